@@ -1,0 +1,322 @@
+"""Every MQTT message of protocol 1, and the one codec that hub and units share.
+
+Commands go up. Each has a random id, names the lobby, offer or hunt that it answers, and sets a value,
+so a repeat or a late arrival does no harm. One whole view per unit comes down, with the answer to its
+last command. Nobody has a clock: a countdown travels as the seconds that remain.
+
+A later release may add fields, each with a default, since readers ignore keys that they do not know.
+"""
+
+from enum import StrEnum
+from random import Random
+from typing import Annotated, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from formats.errors import GazeError
+from formats.game import MAX_PLAYERS, Colour, Difficulty, Miss, Strictness
+from formats.pack import MAX_TARGETS, PackHash, TargetId
+from formats.topics import UNIT_ID_PATTERN
+
+HEARTBEAT_S = 1.0
+SILENCE_S = 5.0  # Unheard for this long, the hub or a unit counts as lost.
+MAX_MESSAGE_BYTES = 16 << 10
+MAX_UNIT_NAME_LENGTH = 16
+MAX_LISTED_ROOMS = 8
+
+Token = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,32}\Z")]
+UnitId = Annotated[str, Meta(pattern=rf"\A{UNIT_ID_PATTERN}\Z")]
+UnitName = Annotated[
+    str,
+    Meta(min_length=1, max_length=MAX_UNIT_NAME_LENGTH, pattern=r"\A[^\x00-\x1f\x7f-\x9f\u2028\u2029]*\Z"),
+]
+Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+def new_token(random: Random) -> str:
+    """A random id for a command, a room, an offer, a session, and so on."""
+    return f"{random.getrandbits(64):016x}"
+
+
+# Up: commands
+
+
+class _Tagged(Struct, frozen=True, tag_field="type", tag=str.lower):
+    """One of several alternatives, told apart on the wire by its class name in lower case."""
+
+
+class Join(_Tagged, frozen=True):
+    """Join that room. With none named, join the open room, or create one if there is none."""
+
+    room: Token | None = None
+
+
+class Create(_Tagged, frozen=True):
+    """Create a room, even if another is open."""
+
+
+class Ready(_Tagged, frozen=True):
+    lobby: Token
+    ready: bool
+
+
+class Hints(_Tagged, frozen=True):
+    lobby: Token
+    on: bool
+
+
+class Start(_Tagged, frozen=True):
+    lobby: Token
+
+
+class Choose(_Tagged, frozen=True):
+    offer: Token
+    target: TargetId
+
+
+class Shot(_Tagged, frozen=True):
+    """The unit's verdict on a photo: a find if `miss` is None."""
+
+    hunt: Token
+    miss: Miss | None
+    angle_deg: Annotated[float, Meta(ge=0, le=180)] | None = None
+
+
+class Abandon(_Tagged, frozen=True):
+    hunt: Token
+
+
+class Leave(_Tagged, frozen=True):
+    room: Token
+
+
+class Rematch(_Tagged, frozen=True):
+    """From the result of that game to a new lobby, shared with whoever else asks."""
+
+    game: Token
+
+
+class Stay(_Tagged, frozen=True):
+    """The answer to "Still playing?"."""
+
+    room: Token
+
+
+class Checked(_Tagged, frozen=True):
+    """A technician has checked the board, and could not get these targets accepted."""
+
+    pack: PackHash
+    failed: Annotated[tuple[TargetId, ...], Meta(max_length=MAX_TARGETS)]
+
+
+Action = Join | Create | Ready | Hints | Start | Choose | Shot | Abandon | Leave | Rematch | Stay | Checked
+
+
+class Command(Struct, frozen=True):
+    id: Token
+    action: Action
+
+
+# Down: the view
+
+
+class Outcome(StrEnum):
+    """What became of a command. Only DONE changed anything."""
+
+    DONE = "done"
+    STALE = "stale"  # What it names is over, or was never this unit's.
+    TOO_SOON = "too_soon"  # The red cross is still counting down.
+    TOO_LATE = "too_late"  # The game ended before the shot arrived.
+    NOT_READY = "not_ready"  # Too few players, or a box is not ticked.
+    ROOM_FULL = "room_full"
+    HUB_FULL = "hub_full"
+    FORBIDDEN = "forbidden"  # The operator has switched hints off.
+
+
+class Answer(Struct, frozen=True):
+    command: Token
+    outcome: Outcome
+    points: Count = 0
+
+
+class Seat(Struct, frozen=True):
+    """One player, as everyone in the room sees them. `ready` is the box, then "has chosen"."""
+
+    unit: UnitId
+    name: UnitName
+    colour: Colour
+    online: bool = True
+    ready: bool = False
+    hints: bool = False
+    score: Count = 0
+    finds: Count = 0
+    contender: bool = False
+
+
+Seats = Annotated[tuple[Seat, ...], Meta(max_length=MAX_PLAYERS)]
+
+
+class Choice(Struct, frozen=True):
+    """A target with the points that finding it would give."""
+
+    target: TargetId
+    difficulty: Difficulty
+    points: Count
+
+
+class OpenRoom(Struct, frozen=True):
+    room: Token
+    number: Count
+    seats: Seats
+
+
+class Rooms(_Tagged, frozen=True):
+    """In no room. The first of `open` is where a plain Join leads."""
+
+    open: Annotated[tuple[OpenRoom, ...], Meta(max_length=MAX_LISTED_ROOMS)] = ()
+
+
+class InRoom(_Tagged, frozen=True):
+    """What every stage but Rooms has. `number` is the room's name for people."""
+
+    room: Token
+    number: Count
+    seats: Seats
+
+
+class Lobby(InRoom, frozen=True):
+    lobby: Token
+    can_start: bool
+
+
+class Offer(InRoom, frozen=True):
+    """Easy, medium and hard, in that order. Only a first choice has `auto_pick_in_s`."""
+
+    offer: Token
+    choices: Annotated[tuple[Choice, ...], Meta(min_length=1, max_length=len(Difficulty))]
+    auto_pick_in_s: Seconds | None = None
+
+
+class Waiting(InRoom, frozen=True):
+    """The first choice is made; cameras open when the others have made theirs."""
+
+    choice: Choice
+    auto_pick_in_s: Seconds
+
+
+class Hunt(InRoom, frozen=True):
+    """The camera is open. `abandon_in_s` is 0 when the red cross works; sudden death has no cross."""
+
+    hunt: Token
+    choice: Choice
+    abandon_in_s: Seconds = 0
+    sudden_death: bool = False
+    hints: bool = False
+
+
+class Watching(InRoom, frozen=True):
+    """Others are in sudden death."""
+
+
+class Result(InRoom, frozen=True):
+    """Seats are ranked, the winner first. A game closed unfinished has no winner."""
+
+    game: Token
+    winner: UnitId | None
+    sudden_death: bool = False
+
+
+Stage = Rooms | Lobby | Offer | Waiting | Hunt | Watching | Result
+
+
+class Trouble(StrEnum):
+    """A fault of the hub's that holds up play."""
+
+    CANNOT_SAVE = "cannot_save"
+
+
+class Stamp(Struct, frozen=True):
+    """A view's number: `epoch` is drawn at each start of the hub, and `seq` rises within it."""
+
+    epoch: Token
+    seq: Count
+
+
+class View(Struct, frozen=True):
+    """All that one unit needs to know.
+
+    `session` repeats the one that the hub last heard from the unit. A view with any other was made for
+    an earlier connection and kept by the broker, so its countdowns are not to be believed.
+    `pack` is the room's, or the hub's active one for a unit in no room.
+    """
+
+    stamp: Stamp
+    session: Token | None
+    name: UnitName
+    colour: Colour
+    pack: PackHash
+    stage: Stage
+    answer: Answer | None = None
+    strictness: Strictness = Strictness.NORMAL
+    hints_allowed: bool = True
+    close_in_s: Seconds | None = None  # "Still playing?"
+    identify_s: Seconds = 0  # The operator is looking for this unit.
+    trouble: Trouble | None = None
+
+
+# Presence: a heartbeat while connected, and a last will with `online` false
+
+
+class CameraState(StrEnum):
+    OK = "ok"
+    STARTING = "starting"
+    FAULT = "fault"
+
+
+class UnitPresence(Struct, frozen=True):
+    """`session` is drawn at each connection, so a new one says hello. `seen` is the view in hand.
+
+    `presses` counts key presses, most of which send no command, for the idle ruling.
+    """
+
+    online: bool
+    session: Token | None = None
+    seen: Stamp | None = None
+    presses: Count = 0
+    version: Annotated[str, Meta(pattern=r"\A[0-9A-Za-z.+-]{0,32}\Z")] = ""
+    camera: CameraState = CameraState.OK
+    battery_percent: Annotated[int, Meta(ge=0, le=100)] | None = None
+    signal_dbm: Annotated[int, Meta(ge=-130, le=0)] | None = None
+
+
+class HubPresence(Struct, frozen=True):
+    online: bool
+    protocols: Annotated[tuple[Count, ...], Meta(max_length=32)] = ()
+    epoch: Token | None = None
+
+
+# The codec
+
+Message = Command | View | UnitPresence | HubPresence
+_M = TypeVar("_M", Command, View, UnitPresence, HubPresence)
+
+
+class BadMessage(GazeError):
+    """Bytes that are not the message which their topic carries."""
+
+
+def encode(message: Message) -> bytes:
+    return msgspec.json.encode(message)
+
+
+def decode(payload: bytes, kind: type[_M]) -> _M:
+    if len(payload) > MAX_MESSAGE_BYTES:
+        raise BadMessage(
+            f"A {kind.__name__} of {len(payload)} bytes is over the limit of {MAX_MESSAGE_BYTES}."
+        )
+    try:
+        return msgspec.json.decode(payload, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadMessage(f"Not a {kind.__name__}: {error}.") from error

@@ -1,0 +1,262 @@
+"""The pack: one board's targets as a ZIP file, checked whole whenever it is opened.
+
+`manifest.json` lists a SHA-256 for every other member, so the hash of the manifest names the pack.
+Nothing in a pack is executable or depends on the matcher's model. docs/formats.md has the reference.
+"""
+
+import hashlib
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from PIL import Image
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.game import Difficulty
+
+__all__ = [
+    "DEFAULT_PACK",
+    "Intrinsics",
+    "Pack",
+    "PackError",
+    "Region",
+    "Target",
+    "encode_pack",
+    "parse_pack",
+    "read_pack",
+    "write_pack",
+]
+
+FORMAT = 1
+DEFAULT_PACK = Path(__file__).with_name("default.gaze")
+MANIFEST = "manifest.json"
+SCENE = "scene/"
+
+MAX_PACK_BYTES = 64 << 20  # Both zipped and unzipped.
+MAX_MANIFEST_BYTES = 1 << 20
+MAX_MEMBERS = 1000
+MAX_TARGETS = 200
+MAX_NAME_LENGTH = 80
+MAX_IMAGE_SIDE_PX = 2048  # Pictures and references, which a unit must decode in little memory.
+
+TargetId = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\Z")]
+PackHash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+_Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+_Focal = Annotated[float, Meta(ge=10, le=100_000)]
+_Position = Annotated[float, Meta(ge=0, le=MAX_IMAGE_SIDE_PX)]
+_Extent = Annotated[float, Meta(ge=1, le=MAX_IMAGE_SIDE_PX)]
+_MEMBER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}(/[A-Za-z0-9][A-Za-z0-9_.-]{0,99}){0,3}")
+# What zipfile and its decompressors raise for a damaged, encrypted or exotic archive.
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
+
+
+class PackError(GazeError):
+    """A pack that cannot be used, with the reason."""
+
+
+class Intrinsics(Struct, frozen=True):
+    """The pinhole camera of a reference photo, in its own pixels (pixel centres at whole numbers)."""
+
+    fx: _Focal
+    fy: _Focal
+    cx: _Position
+    cy: _Position
+
+
+class Region(Struct, frozen=True):
+    """The rectangle of a reference photo that the picture covers, in pixels from its top left corner."""
+
+    x: _Position
+    y: _Position
+    width: _Extent
+    height: _Extent
+
+
+class Target(Struct, frozen=True):
+    """One anamorphosis. `picture` and `reference` name members, each a PNG or a JPEG."""
+
+    id: TargetId
+    name: _Name
+    difficulty: Difficulty
+    picture: str
+    reference: str
+    camera: Intrinsics
+    region: Region
+
+
+class _Version(Struct):
+    format: Annotated[int, Meta(ge=1)]
+
+
+class _Manifest(Struct):
+    format: int
+    name: _Name
+    targets: Annotated[tuple[Target, ...], Meta(min_length=1, max_length=MAX_TARGETS)]
+    members: dict[str, PackHash]
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    """A pack that has passed every check. `targets` keeps the manifest's order."""
+
+    hash: str
+    name: str
+    targets: Mapping[str, Target]
+    members: Mapping[str, bytes]
+
+    def picture(self, target_id: str) -> bytes:
+        """The picture that a player is offered, encoded."""
+        return self.members[self.targets[target_id].picture]
+
+    def reference(self, target_id: str) -> bytes:
+        """The upright photo from the target's viewpoint, encoded."""
+        return self.members[self.targets[target_id].reference]
+
+    def __repr__(self) -> str:
+        return f"<Pack {self.name!r} {self.hash[:8]}, {len(self.targets)} targets>"
+
+
+def read_pack(path: Path, *, scene: bool = True) -> Pack:
+    """Open and check a pack file. With `scene=False` the scene is checked but not kept in memory."""
+    try:
+        with path.open("rb") as file:
+            return _open(file, str(path), scene)
+    except OSError as error:
+        raise PackError(f"Cannot read the pack {path}: {error.strerror}.") from error
+
+
+def parse_pack(data: bytes, *, source: str = "The file", scene: bool = True) -> Pack:
+    """As `read_pack`, from bytes. `source` names them in an error."""
+    return _open(io.BytesIO(data), source, scene)
+
+
+def encode_pack(name: str, targets: Iterable[Target], members: Mapping[str, bytes]) -> bytes:
+    """The bytes of a pack: the same for the same content, and sure to open."""
+    digests = {member: hashlib.sha256(members[member]).hexdigest() for member in sorted(members)}
+    manifest = msgspec.json.format(msgspec.json.encode(_Manifest(FORMAT, name, tuple(targets), digests)))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for member, content in [(MANIFEST, manifest), *sorted(members.items())]:
+            entry = zipfile.ZipInfo(member)  # Dated 1980, so that a rebuild gives the same bytes.
+            entry.create_system, entry.external_attr = 3, 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    data = buffer.getvalue()
+    parse_pack(data, source="The new pack", scene=False)
+    return data
+
+
+def write_pack(path: Path, name: str, targets: Iterable[Target], members: Mapping[str, bytes]) -> Pack:
+    """Write a pack whole or not at all, and return it as a reader will see it."""
+    data = encode_pack(name, targets, members)
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise PackError(f"Cannot write the pack {path}: {error.strerror}.") from error
+    return parse_pack(data)
+
+
+def _open(file: IO[bytes], source: str, scene: bool) -> Pack:
+    try:
+        if file.seek(0, io.SEEK_END) > MAX_PACK_BYTES:
+            raise PackError(f"it is larger than {MAX_PACK_BYTES >> 20} MB")
+        with zipfile.ZipFile(file) as archive:
+            return _unpack(archive, scene)
+    except PackError as error:
+        raise PackError(f"{source} is not a usable pack: {error}.") from None
+    except _ZIP_FAULTS as error:
+        raise PackError(f"{source} is not a usable pack: it is damaged, or not a ZIP file.") from error
+
+
+def _unpack(archive: zipfile.ZipFile, scene: bool) -> Pack:
+    sizes = _member_sizes(archive)
+    if MANIFEST not in sizes:
+        raise PackError(f"it has no {MANIFEST}")
+    if sizes[MANIFEST] > MAX_MANIFEST_BYTES:
+        raise PackError(f"its {MANIFEST} is larger than {MAX_MANIFEST_BYTES >> 20} MB")
+    text = _extract(archive, MANIFEST)
+    manifest = _decode_manifest(text)
+    if unlisted := sorted(sizes.keys() - manifest.members.keys() - {MANIFEST}):
+        raise PackError(f"its manifest does not list the member {unlisted[0]!r}")
+
+    members = {}
+    for member, digest in manifest.members.items():
+        if member not in sizes:
+            raise PackError(f"the member {member!r} is missing")
+        content = _extract(archive, member)
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise PackError(f"the member {member!r} does not match its checksum")
+        if scene or not member.startswith(SCENE):
+            members[member] = content
+
+    targets: dict[str, Target] = {}
+    for target in manifest.targets:
+        if target.id in targets:
+            raise PackError(f"two targets have the id {target.id!r}")
+        _check_target(target, members)
+        targets[target.id] = target
+    return Pack(hashlib.sha256(text).hexdigest(), manifest.name, targets, members)
+
+
+def _member_sizes(archive: zipfile.ZipFile) -> dict[str, int]:
+    entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+    if len(entries) > MAX_MEMBERS:
+        raise PackError(f"it has more than {MAX_MEMBERS} members")
+    sizes: dict[str, int] = {}
+    for entry in entries:
+        if not _MEMBER_NAME.fullmatch(entry.filename):
+            raise PackError(f"{entry.filename[:120]!r} is not an allowed member name")
+        if entry.filename in sizes:
+            raise PackError(f"the member {entry.filename!r} is in it twice")
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise PackError(f"the member {entry.filename!r} is neither stored nor deflated")
+        sizes[entry.filename] = entry.file_size
+    if sum(sizes.values()) > MAX_PACK_BYTES:
+        raise PackError(f"it unpacks to more than {MAX_PACK_BYTES >> 20} MB")
+    return sizes
+
+
+def _extract(archive: zipfile.ZipFile, member: str) -> bytes:
+    with archive.open(member) as file:
+        # An unbounded read would inflate the whole stream before cutting it to the stated size.
+        return file.read(archive.getinfo(member).file_size + 1)
+
+
+def _decode_manifest(text: bytes) -> _Manifest:
+    try:
+        version = msgspec.json.decode(text, type=_Version).format
+        if version > FORMAT:
+            raise PackError(f"it has format {version} and this Gaze reads up to {FORMAT}, so update Gaze")
+        return msgspec.json.decode(text, type=_Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise PackError(f"its {MANIFEST} is wrong: {error}") from error
+
+
+def _check_target(target: Target, members: Mapping[str, bytes]) -> None:
+    _image_size(target.picture, members)
+    width, height = _image_size(target.reference, members)
+    region = target.region
+    if region.x + region.width > width + 1 or region.y + region.height > height + 1:
+        raise PackError(f"the region of {target.id!r} lies outside its reference photo")
+
+
+def _image_size(member: str, members: Mapping[str, bytes]) -> tuple[int, int]:
+    if member not in members or member.startswith(SCENE):
+        raise PackError(f"the image {member[:120]!r} is missing")
+    try:
+        with Image.open(io.BytesIO(members[member]), formats=["PNG", "JPEG"]) as image:
+            if max(image.size) > MAX_IMAGE_SIDE_PX:
+                raise PackError(f"the image {member!r} is larger than {MAX_IMAGE_SIDE_PX} pixels a side")
+            size = image.size
+            image.draft(None, (1, 1))  # A JPEG is proved whole at an eighth of its size.
+            image.load()
+            return size
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise PackError(f"the member {member!r} is not a whole PNG or JPEG image") from error

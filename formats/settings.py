@@ -1,0 +1,113 @@
+"""`gaze.toml`: what one card is to be, hub or unit, and with which secrets.
+
+This file is the schema. `formats.settings_file` reads and writes it; docs/settings.md is the reference.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from formats.game import Colour
+from formats.messages import UnitId, UnitName
+
+FORMAT = 1
+
+Port = Annotated[int, Meta(ge=1, le=65_535)]
+Host = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9.:-]{0,252}\Z")]
+Secret = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f]{8,128}\Z")]
+Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
+Rotation = Literal[0, 90, 180, 270]
+Gpio = Annotated[int, Meta(ge=0, le=27)]
+_SECRETS = frozenset({"password", "operator_password", "pin"})
+
+
+class _Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """People edit this file, so an unknown key is a misspelling to report."""
+
+    def __repr__(self) -> str:
+        shown = (
+            f"{key}={'...' if key in _SECRETS else repr(getattr(self, key))}"
+            for key in self.__struct_fields__
+        )
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+class Wifi(_Section, frozen=True, kw_only=True):
+    """The hub's own access point or, with `outside`, a network that hub and units all join."""
+
+    country: Annotated[str, Meta(pattern=r"\A[A-Z]{2}\Z")]
+    ssid: Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f]{1,32}\Z")]
+    password: Annotated[str, Meta(pattern=r"\A[ -~]{8,63}\Z")]
+    channel: Annotated[int, Meta(ge=1, le=13)] = 6
+    outside: bool = False
+
+
+class Network(_Section, frozen=True, kw_only=True):
+    """Where units find the hub. The broker runs on the hub unless `broker_host` names another."""
+
+    hub_host: Host
+    console_port: Port = 80
+    broker_host: Host | None = None
+    broker_port: Port = 1883
+
+
+class Credential(_Section, frozen=True, kw_only=True):
+    """A paired unit. Its id and password open the broker, and the hub's packs."""
+
+    id: UnitId
+    name: UnitName
+    colour: Colour
+    password: Secret
+
+
+class CameraSettings(_Section, frozen=True, kw_only=True):
+    rotation: Rotation = 0
+    mains_hz: Literal[50, 60] = 50
+    focus_cm: Annotated[int, Meta(ge=10, le=200)] = 35
+
+
+class DisplaySettings(_Section, frozen=True, kw_only=True):
+    rotation: Rotation = 0
+    dim_after_s: Annotated[int, Meta(ge=5, le=3600)] = 60
+
+
+class KeyPins(_Section, frozen=True, kw_only=True):
+    """BCM numbers. The defaults are the Waveshare 1.3" LCD HAT's, and a free pin for the shutter."""
+
+    key1: Gpio = 21
+    key2: Gpio = 20
+    key3: Gpio = 16
+    up: Gpio = 6
+    down: Gpio = 19
+    left: Gpio = 5
+    right: Gpio = 26
+    press: Gpio = 13
+    shutter: Gpio = 17
+
+
+class _Card(_Section, frozen=True, kw_only=True, tag_field="role"):
+    format: int = FORMAT
+    pin: Pin
+    network: Network
+    wifi: Wifi | None = None  # Without it, the machine's networking is left alone.
+    ssh_key: Annotated[str, Meta(pattern=r"\A(ssh|ecdsa|sk)-[ -~]{20,4000}\Z")] | None = None
+
+
+class HubSettings(_Card, frozen=True, kw_only=True, tag="hub"):
+    """`password` is the hub's own at the broker. `units` are those that the kit paired in advance."""
+
+    password: Secret
+    operator_password: Secret
+    units: tuple[Credential, ...] = ()
+
+
+class UnitSettings(_Card, frozen=True, kw_only=True, tag="unit"):
+    unit: Credential
+    language: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}(-[A-Z]{2})?\Z")] = "en"
+    battery: Literal["none", "pisugar3"] = "none"
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    display: DisplaySettings = field(default_factory=DisplaySettings)
+    keys: KeyPins = field(default_factory=KeyPins)
+
+
+Settings = HubSettings | UnitSettings

@@ -1,0 +1,3 @@
+"""The release number, as hub and units report it."""
+
+VERSION = "1.0.0"

@@ -1,0 +1,30 @@
+"""Telling systemd that a service is ready and alive (sd_notify). Outside systemd it does nothing."""
+
+import contextlib
+import os
+import socket
+
+FEED_EVERY_S = 1.0
+
+
+class Watchdog:
+    """Only a main loop may feed it, so that a stuck loop gets its service restarted."""
+
+    def __init__(self) -> None:
+        self._address = os.environ.get("NOTIFY_SOCKET")
+        self._next_feed_s = float("-inf")
+
+    def ready(self) -> None:
+        self._notify(b"READY=1")
+
+    def feed(self, now_s: float) -> None:
+        if now_s >= self._next_feed_s:
+            self._next_feed_s = now_s + FEED_EVERY_S
+            self._notify(b"WATCHDOG=1")
+
+    def _notify(self, state: bytes) -> None:
+        if self._address:
+            address = "\0" + self._address[1:] if self._address.startswith("@") else self._address
+            with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel, contextlib.suppress(OSError):
+                channel.setblocking(False)
+                channel.sendto(state, address)

@@ -1,0 +1,1 @@
+"""The hub: the rules, their store, the MQTT service, pairing and the console."""

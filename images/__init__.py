@@ -1,0 +1,1 @@
+"""The SD-card image and the settings of a kit."""

@@ -1,0 +1,1 @@
+"""The virtual table: the real hub and real units, with a rendered camera, bots and a browser page."""

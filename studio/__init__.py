@@ -1,0 +1,1 @@
+"""The workstation: board design, rendering, print, enrolment and model training."""

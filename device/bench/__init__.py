@@ -1,0 +1,1 @@
+"""The benchmarks that a technician can run on a unit, each beside its baseline."""

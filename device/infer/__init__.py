@@ -1,0 +1,1 @@
+"""The matcher: judges from one photo whether the camera stood at a target's viewpoint."""

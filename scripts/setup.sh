@@ -1,0 +1,51 @@
+# Shared by the scripts in this folder: Debian packages and the project's own Python environment.
+# Sourced, with the checkout as the working directory. It talks on stderr, so stdout stays the command's.
+
+say() { printf '%s\n' "$*" >&2; }
+
+# need_debian PACKAGE...: install those that are missing, saying so.
+need_debian() {
+    local package missing=() as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        say "This is not Debian, so these packages are yours to provide: $*"
+        return
+    fi
+    for package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    say "Installing Debian packages: ${missing[*]}"
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    # One broken third-party source fails the update, though Debian's own lists have arrived.
+    "${as_root[@]}" apt-get update -qq >&2 || say "Some package lists did not update; trying with the rest."
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+find_python() {
+    local python
+    for python in ${PYTHON:-python3 python3.13 python3.12 python3.11 python}; do
+        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+            printf '%s\n' "$python"
+            return
+        fi
+    done
+    say "Gaze needs Python 3.11 or later. Install it, or name it in the variable PYTHON."
+    return 1
+}
+
+# need_environment REQUIREMENT: install it in .venv at the pinned versions, unless that is already done.
+need_environment() {
+    local python stamp
+    stamp=.venv/installed-$({ pwd; echo "$1"; cat pyproject.toml constraints.txt; } | cksum | cut -d' ' -f1)
+    if ! .venv/bin/python -c 'import pip' 2>/dev/null; then
+        python=$(find_python)
+        "$python" -c 'import ensurepip' 2>/dev/null || need_debian python3-venv
+        "$python" -m venv --clear .venv
+    fi
+    if [ ! -e "$stamp" ]; then
+        say "Installing Gaze and its libraries in .venv; this takes a minute or so, once."
+        .venv/bin/python -m pip install --quiet --constraint constraints.txt --editable "$1" >&2
+        touch "$stamp"
+    fi
+}

@@ -16,8 +16,12 @@ class SettingsError(GazeError):
 
 
 def read_settings(path: Path) -> Settings:
+    return parse_settings(read_settings_bytes(path), source=str(path))
+
+
+def read_settings_bytes(path: Path) -> bytes:
     try:
-        return parse_settings(path.read_bytes(), source=str(path))
+        return path.read_bytes()
     except OSError as error:
         raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
 

@@ -1,0 +1,23 @@
+"""What a sandboxed service asks of the system. It has no privilege, so it only leaves an empty file.
+
+A path unit in systemd/ waits for each file, removes it and then acts, so no request is lost.
+"""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+
+
+class Request(StrEnum):
+    POWER_OFF = "power-off"  # Hub or unit.
+    RELOAD_BROKER = "reload-broker"  # Hub: Mosquitto's passwords have changed.
+    APPLY_NETWORK = "apply-network"  # Unit: it has been paired, or has forgotten its hub.
+
+
+def ask_system(request: Request) -> bool:
+    """False when nobody is listening, as on a workstation."""
+    folder = os.environ.get("GAZE_REQUESTS")
+    if not folder:
+        return False
+    (Path(folder) / request).touch()
+    return True

@@ -1,0 +1,80 @@
+"""Which settings a unit goes by: its card's `gaze.toml`, or what pairing gave it, or none.
+
+The unit cannot change its card. So pairing, or forgetting the hub, records which card file it overrules,
+and holds for as long as that file stays as it is. Whatever the technician did last wins.
+"""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from formats.files import write_atomically
+from formats.requests import Request, ask_system
+from formats.settings import UnitSettings
+from formats.settings_file import SettingsError, parse_settings, read_settings_bytes
+
+_FORMAT = 1
+
+
+class _Pairing(msgspec.Struct, frozen=True):
+    format: int
+    overrules: str | None  # The SHA-256 of the card's file, if it had one.
+    settings: UnitSettings | None  # None once the hub is forgotten.
+
+
+class UnitStore:
+    def __init__(self, card_file: Path, data: Path) -> None:
+        self._card_file = card_file
+        self._record = data / "pairing.json"
+
+    def load(self) -> UnitSettings | None:
+        """None for a unit that waits to be paired. Raises `SettingsError`."""
+        card = self._card()
+        pairing = self._pairing()
+        if pairing is not None and (card is None or _digest(card) == pairing.overrules):
+            return pairing.settings
+        if card is None:
+            return None
+        settings = parse_settings(card, source=self._card_file.name)
+        if not isinstance(settings, UnitSettings):
+            raise SettingsError(f"{self._card_file.name} is the hub's: use a unit's file from the kit.")
+        return settings
+
+    def pair(self, settings: UnitSettings) -> None:
+        """Keep the settings, whole or not at all, and have the system join their Wi-Fi network."""
+        self._keep(settings)
+
+    def forget(self) -> None:
+        """Leave the hub and its Wi-Fi network, and wait to be paired."""
+        self._keep(None)
+
+    def _keep(self, settings: UnitSettings | None) -> None:
+        card = self._card()
+        record = _Pairing(_FORMAT, None if card is None else _digest(card), settings)
+        try:
+            self._record.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._record, msgspec.json.encode(record), mode=0o600)
+        except OSError as error:
+            raise SettingsError(f"Cannot write {self._record}: {error.strerror}.") from error
+        ask_system(Request.APPLY_NETWORK)
+
+    def _card(self) -> bytes | None:
+        return read_settings_bytes(self._card_file) if self._card_file.exists() else None
+
+    def _pairing(self) -> _Pairing | None:
+        """A damaged record counts as none: the unit can then be paired again, which replaces it."""
+        if not self._record.is_file():
+            return None
+        try:
+            record = msgspec.json.decode(read_settings_bytes(self._record))
+            version = record.get("format") if isinstance(record, dict) else None
+            if isinstance(version, int) and version > _FORMAT:
+                raise SettingsError(f"{self._record.name} was written by a newer Gaze: flash the card again.")
+            return msgspec.convert(record, _Pairing)
+        except (msgspec.MsgspecError, UnicodeDecodeError):
+            return None
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

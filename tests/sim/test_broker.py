@@ -1,0 +1,28 @@
+import asyncio
+
+from formats.link import MqttLink, Publish, Received, Up
+from sim.broker import embedded_broker
+from tests.support.servers import is_listening
+
+
+async def join(broker, name):
+    loop, events = asyncio.get_running_loop(), asyncio.Queue()
+    link = MqttLink(broker, name, ["news/#"], Publish(f"news/{name}", b"gone"))
+    link.start(lambda event: loop.call_soon_threadsafe(events.put_nowait, event))
+    assert await events.get() == Up()
+    return link, events
+
+
+def test_the_embedded_broker_carries_messages_and_then_frees_its_port():
+    async def story():
+        async with embedded_broker() as broker:
+            red, _ = await join(broker, "red")
+            blue, heard = await join(broker, "blue")
+            red.publish(Publish("news/today", b"hello"))
+            assert await heard.get() == Received("news/today", b"hello")
+            await asyncio.to_thread(red.close)
+            assert await heard.get() == Received("news/red", b"gone")
+            await asyncio.to_thread(blue.close)
+        return broker
+
+    assert not is_listening(asyncio.run(story()).port)

@@ -1,0 +1,1 @@
+"""The virtual table in a browser. Everything that the page needs comes from this server."""

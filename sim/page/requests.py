@@ -1,0 +1,55 @@
+"""What the page may ask. Keys and moves go to the unit that it follows, unless a bot holds that one."""
+
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from device.hardware import Key
+from formats.game import MAX_PLAYERS
+
+MAX_REQUEST_BYTES = 1024
+
+_Degrees = Annotated[float, Meta(ge=-720, le=720)]
+_Fraction = Annotated[float, Meta(ge=-0.1, le=1.1)]  # A tap may end just over the edge.
+
+
+class _Request(msgspec.Struct, frozen=True, tag_field="type", tag=str.lower):
+    pass
+
+
+class Next(_Request, frozen=True):
+    """The last batch is painted."""
+
+
+class Follow(_Request, frozen=True):
+    unit: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
+
+
+class KeyChange(_Request, frozen=True, tag="key"):
+    key: Key
+    down: bool
+
+
+class Walk(_Request, frozen=True):
+    """Round the spot that the player looks at. `away` is the logarithm of the change in distance."""
+
+    around_deg: _Degrees = 0
+    rise_deg: _Degrees = 0
+    away: Annotated[float, Meta(ge=-1, le=1)] = 0
+
+
+class Turn(_Request, frozen=True):
+    right_deg: _Degrees = 0
+    up_deg: _Degrees = 0
+
+
+class Aim(_Request, frozen=True):
+    """At this spot of the view, from its top left corner."""
+
+    x: _Fraction
+    y: _Fraction
+
+
+Request = Next | Follow | KeyChange | Walk | Turn | Aim
+REQUESTS: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)

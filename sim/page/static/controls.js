@@ -1,0 +1,132 @@
+// Mouse, touch and keyboard, turned into the requests that sim/page/requests.py describes.
+
+const DRAG_DEG = 110; // For a drag across the whole view.
+const TAP_PX = 5;
+const FINE = 0.2;
+const WALK_DEG_PER_S = 40;
+const TURN_DEG_PER_S = 25;
+const APPROACH_PER_S = 0.6;
+const FIRST_STEP_S = 0.04; // A tap shorter than a frame still moves.
+
+// By position, so that other keyboard layouts get the same cluster.
+const MOVES = {
+  KeyA: { around: -1 }, KeyD: { around: 1 }, KeyW: { rise: 1 }, KeyS: { rise: -1 },
+  KeyJ: { right: -1 }, KeyL: { right: 1 }, KeyI: { up: 1 }, KeyK: { up: -1 },
+  KeyE: { away: -1 }, KeyQ: { away: 1 },
+};
+const KEYS = {
+  ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right", Enter: "press", NumpadEnter: "press",
+  Digit1: "key1", Digit2: "key2", Digit3: "key3", Numpad1: "key1", Numpad2: "key2", Numpad3: "key3",
+  Space: "shutter",
+};
+
+const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
+const clamp = (value, limit) => Math.max(-limit, Math.min(limit, value));
+
+export function listenToWalking(view, send) {
+  listenToPointers(view, send);
+  listenToWalkingKeys(send);
+  view.addEventListener("wheel", (event) => {
+    event.preventDefault();
+    const pixels = (event.deltaY || event.deltaX) * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    send({ type: "walk", away: clamp(pixels / 1000, 1) * (event.shiftKey ? FINE : 1) });
+  }, { passive: false });
+}
+
+function listenToPointers(view, send) {
+  const fingers = new Map();
+  let tap = null;
+  const spread = () => {
+    const [one, other] = fingers.values();
+    return Math.max(1, Math.hypot(one.x - other.x, one.y - other.y));
+  };
+  view.onpointerdown = (event) => {
+    view.setPointerCapture(event.pointerId);
+    fingers.set(event.pointerId, event);
+    tap = fingers.size === 1 ? event : null;
+  };
+  view.onpointermove = (event) => {
+    const last = fingers.get(event.pointerId);
+    if (!last || (tap && Math.hypot(event.x - tap.x, event.y - tap.y) < TAP_PX)) return;
+    tap = null;
+    const before = fingers.size > 1 && spread();
+    fingers.set(event.pointerId, event);
+    if (before) {
+      send({ type: "walk", away: clamp(Math.log(before / spread()), 1) });
+    } else {
+      const perPixel = (DRAG_DEG / view.clientWidth) * (event.shiftKey ? FINE : 1);
+      send({ type: "walk", around_deg: (last.x - event.x) * perPixel, rise_deg: (event.y - last.y) * perPixel });
+    }
+  };
+  view.onpointerup = view.onpointercancel = (event) => {
+    if (tap && event.type === "pointerup") {
+      send({ type: "aim", x: event.offsetX / view.clientWidth, y: event.offsetY / view.clientHeight });
+    }
+    fingers.delete(event.pointerId);
+    tap = null;
+  };
+}
+
+function listenToWalkingKeys(send) {
+  const held = new Set();
+  let fine = false;
+  let last = performance.now();
+  const move = (code, seconds) => {
+    const { around = 0, rise = 0, away = 0, right = 0, up = 0 } = MOVES[code];
+    const pace = seconds * (fine ? FINE : 1);
+    const [walk, turn] = [pace * WALK_DEG_PER_S, pace * TURN_DEG_PER_S];
+    if (right || up) send({ type: "turn", right_deg: right * turn, up_deg: up * turn });
+    else send({ type: "walk", around_deg: around * walk, rise_deg: rise * walk, away: away * pace * APPROACH_PER_S });
+  };
+  const everyFrame = (now) => {
+    for (const code of held) move(code, clamp(now - last, 100) / 1000);
+    last = now;
+    requestAnimationFrame(everyFrame);
+  };
+  addEventListener("keydown", (event) => {
+    fine = event.shiftKey;
+    if (!(event.code in MOVES) || isShortcut(event) || held.has(event.code)) return;
+    held.add(event.code);
+    move(event.code, FIRST_STEP_S);
+  });
+  addEventListener("keyup", (event) => {
+    fine = event.shiftKey;
+    held.delete(event.code);
+  });
+  addEventListener("blur", () => held.clear());
+  requestAnimationFrame(everyFrame);
+}
+
+export function listenToKeys(units, send) {
+  const held = new Map(); // The unit's key, by the pointer or keyboard key that holds it down.
+  const press = (by, key) => {
+    if (!held.has(by)) send({ type: "key", key, down: true });
+    held.set(by, key);
+  };
+  const release = (by) => {
+    if (held.has(by)) send({ type: "key", key: held.get(by), down: false });
+    held.delete(by);
+  };
+  units.onpointerdown = (event) => {
+    if (event.target.matches("[data-key]:enabled")) press(event.pointerId, event.target.dataset.key);
+  };
+  // A clicked button must not keep the focus, or Space would press it again instead of the shutter.
+  units.onmousedown = (event) => event.preventDefault();
+  units.oncontextmenu = (event) => event.target.matches("[data-key]") && event.preventDefault();
+  units.onclick = (event) => {
+    if (event.detail === 0 && event.target.matches("[data-key]")) { // From the keyboard or a screen reader.
+      press("click", event.target.dataset.key);
+      release("click");
+    }
+  };
+  addEventListener("pointerup", (event) => release(event.pointerId));
+  addEventListener("pointercancel", (event) => release(event.pointerId));
+  addEventListener("keydown", (event) => {
+    const activates = event.target.matches("a, button") && ["Enter", "Space"].includes(event.code);
+    if (!(event.code in KEYS) || isShortcut(event) || activates) return;
+    event.preventDefault();
+    press(event.code, KEYS[event.code]);
+  });
+  addEventListener("keyup", (event) => release(event.code));
+  addEventListener("blur", () => [...held.keys()].forEach(release));
+}

@@ -1,0 +1,45 @@
+"""How pairing stands, for the console."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from formats.pairing.wire import Setback
+
+
+class Stage(StrEnum):
+    CLOSED = "closed"
+    OPEN = "open"  # Waiting for a unit.
+    COMPARE = "compare"  # Is this the code on the unit?
+    CONFIRMED = "confirmed"  # The operator has said so; the rest is up to the unit.
+    PAIRED = "paired"  # And closed again.
+    UNAVAILABLE = "unavailable"  # This hub cannot advertise. A unit can still be given its gaze.toml.
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """`unit` is the name of the unit just paired. `note` is plain text for the operator, or empty."""
+
+    stage: Stage
+    code: str | None = None
+    closes_in_s: float = 0
+    unit: str | None = None
+    note: str = ""
+
+
+SETBACK_NOTES = {
+    Setback.DROPPED: "The link to the unit was lost. It tries again by itself, with a new code.",
+    Setback.REJECTED: "The code was not confirmed, so that unit was given nothing.",
+    Setback.GARBLED: "The exchange was disturbed and has been refused. The unit tries again by itself.",
+    Setback.VERSION: "That unit runs a release that does not fit this hub. Flash it with the hub's image.",
+    Setback.CANNOT_STORE: "That unit cannot write to its SD card. Flash another card.",
+}
+STALE_CODE = "That code is no longer the one in use. Compare again."
+TIME_UP = "Pairing has closed by itself."
+TOO_MANY_TRIES = "Pairing has closed after too many tries. Bring the unit closer and open it again."
+NO_RECEIPT = "{name} was sent its settings and did not answer. If it still says “Pair me”, revoke {name}."
+NOT_ISSUED = "The hub could not add a unit. {cause}"
+NOT_WITHDRAWN = "{name} was not paired, and could not be removed again: revoke it. {cause}"
+CANNOT_ADVERTISE = (
+    "This hub cannot pair over Bluetooth: {cause}. "
+    "Download the new unit's gaze.toml instead, and copy it onto the unit's card."
+)

@@ -1,0 +1,149 @@
+"""Pairing as the console sees it. While the window is closed there is no thread, and the radio is silent."""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+
+from formats.errors import GazeError
+from formats.pairing.wire import NoBluetooth
+from formats.settings import UnitSettings
+from hub.pairing import status as notes
+from hub.pairing.radio import Characteristic, Check, Radio
+from hub.pairing.reception import Reception
+from hub.pairing.status import Stage, Status
+
+log = logging.getLogger(__name__)
+
+TICK_S = 0.1
+LINGER_S = 1.0  # After closing, so that a connected unit can read why.
+_CHECK_S = 1.0
+_SHUTDOWN_S = 5.0
+
+
+def _bluez(characteristic: Characteristic) -> AbstractAsyncContextManager[Check]:
+    try:
+        from hub.pairing.peripheral import bluez_peripheral
+    except ImportError as error:
+        raise NoBluetooth(f"{error.name} is not installed") from error
+    return bluez_peripheral(characteristic)
+
+
+class PairingWindow:
+    """Every method may be called from any thread, and all but `shutdown` return at once.
+
+    `issue` stores a new unit and returns its settings, and `withdraw` revokes one by its id. They are called
+    from the window's thread, and only after the code is confirmed at both ends.
+    """
+
+    def __init__(
+        self, issue: Callable[[], UnitSettings], withdraw: Callable[[str], object], *, radio: Radio = _bluez
+    ) -> None:
+        self._issue = issue
+        self._withdraw = withdraw
+        self._radio = radio
+        self._lock = threading.Lock()
+        self._reception = Reception()
+        self._thread: threading.Thread | None = None
+
+    def status(self) -> Status:
+        with self._lock:
+            return self._reception.status(time.monotonic())
+
+    def open(self) -> None:
+        with self._lock:
+            self._reception.open(time.monotonic())
+            if self._thread is None:
+                self._thread = threading.Thread(
+                    target=lambda: asyncio.run(self._run()), name="pairing", daemon=True
+                )
+                self._thread.start()
+
+    def close(self) -> None:
+        self._close()
+
+    def confirm(self, code: str) -> None:
+        """`code` is the one that the operator was shown. It counts only if it is still the code."""
+        with self._lock:
+            self._reception.answer(code, same=True)
+
+    def reject(self, code: str) -> None:
+        with self._lock:
+            self._reception.answer(code, same=False)
+
+    def shutdown(self) -> None:
+        self.close()
+        if (thread := self._thread) is not None:
+            thread.join(_SHUTDOWN_S)
+
+    def _close(self, note: str = "", stage: Stage = Stage.CLOSED) -> None:
+        """A window that is closed already goes on showing how it ended."""
+        with self._lock:
+            if self._reception.is_open or not note:
+                self._reception.close(note, stage)
+
+    async def _run(self) -> None:
+        while True:
+            try:
+                async with self._radio(_Locked(self._reception, self._lock)) as check:
+                    await self._attend(check)
+            except Exception as error:
+                log.warning("Cannot pair: %s", error, exc_info=not isinstance(error, NoBluetooth))
+                self._close(notes.CANNOT_ADVERTISE.format(cause=error), Stage.UNAVAILABLE)
+            await self._withdraw_unwanted()
+            with self._lock:
+                # It may have been opened again while the radio was being put away.
+                if not self._reception.is_open:
+                    self._thread = None
+                    return
+
+    async def _attend(self, check: Check) -> None:
+        open_s = checked_s = time.monotonic()
+        while (now_s := time.monotonic()) < open_s + LINGER_S or self._reception.is_open:
+            with self._lock:
+                self._reception.tick(now_s)
+                open_s = now_s if self._reception.is_open else open_s
+                awaits_settings = self._reception.awaits_settings
+            await self._withdraw_unwanted()
+            if awaits_settings:
+                await self._grant()
+            if now_s >= checked_s + _CHECK_S:
+                checked_s = now_s
+                await check()
+            await asyncio.sleep(TICK_S)
+
+    async def _grant(self) -> None:
+        try:
+            settings = await asyncio.to_thread(self._issue)
+        except (GazeError, OSError) as error:
+            self._close(notes.NOT_ISSUED.format(cause=error))
+        else:
+            with self._lock:
+                self._reception.grant(settings)
+
+    async def _withdraw_unwanted(self) -> None:
+        while self._reception.unwanted:
+            unit = self._reception.unwanted.popleft()
+            try:
+                await asyncio.to_thread(self._withdraw, unit.id)
+            except (GazeError, OSError) as error:
+                with self._lock:
+                    self._reception.note = notes.NOT_WITHDRAWN.format(name=unit.name, cause=error)
+
+
+class _Locked:
+    """The reception as the radio's characteristic."""
+
+    def __init__(self, reception: Reception, lock: threading.Lock) -> None:
+        self._reception = reception
+        self._lock = lock
+
+    def write(self, peer: str, piece: bytes) -> None:
+        with self._lock:
+            self._reception.write(peer, piece, time.monotonic())
+
+    def read(self, peer: str) -> bytes:
+        with self._lock:
+            return self._reception.read(peer, time.monotonic())

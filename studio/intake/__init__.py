@@ -1,0 +1,12 @@
+"""Files as people bring them: pictures, phone photos and spreadsheets' CSVs.
+
+Every reader either gives the same result as for a clean file, or raises a `GazeError` that names the
+file and the cause. docs/enrol.md lists the formats and the limits.
+"""
+
+from studio.intake.names import find_target
+from studio.intake.photos import Photo, read_photo
+from studio.intake.pictures import Picture, read_pictures
+from studio.intake.tables import Row, csv_text, read_table
+
+__all__ = ["Photo", "Picture", "Row", "csv_text", "find_target", "read_photo", "read_pictures", "read_table"]

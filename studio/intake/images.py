@@ -1,0 +1,180 @@
+"""Any image file to upright, 8-bit sRGB pixels of a workable size."""
+
+import io
+import re
+import struct
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+
+from formats.errors import GazeError
+from studio.intake.files import check_size, decode_text, read_bytes, unreadable
+
+MAX_FILE_MB = 200
+MAX_SVG_MB = 10
+MAX_MEGAPIXELS = 65  # A 64-megapixel phone's photos fit, and decode in about half a gigabyte at worst.
+KINDS = "PNG, JPEG, WebP, HEIC, AVIF, TIFF, GIF, BMP or SVG"
+SUFFIXES = frozenset(
+    f".{suffix}"
+    for suffix in "png jpg jpeg jpe jfif webp heic heif hif avif tif tiff gif bmp svg".split()  # noqa: SIM905
+)
+
+_FALLBACK_FONT = "Bitstream Vera Sans"
+_DECODERS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP")
+# What Pillow's and libheif's decoders raise for a damaged file.
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, IndexError, struct.error)
+_UPRIGHT: Mapping[object, Image.Transpose] = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    """`image` is RGB or RGBA. `exif` holds the camera's tags, by number."""
+
+    image: Image.Image
+    exif: Mapping[int, object]
+
+
+def check_image(path: Path) -> None:
+    """Refuse at once what a file's size or header rules out, so that a folder fails before any decoding."""
+    if _is_svg(path):
+        check_size(path, MAX_SVG_MB)
+    else:
+        with _opened(path):
+            pass
+
+
+def decode_image(path: Path, long_side_px: int) -> Decoded:
+    """A raster image is shrunk to `long_side_px` but never enlarged; a drawing is rendered at that size."""
+    if _is_svg(path):
+        return Decoded(_render_svg(path, long_side_px), {})
+    with _opened(path) as stored:
+        scale = min(1.0, long_side_px / max(stored.size))
+        size = (max(1, round(stored.width * scale)), max(1, round(stored.height * scale)))
+        # A large JPEG decodes straight to a fraction of its size. Twice the need keeps the shrinking clean.
+        if stored.format in ("JPEG", "MPO"):
+            stored.draft(None, (2 * size[0], 2 * size[1]))
+        stored.load()
+        exif = _exif_tags(stored)
+        image = _eight_bit(stored).resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)
+        image = _srgb(image, stored.info.get("icc_profile"))
+    turn = _UPRIGHT.get(exif.get(ExifTags.Base.Orientation))
+    return Decoded(image if turn is None else image.transpose(turn), exif)
+
+
+def encode_image(image: Image.Image, kind: str, **options: object) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+def _is_svg(path: Path) -> bool:
+    return path.suffix.lower() == ".svg"
+
+
+@cache
+def _decoders() -> list[str]:
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    Image.init()
+    return [name for name in _DECODERS if name in Image.OPEN]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    """The file as its content says, whatever its name says. Decoding faults inside the block name it."""
+    check_size(path, MAX_FILE_MB)
+    limit = f"the limit is {MAX_MEGAPIXELS} megapixels. Save a smaller copy."
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes refused just below.
+            with Image.open(path, formats=_decoders()) as image:
+                if image.width * image.height > MAX_MEGAPIXELS * 1e6:
+                    raise GazeError(f"{path} is too large: {image.width} x {image.height}, and {limit}")
+                yield image
+    except Image.DecompressionBombError as error:
+        raise GazeError(f"{path} is too large: {limit}") from error
+    except UnidentifiedImageError as error:
+        raise GazeError(f"{path} is damaged, or is not an image. Save it again as {KINDS}.") from error
+    except PermissionError as error:
+        raise unreadable(path, error) from error
+    except _DAMAGE as error:
+        raise GazeError(f"{path} is damaged or cut short ({str(error).strip()}). Copy it again.") from error
+
+
+def _exif_tags(image: Image.Image) -> dict[int, object]:
+    try:
+        exif = image.getexif()
+        return {**exif.get_ifd(ExifTags.IFD.Exif), **exif}
+    except _DAMAGE:
+        return {}  # Editors mangle EXIF and leave the pixels whole.
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """In a mode that can be resampled: L, RGB, RGBA or CMYK."""
+    if image.mode[0] in "IF":
+        return _deep_grey(image)
+    if image.has_transparency_data:
+        return image if image.mode == "RGBA" else image.convert("RGBA")
+    return image if image.mode in ("L", "RGB", "CMYK") else image.convert("RGB")
+
+
+def _deep_grey(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips 16-bit grey at 255, which turns nearly all of it white."""
+    levels = np.asarray(image)
+    scaled = (np.nan_to_num(levels) * 255).clip(0, 255) if image.mode == "F" else levels.clip(0, 65535) >> 8
+    grey = Image.fromarray(scaled.astype(np.uint8))
+    if isinstance(clear := image.info.get("transparency"), int):
+        return Image.merge("RGBA", (grey, grey, grey, Image.fromarray(levels != clear).convert("L")))
+    return grey
+
+
+def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    mode = "RGBA" if image.mode == "RGBA" else "RGB"
+    if profile and image.mode != "L":
+        try:
+            source, srgb = ImageCms.ImageCmsProfile(io.BytesIO(profile)), ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(image, source, srgb, outputMode=mode)
+        except (OSError, ImageCms.PyCMSError):
+            converted = None  # A broken or mismatched profile costs a little colour, not the picture.
+        image = converted or image
+    plain = image.convert(mode)
+    plain.info.clear()
+    return plain
+
+
+def _render_svg(path: Path, long_side_px: int) -> Image.Image:
+    import reportlab
+    import resvg_py
+
+    text = decode_text(read_bytes(path, MAX_SVG_MB)).lstrip()
+    try:
+        png = resvg_py.svg_to_bytes(
+            svg_string=text,
+            width=long_side_px,  # Given both, resvg fits the drawing inside and keeps its shape.
+            height=long_side_px,
+            dpi=96,  # For sizes in mm, as Inkscape writes them.
+            resources_dir=str(path.parent),
+            skip_system_fonts=not re.search(r"<(\w+:)?text\b", text),  # Finding the fonts is slow.
+            # Text in a font that this machine lacks falls back to the serif family, and else would vanish.
+            font_files=[str(Path(reportlab.__file__).with_name("fonts") / "VeraBd.ttf")],
+            font_family=_FALLBACK_FONT,
+            serif_family=_FALLBACK_FONT,
+        )
+    except ValueError as error:
+        raise GazeError(f"{path} is damaged, or is not an SVG drawing ({error}).") from error
+    return Image.open(io.BytesIO(bytes(png))).convert("RGBA")

@@ -1,0 +1,135 @@
+"""CSV files as spreadsheets save them: any common encoding and separator, under any title rows."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from formats.errors import GazeError
+from studio.intake.files import decode_text, read_bytes
+from studio.intake.names import clean, fold
+
+MAX_TABLE_MB = 10
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN_ROWS = 50
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+_PADDING = re.compile(r"\A[\s\u200b\ufeff\x1a]+|[\s\u200b\ufeff\x1a]+\Z")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One row's cells by column, trimmed. An optional column that the table lacks reads as ""."""
+
+    path: Path
+    line: int
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[column]
+
+    @property
+    def where(self) -> str:
+        return f"{self.path}, line {self.line}"
+
+    def file(self, column: str) -> Path:
+        """The file that a cell names, relative to the table, as Windows or macOS would find it."""
+        path = self.path.parent
+        for part in Path(self[column].replace("\\", "/")).parts:
+            path = _entry(path, part)
+        if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long.
+            raise GazeError(f"{self.where}: there is no file {self.path.parent / self[column]}.")
+        return path
+
+
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    aliases: Mapping[str, str] | None = None,
+) -> list[Row]:
+    """The rows under the header that has the `required` columns, which every row must fill.
+
+    Columns may come in any order and case, and others are ignored. `aliases` gives the column that another
+    heading stands for when the column's own is absent.
+    """
+    data = read_bytes(path, MAX_TABLE_MB)
+    if data.startswith(_WORKBOOKS):
+        raise GazeError(f"{path} is a workbook, not a CSV file. Save it as CSV.")
+    text = decode_text(data).replace("\0", "")
+    for separator in _SEPARATORS:
+        records = _records(path, text, separator)
+        for _, (line, cells) in zip(range(_HEADER_WITHIN_ROWS), records, strict=False):
+            header = _header(cells, aliases or {})
+            if set(required) <= set(header):
+                columns = [*required, *optional]
+                if twice := [column for column in columns if header.count(column) > 1]:
+                    raise GazeError(f"{path}, line {line}: there are two columns called {twice[0]!r}.")
+                _check_quotes(path, text, separator)
+                return [
+                    _row(Row(path, line, {}), cells, header, required, columns)
+                    for line, cells in records
+                    if _header(cells, aliases or {}) != header  # Tables pasted together repeat it.
+                ]
+    wanted = " and ".join(repr(column) for column in required)
+    raise GazeError(f"{path} has no header row with the column{'s' * (len(required) > 1)} {wanted}.")
+
+
+def csv_text(text: str) -> str:
+    """A cell that a spreadsheet will show and not run. `read_table` reads it back as `text`."""
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, each with the line on which it begins."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for record in reader:
+            if any(cells := [_cell(cell) for cell in record]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise GazeError(f"{path}, line {line}: {error}. Is a quotation mark left open?") from error
+
+
+def _check_quotes(path: Path, text: str, separator: str) -> None:
+    """An open quotation mark would silently swallow every row after it."""
+    *_, (line, cells) = _records(path, f"{text}\nend", separator)
+    if cells != ["end"]:
+        raise GazeError(f"{path}, line {line}: a quotation mark is opened and never closed.")
+
+
+def _cell(text: str) -> str:
+    text = _PADDING.sub("", text)
+    if protected := re.fullmatch(r'="(.*)"', text):  # How exporters keep Excel from dropping leading zeros.
+        return protected[1]
+    return text[1:] if text[:1] == "'" and text[1:].startswith(_FORMULA_STARTS) else text
+
+
+def _header(cells: list[str], aliases: Mapping[str, str]) -> list[str]:
+    header = [fold(cell).strip("#*: ") for cell in cells]
+    for alias, column in aliases.items():
+        if alias in header and column not in header:
+            header[header.index(alias)] = column
+    return header
+
+
+def _row(at: Row, cells: list[str], header: list[str], required: Sequence[str], columns: list[str]) -> Row:
+    if any(cells[len(header) :]):
+        raise GazeError(f"{at.where}: more cells than headings. Put quotes round a cell that has a comma.")
+    found = dict(zip(header, cells, strict=False))
+    if empty := [column for column in required if not found.get(column)]:
+        raise GazeError(f"{at.where}: the {empty[0]!r} cell is empty.")
+    return Row(at.path, at.line, {column: found.get(column, "") for column in columns})
+
+
+def _entry(folder: Path, name: str) -> Path:
+    if os.path.lexists(folder / name) or not os.path.isdir(folder):  # noqa: PTH112
+        return folder / name
+    alike = [entry for entry in folder.iterdir() if clean(entry.name).casefold() == clean(name).casefold()]
+    return alike[0] if len(alike) == 1 else folder / name

@@ -1,0 +1,72 @@
+import argparse
+import sys
+from collections import Counter
+from pathlib import Path
+
+from cli.arguments import Commands, field_of_view, whole_number
+from formats.game import Difficulty
+
+
+def add(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "enrol",
+        help="make a pack from one photo per target, for a board that Gaze did not design",
+        description="Make a pack from one photo per target, each taken from the target's viewpoint with "
+        "the picture upright and in the middle. A photo's file name becomes the target's id.",
+    )
+    add_argument = parser.add_argument
+    add_argument(
+        "references",
+        type=Path,
+        metavar="REFERENCES",
+        help="the folder of photos, which may have easy, medium and hard subfolders",
+    )
+    add_argument("--out", type=Path, required=True, metavar="PACK", help="the pack to write")
+    add_argument(
+        "--pictures",
+        type=Path,
+        metavar="DIR",
+        help="what players choose from, named as the photos are (default: the middle of each photo)",
+    )
+    add_argument(
+        "--targets",
+        "--csv",
+        type=Path,
+        metavar="CSV",
+        help="a table with the columns target, name and difficulty (default: targets.csv among the photos)",
+    )
+    add_argument("--name", help="the board's name (default: from the pack's file name)")
+    add_argument(
+        "--hfov",
+        type=field_of_view,
+        metavar="DEG",
+        help="the angle across each upright photo (default: from its EXIF, or else 62.2)",
+    )
+    add_argument(
+        "--span",
+        type=whole_number(8, 60),
+        default=16,
+        metavar="DEG",
+        help="about how wide a picture looks from its viewpoint (default: %(default)s)",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from studio.enrol import enrol
+
+    enrolment = enrol(
+        arguments.references,
+        arguments.out,
+        pictures=arguments.pictures,
+        table=arguments.targets,
+        name=arguments.name,
+        hfov_deg=arguments.hfov,
+        span_deg=arguments.span,
+    )
+    for kind, lines in (("warning", enrolment.warnings), ("note", enrolment.notes)):
+        for line in lines:
+            print(f"{kind}: {line}", file=sys.stderr)
+    counts = Counter(target.difficulty for target in enrolment.pack.targets.values())
+    spread = ", ".join(f"{counts[difficulty]} {difficulty}" for difficulty in Difficulty)
+    print(f"Wrote {arguments.out}: {spread}.")

@@ -83,7 +83,10 @@ class Buttons(Protocol):
 class Board(Protocol):
     """The rest of the machine. Every call returns at once."""
 
-    def battery_percent(self) -> int | None: ...
+    def battery_percent(self) -> int | None:
+        """None without a battery. Raises `device.faults.Fault` if one is fitted and does not answer."""
+
+    def on_charger(self) -> bool: ...
 
     def signal_dbm(self) -> int | None:
         """Of the Wi-Fi network that the unit is on; None if it is on none."""

@@ -1,0 +1,1 @@
+"""Designing a board of card solids, from pictures and a seed."""

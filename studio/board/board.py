@@ -1,0 +1,82 @@
+"""A finished design: its paint, its scene, and the pack that describes it."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from formats.pack import Intrinsics, Region, Target, encode_pack
+from studio.board.decoys import decoys
+from studio.board.painting import Painter
+from studio.board.placement import Placement
+from studio.board.projection import picture_width, project
+from studio.intake import Picture
+from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
+from studio.scene.arrays import Pixels
+from studio.scene.camera import lens
+from studio.scene.structure import Structure
+
+TEXTURE_PX_PER_MM = 3.0  # A unit's camera resolves 2.7 at the nearest that it comes to a picture.
+_REFERENCE_QUALITY = 85
+
+
+class Board:
+    def __init__(
+        self, structure: Structure, placements: Sequence[Placement], pictures: Sequence[Picture], seed: int
+    ) -> None:
+        self.seed = seed
+        self.placements = {placed.subject.id: placed for placed in placements}
+        self.pictures: Mapping[str, Picture] = {picture.id: picture for picture in pictures}
+        fragments = decoys(structure, placements, seed)
+        for placed in placements:
+            fragments += project(structure, placed.subject.artwork, placed.pose, placed.span_deg)
+        self.paint = Painter(structure, fragments, seed).paint
+        self.scene = Scene(
+            structure.base,
+            structure.solids,
+            {face.id: self.paint(face, TEXTURE_PX_PER_MM) for face in structure.faces},
+            {target: placed.pose for target, placed in self.placements.items()},
+        )
+
+    @cached_property
+    def renderer(self) -> Renderer:
+        return Renderer(self.scene)
+
+    def photograph(
+        self, pose: Pose, size: tuple[int, int] = UNIT_SIZE_PX, hfov_deg: float = UNIT_HFOV_DEG
+    ) -> Pixels:
+        """A render to keep: drawn at twice the size, for finer edges."""
+        large = self.renderer.render(pose, (2 * size[0], 2 * size[1]), hfov_deg)
+        return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
+
+    def pack(self, name: str, *, scene: bool = True) -> bytes:
+        targets = [self._target(target) for target in self.placements]
+        members = {**self._images, **(self.scene.to_members() if scene else {})}
+        return encode_pack(name, targets, members)
+
+    @cached_property
+    def _images(self) -> dict[str, bytes]:
+        images = {}
+        for target in map(self._target, self.placements):
+            photo = self.photograph(self.placements[target.id].pose)
+            _, jpeg = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, _REFERENCE_QUALITY])
+            images[target.reference] = jpeg.tobytes()
+            images[target.picture] = self.pictures[target.id].icon_png()
+        return images
+
+    def _target(self, target_id: str) -> Target:
+        placed = self.placements[target_id]
+        (focal, _, cx), (_, _, cy), _ = lens(UNIT_SIZE_PX, UNIT_HFOV_DEG).round(3).tolist()
+        extent_px = np.multiply(placed.subject.artwork.extent, picture_width(placed.span_deg) * focal)
+        size_px = np.maximum(1, extent_px)
+        x, y, width, height = np.append((UNIT_SIZE_PX - size_px) / 2, size_px).round(1).tolist()
+        return Target(
+            target_id,
+            self.pictures[target_id].name,
+            placed.difficulty,
+            f"pictures/{target_id}.png",
+            f"references/{target_id}.jpg",
+            Intrinsics(focal, focal, cx, cy),
+            Region(x, y, width, height),
+        )

@@ -1,0 +1,112 @@
+"""How badly a picture breaks up on the board, and how badly each difficulty wants it to."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from formats.game import Difficulty
+from studio.scene import Pose
+from studio.scene.arrays import Floats, Indices, unit
+from studio.scene.structure import Structure
+
+_PIECE_SHARE = 0.07  # A face that holds less of the picture does not count as one of its pieces.
+_GAP_LENGTH = 0.2  # A gap counts if it runs for this much of the picture's width.
+_IN_PLACE = 0.06  # A point within this much of the picture's width of its place still holds.
+_SAMPLES = 160
+_WRONG_PLACES = [(angle, towards) for angle in (15, 30) for towards in range(0, 360, 45)]
+_LOWEST_EYE_MM = 30.0
+
+
+@dataclass(frozen=True, eq=False)
+class Landing:
+    """Where the cells of a square grid over a picture come down. Each array has the grid's shape first."""
+
+    cells: Floats  # In picture coordinates.
+    ink: Floats
+    faces: Indices
+    points_mm: Floats
+    depths_mm: Floats
+
+
+@dataclass(frozen=True)
+class Breakup:
+    pieces: int
+    largest_share: float
+    gap_mm: float
+
+    @classmethod
+    def of(cls, landing: Landing) -> "Breakup":
+        inked = landing.ink > 0
+        shares = np.bincount(landing.faces[inked], landing.ink[inked]) / landing.ink.sum()
+        return cls(int((shares >= _PIECE_SHARE).sum()), float(shares.max()), _gap_mm(landing))
+
+
+@dataclass(frozen=True)
+class Grade:
+    """What a difficulty asks of a target."""
+
+    min_pieces: int
+    max_share: float
+    gap_mm: tuple[float, float]
+    scatter: tuple[float, float]
+
+    def admits(self, breakup: Breakup) -> bool:
+        return (
+            breakup.pieces >= self.min_pieces
+            and breakup.largest_share <= self.max_share
+            and self.gap_mm[0] <= breakup.gap_mm <= self.gap_mm[1]
+        )
+
+
+# The bands of scatter do not overlap, so every hard target is harder than every medium one, and so on.
+GRADES: Mapping[Difficulty, Grade] = {
+    Difficulty.EASY: Grade(2, 0.70, (0, 25), (0, 0.42)),
+    Difficulty.MEDIUM: Grade(3, 0.58, (25, math.inf), (0.3, 0.6)),
+    Difficulty.HARD: Grade(4, 0.42, (45, math.inf), (0.45, 1)),
+}
+
+
+def scatter(structure: Structure, pose: Pose, landing: Landing) -> float:
+    """The share of the picture that does not hold together, on average, from 15° and 30° off its viewpoint.
+
+    From each place, what holds together is the most of the picture that is in view and in its right place
+    under any one shift, turn and zoom.
+    """
+    rows, columns = np.nonzero(landing.ink >= landing.ink.max() / 2)
+    chosen = np.linspace(0, len(rows) - 1, min(_SAMPLES, len(rows))).astype(int)
+    cells = rows[chosen], columns[chosen]
+    places, points_mm = landing.cells[cells] @ (1, 1j), landing.points_mm[cells]
+    # Any two points fix a shift, turn and zoom. Near pairs find small pieces, and far ones fit large ones well.
+    first = np.tile(np.arange(0, len(places), 4), 3)
+    second = (first + np.repeat([3, 17, 53], len(first) // 3)) % len(places)
+    first, second = first[first != second], second[first != second]
+
+    held = []
+    for elsewhere in (pose.orbited(*way) for way in _WRONG_PLACES):
+        if elsewhere.eye_mm[2] < _LOWEST_EYE_MM:
+            continue
+        reach, _ = structure.cast(elsewhere.eye_mm, points_mm - elsewhere.eye_mm)
+        seen = unit(points_mm - elsewhere.eye_mm) @ elsewhere.axes.T
+        seen = seen[:, :2] @ (1, 1j) / seen[:, 2]
+        zoom = (places[second] - places[first]) / (seen[second] - seen[first] + 1e-12)
+        errors = np.abs((seen - seen[first, None]) * zoom[:, None] + places[first, None] - places)
+        held.append(((errors < _IN_PLACE) & (reach > 0.999)).mean(axis=1).max(initial=0))
+    return 1 - float(np.mean(held))
+
+
+def _gap_mm(landing: Landing) -> float:
+    """The deepest step, from one face back to another, along a fair length of the picture."""
+    steps = []
+    for axes in ((0, 1), (1, 0)):
+        ink, faces, depths = (
+            grid.transpose(axes) for grid in (landing.ink, landing.faces, landing.depths_mm)
+        )
+        across = (ink[1:] > 0) & (ink[:-1] > 0) & (faces[1:] != faces[:-1])
+        steps.append(np.abs(depths[1:][across] - depths[:-1][across]))
+    cell = landing.cells[0, 1, 0] - landing.cells[0, 0, 0]
+    # A slender picture has no room for a long gap.
+    length = math.ceil(min(_GAP_LENGTH / cell, (landing.ink > 0).sum() * cell / 2))
+    deepest = np.sort(np.concatenate(steps))[::-1]
+    return float(deepest[length - 1]) if len(deepest) >= length else 0.0

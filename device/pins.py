@@ -1,0 +1,32 @@
+"""The 40-pin header: what is wired to it, and the one way that we reach it. Numbers are BCM."""
+
+from typing import Any
+
+from device.faults import Code, Fault
+
+# gpiozero ships no types.
+PinFactory = Any
+
+DISPLAY_BACKLIGHT = 24
+DISPLAY_DATA_OR_COMMAND = 25
+DISPLAY_RESET = 27
+
+# Claiming a bus's pin for a key can succeed, and silently takes it away from the bus.
+RESERVED = {
+    **dict.fromkeys((0, 1), "the HAT's EEPROM bus"),
+    **dict.fromkeys((2, 3), "the battery's I2C bus"),
+    **dict.fromkeys((7, 8, 9, 10, 11), "the display's SPI bus"),
+    **dict.fromkeys((DISPLAY_BACKLIGHT, DISPLAY_DATA_OR_COMMAND, DISPLAY_RESET), "the display"),
+}
+
+
+def open_pins() -> PinFactory:
+    """The header through lgpio alone: gpiozero would fall back to libraries whose debouncing loses presses."""
+    try:
+        from gpiozero.pins.lgpio import LGPIOFactory
+
+        return LGPIOFactory()
+    except FileNotFoundError as error:
+        raise Fault(Code.NO_BUTTONS, f"lgpio needs a writable working directory: {error}") from error
+    except Exception as error:  # lgpio's own error derives from Exception alone.
+        raise Fault(Code.NO_BUTTONS, f"cannot open the pins through lgpio: {error}") from error

@@ -47,7 +47,7 @@ def _refuse_clashes(numbers: dict[Key, int]) -> None:
 
 
 class _Switch:
-    """Listens to the pin itself. After a lost release, gpiozero's `Button` reports a hold and drops a press."""
+    """Listens to the pin itself. After a lost release, a gpiozero `Button` would drop the next press."""
 
     def __init__(self, key: Key, number: int, pins: PinFactory, hold_s: float) -> None:
         from gpiozero import InputDevice

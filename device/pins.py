@@ -21,7 +21,7 @@ RESERVED = {
 
 
 def open_pins() -> PinFactory:
-    """The header through lgpio alone: gpiozero would fall back to libraries whose debouncing loses presses."""
+    """Through lgpio alone: gpiozero would fall back to libraries whose debouncing loses presses."""
     try:
         from gpiozero.pins.lgpio import LGPIOFactory
 

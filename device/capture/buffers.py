@@ -1,7 +1,7 @@
 """From a libcamera buffer to BGR pixels.
 
-libcamera may hand over another format than was asked for, and may pad each row out to a `stride`. Its names for
-RGB formats read backwards: "RGB888" holds blue first.
+libcamera may hand over another format than was asked for, and may pad each row out to a `stride`.
+Its names for RGB formats read backwards: "RGB888" holds blue first.
 """
 
 from dataclasses import dataclass

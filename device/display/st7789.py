@@ -44,20 +44,34 @@ class _Command(IntEnum):
     RAMWR = 0x2C
     MADCTL = 0x36
     COLMOD = 0x3A
+    PORCTRL = 0xB2
+    GCTRL = 0xB7
     VCOMS = 0xBB
+    LCMCTRL = 0xC0
+    VDVVRHEN = 0xC2
     VRHS = 0xC3
+    VDVS = 0xC4
+    FRCTRL2 = 0xC6
+    PWCTRL1 = 0xD0
     PVGAMCTRL = 0xE0
     NVGAMCTRL = 0xE1
 
 
 # The glass shows 240 of the controller's 320 rows, so half of the scan directions would need an offset.
 # We keep to the HAT's own direction, which needs none, and turn the picture in software.
-# Voltages and gamma are the panel maker's, where they differ from the controller's values after reset.
+# Timing, voltages and gamma have the values that SeedSigner runs this same HAT with.
 _SET_UP = (
     (_Command.MADCTL, "70"),
     (_Command.COLMOD, "05"),  # 16 bits a pixel.
+    (_Command.PORCTRL, "0c 0c 00 33 33"),
+    (_Command.GCTRL, "35"),
     (_Command.VCOMS, "19"),
+    (_Command.LCMCTRL, "2c"),
+    (_Command.VDVVRHEN, "01"),
     (_Command.VRHS, "12"),
+    (_Command.VDVS, "20"),
+    (_Command.FRCTRL2, "0f"),
+    (_Command.PWCTRL1, "a4 a1"),
     (_Command.PVGAMCTRL, "d0 04 0d 11 13 2b 3f 54 4c 18 0d 0b 1f 23"),
     (_Command.NVGAMCTRL, "d0 04 0c 11 13 2c 3f 44 51 2f 1f 1f 20 23"),
     (_Command.INVON, ""),  # This IPS glass shows a negative without it.

@@ -9,12 +9,13 @@ from formats.settings import KeyPins
 
 ZERO_2_W = "902120"
 
-# From the HAT's schematic, on purpose not from the driver.
+# The HAT's wiring, on purpose not imported from the driver.
 DATA_OR_COMMAND, RESET, BACKLIGHT = 25, 27, 24
 
 _MIRROR_ROWS, _MIRROR_COLUMNS, _EXCHANGE, _BLUE_FIRST = 0x80, 0x40, 0x20, 0x08
 _PARAMETER_COUNTS = {0x10: 0, 0x11: 0, 0x20: 0, 0x21: 0, 0x28: 0, 0x29: 0, 0x2A: 4, 0x2B: 4, 0x36: 1, 0x3A: 1}
-_PARAMETER_COUNTS |= {0xBB: 1, 0xC3: 1, 0xE0: 14, 0xE1: 14}
+_PARAMETER_COUNTS |= {0xB2: 5, 0xB7: 1, 0xBB: 1, 0xC0: 1, 0xC2: 1, 0xC3: 1, 0xC4: 1, 0xC6: 1, 0xD0: 2}
+_PARAMETER_COUNTS |= {0xE0: 14, 0xE1: 14}
 _WRITE_MEMORY = 0x2C
 
 

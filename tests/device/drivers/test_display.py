@@ -34,7 +34,7 @@ def test_the_bytes_on_the_wire_make_the_picture_turned_clockwise(hat, rotation):
     display = open_display(hat.pins, rotation, open_spi=lambda: hat.panel)
     for picture in (noise(1), noise(2)):
         display.show(picture)
-        assert np.array_equal(hat.panel.picture(), np.asarray(picture.rotate(-rotation)) & KEPT_BITS)
+        assert np.array_equal(hat.panel.picture(), np.rot90(picture, -rotation // 90) & KEPT_BITS)
     display.close()
 
 

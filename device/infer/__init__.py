@@ -1,1 +1,16 @@
-"""The matcher: judges from one photo whether the camera stood at a target's viewpoint."""
+"""The matcher: judges from one photo whether the camera stood at a target's viewpoint.
+
+1. `locate` finds the picture, by the features that the int8 `network` gives.
+2. `optics` turns the camera virtually onto it, which leaves only what a change of place does.
+3. `patches` follows the `reference`'s landmarks, on the picture and around it, into that view.
+4. `orbit` works out from them where the camera stood.
+5. `judgement` accepts on that angle, given enough `evidence`.
+
+docs/matcher.md has the reasons and the figures.
+"""
+
+from device.infer.matcher import Matcher
+from device.infer.quality import sharpest
+from device.infer.verdict import Hint, Step, Verdict
+
+__all__ = ["Hint", "Matcher", "Step", "Verdict", "sharpest"]

@@ -1,0 +1,104 @@
+"""The matcher as a unit uses it: one pack, and a question about one frame and one target at a time."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from device.hardware import Frame
+from device.infer.evidence import Evidence, Shot
+from device.infer.judgement import advise, decide
+from device.infer.network import Describer, Network
+from device.infer.quality import exposure_fault, focus_fault
+from device.infer.reference import Reference, ReferenceCache, derive_reference, read_viewpoint
+from device.infer.verdict import Hint, Verdict
+from formats.errors import GazeError
+from formats.game import Miss, Strictness
+from formats.pack import Pack
+
+KEPT_REFERENCES = 24
+SMALLEST_SIDE_PX = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Examination:
+    verdict: Verdict
+    evidence: Evidence | None
+
+
+class Matcher:
+    """Judges shots of one pack's targets. It belongs to one thread.
+
+    `threads` is the network's. `cache` is a folder that keeps what `prepare` derives from one run to the next.
+    """
+
+    def __init__(self, pack: Pack, *, threads: int = 1, cache: Path | None = None) -> None:
+        self._examiner = Examiner(pack, Network(threads), cache)
+
+    def prepare(self, target_id: str) -> None:
+        """Get ready for a target, so that its first shot is as quick as the rest."""
+        self._examiner.reference(target_id)
+
+    def judge(self, frame: Frame, target_id: str, strictness: Strictness = Strictness.NORMAL) -> Verdict:
+        return self._examiner.examine(frame, target_id, strictness).verdict
+
+    def hint(self, frame: Frame, target_id: str) -> Hint:
+        """How warm a viewfinder frame is. It costs no more than the verdict on a good shot."""
+        return self._examiner.hint(frame, target_id)
+
+
+class Examiner:
+    """The matcher with its workings on show and its features handed in, for `--explain` and the benchmark."""
+
+    def __init__(self, pack: Pack, describer: Describer, cache: Path | None = None) -> None:
+        self._pack, self._describer = pack, describer
+        self._cache = ReferenceCache(cache, pack.hash, describer.name) if cache else None
+        self._references: OrderedDict[str, Reference] = OrderedDict()
+
+    def reference(self, target_id: str) -> Reference:
+        if target_id not in self._references:
+            self._references[target_id] = self._fetch(target_id)
+            if len(self._references) > KEPT_REFERENCES:
+                self._references.popitem(last=False)
+        self._references.move_to_end(target_id)
+        return self._references[target_id]
+
+    def examine(
+        self, frame: Frame, target_id: str, strictness: Strictness = Strictness.NORMAL
+    ) -> Examination:
+        shot = self._shot(frame, target_id)
+        if shot is None:
+            return Examination(Verdict(Miss.NOT_FOUND), None)
+        evidence = shot.measure(shot.sight())
+        verdict = decide(evidence, strictness)
+        if verdict.miss is Miss.NOT_FOUND and (wider := shot.sight_widely()).score > evidence.sighting.score:
+            evidence = shot.measure(wider)
+            verdict = decide(evidence, strictness)
+        if verdict.miss is Miss.NOT_FOUND:
+            pixels = shot.photo.pixels
+            verdict = Verdict(exposure_fault(pixels) or focus_fault(pixels) or Miss.NOT_FOUND)
+        return Examination(verdict, evidence)
+
+    def hint(self, frame: Frame, target_id: str) -> Hint:
+        shot = self._shot(frame, target_id)
+        return advise(shot.measure(shot.sight())) if shot else Hint(0.0)
+
+    def _shot(self, frame: Frame, target_id: str) -> Shot | None:
+        pixels = frame.pixels
+        if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] != 3:
+            raise GazeError(f"A frame must be 8-bit BGR, not {pixels.dtype} of shape {pixels.shape}.")
+        if frame.hfov_deg is not None and not 1 <= frame.hfov_deg <= 170:
+            raise GazeError(f"A frame's field of view must be from 1 to 170 degrees, not {frame.hfov_deg}.")
+        reference = self.reference(target_id)
+        return Shot(self._describer, frame, reference) if min(pixels.shape[:2]) >= SMALLEST_SIDE_PX else None
+
+    def _fetch(self, target_id: str) -> Reference:
+        if target_id not in self._pack.targets:
+            raise GazeError(f"The board {self._pack.name!r} has no target {target_id!r}.")
+        if self._cache and (reference := self._cache.load(target_id)):
+            return reference
+        reference = derive_reference(self._describer, read_viewpoint(self._pack, target_id))
+        if self._cache:
+            self._cache.save(target_id, reference)
+        return reference

@@ -1,0 +1,125 @@
+"""The int8 network: from a photo to the dense features that the rest of the matcher compares.
+
+Both kinds of feature are zero wherever the photo is plain, and neither depends on its exposure or tint.
+"""
+
+import hashlib
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from formats.errors import GazeError
+
+Pixels: TypeAlias = NDArray[np.uint8]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+
+MODEL = Path(__file__).with_name("features.tflite")
+
+MARGIN_PX = 1  # The first layer reads this far around the area that it describes.
+FINE_PX = 2
+COARSE_PX = 4
+FINE_DEPTH = 4
+COARSE_DEPTH = 24
+PATCH_CELLS = 8
+LEVELS_PER_LOG = 96  # An input step is about 1% of brightness, and 256 steps span 14 to 1.
+PLAIN_LENGTH = 0.5  # A descriptor much shorter than this describes noise, and is left short.
+
+_LEVELS = np.arange(256, dtype=np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """`coarse` tells places apart, one descriptor of length up to 1 a cell; `fine` pins a place down."""
+
+    coarse: Floats
+    fine: Floats
+
+
+class Describer(Protocol):
+    @property
+    def name(self) -> str:
+        """Changes whenever the features might."""
+
+    def describe(self, levels: Pixels) -> Features:
+        """`levels` comes from `log_levels`, with MARGIN_PX around a whole number of coarse cells."""
+
+
+def white_level(pixels: Pixels) -> float:
+    """The brightness of the lightest things in a photo, small highlights aside."""
+    sample = pixels[::5, ::5].ravel()
+    rank = len(sample) * 49 // 50
+    return float(np.partition(sample, rank)[rank])
+
+
+def log_levels(pixels: Pixels, white: float) -> Pixels:
+    """Log brightness, in which a change of light only adds a constant. A toe keeps the shadows' noise down."""
+    table = LEVELS_PER_LOG * np.log1p(_LEVELS / max(white / 11, 2)) + 0.5
+    return np.asarray(cv2.LUT(pixels, np.minimum(table, 255).astype(np.uint8)))
+
+
+def unit_length(descriptors: Floats) -> Floats:
+    """Scales in place."""
+    squares = np.einsum("...k,...k->...", descriptors, descriptors)
+    descriptors *= (1 / np.sqrt(squares + PLAIN_LENGTH**2))[..., None]
+    return descriptors
+
+
+def load_runtime() -> tuple[Any, str]:
+    """The `Interpreter` class of whichever runtime is installed, and that runtime's name and version."""
+    try:
+        from tflite_runtime.interpreter import Interpreter
+
+        package = "tflite-runtime"
+    except ImportError:
+        try:
+            from ai_edge_litert.interpreter import Interpreter
+        except ImportError as error:
+            raise GazeError(f"The matcher needs tflite-runtime or ai-edge-litert: {error}.") from error
+        package = "ai-edge-litert"
+    return Interpreter, f"{package} {metadata.version(package)}"
+
+
+class Network:
+    """Keeps an interpreter for each size of input, since resizing one costs more than running it."""
+
+    def __init__(self, threads: int = 1, model: Path = MODEL) -> None:
+        self._interpreter_class, self.runtime = load_runtime()
+        self._threads = threads
+        self._model = model.read_bytes()
+        self._sessions: dict[tuple[int, ...], _Session] = {}
+        self.name = f"{hashlib.sha256(self._model).hexdigest()[:16]} {self.runtime}"
+
+    def describe(self, levels: Pixels) -> Features:
+        if levels.shape not in self._sessions:
+            interpreter = self._interpreter_class(model_content=self._model, num_threads=self._threads)
+            self._sessions[levels.shape] = _Session(interpreter, levels.shape)
+        return self._sessions[levels.shape].run(levels)
+
+
+class _Session:
+    def __init__(self, interpreter: Any, shape: tuple[int, ...]) -> None:
+        self._interpreter = interpreter
+        self._input = interpreter.get_input_details()[0]["index"]
+        interpreter.resize_tensor_input(self._input, (1, *shape))
+        interpreter.allocate_tensors()
+        outputs = {int(output["shape"][-1]): output for output in interpreter.get_output_details()}
+        self._coarse, self._fine = outputs[COARSE_DEPTH], outputs[FINE_DEPTH]
+
+    def run(self, levels: Pixels) -> Features:
+        # Flipping the top bit subtracts 128. No view of a tensor may be alive during `invoke`.
+        self._interpreter.tensor(self._input)()[0] = (levels ^ 0x80).view(np.int8)
+        self._interpreter.invoke()
+        return Features(unit_length(self._read(self._coarse)), self._read(self._fine))
+
+    def _read(self, output: dict[str, Any]) -> Floats:
+        values: Floats = self._interpreter.tensor(output["index"])()[0].astype(np.float32)
+        scale, zero = output["quantization"]
+        if scale:  # The float model, which the benchmark compares, has none.
+            values -= zero
+            values *= scale
+        return values

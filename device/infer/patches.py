@@ -1,0 +1,138 @@
+"""Step 3: follow the reference's landmarks into the turned shot, to a fraction of a pixel.
+
+A landmark's coarse descriptor finds its cell; Lucas-Kanade steps on its patch of fine features do the rest.
+Everything that depends on the reference alone, the steps' solver included, is worked out beforehand.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from device.infer.network import COARSE_DEPTH, COARSE_PX, FINE_DEPTH, FINE_PX, PATCH_CELLS, Features, Floats
+
+ON_PICTURE = 40
+AROUND = 100
+REACH_CELLS = 7
+_STEPS = 3
+_LONGEST_STEP_PX = 3
+_SHARPNESS = 14.0  # As in training, where it makes a softmax of the correlations interpolate the place.
+_PLAIN_PATCH = 0.2
+_WEAKEST_CORNER = 0.03  # Of the strongest ones'.
+
+_TAPER = np.sin(np.pi * (np.arange(PATCH_CELLS) + 1) / (PATCH_CELLS + 1)) ** 0.5
+WINDOW = np.outer(_TAPER, _TAPER)[..., None].astype(np.float32)
+_FLAT_WINDOW = np.repeat(WINDOW, FINE_DEPTH)
+_SIDE = 2 * REACH_CELLS + 1
+_NEAR = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+_OFFSETS = np.stack(np.meshgrid(*2 * [np.arange(_SIDE) - REACH_CELLS]), -1).reshape(-1, 2)
+# Of two places that look alike, the nearer is the likelier. The rim only serves its neighbours' interpolation.
+_HANDICAP = np.where(np.abs(_OFFSETS).max(1) == REACH_CELLS, 2, 0.002 * (_OFFSETS**2).sum(1)).astype(
+    np.float32
+)
+_PATCH_X, _PATCH_Y = (grid.ravel() for grid in np.meshgrid(*2 * [np.arange(PATCH_CELLS, dtype=np.float32)]))
+
+
+class Landmarks(NamedTuple):
+    """Corners of the reference, one row each.
+
+    `probes` has three rows a landmark. Times a patch of unit length, the first gives the correlation, and the
+    others how far the patch lies from the landmark. `firmness` is the 2x2 normal matrix of that shift.
+    """
+
+    cells: NDArray[np.intp]
+    on_picture: NDArray[np.bool_]
+    descriptors: Floats
+    probes: Floats
+    firmness: Floats
+
+    @property
+    def places(self) -> Floats:
+        return np.asarray(self.cells * COARSE_PX + (COARSE_PX - 1) / 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    """For each landmark, its best place in the view, and the correlations there of its patch and descriptor."""
+
+    places: Floats
+    likeness: Floats
+    context: Floats
+
+
+def choose_landmarks(features: Features, usable: NDArray[np.bool_], reach: Floats) -> Landmarks:
+    """`reach` is each coarse cell's distance from the picture's centre, where 1 is the picture's edge."""
+    strength = _corner_strength(features.fine) * usable
+    strength[strength < _WEAKEST_CORNER * np.percentile(strength, 99) + 1e-3] = 0
+    inner = _spread_out(strength * (reach <= 1), ON_PICTURE, gap_cells=1)
+    # Far from the picture lies the room, which changes, and which a shot aimed a little off loses.
+    outer = _spread_out(strength * (reach > 1) / (2 + reach), AROUND, gap_cells=2)
+    cells = np.array(inner + outer, np.intp).reshape(-1, 2)
+
+    lines = cells[..., None] * (COARSE_PX // FINE_PX) - PATCH_CELLS // 2 + np.arange(PATCH_CELLS + 2)
+    wide = features.fine[lines[:, 1, :, None], lines[:, 0, None, :]]
+    parts = (
+        wide[:, 1:-1, 1:-1],
+        wide[:, 1:-1, 2:] - wide[:, 1:-1, :-2],
+        wide[:, 2:, 1:-1] - wide[:, :-2, 1:-1],
+    )
+    rows = np.stack(parts, 1).reshape(len(cells), 3, len(_FLAT_WINDOW)) * _FLAT_WINDOW
+    rows /= _length(rows[:, 0])[:, None, None]
+    patches, slopes = rows[:, :1], rows[:, 1:] / (2 * FINE_PX)
+    slopes -= (slopes * patches).sum(2, keepdims=True) * patches  # A change of contrast is not a shift.
+    firmness = slopes @ slopes.transpose(0, 2, 1) + 1e-3 * np.eye(2)
+    probes = np.concatenate([patches, np.linalg.solve(firmness, slopes)], 1).astype(np.float32)
+    descriptors = features.coarse[cells[:, 1], cells[:, 0]]
+    return Landmarks(cells, np.arange(len(cells)) < len(inner), descriptors, probes, firmness)
+
+
+def follow(landmarks: Landmarks, features: Features) -> Matches:
+    places, context = _search(landmarks, features.coarse)
+    for _ in range(_STEPS):
+        corners = ((places + 0.5) / FINE_PX - PATCH_CELLS / 2).astype(np.float32)
+        x, y = corners[:, :1] + _PATCH_X, corners[:, 1:] + _PATCH_Y
+        patches = cv2.remap(features.fine, x, y, cv2.INTER_LINEAR).reshape(len(places), -1) * _FLAT_WINDOW
+        readings = (landmarks.probes @ patches[..., None])[..., 0] / _length(patches)[:, None]
+        places -= readings[:, 1:].clip(-_LONGEST_STEP_PX, _LONGEST_STEP_PX)
+    return Matches(places, readings[:, 0], context)
+
+
+def _search(landmarks: Landmarks, coarse: Floats) -> tuple[Floats, Floats]:
+    height, width, _ = coarse.shape
+    padded = np.zeros((height + 2 * REACH_CELLS, width + 2 * REACH_CELLS, COARSE_DEPTH), np.float32)
+    padded[REACH_CELLS:-REACH_CELLS, REACH_CELLS:-REACH_CELLS] = coarse
+    windows = sliding_window_view(padded, (_SIDE, _SIDE), axis=(0, 1)).transpose(0, 1, 3, 4, 2)
+    around = windows[landmarks.cells[:, 1], landmarks.cells[:, 0]].reshape(-1, _SIDE**2, COARSE_DEPTH)
+    scores = (around @ landmarks.descriptors[..., None])[..., 0]
+    best = (scores - _HANDICAP).argmax(1)
+    near = np.take_along_axis(scores, best[:, None] + _NEAR @ (1, _SIDE), 1)
+    shares = np.exp(_SHARPNESS * near)
+    offsets = _OFFSETS[best] + shares @ _NEAR / shares.sum(1, keepdims=True)
+    return landmarks.places + COARSE_PX * offsets, near[:, len(_NEAR) // 2]
+
+
+def _length(patches: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("nk,nk->n", patches, patches) + _PLAIN_PATCH**2))
+
+
+def _corner_strength(fine: Floats) -> Floats:
+    """At each coarse cell, how much its patch changes when shifted the way that changes it least."""
+    down, across = np.gradient(fine, axis=(0, 1))
+    products = cv2.merge([(a * b).sum(2) for a, b in ((across, across), (across, down), (down, down))])
+    size = fine.shape[1] * FINE_PX // COARSE_PX, fine.shape[0] * FINE_PX // COARSE_PX
+    xx, xy, yy = cv2.split(
+        cv2.resize(cv2.GaussianBlur(products, (0, 0), 1.5), size, interpolation=cv2.INTER_AREA)
+    )
+    return np.asarray(np.sqrt(np.maximum((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy), 0)))
+
+
+def _spread_out(strength: Floats, count: int, gap_cells: int) -> list[tuple[int, int]]:
+    chosen: list[tuple[int, int]] = []
+    while len(chosen) < count and strength.max() > 0:
+        y, x = divmod(int(strength.argmax()), strength.shape[1])
+        chosen.append((x, y))
+        strength[max(y - gap_cells, 0) : y + gap_cells + 1, max(x - gap_cells, 0) : x + gap_cells + 1] = 0
+    return chosen

@@ -1,0 +1,79 @@
+"""The network's five convolutions, and their conversion to TFLite.
+
+The first layer's kernels sum to zero on each colour and no bias is positive. So a plain area gives zeros,
+and the colour and strength of the light, which only add a constant to log levels, change nothing.
+"""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+import numpy as np
+import tensorflow as tf
+from numpy.random import Generator
+
+from device.infer.network import COARSE_DEPTH, FINE_DEPTH
+from studio.training.paint import Array
+
+Tensor: TypeAlias = Any
+
+_KERNELS = {
+    "edges": (4, 4, 3, 16),
+    "fine": (3, 3, 16, FINE_DEPTH),
+    "parts": (3, 3, 16, 16),
+    "context": (3, 3, 16, 32),
+    "coarse": (1, 1, 32, COARSE_DEPTH),
+}
+_EDGE_GAIN = 1 / 12  # Input levels to activations: an edge of 2 to 1 about saturates the first layer.
+_FINE_GAIN = 0.25
+
+
+def initial_weights(rng: Generator) -> dict[str, Tensor]:
+    weights = {
+        name: rng.normal(0, (2 / np.prod(shape[:3])) ** 0.5, shape) for name, shape in _KERNELS.items()
+    }
+    # Starting from edge detectors, most of them blind to colour, saves the first thousand steps.
+    x, y = np.meshgrid(*2 * [np.arange(4) - 1.5])
+    for index in range(16):
+        turn = index * np.pi / 4 if index < 8 else index * np.pi / 2
+        colour = np.array([(1, 1, 1), (0, -1.5, 1.5), (1.5, -0.75, -0.75)][max(index // 4 - 1, 0)])
+        slope = (np.cos(turn) * x + np.sin(turn) * y) * np.exp(-(x**2 + y**2) / 3)
+        weights["edges"][..., index] = 0.1 * (weights["edges"][..., index] + slope[..., None] * colour)
+    weights["floor"] = np.full(16, 0.03)
+    return {name: tf.Variable(value, dtype=tf.float32) for name, value in weights.items()}
+
+
+def settle(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The kernels and the bias that the layers really use."""
+    edges = weights["edges"] - tf.reduce_mean(weights["edges"], (0, 1), keepdims=True)
+    fixed = {
+        "edges": _EDGE_GAIN * edges,
+        "floor": -tf.abs(weights["floor"]),
+        "fine": _FINE_GAIN * weights["fine"],
+    }
+    return weights | fixed
+
+
+def forward(layers: dict[str, Tensor], levels: Tensor) -> tuple[Tensor, Tensor]:
+    """Coarse and fine features of log levels less 128."""
+    edges = tf.nn.relu6(tf.nn.bias_add(tf.nn.conv2d(levels, layers["edges"], 2, "VALID"), layers["floor"]))
+    fine = tf.tanh(tf.nn.conv2d(edges, layers["fine"], 1, "SAME"))
+    parts = tf.nn.relu6(tf.nn.conv2d(tf.nn.avg_pool2d(edges, 2, 2, "VALID"), layers["parts"], 1, "SAME"))
+    context = tf.nn.relu6(tf.nn.atrous_conv2d(parts, layers["context"], 2, "SAME"))
+    return tf.nn.conv2d(context, layers["coarse"], 1, "SAME"), fine
+
+
+def convert(weights: dict[str, Tensor], samples: Iterable[Array], *, quantise: bool) -> bytes:
+    """A TFLite model: full-integer, with its ranges set by the sample levels, or else float."""
+    layers = {name: np.array(value) for name, value in settle(weights).items()}
+    inputs = [sample[None].astype(np.float32) - 128 for sample in samples]
+    # The extremes make the input's scale exactly 1, so that a unit can hand over its bytes as they are.
+    inputs[0][0, 0, 0] = -128, 127, 0
+    function = tf.function(lambda levels: forward(layers, levels), autograph=False)
+    graph = function.get_concrete_function(tf.TensorSpec(inputs[0].shape))
+    converter = tf.lite.TFLiteConverter.from_concrete_functions([graph])
+    if quantise:
+        converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        converter.representative_dataset = lambda: ([levels] for levels in inputs)
+        converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
+        converter.inference_input_type = converter.inference_output_type = tf.int8
+    return bytes(converter.convert())

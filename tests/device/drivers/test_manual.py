@@ -1,0 +1,42 @@
+"""docs/hardware.md says what the code does."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+from device.faults import Code
+from device.hardware import Key
+from device.pins import RESERVED
+from device.words import load_words
+from formats.settings import KeyPins
+
+DOCS = Path(__file__).parents[3] / "docs"
+MANUAL = (DOCS / "hardware.md").read_text(encoding="utf-8")
+PINS = {key: getattr(KeyPins(), key) for key in Key}
+
+
+def rows(first_cell):
+    lines = re.findall(rf"^\| ({first_cell} \|.*) \|$", MANUAL, re.MULTILINE)
+    return [line.split(" | ") for line in lines]
+
+
+def test_every_error_code_is_listed_in_the_screens_own_words():
+    words = load_words()
+    on_screen = [[code, words(f"fault.{code}.what"), words(f"fault.{code}.do")] for code in Code]
+    assert [row[:3] for row in rows(r"E\d\d")] == on_screen
+
+
+def test_the_table_of_pins_has_the_defaults():
+    ((_, *keys),), ((_, *numbers),) = rows("Key"), rows("GPIO")
+    assert {key.strip("`"): int(number) for key, number in zip(keys, numbers, strict=True)} == PINS
+
+
+def test_the_pins_called_free_are_free():
+    listed = re.search(r"GPIO ([\d, and]+) are free", MANUAL)[1]
+    assert set(map(int, re.findall(r"\d+", listed))) == set(range(28)) - {*RESERVED, *PINS.values()}
+
+
+def test_the_wiring_picture_has_each_key_beside_its_pin():
+    labels = [text.text for text in ElementTree.parse(DOCS / "pictures/wiring.svg").iterfind("{*}text")]
+    for key in set(Key) - {Key.SHUTTER}:
+        assert labels[labels.index(f"GPIO{PINS[key]}") + 1].lower().removeprefix("stick ") == key

@@ -1,0 +1,69 @@
+"""What the console's routes share: typed JSON in and out, uploads and downloads."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import TypeVar
+
+import msgspec
+from aiohttp import web
+
+from formats.errors import GazeError
+
+_T = TypeVar("_T")
+
+MAX_FORM_BYTES = 4096
+STALL_S = 30.0  # A phone that has left the network closes nothing, and must not keep the next one waiting.
+
+
+class Refusal(GazeError):
+    """With an HTTP status more telling than the 400 of any other `GazeError`."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def json(value: object, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+
+
+def download(name: str, content_type: str, body: bytes) -> web.Response:
+    return web.Response(body=body, headers=attachment(name, content_type))
+
+
+def attachment(name: str, content_type: str) -> dict[str, str]:
+    return {"Content-Type": content_type, "Content-Disposition": f'attachment; filename="{name}"'}
+
+
+async def form(request: web.Request, kind: type[_T]) -> _T:
+    # Another site's page can post a form or plain text here without asking, but not JSON.
+    if request.content_type != "application/json":
+        raise Refusal(415, "Send application/json.")
+    body = b"".join([chunk async for chunk in upload(request, MAX_FORM_BYTES, "The request")])
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise GazeError(f"The request is wrong: {error}.") from error
+
+
+async def upload(request: web.Request, most_bytes: int, what: str) -> AsyncIterator[bytes]:
+    size = f"{most_bytes >> 20} MB" if most_bytes >> 20 else f"{most_bytes} bytes"
+    too_large = Refusal(413, f"{what} is larger than {size}.")
+    if (request.content_length or 0) > most_bytes:
+        raise too_large
+    while chunk := await asyncio.wait_for(request.content.readany(), STALL_S):
+        most_bytes -= len(chunk)
+        if most_bytes < 0:
+            raise too_large
+        yield chunk
+
+
+def whole_number(request: web.Request, name: str, low: int, high: int) -> int | None:
+    if name not in request.query:
+        return None
+    try:
+        if low <= (number := int(request.query[name])) <= high:
+            return number
+    except ValueError:
+        pass
+    raise GazeError(f"{name} must be a whole number from {low} to {high}.")

@@ -1,0 +1,186 @@
+"""The routes behind the operator's password. `server` lets no request reach them without a session."""
+
+import asyncio
+import io
+import tempfile
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from datetime import timedelta, timezone
+from typing import IO, Annotated, TypeVar, cast
+
+from aiohttp import web
+from msgspec import Meta, Struct
+
+from formats.errors import GazeError
+from formats.pack import MAX_PACK_BYTES
+from formats.requests import Request, ask_system
+from formats.settings_file import encode_settings
+from hub import orders
+from hub.backup import MAX_BACKUP_BYTES
+from hub.console import http, reports, tables
+from hub.console.support import RecentLog, full_status, support_bundle, zipped
+from hub.mosquitto import broker_files
+from hub.office import BEFORE_RESTORE, Office
+from hub.pairing import PairingWindow
+
+_T = TypeVar("_T")
+_Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+GAMES_A_PAGE = 25
+OUTSIDE_BROKER_FOLDER = "/etc/mosquitto/gaze"
+_CSV = "text/csv; charset=utf-8"
+_ZIP = "application/zip"
+
+
+class _Date(Struct):
+    unix_s: Annotated[float, Meta(ge=1.6e9, le=2**32)]
+
+
+class _Pack(Struct):
+    pack: str
+
+
+class _Code(Struct):
+    code: str
+
+
+class Operator:
+    def __init__(self, office: Office, window: PairingWindow, recent_log: RecentLog) -> None:
+        self._office, self._window, self._recent_log = office, window, recent_log
+        self._large_file = asyncio.Lock()  # One at a time, for the sake of the hub's memory.
+
+    def routes(self) -> list[web.RouteDef]:
+        office, window = self._office, self._window
+        return [
+            web.get("/api/status", self.status),
+            web.post("/api/date", _acting(_Date, lambda date: office.set_date(date.unix_s))),
+            web.post("/api/units/rename", _acting(orders.RenameUnit, office.order)),
+            web.post("/api/units/identify", _acting(orders.IdentifyUnit, office.order)),
+            web.post("/api/units/revoke", _acting(orders.RevokeUnit, office.order)),
+            web.post("/api/units/new", self.new_unit),
+            web.post("/api/pairing/open", _acting(dict, lambda _: window.open())),
+            web.post("/api/pairing/close", _acting(dict, lambda _: window.close())),
+            web.post("/api/pairing/confirm", _acting(_Code, lambda said: window.confirm(said.code))),
+            web.post("/api/pairing/reject", _acting(_Code, lambda said: window.reject(said.code))),
+            web.post("/api/rooms/end", _acting(orders.EndGame, office.order)),
+            web.post("/api/rooms/remove", _acting(orders.RemovePlayer, office.order)),
+            web.post("/api/strictness", _acting(orders.SetStrictness, office.order)),
+            web.post("/api/hints", _acting(orders.AllowHints, office.order)),
+            web.post("/api/boards/upload", self.upload_board),
+            web.post("/api/boards/activate", _acting(_Pack, lambda said: office.activate_board(said.pack))),
+            web.post("/api/boards/remove", _acting(_Pack, lambda said: office.remove_board(said.pack))),
+            web.post("/api/boards/target", _acting(orders.SwitchTarget, office.order)),
+            web.get("/api/games", self.games),
+            web.get("/api/games.csv", self.games_csv),
+            web.get("/api/targets", self.targets),
+            web.get("/api/targets.csv", self.targets_csv),
+            web.get("/api/backup.zip", self.backup),
+            web.get("/api/before-restore.zip", self.before_restore),
+            web.post("/api/restore", self.restore),
+            web.get("/api/support.zip", self.support),
+            web.get("/api/broker.zip", self.broker),
+            web.post("/api/shutdown", _acting(dict, lambda _: _shut_down())),
+        ]
+
+    async def status(self, _: web.Request) -> web.Response:
+        status = await asyncio.to_thread(full_status, self._office)
+        can_undo = (self._office.data / BEFORE_RESTORE).exists()
+        return http.json(status | {"pairing": asdict(self._window.status()), "before_restore": can_undo})
+
+    async def new_unit(self, _: web.Request) -> web.Response:
+        settings = await asyncio.to_thread(self._office.issue_unit)
+        return http.download("gaze.toml", "application/toml", encode_settings(settings))
+
+    async def upload_board(self, request: web.Request) -> web.Response:
+        source = repr(request.query["name"][:80]) if "name" in request.query else "The file"
+        async with self._large_file:
+            buffer = io.BytesIO()
+            async for chunk in http.upload(request, MAX_PACK_BYTES, source):
+                buffer.write(chunk)
+            board = await asyncio.to_thread(self._office.add_board, buffer.getvalue(), source)
+        return http.json({"pack": board.pack, "name": board.name})
+
+    async def games(self, request: web.Request) -> web.Response:
+        before = http.whole_number(request, "before", 0, 2**53)
+        games = await asyncio.to_thread(self._office.latest_games, GAMES_A_PAGE + 1, before)
+        results = [reports.result(number, game) for number, game in games[:GAMES_A_PAGE]]
+        return http.json({"games": results, "more": len(games) > GAMES_A_PAGE})
+
+    async def games_csv(self, request: web.Request) -> web.Response:
+        zone = timezone(timedelta(minutes=http.whole_number(request, "utc_offset_min", -1439, 1439) or 0))
+        async with self._large_file:
+            table = await asyncio.to_thread(tables.games_csv, self._office.games(), zone)
+        return http.download("gaze-games.csv", _CSV, table)
+
+    async def targets(self, _: web.Request) -> web.Response:
+        return http.json(
+            {"targets": list(map(tables.figures, await asyncio.to_thread(self._office.tallies)))}
+        )
+
+    async def targets_csv(self, _: web.Request) -> web.Response:
+        table = tables.targets_csv(await asyncio.to_thread(self._office.tallies))
+        return http.download("gaze-targets.csv", _CSV, table)
+
+    async def backup(self, request: web.Request) -> web.StreamResponse:
+        """Sent as it is made, since a full disk is just when a backup is wanted."""
+        response = web.StreamResponse(headers=http.attachment("gaze-backup.zip", _ZIP))
+        async with self._large_file:
+            await asyncio.to_thread(self._office.back_up, cast(IO[bytes], _Sender(request, response)))
+        return response
+
+    async def before_restore(self, _: web.Request) -> web.StreamResponse:
+        return web.FileResponse(
+            self._office.data / BEFORE_RESTORE, headers=http.attachment(BEFORE_RESTORE, _ZIP)
+        )
+
+    async def restore(self, request: web.Request) -> web.Response:
+        async with self._large_file:
+            with tempfile.TemporaryFile(dir=self._office.data) as file:
+                async for chunk in http.upload(request, MAX_BACKUP_BYTES, "The file"):
+                    file.write(chunk)
+                file.flush()
+                backup = await asyncio.to_thread(self._office.restore, file)
+        return http.json({"games": len(backup.games)})
+
+    async def support(self, _: web.Request) -> web.Response:
+        bundle = await asyncio.to_thread(support_bundle, self._office, self._recent_log)
+        return http.download("gaze-support.zip", _ZIP, bundle)
+
+    async def broker(self, _: web.Request) -> web.Response:
+        settings, roster = self._office.settings, self._office.roster
+        files = broker_files(
+            OUTSIDE_BROKER_FOLDER, None, settings.network.broker_port, settings.password, roster
+        )
+        return http.download("gaze-broker.zip", _ZIP, zipped(files))
+
+
+class _Sender(io.RawIOBase):
+    """A file for another thread to write into a response, which starts only with the first bytes."""
+
+    def __init__(self, request: web.Request, response: web.StreamResponse) -> None:
+        self._request, self._response, self._loop = request, response, asyncio.get_running_loop()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        asyncio.run_coroutine_threadsafe(self._send(bytes(data)), self._loop).result()
+        return len(data)
+
+    async def _send(self, data: bytes) -> None:
+        async with asyncio.timeout(http.STALL_S):
+            await self._response.prepare(self._request)
+            await self._response.write(data)
+
+
+def _acting(kind: type[_T], act: Callable[[_T], object]) -> _Handler:
+    async def handle(request: web.Request) -> web.Response:
+        await asyncio.to_thread(act, await http.form(request, kind))
+        return http.json({})
+
+    return handle
+
+
+def _shut_down() -> None:
+    if not ask_system(Request.POWER_OFF):
+        raise GazeError("This hub is not running as an appliance. Stop it where it was started, with Ctrl-C.")

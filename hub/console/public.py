@@ -1,0 +1,114 @@
+"""The routes that need no operator: the pages themselves, the scoreboard, and packs for paired units."""
+
+import asyncio
+import io
+import time
+from base64 import b64decode
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from aiohttp import web
+from PIL import Image
+
+from formats.pack import PackError
+from hub.console import http, reports
+from hub.office import Office
+
+STATIC = Path(__file__).with_name("static")
+# Not left to `mimetypes`, which on Windows asks a registry that often has JavaScript wrong.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_PAGES = {"/": "scoreboard.html", "/console": "console.html"}
+
+SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
+RECENT_RESULTS = 5
+THUMBNAIL_PX = 192
+
+
+class Public:
+    def __init__(self, office: Office, is_operator: Callable[[web.Request], bool]) -> None:
+        self._office, self._is_operator = office, is_operator
+        self._files = {file.name: file for file in STATIC.iterdir() if file.suffix in _TYPES}
+        self._scoreboard: reports.Json = {}
+        self._stale_at_s = float("-inf")
+        self._asking, self._drawing = asyncio.Lock(), asyncio.Lock()
+        self._thumbnails = lru_cache(maxsize=16)(self._draw_thumbnails)
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            *(web.get(path, self.file) for path in (*_PAGES, "/static/{name}")),
+            web.get("/api/scoreboard", self.scoreboard),
+            web.get("/pictures/{pack}/{target}", self.picture),
+            web.get("/packs/{pack}", self.pack),
+        ]
+
+    async def file(self, request: web.Request) -> web.Response:
+        file = self._files.get(_PAGES.get(request.path) or request.match_info["name"])
+        if file is None:
+            raise web.HTTPNotFound
+        return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
+
+    async def scoreboard(self, _: web.Request) -> web.Response:
+        return http.json(await self._fresh_scoreboard())
+
+    async def picture(self, request: web.Request) -> web.Response:
+        """Anyone may see the pictures that are on the scoreboard."""
+        if not self._is_operator(request):
+            rooms = (await self._fresh_scoreboard())["rooms"]
+            shown = {find["picture"] for room in rooms for p in room["players"] for find in p["finds"]}
+            if request.path not in shown:
+                raise http.Refusal(401, "Sign in first.")
+        try:
+            async with self._drawing:
+                thumbnails = await asyncio.to_thread(self._thumbnails, request.match_info["pack"])
+            body = thumbnails[request.match_info["target"]]
+        except (PackError, KeyError):
+            raise web.HTTPNotFound from None
+        return web.Response(
+            body=body, content_type="image/png", headers={"Cache-Control": "private, max-age=86400"}
+        )
+
+    async def pack(self, request: web.Request) -> web.StreamResponse:
+        if not self._office.roster.admits(*_basic_credential(request)):
+            raise web.HTTPUnauthorized(
+                headers={"WWW-Authenticate": 'Basic realm="Gaze units", charset="UTF-8"'}
+            )
+        path = await asyncio.to_thread(self._office.shelf.path, request.match_info["pack"])
+        if path is None:
+            raise web.HTTPNotFound
+        return web.FileResponse(path, headers={"Content-Type": "application/zip"})
+
+    async def _fresh_scoreboard(self) -> reports.Json:
+        async with self._asking:
+            if time.monotonic() >= self._stale_at_s:
+                self._scoreboard = await asyncio.to_thread(self._read_scoreboard)
+                self._stale_at_s = time.monotonic() + SCOREBOARD_FRESH_S
+        return self._scoreboard
+
+    def _read_scoreboard(self) -> reports.Json:
+        won = (page for page in self._office.latest_games(4 * RECENT_RESULTS) if page[1].winner)
+        recent = [reports.result(number, game) for number, game in islice(won, RECENT_RESULTS)]
+        return self._office.ask(reports.scoreboard) | {"recent": recent}
+
+    def _draw_thumbnails(self, pack_hash: str) -> dict[str, bytes]:
+        pack = self._office.shelf.open(pack_hash)
+        return {target: _thumbnail(pack.picture(target)) for target in pack.targets}
+
+
+def _thumbnail(picture: bytes) -> bytes:
+    with Image.open(io.BytesIO(picture)) as image:
+        small = image.convert("RGBA")
+    small.thumbnail((THUMBNAIL_PX, THUMBNAIL_PX))
+    buffer = io.BytesIO()
+    small.save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def _basic_credential(request: web.Request) -> tuple[str, str]:
+    scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
+    try:
+        unit, _, password = b64decode(encoded, validate=True).decode().partition(":")
+    except ValueError:
+        return "", ""
+    return (unit, password) if scheme.lower() == "basic" else ("", "")

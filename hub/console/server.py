@@ -1,0 +1,157 @@
+"""The web server, in a thread of its own, and the one gate that every request passes."""
+
+import asyncio
+import errno
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from typing import Self
+
+from aiohttp import web
+from msgspec import Struct
+
+from formats.errors import GazeError
+from hub.console import http
+from hub.console.doorkeeper import SESSION_S, Doorkeeper, Session, TooManyGuesses, WrongPassword, same_secret
+from hub.console.operator import Operator
+from hub.console.public import Public
+from hub.console.support import RecentLog
+from hub.office import Office
+from hub.pairing import PairingWindow
+
+log = logging.getLogger(__name__)
+
+COOKIE = "gaze_session"
+CSRF_HEADER = "X-Gaze-CSRF"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+class _Password(Struct):
+    password: str
+
+
+def listen(host: str | None, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host or "", port), family=socket.AF_INET6 if host == "::1" else socket.AF_INET
+        )
+    except OSError as error:
+        cause = "it is taken" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
+        raise GazeError(f"The hub's console cannot listen on port {port}: {cause}.") from error
+
+
+class ConsoleServer:
+    def __init__(self, listener: socket.socket, office: Office, window: PairingWindow) -> None:
+        self._listener = listener
+        self._doorkeeper = Doorkeeper(office.settings.operator_password)
+        self._recent_log = RecentLog()
+        public = Public(office, lambda request: self._session(request) is not None).routes()
+        public.append(web.post("/api/login", self._sign_in))
+        private = Operator(office, window, self._recent_log).routes()
+        private += [web.get("/api/session", self._describe_session), web.post("/api/logout", self._sign_out)]
+        self._public_handlers = {route.handler for route in public}
+
+        app = web.Application(middlewares=[self._gate])
+        app.add_routes([*public, *private])
+        app.on_response_prepare.append(_add_headers)
+        # aiohttp's own log quotes a malformed request, with whatever password was in it.
+        quiet = logging.Logger("aiohttp", logging.CRITICAL)
+        self._runner = web.AppRunner(
+            app, access_log=None, logger=quiet, shutdown_timeout=1, auto_decompress=False
+        )
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="console", daemon=True)
+
+    def __enter__(self) -> Self:
+        logging.getLogger("hub").addHandler(self._recent_log)
+        self._thread.start()
+        asyncio.run_coroutine_threadsafe(self._serve(), self._loop).result()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        asyncio.run_coroutine_threadsafe(self._loop.shutdown_default_executor(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+        logging.getLogger("hub").removeHandler(self._recent_log)
+
+    async def _serve(self) -> None:
+        await self._runner.setup()
+        await web.SockSite(self._runner, self._listener).start()
+
+    @web.middleware
+    async def _gate(
+        self, request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+    ) -> web.StreamResponse:
+        """A route is the operator's unless it is listed as public, so a new one cannot be left open."""
+        try:
+            if (
+                request.match_info.http_exception is None
+                and request.match_info.handler not in self._public_handlers
+            ):
+                self._require_operator(request)
+            return await handler(request)
+        except GazeError as error:
+            return http.json({"error": str(error)}, error.status if isinstance(error, http.Refusal) else 400)
+        except (web.HTTPException, ConnectionError):
+            raise
+        except TimeoutError:
+            return http.json({"error": "The transfer has stalled. Try again."}, 408)
+        except OSError as error:
+            log.error("The console could not use the disk: %s", error.strerror)
+            return http.json({"error": f"The hub cannot use its disk: {error.strerror}."}, 507)
+        except Exception:
+            log.exception("The console failed on a request")
+            return http.json(
+                {"error": "The console has met a fault. The support bundle has the details."}, 500
+            )
+
+    def _require_operator(self, request: web.Request) -> Session:
+        session = self._session(request)
+        if session is None:
+            raise http.Refusal(401, "Sign in first.")
+        changes = request.method not in ("GET", "HEAD")
+        if changes and not same_secret(request.headers.get(CSRF_HEADER, ""), session.csrf):
+            raise http.Refusal(403, "That request did not come from the console's page. Reload it.")
+        return session
+
+    def _session(self, request: web.Request) -> Session | None:
+        return self._doorkeeper.session(request.cookies.get(COOKIE, ""), time.monotonic())
+
+    async def _sign_in(self, request: web.Request) -> web.Response:
+        password = (await http.form(request, _Password)).password
+        try:
+            session = self._doorkeeper.sign_in(password, request.remote or "", time.monotonic())
+        except WrongPassword as error:
+            log.warning("A wrong operator's password came from %s.", request.remote)
+            raise http.Refusal(401, str(error)) from None
+        except TooManyGuesses as error:
+            response = http.json({"error": str(error)}, 429)
+            response.headers["Retry-After"] = str(error.wait_s)
+            return response
+        response = http.json({"csrf": session.csrf})
+        response.set_cookie(COOKIE, session.cookie, max_age=int(SESSION_S), httponly=True, samesite="Strict")
+        return response
+
+    async def _describe_session(self, request: web.Request) -> web.Response:
+        return http.json({"csrf": self._require_operator(request).csrf})
+
+    async def _sign_out(self, request: web.Request) -> web.Response:
+        self._doorkeeper.sign_out(self._require_operator(request))
+        response = http.json({})
+        response.del_cookie(COOKIE)
+        return response
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)

@@ -1,0 +1,73 @@
+"""The support bundle: what someone far away needs in order to find a fault, and no secret."""
+
+import io
+import logging
+import platform
+import shutil
+import sqlite3
+import time
+import zipfile
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from hub.console import reports
+from hub.office import Office
+
+LOG_LINES = 2000
+COMMANDS = 2000
+
+
+class RecentLog(logging.Handler):
+    """The hub's last lines, which its sandbox does not let it read back from the journal."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: deque[str] = deque(maxlen=LOG_LINES)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.lines.append(
+            f"[{time.monotonic():10.1f}] {record.levelname} {record.name}: {self.format(record)}"
+        )
+
+
+def full_status(office: Office) -> reports.Json:
+    network = office.settings.network
+    return office.ask(reports.status) | {
+        "notices": [*office.database.notices, *office.roster.notices, *office.notices],
+        "free_bytes": shutil.disk_usage(office.data).free,
+        "outside_broker": network.broker_host and f"{network.broker_host}:{network.broker_port}",
+    }
+
+
+def support_bundle(office: Office, recent: RecentLog) -> bytes:
+    wifi = office.settings.wifi
+    # Named one by one, so that a secret added to the settings later does not slip in.
+    machine: dict[str, Any] = {
+        "platform": platform.platform(),
+        "python": platform.python_version(),
+        "sqlite": sqlite3.sqlite_version,
+        "uptime_s": round(time.monotonic()),
+        "network": office.settings.network,
+        "wifi": wifi and {"country": wifi.country, "channel": wifi.channel, "outside": wifi.outside},
+        "files": {file.name: file.stat().st_size for file in office.data.iterdir() if file.is_file()},
+    }
+    commands = office.ask(lambda _: office.database.commands(COMMANDS))
+    rooms = office.ask(lambda hub: list(hub.ledger.hall.rooms.values()))
+    pages = {"machine.json": machine, "status.json": full_status(office), "rooms.json": rooms}
+    members = {name: msgspec.json.format(msgspec.json.encode(page)) for name, page in pages.items()}
+    members["commands.jsonl"] = msgspec.json.Encoder().encode_lines(commands[::-1])
+    members["hub.log"] = "".join(f"{line}\n" for line in recent.lines.copy()).encode(errors="replace")
+    return zipped(members)
+
+
+def zipped(members: Mapping[str, bytes | str]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            entry = zipfile.ZipInfo(name)  # Undated: the hub has no clock.
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

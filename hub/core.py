@@ -1,0 +1,284 @@
+"""The hub as a function: `step(event, now_s)` returns what to publish. It has no thread, clock or socket.
+
+Every step has the same three parts: take the events in, save what they changed, and only then tell the
+units. So whatever a unit has been told survives a power cut, and a command that it repeats is recognised.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from random import Random
+
+from formats.link import Down, LinkEvent, Publish, Received, Up
+from formats.messages import (
+    HEARTBEAT_S,
+    MAX_MESSAGE_BYTES,
+    SILENCE_S,
+    BadMessage,
+    Command,
+    HubPresence,
+    Outcome,
+    UnitPresence,
+    decode,
+    encode,
+    new_token,
+)
+from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, parse_unit_topic, topic_pattern, unit_topic
+from hub import boards, orders
+from hub.clock import GameClock
+from hub.contact import Contact, Dropped
+from hub.ledger import Ledger, Moment
+from hub.outbox import Outbox
+from hub.roster import Roster
+from hub.rules import transitions
+from hub.rules.state import Board, InPlay
+from hub.store import CannotSave, Store
+
+log = logging.getLogger(__name__)
+
+SUBSCRIPTIONS = (topic_pattern(Channel.COMMAND), topic_pattern(Channel.PRESENCE))
+WILL = Publish(HUB_PRESENCE, encode(HubPresence(False, (PROTOCOL,))), retain=True)
+
+SAVE_TIME_EVERY_S = 1.0
+IDENTIFY_S = 10.0
+# When no unit at all is heard, either our Wi-Fi is down or they have all been put away. Games wait this long.
+CUT_OFF_PATIENCE_S = 900.0
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """Time has passed. The hub needs one at least every second."""
+
+
+Event = LinkEvent | Tick
+
+
+class Hub:
+    """`board` is played on until the operator activates another. `now_s` is monotonic, from any zero."""
+
+    def __init__(self, store: Store, roster: Roster, board: Board, random: Random) -> None:
+        self.roster = roster
+        self.own_board = boards.require_playable(board)
+        self.epoch = new_token(random)
+        self.connected = False
+        self.cannot_save: str | None = None  # Why not, while it cannot.
+        self.dropped: Counter[Dropped] = Counter()
+        self.contacts: dict[str, Contact] = {}
+        self.heard_at_s: dict[str, float] = {}  # The units that are online.
+        self.unix_offset_s: float | None = None  # The date, less `now_s`, once somebody has told it.
+        self.now_s = 0.0
+        self._store, self._random = store, random
+        self.ledger = self._open_ledger()
+        self._clock = GameClock(self.ledger.world.now_s)
+        self._outbox = Outbox(self.epoch, roster, self.contacts, self.heard_at_s)
+        self._heartbeat = Publish(HUB_PRESENCE, encode(HubPresence(True, (PROTOCOL,), self.epoch)), True)
+        self._heartbeat_at_s = self._save_at_s = self._last_heard_s = float("-inf")
+        self._follow_roster()
+
+    def step(self, event: Event, now_s: float) -> list[Publish]:
+        return self.step_all((event,), now_s)
+
+    def step_all(self, events: Iterable[Event], now_s: float) -> list[Publish]:
+        """Several events for the price of one commit."""
+        self._wind(now_s)
+        for event in events:
+            match event:
+                case Received():
+                    self._receive(event)
+                case Tick():
+                    self._tick()
+                case Up():
+                    self.connected = True
+                    self._wake()
+                case Down():
+                    self.connected = False
+        self._save()
+        return self._tell()
+
+    def obey(self, order: orders.Order, now_s: float) -> None:
+        """Follow an order and save it, or raise `GazeError`. The next step tells the units."""
+        self._wind(now_s)
+        if isinstance(order, orders.IdentifyUnit):
+            self.contacts[self.roster.get(order.unit).id].identify_until_s = now_s + IDENTIFY_S
+            self._outbox.owe(order.unit)
+            return
+        orders.follow(order, self.ledger, self.roster)
+        self._follow_roster()
+        self._outbox.owe_everyone()
+        if self.ledger.batch.synced or self.ledger.hall.has_changes:
+            self._save()
+            if self.cannot_save:
+                raise CannotSave(self.cannot_save)
+
+    @property
+    def paused(self) -> bool:
+        """Whether game time stands still."""
+        if self.cannot_save or not self.connected:
+            return True
+        if self.heard_at_s or self.now_s - self._last_heard_s > CUT_OFF_PATIENCE_S:
+            return False
+        return any(isinstance(room.phase, InPlay) for room in self.ledger.hall.rooms.values())
+
+    # Taking in
+
+    def _wind(self, now_s: float) -> None:
+        unbroken = self._clock.wind(now_s, running=not self.paused)
+        self.now_s, self.ledger.world.now_s = now_s, self._clock.game_s
+        if not unbroken:
+            self._wake()
+
+    def _wake(self) -> None:
+        """The hub has been away, so the units' silence says nothing about them: they get time to speak."""
+        rooms = self.ledger.hall.rooms.values()
+        present = [player.unit for room in rooms for player in room.players if player.lost_at_s is None]
+        self.heard_at_s.update(dict.fromkeys([*self.heard_at_s, *present], self.now_s))
+        self._heartbeat_at_s = self._last_heard_s = self.now_s
+        self._outbox.owe_everyone()
+
+    def _tick(self) -> None:
+        if self.connected:
+            for unit in [unit for unit, at_s in self.heard_at_s.items() if self.now_s - at_s >= SILENCE_S]:
+                self._lose(unit)
+        if not self.cannot_save:
+            self.ledger.hall.advance(self.ledger.world)
+        elif self.now_s >= self._save_at_s:
+            self.ledger.touch_everything()
+        self._outbox.list_rooms_again()
+
+    def _receive(self, message: Received) -> None:
+        unit, channel = parse_unit_topic(message.topic) or ("", None)
+        contact = self.contacts.get(unit)
+        if contact is None or channel is Channel.VIEW:
+            self.dropped[Dropped.UNPAIRED] += 1
+        elif not (contact.commands if channel is Channel.COMMAND else contact.heartbeats).spend(self.now_s):
+            self._drop(contact, Dropped.FLOODING)
+        elif len(message.payload) > MAX_MESSAGE_BYTES:
+            self._drop(contact, Dropped.OVERSIZED)
+        elif message.retained:
+            # The broker has kept it from who knows when. A last will is meant to be kept; a command is not.
+            if channel is Channel.COMMAND:
+                self._drop(contact, Dropped.OUT_OF_TURN)
+        else:
+            try:
+                if channel is Channel.COMMAND:
+                    self._hear_command(unit, contact, decode(message.payload, Command))
+                else:
+                    self._hear_presence(unit, contact, decode(message.payload, UnitPresence))
+            except BadMessage:
+                self._drop(contact, Dropped.MALFORMED)
+
+    def _drop(self, contact: Contact, why: Dropped) -> None:
+        self.dropped[why] += 1
+        contact.dropped += 1
+
+    def _hear_command(self, unit: str, contact: Contact, command: Command) -> None:
+        self._hear(unit)
+        self._outbox.owe(unit)
+        if repeated := self.ledger.answer_to(unit, command.id):
+            contact.answer = repeated
+        elif not self.cannot_save:  # Else the unit keeps sending it until the hub can.
+            contact.answer = self.ledger.apply(unit, command)
+            if contact.answer.outcome is Outcome.STALE:
+                self._drop(contact, Dropped.OUT_OF_TURN)
+
+    def _hear_presence(self, unit: str, contact: Contact, presence: UnitPresence) -> None:
+        last = contact.presence
+        if not presence.online:
+            # The will of an old connection can arrive after the hello of the new one.
+            if last is None or presence.session in (None, last.session):
+                self._lose(unit)
+            return
+        contact.presence = presence
+        self._hear(unit)
+        if last is None or presence.session != last.session or presence.seen != contact.sent:
+            self._outbox.owe(unit)
+        if last and presence.presses > last.presses and not self.cannot_save:
+            hall = self.ledger.hall
+            if room := hall.room_of(unit):
+                hall.put(transitions.pressed(room, self.ledger.world))
+
+    def _hear(self, unit: str) -> None:
+        is_back = unit not in self.heard_at_s
+        self.heard_at_s[unit] = self._last_heard_s = self.now_s
+        if is_back:
+            self._outbox.owe(unit)
+            self._note_presence(unit)
+
+    def _lose(self, unit: str) -> None:
+        self.heard_at_s.pop(unit, None)
+        self._note_presence(unit)
+
+    def _note_presence(self, unit: str) -> None:
+        hall = self.ledger.hall
+        if not self.cannot_save and (room := hall.room_of(unit)):
+            hall.put(transitions.set_present(room, unit, unit in self.heard_at_s, self.ledger.world))
+
+    def _follow_roster(self) -> None:
+        """Units may have been paired or revoked, also while the hub was off or could not save."""
+        for unit in self.roster.units:
+            if unit not in self.contacts:
+                answer = self.ledger.last_answer(unit)
+                self.contacts[unit] = Contact(unit_topic(unit, Channel.VIEW), answer=answer)
+        for unit in [unit for unit in self.contacts if unit not in self.roster.units]:
+            self._outbox.withdraw(self.contacts.pop(unit))
+            self.heard_at_s.pop(unit, None)
+        seated = [player.unit for room in self.ledger.hall.rooms.values() for player in room.players]
+        for unit in seated:
+            if unit not in self.roster.units:
+                self.ledger.forget(unit)
+
+    # Saving
+
+    def _save(self) -> None:
+        ledger = self.ledger
+        if ledger.hall.has_changes:
+            self._outbox.owe_rooms(ledger.take_visible_changes())
+        time_is_due = self.now_s >= self._save_at_s and ledger.hall.rooms and not self.paused
+        if not (ledger.batch.synced or time_is_due):
+            return
+        self._save_at_s = self.now_s + SAVE_TIME_EVERY_S
+        try:
+            ledger.save()
+        except CannotSave as error:
+            self._roll_back(str(error))
+        else:
+            if self.cannot_save:
+                self._resume()
+
+    def _roll_back(self, why: str) -> None:
+        if not self.cannot_save:
+            log.error("%s Play waits until it can.", why)
+            self._outbox.owe_everyone()
+        self.cannot_save = why
+        self.ledger = self._open_ledger()
+        self.ledger.world.now_s = self._clock.game_s
+        self.ledger.batch.synced = False  # Ticks try the disk again, not every message.
+        for unit, contact in self.contacts.items():
+            contact.answer = self.ledger.last_answer(unit)
+
+    def _resume(self) -> None:
+        log.warning("The hub can save again.")
+        self.cannot_save = None
+        self._outbox.owe_everyone()
+        self._follow_roster()
+        for unit in self.contacts:
+            self._note_presence(unit)
+        self._save()
+
+    def _open_ledger(self) -> Ledger:
+        return Ledger(self._store, self.roster, self.own_board, self._random, self._moment)
+
+    def _moment(self) -> Moment:
+        return self.epoch, self.now_s, None if self.unix_offset_s is None else self.unix_offset_s + self.now_s
+
+    # Telling
+
+    def _tell(self) -> list[Publish]:
+        if not self.connected:
+            return []
+        messages = self._outbox.take(self.ledger, self.now_s, cannot_save=bool(self.cannot_save))
+        if self.now_s >= self._heartbeat_at_s:
+            self._heartbeat_at_s = self.now_s + HEARTBEAT_S
+            messages.insert(0, self._heartbeat)  # First, since it names the epoch of the views.
+        return messages

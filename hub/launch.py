@@ -1,0 +1,53 @@
+"""`gaze hub`: the service in the foreground, with its log, its signals and its watchdog."""
+
+import logging
+import os
+import signal
+import threading
+from pathlib import Path
+
+from formats.errors import GazeError
+from formats.link import BrokerUnreachable
+from formats.pack import DEFAULT_PACK
+from formats.settings import HubSettings
+from formats.settings_file import read_settings
+from formats.version import VERSION
+from formats.watchdog import Watchdog
+from hub.service import HubService
+
+log = logging.getLogger(__name__)
+
+BROKER_WAIT_S = 10
+
+
+def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: int | None) -> None:
+    settings = read_settings(settings_file)
+    if not isinstance(settings, HubSettings):
+        raise GazeError(f"{settings_file} is a unit's: use the hub's file from the kit.")
+    if broker_wait_s is None:
+        # Under systemd the broker starts after the hub, and nobody is there to read an error.
+        broker_wait_s = 0 if "NOTIFY_SOCKET" in os.environ else BROKER_WAIT_S
+    logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
+    logging.getLogger("hub").setLevel(logging.INFO)
+
+    unreachable: list[BrokerUnreachable] = []
+    with HubService(settings, data, board=board or DEFAULT_PACK, watchdog=Watchdog()) as service:
+
+        def give_up_without_broker() -> None:
+            try:
+                service.wait_until_up(broker_wait_s)
+            except BrokerUnreachable as error:
+                unreachable.append(error)
+                service.stop()
+            else:
+                greet()
+
+        def greet() -> None:
+            address = f"http://{settings.network.hub_host}:{service.console_port}/"
+            log.info("Gaze %s is running. Scoreboard: %s Console: %sconsole", VERSION, address, address)
+
+        signal.signal(signal.SIGTERM, lambda *_: service.stop())
+        threading.Thread(target=give_up_without_broker if broker_wait_s else greet, daemon=True).start()
+        service.run()
+    if unreachable:
+        raise unreachable[0]

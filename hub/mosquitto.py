@@ -1,0 +1,81 @@
+"""Mosquitto's configuration, passwords and access rules, which the hub writes from its roster."""
+
+from pathlib import Path
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.messages import MAX_MESSAGE_BYTES
+from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, topic_pattern
+from hub.passwords import hash_password
+from hub.roster import MAX_UNITS, Roster
+
+CONFIG = "mosquitto.conf"
+
+ACL = f"""\
+# The hub may do what a hub does, and no more.
+user {HUB_USERNAME}
+topic read {topic_pattern(Channel.COMMAND)}
+topic read {topic_pattern(Channel.PRESENCE)}
+topic write {topic_pattern(Channel.VIEW)}
+topic write {HUB_PRESENCE}
+
+# A unit's user name is its id. It writes its own topics, and reads its own view and the hub's presence.
+pattern write {topic_pattern(Channel.COMMAND, "%u")}
+pattern write {topic_pattern(Channel.PRESENCE, "%u")}
+pattern read {topic_pattern(Channel.VIEW, "%u")}
+pattern read {HUB_PRESENCE}
+"""
+
+
+def broker_files(
+    folder: str, host: str | None, port: int, hub_password: str, roster: Roster
+) -> dict[str, str]:
+    """By name, for a broker that finds them in `folder`. With no `host` it listens on every interface."""
+    hashes = {HUB_USERNAME: hash_password(HUB_USERNAME, hub_password)}
+    hashes |= {unit.id: unit.password_hash for unit in roster.units.values()}
+    config = f"""\
+# Written by the Gaze hub at every start.
+listener {port}{f" {host}" if host else ""}
+allow_anonymous false
+password_file {folder}/passwords
+acl_file {folder}/acl
+
+# Otherwise any unit could throw the hub off the broker by connecting with the hub's client id.
+use_username_as_clientid true
+
+# A QoS 1 exchange otherwise waits 44 ms for a delayed ACK.
+set_tcp_nodelay true
+
+# The hub keeps the games. After a power cut, a saved copy here would only bring back old views.
+persistence false
+persistent_client_expiration 1h
+
+# Somewhat oversized messages still reach the hub, which counts them against their sender.
+max_packet_size {4 * MAX_MESSAGE_BYTES}
+max_connections {MAX_UNITS + 16}
+max_inflight_messages 200
+max_queued_messages 20000
+max_queued_bytes {8 << 20}
+
+sys_interval 0
+log_dest stderr
+log_timestamp false
+"""
+    passwords = "".join(f"{user}:{hashed}\n" for user, hashed in hashes.items())
+    return {"passwords": passwords, "acl": ACL, CONFIG: config}
+
+
+def write_broker_files(folder: Path, files: dict[str, str]) -> bool:
+    """Whether any has changed. Those that have not are left alone, so a hub with a full disk still starts."""
+    changed = False
+    try:
+        folder.mkdir(mode=0o750, exist_ok=True)
+        folder.chmod(0o750)
+        for name, text in files.items():
+            file, data = folder / name, text.encode()
+            if not file.is_file() or file.read_bytes() != data:
+                write_atomically(file, data, mode=0o640)
+                changed = True
+    except OSError as error:
+        raise GazeError(f"Cannot write the broker's files in {folder}: {error.strerror}.") from error
+    return changed

@@ -1,0 +1,177 @@
+"""What the operator's console can do, apart from HTTP. Each method blocks: not for the hub's loop."""
+
+import io
+import logging
+import secrets
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import count, islice
+from pathlib import Path
+from typing import IO, TypeVar
+
+from msgspec.structs import replace
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.game import Colour
+from formats.pack import PackError, parse_pack
+from formats.settings import Credential, HubSettings, UnitSettings
+from formats.shelf import Shelf
+from hub import backup, boards, orders
+from hub.core import Hub
+from hub.database import Database
+from hub.history import GameRecord, TargetTally
+from hub.loop import Loop
+from hub.roster import Roster
+from hub.rules.state import Board
+from hub.store import Options
+
+log = logging.getLogger(__name__)
+_T = TypeVar("_T")
+
+BEFORE_RESTORE = "before-restore.zip"
+_GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
+
+
+@dataclass
+class Office:
+    settings: HubSettings
+    data: Path
+    loop: Loop
+    database: Database
+    roster: Roster
+    shelf: Shelf
+    notices: list[str] = field(default_factory=list)
+    _shelving: threading.Lock = field(default_factory=threading.Lock)
+
+    def ask(self, question: Callable[[Hub], _T]) -> _T:
+        return self.loop.call(question)
+
+    def order(self, order: orders.Order) -> None:
+        self.loop.call(lambda hub: hub.obey(order, time.monotonic()))
+        log.info("The operator's order %s is done.", type(order).__name__)
+
+    def set_date(self, unix_s: float) -> None:
+        def date(hub: Hub) -> None:
+            known, hub.unix_offset_s = hub.unix_offset_s is not None, unix_s - time.monotonic()
+            if not (known or hub.cannot_save):
+                self.database.date_games(hub.epoch, hub.unix_offset_s)
+
+        self.ask(date)
+
+    # Units
+
+    def issue_unit(self) -> UnitSettings:
+        """Pair a new unit, in the colour that is least used."""
+        units = self.roster.units.values()
+        used, names = Counter(unit.colour for unit in units), {unit.name for unit in units}
+        colour = min(Colour, key=lambda colour: used[colour])
+        titles = (colour.title() + (f" {number}" if number > 1 else "") for number in count(1))
+        name = next(title for title in titles if title not in names)
+        credential = Credential(
+            id=f"{colour}-{secrets.token_hex(4)}",
+            name=name,
+            colour=colour,
+            password=secrets.token_urlsafe(18),
+        )
+        self.order(orders.AddUnit(credential))
+        card = self.settings
+        return UnitSettings(pin=card.pin, network=card.network, wifi=card.wifi, unit=credential)
+
+    def revoke_unit(self, unit: str) -> None:
+        self.order(orders.RevokeUnit(unit))
+
+    # Boards
+
+    def add_board(self, data: bytes, source: str) -> Board:
+        """Uploading a board that is already here mends its file."""
+        with self._shelving:
+            board = Board.of(parse_pack(data, source=source, scene=False))
+            boards.add(self._options(), board)  # Refuse it before it takes room on the disk.
+            self.shelf.add(data, source=source)
+            self.order(orders.AddBoard(board))
+        return board
+
+    def activate_board(self, pack: str) -> None:
+        self.shelf.open(pack)  # Units could never fetch a file that has been damaged since its upload.
+        self.order(orders.ActivateBoard(pack))
+
+    def remove_board(self, pack: str) -> None:
+        with self._shelving:
+            self.order(orders.RemoveBoard(pack))
+            if file := self._uploaded(pack):
+                file.unlink()
+
+    # History
+
+    def latest_games(self, most: int, before: int | None = None) -> list[tuple[int, GameRecord]]:
+        return self.ask(lambda _: self.database.games(most, before))
+
+    def games(self) -> Iterator[tuple[int, GameRecord]]:
+        """All of them, the newest first."""
+        before = None
+        while page := self.latest_games(_GAMES_A_CALL, before):
+            yield from page
+            before = page[-1][0]
+
+    def tallies(self) -> list[TargetTally]:
+        return self.ask(lambda _: self.database.tallies())
+
+    # Backups
+
+    def back_up(self, file: IO[bytes], *, with_packs: bool = True) -> None:
+        options = self._options()
+        games = tuple(game for _, game in islice(self.games(), backup.MAX_GAMES))[::-1]
+        content = backup.Backup(
+            pairings=self.roster.pairings, options=options, games=games, tallies=tuple(self.tallies())
+        )
+        packs = {pack: path for pack in options.boards if with_packs and (path := self._uploaded(pack))}
+        backup.write_backup(file, content, packs)
+
+    def restore(self, file: IO[bytes]) -> backup.Backup:
+        with self._shelving, backup.open_backup(file) as reader:
+            saved = reader.backup
+            options = self._check_boards(reader)
+            self._keep_what_a_restore_replaces()
+            for pack in options.boards:
+                if data := reader.pack(pack):
+                    self.shelf.add(data)
+            self.order(orders.Restore(saved.pairings, options, saved.games, saved.tallies))
+        return saved
+
+    def _check_boards(self, reader: backup.BackupReader) -> Options:
+        """Each board as its pack has it. One that was built into another release is left out."""
+        options, found = reader.backup.options, {}
+        for pack, board in options.boards.items():
+            try:
+                if data := reader.pack(pack):
+                    content = parse_pack(data, source="a pack in it", scene=False)
+                elif self.shelf.path(pack):
+                    content = self.shelf.open(pack)
+                else:
+                    continue
+            except PackError as error:
+                raise backup.BadBackup(str(error).rstrip(".")) from error
+            if content.hash != pack:
+                raise backup.BadBackup("a pack in it is not the one that it names")
+            found[pack] = boards.require_playable(replace(Board.of(content), off=board.off))
+        active = options.active_pack if options.active_pack in found else None
+        return replace(options, boards=found, active_pack=active)
+
+    def _keep_what_a_restore_replaces(self) -> None:
+        buffer = io.BytesIO()
+        self.back_up(buffer, with_packs=False)  # A restore removes no pack.
+        try:
+            write_atomically(self.data / BEFORE_RESTORE, buffer.getvalue(), mode=0o600)
+        except OSError as error:
+            raise GazeError(f"The hub cannot save: {error.strerror}. Nothing was changed.") from error
+
+    def _options(self) -> Options:
+        return self.ask(lambda hub: hub.ledger.options)
+
+    def _uploaded(self, pack: str) -> Path | None:
+        path = self.shelf.path(pack)
+        return path if path and path.parent == self.shelf.folder else None

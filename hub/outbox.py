@@ -1,0 +1,96 @@
+"""Which units are owed a view, and the making of those views. However much has changed, each gets one."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from formats.link import Publish
+from formats.messages import MAX_LISTED_ROOMS, OpenRoom, Rooms, Seat, Stage, Stamp, Trouble, View, encode
+from hub import views
+from hub.contact import Contact
+from hub.ledger import Ledger
+from hub.roster import Roster
+from hub.rules.hall import Change
+from hub.rules.state import Lobby
+
+
+class Outbox:
+    def __init__(
+        self, epoch: str, roster: Roster, contacts: Mapping[str, Contact], online: Collection[str]
+    ) -> None:
+        self._epoch, self._roster, self._contacts, self._online = epoch, roster, contacts, online
+        self._seq = 0
+        self._owed: dict[str, None] = {}  # Ordered, unlike a set, so that a seeded game replays exactly.
+        self._withdrawn: list[Publish] = []
+        self._listed: dict[str, Rooms] = {}  # What each unit in no room was last shown.
+        self._lobbies_changed = False
+        self._listing_due = False
+
+    def owe(self, unit: str) -> None:
+        self._owed[unit] = None
+
+    def owe_everyone(self) -> None:
+        self._owed.update(dict.fromkeys(self._contacts))
+
+    def owe_rooms(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            for room in filter(None, change):
+                self._lobbies_changed |= isinstance(room.phase, Lobby)
+                for player in room.players:
+                    self._owed[player.unit] = None
+
+    def list_rooms_again(self) -> None:
+        """Units in no room follow the lobbies once a tick, so that their number costs a command nothing."""
+        self._listing_due |= self._lobbies_changed
+        self._lobbies_changed = False
+
+    def withdraw(self, contact: Contact) -> None:
+        """Have the broker forget a revoked unit's view."""
+        self._withdrawn.append(Publish(contact.view_topic, b"", retain=True))
+
+    def take(self, ledger: Ledger, now_s: float, *, cannot_save: bool) -> list[Publish]:
+        if not (self._owed or self._listing_due or self._withdrawn):
+            return []
+        listing = self._listing(ledger) if self._listing_due else None
+        if listing is not None:
+            for unit, shown in self._listed.items():
+                if unit in self._online and shown != listing:
+                    self.owe(unit)
+        messages, owed = self._withdrawn, [unit for unit in self._owed if unit in self._contacts]
+        self._withdrawn, self._owed, self._listing_due = [], {}, False
+
+        seats: dict[str, tuple[Seat, ...]] = {}
+        for unit in owed:
+            stage: Stage
+            if room := ledger.hall.room_of(unit):
+                if room.id not in seats:
+                    seats[room.id] = views.seats(room, self._roster, ledger.world)
+                stage = views.stage(room, room.player(unit), seats[room.id], ledger.world)
+                self._listed.pop(unit, None)
+            else:
+                stage = self._listed[unit] = listing = listing or self._listing(ledger)
+            messages.append(self._view(unit, stage, ledger, now_s, cannot_save))
+        return messages
+
+    def _listing(self, ledger: Ledger) -> Rooms:
+        rooms = ledger.hall.open_rooms(MAX_LISTED_ROOMS)
+        return Rooms(
+            tuple(OpenRoom(r.id, r.number, views.seats(r, self._roster, ledger.world)) for r in rooms)
+        )
+
+    def _view(self, unit: str, stage: Stage, ledger: Ledger, now_s: float, cannot_save: bool) -> Publish:
+        contact, room = self._contacts[unit], ledger.hall.room_of(unit)
+        self._seq += 1
+        contact.sent = Stamp(self._epoch, self._seq)
+        view = View(
+            contact.sent,
+            contact.presence.session if contact.presence else None,
+            *self._roster.label(unit),
+            pack=views.pack_of(room, ledger.world),
+            stage=stage,
+            answer=contact.answer,
+            strictness=ledger.options.strictness,
+            hints_allowed=ledger.options.hints_allowed,
+            close_in_s=views.close_in_s(room, ledger.world) if room else None,
+            identify_s=max(0.0, contact.identify_until_s - now_s),
+            trouble=Trouble.CANNOT_SAVE if cannot_save else None,
+        )
+        return Publish(contact.view_topic, encode(view), retain=True)

@@ -1,0 +1,151 @@
+"""The pairings: which units belong to this hub. They have a file of their own, so they outlive the games.
+
+The kit's units come from `gaze.toml`. The file adds those paired since, the names that the operator gave,
+and the revoked credentials. It holds hashes, never a password.
+"""
+
+import hmac
+import logging
+import unicodedata
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.game import Colour
+from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
+from formats.settings import Credential
+from hub.files import set_aside
+from hub.passwords import PasswordHash, hash_password
+
+log = logging.getLogger(__name__)
+
+FORMAT = 1
+MAX_UNITS = 512
+
+
+class Paired(Struct, frozen=True):
+    id: UnitId
+    name: UnitName
+    colour: Colour
+    password_hash: PasswordHash
+
+
+class Pairings(Struct, frozen=True):
+    format: int = FORMAT
+    paired: tuple[Paired, ...] = ()
+    names: dict[UnitId, UnitName] = {}
+    revoked: tuple[Paired, ...] = ()
+
+
+class _Version(Struct):
+    format: int
+
+
+class Roster:
+    """With no `file` it lives in memory. `on_change` is called after units have come or gone."""
+
+    def __init__(self, kit: Iterable[Credential], file: Path | None = None) -> None:
+        self.units: dict[str, Paired] = {}
+        self.notices: list[str] = []
+        self.on_change: Callable[[], None] = lambda: None
+        self._kit = tuple(map(_paired, kit))
+        self._file = file
+        self._adopt(self._read(file) if file else Pairings())
+
+    def label(self, unit: str) -> tuple[str, Colour]:
+        """A unit's name and colour, which a result still needs after the unit has been revoked."""
+        known = self.units.get(unit) or next((old for old in self.pairings.revoked if old.id == unit), None)
+        return (known.name, known.colour) if known else (unit[:MAX_UNIT_NAME_LENGTH], Colour.WHITE)
+
+    def admits(self, unit: str, password: str) -> bool:
+        known = self.units.get(unit)
+        return known is not None and hmac.compare_digest(known.password_hash, hash_password(unit, password))
+
+    def taken_ids(self) -> set[str]:
+        return {unit.id for unit in (*self._kit, *self.pairings.paired, *self.pairings.revoked)}
+
+    def add(self, credential: Credential) -> None:
+        if credential.id in self.units:
+            raise GazeError(f"There is already a unit with the id {credential.id}.")
+        if len(self.units) >= MAX_UNITS:
+            raise GazeError(f"A hub holds at most {MAX_UNITS} units. Revoke one first.")
+        self._keep(replace(self.pairings, paired=(*self.pairings.paired, _paired(credential))))
+
+    def rename(self, unit: str, name: str) -> None:
+        self._keep(replace(self.pairings, names={**self.pairings.names, self.get(unit).id: clean_name(name)}))
+
+    def revoke(self, unit: str) -> None:
+        old = self.pairings
+        paired = tuple(other for other in old.paired if other.id != unit)
+        names = {other: name for other, name in old.names.items() if other != unit}
+        self._keep(Pairings(FORMAT, paired, names, (*old.revoked, self.get(unit))))
+
+    def restore(self, backup: Pairings) -> None:
+        """Units paired since the backup stay paired, and those revoked since stay revoked."""
+        old = self.pairings
+        revoked = {unit.password_hash: unit for unit in (*backup.revoked, *old.revoked)}
+        paired = {u.id: u for u in (*backup.paired, *old.paired) if u.password_hash not in revoked}
+        names = {unit: name for unit, name in old.names.items() if unit in paired} | backup.names
+        self._keep(Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values())))
+
+    def get(self, unit: str) -> Paired:
+        if unit not in self.units:
+            raise GazeError("That unit is not paired with this hub.")
+        return self.units[unit]
+
+    def _keep(self, pairings: Pairings) -> None:
+        if self._file:
+            try:
+                data = msgspec.json.format(msgspec.json.encode(pairings))
+                # Twice, so that one bad block on the card does not bring revoked units back.
+                for file in (_spare(self._file), self._file):
+                    write_atomically(file, data, mode=0o600)
+            except OSError as error:
+                raise GazeError(f"The hub cannot save its pairings: {error.strerror}.") from error
+        self._adopt(pairings)
+        self.on_change()
+
+    def _adopt(self, pairings: Pairings) -> None:
+        revoked = {unit.password_hash for unit in pairings.revoked}
+        self.pairings = pairings
+        self.units = {
+            unit.id: replace(unit, name=pairings.names.get(unit.id, unit.name))
+            for unit in (*pairings.paired, *self._kit)
+            if unit.password_hash not in revoked
+        }
+
+    def _read(self, file: Path) -> Pairings:
+        for copy in filter(Path.exists, (file, _spare(file))):
+            try:
+                data = copy.read_bytes()
+                if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
+                    raise GazeError(f"{copy} has format {version} and this Gaze reads up to {FORMAT}.")
+                return msgspec.json.decode(data, type=Pairings)
+            except (OSError, ValueError, msgspec.DecodeError, RecursionError):
+                notice = f"{copy.name} was damaged and is kept as {set_aside(copy).name}. Check the units."
+                log.error("%s", notice)
+                self.notices.append(notice)
+        return Pairings()
+
+
+def clean_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(typed.split()))
+    if not 1 <= len(name) <= MAX_UNIT_NAME_LENGTH:
+        raise GazeError(f"A name has 1 to {MAX_UNIT_NAME_LENGTH} characters.")
+    if any(unicodedata.category(c) in ("Cc", "Cs") or "\u202a" <= c <= "\u202e" for c in name):
+        raise GazeError("A name cannot hold control characters.")
+    return name
+
+
+def _paired(credential: Credential) -> Paired:
+    hashed = hash_password(credential.id, credential.password)
+    return Paired(credential.id, credential.name, credential.colour, hashed)
+
+
+def _spare(file: Path) -> Path:
+    return file.with_suffix(".spare")

@@ -1,0 +1,184 @@
+"""A whole hub: its files, its link to the broker, its loop and its console.
+
+with HubService(settings, data) as service:  # Opens everything, or raises GazeError.
+    service.start()                          # In a thread of its own; `run` takes the caller's.
+"""
+
+import ipaddress
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from random import Random
+from typing import Self
+
+from formats.errors import GazeError
+from formats.link import Broker, MqttLink
+from formats.pack import DEFAULT_PACK, PackError, read_pack
+from formats.requests import Request, ask_system
+from formats.settings import HubSettings
+from formats.shelf import Shelf
+from formats.topics import HUB_USERNAME
+from formats.watchdog import Watchdog
+from hub import boards, mosquitto, orders
+from hub.console.server import ConsoleServer, listen
+from hub.core import SUBSCRIPTIONS, WILL, Hub
+from hub.database import Database
+from hub.loop import Loop
+from hub.office import Office
+from hub.pairing import PairingWindow
+from hub.roster import Roster
+from hub.rules.state import Board
+from hub.store import CannotSave
+
+log = logging.getLogger(__name__)
+
+DATABASE = "games.db"
+LOOPBACK = "127.0.0.1"
+
+
+class HubService:
+    """`board` is the hub's own pack, and `broker` overrides the one that the settings name.
+
+    Console and Mosquitto listen on every interface, unless the settings put the hub on loopback. A console
+    port of 0 takes a free one. `window` makes the pairing window, and so chooses its radio.
+    """
+
+    def __init__(
+        self,
+        settings: HubSettings,
+        data: Path,
+        *,
+        board: Path = DEFAULT_PACK,
+        broker: Broker | None = None,
+        random: Random | None = None,
+        watchdog: Watchdog | None = None,
+        window: Callable[..., PairingWindow] = PairingWindow,
+        database: Callable[[Path], Database] = Database,
+    ) -> None:
+        network = settings.network
+        self._settings, self._data, self._watchdog = settings, data.absolute(), watchdog
+        self._host = network.hub_host if _is_loopback(network.hub_host) else None
+        self._notices: list[str] = []
+        self._thread: threading.Thread | None = None
+        self._failure: BaseException | None = None
+        host = network.broker_host or self._host or LOOPBACK
+        broker = broker or Broker(host, network.broker_port, HUB_USERNAME, settings.password)
+        self._link = MqttLink(broker, HUB_USERNAME, SUBSCRIPTIONS, WILL)
+
+        with ExitStack() as opened:
+            # The port comes first: a second hub started by mistake stops here, before it touches any file.
+            listener = opened.enter_context(listen(self._host, network.console_port))
+            self.console_port: int = listener.getsockname()[1]
+            shelf = Shelf(self._data / "packs")
+            own_board = self._prepare(shelf, board)
+            roster = self._open_roster()
+            store = database(self._data / DATABASE)
+            opened.callback(store.close)
+            hub = Hub(store, roster, own_board, random or Random())
+            self._do_without_lost_packs(hub, shelf)
+            self._loop = Loop(hub, self._link, watchdog)
+            self.office = Office(settings, self._data, self._loop, store, roster, shelf, self._notices)
+            pairing = window(self.office.issue_unit, self.office.revoke_unit)
+            opened.callback(pairing.shutdown)
+            opened.enter_context(ConsoleServer(listener, self.office, pairing))
+            self._opened = opened.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(self) -> None:
+        """Until `stop`."""
+        if self._watchdog:
+            self._watchdog.ready()
+        self._loop.run()
+
+    def start(self) -> None:
+        def run() -> None:
+            try:
+                self.run()
+            except BaseException as error:
+                log.exception("The hub has stopped")
+                self._failure = error
+
+        self._thread = threading.Thread(target=run, name="hub", daemon=True)
+        self._thread.start()
+
+    def wait_until_up(self, timeout_s: float) -> None:
+        """Raises `BrokerUnreachable`."""
+        self._link.wait_until_up(timeout_s)
+
+    def stop(self) -> None:
+        """Returns at once, and is safe in a signal handler."""
+        self._loop.stop()
+
+    def close(self) -> None:
+        """Also raises whatever ended a hub that was running in its own thread."""
+        self.stop()
+        if self._thread:
+            self._thread.join()
+        self._opened.close()
+        if failure := self._failure:
+            self._failure = None
+            raise failure
+
+    def _prepare(self, shelf: Shelf, file: Path) -> Board:
+        board = boards.require_playable(Board.of(read_pack(file, scene=False)))
+        try:
+            self._data.mkdir(parents=True, exist_ok=True)
+            for draft in (*self._data.glob(".*.part"), *self._data.glob("*/.*.part")):
+                draft.unlink()  # Left by a power cut.
+            if file != DEFAULT_PACK and not shelf.path(board.pack):
+                shelf.add(file.read_bytes(), source=str(file))
+        except OSError as error:
+            raise GazeError(f"Cannot use the data folder {self._data}: {error.strerror}.") from error
+        return board
+
+    def _open_roster(self) -> Roster:
+        roster = Roster(self._settings.units, self._data / "pairings.json")
+        folder, port = self._data / "broker", self._settings.network.broker_port
+
+        def tell_broker() -> None:
+            files = mosquitto.broker_files(str(folder), self._host, port, self._settings.password, roster)
+            if mosquitto.write_broker_files(folder, files):
+                ask_system(Request.RELOAD_BROKER)
+
+        roster.on_change = tell_broker
+        try:
+            tell_broker()
+        except GazeError as error:
+            self._report(str(error))
+        return roster
+
+    def _do_without_lost_packs(self, hub: Hub, shelf: Shelf) -> None:
+        """No unit could fetch a pack that has been damaged, or that was built into an earlier release."""
+        ledger, own = hub.ledger, hub.own_board
+        todo: list[orders.Order] = []
+        if (active := ledger.world.active_pack) != own.pack:
+            try:
+                shelf.open(active)
+            except PackError:
+                name = ledger.options.boards[active].name
+                self._report(f"The pack of {name!r} is damaged, so {own.name!r} is active. Upload it again.")
+                todo.append(orders.ActivateBoard(own.pack))
+        unused = ledger.options.boards.keys() - ledger.packs_needed()
+        todo += [orders.RemoveBoard(pack) for pack in unused if not shelf.path(pack)]
+        with suppress(CannotSave):  # Which the console shows. The next start tries again.
+            for order in todo:
+                hub.obey(order, time.monotonic())
+
+    def _report(self, notice: str) -> None:
+        log.error("%s", notice)
+        self._notices.append(notice)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,130 @@
+"""What the hub saves, and the `Store` that it is handed. `hub.database` has the one on SQLite."""
+
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+from msgspec import Struct
+
+from formats.errors import GazeError
+from formats.game import Strictness
+from formats.messages import Action, Answer, Outcome
+from hub.history import GameRecord, TargetTally, UnixTime
+from hub.rules.state import Board, Room
+
+
+class CannotSave(GazeError):
+    """A batch was not saved: the disk is full, read-only or failing."""
+
+
+class BoardCheck(Struct, frozen=True):
+    """A technician's last walk through a board's targets."""
+
+    unit: str
+    failed: tuple[str, ...]
+    unix_s: UnixTime | None = None
+
+
+class Options(Struct, frozen=True):
+    """What the operator has set. With no `active_pack`, games are played on the hub's own board."""
+
+    strictness: Strictness = Strictness.NORMAL
+    hints_allowed: bool = True
+    active_pack: str | None = None
+    boards: dict[str, Board] = {}
+    checks: dict[str, BoardCheck] = {}
+
+
+class Logged(Struct, frozen=True):
+    """One line of the command log, which is for audit: recovery never reads it."""
+
+    game_s: float
+    unit: str
+    command: str
+    action: Action
+    outcome: Outcome
+
+
+@dataclass(slots=True)
+class Batch:
+    """Changes that are saved together or not at all. A room with no players is removed, as are empty answers.
+
+    Only a `synced` batch must survive a power cut. The others carry game time and idle timers.
+    """
+
+    game_s: float = 0.0
+    synced: bool = False
+    rooms: dict[str, Room] = field(default_factory=dict)
+    answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
+    options: Options | None = None
+    games: list[GameRecord] = field(default_factory=list)
+    tallies: list[TargetTally] = field(default_factory=list)
+    log: list[Logged] = field(default_factory=list)
+    replaces_history: bool = False
+
+
+@dataclass(slots=True)
+class Live:
+    """All that the hub needs in order to carry on. It does not grow with history."""
+
+    game_s: float = 0.0
+    rooms: dict[str, Room] = field(default_factory=dict)
+    answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
+
+    def apply(self, batch: Batch) -> None:
+        self.game_s = batch.game_s
+        self.options = batch.options or self.options
+        for room in batch.rooms.values():
+            self.rooms[room.id] = room
+            if not room.players:
+                del self.rooms[room.id]
+        for unit, answers in batch.answers.items():
+            self.answers[unit] = answers
+            if not answers:
+                del self.answers[unit]
+
+    def copy(self) -> "Live":
+        return Live(self.game_s, dict(self.rooms), dict(self.answers), self.options)
+
+    def as_batch(self) -> Batch:
+        return Batch(self.game_s, True, dict(self.rooms), dict(self.answers), self.options)
+
+
+class Store(Protocol):
+    def load(self) -> Live:
+        """As of the last batch that was saved."""
+
+    def save(self, batch: Batch) -> None:
+        """Raises `CannotSave`."""
+
+
+class MemoryStore:
+    """A store for a virtual clock. Its disk can be `full`, and `cut_power` loses what was not synced."""
+
+    def __init__(self) -> None:
+        self.full = False
+        self.games: dict[str, GameRecord] = {}
+        self._live = Live()
+        self._synced: Live | None = None  # Set while there are batches to lose.
+
+    def load(self) -> Live:
+        return self._live.copy()
+
+    def save(self, batch: Batch) -> None:
+        if self.full:
+            raise CannotSave("The disk is full.")
+        self._synced = None if batch.synced else self._synced or self._live.copy()
+        self._live.apply(batch)
+        if batch.replaces_history:
+            self.games.clear()
+        for game in batch.games:
+            self.games[game.id] = game
+
+    def cut_power(self) -> None:
+        self._live, self._synced = self._synced or self._live, None
+
+    def copy(self) -> Self:
+        """The card as it is now, to be put back later."""
+        other = type(self)()
+        other._live, other.games = self._live.copy(), dict(self.games)
+        return other

@@ -1,0 +1,109 @@
+"""The staff's page: where to stand for each picture."""
+
+import cmath
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from formats.game import Difficulty
+from formats.pack import Pack, Target
+from studio.printing import figures, flat
+from studio.printing.base_pages import SIDES
+from studio.printing.flat import Move
+from studio.printing.paper import HEIGHT_MM, WIDTH_MM
+from studio.printing.sheet import (
+    ACCENT,
+    CENTRE,
+    GREY,
+    INK,
+    MID_GREY,
+    SMALL,
+    WHITE,
+    Pen,
+    Photo,
+    Sheet,
+    Type,
+    printable,
+)
+from studio.scene import Pose, Scene
+
+_COLUMNS = 3
+_ROW_MM = 15.0
+_LIST_MM = 132.0  # At most.
+_BADGE_MM = 2.5
+_BADGE_TYPE = Type(2.7, True, WHITE)
+_HOW = (
+    "On the plan, each number is where the camera goes and its arrow ends at the picture. Face the side of "
+    "the board that is named, at the word on its rim. Measure left or right from that word, out from the "
+    "edge of the print, and up from the base."
+)
+
+
+def directions(pose: Pose, side_mm: float) -> tuple[str, str]:
+    """The side of the base to face, and the way from its middle to the eye in whole centimetres."""
+    eye = complex(figures.from_above([pose.eye_mm])[0])
+    side = max(SIDES, key=lambda name: (eye / SIDES[name]).real)
+    offset = eye / SIDES[side]  # Real is out through that side, and imaginary to the left as one faces it.
+    along_cm, out_cm = round(offset.imag / 10), round((offset.real - side_mm / 2) / 10)
+    along = f"{abs(along_cm)} {'left' if along_cm > 0 else 'right'}" if along_cm else "middle"
+    return side, f"{along}, {out_cm} out, {round(pose.eye_mm[2] / 10)} up"
+
+
+def draw_answer_key(sheet: Sheet, pack: Pack, scene: Scene) -> None:
+    """Numbered clockwise from the north, so that one walk round the table visits all in order."""
+    poses = scene.viewpoints
+    targets = sorted(pack.targets.values(), key=lambda t: math.atan2(*poses[t.id].eye_mm[:2]) % math.tau)
+    rows = math.ceil(len(targets) / _COLUMNS)
+    row_mm = min(_ROW_MM, _LIST_MM / rows)
+    list_top = HEIGHT_MM - rows * row_mm
+    with sheet.page("Answer key: for staff only"):
+        below = sheet.paragraph(3j, WIDTH_MM, f"{_HOW} Lengths are centimetres.", replace(SMALL, size_mm=2.8))
+        _draw_viewpoints(sheet, scene, [poses[t.id] for t in targets], below + 2j, list_top - below.imag - 8)
+        for index, target in enumerate(targets):
+            at = complex(index // rows * WIDTH_MM / _COLUMNS, list_top + index % rows * row_mm)
+            sheet.line(at, at + WIDTH_MM / _COLUMNS - 2, Pen(MID_GREY, 0.15))
+            _badge(sheet, at + _BADGE_MM + row_mm / 2 * 1j, index + 1)
+            _draw_entry(sheet, pack, target, directions(poses[target.id], scene.side_mm), at + 6, row_mm)
+
+
+def _draw_viewpoints(sheet: Sheet, scene: Scene, poses: list[Pose], corner: complex, height: float) -> None:
+    eyes = figures.from_above([pose.eye_mm for pose in poses])
+    base = figures.from_above(scene.base.corners_mm)
+    place = figures.fitting(
+        np.concatenate([eyes, base * 1.2]), corner + 4 + 2j, complex(WIDTH_MM - 8, height - 4)
+    )
+    figures.draw_plan(sheet, scene, place, 3.0)
+    for side, outward in SIDES.items():
+        at = complex(place(flat.outline(outward * scene.side_mm / 2))[0]) - 1.8 * outward
+        along = outward * 1j if side != "south" else 1
+        sheet.text(at, side.upper(), Type(2.2, True, GREY), align=CENTRE, along=along)
+    for eye, picture in zip(
+        place(eyes), place(figures.from_above([p.look_at_mm for p in poses])), strict=True
+    ):
+        sheet.arrow(eye, picture, Pen(ACCENT, 0.2))
+    badges: list[complex] = []
+    for number, eye in enumerate(place(eyes).tolist(), start=1):
+        # One viewpoint may lie above another. Its number then steps aside, on a short stalk.
+        spots = (eye + cmath.rect(step / 4, step * 2.4) for step in range(200))
+        badges.append(next((s for s in spots if all(abs(s - b) > 2.1 * _BADGE_MM for b in badges)), eye))
+        sheet.line(eye, badges[-1], Pen(INK, 0.3))
+        _badge(sheet, badges[-1], number)
+
+
+def _badge(sheet: Sheet, at: complex, number: int) -> None:
+    sheet.disc(at, _BADGE_MM, INK)
+    sheet.text(at, str(number), _BADGE_TYPE, align=CENTRE)
+
+
+def _draw_entry(
+    sheet: Sheet, pack: Pack, target: Target, way: tuple[str, str], at: complex, row_mm: float
+) -> None:
+    icon_mm, line_mm = row_mm - 2.5, min(4.0, row_mm / 3.5)
+    sheet.image(Photo(pack.picture(target.id)), complex(icon_mm, icon_mm), Move(shift=at + 1.25j))
+    at += complex(icon_mm + 1.5, row_mm / 2)
+    title, plain = Type(2.9, bold=True), Type(2.7)
+    room_mm = WIDTH_MM / _COLUMNS - icon_mm - 10
+    sheet.text(at - line_mm * 1j, title.shortened(printable(target.name, target.id), room_mm), title)
+    sheet.text(at, f"{Difficulty(target.difficulty).title()}, {way[0]} side", plain)
+    sheet.text(at + line_mm * 1j, way[1], plain)

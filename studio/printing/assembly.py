@@ -1,0 +1,237 @@
+"""The first two pages: what is needed, which pages hold each solid, and the steps."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from studio.printing import figures, flat
+from studio.printing.figures import OUTLINE, fitting, sketched
+from studio.printing.flat import Move, Points
+from studio.printing.nets import Piece, unfold
+from studio.printing.paintwork import photo_of
+from studio.printing.paper import WIDTH_MM
+from studio.printing.plan import Plan
+from studio.printing.sheet import (
+    ACCENT,
+    BODY,
+    CENTRE,
+    GREY,
+    INK,
+    MID_GREY,
+    PALE,
+    SMALL,
+    STRONG,
+    TITLE,
+    WHITE,
+    Pen,
+    Sheet,
+    Type,
+)
+from studio.scene import Pose, Renderer, Scene, Solid
+
+_PORTRAIT = complex(104, 82)
+_FIGURE = complex(58, 33)
+_STEP_MM = 40.5
+_POINTER = Pen(ACCENT, 0.5)
+
+
+def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str) -> None:
+    last_card, backing_cm = max(plan.nets), math.ceil(scene.side_mm / 10) + 2
+    needs = [
+        f"{last_card - plan.tiles[0].page + 1} sheets of white, matt card of 160 to 220 g/m² (60 to 80 lb "
+        "cover). Gloss reflects lamps into the camera: do not laminate.",
+        f"A flat, stiff backing about {backing_cm} cm square, such as 5 mm foam board.",
+        "A craft knife (for an adult), a steel ruler and a cutting mat.",
+        "Something blunt to score with, such as an empty ballpoint, and a pencil.",
+        "A glue stick for the base, and tacky white glue for the tabs. Wet glue ripples large areas.",
+    ]
+    with sheet.page("What you need", ruler=True):
+        sheet.text(9j, TITLE.shortened(name, WIDTH_MM), TITLE)
+        sheet.image(photo_of(_portrait(scene)), _PORTRAIT, Move(shift=18j))
+        at = _PORTRAIT.real + 6 + 20j
+        for need in needs:
+            sheet.disc(at + 0.8, 0.7, ACCENT)
+            at = sheet.paragraph(at + 4, WIDTH_MM - at.real - 4, need) - 4 + 2j
+        printing = (
+            f"Print pages {plan.tiles[0].page} to {last_card} on the card: one-sided, in colour, at 100% "
+            '("actual size"). The other pages go on plain paper. Print one page first and measure the ruler '
+            "at its head. The units know this board by its true size and by the id on every page, so do not "
+            "mix in pages with another id."
+        )
+        sheet.paragraph(sheet.paragraph(108j, WIDTH_MM, "Printing", STRONG) + 1j, WIDTH_MM, printing)
+        sheet.text(137j, "The solids, and which pages to print again if one is spoilt", STRONG)
+        _draw_solids(sheet, scene, plan, 143j)
+
+
+def _portrait(scene: Scene) -> np.typing.NDArray[np.uint8]:
+    side = scene.side_mm
+    pose = Pose((0.75 * side, -1.5 * side, 1.15 * side), (0.02 * side, -0.05 * side, 0.02 * side))
+    return Renderer(scene).render(pose, (round(_PORTRAIT.real * 12), round(_PORTRAIT.imag * 12)), 39)
+
+
+def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> None:
+    columns = max(6, math.ceil((len(scene.solids) + 1) / 2))
+    cell = complex(WIDTH_MM / columns, 50)
+    cells = [corner + complex(n % columns * cell.real, n // columns * cell.imag) for n in range(2 * columns)]
+    sketches = [sketched(solid.vertices_mm) for solid in scene.solids]
+    scale = min(min((cell.real - 4) / flat.extent(s).real, 32 / flat.extent(s).imag) for s in sketches)
+
+    def caption(at: complex, title: str, pages: list[int]) -> None:
+        sheet.text(at + cell.real / 2 + 37j, title, STRONG, align=CENTRE)
+        words = f"page{'s' * (len(pages) > 1)} {_listed(pages)}"
+        sheet.text(at + cell.real / 2 + 42j, words, replace(BODY, size_mm=2.8), align=CENTRE)
+
+    for at, solid, sketch in zip(cells, scene.solids, sketches, strict=False):
+        size = flat.extent(sketch) * scale
+        foot = at + complex((cell.real - size.real) / 2, 33 - size.imag)
+        figures.draw_solid(sheet, solid, fitting(sketch, foot, size))
+        caption(at, solid.name, sorted({page for page, _ in plan.pieces_of(solid)}))
+    at = cells[len(scene.solids)]
+    _draw_tiling(sheet, plan, at + 2 + 6j, complex(cell.real - 4, 27))
+    caption(at, "Base", [tile.page for tile in plan.tiles])
+
+
+def _listed(pages: list[int]) -> str:
+    if len(pages) > 2 and pages[-1] - pages[0] == len(pages) - 1:
+        return f"{pages[0]} to {pages[-1]}"
+    return ", ".join(map(str, pages))
+
+
+def _draw_tiling(sheet: Sheet, plan: Plan, corner: complex, size: complex) -> None:
+    outlines = [flat.rectangle(tile.corner, tile.size) for tile in plan.tiles]
+    place = fitting(np.concatenate(outlines), corner, size)
+    for tile, outline in zip(plan.tiles, outlines, strict=True):
+        sheet.shape(place(outline), WHITE, OUTLINE)
+        sheet.text(complex(place(outline).mean()), str(tile.page), STRONG, align=CENTRE)
+
+
+@dataclass(frozen=True)
+class _Step:
+    title: str
+    words: str
+    draw: Callable[[complex], None]
+
+
+def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
+    sample = _sample()
+    (net,) = unfold(sample)
+    steps = [
+        _Step(
+            "Lay the base",
+            "Cut each tile out with the knife and ruler, taking the black line just away. Lay them all out "
+            "dry as shown, edge to edge with no gap and no overlap. Then glue them to the backing, starting "
+            "with the middle ones, and leave it under books to dry flat.",
+            lambda at: _draw_tiling(sheet, plan, at, _FIGURE),
+        ),
+        _Step(
+            "Score the folds",
+            "Work on one solid at a time. Press a groove along every dashed line, on the printed side, "
+            "without cutting. The dashes stop where a picture crosses a fold: carry straight on, from corner "
+            "to corner. Score along the foot of every grey tab too.",
+            lambda at: _draw_net(sheet, net, at, cutting=False),
+        ),
+        _Step(
+            "Cut out",
+            "Cut round the solid black line and take it just away. Any colour outside it is spare. A number "
+            "outside the line says which tab goes under that edge: pencil it on the back as you cut.",
+            lambda at: _draw_net(sheet, net, at, cutting=True),
+        ),
+        _Step(
+            "Fold and glue",
+            "Crease every fold away from you, so that the print is outside. Glue each tab out of sight, "
+            "under the edge with its number, and line up the corners and the pictures as you press from "
+            'inside. Leave the tabs marked "base" for now. Lids and roofs go last.',
+            lambda at: _draw_folding(sheet, sample, at),
+        ),
+        _Step(
+            "Stand it on the base",
+            'Fold the "base" tabs inwards, under the solid, and glue them. Turn the solid until each tab is '
+            "over its own number, then set it down so that it just hides its grey patch. Aim for 1 mm: this "
+            "step decides how well the pictures join. Start in the middle of the board.",
+            lambda at: _draw_standing(sheet, sample, at),
+        ),
+        _Step(
+            "Check it",
+            f"Close one eye and look from a few of the spots in the answer key on page {plan.page_count}. "
+            "If a picture will not join up, one of its solids is turned or out of place. Then load "
+            "board.gaze in the hub's console, and run \"Check the board\" from a unit's technician's menu.",
+            lambda at: figures.draw_plan(sheet, scene, _plan_in(scene, at), 2.4),
+        ),
+    ]
+    with sheet.page("Putting it together"):
+        for number, step in enumerate(steps):
+            top = (1 + number * _STEP_MM) * 1j
+            sheet.line(top, top + WIDTH_MM, Pen(MID_GREY, 0.15))
+            step.draw(top + 1 + 3.7j)
+            left = _FIGURE.real + 7
+            sheet.disc(top + left + 3 + 8j, 3, INK)
+            sheet.text(top + left + 3 + 8j, str(number + 1), replace(STRONG, colour=WHITE), align=CENTRE)
+            sheet.text(top + left + 8 + 8j, step.title, STRONG)
+            sheet.paragraph(top + left + 15j, WIDTH_MM - left, step.words)
+
+
+def _plan_in(scene: Scene, corner: complex) -> Callable[[Points], Points]:
+    return fitting(figures.from_above(scene.base.corners_mm), corner, _FIGURE)
+
+
+def _sample() -> Solid:
+    """A small pyramid, for the drawings."""
+    corners = np.array([(-22, -22, 0), (22, -22, 0), (22, 22, 0), (-22, 22, 0), (0, 0, 44)], float)
+    return Solid("X", corners, ((0, 1, 4), (1, 2, 4), (2, 3, 4), (3, 0, 4)))
+
+
+def _draw_net(sheet: Sheet, net: Piece, corner: complex, *, cutting: bool) -> None:
+    """The net, with either its folds or its cuts picked out."""
+    down = -sum(complex(panel.outline[-1] - panel.outline[:2].mean()) for panel in net.panels)
+    net = net.moved(Move(1j * abs(down) / down))
+    place = fitting(np.concatenate(net.outlines), corner, _FIGURE)
+    folds = [*net.hinges, *(tab.edge for tab in net.tabs)]
+    cut, fold = (
+        (_POINTER, Pen(GREY, 0.2, (1, 1))) if cutting else (OUTLINE, replace(_POINTER, dash_mm=(1.4, 1)))
+    )
+    for tab in net.tabs:
+        sheet.shape(place(tab.outline), PALE)
+        for ends in flat.edges(place(tab.outline))[:-1]:
+            sheet.line(*ends, cut)
+    for panel in net.panels:
+        sheet.shape(place(panel.outline), figures.CARD)
+    for edge, ends in (item for panel in net.panels for item in panel.edges.items()):
+        if edge[::-1] not in net.hinges:
+            sheet.line(*place(ends), fold if edge in folds else cut)
+    for flap in (*net.labels, *(tab for tab in net.tabs if tab.label == net.labels[0].label)):
+        along = flat.direction(flap.outline[[0, 3]])
+        at = complex(place(flap.outline).mean()) + (along * 0.8j if flap in net.labels else 0)
+        sheet.text(at, flap.label, Type(2.1, True), align=CENTRE, along=along if along.real > 0 else -along)
+
+
+def _draw_folding(sheet: Sheet, solid: Solid, corner: complex) -> None:
+    """The pyramid with its last face still ajar, and the tab that will go under it."""
+    left, right, back, far, apex = sketched(solid.vertices_mm)
+    ajar = right + 15 + 9j
+    tab = flat.beside(flat.outline(apex, right), 7, 30, 40)
+    place = fitting(flat.outline(left, back, apex, ajar, left - 14 + 6j), corner, _FIGURE)
+    sheet.shape(place(flat.outline(left, far, apex)), MID_GREY, OUTLINE)
+    sheet.shape(place(flat.outline(far, back, apex)), MID_GREY, OUTLINE)
+    sheet.shape(place(flat.outline(right, back, apex)), figures.SHADED_CARD, OUTLINE)
+    sheet.shape(place(tab), PALE, OUTLINE)
+    swung = left - 17 + 11j
+    sheet.shape(place(flat.outline(swung, left, apex)), figures.CARD, OUTLINE)
+    sheet.text(
+        complex(place(tab).mean()), "X5", Type(2.3, True), align=CENTRE, along=-flat.direction(tab[[3, 0]])
+    )
+    sheet.arrow(*place(flat.outline(swung + 4 + 0.5j, right - 4 + 2.5j)), _POINTER)
+
+
+def _draw_standing(sheet: Sheet, solid: Solid, corner: complex) -> None:
+    foot = solid.vertices_mm[:4]
+    lifted = replace(solid, vertices_mm=solid.vertices_mm + np.array([0, 0, 30]))
+    ground = sketched(foot * 2.1)
+    place = fitting(np.concatenate([ground, sketched(lifted.vertices_mm)]), corner, _FIGURE)
+    sheet.shape(place(ground), WHITE, OUTLINE)
+    sheet.shape(place(sketched(foot)), PALE, Pen(GREY, 0.2))
+    sheet.text(complex(place(sketched(foot)).mean()), "X", replace(SMALL, bold=True), align=CENTRE)
+    for ends in zip(place(sketched(lifted.vertices_mm[:3])), place(sketched(foot[:3])), strict=True):
+        sheet.arrow(*ends, _POINTER)
+    figures.draw_solid(sheet, lifted, place)

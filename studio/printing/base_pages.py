@@ -1,0 +1,94 @@
+"""Printing the base in tiles. Its marks lie under the solids or on its bare rim."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from studio.printing import flat
+from studio.printing.flat import Move, Points
+from studio.printing.net_pages import CUT
+from studio.printing.nets import floor_labels
+from studio.printing.paintwork import Paint, Paintwork
+from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
+from studio.printing.plan import Tile
+from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, SMALL, WHITE, Pen, Sheet, Type
+from studio.scene import Face, Scene, Solid
+from studio.scene.shapes import BLEED_MM as TEXTURE_BLEED_MM
+
+# Each side of the base, and the way out through it on a plan with north up.
+SIDES = {"north": -1j, "east": 1 + 0j, "south": 1j, "west": -1 + 0j}
+_RIM_LINE_MM = 4.0
+_RIM_TYPE = Type(2.8, colour=GREY)
+_TEXTURE_CORNER = complex(TEXTURE_BLEED_MM, TEXTURE_BLEED_MM)
+
+
+def tile_placement(tile: Tile) -> Move:
+    """From the base's flat coordinates to the tile's page."""
+    return Move(1, (complex(WIDTH_MM, HEIGHT_MM) - tile.size) / 2 - tile.corner - _TEXTURE_CORNER)
+
+
+def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, name: str) -> Iterator[None]:
+    """Yields after each page. `name` goes round the rim."""
+    paintwork = Paintwork(scene.base, paint)
+    for tile in tiles:
+        move = tile_placement(tile)
+        corners = flat.rectangle(tile.corner + _TEXTURE_CORNER, tile.size)
+        outline, bleed = move(corners), complex(BLEED_MM, BLEED_MM)
+        print_paint = paintwork.printer(corners[3] - bleed, corners[1] + bleed)
+        with sheet.page(f"Base tile {tile.page}", ruler=True):
+            print_paint(sheet, move, flat.grown(outline, BLEED_MM))
+            sheet.shape(outline, pen=CUT)
+            print_paint(sheet, move, outline)
+            with sheet.clipped(outline):
+                for solid in scene.solids:
+                    _draw_place(sheet, solid, scene.base, move)
+                _draw_rim(sheet, scene, move, paintwork, name)
+            _draw_margins(sheet, tile, tiles, outline)
+        yield
+
+
+def _draw_place(sheet: Sheet, solid: Solid, base: Face, move: Move) -> None:
+    """Exactly the solid's foot, and pale, so that a sliver left showing does no harm."""
+    on_page = move(flat.points_of(base.to_flat(solid.vertices_mm)))
+    labels = floor_labels(solid)
+    following = dict(labels.keys())
+    loop = [next(iter(following))]
+    while len(loop) < len(following):
+        loop.append(following[loop[-1]])
+    with sheet.clipped(on_page[loop]):
+        sheet.shape(on_page[loop], PALE, Pen(MID_GREY, 0.6))
+    sheet.text(complex(on_page[loop].mean()), solid.name, Type(12, True, MID_GREY), align=CENTRE)
+    for edge, label in labels.items():
+        ends = on_page[list(edge)]
+        along = flat.direction(ends)
+        sheet.text(complex(ends.mean()) - 4.5j * along, label, Type(3.2, True), align=CENTRE, along=along)
+
+
+def _draw_rim(sheet: Sheet, scene: Scene, move: Move, paintwork: Paintwork, name: str) -> None:
+    """The middle of each side, from which the answer key measures, and the board's name and id."""
+    centre, half_mm = complex(*scene.base.size_mm) / 2, scene.side_mm / 2
+    for side, outward in SIDES.items():
+        along, middle = outward / 1j, centre + outward * (half_mm - _RIM_LINE_MM)
+        for offset_mm, words in ((0, f"| {side.upper()} |"), (-2 * half_mm / 3, name)):
+            words = _RIM_TYPE.shortened(words, 2 * half_mm / 3 - 20)
+            reach_mm = _RIM_TYPE.width_mm(words) / 2
+            spots = middle + along * (offset_mm + np.arange(-reach_mm, reach_mm + 2, 2))
+            if all(paintwork.is_bare(spot, 2) for spot in spots):
+                at = move.shift + middle + along * offset_mm
+                sheet.text(at, words, _RIM_TYPE, align=CENTRE, along=along)
+
+
+def _draw_margins(sheet: Sheet, tile: Tile, tiles: Sequence[Tile], outline: Points) -> None:
+    """Beside the tile: which one joins it on each hand, and a small plan of them all."""
+    middle = complex(outline.mean())
+    for hand in (-1, 1):
+        beside = [t for t in tiles if abs(t.corner - tile.corner - hand * tile.size.real) < 1]
+        words = f"Tile {beside[0].page} joins this edge" if beside else "Outer edge of the board"
+        at = middle + hand * (tile.size.real / 2 + 5)
+        sheet.text(at, f"{words}. Cut the black line just away.", SMALL, align=CENTRE, along=-1j)
+    scale = 11 / max((t.corner + t.size).real for t in tiles)
+    for other in tiles:
+        corner, size = outline[3].imag * 1j + 0.5 + other.corner * scale, other.size * scale
+        sheet.shape(flat.rectangle(corner, size), INK if other is tile else WHITE, Pen(GREY, 0.15))
+        colour = WHITE if other is tile else GREY
+        sheet.text(corner + size / 2, str(other.page), Type(2.6, True, colour), align=CENTRE)

@@ -1,0 +1,60 @@
+"""The whole of board.pdf."""
+
+import io
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.pack import Pack
+from studio.printing.answer_key import draw_answer_key
+from studio.printing.assembly import draw_parts, draw_steps
+from studio.printing.base_pages import draw_tiles
+from studio.printing.net_pages import draw_nets
+from studio.printing.paintwork import Paint
+from studio.printing.paper import Paper
+from studio.printing.plan import Plan, plan_pages
+from studio.printing.rule_sheet import draw_rule_sheet
+from studio.printing.sheet import Sheet, printable
+from studio.scene import Scene
+
+
+def write_board_pdf(
+    path: Path,
+    pack: Pack,
+    scene: Scene,
+    paint: Paint,
+    paper: Paper = Paper.A4,
+    progress: Callable[[], object] = lambda: None,
+) -> None:
+    """Write the file whole or not at all. `progress` is called once after each page."""
+    plan = plan_pages(scene.solids, scene.side_mm)
+    file = io.BytesIO()
+    sheet = Sheet(file, Paper(paper), pack.name, _board_id(pack), plan.page_count)
+    for _ in _draw_pages(sheet, plan, pack, scene, paint):
+        progress()
+    sheet.save()
+    try:
+        write_atomically(path, file.getvalue())
+    except OSError as error:
+        raise GazeError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _board_id(pack: Pack) -> str:
+    return pack.hash[:8]
+
+
+def _draw_pages(sheet: Sheet, plan: Plan, pack: Pack, scene: Scene, paint: Paint) -> Iterator[None]:
+    name = printable(pack.name, "Gaze board")
+    draw_parts(sheet, scene, plan, name)
+    yield
+    draw_steps(sheet, scene, plan)
+    yield
+    yield from draw_tiles(sheet, plan.tiles, scene, paint, f"Gaze board {_board_id(pack)}")
+    for pieces in plan.nets.values():
+        draw_nets(sheet, pieces, scene.solids, paint)
+        yield
+    draw_rule_sheet(sheet, pack, scene)
+    yield
+    draw_answer_key(sheet, pack, scene)
+    yield

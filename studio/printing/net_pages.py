@@ -1,0 +1,89 @@
+"""Printing the pieces of the solids.
+
+Cut lines lie wholly outside the faces, and numbers on tabs or in the waste. The only marks on a face are
+the dashes of its folds, and those are left out wherever a picture crosses the fold.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from studio.printing import flat
+from studio.printing.flat import Points
+from studio.printing.nets import Edge, Flap, Panel, Piece, floor_labels
+from studio.printing.paintwork import Paint, Paintwork
+from studio.printing.paper import BLEED_MM
+from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, Pen, Sheet, Type
+from studio.scene import Solid
+
+CUT = Pen(INK, 0.5)  # Half of its width is painted over again.
+FOLD = Pen(GREY, 0.18)
+_DASH_MM, _DASH_EVERY_MM = 1.6, 4.0
+_CLEARANCE_MM = 1.0
+_POINTER_MM = 1.8
+_TAB_TYPE, _LABEL_TYPE = Type(3.0, bold=True), Type(2.6, bold=True)
+
+
+def draw_nets(sheet: Sheet, pieces: Sequence[Piece], solids: Sequence[Solid], paint: Paint) -> None:
+    on_floor = {label for solid in solids for label in floor_labels(solid).values()}
+    names = sorted({piece.solid for piece in pieces})
+    with sheet.page(f"Solid{'s' * (len(names) > 1)} {', '.join(names)}", ruler=True):
+        for piece in pieces:
+            _draw_piece(sheet, piece, paint)
+            for tab in piece.tabs:
+                _write_on(sheet, tab, f"{tab.label} base" if tab.label in on_floor else tab.label, _TAB_TYPE)
+            for label in piece.labels:
+                _write_on(sheet, label, label.label, _LABEL_TYPE)
+
+
+def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
+    paintwork = {panel: Paintwork(panel.face, paint) for panel in piece.panels}
+    printers = {panel: work.printer(0, complex(*panel.face.size_mm)) for panel, work in paintwork.items()}
+    panel_of = {edge: panel for panel in piece.panels for edge in panel.edges}
+    folds = [*piece.hinges, *(tab.edge for tab in piece.tabs)]
+
+    for tab in piece.tabs:
+        sheet.shape(tab.outline, PALE)
+    for panel, print_paint in printers.items():
+        print_paint(sheet, panel.placement, flat.grown(panel.outline, BLEED_MM))
+    for edge, panel in panel_of.items():
+        if edge not in folds and edge[::-1] not in piece.hinges:
+            sheet.line(*panel.edges[edge], CUT)
+    for tab in piece.tabs:
+        for start, end in flat.edges(tab.outline)[:-1]:
+            sheet.line(start, end, Pen(INK, CUT.width_mm / 2))
+    for panel, print_paint in printers.items():
+        print_paint(sheet, panel.placement, panel.outline)
+    for fold in folds:
+        sides = [
+            (edge, panel_of[edge]) for edge in (fold, fold[::-1]) if edge == fold or fold in piece.hinges
+        ]
+        _draw_fold(sheet, sides, paintwork)
+    for hinge in piece.hinges:
+        _point_at_ends(sheet, panel_of[hinge].edges[hinge], piece)
+
+
+def _draw_fold(sheet: Sheet, sides: list[tuple[Edge, Panel]], paintwork: dict[Panel, Paintwork]) -> None:
+    ends = sides[0][1].edges[sides[0][0]]
+    half_dash = flat.direction(ends) * _DASH_MM / 2
+    count = int(flat.length(ends) / _DASH_EVERY_MM)
+    for middle in ends[0] + (ends[1] - ends[0]) * (np.arange(count) + 0.5) / count:
+        places = ((panel, (middle - panel.placement.shift) / panel.placement.turn) for _, panel in sides)
+        if all(paintwork[panel].is_bare(at, _DASH_MM / 2 + _CLEARANCE_MM) for panel, at in places):
+            sheet.line(middle - half_dash, middle + half_dash, FOLD)
+
+
+def _point_at_ends(sheet: Sheet, ends: Points, piece: Piece) -> None:
+    """Carry a fold on past the piece, to lay a ruler by when pictures cover all of it."""
+    for end, outward in ((ends[1], flat.direction(ends)), (ends[0], -flat.direction(ends))):
+        pointer = end + outward * flat.outline(0.3, _POINTER_MM)
+        if not any(flat.overlap(flat.beside(pointer, 0.1), panel.outline) for panel in piece.panels):
+            sheet.line(*pointer, Pen(MID_GREY, 0.25))
+
+
+def _write_on(sheet: Sheet, flap: Flap, words: str, type_: Type) -> None:
+    along = flat.direction(flap.outline[[0, 3]])
+    if type_.width_mm(words) > flat.length(flap.outline[1:3]) + 2:
+        words = flap.label
+    upright = along if along.real > -0.01 else -along
+    sheet.text(complex(flap.outline.mean()), words, type_, align=CENTRE, along=upright)

@@ -1,0 +1,197 @@
+"""Drawing on the pages of a PDF, in the millimetres of `flat`, from the left end of the heading's foot."""
+
+import cmath
+import io
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import IO
+
+from reportlab import rl_config
+from reportlab.lib.colors import HexColor
+from reportlab.lib.units import mm
+from reportlab.lib.utils import ImageReader, simpleSplit
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.pathobject import PDFPathObject
+
+from studio.printing import flat
+from studio.printing.flat import Move, Points
+from studio.printing.paper import HEADING_MM, HEIGHT_MM, WIDTH_MM, Paper
+
+INK, GREY, MID_GREY, PALE, WHITE, ACCENT = "#1d1b2e", "#5f5d6b", "#a5a3ad", "#ecebef", "#ffffff", "#c8372d"
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+RULER_MM = 100
+_LEADING = 1.36
+_CAPITAL_HEIGHT = 0.73  # Of the font's size.
+
+
+@dataclass(frozen=True)
+class Pen:
+    colour: str = INK
+    width_mm: float = 0.25
+    dash_mm: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Type:
+    size_mm: float = 3.1
+    bold: bool = False
+    colour: str = INK
+
+    def width_mm(self, text: str) -> float:
+        return float(_font(self.bold).stringWidth(text, self.size_mm))
+
+    def shortened(self, text: str, width_mm: float) -> str:
+        if self.width_mm(text) <= width_mm:
+            return text
+        while text and self.width_mm(f"{text}…") > width_mm:
+            text = text[:-1]
+        return f"{text.rstrip()}…"
+
+
+BODY, SMALL, STRONG, TITLE = Type(), Type(2.5, colour=GREY), Type(3.6, bold=True), Type(8.0, bold=True)
+
+
+@cache
+def _font(bold: bool) -> TTFont:
+    """Bitstream Vera comes with ReportLab, and is embedded so that no printer puts another in its place."""
+    name = "VeraBd" if bold else "Vera"
+    pdfmetrics.registerFont(font := TTFont(name, f"{name}.ttf"))
+    return font
+
+
+def printable(text: str, instead: str) -> str:
+    """The text, unless it has letters that our font lacks."""
+    return text if all(ord(letter) in _font(False).face.charToGlyph for letter in text) else instead
+
+
+class Photo:
+    """An encoded image, which the PDF holds once however often it is drawn. A JPEG goes in as it is."""
+
+    def __init__(self, encoded: bytes) -> None:
+        self.reader = ImageReader(io.BytesIO(encoded))
+
+
+class Sheet:
+    def __init__(self, file: IO[bytes], paper: Paper, title: str, board_id: str, page_count: int) -> None:
+        rl_config.useA85 = 0  # type: ignore[attr-defined]  # Else images swell by a quarter, slowly.
+        self._paper, self._board_id, self._page_count = paper, board_id, page_count
+        size = paper.size_mm[0] * mm, paper.size_mm[1] * mm
+        # `invariant` leaves out the date, so that the same board gives the same file.
+        self._canvas = Canvas(file, size, invariant=True, initialFontName=_font(False).fontName, lang="en")
+        self._canvas.setTitle(title)
+        self._canvas.setAuthor("Gaze")
+        self._canvas.setSubject(f"Board {board_id}")
+        self._canvas.setViewerPreference("PrintScaling", "None")
+        self._canvas.setViewerPreference("Duplex", "Simplex")
+
+    def save(self) -> None:
+        self._canvas.save()
+
+    @contextmanager
+    def page(self, heading: str, *, ruler: bool = False) -> Iterator[None]:
+        canvas, (paper_width, paper_height) = self._canvas, self._paper.size_mm
+        number = canvas.getPageNumber()
+        canvas.bookmarkPage(str(number))
+        canvas.addOutlineEntry(heading, str(number))
+        canvas.translate((paper_width - WIDTH_MM) / 2 * mm, (paper_height + HEIGHT_MM - HEADING_MM) / 2 * mm)
+        canvas.scale(mm, -mm)
+        canvas.setLineJoin(1)
+        self.text(-8j, heading, STRONG)
+        self.text(-3.8j, f"Gaze board {self._board_id}, page {number} of {self._page_count}", SMALL)
+        if ruler:
+            self._ruler(complex(WIDTH_MM - RULER_MM - 1, -2.4))
+        yield
+        canvas.showPage()
+
+    def _ruler(self, start: complex) -> None:
+        self.line(start, start + RULER_MM, Pen(width_mm=0.2))
+        for step in range(RULER_MM + 1):
+            height = 3.0 if step % 10 == 0 else 2.0 if step % 5 == 0 else 1.2
+            self.line(start + step, start + step - height * 1j, Pen(width_mm=0.15))
+        words = f'This ruler is {RULER_MM} mm. If it is not, print at 100%, not "fit to page".'
+        self.text(start + RULER_MM / 2 - 5.4j, words, SMALL, align=CENTRE)
+
+    def line(self, start: complex, end: complex, pen: Pen) -> None:
+        self._take(pen)
+        self._canvas.line(start.real, start.imag, end.real, end.imag)
+
+    def shape(self, outline: Points, fill: str | None = None, pen: Pen | None = None) -> None:
+        self._take(pen, fill)
+        self._canvas.drawPath(self._path(outline), stroke=pen is not None, fill=fill is not None)
+
+    def disc(self, centre: complex, radius_mm: float, fill: str | None, pen: Pen | None = None) -> None:
+        self._take(pen, fill)
+        self._canvas.circle(
+            centre.real, centre.imag, radius_mm, stroke=pen is not None, fill=fill is not None
+        )
+
+    def box(
+        self, corner: complex, size: complex, fill: str | None, pen: Pen | None = None, radius_mm: float = 2
+    ) -> None:
+        self._take(pen, fill)
+        rectangle = corner.real, corner.imag, size.real, size.imag
+        self._canvas.roundRect(*rectangle, radius_mm, stroke=pen is not None, fill=fill is not None)
+
+    def arrow(self, start: complex, end: complex, pen: Pen) -> None:
+        back = (start - end) / abs(start - end) * (1.0 + 3 * pen.width_mm)
+        self.line(start, end + back, pen)
+        self.shape(flat.outline(end, end + back * (1 + 0.45j), end + back * (1 - 0.45j)), pen.colour)
+
+    def text(
+        self, at: complex, text: str, type_: Type = BODY, *, align: float = LEFT, along: complex = 1
+    ) -> None:
+        """One line running in the direction `along`, with the middle of its capitals level with `at`."""
+        with self._placed(Move(along, at)):
+            self._canvas.scale(1, -1)
+            self._canvas.setFont(_font(type_.bold).fontName, type_.size_mm)
+            self._canvas.setFillColor(HexColor(type_.colour))
+            self._canvas.drawString(-align * type_.width_mm(text), -_CAPITAL_HEIGHT / 2 * type_.size_mm, text)
+
+    def paragraph(self, at: complex, width_mm: float, text: str, type_: Type = BODY) -> complex:
+        """Wrapped lines from `at`. Returns where a next line would begin."""
+        for line in simpleSplit(text, _font(type_.bold).fontName, type_.size_mm, width_mm):
+            self.text(at, line, type_)
+            at += _LEADING * type_.size_mm * 1j
+        return at
+
+    def image(self, photo: Photo, size: complex, move: Move) -> None:
+        """On the rectangle from the origin to `size`, moved."""
+        with self._placed(move):
+            self._canvas.scale(1, -1)
+            self._canvas.drawImage(photo.reader, 0, -size.imag, size.real, size.imag, mask="auto")
+
+    @contextmanager
+    def clipped(self, outline: Points) -> Iterator[None]:
+        self._canvas.saveState()
+        self._canvas.clipPath(self._path(outline), stroke=0)
+        yield
+        self._canvas.restoreState()
+
+    @contextmanager
+    def _placed(self, move: Move) -> Iterator[None]:
+        self._canvas.saveState()
+        self._canvas.translate(move.shift.real, move.shift.imag)
+        self._canvas.rotate(math.degrees(cmath.phase(move.turn)))
+        yield
+        self._canvas.restoreState()
+
+    def _path(self, outline: Points) -> PDFPathObject:
+        path = self._canvas.beginPath()
+        path.moveTo(outline[0].real, outline[0].imag)
+        for corner in outline[1:]:
+            path.lineTo(corner.real, corner.imag)
+        path.close()
+        return path
+
+    def _take(self, pen: Pen | None, fill: str | None = None) -> None:
+        if fill:
+            self._canvas.setFillColor(HexColor(fill))
+        if pen:
+            self._canvas.setStrokeColor(HexColor(pen.colour))
+            self._canvas.setLineWidth(pen.width_mm)
+            self._canvas.setDash(list(pen.dash_mm))

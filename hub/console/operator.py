@@ -26,7 +26,7 @@ from hub.pairing import PairingWindow
 _T = TypeVar("_T")
 _Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
-GAMES_A_PAGE = 25
+GAMES_A_PAGE = 8
 OUTSIDE_BROKER_FOLDER = "/etc/mosquitto/gaze"
 _CSV = "text/csv; charset=utf-8"
 _ZIP = "application/zip"

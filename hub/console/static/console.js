@@ -1,0 +1,83 @@
+// Signing in, the sections, and keeping them up to date.
+
+import { explain, get, post, Refusal, session } from "./api.js";
+import { boards } from "./boards.js";
+import { h, repeat, show } from "./dom.js";
+import { games } from "./games.js";
+import { history, loadHistory } from "./history.js";
+import { system } from "./system.js";
+import { units } from "./units.js";
+import { capital } from "./words.js";
+
+const SECTIONS = { games, units, boards, history, hub: system };
+const LOW_DISK_BYTES = 50e6;
+
+const $ = (selector) => document.querySelector(selector);
+const section = () => Object.keys(SECTIONS).find((name) => location.hash === `#${name}`) ?? "games";
+
+let status = null;
+let trouble = null;
+let asked = 0;
+let shown = 0;
+
+async function refresh() {
+  const number = ++asked;
+  let fresh = status;
+  try {
+    fresh = session.csrf && (await get("/api/status"));
+    if (fresh && section() === "history") await loadHistory();
+    trouble = null;
+  } catch (error) {
+    trouble = session.csrf && explain(error);
+  }
+  if (number < shown) return; // A later answer has overtaken this one.
+  [shown, status] = [number, fresh];
+  draw();
+}
+
+function draw() {
+  const open = Boolean(session.csrf && status);
+  const link = (name) => h("a", { href: `#${name}`, "aria-current": name === section() && "page" }, capital(name));
+  $("#sign-in").hidden = Boolean(session.csrf);
+  $("nav").hidden = !open;
+  show($("nav"), Object.keys(SECTIONS).map(link));
+  show($("#alerts"), [trouble, ...(open ? alerts(status) : [])].filter(Boolean).map((text) => h("p.alert", null, text)));
+  show($("main"), open && SECTIONS[section()](status, draw));
+}
+
+function alerts({ cannot_save, broker_connected, free_bytes, notices }) {
+  return [
+    cannot_save && `${cannot_save} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.`,
+    !cannot_save && free_bytes < LOW_DISK_BYTES && "The hub’s card is nearly full. Remove a board that you do not use.",
+    !broker_connected && "The hub cannot reach its broker. Games wait until it can.",
+    ...notices,
+  ];
+}
+
+async function begin({ csrf }) {
+  session.csrf = csrf;
+  // The hub has no clock. If this browser's is absurd, games stay undated, which History shows.
+  await post("/api/date", { unix_s: Date.now() / 1000 }).catch(() => {});
+}
+
+$("#sign-in").onsubmit = async (event) => {
+  event.preventDefault();
+  try {
+    await begin(await (await post("/api/login", { password: $("#password").value })).json());
+    $("#password").value = $("#refusal").textContent = "";
+  } catch (error) {
+    $("#refusal").textContent = explain(error);
+  }
+  refresh();
+};
+
+window.onhashchange = () => {
+  $("main").replaceChildren();
+  window.scrollTo(0, 0);
+  draw();
+  refresh();
+};
+
+session.changed = refresh;
+await get("/api/session").then(begin, (error) => error instanceof Refusal || (trouble = explain(error)));
+repeat(1000, () => document.hidden || refresh());

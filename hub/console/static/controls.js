@@ -1,0 +1,41 @@
+// The controls that the console's sections are made of.
+
+import { h } from "./dom.js";
+
+export const card = (title, ...content) => h("section.card", null, h("h3", null, title), content);
+export const note = (...text) => h("p.quiet.small", null, text);
+export const actions = (...buttons) => h(".actions", null, buttons);
+export const download = (label, href) => h("a.button", { href, download: true }, label);
+
+/** `name` is what a screen reader says, where the label alone does not tell one button from the next. */
+export function button(label, onclick, { style = false, name = null } = {}) {
+  return h("button", { type: "button", onclick, class: style, "aria-label": name }, label);
+}
+
+/** One of several: `options` are pairs of a value and its label. */
+export function choice(name, options, chosen, choose) {
+  const option = ([value, label]) =>
+    h("button", { type: "button", "aria-pressed": String(value === chosen), onclick: () => choose(value) }, label);
+  return h(".choice", { role: "group", "aria-label": name }, options.map(option));
+}
+
+/** No `accept`: a phone greys out every file whose extension it does not know. */
+export function upload(label, take) {
+  function onchange({ target }) {
+    const [file] = target.files;
+    target.value = ""; // So that the same file can be chosen again.
+    if (file) take(file);
+  }
+  return h("label.button", null, label, h("input", { type: "file", onchange }));
+}
+
+/** Pairs of a name and a value. A value in an array is one to worry about. */
+export function facts(...pairs) {
+  const fact = ([name, value]) => h("", null, h("dt", null, name), h("dd", { class: Array.isArray(value) && "bad" }, value));
+  return h("dl.facts", null, pairs.map(fact));
+}
+
+export function date(unixS) {
+  if (unixS == null) return "Date unknown";
+  return new Date(unixS * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

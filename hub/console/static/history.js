@@ -1,0 +1,85 @@
+import { get, session } from "./api.js";
+import { actions, button, choice, date, download, note } from "./controls.js";
+import { h } from "./dom.js";
+import { count, disc, ENDINGS, minutes } from "./words.js";
+
+const MEASURES = {
+  find_rate: { label: "Found", about: "The share of its hunts that ended in a find.", say: (rate) => `${Math.round(rate * 100)}%` },
+  mean_find_s: { label: "Time", about: "The mean time to find it, in minutes and seconds.", say: minutes },
+  misses: { label: "Misses", about: "Photos of it that were refused.", say: String },
+  abandons: { label: "Abandons", about: "How often the red cross was used on it.", say: String },
+};
+
+const view = { measure: "find_rate", pages: [], games: null, more: false, targets: [] };
+
+export async function loadHistory() {
+  const before = view.pages.length ? `?before=${view.pages[view.pages.length - 1]}` : "";
+  Object.assign(view, ...(await Promise.all([get(`/api/games${before}`), get("/api/targets")])));
+}
+
+export function history(status, redraw) {
+  if (!view.games) return h("h2", null, "History");
+  const packs = [...new Set(view.targets.map((target) => target.pack))];
+  return [
+    h("h2", null, "History"),
+    results(),
+    packs.map((pack) => chart(view.targets.filter((target) => target.pack === pack), status, redraw)),
+  ];
+}
+
+function results() {
+  const turn = (change) => () => (change(), session.changed());
+  const zone = -new Date().getTimezoneOffset();
+  return h(
+    "section.card",
+    null,
+    h("h3", null, "Results"),
+    view.games.length ? view.games.map(result) : note("No game has ended yet."),
+    actions(
+      view.pages.length > 0 && button("Newer", turn(() => view.pages.pop())),
+      view.more && button("Older", turn(() => view.pages.push(view.games[view.games.length - 1].number))),
+      download("Results as CSV", `/api/games.csv?utc_offset_min=${zone}`),
+    ),
+  );
+}
+
+function result(game) {
+  const standing = (player) =>
+    h("li", null, disc(player), h(player.winner ? "b" : "span", null, `${player.name} ${player.score}`, player.winner && " ★"));
+  return h(
+    ".result",
+    null,
+    h("ol.standings", null, game.players.map(standing)),
+    note([date(game.ended_unix_s), ENDINGS[game.ending], minutes(game.duration_s), game.board].join(" · ")),
+  );
+}
+
+function chart(targets, status, redraw) {
+  const { measure } = view;
+  const { pack, board } = targets[0];
+  const hasPictures = status.boards.some((known) => known.pack === pack);
+  const most = measure === "find_rate" ? 1 : Math.max(1, ...targets.map((target) => target[measure] ?? 0));
+  const bar = (target) =>
+    h(
+      "li",
+      null,
+      hasPictures ? h("img.picture", { src: `/pictures/${pack}/${target.target}`, alt: "", loading: "lazy" }) : h("span"),
+      h(
+        "",
+        null,
+        h("p.small.clip", null, target.name, h("span.quiet", null, ` ${target.difficulty}, ${count(target.hunts, "hunt")}`)),
+        h(".bar", { vars: { share: `${(100 * (target[measure] ?? 0)) / most}%` } }),
+      ),
+      h("b", null, target[measure] == null ? "–" : MEASURES[measure].say(target[measure])),
+    );
+  const options = Object.entries(MEASURES).map(([key, { label }]) => [key, label]);
+  return h(
+    "section.card",
+    null,
+    h("h3", null, `Targets of ${board} `, h("span.quiet.small", null, pack.slice(0, 8))),
+    choice("Measure", options, measure, (key) => ((view.measure = key), redraw())),
+    note(MEASURES[measure].about),
+    h("ol.chart", null, [...targets].sort((a, b) => (b[measure] ?? -1) - (a[measure] ?? -1)).map(bar)),
+    actions(download("Targets as CSV", "/api/targets.csv")),
+  );
+}

@@ -1,0 +1,82 @@
+import { h, repeat, show, within } from "./dom.js";
+import { capital, disc, doing, phase } from "./words.js";
+
+const ROOMS_A_PAGE = 6;
+const PAGE_MS = 8000;
+// By the number of rooms shown: how many columns, and how large.
+const LAYOUTS = [null, [1, 2.15], [2, 1.3], [2, 1.1], [2, 1.1], [3, 0.92], [3, 0.92]];
+
+const [main, footer, note] = ["main", "footer", "#note"].map((selector) => document.querySelector(selector));
+
+repeat(500, async () => {
+  try {
+    const response = await fetch("/api/scoreboard", { signal: within(4000) });
+    if (!response.ok) throw new Error(response.statusText);
+    draw(await response.json());
+  } catch {
+    show(note, "Waiting for the hub…");
+  }
+});
+
+function draw(board) {
+  const pages = Math.ceil(board.rooms.length / ROOMS_A_PAGE);
+  const page = pages && Math.floor(performance.now() / PAGE_MS) % pages;
+  const rooms = board.rooms.slice(page * ROOMS_A_PAGE, (page + 1) * ROOMS_A_PAGE);
+  show(note, [board.paused && pages && "Play is paused", pages > 1 && `Page ${page + 1} of ${pages}`].filter(Boolean).join(" · "));
+  if (pages) {
+    const [columns, scale] = LAYOUTS[pages > 1 ? ROOMS_A_PAGE : rooms.length];
+    show(main, h(".rooms", { vars: { columns, scale } }, rooms.map((room) => roomCard(room, board))));
+  } else {
+    show(main, invitation(board));
+  }
+  const winners = board.recent.map((game) => game.players.find((player) => player.winner));
+  show(footer, winners.length > 0 && [h("p.quiet", null, "Latest winners"), h("ol", null, winners.map(winner))]);
+}
+
+function roomCard(room, board) {
+  // A result comes ranked. In play the leader rises, and equals keep their seats.
+  const players = room.phase === "over" ? room.players : [...room.players].sort((a, b) => b.score - a.score);
+  return h(
+    "section.room",
+    { class: room.phase },
+    h("h2", null, h("span", null, `Room ${room.number}`), h("span.quiet.grow.clip", null, phase(room))),
+    h("ol", null, players.map((player) => playerRow(player, room, board))),
+  );
+}
+
+function playerRow(player, room, board) {
+  const slots = Array.from({ length: board.finds_to_end }, (_, index) => slot(player.finds[index]));
+  return h(
+    "li.player",
+    { class: (player.winner && "winner") || (!player.online && room.phase !== "over" && "away") },
+    disc(player),
+    h(".grow", null, h("p.name.clip", null, player.name), h("p.doing.quiet.clip", null, doing(player, room))),
+    room.phase !== "lobby" && [h("ol.finds", null, slots), h("p.score", null, player.score)],
+  );
+}
+
+function slot(find) {
+  if (!find) return h("li.empty");
+  return h("li", null, h("img.picture", { src: find.picture, alt: find.name }), h("b", null, `+${find.points}`));
+}
+
+function winner(player) {
+  return h("li", null, disc(player), h("span.clip", null, player.name), h("b", null, player.score));
+}
+
+function invitation(board) {
+  const steps = [
+    "Pick up a camera and choose a picture.",
+    "Walk round the board until its pieces join.",
+    `Photograph it. ${board.finds_to_end} finds end the game.`,
+  ];
+  const points = Object.entries(board.points).map(([kind, worth]) => `${capital(kind)} ${worth}`);
+  return h(
+    "section.invitation",
+    null,
+    h("h2", null, "It depends where you stand"),
+    h("p.quiet", null, "Every picture on the board comes together from one spot only."),
+    h("ol.steps", null, steps.map((step, index) => h("li", null, h("b", null, index + 1), step))),
+    h("p", null, `${points.join(" · ")} points. The highest score wins.`),
+  );
+}

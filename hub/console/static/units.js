@@ -1,0 +1,111 @@
+import { ask, order } from "./api.js";
+import { actions, button, card, facts, note } from "./controls.js";
+import { h } from "./dom.js";
+import { capital, count, disc, minutes } from "./words.js";
+
+const LOW_BATTERY_PERCENT = 20;
+const WEAK_SIGNAL_DBM = -75;
+const CAMERA = { ok: "OK", starting: "Starting", fault: ["Fault"] };
+const UNKNOWN = "–";
+
+export function units(status) {
+  const online = status.units.filter((unit) => unit.online).length;
+  return [
+    h("h2", null, "Units ", h("span.quiet.small", null, `${online} of ${status.units.length} online`)),
+    status.units.map((unit) => unitCard(unit, status.version)),
+    h("h2", null, "Add a unit"),
+    pairingCard(status),
+  ];
+}
+
+function unitCard(unit, hubVersion) {
+  const { battery_percent: battery, signal_dbm: signal, version, name } = unit;
+  const where = [capital(unit.colour_name), unit.room && `in room ${unit.room}`].filter(Boolean).join(", ");
+  return h(
+    "section.card.unit",
+    null,
+    h(
+      ".row",
+      null,
+      disc(unit),
+      h(".grow", null, h("h3.clip", null, name), note(`${where} · ${unit.id}`)),
+      h("span.tag", { class: unit.online ? "good" : "quiet" }, unit.online ? "Online" : "Offline"),
+    ),
+    facts(
+      ["Battery", battery == null ? UNKNOWN : battery <= LOW_BATTERY_PERCENT ? [`${battery}% low`] : `${battery}%`],
+      ["Signal", signal == null ? UNKNOWN : signal <= WEAK_SIGNAL_DBM ? [`${signal} dBm weak`] : `${signal} dBm`],
+      ["Camera", CAMERA[unit.camera] ?? UNKNOWN],
+      ["Version", !version ? UNKNOWN : version === hubVersion ? version : [`${version} ≠ hub`]],
+    ),
+    unit.dropped > 0 && note(`${count(unit.dropped, "message")} dropped since the hub started.`),
+    actions(
+      button("Identify", () => identify(unit), { name: `Identify ${name}` }),
+      button("Rename", () => rename(unit), { name: `Rename ${name}` }),
+      button("Revoke", () => revoke(unit), { name: `Revoke ${name}`, style: "danger" }),
+    ),
+  );
+}
+
+function identify({ id, name, online }) {
+  const done = online ? `${name} shows its name for ten seconds.` : `${name} is offline, so it cannot answer.`;
+  order("/api/units/identify", { unit: id }, done);
+}
+
+async function rename({ id, name }) {
+  const field = h("input", { value: name, maxlength: 16, required: true, "aria-label": "Name" });
+  if (await ask(`Rename ${name}`, "Players see this name. Up to 16 characters.", "Rename", field)) {
+    order("/api/units/rename", { unit: id, name: field.value });
+  }
+}
+
+async function revoke({ id, name }) {
+  const detail = "It is locked out at once and leaves its game. To use it again, pair it afresh.";
+  if (await ask(`Revoke ${name}?`, detail, "Revoke")) order("/api/units/revoke", { unit: id }, `${name} is revoked.`);
+}
+
+function pairingCard({ pairing, outside_broker }) {
+  const unavailable = pairing.stage === "unavailable";
+  return [
+    card("Over Bluetooth", pairingStep(pairing), pairing.note && h("p", { class: unavailable && "bad" }, pairing.note)),
+    card(
+      "With a file",
+      note("This adds a unit and gives you its settings. Copy the file onto the boot partition of the unit’s card."),
+      outside_broker && note(`However it is added, ${outside_broker} then needs the new broker files, from Hub.`),
+      actions(button("Download a new gaze.toml", downloadSettings, { style: unavailable && "primary" })),
+    ),
+  ];
+}
+
+function pairingStep({ stage, code, closes_in_s, unit }) {
+  const step = (verb, body) => () => order(`/api/pairing/${verb}`, body);
+  const cancel = actions(button(`Cancel (${minutes(closes_in_s)})`, step("close")));
+  const shown = code && h("p.code", null, `${code.slice(0, 3)} ${code.slice(3)}`);
+  switch (stage) {
+    case "open":
+      return [h("p", null, "Looking for a unit that says “Pair me”. Keep it close to the hub."), cancel];
+    case "compare":
+      return [
+        h("p", null, "Does the unit in your hand show this code?"),
+        shown,
+        actions(button("Different", step("reject", { code })), button("Same code", step("confirm", { code }), { style: "primary" })),
+      ];
+    case "confirmed":
+      return [h("p", null, "Now confirm it on the unit."), shown, cancel];
+    case "unavailable":
+      return actions(button("Try again", step("open")));
+    default:
+      return [
+        stage === "paired" && h("p.good", null, `${unit} is paired.`),
+        note("Switch on a freshly flashed unit, then compare the code on its screen with the one here."),
+        actions(button("Pair a unit", step("open"), { style: "primary" })),
+      ];
+  }
+}
+
+async function downloadSettings() {
+  const response = await order("/api/units/new", {}, "A unit was added. Revoke it if you do not use its file.");
+  if (!response) return;
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: "gaze.toml" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}

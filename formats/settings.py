@@ -63,7 +63,7 @@ class Credential(_Section, frozen=True, kw_only=True):
 class CameraSettings(_Section, frozen=True, kw_only=True):
     rotation: Rotation = 0
     mains_hz: Literal[50, 60] = 50
-    focus_cm: Annotated[int, Meta(ge=10, le=200)] = 35
+    focus_cm: Annotated[int, Meta(ge=10, le=200)] = 27
 
 
 class DisplaySettings(_Section, frozen=True, kw_only=True):

@@ -1,46 +1,229 @@
-"""Reading and writing `gaze.toml`."""
+"""Finding, reading and writing `gaze.toml`.
 
-import tomllib
+People edit it with whatever their laptop has, so the reader accepts what editors do to a file. A real
+mistake is reported with its line, in few enough words for a unit's screen, and never quotes a value.
+"""
+
+import difflib
+import functools
+import ipaddress
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import tomli_w
 
+from formats import settings_text
 from formats.errors import GazeError
-from formats.settings import FORMAT, Settings
+from formats.settings import FORMAT, Credential, HubSettings, KeyPins, Settings
+from formats.settings_keys import KEYS
+from formats.settings_text import Mistake, Place
+
+__all__ = [
+    "FILE_NAME",
+    "SettingsError",
+    "encode_settings",
+    "find_settings",
+    "parse_settings",
+    "read_settings",
+    "read_settings_bytes",
+    "settings_files",
+    "with_units",
+]
+
+FILE_NAME = "gaze.toml"
+MAX_SETTINGS_BYTES = 256 << 10
+
+# What editors and browsers make of the name: gaze.toml.txt, gaze.txt, "gaze (1).toml", GAZE.TOML.
+_RENAMED = re.compile(r"gaze( ?\(\d+\)| \d+|-\d+)?(\.toml|\.txt|\.rtf)+", re.IGNORECASE)
+# Spellings that cannot mean anything else. Passwords and network names are taken exactly as they are.
+_TIDY: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("role", "colour", "battery"), str.lower),
+    "country": str.upper,
+    "name": functools.partial(unicodedata.normalize, "NFC"),
+}
+_DEEPEST = 3  # As in units[0].name.
+_MAX_SSID_BYTES = 32
+_ELEVEN_CHANNELS = ("US", "CA")
+_TAKEN_PINS = dict.fromkeys((0, 1, 2, 3), "I2C") | dict.fromkeys((7, 8, 9, 10, 11, 24, 25, 27), "the display")
 
 
 class SettingsError(GazeError):
     """A settings file that cannot be used, with the cause."""
 
 
+def settings_files(folder: Path) -> list[Path]:
+    """Every file in `folder` that may be meant as its `gaze.toml`."""
+    return sorted(path for path in folder.glob("*") if _RENAMED.fullmatch(path.name) and path.is_file())
+
+
+def find_settings(path: Path) -> Path | None:
+    """`path`, or what it became when it was saved or downloaded; None if there is no such file."""
+    found = settings_files(path.parent) if path.name == FILE_NAME else []
+    if len({read_settings_bytes(each) for each in found}) > 1:
+        raise SettingsError(f"{' and '.join(each.name for each in found)} differ: keep only the right one.")
+    return path if path.exists() else next(iter(found), None)
+
+
 def read_settings(path: Path) -> Settings:
+    if not path.exists():
+        path = find_settings(path) or path
     return parse_settings(read_settings_bytes(path), source=str(path))
 
 
 def read_settings_bytes(path: Path) -> bytes:
+    """One byte past the limit at most, which is enough for `parse_settings` to refuse it."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(MAX_SETTINGS_BYTES + 1)
     except OSError as error:
         raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def parse_settings(data: bytes, *, source: str = "gaze.toml") -> Settings:
+def parse_settings(data: bytes, *, source: str = FILE_NAME) -> Settings:
     try:
-        document = tomllib.loads(data.decode())
-        if isinstance(version := document.get("format"), int) and version > FORMAT:
-            raise SettingsError(f"{source} has format {version} and this Gaze reads up to {FORMAT}.")
-        settings: Settings = msgspec.convert(document, Settings)
-    except (ValueError, msgspec.ValidationError) as error:
-        raise SettingsError(f"{source}: {error}.") from error
-    return settings
+        if len(data) > MAX_SETTINGS_BYTES:
+            raise Mistake(f"it is larger than {MAX_SETTINGS_BYTES >> 10} KB")
+        return _parse(settings_text.decode(data))
+    except Mistake as mistake:
+        where = f"{source}, line {mistake.line}" if mistake.line else source
+        raise SettingsError(f"{where}: {mistake.cause}.") from None
 
 
 def encode_settings(settings: Settings) -> bytes:
+    """The file as a technician gets it: every setting written out, with notes."""
     document: dict[str, Any] = msgspec.to_builtins(settings)
-    return tomli_w.dumps(_without_none(document)).encode()
+    lines = [
+        f"# Settings for one Gaze {document['role']}. Copy this file to the card's boot partition (bootfs).",
+        "# It holds passwords: keep it safe.",
+        *_lines(document, prefix=""),
+    ]
+    for name, value in document.items():
+        if isinstance(value, dict):
+            lines += ["", f"[{name}]", *_lines(value, prefix=f"{name}.")]
+    units = settings.units if isinstance(settings, HubSettings) else ()
+    return "\n".join([*lines, *_unit_lines(units), ""]).encode()
 
 
-def _without_none(table: dict[str, Any]) -> dict[str, Any]:
-    return {k: _without_none(v) if isinstance(v, dict) else v for k, v in table.items() if v is not None}
+def with_units(hub_file: bytes, units: Iterable[Credential]) -> bytes:
+    """A hub's file with more units at its end, and whatever notes somebody has typed in it."""
+    return "\n".join([settings_text.decode(hub_file).rstrip("\n"), *_unit_lines(units), ""]).encode()
+
+
+def _unit_lines(units: Iterable[Credential]) -> Iterator[str]:
+    for unit in units:
+        yield from ("", "[[units]]", *_lines(msgspec.to_builtins(unit), prefix="units."))
+
+
+def _lines(table: Mapping[str, Any], prefix: str) -> Iterator[str]:
+    for name, value in table.items():
+        if isinstance(value, str | int):
+            if note := KEYS[prefix + name].note:
+                yield f"# {note}"
+            yield tomli_w.dumps({name: value}).rstrip("\n")
+
+
+def _parse(text: str) -> Settings:
+    document = settings_text.load(text)
+    if not document:
+        raise Mistake("it has no settings in it")
+    version = document.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise Mistake(f"it has format {version}, and this Gaze reads up to {FORMAT}. Flash a newer image")
+    try:
+        # Not strict, so that a number in quotes is still a number.
+        settings: Settings = msgspec.convert(_tidied(document), Settings, strict=False)
+    except msgspec.ValidationError as error:
+        place, cause = _explained(str(error), document)
+        raise Mistake(cause, settings_text.line_of(place, text)) from None
+    for place, cause in _conflicts(settings):
+        raise Mistake(cause, settings_text.line_of(place, text))
+    return settings
+
+
+def _tidied(value: Any, name: str = "", depth: int = 0) -> Any:
+    if isinstance(value, dict) and depth < _DEEPEST:
+        return {key: _tidied(item, key, depth + 1) for key, item in value.items()}
+    if isinstance(value, list) and depth < _DEEPEST:
+        return [_tidied(item, name, depth + 1) for item in value]
+    return _TIDY[name](value.strip()) if isinstance(value, str) and name in _TIDY else value
+
+
+def _explained(message: str, document: dict[str, Any]) -> tuple[Place, str]:
+    """msgspec's complaint, as the place in the document and plain words."""
+    complaint, _, path = message.rpartition(" - at `$") if " - at `$" in message else (message, "", "")
+    place: Place = tuple(int(part) if part.isdigit() else part for part in re.findall(r"\w+", path))
+    if field := re.fullmatch(r"Object contains unknown field `(.*)`", complaint, re.DOTALL):
+        return (*place, field[1]), _unknown(field[1], _dotted(place), document["role"].lower())
+    if field := re.fullmatch(r"Object missing required field `(\w+)`", complaint):
+        name = field[1] if _dotted((*place, field[1])) in KEYS else f"[{field[1]}]"
+        return place, f"{name} is missing" + (f" under {_heading(_dotted(place))}" if place else "")
+    if key := KEYS.get(_dotted(place)):
+        return place, f"{place[-1]} must be {key.must_be}"
+    return place, f"write {_heading(_dotted(place))} on a line of its own, with its settings below"
+
+
+def _unknown(name: str, table: str, role: str) -> str:
+    homes = [key.rpartition(".")[0] for key in KEYS if key.rpartition(".")[2] == name]
+    sections = {key.partition(".")[0] for key in KEYS}
+    if not table and name in sections:
+        return f"a {role} has no setting {name}"
+    if homes:
+        return f"{name} belongs " + (
+            f"under {_heading(homes[0])}" if homes[0] else "above the first [heading]"
+        )
+    known = {key.partition(".")[2] for key in KEYS if key.startswith(f"{table}.")} if table else sections
+    near = difflib.get_close_matches(name.lower(), sorted(known), n=1)
+    return f"this should probably be {near[0]}" if near else "there is no such setting"
+
+
+def _conflicts(settings: Settings) -> Iterator[tuple[Place, str]]:
+    """What the schema cannot say of one value alone."""
+    if settings.format not in range(1, FORMAT + 1):
+        yield ("format",), f"format must be {KEYS['format'].must_be}"
+    if settings.wifi and len(settings.wifi.ssid.encode()) > _MAX_SSID_BYTES:
+        yield ("wifi", "ssid"), f"ssid must be {KEYS['wifi.ssid'].must_be}"
+    yield from (
+        _hub_conflicts(settings) if isinstance(settings, HubSettings) else _key_conflicts(settings.keys)
+    )
+
+
+def _hub_conflicts(hub: HubSettings) -> Iterator[tuple[Place, str]]:
+    if hub.wifi and not hub.wifi.outside:
+        if not _is_host_address(hub.network.hub_host):
+            yield ("network", "hub_host"), 'on its own Wi-Fi, hub_host must be an address like "10.42.0.1"'
+        if hub.wifi.channel > 11 and hub.wifi.country in _ELEVEN_CHANNELS:
+            yield ("wifi", "channel"), f"channel must be from 1 to 11 in {hub.wifi.country}"
+    ids = [unit.id for unit in hub.units]
+    for index, unit_id in enumerate(ids):
+        if unit_id in ids[:index]:
+            yield ("units", index, "id"), "two units have this id"
+
+
+def _key_conflicts(keys: KeyPins) -> Iterator[tuple[Place, str]]:
+    """Keys on their usual pins go first, so that the one that was moved gets the blame."""
+    usual = KeyPins()
+    users = dict(_TAKEN_PINS)
+    for name in sorted(keys.__struct_fields__, key=lambda name: getattr(keys, name) != getattr(usual, name)):
+        pin = getattr(keys, name)
+        if users.setdefault(pin, name) != name:
+            yield ("keys", name), f"pin {pin} is taken by {users[pin]}"
+
+
+def _is_host_address(host: str) -> bool:
+    try:
+        address = ipaddress.IPv4Address(host)
+    except ValueError:
+        return False
+    return address.is_private and not address.is_loopback and address.packed[-1] not in (0, 255)
+
+
+def _dotted(place: Place) -> str:
+    return ".".join(part for part in place if isinstance(part, str))
+
+
+def _heading(table: str) -> str:
+    return "[[units]]" if table == "units" else f"[{table}]"

@@ -4,6 +4,7 @@ The unit cannot change its card. So pairing, or forgetting the hub, records whic
 and holds for as long as that file stays as it is. Whatever the technician did last wins.
 """
 
+import contextlib
 import hashlib
 from pathlib import Path
 
@@ -12,9 +13,10 @@ import msgspec
 from formats.files import write_atomically
 from formats.requests import Request, ask_system
 from formats.settings import UnitSettings
-from formats.settings_file import SettingsError, parse_settings, read_settings_bytes
+from formats.settings_file import SettingsError, find_settings, parse_settings, read_settings_bytes
 
 _FORMAT = 1
+_CARDS_OWN = ("ssh_key", "language", "battery", "camera", "display", "keys")
 
 
 class _Pairing(msgspec.Struct, frozen=True):
@@ -36,13 +38,17 @@ class UnitStore:
             return pairing.settings
         if card is None:
             return None
-        settings = parse_settings(card, source=self._card_file.name)
-        if not isinstance(settings, UnitSettings):
-            raise SettingsError(f"{self._card_file.name} is the hub's: use a unit's file from the kit.")
-        return settings
+        return self._parse(card)
 
     def pair(self, settings: UnitSettings) -> None:
-        """Keep the settings, whole or not at all, and have the system join their Wi-Fi network."""
+        """Keep the settings, whole or not at all, and have the system join their Wi-Fi network.
+
+        A hub knows nothing of how this unit is built, so what the card says of that stays.
+        """
+        with contextlib.suppress(SettingsError):
+            if (card := self._card()) is not None:
+                own = self._parse(card)
+                settings = msgspec.structs.replace(settings, **{key: getattr(own, key) for key in _CARDS_OWN})
         self._keep(settings)
 
     def forget(self) -> None:
@@ -60,7 +66,14 @@ class UnitStore:
         ask_system(Request.APPLY_NETWORK)
 
     def _card(self) -> bytes | None:
-        return read_settings_bytes(self._card_file) if self._card_file.exists() else None
+        path = find_settings(self._card_file)
+        return None if path is None else read_settings_bytes(path)
+
+    def _parse(self, card: bytes) -> UnitSettings:
+        settings = parse_settings(card, source=self._card_file.name)
+        if not isinstance(settings, UnitSettings):
+            raise SettingsError(f"{self._card_file.name} is the hub's: use a unit's file from the kit.")
+        return settings
 
     def _pairing(self) -> _Pairing | None:
         """A damaged record counts as none: the unit can then be paired again, which replaces it."""

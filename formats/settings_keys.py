@@ -1,0 +1,51 @@
+"""Each key of `gaze.toml` in words: the note written above it, and what its value must be."""
+
+from typing import NamedTuple
+
+from formats.game import Colour
+from formats.messages import MAX_UNIT_NAME_LENGTH
+from formats.settings import KeyPins
+
+
+class Key(NamedTuple):
+    must_be: str
+    note: str = ""
+
+
+_SECRET = "8 to 128 characters, in quotes"
+_HOST = "a host name or address, in quotes"
+_PORT = "a number from 1 to 65535"
+_ROTATION = "0, 90, 180 or 270"
+_CREDENTIAL = {
+    "id": Key("1 to 32 small letters, digits or hyphens, in quotes"),
+    "name": Key(f"1 to {MAX_UNIT_NAME_LENGTH} characters, in quotes"),
+    "colour": Key(f"one of {', '.join(Colour)}"),
+    "password": Key(_SECRET),
+}
+
+KEYS = {
+    "role": Key('"hub" or "unit"'),
+    "format": Key("1"),
+    "pin": Key("4 to 8 digits, in quotes", "Opens the technician's menu on a unit."),
+    "ssh_key": Key("one line of a public key file (.pub), in quotes", "Lets this key log in as root."),
+    "password": Key(_SECRET, "The hub's own, at the broker. Nobody needs to type it."),
+    "operator_password": Key(_SECRET, "Opens the console. If it is lost, type a new one here."),
+    "language": Key('a language code such as "en"'),
+    "battery": Key('"none" or "pisugar3"', 'With a PiSugar 3 fitted, "pisugar3" shows its level.'),
+    "network.hub_host": Key(_HOST, "Where units and the operator's phone find the hub."),
+    "network.console_port": Key(_PORT),
+    "network.broker_host": Key(_HOST, "An outside MQTT broker, in place of the hub's own."),
+    "network.broker_port": Key(_PORT),
+    "wifi.country": Key('two capital letters such as "GB"', "The same on every card of the kit."),
+    "wifi.ssid": Key("1 to 32 characters, in quotes; an accent counts as two"),
+    "wifi.password": Key("8 to 63 characters without accents, in quotes"),
+    "wifi.channel": Key("a number from 1 to 13", "Only the hub's counts. Try 1, 6 or 11."),
+    "wifi.outside": Key("true or false", "true: this is the venue's network, and the hub joins it too."),
+    "camera.rotation": Key(_ROTATION, "Degrees clockwise: 0, 90, 180 or 270."),
+    "camera.mains_hz": Key("50 or 60", "Against the flicker of lamps: 50 or 60."),
+    "camera.focus_cm": Key("a number from 10 to 200"),
+    "display.rotation": Key(_ROTATION, "Degrees clockwise: 0, 90, 180 or 270."),
+    "display.dim_after_s": Key("a number from 5 to 3600"),
+    **{f"{table}.{name}": key for table in ("unit", "units") for name, key in _CREDENTIAL.items()},
+    **{f"keys.{name}": Key("a BCM pin number from 0 to 27") for name in KeyPins.__struct_fields__},
+}

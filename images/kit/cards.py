@@ -1,0 +1,89 @@
+"""The settings of a new kit, and of one more unit for it. Every secret is drawn here."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from formats.errors import GazeError
+from formats.game import Colour
+from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
+from formats.settings_file import SettingsError, encode_settings, parse_settings
+from images.kit.countries import country_code, mains_hz
+
+HUB_ADDRESS = "10.42.0.1"
+CLEAR_CHANNELS = (1, 6, 11)  # The three that do not overlap, and are allowed everywhere.
+
+# Read off paper and typed on a phone: no capitals, and none of i, l, 1, o and 0.
+_LEGIBLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Venue:
+    """What a technician may choose. With `outside_wifi`, a name and a password, the hub makes no network."""
+
+    country: str
+    channel: int | None = None
+    outside_wifi: tuple[str, str] | None = None
+    hub_host: str | None = None
+    broker: tuple[str, int] | None = None
+    ssh_key: str | None = None
+
+
+def new_hub(venue: Venue) -> HubSettings:
+    tag = _legible(groups=1)
+    ssid, password = venue.outside_wifi or (f"Gaze-{tag}", _legible(groups=4))
+    broker_host, broker_port = venue.broker or (None, 1883)
+    hub = HubSettings(
+        pin=f"{secrets.randbelow(10_000):04}",
+        password=secrets.token_hex(16),
+        operator_password=_legible(groups=3),
+        ssh_key=venue.ssh_key,
+        network=Network(
+            hub_host=venue.hub_host or (f"gaze-{tag}.local" if venue.outside_wifi else HUB_ADDRESS),
+            broker_host=broker_host,
+            broker_port=broker_port,
+        ),
+        wifi=Wifi(
+            country=country_code(venue.country),
+            ssid=ssid,
+            password=password,
+            channel=venue.channel or secrets.choice(CLEAR_CHANNELS),
+            outside=venue.outside_wifi is not None,
+        ),
+    )
+    try:
+        parse_settings(encode_settings(hub))
+    except SettingsError as error:
+        raise GazeError(f"No kit was made: {str(error).partition(': ')[2]}") from None
+    return hub
+
+
+def new_credentials(count: int, taken: Sequence[Credential]) -> list[Credential]:
+    """Red, Blue and so on, then Red 2. Ids are never used twice, so a revoked one stays revoked."""
+    names = {unit.name.casefold() for unit in taken}
+    made: list[Credential] = []
+    lap = 1
+    while len(made) < count:
+        for colour in Colour:
+            name = colour.title() if lap == 1 else f"{colour.title()} {lap}"
+            worn = sum(unit.colour == colour for unit in taken)
+            if worn < lap and name.casefold() not in names:
+                unit_id = f"{colour}-{secrets.token_hex(3)}"
+                made.append(Credential(id=unit_id, name=name, colour=colour, password=secrets.token_hex(16)))
+        lap += 1
+    return made[:count]
+
+
+def unit_settings(hub: HubSettings, unit: Credential) -> UnitSettings:
+    return UnitSettings(
+        pin=hub.pin,
+        network=hub.network,
+        wifi=hub.wifi,
+        ssh_key=hub.ssh_key,
+        unit=unit,
+        camera=CameraSettings(mains_hz=mains_hz(hub.wifi.country) if hub.wifi else 50),
+    )
+
+
+def _legible(groups: int) -> str:
+    return "-".join("".join(secrets.choice(_LEGIBLE) for _ in range(4)) for _ in range(groups))

@@ -1,0 +1,112 @@
+"""A kit on disk: `hub/`, a `unit-NAME/` for each unit, and the sheet. It is written whole or not at all."""
+
+import contextlib
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.settings import HubSettings
+from formats.settings_file import (
+    FILE_NAME,
+    encode_settings,
+    find_settings,
+    parse_settings,
+    read_settings_bytes,
+    with_units,
+)
+from images.kit.cards import Venue, new_credentials, new_hub, unit_settings
+from images.kit.sheet import draw_sheet
+
+MAX_UNITS = 256
+HUB_FOLDER = "hub"
+SHEET = "kit-sheet.pdf"
+
+_PRIVATE = 0o600
+_MAX_KEY_BYTES = 16 << 10
+
+
+def make_kit(folder: Path, venue: Venue, units: int) -> tuple[HubSettings, list[Path]]:
+    """The hub's settings, and the files written."""
+    hub_file = encode_settings(new_hub(venue))
+    with _undone_on_failure(folder) as made:
+        if any((folder / name).exists() for name in (HUB_FOLDER, SHEET)) or any(folder.glob("unit-*")):
+            raise GazeError(
+                f"{folder} already holds a kit, which is never overwritten. "
+                "Choose another folder, or use --add to give it one more unit."
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        _new_card_folder(folder / HUB_FOLDER, made)
+        made.append(folder / SHEET)
+        return _write(folder, folder / HUB_FOLDER / FILE_NAME, hub_file, units, made)
+
+
+def add_units(folder: Path, units: int) -> tuple[HubSettings, list[Path]]:
+    """Every secret stays as it is, so of the cards in use only the hub's needs its file again."""
+    hub_path = find_settings(folder / HUB_FOLDER / FILE_NAME)
+    if hub_path is None:
+        raise GazeError(f"{folder} holds no kit: there is no {Path(HUB_FOLDER, FILE_NAME)} in it.")
+    with _undone_on_failure(folder) as made:
+        return _write(folder, hub_path, read_settings_bytes(hub_path), units, made)
+
+
+def read_ssh_key(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            words = file.read(_MAX_KEY_BYTES).decode("utf-8-sig", errors="replace").split()
+    except OSError as error:
+        raise GazeError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(words) < 2 or not words[0].startswith(("ssh-", "ecdsa-", "sk-")):
+        raise GazeError(f"{path} is not a public SSH key: give the file whose name ends in .pub.")
+    return " ".join(words[:2])  # The rest is a comment, which often names a person.
+
+
+def _write(
+    folder: Path, hub_path: Path, hub_file: bytes, count: int, made: list[Path]
+) -> tuple[HubSettings, list[Path]]:
+    known = _hub_settings(hub_file, hub_path).units
+    if len(known) + count > MAX_UNITS:
+        raise GazeError(f"A kit has at most {MAX_UNITS} units, and this one has {len(known)} already.")
+    units = new_credentials(count, known)
+    hub_file = with_units(hub_file, units)
+    hub = _hub_settings(hub_file, hub_path)
+    cards = []
+    for unit in units:
+        place = folder / f"unit-{unit.name.lower().replace(' ', '-')}"
+        card = _new_card_folder(folder / f"unit-{unit.id}" if place.exists() else place, made) / FILE_NAME
+        write_atomically(card, encode_settings(unit_settings(hub, unit)), mode=_PRIVATE)
+        cards.append(card)
+    # The hub's file goes last: until it is there, the kit is what it was.
+    write_atomically(folder / SHEET, draw_sheet(hub), mode=_PRIVATE)
+    write_atomically(hub_path, hub_file, mode=_PRIVATE)
+    return hub, [hub_path, *cards, folder / SHEET]
+
+
+def _hub_settings(data: bytes, path: Path) -> HubSettings:
+    settings = parse_settings(data, source=str(path))
+    if not isinstance(settings, HubSettings):
+        raise GazeError(f"{path} is a unit's file. Put the hub's back there, from its card.")
+    return settings
+
+
+def _new_card_folder(place: Path, made: list[Path]) -> Path:
+    place.mkdir()
+    made.append(place)
+    return place
+
+
+@contextlib.contextmanager
+def _undone_on_failure(folder: Path) -> Iterator[list[Path]]:
+    made: list[Path] = []
+    try:
+        yield made
+    except BaseException as error:
+        for path in made:
+            if path.is_dir():
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                path.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            raise GazeError(f"Cannot write in {folder}: {error.strerror}.") from error
+        raise

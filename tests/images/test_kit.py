@@ -1,0 +1,171 @@
+import errno
+import os
+
+import cv2
+import numpy as np
+import pypdfium2
+import pytest
+
+from cli.main import main
+from formats.settings_file import read_settings
+from images.kit import folder
+
+PUBLIC_KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"
+
+
+@pytest.fixture
+def kit(tmp_path):
+    return tmp_path / "my kit é"
+
+
+def gaze_kit(kit, *arguments):
+    return main(["kit", "--out", str(kit), *arguments])
+
+
+def cards(kit):
+    return {path.parent.name: read_settings(path) for path in kit.glob("*/gaze.toml")}
+
+
+def contents(kit):
+    return {path: path.is_file() and path.read_bytes() for path in kit.rglob("*")}
+
+
+def sheet(kit):
+    """Its pages, its text, and what a camera reads from the codes on the first page."""
+    document = pypdfium2.PdfDocument(kit / "kit-sheet.pdf")
+    text = " ".join(page.get_textpage().get_text_range() for page in document)
+    page = np.asarray(document[0].render(scale=2).to_pil().convert("L"))
+    return document, text, sorted(cv2.QRCodeDetectorAruco().detectAndDecodeMulti(page)[1])
+
+
+def test_every_card_of_a_kit_is_already_paired(kit):
+    assert gaze_kit(kit, "--country", "us", "--units", "4") == 0
+    units = cards(kit)
+    hub = units.pop("hub")
+    assert sorted(units) == ["unit-blue", "unit-green", "unit-red", "unit-yellow"]
+    assert {card.unit for card in units.values()} == set(hub.units)
+    assert {(card.wifi, card.network, card.pin) for card in units.values()} == {
+        (hub.wifi, hub.network, hub.pin)
+    }
+    assert (hub.wifi.country, units["unit-red"].camera.mains_hz) == ("US", 60)
+    assert hub.wifi.channel in (1, 6, 11)
+    assert hub.ssh_key is None
+
+
+def test_no_secret_is_used_twice_or_given_to_a_card_that_does_not_need_it(tmp_path):
+    secrets = []
+    for kit in (tmp_path / "one", tmp_path / "two"):
+        gaze_kit(kit, "--country", "FR", "--units", "2")
+        hub = cards(kit)["hub"]
+        red, blue = hub.units
+        secrets += [hub.password, hub.operator_password, hub.wifi.password, red.password, blue.password]
+        reds_file = (kit / "unit-red/gaze.toml").read_text(encoding="utf-8")
+        assert not [s for s in (hub.password, hub.operator_password, blue.password) if s in reds_file]
+    assert len(set(secrets)) == 10
+    assert min(map(len, secrets)) >= 14
+
+
+def test_the_sheet_takes_a_phone_to_the_console(kit):
+    gaze_kit(kit, "--country", "GB")
+    hub = cards(kit)["hub"]
+    pages, text, codes = sheet(kit)
+    assert codes == [f"WIFI:T:WPA;S:{hub.wifi.ssid};P:{hub.wifi.password};;", "http://10.42.0.1/console"]
+    assert len(pages) == 1
+    for fact in (hub.operator_password, hub.pin, hub.wifi.password, "Yellow", "Opening", "Closing"):
+        assert fact in text
+
+
+def test_a_venues_network_and_broker_reach_every_card_and_stay_text(kit, tmp_path):
+    key = tmp_path / "id.pub"
+    key.write_text(f"{PUBLIC_KEY} zoé@laptop\r\n", encoding="utf-8-sig")
+    venue = ["--wifi", "<b>Musée;1", "--wifi-password", 'a"b\\c&amp;', "--broker", "mqtt.example:1884"]
+    assert gaze_kit(kit, "--country", "CA", "--units", "20", "--ssh-key", str(key), *venue) == 0
+    assert len(cards(kit)) == 21
+    for card in cards(kit).values():
+        assert (card.wifi.ssid, card.wifi.password, card.wifi.outside) == ("<b>Musée;1", 'a"b\\c&amp;', True)
+        assert (card.network.broker_host, card.network.broker_port) == ("mqtt.example", 1884)
+        assert card.network.hub_host.endswith(".local")
+        assert card.ssh_key == PUBLIC_KEY
+    pages, text, codes = sheet(kit)
+    assert codes[0] == r"WIFI:T:WPA;S:<b>Musée\;1;P:a\"b\\c&amp\;;;"
+    assert "<b>Musée;1" in text
+    assert "Green 3" in text
+    assert pages[0].get_size() == (612, 792)
+
+
+def test_adding_a_unit_keeps_every_secret_and_the_technicians_edits(kit):
+    gaze_kit(kit, "--country", "GB", "--units", "2")
+    before, red = cards(kit)["hub"], (kit / "unit-red/gaze.toml").read_bytes()
+    hub_file = kit / "hub/gaze.toml"
+    edited = hub_file.read_text(encoding="utf-8").replace(
+        f'"{before.operator_password}"', "“my new password”"
+    )
+    hub_file.write_text(f"# East wing\n{edited}", encoding="utf-16")
+
+    assert gaze_kit(kit, "--add") == 0
+    after = cards(kit)
+    assert after["hub"].units == (*before.units, after["unit-yellow"].unit)
+    assert (after["hub"].operator_password, after["unit-yellow"].wifi) == ("my new password", before.wifi)
+    assert hub_file.read_text(encoding="utf-8").startswith("# East wing")
+    assert (kit / "unit-red/gaze.toml").read_bytes() == red
+    assert "my new password" in sheet(kit)[1]
+
+
+def test_a_unit_that_was_taken_out_of_the_hubs_file_keeps_its_folder(kit):
+    gaze_kit(kit, "--country", "GB", "--units", "1")
+    old = cards(kit)["unit-red"]
+    hub_file = kit / "hub/gaze.toml"
+    hub_file.write_text(hub_file.read_text(encoding="utf-8").partition("[[units]]")[0], encoding="utf-8")
+    gaze_kit(kit, "--add")
+    (new,) = cards(kit)["hub"].units
+    assert new.id != old.unit.id
+    assert (cards(kit)["unit-red"], cards(kit)[f"unit-{new.id}"].unit) == (old, new)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--country", "GB"], "already holds a kit"),
+        (["--add", "--country", "FR"], "takes no --country"),
+        (["--add", "256"], "at most 256 units"),
+    ],
+)
+def test_a_kit_is_never_overwritten(kit, capsys, arguments, cause):
+    gaze_kit(kit, "--country", "GB", "--units", "1")
+    before = contents(kit)
+    assert gaze_kit(kit, *arguments) == 1
+    assert cause in capsys.readouterr().err
+    assert contents(kit) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "needs --country"),
+        (["--add"], "holds no kit"),
+        (["--country", "UK"], "use GB"),
+        (["--country", "France"], "not the code of a country"),
+        (["--country", "US", "--channel", "13"], "channel must be from 1 to 11 in US"),
+        (["--country", "GB", "--wifi", "Museum"], "go together"),
+        (["--country", "GB", "--wifi", "Museum", "--wifi-password", "short"], "password must be 8 to 63"),
+        (["--country", "GB", "--ssh-key", __file__], "not a public SSH key"),
+    ],
+)
+def test_a_bad_request_is_explained_and_writes_nothing(kit, capsys, arguments, cause):
+    assert gaze_kit(kit, *arguments) == 1
+    assert cause in capsys.readouterr().err
+    assert not kit.exists()
+
+
+def test_a_full_disk_leaves_no_half_kit(kit, capsys, monkeypatch):
+    write = folder.write_atomically
+
+    def fill_up(path, data, mode):
+        if path.parent.name == "hub":
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        write(path, data, mode=mode)
+
+    monkeypatch.setattr(folder, "write_atomically", fill_up)
+    assert gaze_kit(kit, "--country", "GB") == 1
+    assert "No space left" in capsys.readouterr().err
+    assert contents(kit) == {}

@@ -1,0 +1,1 @@
+"""What runs as root on a card while it boots. The services in systemd/ call it."""

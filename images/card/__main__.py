@@ -1,0 +1,29 @@
+"""`python -m images.card setup|network|status`"""
+
+import argparse
+import socket
+import sys
+
+from formats.errors import GazeError
+from images.card import network, setup, status
+from images.card.system import Card
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m images.card")
+    parser.add_argument("step", choices=("setup", "network", "status"))
+    card = Card()
+    try:
+        match parser.parse_args().step:
+            case "setup":
+                socket.sethostname(setup.prepare(card))
+            case "network":
+                network.apply(card)
+            case "status":
+                status.publish(card)
+    except GazeError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

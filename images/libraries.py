@@ -1,0 +1,106 @@
+"""What a card gets besides Gaze: Debian packages, and wheels in an environment of their own."""
+
+import sys
+from pathlib import Path
+
+from images.base import System
+from images.host import run, run_inside
+
+ENVIRONMENT = "opt/gaze"
+
+# Mostly there already. NumPy is the system's: picamera2's native parts are built against it.
+PACKAGES = (
+    *("avahi-daemon", "bluez", "dnsmasq-base", "e2fsprogs", "iw", "libnss-mdns", "mosquitto"),
+    *("network-manager", "nftables", "openssh-server", "python3-numpy", "python3-spidev", "rfkill"),
+)
+# From Raspberry Pi's archive, so a stand-in goes without.
+PI_PACKAGES = ("python3-lgpio", "python3-picamera2")
+
+# Installed with --no-deps, so this is the whole list, and nothing can bring another NumPy.
+WHEELS = (
+    *("msgspec==0.23.0", "paho-mqtt==2.2.0", "tomli_w==1.2.0", "typing_extensions==4.16.0"),
+    *("opencv-python-headless==4.11.0.86", "pillow==13.0.0"),
+    *("colorzero==2.0", "gpiozero==2.0.1.post3", "smbus2==0.6.1"),
+    *("bleak==3.1.0", "dbus-fast==5.2.0", "cffi==2.1.1", "cryptography==51.0.1", "pycparser==3.12"),
+    *("aiohttp==3.14.5", "aiohappyeyeballs==2.7.1", "aiosignal==1.4.0", "attrs==26.1.0", "idna==3.22"),
+    *("frozenlist==1.8.0", "multidict==7.3.0", "propcache==0.5.4", "yarl==1.25.1"),
+)
+RUNTIME_WHEELS = {"bookworm": ("tflite-runtime==2.14.0",), "trixie": ("ai-edge-litert==2.4.1",)}
+
+# Gaze imports some of its libraries only when it needs them, so the build's check names them all.
+MODULES = (
+    *("aiohttp", "bleak", "cryptography", "cv2", "dbus_fast", "gpiozero", "msgspec", "numpy", "paho.mqtt"),
+    *("PIL", "smbus2", "spidev", "tomli_w"),
+)
+PI_MODULES = ("lgpio", "libcamera", "picamera2")
+RUNTIME_MODULES = {"bookworm": "tflite_runtime.interpreter", "trixie": "ai_edge_litert.interpreter"}
+
+_BOOKWORMS_GLIBC = 36
+_QUIET_APT = {
+    "usr/sbin/policy-rc.d": "#!/bin/sh\n# Installing a package starts no service.\nexit 101\n",
+    # The boot partition is not in the tree, and keeps the kernel and initramfs that it came with.
+    "etc/initramfs-tools/update-initramfs.conf": "update_initramfs=no\n",
+}
+
+
+def install_packages(tree: Path, system: System) -> None:
+    for name, text in _QUIET_APT.items():
+        (tree / name).write_text(text, encoding="utf-8")
+    (tree / "usr/sbin/policy-rc.d").chmod(0o755)
+    apt = ("apt-get", "--quiet", "--yes", "--option=DPkg::Options::=--force-unsafe-io")
+    wanted = PACKAGES if system.is_stand_in else PACKAGES + PI_PACKAGES
+    run_inside(tree, *apt, "--error-on=any", "update", network=True, what="apt-get update")
+    install = ("install", "--no-install-recommends", "--no-upgrade", *wanted)
+    run_inside(tree, *apt, *install, network=True, what="Installing packages")
+    run_inside(tree, *apt, "clean")
+    run("find", tree / "var/lib/apt/lists", "-type", "f", "-delete")
+
+
+def install_wheels(tree: Path, system: System) -> None:
+    """This machine's pip fetches and unpacks them, which under emulation would take minutes."""
+    run_inside(tree, "python3", "-m", "venv", "--without-pip", "--system-site-packages", f"/{ENVIRONMENT}")
+    tags = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, _BOOKWORMS_GLIBC + 1))]
+    run(
+        *(
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--no-deps",
+            "--no-compile",
+            "--only-binary=:all:",
+        ),
+        *(f"--platform={tag}_aarch64" for tag in tags),
+        f"--python-version={system.python}",
+        f"--target={tree / site_packages(system)}",
+        *WHEELS,
+        *RUNTIME_WHEELS[system.release],
+        what="Fetching the wheels",
+    )
+    compile_bytecode(tree, site_packages(system))
+
+
+def compile_bytecode(tree: Path, *folders: Path) -> None:
+    """A read-only root cannot keep any, so each boot would compile everything again."""
+    paths = (Path("/", folder) for folder in folders)
+    run_inside(tree, "python3", "-m", "compileall", "-q", *paths, what="Compiling Python")
+
+
+def site_packages(system: System) -> Path:
+    return Path(ENVIRONMENT, "lib", f"python{system.python}", "site-packages")
+
+
+def modules(system: System) -> tuple[str, ...]:
+    return (*MODULES, RUNTIME_MODULES[system.release], *(() if system.is_stand_in else PI_MODULES))
+
+
+def package_list(tree: Path, system: System) -> str:
+    listed = run_inside(
+        tree, "dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package} ${Version}\n"
+    )
+    debs = [
+        line.replace("installed", "deb", 1) for line in listed.splitlines() if line.startswith("installed")
+    ]
+    records = sorted((tree / site_packages(system)).glob("*.dist-info"))
+    return "\n".join([*debs, *(f"wheel {record.stem.replace('-', ' ')}" for record in records), ""])

@@ -1,0 +1,95 @@
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from cli.main import build_parser
+from formats.requests import Request
+from images import appliance
+from tests.support.servers import program
+
+UNITS = sorted(path.name for path in appliance.SYSTEMD.glob("gaze-*"))
+# `verify` looks only for an executable of each name. The guest tests repeat it in the image itself.
+ON_A_CARD = (
+    *("opt/gaze/bin/gaze", "opt/gaze/bin/python", "usr/lib/gaze/make-host-key"),
+    *("usr/sbin/mosquitto", "usr/sbin/rfkill", "usr/sbin/sshd"),
+    *("usr/bin/kill", "usr/bin/rm", "usr/bin/systemctl", "usr/bin/udevadm"),
+)
+
+
+@pytest.fixture
+def root(tmp_path):
+    shutil.copytree("/lib/systemd/system", tmp_path / "lib/systemd/system", symlinks=True)
+    for name in ON_A_CARD:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch(0o755)
+    appliance.install_services(tmp_path)
+    return tmp_path
+
+
+def analyze(*arguments):
+    done = subprocess.run(
+        [program("systemd-analyze"), *arguments], capture_output=True, text=True, check=False
+    )
+    return done.returncode, done.stdout + done.stderr
+
+
+def settings_of(unit):
+    return dict(
+        re.findall(r"^(\w+)=(.*)", (appliance.SYSTEMD / unit).read_text(encoding="utf-8"), re.MULTILINE)
+    )
+
+
+def test_systemd_finds_nothing_wrong_with_the_units(root):
+    verify = ("verify", "--recursive-errors=no", f"--root={root}", *UNITS)
+    assert analyze(*verify) == (0, "")
+
+    hub = root / "etc/systemd/system/gaze-hub.service"
+    hub.write_text(hub.read_text(encoding="utf-8").replace("WatchdogSec", "WatchdogSecs"), encoding="utf-8")
+    assert analyze(*verify)[0] == 1
+
+
+@pytest.mark.parametrize("service", ["gaze-hub.service", "gaze-unit.service", "gaze-broker.service"])
+def test_the_services_exposure_is_at_most_4(service):
+    status, report = analyze("security", "--offline=true", "--threshold=40", appliance.SYSTEMD / service)
+    assert status == 0, report
+    assert "Overall exposure level" in report
+
+
+@pytest.mark.parametrize("role", ["hub", "unit"])
+def test_hub_and_unit_are_watched_and_restarted_for_ever(role):
+    service = settings_of(f"gaze-{role}.service")
+    assert (service["Type"], service["User"]) == ("notify", f"gaze-{role}")
+    assert (service["Restart"], service["StartLimitIntervalSec"]) == ("always", "0")
+    assert {"WatchdogSec", "MemoryMax"} <= set(service)
+    assert service["After"] == "gaze-setup.service"
+    arguments = build_parser().parse_args(shlex.split(service["ExecStart"])[1:])
+    assert arguments.data == Path("/var/lib", service["StateDirectory"])
+
+
+def test_every_request_is_waited_for_and_taken_away():
+    answered = set()
+    for path in appliance.SYSTEMD.glob("*.path"):
+        request = settings_of(path.name)["PathExists"]
+        assert settings_of(f"{path.stem}.service")["ExecStartPre"] == f"rm -f {request}"
+        answered.add(request)
+    assert answered == {f"/run/gaze/requests/{request}" for request in Request}
+
+
+def test_what_the_base_had_enabled_is_switched_off(tmp_path):
+    wants = tmp_path / "etc/systemd/system/multi-user.target.wants"
+    scripts = tmp_path / "etc/rc3.d"
+    for link in (
+        wants / "userconfig.service",
+        wants / "NetworkManager.service",
+        scripts / "S01resize2fs_once",
+    ):
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to("/nowhere")
+    appliance.install_services(tmp_path)
+    assert [link.name for link in wants.iterdir() if "gaze" not in link.name] == ["NetworkManager.service"]
+    assert (wants / "gaze-unit.service").is_symlink()
+    assert list(scripts.iterdir()) == []

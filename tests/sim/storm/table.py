@@ -1,0 +1,183 @@
+"""One seed's table: the faults that strike it, and the promises that must hold once they stop."""
+
+from collections import Counter
+from functools import cache
+from random import Random
+
+from device.screens import kinds
+from formats.errors import GazeError
+from formats.game import Colour
+from formats.pack import parse_pack
+from formats.settings import Credential
+from hub import orders
+from hub.roster import Roster
+from hub.rules.state import InPlay, Lobby, Over
+from tests.sim.storm.machines import HubMachine, UnitMachine
+from tests.sim.storm.network import Air, Clock, Network
+from tests.sim.storm.player import Player
+from tests.sim.storm.witness import Witness
+from tests.support.packs import small_pack
+
+LONGEST_FAULT_S = 12.0
+ANSWER_S = 2.0  # In the calm, no command may wait for longer.
+PATIENCE_S = 170.0  # For the last game to end: less than it takes a room to fall idle.
+
+
+class BrokenPromise(AssertionError):
+    pass
+
+
+def weather(seed):
+    """How often each fault struck, and how each game ended."""
+    try:
+        table = _Table(Random(seed))
+        table.storm()
+        table.calm()
+        table.check()
+    except Exception as error:
+        raise BrokenPromise(f"seed {seed}: {error!r}") from error
+    return table.tally
+
+
+@cache
+def _pack():
+    return parse_pack(small_pack())
+
+
+class _Table:
+    def __init__(self, random):
+        self.random, self.clock, self.witness, self.tally = random, Clock(), Witness(), Counter()
+        self.network = Network(self.clock, random)
+        colours = list(Colour)[: random.choice([2, 2, 3, 3, 4, 4, 4, 6])]
+        self.roster = Roster(
+            [Credential(id=str(c), name=str(c), colour=c, password="unchecked") for c in colours]
+        )
+        parts = self.clock, self.network, random, _pack()
+        self.hub = HubMachine(*parts, self.roster, self.witness)
+        self.units = [UnitMachine(*parts, str(colour), self.witness) for colour in colours]
+        self.players = [Player(unit, self.witness) for unit in self.units]
+        self.copy_the_card()
+
+    def storm(self):
+        faults = {
+            self.change_the_air: 5,
+            self.lose_a_connection: 4,
+            self.reboot_a_unit: 4,
+            self.reboot_the_hub: 4,
+            self.restart_the_broker: 2,
+            self.fill_the_disk: 1,
+            self.copy_the_card: 2,
+            self.restore_a_backup: 1,
+            self.put_back_an_older_card: 1,
+            self.empty_the_database: 0.5,
+        }
+        self.change_the_air()
+        for fault in self.random.choices(list(faults), list(faults.values()), k=self.random.randint(3, 12)):
+            self.clock.run(self.random.expovariate(1 / 4))
+            self.tally[fault.__name__] += 1
+            fault()
+        self.clock.run(self.random.uniform(0, 4))
+
+    def soon(self, action, *arguments):
+        self.clock.after(
+            self.random.choice([0.3, 2, LONGEST_FAULT_S]) * self.random.random(), action, *arguments
+        )
+
+    def change_the_air(self):
+        chances = (self.random.choice([0, 0.05, 0.3]) for _ in range(3))
+        self.network.air = Air(*chances, longest_delay_s=self.random.choice([0.5, 3, LONGEST_FAULT_S / 2]))
+
+    def lose_a_connection(self):
+        machine = self.random.choice([self.hub, *self.units])
+        machine.out_of_range = True
+        self.network.drop(machine)
+        self.soon(setattr, machine, "out_of_range", False)
+
+    def reboot_a_unit(self):
+        unit = self.random.choice(self.units)
+        unit.cut_power()
+        self.soon(unit.boot)
+
+    def reboot_the_hub(self):
+        self.hub.cut_power()
+        self.soon(self.hub.boot)
+
+    def restart_the_broker(self):
+        self.network.stop()
+        self.soon(setattr, self.network, "running", True)
+
+    def fill_the_disk(self):
+        self.hub.store.full = True
+        self.soon(setattr, self.hub.store, "full", False)
+
+    def copy_the_card(self):
+        self.older = self.hub.store.copy(), dict(self.witness.deeds)
+
+    def restore_a_backup(self):
+        """Through the console: history goes back, and games in progress go on."""
+        store, _ = self.older
+        games = [game for game in store.games.values() if self.hub.store.games.get(game.id) == game]
+        backup = orders.Restore(self.roster.pairings, store.load().options, tuple(games), ())
+        if self.hub.core is not None:
+            try:
+                self.hub.core.obey(backup, self.hub.now_s)
+            except GazeError:
+                assert self.hub.store.full
+
+    def put_back_an_older_card(self):
+        self.reboot_the_hub()
+        store, deeds = self.older
+        self.hub.store, self.witness.deeds = store.copy(), dict(deeds)
+
+    def empty_the_database(self):
+        self.reboot_the_hub()
+        self.hub.store, self.witness.deeds = type(self.hub.store)(), {}
+
+    def calm(self):
+        self.network.air = Air()
+        for player in self.players:
+            player.restless = False
+        self.held = self.games_in_play()
+        self.clock.run(LONGEST_FAULT_S + ANSWER_S)
+        deadline_s = self.clock.now_s + PATIENCE_S
+        while self.players[0].keen or self.games_in_play() or any(u.core.pending for u in self.units):
+            assert self.clock.now_s < deadline_s, f"a game does not end: {self.hub.store.load().rooms}"
+            self.held |= self.games_in_play()
+            for player in self.players:
+                player.keen = not self.hub.store.games
+            waiting = [(unit, unit.core.pending) for unit in self.units if unit.core.pending]
+            self.clock.run(ANSWER_S)
+            for unit, command in waiting:
+                assert unit.core.pending != command, f"{unit.id} is never answered: {command}"
+        self.clock.run(4)  # For the last "found" and "too late" to leave the screens.
+
+    def games_in_play(self):
+        phases = (room.phase for room in self.hub.store.load().rooms.values())
+        return {phase.game.id for phase in phases if isinstance(phase, InPlay)}
+
+    def check(self):
+        games = self.hub.store.games
+        assert self.held <= games.keys(), "a game has vanished"
+        for game in games.values():
+            assert game.winner is not None, f"no winner in {game}"
+            self.witness.check_record(game)
+            self.tally.update(["games", game.ending])
+        for unit in self.units:
+            self.check_screen(unit.id, unit.core.screen, self.hub.core.ledger.hall.room_of(unit.id))
+
+    def check_screen(self, unit, screen, room):
+        if room is None:
+            assert isinstance(screen, kinds.RoomsScreen), f"{unit} is in no room, and shows {screen}"
+        elif isinstance(room.phase, Lobby):
+            assert isinstance(screen, kinds.LobbyScreen), f"{unit} is in a lobby, and shows {screen}"
+            seats = [(seat.unit, seat.ready, seat.online) for seat in screen.seats]
+            assert seats == [(player.unit, player.ready, True) for player in room.players], screen
+        else:
+            assert isinstance(room.phase, Over), room
+            assert isinstance(screen, kinds.ResultScreen), f"{unit}'s game is over, and it shows {screen}"
+            game = (
+                self.hub.store.games.get(room.phase.game.id) or room.phase
+            )  # A restore may have removed it.
+            scores = [(player.unit, player.score) for player in room.phase.ranking]
+            assert [(seat.unit, seat.score) for seat in screen.seats] == scores, screen
+            assert screen.winner.unit == game.winner, screen

@@ -1,0 +1,66 @@
+"""Whatever goes wrong, no point is lost or doubled, and the table comes right once it stops."""
+
+from collections import Counter
+
+import pytest
+
+from device.core import uplink
+from hub.ledger import Ledger
+from hub.store import MemoryStore
+from tests.sim.storm import BrokenPromise, weather
+
+
+def weather_all(seeds):
+    return sum(map(weather, seeds), Counter())
+
+
+def test_three_hundred_games_come_through_every_kind_of_fault():
+    tally = weather_all(range(200))
+    assert tally["games"] >= 300
+    assert tally.keys() >= {
+        *("change_the_air", "lose_a_connection", "restart_the_broker", "reboot_a_unit", "reboot_the_hub"),
+        *("fill_the_disk", "restore_a_backup", "put_back_an_older_card", "empty_the_database"),
+        *("points", "sudden_death", "last_one"),
+    }
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("first", range(1000, 11_000, 500))
+def test_ten_thousand_storms(first):
+    assert weather_all(range(first, first + 500))["games"] >= 500
+
+
+def test_a_seed_replays():
+    assert weather(7) == weather(7) != weather(8)
+
+
+def hub_forgets_what_it_has_answered(patch):
+    patch.setattr(Ledger, "answer_to", lambda *_: None)
+
+
+def hub_answers_before_it_has_synced(patch):
+    save = MemoryStore.save
+
+    def save_lazily(store, batch):
+        batch.synced = False
+        save(store, batch)
+
+    patch.setattr(MemoryStore, "save", save_lazily)
+
+
+def unit_never_sends_a_command_again(patch):
+    patch.setattr(uplink, "RESEND_S", float("inf"))
+
+
+@pytest.mark.parametrize(
+    ("plant", "symptom"),
+    [
+        (hub_forgets_what_it_has_answered, "shots of"),
+        (hub_answers_before_it_has_synced, "finds of|shots of"),
+        (unit_never_sends_a_command_again, "is never answered"),
+    ],
+)
+def test_a_planted_bug_is_caught_and_its_seed_named(monkeypatch, plant, symptom):
+    plant(monkeypatch)
+    with pytest.raises(BrokenPromise, match=rf"seed \d+: .*({symptom})"):
+        weather_all(range(200))

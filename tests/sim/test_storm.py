@@ -56,7 +56,7 @@ def unit_never_sends_a_command_again(patch):
     ("plant", "symptom"),
     [
         (hub_forgets_what_it_has_answered, "shots of"),
-        (hub_answers_before_it_has_synced, "finds of|shots of"),
+        (hub_answers_before_it_has_synced, "a game has vanished|finds of|shots of"),
         (unit_never_sends_a_command_again, "is never answered"),
     ],
 )

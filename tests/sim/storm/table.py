@@ -56,6 +56,7 @@ class _Table:
         self.hub = HubMachine(*parts, self.roster, self.witness)
         self.units = [UnitMachine(*parts, str(colour), self.witness) for colour in colours]
         self.players = [Player(unit, self.witness) for unit in self.units]
+        self.erased = set()  # Games that were over, and that a restore has taken out of the history.
         self.copy_the_card()
 
     def storm(self):
@@ -119,6 +120,7 @@ class _Table:
         games = [game for game in store.games.values() if self.hub.store.games.get(game.id) == game]
         backup = orders.Restore(self.roster.pairings, store.load().options, tuple(games), ())
         if self.hub.core is not None:
+            self.erased |= self.hub.store.games.keys() - {game.id for game in games}
             try:
                 self.hub.core.obey(backup, self.hub.now_s)
             except GazeError:
@@ -157,7 +159,8 @@ class _Table:
 
     def check(self):
         games = self.hub.store.games
-        assert self.held <= games.keys(), "a game has vanished"
+        played = self.held | {deed.game for deed in self.witness.deeds.values()}
+        assert played - self.erased <= games.keys(), "a game has vanished"
         for game in games.values():
             assert game.winner is not None, f"no winner in {game}"
             self.witness.check_record(game)

@@ -41,7 +41,7 @@ class _Central:
         return list(self._hubs)
 
     async def survey(self) -> str:
-        return f"{self._adapter.name}, {len(await self._scan(None))} heard"
+        return f"{self._adapter.name}, {len(await self._scan([]))} heard"
 
     @contextlib.asynccontextmanager
     async def connect(self, address: str) -> AsyncIterator[Connection]:
@@ -61,7 +61,7 @@ class _Central:
             with contextlib.suppress(NoBluetooth):
                 await self._adapter.call(ADAPTER, "RemoveDevice", "o", hub.details["path"])
 
-    async def _scan(self, services: list[str] | None) -> list[tuple[BLEDevice, AdvertisementData]]:
+    async def _scan(self, services: list[str]) -> list[tuple[BLEDevice, AdvertisementData]]:
         try:
             async with asyncio.timeout(SCAN_S + CONNECT_S):
                 heard = await BleakScanner.discover(

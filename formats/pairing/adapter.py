@@ -107,7 +107,8 @@ async def _find(bus: MessageBus, name: str | None) -> Adapter:
 async def _power_on(adapter: Adapter) -> None:
     for tries_left in reversed(range(_POWER_TRIES)):
         try:
-            return await adapter.set_power(True)
+            await adapter.set_power(True)
+            return
         except NoBluetooth as error:
             if not tries_left:
                 raise NoBluetooth(f"the adapter does not power on: {error}") from error

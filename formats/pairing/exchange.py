@@ -51,6 +51,8 @@ class Phase(Enum):
 class _Exchange:
     """Give it what arrives with `receive`, send what `next_piece` returns, and `tick` it now and then."""
 
+    _patience_s = STALL_S
+
     def __init__(self, entropy: Entropy) -> None:
         self.phase = Phase.AGREEING
         self.setback: Setback | None = None
@@ -92,7 +94,7 @@ class _Exchange:
         our_turn = self.phase in (Phase.COMPARING, Phase.CONFIRMED, Phase.GRANTING)
         if self._still_since_s is None or (our_turn and not self._reader.mid_frame):
             self._still_since_s = now_s
-        elif now_s - self._still_since_s >= STALL_S:
+        elif now_s - self._still_since_s >= self._patience_s:
             self.end(Setback.DROPPED)
 
     def end(self, setback: Setback) -> None:
@@ -175,6 +177,8 @@ class UnitExchange(_Exchange):
 
 class HubExchange(_Exchange):
     """It starts after the preface. `unit_may_hold_grant` is False when the unit certainly stored nothing."""
+
+    _patience_s = 1.5 * STALL_S  # So that a unit whose grant was cut off gives up first, and says so.
 
     def __init__(self, entropy: Entropy = secrets.token_bytes) -> None:
         super().__init__(entropy)

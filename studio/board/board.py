@@ -7,10 +7,9 @@ import cv2
 import numpy as np
 
 from formats.pack import Intrinsics, Region, Target, encode_pack
-from studio.board.decoys import decoys
 from studio.board.painting import Painter
 from studio.board.placement import Placement
-from studio.board.projection import picture_width, project
+from studio.board.projection import picture_width
 from studio.intake import Picture
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
 from studio.scene.arrays import Pixels
@@ -28,10 +27,7 @@ class Board:
         self.seed = seed
         self.placements = {placed.subject.id: placed for placed in placements}
         self.pictures: Mapping[str, Picture] = {picture.id: picture for picture in pictures}
-        fragments = decoys(structure, placements, seed)
-        for placed in placements:
-            fragments += project(structure, placed.subject.artwork, placed.pose, placed.span_deg)
-        self.paint = Painter(structure, fragments, seed).paint
+        self.paint = Painter(structure, [placed.slide for placed in placements], seed).paint
         self.scene = Scene(
             structure.base,
             structure.solids,

@@ -1,93 +1,88 @@
-"""Fragments that belong to no target, to fill the blanks and to give the matcher something to hold.
+"""Fragments that belong to no target, to fill the blanks and lead the eye astray.
 
-Each is a corner of one of the board's pictures, mirrored so that it can never join the real one, then
+Each is one end of one of the board's pictures, mirrored so that it can never join the real one, then
 stretched and cut off as a true fragment is.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 from numpy.random import RandomState
 
 from studio.board.artwork import Artwork
-from studio.board.placement import Placement
-from studio.board.projection import Fragment, project
-from studio.board.surface import FREE, PX_PER_MM, Surface
+from studio.board.projection import Fragment
+from studio.board.surface import FREE, PAINTED, PX_PER_MM, depth_inside_mm, room_mm
 from studio.scene import Face, polygons
 from studio.scene.arrays import Floats, Pixels
-from studio.scene.structure import Structure
 
-_CLEARING = 0.11  # Kept blank round a picture, in picture widths, so that it stands out when it joins.
-_RADIUS_MM = (6.0, 30.0)
-_SPACING_MM = 5.0
-_TAKEN = 1
-
-
-def decoys(structure: Structure, placements: Sequence[Placement], seed: int) -> list[Fragment]:
-    surface = Surface(structure)
-    for placed in placements:
-        clearing = project(structure, placed.subject.artwork.halo(_CLEARING), placed.pose, placed.span_deg)
-        surface.claims[surface.cells_under(clearing)] = _TAKEN
-    base = surface.sheet(structure.base)
-    for solid in structure.solids:
-        floor = structure.base.to_flat(solid.vertices_mm)
-        polygons.fill(base, polygons.hull(floor) * PX_PER_MM, (_TAKEN,))
-
-    artworks = [placed.subject.artwork for placed in placements]
-    return [
-        decoy
-        # Each face draws its own numbers, so that moving one target leaves most of the board as it was.
-        for number, face in enumerate(structure.faces)
-        for decoy in _fill_face(face, surface.sheet(face), artworks, RandomState([seed, number]))
-    ]
+_SHARE = (0.22, 0.42)  # Of its picture: enough to look like something, too little to be taken for it.
+_WIDTHS_MM = (84, 72, 62, 54, 47)  # Of the whole picture, as true ones are. The largest that fits is taken.
+_STRETCH = (1.3, 2.1)
+_MIN_ROOM_MM = 13.0
+_MIN_AREA_MM2 = 260.0
+_SPACING_MM = 10.0
+_SHAPES_A_SPOT = 3
+_INK_GRID = 16
 
 
-def _fill_face(
-    face: Face, claims: Pixels, artworks: Sequence[Artwork], random: RandomState
-) -> list[Fragment]:
-    """Put a decoy in the largest blank, again and again, until only small blanks are left."""
-    y, x = (np.indices(claims.shape) + 0.5) / PX_PER_MM
-    inside_mm = (np.dstack([x, y, np.ones_like(x)]) @ polygons.sides(face.outline_mm).T).min(axis=2)
-    blank = (claims == FREE).astype(np.uint8)
-    found = []
-    while True:
-        room_mm = cv2.distanceTransform(blank, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) / PX_PER_MM
-        # A decoy may hang over the edge of its face by half its size.
-        room_mm = np.minimum(np.minimum(room_mm, 2 * inside_mm), _RADIUS_MM[1]).round(2)
-        if (radius_mm := float(room_mm.max())) < _RADIUS_MM[0]:
-            return found
-        spots = np.flatnonzero(room_mm >= 0.9 * radius_mm)
-        spot = np.unravel_index(spots[int(random.uniform() * len(spots))], claims.shape)
-        centre_mm = np.array([x[spot], y[spot]])
-        decoy = _shard(face, artworks[random.randint(len(artworks))], centre_mm, room_mm[spot], random)
-        found.append(decoy)
-        taken = np.zeros_like(blank)
-        polygons.fill(taken, decoy.outline_mm * PX_PER_MM, (255,))
-        blank[cv2.distanceTransform((taken == 0).astype(np.uint8), cv2.DIST_L2, 3) < _SPACING_MM] = 0
-        blank[spot] = 0
+class Decoys:
+    def __init__(self, artworks: Sequence[Artwork]) -> None:
+        self._sources = [(artwork, _inked_places(artwork)) for artwork in artworks]
+
+    def fill(self, face: Face, claims: Pixels, random: RandomState) -> Iterator[Fragment]:
+        """Put a decoy in the widest blank of a face, again and again, and mark it in `claims`."""
+        inside_mm = depth_inside_mm(face)
+        untried = (inside_mm > 5).astype(np.uint8)
+        while True:
+            room = room_mm(claims == FREE)
+            choice = np.minimum(room, 2 * _MIN_ROOM_MM) * untried
+            if choice.max() < _MIN_ROOM_MM:
+                return
+            rows, columns = np.nonzero(choice >= 0.9 * choice.max())
+            pick = int(random.uniform() * len(rows))
+            spot = int(columns[pick]), int(rows[pick])
+            cv2.circle(untried, spot, round(_MIN_ROOM_MM * PX_PER_MM), (0,), cv2.FILLED)
+            for decoy in self._candidates(face, np.array(spot) / PX_PER_MM, random):
+                window, layer = decoy.draw(face.size_px(PX_PER_MM))
+                inked = (layer[..., 3] > 0) & (inside_mm[window] > -1)
+                if (
+                    inked.sum() >= _MIN_AREA_MM2 * PX_PER_MM**2
+                    and room[window][inked].min() > _SPACING_MM / 2
+                ):
+                    claims[window][inked] = PAINTED
+                    cv2.circle(untried, spot, round(2 * _MIN_ROOM_MM * PX_PER_MM), (0,), cv2.FILLED)
+                    yield decoy
+                    break
+
+    def _candidates(self, face: Face, centre_mm: Floats, random: RandomState) -> Iterator[Fragment]:
+        shapes = [self._shape(random) for _ in range(_SHAPES_A_SPOT)]
+        for width_mm in _WIDTHS_MM:
+            for artwork, outline, middle, stretch in shapes:
+                linear = stretch * width_mm
+                to_flat = np.vstack([np.column_stack([linear, centre_mm - linear @ middle]), (0, 0, 1)])
+                yield Fragment(face, artwork, np.linalg.inv(to_flat), polygons.transform(to_flat, outline))
+
+    def _shape(self, random: RandomState) -> tuple[Artwork, Floats, Floats, Floats]:
+        """A picture, the part that one straight cut leaves of it, that part's middle, and its distortion."""
+        artwork, places = self._sources[random.randint(len(self._sources))]
+        outward = _turn(random)[0]
+        along = places @ outward
+        cut = np.quantile(along, 1 - random.uniform(*_SHARE)) - 1e-6
+        square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 0.55
+        outline = polygons.clip(square, np.append(outward, -cut)[None])
+        stretch = random.uniform(*_STRETCH)
+        distortion = _turn(random) @ np.diag([-(stretch**-0.3), stretch**0.7]) @ _turn(random)
+        return artwork, outline, places[along >= cut].mean(axis=0), distortion
 
 
-def _shard(
-    face: Face, artwork: Artwork, centre_mm: Floats, radius_mm: float, random: RandomState
-) -> Fragment:
-    corners = random.randint(3, 5)
-    turns = random.uniform(0, math.tau) + (np.arange(corners) + random.uniform(-0.2, 0.2, corners)) * (
-        math.tau / corners
-    )
-    outline_mm = centre_mm + radius_mm * np.column_stack([np.cos(turns), np.sin(turns)])
-
-    ink = artwork.opacity(16, 1.0)
-    rows, columns = np.nonzero(ink >= 0.8 * ink.max())
-    pick = random.randint(len(rows))
-    source = (np.array([columns[pick], rows[pick]]) + 0.5) / 16 - 0.5
-    width_mm = random.uniform(55, 75)
-    stretch = np.diag([-1 / width_mm, 1 / (width_mm * random.uniform(1.3, 2.2))])
-    linear = _turn(random.uniform(0, math.tau)) @ stretch @ _turn(random.uniform(0, math.tau))
-    to_picture = np.vstack([np.column_stack([linear, source - linear @ centre_mm]), (0, 0, 1)])
-    return Fragment(face, artwork, to_picture, outline_mm)
+def _inked_places(artwork: Artwork) -> Floats:
+    ink = artwork.opacity(_INK_GRID, 1.0)
+    places: Floats = (np.argwhere(ink >= ink.max() / 2)[:, ::-1] + 0.5) / _INK_GRID - 0.5
+    return places
 
 
-def _turn(angle: float) -> Floats:
+def _turn(random: RandomState) -> Floats:
+    angle = random.uniform(0, math.tau)
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])

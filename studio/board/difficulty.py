@@ -12,8 +12,9 @@ from studio.scene.arrays import Floats, Indices, unit
 from studio.scene.structure import Structure
 
 _PIECE_SHARE = 0.07  # A face that holds less of the picture does not count as one of its pieces.
-_GAP_LENGTH = 0.2  # A gap counts if it runs for this much of the picture's width.
+_GAP_LENGTH = 0.4  # A gap counts if it runs for this much of the picture's width.
 _IN_PLACE = 0.06  # A point within this much of the picture's width of its place still holds.
+_SAME_DEPTH = 0.2  # In picture widths.
 _SAMPLES = 160
 _WRONG_PLACES = [(angle, towards) for angle in (15, 30) for towards in range(0, 360, 45)]
 _LOWEST_EYE_MM = 30.0
@@ -26,46 +27,64 @@ class Landing:
     cells: Floats  # In picture coordinates.
     ink: Floats
     faces: Indices
+    bodies: Indices
     points_mm: Floats
     depths_mm: Floats
 
 
 @dataclass(frozen=True)
 class Breakup:
-    pieces: int
-    largest_share: float
+    """A body is a solid or the base. Each share is the most of the picture that lies on any one."""
+
+    faces: int
+    face_share: float
+    bodies: int
+    body_share: float
     gap_mm: float
 
     @classmethod
     def of(cls, landing: Landing) -> "Breakup":
-        inked = landing.ink > 0
-        shares = np.bincount(landing.faces[inked], landing.ink[inked]) / landing.ink.sum()
-        return cls(int((shares >= _PIECE_SHARE).sum()), float(shares.max()), _gap_mm(landing))
+        return cls(
+            *_pieces(landing.faces, landing.ink), *_pieces(landing.bodies, landing.ink), _gap_mm(landing)
+        )
 
 
 @dataclass(frozen=True)
 class Grade:
-    """What a difficulty asks of a target."""
+    """What a difficulty asks of a target. The search steers `likely_scatter`, which runs low, to `aim`."""
 
-    min_pieces: int
-    max_share: float
-    gap_mm: tuple[float, float]
+    min_faces: int
+    max_face_share: float
+    min_bodies: int
+    max_body_share: float
+    min_gap_mm: float
     scatter: tuple[float, float]
+    aim: float
 
     def admits(self, breakup: Breakup) -> bool:
         return (
-            breakup.pieces >= self.min_pieces
-            and breakup.largest_share <= self.max_share
-            and self.gap_mm[0] <= breakup.gap_mm <= self.gap_mm[1]
+            breakup.faces >= self.min_faces
+            and breakup.face_share <= self.max_face_share
+            and breakup.bodies >= self.min_bodies
+            and breakup.body_share <= self.max_body_share
+            and breakup.gap_mm >= self.min_gap_mm
         )
 
 
 # The bands of scatter do not overlap, so every hard target is harder than every medium one, and so on.
 GRADES: Mapping[Difficulty, Grade] = {
-    Difficulty.EASY: Grade(2, 0.70, (0, 25), (0, 0.42)),
-    Difficulty.MEDIUM: Grade(3, 0.58, (25, math.inf), (0.3, 0.6)),
-    Difficulty.HARD: Grade(4, 0.42, (45, math.inf), (0.45, 1)),
+    Difficulty.EASY: Grade(2, 0.75, 1, 1.0, 0, scatter=(0.34, 0.49), aim=0.36),
+    Difficulty.MEDIUM: Grade(3, 0.60, 2, 0.72, 25, scatter=(0.52, 0.64), aim=0.53),
+    Difficulty.HARD: Grade(4, 0.45, 3, 0.58, 45, scatter=(0.67, 1.0), aim=0.72),
 }
+
+
+def likely_scatter(depths_mm: Floats, span_deg: float) -> Floats:
+    """A quick guess at `scatter` for each row of depths: only paint at about one depth moves together."""
+    near = np.abs(depths_mm[:, :, None] - depths_mm[:, None])
+    together = near < _SAME_DEPTH * math.radians(span_deg) * depths_mm[:, :, None]
+    guess: Floats = 1 - together.sum(axis=2).max(axis=1) / depths_mm.shape[1]
+    return guess
 
 
 def scatter(structure: Structure, pose: Pose, landing: Landing) -> float:
@@ -78,7 +97,7 @@ def scatter(structure: Structure, pose: Pose, landing: Landing) -> float:
     chosen = np.linspace(0, len(rows) - 1, min(_SAMPLES, len(rows))).astype(int)
     cells = rows[chosen], columns[chosen]
     places, points_mm = landing.cells[cells] @ (1, 1j), landing.points_mm[cells]
-    # Any two points fix a shift, turn and zoom. Near pairs find small pieces, and far ones fit large ones well.
+    # Any two points fix a shift, turn and zoom. Near pairs find small pieces, and far ones fit large ones.
     first = np.tile(np.arange(0, len(places), 4), 3)
     second = (first + np.repeat([3, 17, 53], len(first) // 3)) % len(places)
     first, second = first[first != second], second[first != second]
@@ -94,6 +113,11 @@ def scatter(structure: Structure, pose: Pose, landing: Landing) -> float:
         errors = np.abs((seen - seen[first, None]) * zoom[:, None] + places[first, None] - places)
         held.append(((errors < _IN_PLACE) & (reach > 0.999)).mean(axis=1).max(initial=0))
     return 1 - float(np.mean(held))
+
+
+def _pieces(labels: Indices, ink: Floats) -> tuple[int, float]:
+    shares = np.bincount((labels - labels.min()).ravel(), ink.ravel()) / ink.sum()
+    return int((shares >= _PIECE_SHARE).sum()), float(shares.max())
 
 
 def _gap_mm(landing: Landing) -> float:

@@ -17,7 +17,7 @@ from studio.scene import Face, Solid, polygons
 from studio.scene.structure import Structure
 
 SIDE_MM = 480.0
-RIM_MM = 8.0  # Left unpainted, for the board's id and for fingers.
+RIM_MM = 10.0  # Left unpainted, for the board's id and for fingers.
 MIN_GAP_MM = 22.0  # Room to press a glue tab down beside a neighbour.
 _EDGE_MM = 20.0
 _TRIES = 60

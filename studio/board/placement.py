@@ -8,29 +8,50 @@ another's patch, and that one looks again.
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import RandomState
+from numpy.typing import ArrayLike
 
 from formats.errors import GazeError
 from formats.game import Difficulty
 from studio.board.artwork import Artwork
 from studio.board.difficulty import GRADES, Breakup, scatter
-from studio.board.projection import project
-from studio.board.scouting import Scout, Site, Stencil
-from studio.board.surface import FREE, RIM, Surface
+from studio.board.projection import Slide, project
+from studio.board.scouting import Scout, Site, Stencil, Wish
+from studio.board.surface import FREE, Surface
 from studio.scene import Pose
 from studio.scene.structure import Structure
 
-MIN_EYE_GAP_MM = 70.0
-_SEAT_WIDTHS = 0.75  # How far to each side of the middle of its seat an eye may be.
-_EYES_A_ROUND = 40
-# A seat's rounds: the share of the full span that it asks for, and whether it may take another's patch.
-_ROUNDS = ((1.0, False), (1.0, False), (0.94, False), (0.88, False), (0.94, True), (0.88, True))
+_SPAN_DEG = (11.5, 15.0)
+_ROOM_AT_FULL_SPAN = 12.0  # How many full squares' worth of pictures the solids hold with ease.
+_MIN_EYE_GAP_MM = 70.0
+_MIN_EYE_GAP_DEG = 14.0  # At either picture, so that nobody stands near enough to both viewpoints.
+_EYES_A_ROUND = 32
 _CHECKS_A_ROUND = 12
-_MAX_TURNS_A_SEAT = 4
-_MIN_SPAN_DEG = 11.5
+_ROUNDS_A_SEAT = 6  # On average, before these solids are given up.
+
+
+@dataclass(frozen=True)
+class _Round:
+    """One look for a site: the share of the full span to ask for, how many seats to either side the eye
+    may stray, and how many other pictures may be turned out."""
+
+    span_share: float
+    reach_seats: float
+    max_rivals: int
+
+
+_ROUNDS = (
+    _Round(1.0, 0.6, 0),
+    _Round(1.0, 0.9, 0),
+    _Round(0.94, 0.9, 0),
+    _Round(0.88, 1.2, 0),
+    _Round(0.94, 1.0, 1),
+    _Round(0.88, 1.5, 1),
+    _Round(0.8, 1.5, 2),
+)
 
 
 class NoRoom(GazeError):
@@ -55,6 +76,10 @@ class Placement:
     breakup: Breakup
     scatter: float
 
+    @property
+    def slide(self) -> Slide:
+        return Slide(self.subject.artwork, self.pose, self.span_deg)
+
 
 class Planner:
     """Holds the placements so far. `quota` says how many targets each difficulty gets."""
@@ -66,14 +91,14 @@ class Planner:
         quota: Counter[Difficulty],
         random: RandomState,
     ) -> None:
-        self._structure = structure
+        self.structure = structure
         self._subjects = subjects
         self._stencils = {subject.id: Stencil(subject.artwork) for subject in subjects}
         self._random = random
         self._surface = Surface(structure)
         self._scout = Scout(structure, self._surface, random)
-        # More than 18 pictures share the area that 18 take at 15°.
-        self._span_deg = 15 * math.sqrt(18 / len(subjects))
+        bulk = sum(stencil.reach.mean() for stencil in self._stencils.values())
+        self._span_deg = _SPAN_DEG[1] * min(1, math.sqrt(_ROOM_AT_FULL_SPAN / bulk))
         turns = sorted(((n + 0.5) / count, level) for level, count in quota.items() for n in range(count))
         self._seats = {seat: level for seat, (_, level) in enumerate(turns, start=FREE + 1)}
         self._first_bearing_deg = random.uniform(0, 360)
@@ -81,14 +106,16 @@ class Planner:
 
     def fill(self, progress: Callable[[int], None]) -> list[Placement]:
         """Fill every empty seat, reporting how many are taken. The result is in the subjects' order."""
-        for _ in range(_MAX_TURNS_A_SEAT * len(self._seats)):
-            progress(len(self._placed))
-            if not (empty := [seat for seat in self._seats if seat not in self._placed]):
-                return sorted(self._placed.values(), key=lambda placed: self._subjects.index(placed.subject))
-            hardest = max(empty, key=lambda seat: GRADES[self._seats[seat]].min_pieces)
-            if not any(self._try_round(hardest, share, intrude) for share, intrude in _ROUNDS):
-                break
-        raise NoRoom("The pictures do not all fit on the board.")
+        rounds_left = _ROUNDS_A_SEAT * len(self._seats)
+        while empty := [seat for seat in self._seats if seat not in self._placed]:
+            hardest = max(empty, key=lambda seat: GRADES[self._seats[seat]].scatter)
+            for round_ in _ROUNDS:
+                progress(len(self._placed))
+                if (rounds_left := rounds_left - 1) < 0:
+                    raise NoRoom("The pictures do not all fit on the board.")
+                if self._try(hardest, round_):
+                    break
+        return sorted(self._placed.values(), key=lambda placed: self._subjects.index(placed.subject))
 
     def remove(self, subject_id: str) -> None:
         """Empty a picture's seat, so that the next `fill` finds it another site."""
@@ -98,18 +125,20 @@ class Planner:
         del self._placed[seat]
         self._surface.claims[self._surface.claims == seat] = FREE
 
-    def _try_round(self, seat: int, share: float, intrude: bool) -> bool:
-        level, span_deg = self._seats[seat], max(_MIN_SPAN_DEG, round(self._span_deg * share, 1))
+    def _try(self, seat: int, round_: _Round) -> bool:
+        level = self._seats[seat]
+        span_deg = max(_SPAN_DEG[0], round(self._span_deg * round_.span_share, 1))
         subjects = self._waiting(level)
+        wish = Wish([self._stencils[s.id] for s in subjects], span_deg, GRADES[level], round_.max_rivals > 0)
         sites = [
             (site, breakup)
-            for site in self._sites(seat, span_deg, subjects, intrude)
-            if len(site.rivals) <= 1 and GRADES[level].admits(breakup := Breakup.of(site.landing))
+            for site in self._sites(seat, wish, round_)
+            if GRADES[level].admits(breakup := Breakup.of(site.landing))
         ]
-        sites.sort(key=lambda found: (len(found[0].rivals), found[0].area_mm2))
+        sites.sort(key=lambda found: (len(found[0].rivals), found[0].spread_mm2))
         low, high = GRADES[level].scatter
         for site, breakup in sites[:_CHECKS_A_ROUND]:
-            if low <= (measured := scatter(self._structure, site.pose, site.landing)) <= high:
+            if low <= (measured := scatter(self.structure, site.pose, site.landing)) <= high:
                 placement = Placement(subjects[site.stencil], level, site.pose, span_deg, breakup, measured)
                 if self._claim(seat, placement, site.rivals):
                     return True
@@ -121,22 +150,31 @@ class Planner:
         waiting = [subject for subject in self._subjects if subject not in placed]
         return [s for s in waiting if s.difficulty is level] or [s for s in waiting if s.difficulty is None]
 
-    def _sites(self, seat: int, span_deg: float, subjects: list[Subject], intrude: bool) -> Iterator[Site]:
-        stencils = [self._stencils[subject.id] for subject in subjects]
-        for offset in self._random.uniform(-_SEAT_WIDTHS, _SEAT_WIDTHS, _EYES_A_ROUND):
+    def _sites(self, seat: int, wish: Wish, round_: _Round) -> Iterator[Site]:
+        others = [placed.pose for placed in self._placed.values()]
+        for offset in self._random.uniform(-round_.reach_seats, round_.reach_seats, _EYES_A_ROUND):
             eye_mm = self._scout.eye(self._first_bearing_deg + (seat + offset) * 360 / len(self._seats))
-            if all(math.dist(eye_mm, other.pose.eye_mm) >= MIN_EYE_GAP_MM for other in self._placed.values()):
-                yield from self._scout.sites(eye_mm, span_deg, stencils, intrude=intrude)
+            if any(math.dist(eye_mm, other.eye_mm) < _MIN_EYE_GAP_MM for other in others):
+                continue
+            if not all(_apart(other, eye_mm) for other in others):
+                continue
+            for site in self._scout.sites(eye_mm, wish):
+                if len(site.rivals) <= round_.max_rivals and all(_apart(site.pose, o.eye_mm) for o in others):
+                    yield site
 
     def _claim(self, seat: int, placement: Placement, rivals: frozenset[int]) -> bool:
         """Take the exact patch, which the scout only sampled, if none but `rivals` are in the way."""
         halo = self._stencils[placement.subject.id].halo
-        cells = self._surface.cells_under(project(self._structure, halo, placement.pose, placement.span_deg))
+        cells = self._surface.cells_under(project(self.structure, replace(placement.slide, artwork=halo)))
         in_the_way = set(np.unique(self._surface.claims[cells]).tolist()) - {FREE}
-        if not in_the_way <= rivals - {RIM}:
+        if not in_the_way <= rivals:
             return False
         for rival in in_the_way:
             self._vacate(rival)
         self._surface.claims[cells] = seat
         self._placed[seat] = placement
         return True
+
+
+def _apart(viewpoint: Pose, eye_mm: ArrayLike) -> bool:
+    return viewpoint.angle_to(eye_mm) >= _MIN_EYE_GAP_DEG

@@ -18,6 +18,15 @@ _NEAR_MM = 1.0
 
 
 @dataclass(frozen=True, eq=False)
+class Slide:
+    """An artwork that is to be seen upright from `pose`, its longer side spanning `span_deg`."""
+
+    artwork: Artwork
+    pose: Pose
+    span_deg: float
+
+
+@dataclass(frozen=True, eq=False)
 class Fragment:
     """The part of an artwork that lies on one face: inside `outline_mm`, but not in the `shadows_mm`."""
 
@@ -57,9 +66,12 @@ def picture_width(span_deg: float) -> float:
     return 2 * math.tan(math.radians(span_deg) / 2)
 
 
-def project(structure: Structure, artwork: Artwork, pose: Pose, span_deg: float) -> list[Fragment]:
-    """The fragments that show `artwork` from `pose`, its longer side spanning `span_deg`."""
-    width = picture_width(span_deg)
+def span_of(width: float) -> float:
+    return math.degrees(2 * math.atan(width / 2))
+
+
+def project(structure: Structure, slide: Slide) -> list[Fragment]:
+    artwork, pose, width = slide.artwork, slide.pose, picture_width(slide.span_deg)
     to_beam = pose.axes / [[width], [width], [1]]  # From an offset from the eye to (x, y, 1) times depth.
     silhouettes = _silhouettes(structure, pose, to_beam)
     before = structure.before(pose.eye_mm)

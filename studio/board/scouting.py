@@ -1,4 +1,4 @@
-"""Trying viewpoints at random, to find sites where a picture would land on the board and break up well."""
+"""Looking over the board from one spot after another, for sites where a picture would break up well."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from studio.board.artwork import Artwork
-from studio.board.difficulty import Landing
+from studio.board.difficulty import Grade, Landing, likely_scatter
 from studio.board.projection import picture_width
 from studio.board.surface import FREE, RIM, Surface
 from studio.scene import Pose
@@ -16,33 +16,46 @@ from studio.scene.arrays import Flags, Floats, Indices, point, unit
 from studio.scene.structure import NOTHING, Structure
 
 # Where a person can hold a unit, each a little inside the limit that docs/board.md promises.
-CLEAR_OF_BOARD_MM = (35.0, 190.0)
-HEIGHT_MM = (115.0, 385.0)
-DOWN_DEG = (8.0, 43.0)
-DISTANCE_MM = (205.0, 490.0)  # To every part of the picture.
+_CLEAR_OF_BOARD_MM = (35.0, 170.0)
+_HEIGHT_MM = (110.0, 340.0)
+_DOWN_DEG = (8.0, 44.0)
+_DISTANCE_MM = (203.0, 495.0)  # To every part of the picture.
 
-HALO = 0.035  # Clear space that a picture keeps round itself, in picture widths.
+_HALO = 0.035  # Clear space that a picture keeps round itself, in picture widths.
+_MAX_STRETCH = 4.0  # Paint seen more obliquely is lost to glare and to small errors in gluing.
+_MAX_SMEARED_SHARE = 0.03
+_MIN_SURROUNDINGS = 6  # Of eight spots round a picture must be board: the matcher measures on them too.
+
 _GRID = 28
-_GRID_SIDE = 1 + 2 * HALO
+_GRID_SIDE = 1 + 2 * _HALO
 _STEPS = ((np.arange(_GRID) + 0.5) / _GRID - 0.5) * _GRID_SIDE
 _CELLS = np.dstack(np.meshgrid(_STEPS, _STEPS))
 
-_AIMS = 80
-_COMPASS = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(8) * math.tau / 8])
-_CORE = np.vstack([(0, 0), 0.3 * _COMPASS])
-_SURROUNDINGS = 0.95 * _COMPASS
-_MIN_SURROUNDINGS = 6  # Of those eight must be board: the matcher measures the viewpoint on them too.
-_MAX_STRETCH = 4.0  # Paint seen more obliquely is lost to glare and to small errors in gluing.
-_MAX_SMEARED_SHARE = 0.03
+# A sweep has this many rays to a picture's width. Offsets in it are (down, across).
+_SWEEP = 7
+_SWEEP_WIDTH_DEG = 110
+_CORE = np.array([(y, x) for y in range(-3, 4) for x in range(-3, 4) if math.hypot(x, y) < 3.1])
+_SURROUNDINGS = np.array([(0, 7), (5, 5), (7, 0), (5, -5), (0, -7), (-5, -5), (-7, 0), (-5, 5)])
+_AIMS_A_SWEEP = 5
 
 
 class Stencil:
     """An artwork as the scout's grid sees it."""
 
     def __init__(self, artwork: Artwork) -> None:
-        self.halo = artwork.halo(HALO)
+        self.halo = artwork.halo(_HALO)
         self.ink = artwork.opacity(_GRID, _GRID_SIDE)
         self.reach = self.halo.opacity(_GRID, _GRID_SIDE) > 0.25
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What to look for. A site that `intrudes` may lie on another picture's patch."""
+
+    stencils: Sequence[Stencil]
+    span_deg: float
+    grade: Grade
+    intrudes: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +65,20 @@ class Site:
     stencil: int
     pose: Pose
     landing: Landing
-    area_mm2: float
+    spread_mm2: float  # The area that a full square would take, stretched as this picture is.
     rivals: frozenset[int]
+
+
+@dataclass(frozen=True, eq=False)
+class _Hits:
+    """What an array of rays met. One that missed the board has no reach, and counts as on the rim."""
+
+    reach: Floats
+    faces: Indices
+    points_mm: Floats
+    claims: Indices
+    stretch: Floats
+    barred: Flags
 
 
 class Scout:
@@ -63,81 +88,104 @@ class Scout:
         self._random = random
 
     def eye(self, bearing_deg: float) -> Floats:
-        """A place for a unit, in this direction from the middle of the board."""
+        """A place for a unit in this direction from the middle. Near and low ones find the most room."""
         outward = np.array([math.cos(math.radians(bearing_deg)), math.sin(math.radians(bearing_deg))])
-        reach_mm = self._structure.side_mm / 2 + self._random.triangular(
-            CLEAR_OF_BOARD_MM[0], *CLEAR_OF_BOARD_MM
+        clear_mm, height_mm = (
+            self._random.triangular(low, low, high) for low, high in (_CLEAR_OF_BOARD_MM, _HEIGHT_MM)
         )
-        eye: Floats = np.append(outward * reach_mm / np.abs(outward).max(), self._random.uniform(*HEIGHT_MM))
-        return eye.round(1)
+        ground = outward / np.abs(outward).max() * (self._structure.side_mm / 2 + clear_mm)
+        return np.append(ground, height_mm).round(1)
 
-    def sites(
-        self, eye_mm: Floats, span_deg: float, stencils: Sequence[Stencil], *, intrude: bool
-    ) -> Iterator[Site]:
-        """Sites seen from one eye, each with the bulkiest stencil that fits. They are unclaimed, unless `intrude`."""
-        axes = self._promising_aims(eye_mm, span_deg, intrude)
-        if not len(axes):
+    def sites(self, eye_mm: Floats, wish: Wish) -> Iterator[Site]:
+        """Sites seen from one eye, each with the bulkiest stencil that fits it."""
+        ahead = self._promising_aims(eye_mm, wish)
+        if not len(ahead):
             return
-        rays = _rays(axes, _CELLS.reshape(-1, 2), span_deg)
-        depths, faces, points, claims = self._cast(eye_mm, rays)
-        distances = depths * np.linalg.norm(rays, axis=-1)
-        stretch = 1 / np.maximum(1e-3, -(unit(rays) * self._structure.planes[faces, :3]).sum(axis=-1))
-        barred = _barred(claims, intrude) | (distances < DISTANCE_MM[0]) | (distances > DISTANCE_MM[1])
-
-        reach = np.array([stencil.reach.ravel() for stencil in stencils], float)
-        ink = np.array([stencil.ink.ravel() / stencil.ink.sum() for stencil in stencils])
-        fits = (barred @ reach.T == 0) & ((stretch > _MAX_STRETCH) @ ink.T <= _MAX_SMEARED_SHARE)
-        cell_area = (picture_width(span_deg) * _GRID_SIDE / _GRID) ** 2
-        for aim in np.flatnonzero(fits.any(axis=1)):
-            best = int(np.argmax(fits[aim] * reach.sum(axis=1)))
-            covered = reach[best] > 0
-            # The picture has no one distance. Its mean parallax is that of the harmonic mean.
-            depth_mm = 1 / (ink[best] @ (1 / np.maximum(depths[aim], 1)))
-            pose = Pose(point(eye_mm), point((eye_mm + axes[aim, 2] * depth_mm).round(2)))
-            grids = (
-                values[aim].reshape(_GRID, _GRID, *values.shape[2:]) for values in (faces, points, depths)
-            )
-            area_mm2 = cell_area * (depths[aim] ** 2 * stretch[aim])[covered].mean() * _GRID**2
-            rivals = frozenset(np.unique(claims[aim, covered]).tolist()) - {FREE}
-            yield Site(best, pose, Landing(_CELLS, stencils[best].ink, *grids), area_mm2, rivals)
-
-    def _promising_aims(self, eye_mm: Floats, span_deg: float, intrude: bool) -> Floats:
-        """The camera axes of those random aims that a few rays find nothing wrong with."""
-        half_mm = self._structure.side_mm / 2
-        spots = self._random.uniform((-half_mm, -half_mm, 0), (half_mm, half_mm, half_mm / 2), (_AIMS, 3))
-        ahead = unit(spots - eye_mm)
-        down_deg = np.degrees(np.arcsin(-ahead[:, 2]))
-        ahead = ahead[(down_deg > DOWN_DEG[0]) & (down_deg < DOWN_DEG[1])]
         right = unit(np.cross(ahead, (0, 0, 1)))
         axes = np.stack([right, np.cross(ahead, right), ahead], axis=1)
+        width = picture_width(wish.span_deg)
+        hits = self._cast(eye_mm, np.dstack([_CELLS * width, np.ones((_GRID, _GRID))]) @ axes[:, None], wish)
 
-        depths, faces, _, claims = self._cast(
-            eye_mm, _rays(axes, np.vstack([_CORE, _SURROUNDINGS]), span_deg)
+        reach = np.array([stencil.reach for stencil in wish.stencils], float)
+        ink = np.array([stencil.ink / stencil.ink.sum() for stencil in wish.stencils])
+        fits = _overlap(hits.barred, reach) == 0
+        fits &= _overlap(hits.stretch > _MAX_STRETCH, ink) <= _MAX_SMEARED_SHARE
+        for aim in np.flatnonzero(fits.any(axis=1)):
+            best = int(np.argmax(fits[aim] * reach.sum(axis=(1, 2))))
+            stencil, faces, depths_mm = wish.stencils[best], hits.faces[aim], hits.reach[aim]
+            # The picture has no one distance. Its mean parallax is that of the harmonic mean.
+            depth_mm = 1 / (ink[best] / np.maximum(depths_mm, 1)).sum()
+            yield Site(
+                best,
+                Pose(point(eye_mm), point((eye_mm + ahead[aim] * depth_mm).round(2))),
+                Landing(
+                    _CELLS, stencil.ink, faces, self._structure.owners[faces], hits.points_mm[aim], depths_mm
+                ),
+                float(((width * depths_mm) ** 2 * hits.stretch[aim])[stencil.reach].mean()),
+                frozenset(np.unique(hits.claims[aim][stencil.reach]).tolist()) - {FREE},
+            )
+
+    def _promising_aims(self, eye_mm: Floats, wish: Wish) -> Floats:
+        """The best few directions, judged by sliding a round picture over one coarse sweep of the board."""
+        rays, downs_deg = self._sweep(eye_mm, wish.span_deg / _SWEEP)
+        hits = self._cast(eye_mm, rays, wish)
+        usable = ~hits.barred & (hits.stretch < _MAX_STRETCH)
+        rows, columns = np.nonzero(
+            usable & ((downs_deg > _DOWN_DEG[0]) & (downs_deg < _DOWN_DEG[1]))[:, None]
         )
-        core, around = np.s_[:, : len(_CORE)], np.s_[:, len(_CORE) :]
-        barred = _barred(claims, intrude) | (depths < DISTANCE_MM[0]) | (depths > DISTANCE_MM[1])
-        broken = (faces[core] != faces[:, :1]).any(axis=1)
-        surrounded = (faces[around] != NOTHING).sum(axis=1) >= _MIN_SURROUNDINGS
-        promising: Floats = axes[~barred[core].any(axis=1) & broken & surrounded]
-        return promising
 
-    def _cast(self, eye_mm: Floats, rays: Floats) -> tuple[Floats, Indices, Floats, Indices]:
-        """Each ray's depth, face, point and the claim on that point. One that misses counts as on the rim."""
-        depths, faces = (
-            values.reshape(rays.shape[:-1]) for values in self._structure.cast(eye_mm, rays.reshape(-1, 3))
+        def around(offsets: Indices) -> tuple[Indices, Indices]:
+            across = np.rint(offsets[:, 1] / np.cos(np.radians(downs_deg[rows, None]))).astype(np.intp)
+            return (
+                np.clip(rows[:, None] + offsets[:, 0], 0, rays.shape[0] - 1),
+                np.clip(columns[:, None] + across, 0, rays.shape[1] - 1),
+            )
+
+        good = usable[around(_CORE)].all(axis=1)
+        good &= (hits.faces[around(_SURROUNDINGS)] != NOTHING).sum(axis=1) >= _MIN_SURROUNDINGS
+        rows, columns = rows[good], columns[good]
+        core = around(_CORE)
+        faces = hits.faces[core]
+        promise = -np.abs(likely_scatter(hits.reach[core], wish.span_deg) - wish.grade.aim)
+        promise -= np.maximum(0, _largest_share(faces) - wish.grade.max_face_share)
+        promise -= np.maximum(0, _largest_share(self._structure.owners[faces]) - wish.grade.max_body_share)
+        promise -= (hits.claims[core] != FREE).mean(axis=1) * 0.1
+        best = np.argsort(-promise.round(6), kind="stable")[:_AIMS_A_SWEEP]
+        best = best[promise[best] > -0.2]
+        aims: Floats = rays[rows[best], columns[best]]
+        return aims
+
+    def _sweep(self, eye_mm: Floats, step_deg: float) -> tuple[Floats, Floats]:
+        """Unit rays by row and column, and how far each row looks down."""
+        downs_deg = np.arange(_DOWN_DEG[0] - step_deg * _SWEEP, _DOWN_DEG[1] + step_deg * _SWEEP, step_deg)
+        turns_deg = np.arange(-_SWEEP_WIDTH_DEG / 2, _SWEEP_WIDTH_DEG / 2, step_deg)
+        turn, down = np.meshgrid(
+            np.radians(turns_deg) + math.atan2(-eye_mm[1], -eye_mm[0]), np.radians(downs_deg)
         )
-        depths = np.where(faces == NOTHING, 0, depths)
-        points = eye_mm + rays * depths[..., None]
-        claims = self._surface.claims[self._surface.cells_at(np.maximum(faces, 0), points)]
-        return depths, faces, points, np.where(faces == NOTHING, RIM, claims)
+        return np.dstack([np.cos(turn) * np.cos(down), np.sin(turn) * np.cos(down), -np.sin(down)]), downs_deg
+
+    def _cast(self, eye_mm: Floats, rays: Floats, wish: Wish) -> _Hits:
+        reach, faces = (
+            found.reshape(rays.shape[:-1]) for found in self._structure.cast(eye_mm, rays.reshape(-1, 3))
+        )
+        missed = faces == NOTHING
+        reach[missed] = 0
+        points_mm = eye_mm + rays * reach[..., None]
+        claims = np.where(
+            missed, RIM, self._surface.claims[self._surface.cells_at(faces * ~missed, points_mm)]
+        )
+        lengths = np.sqrt(np.einsum("...i,...i", rays, rays))
+        stretch = lengths / np.maximum(1e-3, -np.einsum("...i,...i", rays, self._structure.planes[faces, :3]))
+        barred = claims == RIM if wish.intrudes else claims != FREE
+        barred |= (reach * lengths < _DISTANCE_MM[0]) | (reach * lengths > _DISTANCE_MM[1])
+        return _Hits(reach, faces, points_mm, claims, stretch, barred)
 
 
-def _rays(axes: Floats, places: Floats, span_deg: float) -> Floats:
-    """For each aim, the rays through these places of the picture, each reaching 1 mm ahead."""
-    rays: Floats = np.column_stack([places * picture_width(span_deg), np.ones(len(places))]) @ axes
-    return rays
+def _overlap(flags: Flags, weights: Floats) -> Floats:
+    """For each aim and each stencil, the weight of the cells that are flagged."""
+    return np.tensordot(flags, weights, axes=((1, 2), (1, 2)))
 
 
-def _barred(claims: Indices, intrude: bool) -> Flags:
-    barred: Flags = claims == RIM if intrude else claims != FREE
-    return barred
+def _largest_share(labels: Indices) -> Floats:
+    shares: Floats = (labels[:, :, None] == labels[:, None]).sum(axis=2).max(axis=1) / labels.shape[1]
+    return shares

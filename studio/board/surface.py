@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 
+import cv2
 import numpy as np
 
 from studio.board.layout import RIM_MM
 from studio.board.projection import Fragment
 from studio.scene import Face, polygons
-from studio.scene.arrays import Floats, Indices, Pixels
+from studio.scene.arrays import Flags, Floats, Indices, Pixels
 from studio.scene.shapes import BLEED_MM
 from studio.scene.structure import Structure
 
 FREE = 0
+PAINTED = 254
 RIM = 255
 PX_PER_MM = 1.0
 
@@ -30,7 +32,7 @@ class Surface:
         rim = round((RIM_MM + BLEED_MM) * PX_PER_MM)
         self.sheet(structure.base)[:] = RIM
         self.sheet(structure.base)[rim:-rim, rim:-rim] = FREE
-        self._on_face = np.concatenate([_inside(face).ravel() > 0 for face in faces])
+        self._on_face = np.concatenate([depth_inside_mm(face).ravel() > -1 for face in faces])
 
     def sheet(self, face: Face) -> Pixels:
         """One face's claims, as an image that can be written to."""
@@ -58,8 +60,14 @@ class Surface:
         return cells[self._on_face[cells]]
 
 
-def _inside(face: Face) -> Pixels:
-    size = face.size_px(PX_PER_MM)
-    inside = np.zeros(size[::-1], np.uint8)
-    polygons.fill(inside, polygons.transform(face.to_texture(size), face.outline_mm), (255,))
-    return inside
+def depth_inside_mm(face: Face) -> Floats:
+    """How far each of a face's cells is inside its outline."""
+    width, height = face.size_px(PX_PER_MM)
+    x, y = (np.arange(width) + 0.5) / PX_PER_MM, (np.arange(height)[:, None] + 0.5) / PX_PER_MM
+    depth: Floats = np.min([a * x + b * y + c for a, b, c in polygons.sides(face.outline_mm)], axis=0)
+    return depth
+
+
+def room_mm(free: Flags) -> Floats:
+    """How far each cell is from the nearest that is not free."""
+    return cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5).astype(float).round(2) / PX_PER_MM

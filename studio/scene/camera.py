@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,7 +47,7 @@ class Pose:
         x, y, z = np.subtract(self.eye_mm, self.look_at_mm)
         return math.degrees(math.atan2(z, math.hypot(x, y)))
 
-    @property
+    @cached_property
     def axes(self) -> Floats:
         """The camera's right, down and ahead, as rows: the rotation from the board's frame to its own."""
         bearing, down, roll = map(math.radians, (self.bearing_deg, self.down_deg, self.roll_deg))

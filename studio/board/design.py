@@ -1,0 +1,82 @@
+"""From pictures and a seed to a proved board."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+
+from numpy.random import RandomState
+
+from formats.errors import GazeError
+from formats.game import Difficulty
+from studio.board.artwork import Artwork
+from studio.board.board import Board
+from studio.board.layout import lay_out
+from studio.board.placement import NoRoom, Planner, Subject
+from studio.board.progress import Progress, Stage
+from studio.board.proof import Proof, elsewhere, nearby
+from studio.intake import Picture
+from studio.printing import MAX_PAGES, page_count
+from studio.scene.structure import Structure
+
+_LAYOUTS = 3
+_MAX_MOVES = 4  # A picture that fails in so many places is itself at fault.
+
+
+def design(
+    pictures: Sequence[Picture], quota: Counter[Difficulty], seed: int, progress: Progress
+) -> tuple[Board, Proof]:
+    subjects = [Subject(picture.id, Artwork.of(picture.image), picture.difficulty) for picture in pictures]
+    for attempt in range(_LAYOUTS):
+        # NumPy keeps RandomState's numbers the same from release to release, which it does not for Generator.
+        random = RandomState([seed, attempt])
+        structure = printable_layout(random)
+        try:
+            return _place_and_prove(Planner(structure, subjects, quota, random), pictures, seed, progress)
+        except NoRoom:
+            continue
+    raise GazeError(
+        f"These {len(pictures)} pictures found no room on {_LAYOUTS} layouts of the board. Try another "
+        "--seed, or use fewer hard pictures, or cut the largest out from their backgrounds."
+    )
+
+
+def printable_layout(random: RandomState) -> Structure:
+    """The first layout whose nets fit the pages, each try a little smaller than the last."""
+    layouts = (lay_out(random, scale=0.98**shrinks) for shrinks in itertools.count())
+    return next(layout for layout in layouts if page_count(layout.solids) <= MAX_PAGES)
+
+
+def _place_and_prove(
+    planner: Planner, pictures: Sequence[Picture], seed: int, progress: Progress
+) -> tuple[Board, Proof]:
+    """Move whatever fails, until every target has passed on one and the same board."""
+    moves: Counter[str] = Counter()
+    while True:
+        placements = planner.fill(lambda placed: progress(Stage.PLACING, placed / len(pictures)))
+        board = Board(planner.structure, placements, pictures, seed)
+        proof = Proof(board)
+        faults = _faults(proof, [*moves], [t for t in board.placements if t not in moves], progress)
+        if not faults:
+            return board, proof
+        for target, fault in faults.items():
+            if moves[target] == _MAX_MOVES:
+                raise GazeError(
+                    f"{board.pictures[target].path} failed in {_MAX_MOVES + 1} places; in the last, "
+                    f"the matcher {fault}. Replace it with a bolder picture that has more detail."
+                )
+            moves[target] += 1
+            planner.remove(target)
+
+
+def _faults(proof: Proof, moved: list[str], unmoved: list[str], progress: Progress) -> dict[str, str]:
+    """Those of the first batch that has any. A move repaints the board, so the likeliest to fail go first."""
+    done = itertools.count()
+    faults = {}
+    for targets, trials in ((moved, nearby), (unmoved, nearby), (moved + unmoved, elsewhere)):
+        for target in targets:
+            progress(Stage.PROVING, next(done) / (2 * len(moved + unmoved)))
+            if fault := proof.fault(target, trials):
+                faults[target] = fault
+        if faults:
+            break
+    return faults

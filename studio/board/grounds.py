@@ -1,0 +1,100 @@
+"""What lies under the fragments: a pale tint on each face, and confetti in its blanks.
+
+The confetti is there for the matcher, which needs marks at many depths round a picture to tell where the
+camera stands. It is scattered because a regular pattern would match itself from the wrong place.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import RandomState
+
+from studio.board import kit
+from studio.board.layout import RIM_MM, SIDE_MM
+from studio.board.surface import FREE, PX_PER_MM, depth_inside_mm, room_mm
+from studio.scene import Face
+from studio.scene.arrays import Floats, Pixels
+from studio.scene.structure import Structure
+
+Colour = tuple[int, int, int]
+
+_PAPER = np.array([249, 253, 255])
+# Sky, coral, mint, sun, violet and rose, as BGR. Confetti takes them as they are, and faces a thin wash:
+# pale enough for every picture to stand out, and for a home printer's ink to last.
+_HUES = np.array(
+    [(232, 160, 70), (95, 130, 250), (150, 190, 60), (30, 180, 245), (228, 135, 160), (175, 125, 240)]
+)
+_WASHES = (0.40, 0.24, 0.33, 0.17, 0.29)
+_FRAME = (70, 40, 36)
+_FRAME_WIDTH_MM = 1.0
+_RADII_MM = (4.6, 3.4, 2.4)
+_SPACING_MM = 7.0
+_DARTS_PER_MM2 = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A convex patch of one colour."""
+
+    outline_mm: Floats
+    colour: Colour
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    ground: Colour
+    confetti: tuple[Colour, ...]
+
+
+def palettes(structure: Structure, random: RandomState) -> dict[str, Palette]:
+    """By face id. Each solid has a hue unlike its neighbours', washed differently on each of its faces."""
+    found = {structure.base.id: Palette(_wash(_PAPER, 1), tuple(_wash(hue, 0.85) for hue in _HUES))}
+    middles = np.array([solid.footprint_mm.mean(axis=0) for solid in structure.solids])
+    hues = random.permutation(_HUES)
+    nearness = np.zeros((len(hues), len(middles)))
+    for index, solid in enumerate(structure.solids):
+        chosen = int(nearness[:, index].argmin())
+        nearness[chosen] += 1 / (100 + np.linalg.norm(middles - middles[index], axis=1))
+        confetti = _wash(hues[chosen] * 0.9, 1), _wash(hues[chosen], 1), _wash(_PAPER, 1)
+        for number, face in enumerate(solid.faces):
+            found[face.id] = Palette(_wash(hues[chosen], _WASHES[number % len(_WASHES)]), confetti)
+    return found
+
+
+def confetti(face: Face, claims: Pixels, palette: Palette, random: RandomState) -> Iterator[Mark]:
+    """Dots, triangles and diamonds, the largest first, wherever the face is still free."""
+    room = np.minimum(room_mm(claims == FREE), depth_inside_mm(face))
+    height, width = room.shape
+    crowded = np.zeros(room.shape, np.uint8)
+    for radius_mm in _RADII_MM:
+        darts = random.uniform(size=(round(room.size / PX_PER_MM**2 * _DARTS_PER_MM2 * 3 / radius_mm), 5))
+        for x, y, shape, turn, colour in darts.tolist():
+            column, row = int(x * width), int(y * height)
+            if room[row, column] > radius_mm + 1.5 and not crowded[row, column]:
+                cv2.circle(
+                    crowded, (column, row), round((2 * radius_mm + _SPACING_MM) * PX_PER_MM), (1,), cv2.FILLED
+                )
+                corners, size = ((32, 0.8), (32, 0.8), (3, 1.1), (4, 1.0))[int(shape * 4)]
+                outline_mm = (
+                    kit.regular(corners, radius_mm * size, turn * 360) + np.array([column, row]) / PX_PER_MM
+                )
+                yield Mark(outline_mm, palette.confetti[int(colour * len(palette.confetti))])
+
+
+def frame(base: Face) -> Iterator[Mark]:
+    """A line round the base, just outside the part that is painted."""
+    reach_mm = SIDE_MM / 2 - RIM_MM + 1 + _FRAME_WIDTH_MM / 2
+    bar = kit.oblong(2 * reach_mm + _FRAME_WIDTH_MM, _FRAME_WIDTH_MM)
+    for side in (-1, 1):
+        for outline_mm in (
+            bar + np.array([0, side * reach_mm]),
+            bar[:, ::-1] + np.array([side * reach_mm, 0]),
+        ):
+            yield Mark(outline_mm + np.array(base.size_mm) / 2, _FRAME)
+
+
+def _wash(hue: Floats, strength: float) -> Colour:
+    blue, green, red = np.rint(_PAPER + (hue - _PAPER) * strength).astype(int).tolist()
+    return blue, green, red

@@ -1,0 +1,35 @@
+"""How far a build has come."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import TypeAlias
+
+from tqdm import tqdm
+
+
+class Stage(Enum):
+    """Each with its words, and the stretch of the bar that its usual share of the time earns it."""
+
+    READING = "Reading the pictures", 0, 8
+    PLACING = "Finding viewpoints", 8, 28
+    PROVING = "Proving with the matcher", 33, 60
+    DRAWING = "Drawing the proof sheet", 60, 70
+    PRINTING = "Laying out the pages", 70, 100
+
+
+Progress: TypeAlias = Callable[[Stage, float], None]  # With the share of that stage that is done.
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """On the standard error stream. It appears at the first report, and never runs backwards."""
+    shape = "{desc:<26}{percentage:3.0f}% |{bar:30}| {elapsed}"
+    with tqdm(total=100, bar_format=shape, delay=1e-3, mininterval=0.5, miniters=0, leave=False) as bar:
+
+        def report(stage: Stage, done: float) -> None:
+            words, start, end = stage.value
+            bar.set_description_str(words, refresh=False)
+            bar.update(max(0, start + (end - start) * done - bar.n))
+
+        yield report

@@ -1,0 +1,24 @@
+import argparse
+from pathlib import Path
+
+from cli.arguments import Commands
+from formats.errors import GazeError
+
+
+def add(commands: Commands) -> None:
+    parser = commands.add_parser("screens", help="draw every screen of a unit, in colour and in grey")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the gallery")
+    parser.add_argument("--board", type=Path, metavar="PACK", help="whose pictures to show")
+    parser.add_argument("--language", default="en", metavar="CODE", help="which words file (default: en)")
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from device.screens.gallery import write_gallery
+    from formats.pack import DEFAULT_PACK, read_pack
+
+    pack = read_pack(arguments.board or DEFAULT_PACK, scene=False)
+    cut = write_gallery(arguments.out, pack, arguments.language)
+    print(f"Drew the gallery in {arguments.out}")
+    if cut:
+        raise GazeError(f"These words do not fit: {'; '.join(cut)}")

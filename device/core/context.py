@@ -1,0 +1,102 @@
+"""What the parts of the core share."""
+
+import math
+from dataclasses import dataclass, field
+from random import Random
+
+from device.core.events import Effect, Event, Vitals
+from device.faults import Fault
+from device.hardware import Key
+from device.screens.kinds import FaultScreen, Screen
+from formats.game import Colour
+from formats.messages import CameraState
+
+NEVER = math.inf
+LONG_AGO = -math.inf
+
+# The key map. The middle key and the shutter reach the activities as OK, like the stick's own press.
+OK = Key.PRESS
+TOP = Key.KEY1
+BOTTOM = Key.KEY3
+ALSO_OK = frozenset({Key.KEY2, Key.SHUTTER})
+MOVES = {Key.UP: -1, Key.LEFT: -1, Key.DOWN: 1, Key.RIGHT: 1}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Profile:
+    """What a unit knows when it starts.
+
+    With no `unit` id it waits to be paired, unless it is for `practice_only` or has a `fault` that it
+    cannot start with.
+    `pack` is the hash of the board to practise on until a hub names one. With no `pin` the technician's
+    menu is open to all, and changes nothing.
+    """
+
+    unit: str | None
+    pack: str
+    name: str = "Gaze"
+    colour: Colour = Colour.WHITE
+    pin: str | None = field(default=None, repr=False)
+    camera_rotation: int = 0
+    dim_after_s: float = 60
+    practice_only: bool = False
+    fault: Fault | None = None
+
+
+class Context:
+    """The present moment: the time, what is known of the hardware, and the effects asked for in this step."""
+
+    def __init__(self, profile: Profile, random: Random, now_s: float) -> None:
+        self.profile = profile
+        self.random = random
+        self.now_s = now_s
+        self.effects: list[Effect] = []
+        self.vitals = Vitals(None, None)
+        self.camera = CameraState.STARTING
+        self.camera_fault: FaultScreen | None = None
+        self.camera_rotation = profile.camera_rotation
+        self.presses = 0
+
+    def ask(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
+    def seconds_until(self, deadline_s: float) -> int:
+        """Rounded up, so that a countdown reads 0 only when it is over."""
+        return math.ceil(round(max(0.0, deadline_s - self.now_s), 6))
+
+
+class Activity:
+    """Something that has the screen and the keys: the game, practice, pairing, or a technician's task."""
+
+    done = False
+
+    def screen(self) -> Screen:
+        raise NotImplementedError
+
+    def press(self, key: Key) -> None:
+        """A key went down while this activity's screen was showing."""
+
+    def hear(self, event: Event) -> None:
+        """Any event but a key, ticks included."""
+
+    def close(self) -> None:
+        """It is over, whether `done` or cut short."""
+
+
+class Interlude:
+    """A screen that stands in for another for a while."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._screen: Screen | None = None
+        self._until_s = LONG_AGO
+
+    @property
+    def screen(self) -> Screen | None:
+        return self._screen if self._context.now_s < self._until_s else None
+
+    def show(self, screen: Screen, for_s: float) -> None:
+        self._screen, self._until_s = screen, self._context.now_s + for_s
+
+    def end(self) -> None:
+        self._until_s = LONG_AGO

@@ -1,0 +1,277 @@
+"""Play at the hub's table: the view becomes a screen, and a key on that screen becomes a command.
+
+The hub decides everything. Kept here is only what it has no need to know: a cursor, a page of the teaching,
+the shot being judged. So a unit that restarts is back in its game with the first view.
+"""
+
+from dataclasses import replace
+
+from device.core.context import BOTTOM, LONG_AGO, MOVES, OK, TOP, Activity, Context, Interlude
+from device.core.events import Event
+from device.core.packs import Packs
+from device.core.teaching import Teaching
+from device.core.uplink import News, Uplink
+from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
+from device.faults import Code
+from device.hardware import Key
+from device.infer.verdict import Verdict
+from device.screens import kinds
+from device.screens.kinds import Door, Notice, Screen
+from formats import messages
+from formats.messages import (
+    Action,
+    Answer,
+    Hunt,
+    InRoom,
+    Lobby,
+    Offer,
+    OpenRoom,
+    Outcome,
+    Result,
+    Rooms,
+    Seat,
+    Stage,
+    View,
+    Waiting,
+    Watching,
+)
+
+NOTICE_S = 2.5
+SUDDEN_DEATH_SHOWN_S = 2.5
+# Everyone presses Start at once, and the game ends under a thumb on the shutter. Neither press is an answer
+# to the screen that follows.
+FIRST_OFFER_DEAF_S = 0.5
+RESULT_DEAF_S = 1.5
+HUB_PATIENCE_S = 10.0
+GAME_GIVEN_UP_S = 60.0  # With the hub lost for so long, the unit may practise or be switched off.
+
+IN_PLAY = (Offer, Waiting, Hunt, Watching)
+NOTICES = {
+    Outcome.TOO_LATE: Notice.TOO_LATE,
+    Outcome.NOT_READY: Notice.NOT_READY,
+    Outcome.ROOM_FULL: Notice.ROOM_FULL,
+    Outcome.HUB_FULL: Notice.HUB_FULL,
+    Outcome.FORBIDDEN: Notice.FORBIDDEN,
+}
+
+
+class Game(Activity):
+    def __init__(self, context: Context, uplink: Uplink, packs: Packs) -> None:
+        self._context = context
+        self._uplink = uplink
+        self._packs = packs
+        self._interlude = Interlude(context)
+        self._deaf_until_s = LONG_AGO
+        self._door: Door | str = Door.PLAY  # A room is held by its id, as the list changes under the cursor.
+        self._teaching: Teaching | None = None
+        self._selected = 0
+        self._hunt: tuple[str, Viewfinder] | None = None  # Outlives its stage, for a shot that is too late.
+        self.wants_practice = False
+
+    @property
+    def stage(self) -> Stage | None:
+        """None when there is no hub, or has not been for so long that nobody is waiting for it."""
+        view, lost_since_s = self._uplink.view, self._uplink.lost_since_s
+        if view is None or lost_since_s is None:
+            return view.stage if view else None
+        waited_for = isinstance(view.stage, IN_PLAY) and self._context.now_s < lost_since_s + GAME_GIVEN_UP_S
+        return view.stage if waited_for else None
+
+    # From the hub and the judge
+
+    def take(self, news: News) -> None:
+        before = news.before.stage if news.before else None
+        self._enter(news.view, before)
+        if news.answered is not None:
+            self._settle(*news.answered, news.view)
+        elif isinstance(news.view.stage, Rooms) and isinstance(before, (Lobby, *IN_PLAY)):
+            pending = self._uplink.pending
+            if pending is None or not isinstance(pending.action, messages.Leave):
+                self._interlude.show(kinds.NoticeScreen(Notice.ROOM_GONE), NOTICE_S)
+
+    def hear(self, event: Event) -> None:
+        if self._hunt is None:
+            return
+        hunt, viewfinder = self._hunt
+        if (verdict := viewfinder.hear(event)) is not None:
+            self._uplink.send(messages.Shot(hunt, verdict.miss, _reportable_angle(verdict)))
+        if isinstance(self.stage, Hunt) and self._packs.obstacle is None:
+            viewfinder.look()
+
+    def leave(self) -> None:
+        if isinstance(stage := self.stage, InRoom):
+            self._uplink.send(messages.Leave(stage.room))
+
+    def _enter(self, view: View, before: Stage | None) -> None:
+        match stage := view.stage:
+            case Rooms() if not isinstance(before, Rooms):
+                self._door = Door.PLAY
+            case Lobby() if not (isinstance(before, Lobby) and before.room == stage.room):
+                self._teaching = None if self._me(view).ready else Teaching(self._context, self._packs)
+            case Offer() if not (isinstance(before, Offer) and before.offer == stage.offer):
+                self._selected = 0
+                if isinstance(before, Lobby):
+                    self._deaf_until_s = self._context.now_s + FIRST_OFFER_DEAF_S
+            case Hunt() if self._hunt is None or self._hunt[0] != stage.hunt:
+                viewfinder = Viewfinder(self._context, stage.choice, view.strictness, hints=stage.hints)
+                self._hunt = stage.hunt, viewfinder
+                if stage.sudden_death:
+                    self._interlude.show(kinds.SuddenDeathScreen(stage.choice), SUDDEN_DEATH_SHOWN_S)
+            case Hunt() if self._hunt is not None:
+                self._hunt[1].strictness, self._hunt[1].hints = view.strictness, stage.hints
+            case Result() if not isinstance(before, Result):
+                self._deaf_until_s = self._context.now_s + RESULT_DEAF_S
+
+    def _settle(self, action: Action, answer: Answer, view: View) -> None:
+        if isinstance(action, messages.Shot) and action.miss is not None:
+            return  # A miss has been shown already, and is none the worse for being late.
+        if (notice := NOTICES.get(answer.outcome)) is not None:
+            self._interlude.show(kinds.NoticeScreen(notice), NOTICE_S)
+        elif isinstance(action, messages.Shot) and answer.outcome is Outcome.DONE and self._hunt is not None:
+            hunt, viewfinder = self._hunt
+            if hunt == action.hunt:  # Else sudden death has begun, which is the greater news.
+                found = kinds.FoundScreen(viewfinder.choice, answer.points, self._me(view))
+                self._interlude.show(found, FOUND_SHOWN_S)
+                if isinstance(view.stage, Result):
+                    self._deaf_until_s = self._context.now_s + FOUND_SHOWN_S + RESULT_DEAF_S
+
+    # To the screen
+
+    def screen(self) -> Screen:
+        uplink = self._uplink
+        if (view := uplink.view) is None or uplink.lost_since_s is not None:
+            return self._hub_lost()
+        if view.trouble is not None and uplink.pending is not None:
+            return kinds.FaultScreen(Code.HUB_CANNOT_SAVE)
+        if (obstacle := self._packs.obstacle or self._interlude.screen) is not None:
+            return obstacle
+        if view.close_in_s is not None and not isinstance(view.stage, Result):
+            return kinds.StillPlayingScreen(self._left_of(view.close_in_s))
+        if self._context.camera_fault is not None and not isinstance(view.stage, Result | Watching):
+            return self._context.camera_fault
+        return self._stage_screen(view)
+
+    def _hub_lost(self) -> Screen:
+        code, since_s = self._uplink.fault, self._uplink.lost_since_s
+        recent = since_s is not None and self._context.now_s < since_s + HUB_PATIENCE_S
+        patient = recent and code in (Code.NO_WIFI, Code.NO_HUB)
+        return kinds.HubLostScreen(None if patient else code, in_game=self.stage is not None)
+
+    def _stage_screen(self, view: View) -> Screen:
+        busy = self._uplink.pending is not None or self._context.now_s < self._deaf_until_s
+        me = self._me(view)
+        match stage := view.stage:
+            case Rooms():
+                return self._rooms_screen(view, stage, busy)
+            case Lobby() if self._teaching is not None and not self._teaching.done:
+                return self._teaching.screen()
+            case Lobby():
+                return kinds.LobbyScreen(
+                    stage.number, stage.seats, me, stage.can_start, view.hints_allowed, busy
+                )
+            case Offer():
+                left_s = None if stage.auto_pick_in_s is None else self._left_of(stage.auto_pick_in_s)
+                return kinds.OfferScreen(stage.choices, self._selected % len(stage.choices), left_s, busy)
+            case Waiting():
+                return kinds.WaitingScreen(stage.choice, stage.seats, me, self._left_of(stage.auto_pick_in_s))
+            case Hunt():
+                assert self._hunt is not None
+                return replace(
+                    self._hunt[1].screen(sending=self._uplink.pending is not None),
+                    abandon_in_s=None if stage.sudden_death else self._left_of(stage.abandon_in_s),
+                    seats=stage.seats,
+                    me=me,
+                    sudden_death=stage.sudden_death,
+                )
+            case Watching():
+                return kinds.WatchingScreen(tuple(seat for seat in stage.seats if seat.contender))
+            case Result():
+                winner = next((seat for seat in stage.seats if seat.unit == stage.winner), None)
+                return kinds.ResultScreen(stage.seats, me, winner, stage.sudden_death, busy)
+
+    def _rooms_screen(self, view: View, stage: Rooms, busy: bool) -> Screen:
+        others: tuple[Door | OpenRoom, ...] = (*stage.open[1:], Door.NEW_ROOM) if stage.open else ()
+        entries: tuple[Door | OpenRoom, ...] = (Door.PLAY, *others, Door.PRACTICE)
+        selected = next((n for n, entry in enumerate(entries) if _door(entry) == self._door), 0)
+        company = stage.open[0].seats if stage.open else ()
+        battery_percent = self._context.vitals.battery_percent
+        return kinds.RoomsScreen(view.name, view.colour, entries, selected, company, battery_percent, busy)
+
+    def _me(self, view: View) -> Seat:
+        unit = self._context.profile.unit or ""
+        for seat in view.stage.seats if isinstance(view.stage, InRoom) else ():
+            if seat.unit == unit:
+                return seat
+        return Seat(unit, view.name, view.colour)
+
+    def _left_of(self, countdown_s: float) -> int:
+        return self._context.seconds_until(self._uplink.view_at_s + countdown_s)
+
+    # From the keys
+
+    def press(self, key: Key) -> None:
+        action: Action | None = None
+        screen = self.screen()
+        match screen, self.stage:
+            case kinds.HubLostScreen(in_game=False), _ if key is OK:
+                self.wants_practice = True
+            case kinds.NoticeScreen(), _ if key is OK:
+                self._interlude.end()
+            case kinds.StillPlayingScreen(), InRoom(room=room):
+                action = messages.Stay(room)
+            case kinds.RoomsScreen() as rooms, _:
+                action = self._press_in_rooms(key, rooms)
+            case kinds.TeachingScreen(), _ if self._teaching is not None:
+                self._teaching.press(key)
+            case kinds.LobbyScreen() as lobby, Lobby(lobby=token):
+                action = self._press_in_lobby(key, lobby, token)
+            case kinds.OfferScreen(choices, selected), Offer(offer=token) if self._uplink.pending is None:
+                self._selected = selected + MOVES.get(key, 0)
+                action = messages.Choose(token, choices[selected].target) if key is OK else None
+            case kinds.SearchScreen() as search, Hunt(hunt=token) if self._hunt is not None:
+                self._hunt[1].press(key, sending=self._uplink.pending is not None)
+                action = messages.Abandon(token) if key is TOP and search.can_abandon else None
+            case kinds.ResultScreen(), Result(game=game, room=room):
+                action = (
+                    messages.Rematch(game) if key is OK else messages.Leave(room) if key is BOTTOM else None
+                )
+        if action is not None and self._uplink.pending is None and not getattr(screen, "busy", False):
+            self._uplink.send(action)
+
+    def _press_in_rooms(self, key: Key, screen: kinds.RoomsScreen) -> Action | None:
+        if key in MOVES:
+            self._door = _door(screen.entries[(screen.selected + MOVES[key]) % len(screen.entries)])
+        elif key is OK:
+            match screen.entries[screen.selected]:
+                case Door.PLAY:
+                    return messages.Join()
+                case Door.NEW_ROOM:
+                    return messages.Create()
+                case Door.PRACTICE:
+                    self._door, self.wants_practice = Door.PLAY, not screen.busy
+                case OpenRoom(room=room):
+                    return messages.Join(room)
+        return None
+
+    def _press_in_lobby(self, key: Key, screen: kinds.LobbyScreen, lobby: str) -> Action | None:
+        if key is TOP and screen.hints_allowed:
+            return messages.Hints(lobby, not screen.me.hints)
+        if key is OK and not screen.me.ready:
+            return messages.Ready(lobby, True)
+        if key is OK and screen.can_start:
+            return messages.Start(lobby)
+        if key is BOTTOM and screen.me.ready:
+            return messages.Ready(lobby, False)
+        if key is BOTTOM:
+            self._teaching = Teaching(self._context, self._packs)
+        return None
+
+
+def _door(entry: Door | OpenRoom) -> Door | str:
+    return entry.room if isinstance(entry, OpenRoom) else entry
+
+
+def _reportable_angle(verdict: Verdict) -> float | None:
+    """The hub would drop a shot with any other angle as malformed, and it would be resent for ever."""
+    angle_deg = verdict.angle_deg
+    return round(float(angle_deg), 2) if angle_deg is not None and 0 <= angle_deg <= 180 else None

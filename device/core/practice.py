@@ -1,0 +1,74 @@
+"""Practice: one player, no score and no hub. The cross has no countdown, and hints start on."""
+
+from device.core.context import BOTTOM, MOVES, OK, TOP, Activity, Context, Interlude
+from device.core.events import Event
+from device.core.packs import Packs
+from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
+from device.hardware import Key
+from device.screens.kinds import FoundScreen, OfferScreen, Screen, SearchScreen
+from formats.game import Difficulty, Strictness
+from formats.messages import Choice
+
+
+class Practice(Activity):
+    def __init__(self, context: Context, packs: Packs, strictness: Strictness) -> None:
+        self._context = context
+        self._packs = packs
+        self._strictness = strictness
+        self._can_exit = not context.profile.practice_only
+        self._interlude = Interlude(context)
+        self._times_hunted: dict[str, int] = {}
+        self._offer: tuple[Choice, ...] = ()
+        self._selected = 0
+        self._hints = True
+        self._viewfinder: Viewfinder | None = None
+
+    def screen(self) -> Screen:
+        if (
+            other := self._packs.obstacle or self._context.camera_fault or self._interlude.screen
+        ) is not None:
+            return other
+        if self._viewfinder is not None:
+            return self._viewfinder.screen()
+        return OfferScreen(self._offer, self._selected, hints=self._hints, can_exit=self._can_exit)
+
+    def press(self, key: Key) -> None:
+        screen = self.screen()
+        if isinstance(screen, OfferScreen):
+            self._press_in_offer(key)
+        elif isinstance(screen, SearchScreen) and self._viewfinder is not None:
+            if key is TOP and screen.can_abandon:
+                self._deal()
+            else:
+                self._viewfinder.press(key)
+
+    def hear(self, event: Event) -> None:
+        if self._packs.obstacle is not None:
+            return
+        if not self._offer:
+            self._deal()
+        if (viewfinder := self._viewfinder) is not None:
+            viewfinder.look()
+            if (verdict := viewfinder.hear(event)) is not None and verdict.accepted:
+                self._interlude.show(FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
+                self._deal()
+
+    def _press_in_offer(self, key: Key) -> None:
+        self._selected = (self._selected + MOVES.get(key, 0)) % len(self._offer)
+        if key is TOP:
+            self._hints = not self._hints
+        elif key is BOTTOM:
+            self.done = self._can_exit
+        elif key is OK:
+            choice = self._offer[self._selected]
+            self._times_hunted[choice.target] = self._times_hunted.get(choice.target, 0) + 1
+            self._viewfinder = Viewfinder(self._context, choice, self._strictness, hints=self._hints)
+
+    def _deal(self) -> None:
+        """One of each difficulty that the board has, from those hunted least, so that all come round."""
+        targets = list(self._packs.targets)
+        self._context.random.shuffle(targets)
+        targets.sort(key=lambda choice: self._times_hunted.get(choice.target, 0))
+        firsts = (next((one for one in targets if one.difficulty is kind), None) for kind in Difficulty)
+        self._offer = tuple(choice for choice in firsts if choice is not None)
+        self._selected, self._viewfinder = 0, None

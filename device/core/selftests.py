@@ -1,0 +1,246 @@
+"""The tasks of the technician's menu. The top key goes back from each, unless it is being tested."""
+
+from dataclasses import replace
+
+from device.core import events
+from device.core.context import BOTTOM, LONG_AGO, OK, TOP, Activity, Context, Interlude
+from device.core.events import Event
+from device.core.packs import Packs
+from device.core.uplink import Uplink
+from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
+from device.faults import Code
+from device.hardware import Key
+from device.screens import kinds
+from device.screens.kinds import Finding, Pattern, ReportScreen, Screen, Task
+from formats.game import Strictness
+from formats.messages import Checked, Command
+from formats.topics import PROTOCOL
+from formats.version import VERSION
+
+FOCUS_EVERY_S = 0.2
+KEY_CHECK_IDLE_S = 10.0  # The way out when the key that would leave is the broken one.
+KEYS_PASSED_SHOWN_S = 1.5
+SLOW_VERDICT_MS = 1000
+WEAK_SIGNAL_DBM = -75
+
+
+class CameraCheck(Activity):
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._rotation = context.camera_rotation
+        self._can_turn = context.profile.pin is not None
+        self._focus = self._best_focus = 0
+        self._measure_at_s = LONG_AGO
+
+    def close(self) -> None:
+        if self._rotation != self._context.camera_rotation:
+            self._context.ask(events.TurnCamera(self._context.camera_rotation))
+
+    def screen(self) -> Screen:
+        unsaved = self._rotation != self._context.camera_rotation
+        return self._context.camera_fault or kinds.CameraTestScreen(
+            self._rotation, self._focus, self._best_focus, self._can_turn, unsaved
+        )
+
+    def press(self, key: Key) -> None:
+        context = self._context
+        if key is TOP:
+            self.done = True
+        elif context.camera_fault is not None:
+            return
+        elif key is BOTTOM and self._can_turn:
+            self._rotation = (self._rotation + 90) % 360
+            context.ask(events.TurnCamera(self._rotation))
+        elif key is OK and self._rotation != context.camera_rotation:
+            context.camera_rotation = self._rotation
+            context.ask(events.TurnCamera(self._rotation, keep=True))
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, events.FocusMeasured):
+            self._focus, self._best_focus = event.sharpness, max(self._best_focus, event.sharpness)
+        if self._context.now_s >= self._measure_at_s:
+            self._measure_at_s = self._context.now_s + FOCUS_EVERY_S
+            self._context.ask(events.MeasureFocus())
+
+
+class DisplayCheck(Activity):
+    def __init__(self) -> None:
+        self._patterns = list(Pattern)
+
+    def screen(self) -> Screen:
+        return kinds.DisplayTestScreen(self._patterns[0])
+
+    def press(self, key: Key) -> None:
+        if key is OK:
+            del self._patterns[0]
+        self.done = key is TOP or not self._patterns
+
+
+class KeyCheck(Activity):
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._pressed: frozenset[Key] = frozenset()
+        self._end_s = context.now_s + KEY_CHECK_IDLE_S
+
+    def screen(self) -> Screen:
+        return kinds.KeyTestScreen(self._pressed)
+
+    def press(self, key: Key) -> None:
+        self._pressed |= {key}
+        passed = len(self._pressed) == len(Key)
+        self._end_s = self._context.now_s + (KEYS_PASSED_SHOWN_S if passed else KEY_CHECK_IDLE_S)
+
+    def hear(self, event: Event) -> None:
+        self.done = self._context.now_s >= self._end_s
+
+
+class _Report(Activity):
+    def press(self, key: Key) -> None:
+        self.done = key in (TOP, OK)
+
+
+class SpeedCheck(_Report):
+    def __init__(self, context: Context, packs: Packs) -> None:
+        self._context = context
+        self._packs = packs
+        self._asked = False
+        self._finding = Finding("testing")
+
+    def screen(self) -> Screen:
+        return self._packs.obstacle or ReportScreen(Task.SPEED, (self._finding,))
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, events.SpeedMeasured):
+            self._finding = Finding("verdict", f"{event.verdict_ms:.0f}", event.verdict_ms < SLOW_VERDICT_MS)
+        elif isinstance(event, events.Faulted) and event.code is Code.MATCHER_FAILED:
+            self.done = True
+        elif not self._asked and self._packs.obstacle is None:
+            self._asked = True
+            self._context.ask(events.MeasureSpeed())
+
+
+class BluetoothCheck(_Report):
+    def __init__(self, context: Context) -> None:
+        self._screen: Screen = ReportScreen(Task.BLUETOOTH, (Finding("testing"),))
+        context.ask(events.CheckBluetooth())
+
+    def screen(self) -> Screen:
+        return self._screen
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case events.BluetoothTested(None):
+                self._screen = ReportScreen(Task.BLUETOOTH, (Finding("bluetooth", passed=True),))
+            case events.BluetoothTested(str(problem)):
+                self._screen = kinds.FaultScreen(Code.NO_BLUETOOTH, problem, dismissible=True)
+
+
+class NetworkCheck(_Report):
+    def __init__(self, context: Context, uplink: Uplink | None) -> None:
+        self._context = context
+        self._uplink = uplink
+
+    def screen(self) -> Screen:
+        signal_dbm, uplink = self._context.vitals.signal_dbm, self._uplink
+        if signal_dbm is None:
+            wifi = Finding("no_wifi", passed=False)
+        else:
+            wifi = Finding("wifi", str(signal_dbm), signal_dbm > WEAK_SIGNAL_DBM)
+        if uplink is None:
+            return ReportScreen(Task.NETWORK, (wifi, Finding("unpaired", passed=False)))
+        broker = Finding("broker" if uplink.connected else "no_broker", passed=uplink.connected)
+        hub = Finding("hub", passed=True) if uplink.fault is None else Finding("no_hub", uplink.fault, False)
+        return ReportScreen(Task.NETWORK, (wifi, broker, hub))
+
+
+class About(_Report):
+    def __init__(self, context: Context, packs: Packs, uplink: Uplink | None) -> None:
+        profile = context.profile
+        self._findings = (
+            Finding("name", uplink.view.name if uplink and uplink.view else profile.name),
+            Finding("unpaired") if profile.unit is None else Finding("id", profile.unit),
+            Finding("version", VERSION),
+            Finding("protocol", str(PROTOCOL)),
+            Finding("pack", (packs.wanted or profile.pack)[:8]),
+        )
+
+    def screen(self) -> Screen:
+        return ReportScreen(Task.ABOUT, self._findings)
+
+
+class BoardCheck(Activity):
+    """Every target in turn, with hints. The cross gives one up, and the console is told of those."""
+
+    def __init__(self, context: Context, packs: Packs, uplink: Uplink | None) -> None:
+        self._context = context
+        self._packs = packs
+        self._uplink = uplink
+        self._interlude = Interlude(context)
+        self._checked = 0
+        self._failed: list[str] = []
+        self._viewfinder: Viewfinder | None = None
+        self._report: Command | None = None
+
+    def screen(self) -> Screen:
+        if (
+            other := self._packs.obstacle or self._context.camera_fault or self._interlude.screen
+        ) is not None:
+            return other
+        if self._viewfinder is not None:
+            return replace(self._viewfinder.screen(), checking=(self._checked + 1, len(self._packs.targets)))
+        findings = [Finding("found", str(self._checked - len(self._failed)), True)]
+        if self._failed:
+            findings.append(Finding("failed", str(len(self._failed)), False))
+        if self._uplink is not None and self._report is not None:
+            sent = not self._uplink.is_unanswered(self._report)
+            findings.append(Finding("reported", passed=True) if sent else Finding("reporting"))
+        return ReportScreen(Task.BOARD, tuple(findings))
+
+    def press(self, key: Key) -> None:
+        screen = self.screen()
+        if not isinstance(screen, kinds.SearchScreen) or self._viewfinder is None:
+            self.done = key in (TOP, OK) and not isinstance(screen, kinds.FoundScreen)
+        elif key is TOP and screen.can_abandon:
+            self._failed.append(screen.choice.target)
+            self._next()
+        else:
+            self._viewfinder.press(key)
+
+    def hear(self, event: Event) -> None:
+        if self._packs.obstacle is not None:
+            return
+        if self._viewfinder is None and self._checked == 0:
+            self._aim()
+        if (viewfinder := self._viewfinder) is not None:
+            viewfinder.look()
+            if (verdict := viewfinder.hear(event)) is not None and verdict.accepted:
+                self._interlude.show(kinds.FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
+                self._next()
+
+    def _next(self) -> None:
+        self._checked += 1
+        self._viewfinder = None
+        if self._checked < len(self._packs.targets):
+            self._aim()
+        elif self._uplink is not None and self._packs.wanted is not None:
+            self._report = self._uplink.send(Checked(self._packs.wanted, tuple(self._failed)))
+
+    def _aim(self) -> None:
+        view = self._uplink.view if self._uplink else None
+        strictness = view.strictness if view else Strictness.NORMAL
+        self._viewfinder = Viewfinder(
+            self._context, self._packs.targets[self._checked], strictness, hints=True
+        )
+
+
+class Forget(Activity):
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def screen(self) -> Screen:
+        return kinds.ConfirmScreen(kinds.Question.FORGET)
+
+    def press(self, key: Key) -> None:
+        self.done = key in (TOP, OK)
+        if key is TOP:
+            self._context.ask(events.ForgetHub())

@@ -1,0 +1,249 @@
+"""A whole unit as `step(event, now_s) -> effects`, with no thread, clock or I/O of its own.
+
+One activity is home: the game, pairing, or practice on a unit that is for nothing else. Practice and the
+technician's menu open beside it. Over either comes whatever interrupts: a fault, a question, a warning.
+"""
+
+from enum import Enum, auto
+from random import Random
+
+from device.core import events
+from device.core.context import (
+    ALSO_OK,
+    BOTTOM,
+    LONG_AGO,
+    NEVER,
+    OK,
+    TOP,
+    Activity,
+    Context,
+    Interlude,
+    Profile,
+)
+from device.core.events import Effect, Event, Tick
+from device.core.game import IN_PLAY, Game
+from device.core.packs import Packs
+from device.core.power import Power
+from device.core.practice import Practice
+from device.core.technician import Lock, Technician
+from device.core.unpaired import Pairing, Stuck
+from device.core.uplink import Uplink
+from device.faults import Code
+from device.hardware import Held, Key, Pressed
+from device.screens import kinds
+from device.screens.kinds import ConfirmScreen, FaultScreen, Question, Screen
+from formats.game import Strictness
+from formats.link import Down, LinkEvent, Received, Up
+from formats.messages import CameraState, Command, InRoom, Stage, View
+
+QUESTION_S = 10.0
+SIDE_IDLE_S = 240.0  # Practice or the menu, left lying, goes home for the next visitor.
+BLINK_S = 0.5
+DIM = 0.15
+_TICK = Tick()
+_NOT_TO_COVER = (kinds.SearchScreen, kinds.FoundScreen, kinds.SuddenDeathScreen, kinds.PairCodeScreen)
+
+
+class _Hold(Enum):
+    CLOSE_SIDE = auto()
+    LEAVE = auto()
+    POWER_OFF = auto()
+    TECHNICIAN = auto()
+
+
+class Unit:
+    def __init__(self, profile: Profile, random: Random, now_s: float = 0.0) -> None:
+        self._context = context = Context(profile, random, now_s)
+        self._uplink = None if profile.unit is None else Uplink(context, profile.unit)
+        self._packs = Packs(context)
+        self._power = Power(context)
+        self._lock = Lock(context)
+        self._fault = Interlude(context)
+        self._question = Interlude(context)
+        self._identify_until_s = self._identified_until_s = LONG_AGO
+        self._active_s = now_s
+        self._hold_meant: dict[Key, _Hold | None] = {}
+        self._home = self._choose_home()
+        self._side: Activity | None = None
+        self._screen: Screen | None = None
+
+    def step(self, event: Event, now_s: float) -> list[Effect]:
+        context = self._context
+        context.now_s, context.effects, self._screen = now_s, [], None
+        if not isinstance(event, Tick):
+            self._take(event)
+        self._open_and_close_sides()
+        view = self.view
+        # Practice and the menu keep the board that they began with.
+        kept = self._packs.wanted if self._side is not None else None
+        self._packs.want(kept or (view.pack if view else context.profile.pack))
+        news = _TICK if isinstance(event, Pressed | Held) else event
+        self._home.hear(news)
+        if self._side is not None:
+            self._side.hear(news)
+        self._power.tick()
+        if self._power.warning_due and not isinstance((self._side or self._home).screen(), _NOT_TO_COVER):
+            self._power.warn()
+        if self._power.overdue:
+            self._show_fault(Code.POWER_OFF_FAILED)
+        if self._uplink is not None:
+            self._uplink.tick()
+        return context.effects
+
+    @property
+    def screen(self) -> Screen:
+        if self._screen is None:
+            self._screen = self._interruption() or (self._side or self._home).screen()
+        return self._screen
+
+    @property
+    def view(self) -> View | None:
+        """The last one believed."""
+        return self._uplink.view if self._uplink else None
+
+    @property
+    def pending(self) -> Command | None:
+        """The command that the hub has yet to answer."""
+        return self._uplink.pending if self._uplink else None
+
+    @property
+    def wants_frames(self) -> bool:
+        """Beyond the viewfinder's needs, the camera is tried at the start and until a fault clears."""
+        return self._context.camera is not CameraState.OK or kinds.shows_camera(self.screen)
+
+    @property
+    def brightness(self) -> float:
+        """A hunt can go minutes without a key, so neither a game nor a viewfinder dims."""
+        idle = self._context.now_s - self._active_s >= self._context.profile.dim_after_s
+        if not idle or isinstance(self._stage, IN_PLAY) or kinds.shows_camera(self.screen):
+            return 1.0
+        calling = kinds.IdentifyScreen | kinds.PairCodeScreen | kinds.StillPlayingScreen
+        return 1.0 if isinstance(self.screen, calling) else DIM
+
+    @property
+    def _stage(self) -> Stage | None:
+        return self._home.stage if isinstance(self._home, Game) else None
+
+    def _choose_home(self) -> Activity:
+        profile = self._context.profile
+        if profile.fault is not None:
+            return Stuck(self._context, profile.fault)
+        if profile.practice_only:
+            return Practice(self._context, self._packs, Strictness.NORMAL)
+        if self._uplink is None:
+            return Pairing(self._context)
+        return Game(self._context, self._uplink, self._packs)
+
+    def _take(self, event: Event) -> None:
+        context = self._context
+        match event:
+            case Received() | Up() | Down():
+                self._take_from_link(event)
+            case Pressed(key):
+                context.presses += 1
+                self._active_s = context.now_s
+                self._hold_meant[key] = self._meaning_of_hold(key)
+                self._press(key)
+            case Held(key):
+                self._hold(key)
+            case events.Vitals():
+                context.vitals = event
+                self._power.read(event)
+            case events.CameraWorks():
+                context.camera, context.camera_fault = CameraState.OK, None
+            case events.CameraFailed(code, detail):
+                context.camera, context.camera_fault = CameraState.FAULT, FaultScreen(code, detail)
+            case events.Faulted(code, detail):
+                self._show_fault(code, detail)
+            case _:
+                self._packs.hear(event)
+
+    def _take_from_link(self, event: LinkEvent) -> None:
+        news = self._uplink.hear(event) if self._uplink else None
+        if news is None or not isinstance(self._home, Game):
+            return
+        self._home.take(news)
+        self._identify_until_s = self._context.now_s + news.view.identify_s
+        if news.before is None or type(news.before.stage) is not type(news.view.stage):
+            self._active_s = self._context.now_s
+            if isinstance(news.view.stage, IN_PLAY) and self._question.screen == ConfirmScreen(
+                Question.POWER_OFF
+            ):
+                self._question.end()
+
+    def _show_fault(self, code: Code, detail: str = "") -> None:
+        if code is Code.POWER_OFF_FAILED:
+            self._power.carry_on()
+        self._fault.show(FaultScreen(code, detail, dismissible=True), NEVER)
+
+    def _interruption(self) -> Screen | None:
+        power, now_s = self._power, self._context.now_s
+        if (screen := power.last_screen or self._question.screen or self._fault.screen) is not None:
+            return screen
+        if self._identified_until_s <= now_s < self._identify_until_s and (view := self.view) is not None:
+            return kinds.IdentifyScreen(view.name, view.colour, lit=int(now_s / BLINK_S) % 2 == 0)
+        return power.warning.screen
+
+    def _press(self, pressed: Key) -> None:
+        key = OK if pressed in ALSO_OK else pressed
+        match self._interruption():
+            case None:
+                activity = self._side or self._home
+                tested = self._side is not None and isinstance(activity.screen(), kinds.KeyTestScreen)
+                activity.press(pressed if tested else key)
+            case ConfirmScreen(question) if key in (TOP, OK):
+                self._question.end()
+                if key is TOP:
+                    self._confirm(question)
+            case FaultScreen(dismissible=True) if key is OK:
+                self._fault.end()
+            case kinds.IdentifyScreen():
+                self._identified_until_s = self._identify_until_s + BLINK_S
+            case kinds.NoticeScreen() if key is OK:
+                self._power.warning.end()
+
+    def _meaning_of_hold(self, key: Key) -> _Hold | None:
+        """The bottom key is the way out of wherever one is, and the top key the technician's way in."""
+        if self._context.profile.practice_only or self._power.last_screen is not None:
+            return None
+        if self._side is not None:
+            return _Hold.CLOSE_SIDE if key is BOTTOM else None
+        if isinstance(self._stage, InRoom):
+            return _Hold.LEAVE if key is BOTTOM else None
+        return {BOTTOM: _Hold.POWER_OFF, TOP: _Hold.TECHNICIAN}.get(key)
+
+    def _hold(self, key: Key) -> None:
+        """Every hold begins as a press. If that has led elsewhere, the hold was not meant for there."""
+        meaning = self._meaning_of_hold(key)
+        if self._hold_meant.pop(key, meaning) is not meaning:
+            return
+        match meaning:
+            case _Hold.CLOSE_SIDE if self._side is not None:
+                self._side.done = True
+            case _Hold.LEAVE:
+                self._question.show(ConfirmScreen(Question.LEAVE), QUESTION_S)
+            case _Hold.POWER_OFF:
+                self._question.show(ConfirmScreen(Question.POWER_OFF), QUESTION_S)
+            case _Hold.TECHNICIAN:
+                self._side = Technician(self._context, self._lock, self._packs, self._uplink)
+
+    def _confirm(self, question: Question) -> None:
+        if question is Question.LEAVE and isinstance(self._home, Game):
+            self._home.leave()
+        elif question is Question.POWER_OFF and not isinstance(self._stage, IN_PLAY):
+            self._power.switch_off()
+
+    def _open_and_close_sides(self) -> None:
+        home, context = self._home, self._context
+        if self._side is not None:
+            needed_at_home = isinstance(self._stage, IN_PLAY) or (
+                isinstance(home, Pairing) and home.comparing
+            )
+            if self._side.done or needed_at_home or context.now_s - self._active_s >= SIDE_IDLE_S:
+                self._side.close()
+                self._side = None
+        elif isinstance(home, Game | Pairing) and home.wants_practice:
+            home.wants_practice = False
+            self._side = Practice(
+                context, self._packs, self.view.strictness if self.view else Strictness.NORMAL
+            )

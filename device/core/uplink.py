@@ -1,0 +1,184 @@
+"""The unit's end of the protocol: the heartbeat, one command in flight, and which views to believe.
+
+A view is believed only if it repeats our session, which is drawn anew at each connection. A session is also
+tied to the one epoch that first answers it, and views from any other make us draw a new one. A hub that has
+died cannot know that new session, so however late its views arrive, the screen never goes back in time.
+"""
+
+from collections import deque
+from dataclasses import dataclass
+
+from device.core.context import LONG_AGO, Context
+from device.faults import Code
+from formats.link import Down, LinkEvent, Publish, Received, Up
+from formats.messages import (
+    HEARTBEAT_S,
+    SILENCE_S,
+    Action,
+    Answer,
+    BadMessage,
+    Command,
+    HubPresence,
+    UnitPresence,
+    View,
+    decode,
+    encode,
+    new_token,
+)
+from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, unit_topic
+from formats.version import VERSION
+
+RESEND_S = 0.5
+
+
+def subscriptions(unit: str) -> tuple[str, str]:
+    return HUB_PRESENCE, unit_topic(unit, Channel.VIEW)
+
+
+def last_will(unit: str) -> Publish:
+    return Publish(unit_topic(unit, Channel.PRESENCE), encode(UnitPresence(online=False)))
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """A newer view, the one that it replaces, and our command if this view answers it."""
+
+    view: View
+    before: View | None
+    answered: tuple[Action, Answer] | None
+
+
+class Uplink:
+    def __init__(self, context: Context, unit: str) -> None:
+        self._context = context
+        self._topics = {channel: unit_topic(unit, channel) for channel in Channel}
+        self._outbox: deque[Command] = deque()
+        self._session: str | None = None  # None while the link is down.
+        self._epoch: str | None = None  # None until the session has been answered.
+        self._refused = False
+        self._protocol_fits = True
+        self._heard_s = LONG_AGO
+        self._heartbeat_due_s = LONG_AGO
+        self._resend_due_s = LONG_AGO
+        self.view: View | None = None
+        self.view_at_s = LONG_AGO
+        self.lost_since_s: float | None = context.now_s
+
+    @property
+    def pending(self) -> Command | None:
+        return self._outbox[0] if self._outbox else None
+
+    @property
+    def connected(self) -> bool:
+        """To the broker, whether or not the hub is there."""
+        return self._session is not None
+
+    @property
+    def fault(self) -> Code | None:
+        """Why the hub is lost, as far as the unit can tell."""
+        if self.lost_since_s is None:
+            return None
+        if self._refused:
+            return Code.REFUSED
+        if not self._protocol_fits:
+            return Code.WRONG_PROTOCOL
+        return Code.NO_HUB if self.connected or self._context.vitals.signal_dbm is not None else Code.NO_WIFI
+
+    def send(self, action: Action) -> Command:
+        """It waits for those before it, and is then resent until it is answered."""
+        self._outbox.append(command := Command(new_token(self._context.random), action))
+        return command
+
+    def is_unanswered(self, command: Command) -> bool:
+        return command in self._outbox
+
+    def hear(self, event: LinkEvent) -> News | None:
+        match event:
+            case Up():
+                self._refused = False
+                self._say_hello()
+            case Down(refused):
+                self._session, self._epoch, self._refused = None, None, refused
+                self._lose()
+            case Received() if self.connected:
+                try:
+                    return self._receive(event)
+                except BadMessage:
+                    pass  # If it was a view, the heartbeat goes on naming an older one.
+        return None
+
+    def tick(self) -> None:
+        now_s = self._context.now_s
+        if now_s - self._heard_s >= SILENCE_S:
+            self._lose()
+        if self.connected and now_s >= self._heartbeat_due_s:
+            self._heartbeat_due_s = now_s + HEARTBEAT_S
+            self._publish(Channel.PRESENCE, self._presence())
+        if self._outbox and self._epoch is not None and now_s >= self._resend_due_s:
+            self._resend_due_s = now_s + RESEND_S
+            self._publish(Channel.COMMAND, self._outbox[0])
+
+    def _receive(self, message: Received) -> News | None:
+        if message.topic == self._topics[Channel.VIEW]:
+            return self._take_view(decode(message.payload, View))
+        if message.topic == HUB_PRESENCE:
+            self._take_presence(decode(message.payload, HubPresence), message.retained)
+        return None
+
+    def _take_presence(self, hub: HubPresence, retained: bool) -> None:
+        if hub.protocols:
+            self._protocol_fits = PROTOCOL in hub.protocols
+        if retained:
+            return  # Kept by the broker, it says nothing of now.
+        if not hub.online or not self._protocol_fits:
+            self._lose()
+        elif self._epoch is not None and hub.epoch == self._epoch:
+            self._find()
+        else:
+            self._heartbeat_due_s = LONG_AGO  # A hub that has just started learns of us at once.
+
+    def _take_view(self, view: View) -> News | None:
+        if view.session != self._session:
+            return None
+        if self._epoch not in (None, view.stamp.epoch):
+            self._say_hello()
+            return None
+        before = self.view
+        if self._epoch is not None and before is not None and view.stamp.seq <= before.stamp.seq:
+            return None
+        self._epoch, self.view, self.view_at_s = view.stamp.epoch, view, self._context.now_s
+        self._protocol_fits = True
+        self._find()
+        answered = None
+        if self._outbox and view.answer is not None and view.answer.command == self._outbox[0].id:
+            answered = self._outbox.popleft().action, view.answer
+            self._resend_due_s = LONG_AGO
+        return News(view, before, answered)
+
+    def _say_hello(self) -> None:
+        self._session, self._epoch = new_token(self._context.random), None
+        self._heartbeat_due_s = self._resend_due_s = LONG_AGO
+
+    def _find(self) -> None:
+        self._heard_s, self.lost_since_s = self._context.now_s, None
+
+    def _lose(self) -> None:
+        if self.lost_since_s is None:
+            self.lost_since_s = self._context.now_s
+
+    def _presence(self) -> UnitPresence:
+        context = self._context
+        return UnitPresence(
+            online=True,
+            session=self._session,
+            # Naming no view until this session is answered makes the hub try again if its answer is lost.
+            seen=self.view.stamp if self.view is not None and self._epoch is not None else None,
+            presses=context.presses,
+            version=VERSION,
+            camera=context.camera,
+            battery_percent=context.vitals.battery_percent,
+            signal_dbm=context.vitals.signal_dbm,
+        )
+
+    def _publish(self, channel: Channel, message: Command | UnitPresence) -> None:
+        self._context.ask(Publish(self._topics[channel], encode(message)))

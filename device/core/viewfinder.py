@@ -1,0 +1,103 @@
+"""One hunt through the camera: the shutter, the reason for a miss, hints, and the enlarged picture.
+
+A game, practice and the technician's check of the board all hunt the same way.
+"""
+
+from device.core.context import BOTTOM, LONG_AGO, OK, Context
+from device.core.events import AskHint, Event, Hinted, Judge, Judged, Prepare
+from device.hardware import Key
+from device.infer.verdict import Hint, Verdict
+from device.screens.kinds import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from formats.game import Strictness
+from formats.messages import Choice
+
+REARM_S = 1.0
+MISS_SHOWN_S = 3.0
+FOUND_SHOWN_S = 1.5
+HINT_EVERY_S = 0.25
+# A hand that is trying to keep still moves the warmth by a few hundredths, which must not read as a trend.
+TREND_CHANGE = 0.08
+COLD_BELOW = 0.05
+HOT_FROM = 0.9
+
+
+class Viewfinder:
+    def __init__(self, context: Context, choice: Choice, strictness: Strictness, *, hints: bool) -> None:
+        self._context = context
+        self.choice = choice
+        self.strictness = strictness
+        self.hints = hints
+        self._ticket: int | None = None  # Of the shot that is being judged.
+        self._miss: Verdict | None = None
+        self._missed_at_s = LONG_AGO
+        self._enlarged = False
+        self._prepared = False
+        self._hint_due_s = LONG_AGO
+        self._warmth = Warmth(0, Trend.COLD)
+        self._trend_from = 0.0
+
+    @property
+    def judging(self) -> bool:
+        return self._ticket is not None
+
+    def screen(self, *, sending: bool = False) -> SearchScreen:
+        """Without what only its owner knows: the cross's countdown and the scores."""
+        miss = self._miss if self._context.now_s < self._missed_at_s + MISS_SHOWN_S else None
+        return SearchScreen(
+            self.choice,
+            shutter=self._shutter(sending),
+            miss=miss.miss if miss else None,
+            step=miss.step if miss and self.hints else None,
+            warmth=self._warmth if self.hints else None,
+            enlarged=self._enlarged,
+        )
+
+    def press(self, key: Key, *, sending: bool = False) -> None:
+        if self._enlarged:
+            self._enlarged = key not in (OK, BOTTOM)
+        elif key is BOTTOM:
+            self._enlarged = not self.judging  # The judge may still be waiting for a frame.
+        elif key is OK and self._shutter(sending) is Shutter.ARMED:
+            self._ticket, self._miss = self._context.random.getrandbits(32), None
+            self._context.ask(Judge(self._ticket, self.choice.target, self.strictness))
+
+    def hear(self, event: Event) -> Verdict | None:
+        """The verdict on this viewfinder's shot, if the event brings it."""
+        match event:
+            case Judged(ticket, verdict) if ticket == self._ticket:
+                self._ticket = None
+                if verdict is not None and not verdict.accepted:
+                    self._miss, self._missed_at_s = verdict, self._context.now_s
+                return verdict
+            case Hinted(target, hint) if target == self.choice.target:
+                self._warmth = Warmth(round(hint.warmth * WARMTH_STEPS), self._trend(hint), hint.step)
+        return None
+
+    def look(self) -> None:
+        """Keep the judge supplied. Call it while the hunt is on and its pack is open."""
+        context = self._context
+        if not self._prepared:
+            self._prepared = True
+            context.ask(Prepare(self.choice.target))
+        if self.hints and context.now_s >= self._hint_due_s and not (self._enlarged or self.judging):
+            self._hint_due_s = context.now_s + HINT_EVERY_S
+            context.ask(AskHint(self.choice.target))
+
+    def _shutter(self, sending: bool) -> Shutter:
+        if self.judging:
+            return Shutter.JUDGING
+        if sending:
+            return Shutter.SENDING
+        resting = self._context.seconds_until(self._missed_at_s + REARM_S)
+        return Shutter.RESTING if resting else Shutter.ARMED
+
+    def _trend(self, hint: Hint) -> Trend:
+        change = hint.warmth - self._trend_from
+        if COLD_BELOW <= hint.warmth < HOT_FROM and abs(change) < TREND_CHANGE:
+            return self._warmth.trend if self._warmth.trend is not Trend.HOT else Trend.COLDER
+        self._trend_from = hint.warmth
+        if hint.warmth >= HOT_FROM:
+            return Trend.HOT
+        if hint.warmth < COLD_BELOW:
+            return Trend.COLD
+        return Trend.WARMER if change > 0 else Trend.COLDER

@@ -1,0 +1,86 @@
+"""Putting a loop together from a unit's settings, and the real drivers that a Pi hands it."""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from device.ble import Pairer
+from device.board import PiBoard
+from device.buttons import GpioButtons
+from device.capture import pi_camera
+from device.core import Profile, last_will, subscriptions
+from device.faults import Fault
+from device.hardware import Display, Held, Pressed
+from device.pins import PinFactory
+from device.runtime.bluetooth import Bluetooth
+from device.runtime.keeper import SettingsKeeper
+from device.runtime.library import Library, PackServer
+from device.runtime.loop import Hardware, UnitLoop
+from formats.link import Broker, MqttLink
+from formats.settings import CameraSettings, KeyPins, UnitSettings
+from formats.watchdog import Watchdog
+
+log = logging.getLogger(__name__)
+
+MATCHER_THREADS = 2  # Of a Zero 2 W's four cores, one is the camera's and one the screen's.
+
+
+def assemble(
+    settings: UnitSettings | None, fault: Fault | None, hardware: Hardware, keeper: SettingsKeeper, data: Path
+) -> UnitLoop:
+    """With a `fault`, the unit shows that and joins nothing. With no `settings`, it waits to be paired."""
+    link, pairer = None, None
+    if settings is None or fault is not None:
+        library = Library(data)
+        profile = Profile(unit=None, pack=library.last_used(), fault=fault)
+        pairer = Pairer(keeper.store.pair) if fault is None else None
+    else:
+        unit, network = settings.unit, settings.network
+        library = Library(data, PackServer(network.hub_host, network.console_port, unit.id, unit.password))
+        broker = Broker(network.broker_host or network.hub_host, network.broker_port, unit.id, unit.password)
+        link = MqttLink(broker, unit.id, subscriptions(unit.id), last_will(unit.id))
+        profile = Profile(
+            unit=unit.id,
+            pack=library.last_used(),
+            name=unit.name,
+            colour=unit.colour,
+            pin=settings.pin,
+            camera_rotation=settings.camera.rotation,
+            dim_after_s=settings.display.dim_after_s,
+        )
+    return UnitLoop(
+        profile,
+        hardware,
+        library,
+        link,
+        keeper=keeper,
+        bluetooth=Bluetooth(pairer),
+        watchdog=Watchdog(),
+        language=settings.language if settings else "en",
+        threads=MATCHER_THREADS,
+    )
+
+
+def open_pi(
+    settings: UnitSettings | None, pins: PinFactory, display: Display, opened: ExitStack
+) -> tuple[Hardware, Fault | None]:
+    """The drivers besides the display, and the fault to show if the keys are not to be had."""
+    board = opened.enter_context(closing(PiBoard(settings.battery if settings else "none")))
+    camera = pi_camera(settings.camera if settings else CameraSettings())
+    try:
+        buttons = opened.enter_context(closing(GpioButtons(pins, settings.keys if settings else KeyPins())))
+    except Fault as fault:
+        log.error("%s", fault)
+        return Hardware(camera, display, _NoButtons(), board), fault
+    return Hardware(camera, display, buttons, board), None
+
+
+class _NoButtons:
+    """For a unit that does nothing but show why it has no keys."""
+
+    def start(self, deliver: Callable[[Pressed | Held], None]) -> None:
+        pass
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,62 @@
+"""A unit's settings as they now stand: its card's or its pairing's, and what a technician has changed."""
+
+import logging
+from pathlib import Path
+
+import msgspec
+
+from device.faults import Code, Fault
+from formats.files import write_atomically
+from formats.settings import Rotation, UnitSettings
+from formats.settings_store import UnitStore
+
+log = logging.getLogger(__name__)
+
+_FORMAT = 1
+
+
+class _Turned(msgspec.Struct, frozen=True):
+    """It holds for as long as the settings still say `overrules`: whatever the technician did last wins."""
+
+    format: int
+    overrules: Rotation
+    rotation: Rotation
+
+
+class SettingsKeeper:
+    def __init__(self, card_file: Path, data: Path) -> None:
+        self.store = UnitStore(card_file, data)
+        self._record = data / "camera.json"
+        self._set_rotation: Rotation = 0
+
+    def load(self) -> UnitSettings | None:
+        """None for a unit that waits to be paired. Raises `SettingsError`."""
+        if (settings := self.store.load()) is None:
+            return None
+        self._set_rotation = settings.camera.rotation
+        turned = self._turned()
+        if turned is None or turned.overrules != self._set_rotation:
+            return settings
+        camera = msgspec.structs.replace(settings.camera, rotation=turned.rotation)
+        return msgspec.structs.replace(settings, camera=camera)
+
+    def keep_rotation(self, degrees: int) -> None:
+        record = {"format": _FORMAT, "overrules": self._set_rotation, "rotation": degrees}
+        try:
+            self._record.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._record, msgspec.json.encode(record))
+        except OSError as error:
+            raise Fault(Code.CANNOT_STORE, error.strerror or "") from error
+
+    def forget_hub(self) -> None:
+        self.store.forget()
+
+    def _turned(self) -> _Turned | None:
+        try:
+            turned = msgspec.json.decode(self._record.read_bytes(), type=_Turned)
+        except FileNotFoundError:
+            return None
+        except (OSError, msgspec.MsgspecError, UnicodeDecodeError) as error:
+            log.warning("Ignoring %s: %s", self._record, error)
+            return None
+        return turned if turned.format <= _FORMAT else None

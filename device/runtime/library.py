@@ -1,0 +1,129 @@
+"""A unit's packs: the last few that it has used, and any other from the hub, by hash."""
+
+import base64
+import contextlib
+import http.client
+import logging
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from device.faults import Code, Fault
+from formats.files import write_atomically
+from formats.pack import MAX_PACK_BYTES, Pack, PackError
+from formats.shelf import Shelf, default_pack_hash
+
+log = logging.getLogger(__name__)
+
+PACKS_KEPT = 4
+SILENCE_LIMIT_S = 5.0
+_CHUNK_BYTES = 64 << 10
+
+Progress = Callable[[int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class PackServer:
+    """The hub's console, and the unit's credential for it."""
+
+    host: str
+    port: int
+    unit: str
+    password: str = field(repr=False)
+
+
+class Library:
+    """Everything that it keeps in `data` can be fetched or worked out again."""
+
+    def __init__(self, data: Path, server: PackServer | None = None) -> None:
+        self.shelf = Shelf(data / "packs")
+        self._server = server
+        self._features = data / "features"
+        self._order = data / "packs" / "recent.txt"  # Latest first. File dates say nothing without a clock.
+
+    def last_used(self) -> str:
+        return next(iter(self._recent()), None) or default_pack_hash()
+
+    def features(self, pack_hash: str) -> Path:
+        """Where the matcher may cache what it derives from that pack."""
+        return self._features / pack_hash
+
+    def open(self, pack_hash: str, progress: Progress) -> Pack:
+        """Raises `Fault`."""
+        pack = self._from_shelf(pack_hash) or self._from_hub(pack_hash, progress)
+        try:
+            self._put_first(pack_hash)
+        except OSError as error:
+            log.warning("Cannot tidy %s: %s", self.shelf.folder, error)
+        return pack
+
+    def _from_shelf(self, pack_hash: str) -> Pack | None:
+        if self.shelf.path(pack_hash) is None:
+            return None
+        try:
+            return self.shelf.open(pack_hash)
+        except PackError as error:
+            if self._server is None:
+                raise Fault(Code.PACK_DAMAGED, str(error)) from error
+            log.warning("%s It will be fetched again.", error)
+            return None
+
+    def _from_hub(self, pack_hash: str, progress: Progress) -> Pack:
+        if self._server is None:
+            raise Fault(Code.PACK_UNAVAILABLE, "there is no hub to ask")
+        data = _download(self._server, pack_hash, progress)
+        try:
+            return self.shelf.add(data, source="It", expected_hash=pack_hash)
+        except PackError as error:
+            if isinstance(cause := error.__cause__, OSError) and cause.errno is not None:
+                raise Fault(Code.CANNOT_STORE, cause.strerror or "") from error
+            raise Fault(Code.PACK_DAMAGED, str(error)) from error
+
+    def _recent(self) -> list[str]:
+        try:
+            listed = self._order.read_text(encoding="ascii", errors="replace").split()
+        except OSError:
+            return []
+        return [pack_hash for pack_hash in listed if self.shelf.path(pack_hash) is not None]
+
+    def _put_first(self, pack_hash: str) -> None:
+        recent = self._recent()
+        kept = list(dict.fromkeys([pack_hash, *recent]))[:PACKS_KEPT]
+        if kept == recent:
+            return
+        self.shelf.folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(self._order, "\n".join(kept).encode())
+        for old in set(recent) - set(kept):
+            shutil.rmtree(self.features(old), ignore_errors=True)
+            if (path := self.shelf.path(old)) is not None and path.parent == self.shelf.folder:
+                path.unlink()
+
+
+def _download(server: PackServer, pack_hash: str, progress: Progress) -> bytes:
+    """Through http.client, which follows no redirect and no proxy: the credential goes to the hub alone."""
+    credential = base64.b64encode(f"{server.unit}:{server.password}".encode()).decode()
+    progress(0)
+    try:
+        with contextlib.closing(http.client.HTTPConnection(server.host, server.port, SILENCE_LIMIT_S)) as hub:
+            hub.request("GET", f"/packs/{pack_hash}", headers={"Authorization": f"Basic {credential}"})
+            with hub.getresponse() as response:
+                return _read(response, progress)
+    except (OSError, http.client.HTTPException) as error:
+        raise Fault(Code.PACK_UNAVAILABLE, getattr(error, "strerror", None) or str(error)) from error
+
+
+def _read(response: http.client.HTTPResponse, progress: Progress) -> bytes:
+    if response.status != http.HTTPStatus.OK:
+        code = Code.REFUSED if response.status == http.HTTPStatus.UNAUTHORIZED else Code.PACK_UNAVAILABLE
+        raise Fault(code, f"HTTP {response.status}")
+    size, data, told = response.length or 0, bytearray(), 0
+    while max(size, len(data)) <= MAX_PACK_BYTES and (chunk := response.read(_CHUNK_BYTES)):
+        data += chunk
+        if size and (percent := 100 * len(data) // size) > told:
+            progress(told := percent)
+    if max(size, len(data)) > MAX_PACK_BYTES:
+        raise Fault(Code.PACK_DAMAGED, f"it is larger than {MAX_PACK_BYTES >> 20} MB")
+    if len(data) < size:
+        raise Fault(Code.PACK_UNAVAILABLE, f"cut off at {told}%")
+    return bytes(data)

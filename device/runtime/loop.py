@@ -1,0 +1,231 @@
+"""The unit's one main loop, the same on a Pi and at the virtual table.
+
+Keys, the link and the two worker threads only put events on its queue. It steps the core, carries out the
+effects, draws the screen if that has changed, and alone feeds the watchdog.
+"""
+
+import logging
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from random import Random, SystemRandom
+from typing import Protocol
+
+from device.core import Profile, Unit, events
+from device.core.events import Effect, Event, Faulted, Tick, Vitals
+from device.faults import Code, Fault
+from device.hardware import Board, Buttons, Camera, Display, Frame
+from device.runtime.bluetooth import Bluetooth
+from device.runtime.frames import CameraFeed, Demand
+from device.runtime.judge import JudgeThread
+from device.runtime.library import Library
+from device.screens.kinds import Screen, SplashScreen, shows_camera
+from device.screens.render import read_aloud, render
+from formats.errors import GazeError
+from formats.link import Down, Link, Publish, Up
+from formats.pack import Pack
+from formats.watchdog import Watchdog
+
+log = logging.getLogger(__name__)
+
+TICK_S = 1 / 15  # Also the viewfinder's frame time.
+VITALS_EVERY_S = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Hardware:
+    camera: Camera
+    display: Display
+    buttons: Buttons
+    board: Board
+
+
+class Keeper(Protocol):
+    """Stores what a technician changes. Either call may raise `GazeError`."""
+
+    def keep_rotation(self, degrees: int) -> None: ...
+
+    def forget_hub(self) -> None: ...
+
+
+class UnitLoop:
+    """`run` once, in any thread. `screen`, `reading` and `stop` are for any other.
+
+    It starts and closes the link and Bluetooth, and closes the camera, which only its own thread may touch.
+    """
+
+    def __init__(
+        self,
+        profile: Profile,
+        hardware: Hardware,
+        library: Library,
+        link: Link | None = None,
+        *,
+        keeper: Keeper | None = None,
+        bluetooth: Bluetooth | None = None,
+        watchdog: Watchdog | None = None,
+        language: str = "en",
+        threads: int = 1,
+        random: Random | None = None,
+    ) -> None:
+        self._profile = profile
+        self._hardware = hardware
+        self._link = link
+        self._keeper = keeper
+        self._bluetooth = bluetooth
+        self._watchdog = watchdog
+        self._language = language
+        self._random = random or SystemRandom()
+        self._queue: SimpleQueue[Event] = SimpleQueue()
+        self._feed = CameraFeed(hardware.camera, self._queue.put)
+        self._judge = JudgeThread(self._feed, library, self._queue.put, threads)
+        self._unit = Unit(profile, self._random, time.monotonic())
+        self._pack: Pack | None = None
+        self._link_state: Up | Down = Down()
+        self._shown: tuple[Screen, Pack | None, Frame | None] = SplashScreen(), None, None
+        self._brightness: float | None = None
+        self._vitals_due_s = 0.0
+        self._battery_answers = True
+        self._stopping = False
+        self.settings_changed = False
+
+    @property
+    def screen(self) -> Screen:
+        """What is on the display."""
+        return self._shown[0]
+
+    @property
+    def reading(self) -> str:
+        """The same, as plain text."""
+        screen, pack, _ = self._shown
+        return read_aloud(screen, pack, self._language)
+
+    def stop(self) -> None:
+        """Returns at once, and is safe in a signal handler."""
+        self._stopping = True
+        self._queue.put(Tick())
+
+    def run(self) -> None:
+        """Until stopped, or the settings change. Raises a `Fault` that only a new process can cure."""
+        with ExitStack() as running:
+            self._start(running)
+            tick_due_s = 0.0
+            while not self._stopping:
+                with suppress(Empty):
+                    self._step(self._queue.get(timeout=max(0.0, tick_due_s - time.monotonic())))
+                if is_tick := (now_s := time.monotonic()) >= tick_due_s:
+                    tick_due_s = now_s + TICK_S
+                    self._tick(now_s)
+                if is_tick or self._queue.empty():
+                    self._show(new_frame=is_tick)
+                if (stuck := self._feed.stuck or self._judge.stuck) is not None:
+                    raise stuck
+
+    def _start(self, running: ExitStack) -> None:
+        for worker in (self._judge, self._feed):
+            worker.start()
+            running.callback(worker.close)
+        self._hardware.buttons.start(self._queue.put)
+        for radio in (self._link, self._bluetooth):
+            if radio is not None:
+                radio.start(self._queue.put)
+                running.callback(radio.close)
+        if self._watchdog is not None:
+            self._watchdog.ready()
+
+    def _tick(self, now_s: float) -> None:
+        if now_s >= self._vitals_due_s:
+            self._vitals_due_s = now_s + VITALS_EVERY_S
+            self._step(self._vitals())
+        else:
+            self._step(Tick())
+        if self._watchdog is not None:
+            self._watchdog.feed(now_s)
+
+    def _vitals(self) -> Vitals:
+        board, percent = self._hardware.board, None
+        try:
+            percent = board.battery_percent()
+            self._battery_answers = True
+        except Fault as fault:
+            if self._battery_answers:
+                self._report(fault)
+            self._battery_answers = False
+        return Vitals(percent, board.signal_dbm(), board.on_charger())
+
+    def _step(self, event: Event) -> None:
+        if isinstance(event, Up | Down):
+            self._link_state = event
+        elif isinstance(event, events.PackOpened):
+            self._pack = event.pack
+        try:
+            effects = self._unit.step(event, time.monotonic())
+        except Exception as error:
+            effects = self._recover(error)
+        for effect in effects:
+            try:
+                self._carry_out(effect)
+            except GazeError as error:
+                self._report(error if isinstance(error, Fault) else Fault(Code.CANNOT_STORE, str(error)))
+
+    def _carry_out(self, effect: Effect) -> None:
+        match effect:
+            case Publish():
+                if self._link is not None:
+                    self._link.publish(effect)
+            case events.TurnCamera(degrees, keep):
+                self._feed.turn(degrees)
+                if keep and self._keeper is not None:
+                    self._keeper.keep_rotation(degrees)
+            case events.AnswerPairing() | events.CheckBluetooth():
+                if self._bluetooth is None:
+                    self._queue.put(events.BluetoothTested("this unit has none"))
+                else:
+                    self._bluetooth.ask(effect)
+            case events.ForgetHub():
+                if self._keeper is None:
+                    raise Fault(Code.CANNOT_STORE, "this unit keeps no settings")
+                self._keeper.forget_hub()
+                self.settings_changed = self._stopping = True
+            case events.Reload():
+                self.settings_changed = self._stopping = True
+            case events.PowerOff():
+                self._hardware.board.power_off()
+            case _:
+                self._judge.ask(effect)
+
+    def _show(self, *, new_frame: bool) -> None:
+        unit, image = self._unit, None
+        try:
+            screen, brightness = unit.screen, unit.brightness
+            self._feed.want(
+                Demand.LIVE if unit.wants_frames else Demand.READY if brightness == 1 else Demand.CLOSED
+            )
+            frame = None
+            if shows_camera(screen):
+                frame = self._feed.latest() if new_frame or screen != self.screen else self._shown[2]
+            if (screen, self._pack, frame) != self._shown:
+                image = render(screen, self._pack, frame, self._language)
+        except Exception as error:
+            for effect in self._recover(error):
+                self._carry_out(effect)
+            return
+        if image is not None:
+            self._hardware.display.show(image)
+            self._shown = screen, self._pack, frame
+        if brightness != self._brightness:
+            self._brightness = brightness
+            self._hardware.display.set_brightness(brightness)
+
+    def _report(self, fault: Fault) -> None:
+        log.error("%s", fault)
+        self._queue.put(Faulted(fault.code, fault.detail))
+
+    def _recover(self, error: Exception) -> list[Effect]:
+        """The hub holds the game, so a new core loses nothing, where the old might fail at every step."""
+        log.error("%s", Fault(Code.CRASHED), exc_info=error)
+        now_s = time.monotonic()
+        self._unit = Unit(self._profile, self._random, now_s)
+        known = (self._link_state, self._feed.state or Tick(), Faulted(Code.CRASHED, type(error).__name__))
+        return [effect for event in known for effect in self._unit.step(event, now_s)]

@@ -1,0 +1,159 @@
+"""The layouts before a game: rooms, how to play, and the lobby."""
+
+from device.screens import parts
+from device.screens.icons import Icon
+from device.screens.kinds import (
+    JOINING_STEPS,
+    LOW_BATTERY_PERCENT,
+    Door,
+    Lesson,
+    LobbyScreen,
+    RoomsScreen,
+    TeachingScreen,
+)
+from device.screens.lettering import width_of
+from device.screens.sheet import (
+    GOLD,
+    GREEN,
+    KEY,
+    NIGHT,
+    PANEL,
+    RED,
+    SOFT,
+    WARM,
+    WHITE,
+    Align,
+    Box,
+    Rgb,
+    Sheet,
+)
+from formats.game import MAX_PLAYERS, MIN_PLAYERS
+from formats.messages import OpenRoom, Seat
+
+_DOOR_ICONS = {Door.PLAY: Icon.POINTER, Door.NEW_ROOM: Icon.PLUS, Door.PRACTICE: Icon.CAMERA}
+
+
+def rooms(sheet: Sheet, screen: RoomsScreen) -> None:
+    parts.badge(sheet, screen.colour, (17, 16), 24)
+    right = 236 if screen.battery_percent is None else _battery(sheet, screen.battery_percent)
+    sheet.name(screen.name, Box(35, 0, right - 35, parts.BAR), size=26)
+    sheet.say("said.unit", name=screen.name)
+    for number, row, ink in parts.list_rows(sheet, len(screen.entries), screen.selected, 3):
+        entry = screen.entries[number]
+        if isinstance(entry, OpenRoom):
+            label, seats = sheet.words("lobby.title", number=entry.number), entry.seats
+        else:
+            label, seats = sheet.words(f"door.{entry}"), screen.company if entry is Door.PLAY else ()
+        sheet.icon(
+            Icon.DOOR if isinstance(entry, OpenRoom) else _DOOR_ICONS[entry],
+            (row.x + 22, row.middle[1]),
+            26,
+            ink,
+        )
+        right = _company(sheet, seats, row)
+        sheet.text(label, Box(row.x + 42, row.y, right - row.x - 42, 53), ink, 28, Align.LEFT, silent=True)
+        sheet.say("said.selected" if number == screen.selected else "said.entry", entry=label)
+        if seats:
+            sheet.say("said.company", names=", ".join(seat.name for seat in seats))
+    parts.ok_key(sheet, "go", enabled=not screen.busy)
+    parts.bottom_key(sheet, "hold", Icon.POWER)
+    sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
+
+
+def _battery(sheet: Sheet, percent: int) -> int:
+    colour = WARM if percent <= LOW_BATTERY_PERCENT else SOFT
+    text = sheet.words("rooms.battery", percent=percent)
+    left = 236 - width_of(text)
+    sheet.text(text, Box(left, 0, 236 - left, parts.BAR), colour, silent=True)
+    sheet.panel(Box(left - 16, 8, 12, 18), colour, 2, outline=2)
+    sheet.fill(Box(left - 13, 6, 6, 2), colour)
+    if level := round(14 * percent / 100):
+        sheet.fill(Box(left - 14, 24 - level, 8, level), colour)
+    sheet.say("said.battery", percent=percent)
+    return left - 20
+
+
+def _company(sheet: Sheet, seats: tuple[Seat, ...], row: Box) -> int:
+    """Badges two by two at the row's right end. Returns where they begin."""
+    if not seats:
+        return row.right - 4
+    tray = Box(row.right - 49, row.y + 4, 45, 45)
+    sheet.panel(tray, NIGHT, 6)
+    for number, seat in enumerate(seats):
+        parts.badge(sheet, seat.colour, (tray.x + 12 + number % 2 * 20, tray.y + 12 + number // 2 * 20), 17)
+    return tray.x - 2
+
+
+def teaching(sheet: Sheet, screen: TeachingScreen) -> None:
+    {Lesson.FRAGMENTS: _fragments, Lesson.KEYS: _keys, Lesson.HANDS_OFF: _hands_off}[screen.lesson](
+        sheet, screen
+    )
+    parts.ok_key(sheet, "next")
+    parts.bottom_key(sheet, "skip")
+
+
+def _fragments(sheet: Sheet, screen: TeachingScreen) -> None:
+    joined = screen.joined / JOINING_STEPS
+    if screen.target is not None:
+        sheet.picture(screen.target, Box(55, 6, 130, 130), 1 - joined)
+    whole = screen.joined == JOINING_STEPS
+    # The camera walks round to the spot as the fragments close up.
+    sheet.icon(Icon.CAMERA, (26, 118 - round(47 * joined)), 36, GOLD if whole else SOFT)
+    if whole:
+        sheet.icon(Icon.TICK, (210, 71), 36, GREEN)
+    sheet.text(sheet.words("lesson.fragments"), Box(6, 136, 228, 72))
+
+
+def _keys(sheet: Sheet, _: TeachingScreen) -> None:
+    """Each line stands beside the key that it explains."""
+    rows: tuple[tuple[str, int, Icon, Rgb, Rgb], ...] = (
+        ("top", 0, Icon.CROSS, RED, WHITE),
+        ("ok", 68, Icon.CAMERA, GOLD, NIGHT),
+        ("bottom", 136, Icon.LENS, KEY, WHITE),
+    )
+    for key, y, icon, tab, ink in rows:
+        sheet.panel(Box(4, y + 2, 246, 64), PANEL, 10)
+        sheet.panel(Box(184, y + 2, 66, 64), tab, 10)
+        sheet.icon(icon, (205, y + 34), 28, ink)
+        sheet.icon(Icon.POINTER, (231, y + 34), 14, ink)
+        sheet.text(sheet.words(f"lesson.{key}"), Box(12, y + 2, 168, 64), align=Align.LEFT, silent=True)
+        sheet.say(f"said.{key}", label=sheet.words(f"lesson.{key}"))
+
+
+def _hands_off(sheet: Sheet, _: TeachingScreen) -> None:
+    sheet.icon(Icon.BOARD, (172, 66), 96, SOFT)
+    sheet.icon(Icon.HAND, (62, 70), 66)
+    sheet.icon(Icon.FORBIDDEN, (62, 70), 108, RED)
+    sheet.text(sheet.words("lesson.hands_off"), Box(8, 132, 224, 72), size=30)
+
+
+def lobby(sheet: Sheet, screen: LobbyScreen) -> None:
+    right = parts.hints_key(sheet, screen.me.hints) if screen.hints_allowed else 240
+    sheet.sentences.insert(0, heading := sheet.words("lobby.title", number=screen.number))
+    sheet.text(heading, Box(6, 0, right - 10, parts.BAR), size=26, align=Align.LEFT, silent=True)
+    rows = [Box(6, 37 + 42 * number, 226, 39) for number in range(MAX_PLAYERS)]
+    for seat, row in zip(screen.seats, rows, strict=False):
+        _lobby_row(sheet, seat, screen.me, row)
+    if len(screen.seats) < MIN_PLAYERS:
+        sheet.text(sheet.words("lobby.alone"), Box(12, 84, 216, 116), SOFT)
+    if not screen.me.ready:
+        parts.ok_key(sheet, "ready", enabled=not screen.busy)
+    else:
+        parts.ok_key(
+            sheet, "start" if screen.can_start else "wait", enabled=screen.can_start and not screen.busy
+        )
+    parts.bottom_key(sheet, "untick" if screen.me.ready else "help")
+
+
+def _lobby_row(sheet: Sheet, seat: Seat, me: Seat, row: Box) -> None:
+    parts.seat_row(sheet, seat, me, row, row.right - (60 if seat.hints else 38))
+    box = (row.right - 21, row.middle[1])
+    if seat.ready:
+        sheet.panel(Box(box[0] - 13, box[1] - 13, 26, 26), GREEN, 5)
+        sheet.icon(Icon.TICK, box, 20, NIGHT)
+    else:
+        sheet.icon(Icon.BOX, box, 27, SOFT)
+    sheet.say("said.ready" if seat.ready else "said.not_ready", name=parts.called(sheet, seat, me))
+    if seat.hints:
+        sheet.icon(Icon.BULB, (row.right - 48, row.middle[1]), 22, GOLD)
+        sheet.say("said.has_hints", name=seat.name)

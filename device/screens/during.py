@@ -1,0 +1,138 @@
+"""The layouts of a game, apart from the viewfinder: the offer, waiting, a find, sudden death, the result."""
+
+from device.screens import parts
+from device.screens.icons import Icon
+from device.screens.kinds import (
+    FoundScreen,
+    OfferScreen,
+    ResultScreen,
+    SuddenDeathScreen,
+    WaitingScreen,
+    WatchingScreen,
+)
+from device.screens.lettering import SMALLEST, shorten, width_of
+from device.screens.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, Sheet
+from formats.messages import Choice
+
+_LARGE = Box(57, 38, 126, 126)
+_SMALL_PX = 48
+
+
+def offer(sheet: Sheet, screen: OfferScreen) -> None:
+    right = 240
+    if screen.hints is not None:
+        right = parts.hints_key(sheet, screen.hints)
+    elif screen.auto_pick_in_s is not None:
+        right = parts.countdown(sheet, screen.auto_pick_in_s)
+    scored = screen.hints is None
+    parts.title(sheet, sheet.words("offer.title" if scored else "door.practice"), right)
+    choices, selected = screen.choices, screen.selected
+    sheet.panel(_LARGE.grown(3), GOLD, 11)
+    sheet.picture(choices[selected].target, _LARGE)
+    _worth(sheet, choices[selected], scored)
+    parts.say_choice(sheet, "said.offered" if scored else "said.unscored", choices[selected])
+    for move, x, turn_deg in [(1, 189, 0), (-1, 3, 180)][: len(choices) - 1]:
+        choice = choices[(selected + move) % len(choices)]
+        middle_x = x + _SMALL_PX // 2
+        sheet.icon(Icon.POINTER, (middle_x, 55), 20, WHITE, turn_deg)
+        sheet.picture(choice.target, Box(x, 70, _SMALL_PX, _SMALL_PX))
+        parts.stars(sheet, choice.difficulty, (middle_x, 130), 15)
+        if scored:
+            sheet.text(
+                sheet.words("points.gain", points=choice.points), Box(x, 139, 48, 24), SOFT, silent=True
+            )
+        parts.say_choice(sheet, "said.right" if move > 0 else "said.left", choice)
+    parts.ok_key(sheet, "choose", enabled=not screen.busy)
+    if screen.can_exit:
+        parts.bottom_key(sheet, "exit")
+
+
+def _worth(sheet: Sheet, choice: Choice, scored: bool) -> None:
+    """Stars, the word and the points in one centred line, under the picture."""
+    text = sheet.words(f"difficulty.{choice.difficulty}")
+    if scored:
+        text = f"{text} {sheet.words('points.gain', points=choice.points)}"
+    stars_px = 24 * parts.STARS[choice.difficulty]
+    text_px = min(width_of(text, 28), 226 - stars_px)
+    left = (240 - stars_px - 6 - text_px) // 2
+    parts.stars(sheet, choice.difficulty, (left + stars_px // 2, 187), 24)
+    sheet.text(text, Box(left + stars_px + 6, 170, text_px, 36), size=28, silent=True)
+
+
+def waiting(sheet: Sheet, screen: WaitingScreen) -> None:
+    parts.title(sheet, sheet.words("waiting.title"), parts.countdown(sheet, screen.auto_pick_in_s))
+    sheet.picture(screen.choice.target, Box(62, 38, 116, 116))
+    parts.say_choice(sheet, "said.hunting", screen.choice)
+    sheet.text(sheet.words("waiting.others"), Box(4, 160, 232, 28), SOFT)
+    left = 122 - 29 * len(screen.seats)
+    for number, seat in enumerate(screen.seats):
+        chip = Box(left + 58 * number, 194, 54, 40)
+        sheet.panel(chip, PANEL)
+        parts.badge(sheet, seat.colour, (chip.x + 15, chip.middle[1]), 20)
+        sign, colour = (Icon.TICK, GREEN) if seat.ready else (Icon.CLOCK, SOFT)
+        sheet.icon(sign, (chip.x + 39, chip.middle[1]), 20, colour)
+        sheet.say("said.chosen" if seat.ready else "said.choosing", name=parts.called(sheet, seat, screen.me))
+
+
+def found(sheet: Sheet, screen: FoundScreen) -> None:
+    sheet.fill(WHOLE, GREEN)
+    sheet.icon(Icon.TICK, (34, 27), 36, NIGHT)
+    sheet.text(sheet.words("found.title"), Box(58, 4, 176, 44), NIGHT, 38, Align.LEFT)
+    scored = screen.me is not None and screen.points > 0
+    picture = Box(60, 54, 120, 120) if scored else Box(36, 58, 168, 168)
+    sheet.panel(picture.grown(3), NIGHT, 11)
+    sheet.picture(screen.choice.target, picture)
+    sheet.say("said.entry", entry=sheet.name_of(screen.choice.target))
+    if scored and screen.me is not None:
+        sheet.text(sheet.words("points.gain", points=screen.points), Box(8, 180, 92, 58), NIGHT, 52)
+        parts.finds(sheet, screen.me.finds, (164, 209), 24, NIGHT)
+        parts.say_score(sheet, screen.me, screen.me)
+
+
+def sudden_death(sheet: Sheet, screen: SuddenDeathScreen) -> None:
+    parts.title(sheet, sheet.words("sudden_death.title"), icon=Icon.FLASH, colour=GOLD)
+    sheet.picture(screen.choice.target, Box(52, 40, 136, 136))
+    sheet.text(sheet.words("sudden_death.rule"), Box(6, 182, 228, 54))
+    parts.say_choice(sheet, "said.unscored", screen.choice)
+
+
+def watching(sheet: Sheet, screen: WatchingScreen) -> None:
+    parts.title(sheet, sheet.words("sudden_death.title"), icon=Icon.FLASH, colour=GOLD)
+    sheet.text(sheet.words("sudden_death.watch"), Box(6, 36, 228, 56))
+    for number, seat in enumerate(screen.contenders):
+        row = Box(6, 100 + 35 * number, 228, 32)
+        parts.seat_row(sheet, seat, None, row, row.right - 44)
+        sheet.text(
+            str(seat.score), Box(row.right - 44, row.y, 36, 32), size=26, align=Align.RIGHT, silent=True
+        )
+        parts.say_score(sheet, seat, None)
+
+
+def result(sheet: Sheet, screen: ResultScreen) -> None:
+    _verdict_of_game(sheet, screen)
+    top, pitch = (62, 36) if screen.sudden_death else (42, 41)
+    for number, seat in enumerate(screen.seats):
+        row = Box(6, top + pitch * number, 226, pitch - 3)
+        won = screen.winner is not None and seat.unit == screen.winner.unit
+        parts.seat_row(sheet, seat, screen.me, row, row.right - (68 if won else 42))
+        if won:
+            sheet.icon(Icon.TROPHY, (row.right - 54, row.middle[1]), 24, GOLD)
+        score = Box(row.right - 40, row.y, 32, row.height)
+        sheet.text(str(seat.score), score, GOLD if won else WHITE, 28, Align.RIGHT, silent=True)
+        parts.say_score(sheet, seat, screen.me)
+    parts.ok_key(sheet, "rematch", enabled=not screen.busy)
+    parts.bottom_key(sheet, "done", enabled=not screen.busy)
+
+
+def _verdict_of_game(sheet: Sheet, screen: ResultScreen) -> None:
+    words, winner, head = sheet.words, screen.winner, Box(4, 0, 232, 38)
+    if winner is None:
+        sheet.text(words("result.unfinished"), head, size=30)
+    elif screen.me is not None and winner.unit == screen.me.unit:
+        sheet.text(words("result.you_win"), head, GOLD, 34)
+    else:
+        name = shorten(winner.name, SMALLEST, head.width - 4 - width_of(words("result.wins", name="")))
+        sheet.text(words("result.wins", name=name), head, GOLD, 32, silent=True)
+        sheet.say("result.wins", name=winner.name)
+    if screen.sudden_death:
+        sheet.text(words("result.sudden_death"), Box(4, 34, 232, 26), SOFT)

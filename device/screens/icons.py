@@ -1,0 +1,184 @@
+"""The screens' symbols, as masks of any size. Each is drawn on a square of 100, large, and then reduced."""
+
+import math
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+
+from PIL import Image, ImageDraw
+
+OVERSAMPLING = 4
+Points = Sequence[tuple[float, float]]
+
+
+class Icon(Enum):
+    # One shape for each colour of player.
+    DISC = auto()
+    SQUARE = auto()
+    TRIANGLE = auto()
+    DIAMOND = auto()
+    HEXAGON = auto()
+    MOON = auto()
+    HEART = auto()
+    RING = auto()
+
+    ARROW = auto()  # This and the next point right until they are turned.
+    POINTER = auto()
+    BATTERY = auto()
+    BLUETOOTH = auto()
+    BOARD = auto()
+    BOX = auto()
+    BULB = auto()
+    CAMERA = auto()
+    CLOCK = auto()
+    CROSS = auto()
+    DOOR = auto()
+    EYE = auto()
+    FLASH = auto()
+    FORBIDDEN = auto()
+    HAND = auto()
+    LENS = auto()
+    OK = auto()
+    PLUS = auto()
+    POWER = auto()
+    STAR = auto()
+    TICK = auto()
+    TROPHY = auto()
+    WARNING = auto()
+    WIFI = auto()
+
+
+class _Pen:
+    """Each stroke returns the pen. `ink=0` rubs out."""
+
+    def __init__(self, image: Image.Image) -> None:
+        self._draw = ImageDraw.Draw(image)
+        self._scale = image.width / 100
+
+    def _at(self, *numbers: float) -> list[float]:
+        return [number * self._scale for number in numbers]
+
+    def disc(self, x: float, y: float, radius: float, ink: int = 255) -> "_Pen":
+        self._draw.ellipse(self._at(x - radius, y - radius, x + radius, y + radius), ink)
+        return self
+
+    def box(
+        self, left: float, top: float, right: float, bottom: float, radius: float, ink: int = 255
+    ) -> "_Pen":
+        self._draw.rounded_rectangle(self._at(left, top, right, bottom), int(radius * self._scale), ink)
+        return self
+
+    def shape(self, points: Points, ink: int = 255) -> "_Pen":
+        self._draw.polygon(self._at(*(number for point in points for number in point)), ink)
+        return self
+
+    def line(self, points: Points, width: float, ink: int = 255) -> "_Pen":
+        self._draw.line(
+            self._at(*(number for point in points for number in point)), ink, int(width * self._scale)
+        )
+        for x, y in points:
+            self.disc(x, y, width / 2 - 0.5, ink)
+        return self
+
+
+def _arc(x: float, y: float, radius: float, from_deg: int, to_deg: int, step_deg: int = 10) -> Points:
+    """Clockwise from straight up."""
+    angles = map(math.radians, range(from_deg, to_deg + 1, step_deg))
+    return [(x + radius * math.sin(angle), y - radius * math.cos(angle)) for angle in angles]
+
+
+def _star() -> Points:
+    tips, hollows = _arc(50, 55, 52, 0, 288, 72), _arc(50, 55, 24, 36, 324, 72)
+    return [point for pair in zip(tips, hollows, strict=True) for point in pair]
+
+
+def _hand(pen: _Pen) -> _Pen:
+    for x, top in ((33, 18), (48, 9), (63, 14), (78, 27)):
+        pen.line([(x, top), (x, 60)], 13)
+    return pen.box(26.5, 48, 84.5, 97, 22).line([(11, 54), (36, 82)], 14)
+
+
+_DRAWINGS: dict[Icon, Callable[[_Pen], _Pen]] = {
+    Icon.DISC: lambda pen: pen.disc(50, 50, 47),
+    Icon.SQUARE: lambda pen: pen.box(8, 8, 92, 92, 6),
+    Icon.TRIANGLE: lambda pen: pen.shape([(50, 4), (100, 92), (0, 92)]),
+    Icon.DIAMOND: lambda pen: pen.shape([(50, 0), (96, 50), (50, 100), (4, 50)]),
+    Icon.HEXAGON: lambda pen: pen.shape(_arc(50, 50, 50, 30, 330, 60)).box(28, 42, 72, 58, 4, 0),
+    Icon.MOON: lambda pen: pen.disc(52, 50, 47).disc(78, 38, 37, 0),
+    Icon.HEART: lambda pen: (
+        pen.disc(28, 33, 26).disc(72, 33, 26).shape([(8, 50), (50, 30), (92, 50), (50, 96)])
+    ),
+    Icon.RING: lambda pen: pen.disc(50, 50, 47).disc(50, 50, 25, 0),
+    Icon.ARROW: lambda pen: pen.box(4, 35, 56, 65, 4).shape([(48, 6), (98, 50), (48, 94)]),
+    Icon.POINTER: lambda pen: pen.shape([(22, 4), (86, 50), (22, 96)]),
+    Icon.BATTERY: lambda pen: (
+        pen.box(0, 24, 90, 76, 10).box(9, 33, 81, 67, 3, 0).box(88, 40, 99, 60, 3).box(14, 38, 32, 62, 2)
+    ),
+    Icon.BLUETOOTH: lambda pen: pen.line([(26, 30), (72, 70), (49, 92), (49, 8), (72, 30), (26, 70)], 10),
+    Icon.BOARD: lambda pen: (
+        pen.box(0, 84, 100, 94, 4)
+        .box(8, 50, 32, 80, 2)
+        .box(38, 24, 58, 80, 2)
+        .shape([(62, 80), (79, 42), (96, 80)])
+    ),
+    Icon.BOX: lambda pen: pen.box(3, 3, 97, 97, 18).box(14, 14, 86, 86, 9, 0),
+    Icon.BULB: lambda pen: pen.disc(50, 36, 33).box(34, 50, 66, 77, 4).box(36, 83, 64, 97, 6),
+    Icon.CAMERA: lambda pen: (
+        pen.box(2, 24, 98, 90, 12).box(30, 10, 70, 34, 8).disc(50, 56, 25, 0).disc(50, 56, 15)
+    ),
+    Icon.CLOCK: lambda pen: pen.disc(50, 50, 48).disc(50, 50, 37, 0).line([(50, 27), (50, 52), (66, 62)], 10),
+    Icon.CROSS: lambda pen: pen.line([(16, 16), (84, 84)], 22).line([(84, 16), (16, 84)], 22),
+    Icon.DOOR: lambda pen: (
+        pen.line([(50, 8), (10, 8), (10, 92), (50, 92)], 11)
+        .line([(38, 50), (90, 50)], 11)
+        .line([(70, 29), (92, 50), (70, 71)], 11)
+    ),
+    Icon.EYE: lambda pen: (
+        pen.shape([*_arc(50, 77, 57, -60, 60), *_arc(50, 23, 57, 120, 240)])
+        .disc(50, 50, 23, 0)
+        .disc(50, 50, 13)
+    ),
+    Icon.FLASH: lambda pen: pen.shape([(62, 0), (16, 58), (45, 58), (36, 100), (84, 38), (54, 38)]),
+    Icon.FORBIDDEN: lambda pen: pen.disc(50, 50, 49).disc(50, 50, 41, 0).line([(20, 20), (80, 80)], 8),
+    Icon.HAND: _hand,
+    Icon.LENS: lambda pen: pen.line([(60, 60), (89, 89)], 17).disc(40, 40, 38).disc(40, 40, 25, 0),
+    Icon.OK: lambda pen: pen.disc(50, 50, 49).disc(50, 50, 38, 0).disc(50, 50, 26),
+    Icon.PLUS: lambda pen: pen.line([(50, 14), (50, 86)], 20).line([(14, 50), (86, 50)], 20),
+    Icon.POWER: lambda pen: pen.line(_arc(50, 55, 37, 40, 320), 12).line([(50, 8), (50, 48)], 12),
+    Icon.STAR: lambda pen: pen.shape(_star()),
+    Icon.TICK: lambda pen: pen.line([(12, 54), (38, 80), (88, 22)], 20),
+    Icon.TROPHY: lambda pen: (
+        pen.line([(24, 18), (7, 18), (11, 40), (30, 52), (70, 52), (89, 40), (93, 18), (76, 18)], 8)
+        .shape([(23, 5), (77, 5), *_arc(50, 38, 27, 90, 270)])
+        .box(43, 60, 57, 86, 0)
+        .box(26, 82, 74, 96, 4)
+    ),
+    Icon.WARNING: lambda pen: (
+        pen.shape([(50, 2), (100, 94), (0, 94)]).line([(50, 38), (50, 62)], 12, 0).disc(50, 80, 7, 0)
+    ),
+    Icon.WIFI: lambda pen: (
+        pen.line(_arc(50, 82, 62, -45, 45, 5), 11).line(_arc(50, 82, 36, -45, 45, 5), 11).disc(50, 79, 11)
+    ),
+}
+
+
+@lru_cache(maxsize=256)
+def icon_mask(icon: Icon, side_px: int, turn_deg: int = 0) -> Image.Image:
+    """Turned anticlockwise."""
+    large = Image.new("L", (side_px * OVERSAMPLING,) * 2)
+    _DRAWINGS[icon](_Pen(large))
+    return large.rotate(turn_deg).reduce(OVERSAMPLING)
+
+
+@lru_cache(maxsize=256)
+def panel_mask(width: int, height: int, radius: int, outline: int = 0, opacity: int = 255) -> Image.Image:
+    """A rounded rectangle, filled or as an outline of that width."""
+    large = Image.new("L", (width * OVERSAMPLING, height * OVERSAMPLING))
+    ImageDraw.Draw(large).rounded_rectangle(
+        (0, 0, large.width - 1, large.height - 1),
+        radius * OVERSAMPLING,
+        fill=None if outline else opacity,
+        outline=opacity,
+        width=outline * OVERSAMPLING,
+    )
+    return large.reduce(OVERSAMPLING)

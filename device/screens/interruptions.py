@@ -1,0 +1,137 @@
+"""The layouts that break in on the others: notices, questions, faults, and pairing."""
+
+from device.screens import parts
+from device.screens.icons import Icon
+from device.screens.kinds import (
+    ConfirmScreen,
+    FaultScreen,
+    GoodbyeScreen,
+    HubLostScreen,
+    IdentifyScreen,
+    LoadingScreen,
+    Notice,
+    NoticeScreen,
+    PairCodeScreen,
+    PairMeScreen,
+    Question,
+    StillPlayingScreen,
+)
+from device.screens.lettering import SMALLEST, line_height, wrap
+from device.screens.sheet import COOL, GOLD, KEY, NIGHT, PANEL, SOFT, WARM, WHITE, WHOLE, Align, Box, Sheet
+
+_NOTICE_ICONS = {Notice.TOO_LATE: Icon.CLOCK, Notice.LOW_BATTERY: Icon.BATTERY, Notice.FORBIDDEN: Icon.BULB}
+_QUESTION_ICONS = {Question.LEAVE: Icon.DOOR, Question.POWER_OFF: Icon.POWER, Question.FORGET: Icon.WARNING}
+_LINE = line_height(SMALLEST)
+
+
+def notice(sheet: Sheet, screen: NoticeScreen) -> None:
+    key = f"notice.{screen.notice}"
+    icon = _NOTICE_ICONS.get(screen.notice, Icon.DOOR)
+    parts.poster(sheet, icon, WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.do"))
+    parts.ok_key(sheet, "ok")
+
+
+def still_playing(sheet: Sheet, screen: StillPlayingScreen) -> None:
+    body = sheet.words("idle.closing", seconds=screen.close_in_s)
+    parts.poster(sheet, Icon.CLOCK, GOLD, sheet.words("idle.question"), body)
+    parts.ok_key(sheet, "yes")
+
+
+def confirm(sheet: Sheet, screen: ConfirmScreen) -> None:
+    key = f"question.{screen.question}"
+    parts.poster(
+        sheet, _QUESTION_ICONS[screen.question], WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.why")
+    )
+    parts.top_key(sheet, "yes")
+    parts.ok_key(sheet, "no")
+
+
+def hub_lost(sheet: Sheet, screen: HubLostScreen) -> None:
+    words = sheet.words
+    if screen.code is None:
+        heading = words("hub.lost" if screen.in_game else "hub.looking")
+        parts.poster(sheet, Icon.WIFI, COOL, heading, words("hub.kept" if screen.in_game else "hub.wait"))
+    else:
+        _fault_heading(sheet, screen.code)
+        sheet.text(words(f"fault.{screen.code}.do"), Box(8, 78, 224, 76))
+        if screen.in_game:
+            sheet.text(words("hub.kept"), Box(8, 160, 224, 76), SOFT)
+    if not screen.in_game:
+        parts.ok_key(sheet, "practise")
+        parts.bottom_key(sheet, "hold", Icon.POWER)
+        sheet.key_labels["bottom"] = words("said.hold_for_off")
+
+
+def loading(sheet: Sheet, screen: LoadingScreen) -> None:
+    sheet.icon(Icon.BOARD, (120, 66), 84, GOLD)
+    heading = sheet.words("loading.opening" if screen.percent is None else "loading.fetching")
+    sheet.text(heading, Box(6, 118, 228, 36), size=26)
+    if screen.percent is not None:
+        sheet.panel(Box(20, 164, 200, 20), KEY, 10)
+        sheet.panel(Box(20, 164, 20 + 180 * screen.percent // 100, 20), GOLD, 10)
+        sheet.text(sheet.words("loading.percent", percent=screen.percent), Box(6, 190, 228, 30))
+
+
+def fault(sheet: Sheet, screen: FaultScreen) -> None:
+    _fault_heading(sheet, screen.code)
+    advice = sheet.words(f"fault.{screen.code}.do")
+    bottom = parts.FOOT_Y if screen.dismissible else 238
+    height = _LINE * len(wrap(advice, SMALLEST, 224)) if screen.detail else bottom - 90
+    sheet.text(advice, Box(8, 68, 224, height))
+    if screen.detail:
+        _detail(sheet, screen, Box(2, 70 + height, 236, bottom - 70 - height))
+    if screen.dismissible:
+        parts.ok_key(sheet, "ok")
+
+
+def _fault_heading(sheet: Sheet, code: str) -> None:
+    sheet.fill(Box(0, 0, 240, 64), WARM)
+    sheet.icon(Icon.WARNING, (92, 17), 26, NIGHT)
+    sheet.text(code, Box(110, 1, 60, 32), NIGHT, 28, Align.LEFT)
+    sheet.text(sheet.words(f"fault.{code}.what"), Box(4, 31, 232, 32), NIGHT, 26)
+
+
+def _detail(sheet: Sheet, screen: FaultScreen, box: Box) -> None:
+    """What a library or a parser said, a page at a time."""
+    sheet.panel(box, PANEL)
+    lines = wrap(screen.detail, SMALLEST, box.width - 10)
+    room = max(1, box.height // _LINE)
+    first = screen.page % max(1, -(-len(lines) // room)) * room
+    for number, line in enumerate(lines[first : first + room]):
+        y = box.y + box.height % _LINE // 2 + number * _LINE
+        sheet.name(line, Box(box.x + 5, y, box.width - 10, _LINE), SOFT)
+    sheet.sentences.append(screen.detail)
+
+
+def identify(sheet: Sheet, screen: IdentifyScreen) -> None:
+    colour = parts.RGB[screen.colour]
+    paper, ink = (colour, NIGHT) if screen.lit else (NIGHT, colour)
+    sheet.fill(WHOLE, paper)
+    sheet.text(sheet.words("identify.title"), Box(6, 6, 228, 40), ink, 32)
+    sheet.icon(parts.SHAPES[screen.colour], (120, 114), 110, ink)
+    sheet.name(screen.name, Box(6, 184, 228, 46), ink, 40, Align.CENTRE)
+    sheet.say("said.unit", name=screen.name)
+
+
+def goodbye(sheet: Sheet, _: GoodbyeScreen) -> None:
+    parts.poster(sheet, Icon.POWER, SOFT, sheet.words("goodbye.title"), sheet.words("goodbye.wait"))
+
+
+def pair_me(sheet: Sheet, screen: PairMeScreen) -> None:
+    body = sheet.words(f"setback.{screen.setback}" if screen.setback else "pairing.how")
+    parts.poster(sheet, Icon.BLUETOOTH, COOL, sheet.words("pairing.title"), body)
+    parts.top_key(sheet, "practise")
+    parts.bottom_key(sheet, "hold", Icon.POWER)
+    sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
+
+
+def pair_code(sheet: Sheet, screen: PairCodeScreen) -> None:
+    half = len(screen.code) // 2
+    sheet.panel(Box(10, 48, 220, 76), WHITE, 12)
+    sheet.text(f"{screen.code[:half]} {screen.code[half:]}", Box(14, 48, 212, 76), NIGHT, 56)
+    sheet.text(
+        sheet.words("pairing.confirm" if screen.confirmed else "pairing.same"), Box(8, 130, 224, 72), size=26
+    )
+    if not screen.confirmed:
+        parts.top_key(sheet, "no")
+        parts.ok_key(sheet, "yes")

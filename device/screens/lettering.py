@@ -1,0 +1,67 @@
+"""Text on a panel 23 mm wide: one typeface, a floor to its size, and lines broken to fit.
+
+Source Sans Pro is narrow yet open, and covers Latin with its accents, Greek and Cyrillic.
+"""
+
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from PIL import Image, ImageDraw, ImageFont
+
+SMALLEST = 22  # The least size at which a line's ink, from ascender to descender, is 20 pixels high.
+ELLIPSIS = "…"
+_TYPEFACE = files("font_source_sans_pro") / "files" / "SourceSansPro-Semibold.ttf"
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont:
+    # The basic engine is in every build of Pillow, so what fits on one machine fits on all.
+    return ImageFont.truetype(str(_TYPEFACE), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def line_height(size: int) -> int:
+    return round(size * 1.09)
+
+
+@lru_cache(maxsize=1024)
+def width_of(text: str, size: int = SMALLEST) -> int:
+    return round(font(size).getlength(text))
+
+
+@lru_cache(maxsize=256)
+def line_mask(text: str, size: int) -> tuple[Image.Image, int, int]:
+    """The ink of one line, and where it lies from the line's top left corner."""
+    left, top, right, bottom = map(int, font(size).getbbox(text, anchor="ls"))
+    mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font(size), anchor="ls")
+    return mask, left, top + round(size * 0.85)
+
+
+@lru_cache(maxsize=256)
+def wrap(text: str, size: int, width: int) -> tuple[str, ...]:
+    """Broken at spaces, and inside a word only if it is wider than a line."""
+    lines: list[str] = []
+    # A Mac types an accent as a character of its own, which the basic engine would set beside its letter.
+    for word in unicodedata.normalize("NFC", text).split():
+        if lines and width_of(joined := f"{lines[-1]} {word}", size) <= width:
+            lines[-1] = joined
+            continue
+        while word:
+            lines.append(piece := _longest_start(word, size, width) or word[0])
+            word = word[len(piece) :]
+    return tuple(lines)
+
+
+def shorten(text: str, size: int, width: int) -> str:
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if width_of(text, size) <= width:
+        return text
+    return _longest_start(text, size, width - width_of(ELLIPSIS, size)).rstrip() + ELLIPSIS
+
+
+def _longest_start(text: str, size: int, width: int) -> str:
+    text = text[:width]  # No letter is narrower than a pixel.
+    while text and width_of(text, size) > width:
+        text = text[:-1]
+    return text

@@ -1,0 +1,173 @@
+"""What the layouts share: key labels, the title, a player's badge, stars, lists.
+
+A key's label is a tab on the screen's edge beside that key. OK is always the bright tab with the ringed dot,
+on the stick's side; a bright notch marks the middle key, which does the same.
+"""
+
+from collections.abc import Iterator
+
+from PIL import ImageColor
+
+from device.hardware import SCREEN_PX
+from device.screens.icons import Icon
+from device.screens.lettering import width_of
+from device.screens.sheet import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Align, Box, Rgb, Sheet
+from formats.game import COLOUR_HEX, FINDS_TO_END, Colour, Difficulty
+from formats.messages import Choice, Seat
+
+BAR = 32
+BODY = Box(6, BAR + 4, SCREEN_PX - 12, SCREEN_PX - 2 * BAR - 8)
+FOOT_Y = SCREEN_PX - BAR
+_TAB_RADIUS = 10
+_TAB_ICON = 20
+_WIDEST_LABEL = 150
+
+SHAPES = {
+    Colour.RED: Icon.DISC,
+    Colour.BLUE: Icon.SQUARE,
+    Colour.YELLOW: Icon.TRIANGLE,
+    Colour.GREEN: Icon.DIAMOND,
+    Colour.ORANGE: Icon.HEXAGON,
+    Colour.PURPLE: Icon.MOON,
+    Colour.PINK: Icon.HEART,
+    Colour.WHITE: Icon.RING,
+}
+STARS = {Difficulty.EASY: 1, Difficulty.MEDIUM: 2, Difficulty.HARD: 3}
+RGB = {colour: ImageColor.getrgb(code) for colour, code in COLOUR_HEX.items()}
+
+
+def ok_key(sheet: Sheet, label: str, *, enabled: bool = True) -> None:
+    text = sheet.words(f"key.{label}")
+    width = min(width_of(text), _WIDEST_LABEL)
+    tab, ink = (GOLD, NIGHT) if enabled else (PANEL, SOFT)
+    sheet.panel(Box(-_TAB_RADIUS, FOOT_Y + 1, _TAB_RADIUS + width + 40, BAR - 1), tab, _TAB_RADIUS)
+    sheet.icon(Icon.OK, (16, FOOT_Y + 17), _TAB_ICON, ink)
+    sheet.text(text, Box(31, FOOT_Y, width, BAR), ink, silent=True)
+    if enabled:
+        sheet.panel(Box(SCREEN_PX - 4, 106, 12, 28), GOLD, 4)
+        sheet.key_labels["ok"] = text
+
+
+def top_key(sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True) -> int:
+    """Returns where its tab begins, which is where the title must end."""
+    return _right_tab(sheet, "top", 0, label, icon, enabled)
+
+
+def bottom_key(sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True) -> None:
+    _right_tab(sheet, "bottom", FOOT_Y + 1, label, icon, enabled)
+
+
+def _right_tab(sheet: Sheet, key: str, y: int, label: str, icon: Icon | None, enabled: bool) -> int:
+    text = sheet.words(f"key.{label}")
+    width = min(width_of(text), _WIDEST_LABEL)
+    text_x = SCREEN_PX - 6 - width
+    left = text_x - 9 - (_TAB_ICON + 3 if icon else 0)
+    tab, ink = (KEY, WHITE) if enabled else (PANEL, SOFT)
+    sheet.panel(Box(left, y, SCREEN_PX - left + _TAB_RADIUS, BAR - 1), tab, _TAB_RADIUS)
+    if icon:
+        sheet.icon(icon, (left + 17, y + 16), _TAB_ICON - 2, ink)
+    sheet.text(text, Box(text_x, y, width, BAR - 1), ink, silent=True)
+    if enabled:
+        sheet.key_labels[key] = text
+    return left
+
+
+def hints_key(sheet: Sheet, on: bool) -> int:
+    left = top_key(sheet, "hints", Icon.TICK if on else Icon.BOX)
+    sheet.say("hints.on" if on else "hints.off")
+    return left
+
+
+def title(
+    sheet: Sheet, text: str, right: int = SCREEN_PX, icon: Icon | None = None, colour: Rgb = WHITE
+) -> None:
+    left = 36 if icon else 6
+    if icon:
+        sheet.icon(icon, (18, BAR // 2), 26, colour)
+    sheet.text(text, Box(left, 0, right - left - 4, BAR), colour, 26, Align.LEFT)
+
+
+def countdown(sheet: Sheet, seconds: int) -> int:
+    """At the top right. Returns where it begins."""
+    left = SCREEN_PX - 6 - width_of(str(seconds))
+    sheet.icon(Icon.CLOCK, (left - 14, BAR // 2), 20, SOFT)
+    sheet.text(str(seconds), Box(left, 0, SCREEN_PX - 6 - left, BAR), silent=True)
+    sheet.say("said.seconds", seconds=seconds)
+    return left - 26
+
+
+def poster(sheet: Sheet, icon: Icon, colour: Rgb, heading: str, body: str) -> None:
+    """A large symbol over a heading and up to three lines."""
+    sheet.icon(icon, (120, 62), 60, colour)
+    sheet.text(heading, Box(6, 96, 228, 36), WHITE, 30)
+    sheet.text(body, Box(8, 132, 224, 74), SOFT)
+
+
+def badge(sheet: Sheet, colour: Colour, middle: tuple[int, int], side: int = 22) -> None:
+    sheet.icon(SHAPES[colour], middle, side, RGB[colour])
+
+
+def stars(sheet: Sheet, difficulty: Difficulty, middle: tuple[int, int], side: int) -> None:
+    count = STARS[difficulty]
+    for number in range(count):
+        sheet.icon(Icon.STAR, (middle[0] + (2 * number + 1 - count) * side // 2, middle[1]), side, GOLD)
+
+
+def finds(sheet: Sheet, count: int, middle: tuple[int, int], side: int, colour: Rgb = WHITE) -> None:
+    """A dot for each find, and a ring for each still needed to end the game."""
+    for number in range(FINDS_TO_END):
+        x = middle[0] + (2 * number + 1 - FINDS_TO_END) * (side + 2) // 2
+        found = number < count
+        sheet.panel(
+            Box(x - side // 2, middle[1] - side // 2, side, side),
+            colour,
+            side // 2,
+            outline=0 if found else 1,
+        )
+
+
+def say_choice(sheet: Sheet, key: str, choice: Choice) -> None:
+    difficulty = sheet.words(f"difficulty.{choice.difficulty}")
+    sheet.say(key, picture=sheet.name_of(choice.target), difficulty=difficulty, points=choice.points)
+
+
+def say_score(sheet: Sheet, seat: Seat, me: Seat | None) -> None:
+    sheet.say("said.score", name=called(sheet, seat, me), score=seat.score, finds=seat.finds)
+
+
+def called(sheet: Sheet, seat: Seat, me: Seat | None) -> str:
+    name = sheet.words("said.you", name=seat.name) if me and seat.unit == me.unit else seat.name
+    return name if seat.online else sheet.words("said.away", name=name)
+
+
+def seat_row(sheet: Sheet, seat: Seat, me: Seat | None, row: Box, name_right: int) -> None:
+    """A badge and a name. One's own row is outlined, and a lost unit's badge gives way to a sign."""
+    sheet.panel(row, PANEL)
+    if me and seat.unit == me.unit:
+        sheet.panel(row, WHITE, outline=2)
+    middle = (row.x + 19, row.middle[1])
+    if seat.online:
+        badge(sheet, seat.colour, middle)
+    else:
+        away(sheet, middle)
+    sheet.name(
+        seat.name, Box(row.x + 36, row.y, name_right - row.x - 36, row.height), WHITE if seat.online else SOFT
+    )
+
+
+def away(sheet: Sheet, middle: tuple[int, int], side: int = 24) -> None:
+    sheet.icon(Icon.WIFI, middle, side * 2 // 3, SOFT)
+    sheet.icon(Icon.FORBIDDEN, middle, side, SOFT)
+
+
+def list_rows(sheet: Sheet, count: int, selected: int, shown: int) -> Iterator[tuple[int, Box, Rgb]]:
+    """The rows in sight of a list that the stick moves through, each with the ink to write on it in."""
+    first = min(max(selected - (shown - 1) // 2, 0), max(count - shown, 0))
+    pitch = (BODY.height + 4) // shown
+    for number in range(first, min(first + shown, count)):
+        row = Box(BODY.x + 18, BODY.y + (number - first) * pitch, BODY.width - 20, pitch - 4)
+        sheet.panel(row, WHITE if number == selected else PANEL)
+        if number == selected:
+            sheet.icon(Icon.POINTER, (12, row.middle[1] - 9), 14, WHITE, 90)
+            sheet.icon(Icon.POINTER, (12, row.middle[1] + 9), 14, WHITE, 270)
+        yield number, row, NIGHT if number == selected else WHITE

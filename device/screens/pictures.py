@@ -1,0 +1,64 @@
+"""The targets' pictures at the sizes that screens use, whole or in fragments, and the camera's frame."""
+
+import io
+from functools import lru_cache
+
+from PIL import Image, ImageOps
+
+from device.hardware import Frame
+from device.screens.icons import panel_mask
+from formats.pack import Pack
+
+PAPER = (255, 255, 255)
+_MARGIN = 0.04
+# The picture falls into upright strips. Each slides by this share of its side, and shrinks to this share.
+_FRAGMENTS = ((-0.2, 0.62), (0.2, 0.7), (-0.06, 0.5), (0.16, 0.6), (-0.18, 0.66))
+
+
+def corners(side_px: int) -> Image.Image:
+    return panel_mask(side_px, side_px, min(8, side_px // 8))
+
+
+@lru_cache(maxsize=24)
+def tile(encoded: bytes | None, side_px: int) -> Image.Image:
+    """On white paper, whatever its own shape and transparency."""
+    paper = Image.new("RGB", (side_px, side_px), PAPER)
+    if encoded is not None:
+        inner = round(side_px * (1 - 2 * _MARGIN))
+        with Image.open(io.BytesIO(encoded)) as source:
+            source.draft(None, (inner, inner))
+            picture = ImageOps.contain(source.convert("RGBA"), (inner, inner), Image.Resampling.LANCZOS)
+        paper.paste(picture, ((side_px - picture.width) // 2, (side_px - picture.height) // 2), picture)
+    return paper
+
+
+def picture_of(pack: Pack | None, target: str, side_px: int, scatter: float) -> Image.Image:
+    """Blank paper if the pack has no such target."""
+    whole = tile(pack.picture(target) if pack and target in pack.targets else None, side_px)
+    return _scattered(whole, scatter) if scatter else whole
+
+
+def _scattered(whole: Image.Image, scatter: float) -> Image.Image:
+    side = whole.width
+    paper = Image.new("RGB", whole.size, PAPER)
+    for number, (slide, shrink) in enumerate(_FRAGMENTS):
+        left, right = side * number // len(_FRAGMENTS), side * (number + 1) // len(_FRAGMENTS)
+        scale = 1 - (1 - shrink) * scatter
+        strip = whole.crop((left, 0, right, side)).resize(
+            (round((right - left) * scale), round(side * scale))
+        )
+        top = round((side - strip.height) / 2 + slide * scatter * side)
+        paper.paste(strip, ((left + right - strip.width) // 2, top))
+    return paper
+
+
+def fill_with(frame: Frame, width: int, height: int) -> Image.Image:
+    """The middle of the frame, as much of it as has that shape."""
+    import cv2  # Not at the top: the splash is drawn seconds before OpenCV has loaded.
+
+    rows, columns = frame.pixels.shape[:2]
+    scale = min(columns / width, rows / height)
+    left, top = int(columns - width * scale) // 2, int(rows - height * scale) // 2
+    middle = frame.pixels[top : rows - top, left : columns - left]
+    small = cv2.resize(middle, (width, height), interpolation=cv2.INTER_LINEAR)
+    return Image.frombytes("RGB", (width, height), small.data, "raw", "BGR")

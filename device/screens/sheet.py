@@ -1,0 +1,170 @@
+"""A screen laid out but not yet painted: a list of marks, and the same content as sentences.
+
+A layout writes both at once, so what a screen reader hears cannot drift from what the panel shows.
+"""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from PIL import Image, ImageColor
+
+from device.hardware import SCREEN_PX
+from device.screens.icons import Icon, icon_mask, panel_mask
+from device.screens.lettering import SMALLEST, line_height, line_mask, shorten, width_of, wrap
+from device.words import Words
+from formats.pack import Pack
+
+Rgb = tuple[int, ...]
+
+NIGHT = ImageColor.getrgb("#0e1218")
+PANEL = ImageColor.getrgb("#232b36")
+KEY = ImageColor.getrgb("#414d5e")
+SOFT = ImageColor.getrgb("#b4bfcc")
+WHITE = ImageColor.getrgb("#ffffff")
+GOLD = ImageColor.getrgb("#ffd23f")
+GREEN = ImageColor.getrgb("#4fe0a8")
+RED = ImageColor.getrgb("#d9251c")
+WARM = ImageColor.getrgb("#ff9a5c")
+COOL = ImageColor.getrgb("#7cc8ff")
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @property
+    def middle(self) -> tuple[int, int]:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+    def grown(self, by: int) -> "Box":
+        return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+
+WHOLE = Box(0, 0, SCREEN_PX, SCREEN_PX)
+
+
+class Align(Enum):
+    LEFT = 0.0
+    CENTRE = 0.5
+    RIGHT = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Ink:
+    """One colour, through a mask or else over the whole box."""
+
+    box: Box
+    colour: Rgb
+    mask: Image.Image | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A target's picture, its fragments `scatter`ed from 0 (whole) to 1."""
+
+    box: Box
+    target: str
+    scatter: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Live:
+    """The camera's frame, cropped to fill the box."""
+
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A line of text as it was set. It is `cut` if words of ours were lost for want of room."""
+
+    text: str
+    size: int
+    ink: Ink
+    cut: bool
+
+
+class Sheet:
+    def __init__(self, words: Words, pack: Pack | None) -> None:
+        self.words = words
+        self.pack = pack
+        self.marks: list[Ink | Picture | Live] = []
+        self.lines: list[Line] = []
+        self.sentences: list[str] = []
+        self.key_labels: dict[str, str] = {}
+
+    def say(self, key: str, **values: object) -> None:
+        """Put into words what the screen shows by other means."""
+        self.sentences.append(self.words(key, **values))
+
+    def name_of(self, target: str) -> str:
+        known = self.pack.targets.get(target) if self.pack else None
+        return known.name if known else target
+
+    def fill(self, box: Box, colour: Rgb) -> None:
+        self.marks.append(Ink(box, colour))
+
+    def panel(self, box: Box, colour: Rgb, radius: int = 8, *, outline: int = 0, opacity: int = 255) -> None:
+        self.marks.append(Ink(box, colour, panel_mask(box.width, box.height, radius, outline, opacity)))
+
+    def icon(
+        self, icon: Icon, middle: tuple[int, int], side: int, colour: Rgb = WHITE, turn_deg: int = 0
+    ) -> None:
+        box = Box(middle[0] - side // 2, middle[1] - side // 2, side, side)
+        self.marks.append(Ink(box, colour, icon_mask(icon, side, turn_deg)))
+
+    def picture(self, target: str, box: Box, scatter: float = 0.0) -> None:
+        self.marks.append(Picture(box, target, scatter))
+
+    def live(self, box: Box) -> None:
+        self.marks.append(Live(box))
+
+    def text(
+        self,
+        text: str,
+        box: Box,
+        colour: Rgb = WHITE,
+        size: int = SMALLEST,
+        align: Align = Align.CENTRE,
+        *,
+        silent: bool = False,
+    ) -> None:
+        """Wrapped, and centred in the box's height. It shrinks to fit, but never below SMALLEST."""
+        while size > SMALLEST and not _fits(text, size, box):
+            size = max(SMALLEST, size - 2)
+        lines = list(wrap(text, size, box.width))
+        room = max(1, box.height // line_height(size))
+        if len(lines) > room:
+            lines[room - 1 :] = [shorten(" ".join(lines[room - 1 :]), size, box.width)]
+        top = box.y + (box.height - len(lines) * line_height(size)) // 2
+        cut = not _fits(text, size, box)
+        for number, line in enumerate(lines):
+            mask, left, down = line_mask(line, size)
+            x = box.x + round((box.width - width_of(line, size)) * align.value) + left
+            ink = Ink(Box(x, top + number * line_height(size) + down, *mask.size), colour, mask)
+            self.marks.append(ink)
+            self.lines.append(Line(line, size, ink, cut))
+        if not silent:
+            self.sentences.append(text)
+
+    def name(
+        self, name: str, box: Box, colour: Rgb = WHITE, size: int = SMALLEST, align: Align = Align.LEFT
+    ) -> None:
+        """Text that people chose, which may be of any width: one line, shortened if need be, and not said."""
+        self.text(shorten(name, SMALLEST, box.width), box, colour, size, align, silent=True)
+
+
+def _fits(text: str, size: int, box: Box) -> bool:
+    whole_words = all(width_of(word, size) <= box.width for word in text.split())
+    return whole_words and len(wrap(text, size, box.width)) * line_height(size) <= box.height

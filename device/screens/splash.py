@@ -1,0 +1,19 @@
+"""The first screen. It stands apart from the others so that it can be drawn before OpenCV has loaded."""
+
+from PIL.Image import Image
+
+from device.screens.icons import Icon
+from device.screens.paint import paint
+from device.screens.sheet import GOLD, SOFT, Box, Sheet
+from device.words import load_words
+
+
+def lay_out(sheet: Sheet, _: object = None) -> None:
+    sheet.icon(Icon.EYE, (120, 78), 124, GOLD)
+    sheet.text(sheet.words("splash.name"), Box(6, 122, 228, 60), size=52)
+    sheet.text(sheet.words("splash.starting"), Box(6, 190, 228, 30), SOFT)
+
+
+def splash_image(language: str) -> Image:
+    lay_out(sheet := Sheet(load_words(language), None))
+    return paint(sheet)

@@ -1,0 +1,136 @@
+"""The layouts of the technician's menu."""
+
+from device.hardware import Key
+from device.screens import parts
+from device.screens.icons import Icon
+from device.screens.kinds import (
+    CameraTestScreen,
+    DisplayTestScreen,
+    KeyTestScreen,
+    MenuScreen,
+    Pattern,
+    PinScreen,
+    ReportScreen,
+)
+from device.screens.lettering import SMALLEST, line_height, shorten, width_of
+from device.screens.sheet import GOLD, GREEN, KEY, NIGHT, PANEL, SOFT, WARM, WHITE, WHOLE, Align, Box, Sheet
+from device.screens.viewfinder import LIVE
+
+_BLACK = (0, 0, 0)
+_BARS = (("red", (255, 0, 0), _BLACK), ("green", (0, 255, 0), _BLACK), ("blue", (0, 0, 255), WHITE))
+# Where each key is on the unit, and the sign that it bears until it is pressed.
+_KEY_PLACES = {
+    Key.UP: (66, 64, 90),
+    Key.LEFT: (24, 106, 180),
+    Key.RIGHT: (108, 106, 0),
+    Key.DOWN: (66, 148, 270),
+    Key.PRESS: (66, 106, Icon.OK),
+    Key.SHUTTER: (162, 64, Icon.CAMERA),
+    Key.KEY1: (216, 64, "1"),
+    Key.KEY2: (216, 106, "2"),
+    Key.KEY3: (216, 148, "3"),
+}
+
+
+def pin(sheet: Sheet, screen: PinScreen) -> None:
+    parts.title(sheet, sheet.words("pin.title"), parts.top_key(sheet, "back"))
+    if screen.locked_for_s:
+        sheet.icon(Icon.CLOCK, (120, 90), 60, WARM)
+        sheet.text(sheet.words("pin.locked", seconds=screen.locked_for_s), Box(8, 130, 224, 72))
+        return
+    pitch = min(52, 224 // screen.length)
+    for number in range(screen.length):
+        cell = Box(122 - pitch * screen.length // 2 + pitch * number, 76, pitch - 4, 56)
+        sheet.panel(cell, WHITE if number == screen.entered else PANEL, 6)
+        if number < screen.entered:
+            sheet.icon(Icon.DISC, cell.middle, 14)
+        elif number == screen.entered:
+            sheet.text(str(screen.digit), cell, NIGHT, 40, silent=True)
+            sheet.icon(Icon.POINTER, (cell.middle[0], cell.y - 14), 20, WHITE, 90)
+            sheet.icon(Icon.POINTER, (cell.middle[0], cell.bottom + 14), 20, WHITE, 270)
+    sheet.say("said.pin", number=screen.entered + 1, of=screen.length, digit=screen.digit)
+    if screen.wrong:
+        sheet.text(sheet.words("pin.wrong"), Box(8, 168, 224, 32), WARM, 26)
+    parts.ok_key(sheet, "next")
+
+
+def menu(sheet: Sheet, screen: MenuScreen) -> None:
+    parts.title(sheet, sheet.words("task.title"), parts.top_key(sheet, "exit"))
+    for number, row, ink in parts.list_rows(sheet, len(screen.tasks), screen.selected, 5):
+        label = sheet.words(f"task.{screen.tasks[number]}")
+        sheet.text(
+            label, Box(row.x + 10, row.y, row.width - 14, row.height), ink, align=Align.LEFT, silent=True
+        )
+        sheet.say("said.selected" if number == screen.selected else "said.entry", entry=label)
+    parts.ok_key(sheet, "go")
+    place = sheet.words("search.checking", number=screen.selected + 1, of=len(screen.tasks))
+    sheet.text(place, Box(150, parts.FOOT_Y, 84, parts.BAR), SOFT, align=Align.RIGHT)
+
+
+def camera_test(sheet: Sheet, screen: CameraTestScreen) -> None:
+    right = parts.top_key(sheet, "back")
+    parts.title(sheet, sheet.words("test.rotation", degrees=screen.rotation), right)
+    sheet.live(LIVE)
+    sheet.panel(Box(4, 160, 232, 44), NIGHT, 8, opacity=225)
+    sheet.text(sheet.words("test.focus", focus=screen.focus, best=screen.best_focus), Box(8, 162, 224, 26))
+    sheet.fill(Box(14, 190, 212, 8), KEY)
+    if width := 212 * screen.focus // max(screen.best_focus, 1):
+        sheet.fill(Box(14, 190, width, 8), GREEN)
+    if screen.unsaved:
+        parts.ok_key(sheet, "save")
+    if screen.can_turn:
+        parts.bottom_key(sheet, "turn")
+
+
+def display_test(sheet: Sheet, screen: DisplayTestScreen) -> None:
+    """Named bars show swapped colours, the border a shifted picture, and plain fields a dead pixel."""
+    if screen.pattern is Pattern.BARS:
+        for number, (name, colour, ink) in enumerate(_BARS):
+            bar = Box(80 * number, 40, 80, 110)
+            sheet.fill(bar, colour)
+            sheet.text(sheet.words(f"test.{name}"), bar, ink)
+        for step in range(16):
+            sheet.fill(Box(15 * step, 150, 15, 50), (17 * step,) * 3)
+        sheet.icon(Icon.ARROW, (20, 19), 26, WHITE, 90)
+        sheet.text(sheet.words("test.up"), Box(38, 3, 120, 32), align=Align.LEFT)
+        parts.top_key(sheet, "back")
+        parts.ok_key(sheet, "next")
+        sheet.panel(WHOLE, WHITE, 0, outline=1)
+    else:
+        sheet.fill(WHOLE, WHITE if screen.pattern is Pattern.WHITE else _BLACK)
+        sheet.say(f"test.{screen.pattern}")
+        parts.ok_key(sheet, "next")
+
+
+def key_test(sheet: Sheet, screen: KeyTestScreen) -> None:
+    parts.title(sheet, sheet.words("test.keys_work" if screen.passed else "test.press_keys"))
+    for key, (x, y, sign) in _KEY_PLACES.items():
+        cap = Box(x - 19, y - 19, 38, 38)
+        sheet.panel(cap, GREEN if key in screen.pressed else KEY)
+        if key in screen.pressed:
+            sheet.icon(Icon.TICK, (x, y), 24, NIGHT)
+        elif isinstance(sign, Icon):
+            sheet.icon(sign, (x, y), 24)
+        elif isinstance(sign, int):
+            sheet.icon(Icon.POINTER, (x, y), 20, WHITE, sign)
+        else:
+            sheet.text(str(sign), cap, size=26, silent=True)
+    sheet.say("said.keys", number=len(screen.pressed), of=len(Key))
+    if len(screen.pressed) < len(Key):
+        sheet.text(sheet.words("test.keys_end"), Box(8, 178, 224, 56), SOFT)
+
+
+def report(sheet: Sheet, screen: ReportScreen) -> None:
+    parts.title(sheet, sheet.words(f"task.{screen.task}"))
+    for number, finding in enumerate(screen.findings):
+        row = Box(8, 38 + 33 * number, 226, line_height(SMALLEST) + 6)
+        if finding.passed is not None:
+            icon, colour = (Icon.TICK, GREEN) if finding.passed else (Icon.CROSS, GOLD)
+            sheet.icon(icon, (row.x + 11, row.middle[1]), 20, colour)
+            row = Box(row.x + 30, row.y, row.width - 30, row.height)
+        key = f"finding.{finding.what}"
+        value = shorten(finding.value, SMALLEST, row.width - 2 - width_of(sheet.words(key, value="")))
+        sheet.text(sheet.words(key, value=value), row, align=Align.LEFT, silent=True)
+        outcome = {None: "said.entry", True: "said.passed", False: "said.failed"}[finding.passed]
+        sheet.say(outcome, entry=sheet.words(key, value=finding.value))
+    parts.ok_key(sheet, "back")

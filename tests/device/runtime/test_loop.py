@@ -1,0 +1,221 @@
+"""The loop with its real threads and the real matcher."""
+
+import threading
+
+import cv2
+import pytest
+
+from device.capture import CameraStuck
+from device.core import unit as core
+from device.faults import Code, Fault
+from device.hardware import Frame, Key
+from device.infer import Matcher
+from device.runtime import judge, loop
+from device.screens import kinds
+from device.screens.kinds import FaultScreen, OfferScreen, SearchScreen, Shutter, Task, Trend
+from formats.game import Miss
+from tests.device.runtime.rig import GREY, Rig, right_photo
+from tests.support.servers import wait_for
+
+OK, TOP, BOTTOM = Key.PRESS, Key.KEY1, Key.KEY3
+
+
+class Watchdog:
+    def __init__(self):
+        self.is_ready, self.feeds, self.feeders = False, 0, set()
+
+    def ready(self):
+        self.is_ready = True
+
+    def feed(self, _now_s):
+        self.feeds += 1
+        self.feeders.add(threading.current_thread())
+
+    def wait_for_ticks(self, count):
+        feeds = self.feeds
+        wait_for(lambda: self.feeds >= feeds + count)
+
+
+@pytest.fixture
+def watchdog():
+    return Watchdog()
+
+
+@pytest.fixture
+def practice(tmp_path, watchdog):
+    with Rig().with_loop(tmp_path, profile={"practice_only": True}, watchdog=watchdog) as rig:
+        rig.sees(OfferScreen)
+        yield rig
+
+
+def hunt(rig):
+    rig.press(OK)
+    return rig.sees(SearchScreen).choice.target
+
+
+def test_practice_is_judged_by_the_matcher_with_hints_and_no_hub(practice):
+    target = hunt(practice)
+    practice.press(OK)
+    assert wait_for(lambda: practice.loop.screen.miss) in Miss
+    practice.point_at(right_photo(target))
+    wait_for(lambda: practice.loop.screen.warmth.trend is Trend.HOT)
+    practice.sees(SearchScreen, shutter=Shutter.ARMED)
+    practice.press(OK)
+    assert practice.sees(kinds.FoundScreen).choice.target == target
+
+
+def test_the_shot_is_the_sharpest_of_the_last_frames(practice, monkeypatch):
+    sharp = right_photo(hunt(practice))
+    shaken = Frame(cv2.blur(sharp.pixels, (31, 31)), sharp.hfov_deg)
+    monkeypatch.setattr(judge.CameraFeed, "around", lambda *_: [shaken, sharp, shaken])
+    practice.press(OK)
+    practice.sees(kinds.FoundScreen)
+
+
+def test_an_unchanged_screen_is_not_redrawn_and_takes_no_frames(practice, watchdog):
+    wait_for(lambda: practice.camera.is_open)
+    watchdog.wait_for_ticks(3)
+    before = practice.panel.shown, practice.camera.captures
+    watchdog.wait_for_ticks(5)
+    assert (practice.panel.shown, practice.camera.captures) == before
+
+
+def test_only_the_main_loop_feeds_the_watchdog(practice, watchdog):
+    hunt(practice)
+    watchdog.wait_for_ticks(3)
+    assert (watchdog.is_ready, watchdog.feeders) == (True, {practice.thread})
+
+
+def test_the_viewfinder_moves_on_while_a_shot_is_judged(practice, monkeypatch):
+    release = threading.Event()
+    real = Matcher.judge
+    monkeypatch.setattr(Matcher, "judge", lambda *arguments: release.wait() and real(*arguments))
+    hunt(practice)
+    practice.press(OK)
+    practice.sees(SearchScreen, shutter=Shutter.JUDGING)
+    shown = practice.panel.shown
+    wait_for(lambda: practice.panel.shown > shown + 3)
+    assert practice.loop.screen.shutter is Shutter.JUDGING
+    release.set()
+    wait_for(lambda: practice.loop.screen.miss)
+
+
+def test_a_shot_goes_before_a_waiting_hint(practice, watchdog, monkeypatch):
+    calls, release = [], threading.Event()
+    hint, verdict = Matcher.hint, Matcher.judge
+    monkeypatch.setattr(
+        Matcher, "hint", lambda *given: calls.append("hint") or (release.wait() and hint(*given))
+    )
+    monkeypatch.setattr(Matcher, "judge", lambda *given: calls.append("shot") or verdict(*given))
+    hunt(practice)
+    wait_for(lambda: calls)
+    watchdog.wait_for_ticks(8)  # More hints are asked for meanwhile.
+    practice.press(OK)
+    practice.sees(SearchScreen, shutter=Shutter.JUDGING)
+    release.set()
+    wait_for(lambda: len(calls) > 1)
+    assert calls[:2] == ["hint", "shot"]
+
+
+def test_a_camera_fault_is_a_screen_until_the_camera_is_back(practice):
+    hunt(practice)
+    practice.camera.frame = Fault(Code.CAMERA_STALLED, "no frame came in time")
+    practice.sees(FaultScreen, code=Code.CAMERA_STALLED, dismissible=False)
+    practice.camera.frame = GREY
+    practice.sees(SearchScreen)
+
+
+def test_a_missing_camera_shows_at_the_start(tmp_path):
+    rig = Rig()
+    rig.camera.frame = Fault(Code.NO_CAMERA)
+    with rig.with_loop(tmp_path, profile={"practice_only": True}):
+        rig.sees(FaultScreen, code=Code.NO_CAMERA)
+        assert "E12" in rig.loop.reading
+
+
+def test_a_stuck_camera_ends_the_loop_for_a_restart(practice):
+    hunt(practice)
+    practice.camera.frame = CameraStuck(Code.CAMERA_STALLED)
+    assert wait_for(lambda: practice.error).code is Code.CAMERA_STALLED
+
+
+def test_a_stuck_matcher_ends_the_loop_for_a_restart(practice, monkeypatch):
+    release = threading.Event()
+    hunt(practice)
+    monkeypatch.setattr(Matcher, "hint", lambda *_: release.wait())
+    monkeypatch.setattr(judge, "STUCK_AFTER_S", 0.0)
+    monkeypatch.setattr(judge, "FRAME_WAIT_S", 0.0)
+    assert wait_for(lambda: practice.error).code is Code.MATCHER_FAILED
+    release.set()
+
+
+def test_a_matcher_that_fails_is_a_fault_and_then_the_viewfinder_again(practice, monkeypatch):
+    monkeypatch.setattr(Matcher, "judge", lambda *_: 1 / 0)
+    hunt(practice)
+    practice.press(OK)
+    practice.sees(FaultScreen, code=Code.MATCHER_FAILED)
+    practice.press(OK)
+    practice.sees(SearchScreen, shutter=Shutter.ARMED)
+
+
+@pytest.mark.parametrize(("module", "name"), [(core.Practice, "press"), (loop, "render")])
+def test_even_a_crash_ends_on_a_screen_with_a_way_out(practice, monkeypatch, module, name):
+    def crash_once(*_):
+        monkeypatch.undo()
+        raise KeyError
+
+    monkeypatch.setattr(module, name, crash_once)
+    practice.press(Key.RIGHT)
+    practice.sees(FaultScreen, code=Code.CRASHED, detail="KeyError")
+    practice.press(OK)
+    practice.sees(OfferScreen)
+
+
+def test_a_silent_battery_is_reported_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "VITALS_EVERY_S", 0.0)
+    rig = Rig()
+    rig.board.battery = Fault(Code.BATTERY_UNREADABLE)
+    with rig.with_loop(tmp_path):
+        rig.sees(FaultScreen, code=Code.BATTERY_UNREADABLE)
+        rig.press(OK)
+        samples = rig.board.samples
+        wait_for(lambda: rig.board.samples > samples + 3)
+        assert rig.loop.screen == kinds.PairMeScreen()
+
+
+def test_an_idle_unit_dims_and_closes_its_camera(tmp_path):
+    with Rig().with_loop(tmp_path, profile={"dim_after_s": 0.3}) as rig:
+        wait_for(lambda: rig.panel.brightness == core.DIM and rig.camera.captures and not rig.camera.is_open)
+        captures = rig.camera.captures
+        wait_for(lambda: rig.press(Key.UP) or rig.camera.captures > captures)
+
+
+def test_switching_off_says_goodbye_first(tmp_path):
+    with Rig().with_loop(tmp_path) as rig:
+        rig.sees(kinds.PairMeScreen)
+        rig.hold(BOTTOM)
+        rig.press(TOP)
+        wait_for(lambda: rig.board.off)
+        rig.sees(kinds.GoodbyeScreen)
+
+
+def test_the_self_tests_measure_the_real_matcher_and_the_real_focus(tmp_path):
+    with Rig().with_loop(tmp_path) as rig:
+        rig.sees(kinds.PairMeScreen)
+        rig.hold(TOP)
+        rig.press(OK)
+        sharp = rig.camera.frame = right_photo("cat")
+        best = wait_for(lambda: rig.sees(kinds.CameraTestScreen).focus)
+        rig.camera.frame = Frame(cv2.blur(sharp.pixels, (7, 7)), None)
+        wait_for(lambda: rig.loop.screen.focus < best / 2)
+        rig.press(TOP, *[Key.DOWN] * 3, OK)
+        rig.sees(kinds.ReportScreen, task=Task.SPEED)
+        assert float(wait_for(lambda: rig.loop.screen.findings[0].value)) > 0
+
+
+def test_stopping_leaves_no_thread_and_closes_the_camera(tmp_path):
+    before = set(threading.enumerate())
+    with Rig().with_loop(tmp_path, profile={"practice_only": True}) as rig:
+        rig.sees(OfferScreen)
+        hunt(rig)
+    assert (set(threading.enumerate()) - before, rig.camera.is_open, rig.error) == (set(), False, None)

@@ -110,8 +110,9 @@ def scatter(structure: Structure, pose: Pose, landing: Landing) -> float:
         seen = unit(points_mm - elsewhere.eye_mm) @ elsewhere.axes.T
         seen = seen[:, :2] @ (1, 1j) / seen[:, 2]
         zoom = (places[second] - places[first]) / (seen[second] - seen[first] + 1e-12)
-        errors = np.abs((seen - seen[first, None]) * zoom[:, None] + places[first, None] - places)
-        held.append(((errors < _IN_PLACE) & (reach > 0.999)).mean(axis=1).max(initial=0))
+        errors = seen * zoom[:, None] + (places[first] - seen[first] * zoom)[:, None] - places
+        in_place = errors.real**2 + errors.imag**2 < _IN_PLACE**2
+        held.append((in_place & (reach > 0.999)).mean(axis=1).max(initial=0))
     return 1 - float(np.mean(held))
 
 

@@ -62,7 +62,7 @@ def transform(homography: Floats, points: Floats) -> Floats:
     return flat
 
 
-def fill(image: Pixels, polygon_px: Floats, colour: tuple[float, ...]) -> None:
-    """Fill with a smooth edge. OpenCV spreads it about half a pixel outwards, so neighbours leave no seam."""
+def fill(image: Pixels, polygon_px: Floats, colour: tuple[float, ...], *, smooth: bool = True) -> None:
+    """OpenCV spreads a smooth edge about half a pixel outwards, so that neighbours leave no seam."""
     corners = np.rint(polygon_px * (1 << _SUBPIXEL_BITS)).astype(np.int32)
-    cv2.fillConvexPoly(image, corners, colour, cv2.LINE_AA, _SUBPIXEL_BITS)
+    cv2.fillConvexPoly(image, corners, colour, cv2.LINE_AA if smooth else cv2.LINE_8, _SUBPIXEL_BITS)

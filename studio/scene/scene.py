@@ -23,6 +23,7 @@ from studio.scene.structure import Structure
 FORMAT = 1
 GEOMETRY = f"{SCENE}scene.json"
 MAX_SOLIDS = 64
+MAX_FACES = 255  # The renderer numbers them in a byte.
 MAX_TEXTURE_SIDE_PX = 4096
 MAX_TEXTURE_PIXELS = 40_000_000  # Of all faces together.
 _FLAT_WITHIN_MM = 0.05
@@ -97,6 +98,8 @@ def _read(pack: Pack) -> Scene:
     if missing := sorted(pack.targets.keys() - geometry.viewpoints.keys()):
         raise PackError(f"it has no viewpoint for {missing[0]!r}")
     structure = Structure(Face.base(geometry.side_mm), tuple(map(_solid, geometry.solids)))
+    if len(structure.faces) > MAX_FACES:
+        raise PackError(f"it has more than {MAX_FACES} faces")
     for first, second in itertools.combinations(structure.solids, 2):
         if first.name == second.name:
             raise PackError(f"two solids are named {first.name}")

@@ -65,15 +65,15 @@ class Structure:
             on_base = (heights[0] > 0) & (nearness[0] > 0) & (np.abs(ground).max(axis=1) <= self.side_mm / 2)
             nearest = np.maximum(nearness[0], 0)  # The table stops a ray as the base does.
             faces = np.where(on_base, 0, NOTHING)
-            for index in range(len(self.solids)):
-                own = self.owners == index
-                front, back = np.flatnonzero(own & (heights > 0)), np.flatnonzero(own & (heights < 0))
-                if not front.size:
+            for first, end in itertools.pairwise(self._first_faces):
+                front = first + (heights[first:end] > 0).nonzero()[0]
+                back = first + (heights[first:end] < 0).nonzero()[0]
+                if not front.size:  # The ray starts inside, and sees out.
                     continue
                 entry, leaving = nearness[front].min(axis=0), nearness[back].max(axis=0, initial=0)
-                met = np.flatnonzero((entry > leaving) & (entry > nearest))
-                nearest[met] = entry[met]
-                faces[met] = front[nearness[np.ix_(front, met)].argmin(axis=0)]
+                if (met := ((entry > leaving) & (entry > nearest)).nonzero()[0]).size:
+                    nearest[met] = entry[met]
+                    faces[met] = front[nearness[front[:, None], met].argmin(axis=0)]
             return np.where(faces == NOTHING, np.inf, 1 / nearest), faces
 
     def before(self, eye_mm: ArrayLike) -> Flags:
@@ -81,6 +81,10 @@ class Structure:
         x, y, _ = np.asarray(eye_mm, float)
         in_front: Flags = self._dividers @ (x, y, 1) > 0
         return in_front
+
+    @cached_property
+    def _first_faces(self) -> list[int]:
+        return list(itertools.accumulate((len(solid.faces) for solid in self.solids), initial=1))
 
     @cached_property
     def _dividers(self) -> Floats:

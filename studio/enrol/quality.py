@@ -80,7 +80,9 @@ class _Corners:
     @classmethod
     def of(cls, reference: Reference) -> "_Corners":
         grey = cv2.cvtColor(reference.middle(3.0), cv2.COLOR_BGR2GRAY)
-        points, descriptors = cv2.ORB.create(300, fastThreshold=8).detectAndCompute(grey, None)
+        points, descriptors = cv2.ORB.create(300, fastThreshold=8).detectAndCompute(
+            grey, np.full_like(grey, 255)
+        )
         places = np.array([point.pt for point in points]).reshape(-1, 2) - len(grey) / 2
         return cls(reference, places / reference.region.width, descriptors)
 

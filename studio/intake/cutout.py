@@ -49,7 +49,7 @@ def _key_out_background(pixels: NDArray[np.uint8]) -> None:
 
 
 def _border(pixels: NDArray[np.generic]) -> NDArray[np.float64]:
-    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]).astype(np.float64)
+    return np.asarray(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]), np.float64)
 
 
 def _outlined_if_pale(subject: Image.Image) -> Image.Image:

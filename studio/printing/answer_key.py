@@ -62,7 +62,7 @@ def draw_answer_key(sheet: Sheet, pack: Pack, scene: Scene) -> None:
         _draw_viewpoints(sheet, scene, [poses[t.id] for t in targets], below + 2j, list_top - below.imag - 8)
         for index, target in enumerate(targets):
             at = complex(index // rows * WIDTH_MM / _COLUMNS, list_top + index % rows * row_mm)
-            sheet.line(at, at + WIDTH_MM / _COLUMNS - 2, Pen(MID_GREY, 0.15))
+            sheet.line((at, at + WIDTH_MM / _COLUMNS - 2), Pen(MID_GREY, 0.15))
             _badge(sheet, at + _BADGE_MM + row_mm / 2 * 1j, index + 1)
             _draw_entry(sheet, pack, target, directions(poses[target.id], scene.side_mm), at + 6, row_mm)
 
@@ -81,13 +81,13 @@ def _draw_viewpoints(sheet: Sheet, scene: Scene, poses: list[Pose], corner: comp
     for eye, picture in zip(
         place(eyes), place(figures.from_above([p.look_at_mm for p in poses])), strict=True
     ):
-        sheet.arrow(eye, picture, Pen(ACCENT, 0.2))
+        sheet.arrow((eye, picture), Pen(ACCENT, 0.2))
     badges: list[complex] = []
     for number, eye in enumerate(place(eyes).tolist(), start=1):
         # One viewpoint may lie above another. Its number then steps aside, on a short stalk.
         spots = (eye + cmath.rect(step / 4, step * 2.4) for step in range(200))
         badges.append(next((s for s in spots if all(abs(s - b) > 2.1 * _BADGE_MM for b in badges)), eye))
-        sheet.line(eye, badges[-1], Pen(INK, 0.3))
+        sheet.line((eye, badges[-1]), Pen(INK, 0.3))
         _badge(sheet, badges[-1], number)
 
 

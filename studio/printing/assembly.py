@@ -30,6 +30,7 @@ from studio.printing.sheet import (
     Type,
 )
 from studio.scene import Pose, Renderer, Scene, Solid
+from studio.scene.arrays import Pixels
 
 _PORTRAIT = complex(104, 82)
 _FIGURE = complex(58, 33)
@@ -57,18 +58,17 @@ def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str) -> None:
         printing = (
             f"Print pages {plan.tiles[0].page} to {last_card} on the card: one-sided, in colour, at 100% "
             '("actual size"). The other pages go on plain paper. Print one page first and measure the ruler '
-            "at its head. The units know this board by its true size and by the id on every page, so do not "
-            "mix in pages with another id."
+            "at its head. Pages fit together only if they have the same id under their headings."
         )
         sheet.paragraph(sheet.paragraph(108j, WIDTH_MM, "Printing", STRONG) + 1j, WIDTH_MM, printing)
         sheet.text(137j, "The solids, and which pages to print again if one is spoilt", STRONG)
         _draw_solids(sheet, scene, plan, 143j)
 
 
-def _portrait(scene: Scene) -> np.typing.NDArray[np.uint8]:
+def _portrait(scene: Scene) -> Pixels:
     side = scene.side_mm
-    pose = Pose((0.75 * side, -1.5 * side, 1.15 * side), (0.02 * side, -0.05 * side, 0.02 * side))
-    return Renderer(scene).render(pose, (round(_PORTRAIT.real * 12), round(_PORTRAIT.imag * 12)), 39)
+    pose = Pose((0.75 * side, -1.5 * side, 1.15 * side), (-0.02 * side, -0.06 * side, 0.02 * side))
+    return Renderer(scene).render(pose, (round(_PORTRAIT.real * 12), round(_PORTRAIT.imag * 12)), 43)
 
 
 def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> None:
@@ -120,7 +120,7 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
     steps = [
         _Step(
             "Lay the base",
-            "Cut each tile out with the knife and ruler, taking the black line just away. Lay them all out "
+            "Cut each tile out with knife and ruler, along the inside of the black line. Lay them all out "
             "dry as shown, edge to edge with no gap and no overlap. Then glue them to the backing, starting "
             "with the middle ones, and leave it under books to dry flat.",
             lambda at: _draw_tiling(sheet, plan, at, _FIGURE),
@@ -129,12 +129,12 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
             "Score the folds",
             "Work on one solid at a time. Press a groove along every dashed line, on the printed side, "
             "without cutting. The dashes stop where a picture crosses a fold: carry straight on, from corner "
-            "to corner. Score along the foot of every grey tab too.",
+            "to corner.",
             lambda at: _draw_net(sheet, net, at, cutting=False),
         ),
         _Step(
             "Cut out",
-            "Cut round the solid black line and take it just away. Any colour outside it is spare. A number "
+            "Cut along the inside of the solid black line. Any colour outside it is spare. A number "
             "outside the line says which tab goes under that edge: pencil it on the back as you cut.",
             lambda at: _draw_net(sheet, net, at, cutting=True),
         ),
@@ -163,7 +163,7 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
     with sheet.page("Putting it together"):
         for number, step in enumerate(steps):
             top = (1 + number * _STEP_MM) * 1j
-            sheet.line(top, top + WIDTH_MM, Pen(MID_GREY, 0.15))
+            sheet.line((top, top + WIDTH_MM), Pen(MID_GREY, 0.15))
             step.draw(top + 1 + 3.7j)
             left = _FIGURE.real + 7
             sheet.disc(top + left + 3 + 8j, 3, INK)
@@ -194,12 +194,12 @@ def _draw_net(sheet: Sheet, net: Piece, corner: complex, *, cutting: bool) -> No
     for tab in net.tabs:
         sheet.shape(place(tab.outline), PALE)
         for ends in flat.edges(place(tab.outline))[:-1]:
-            sheet.line(*ends, cut)
+            sheet.line(ends, cut)
     for panel in net.panels:
         sheet.shape(place(panel.outline), figures.CARD)
     for edge, ends in (item for panel in net.panels for item in panel.edges.items()):
         if edge[::-1] not in net.hinges:
-            sheet.line(*place(ends), fold if edge in folds else cut)
+            sheet.line(place(ends), fold if edge in folds else cut)
     for flap in (*net.labels, *(tab for tab in net.tabs if tab.label == net.labels[0].label)):
         along = flat.direction(flap.outline[[0, 3]])
         at = complex(place(flap.outline).mean()) + (along * 0.8j if flap in net.labels else 0)
@@ -209,19 +209,18 @@ def _draw_net(sheet: Sheet, net: Piece, corner: complex, *, cutting: bool) -> No
 def _draw_folding(sheet: Sheet, solid: Solid, corner: complex) -> None:
     """The pyramid with its last face still ajar, and the tab that will go under it."""
     left, right, back, far, apex = sketched(solid.vertices_mm)
-    ajar = right + 15 + 9j
+    swung = left - 17 + 11j
     tab = flat.beside(flat.outline(apex, right), 7, 30, 40)
-    place = fitting(flat.outline(left, back, apex, ajar, left - 14 + 6j), corner, _FIGURE)
+    place = fitting(flat.outline(left, back, apex, swung, right + 4j), corner, _FIGURE)
     sheet.shape(place(flat.outline(left, far, apex)), MID_GREY, OUTLINE)
     sheet.shape(place(flat.outline(far, back, apex)), MID_GREY, OUTLINE)
     sheet.shape(place(flat.outline(right, back, apex)), figures.SHADED_CARD, OUTLINE)
     sheet.shape(place(tab), PALE, OUTLINE)
-    swung = left - 17 + 11j
     sheet.shape(place(flat.outline(swung, left, apex)), figures.CARD, OUTLINE)
     sheet.text(
         complex(place(tab).mean()), "X5", Type(2.3, True), align=CENTRE, along=-flat.direction(tab[[3, 0]])
     )
-    sheet.arrow(*place(flat.outline(swung + 4 + 0.5j, right - 4 + 2.5j)), _POINTER)
+    sheet.arrow(place(flat.outline(swung + 4 + 0.5j, right - 4 + 2.5j)), _POINTER)
 
 
 def _draw_standing(sheet: Sheet, solid: Solid, corner: complex) -> None:
@@ -233,5 +232,5 @@ def _draw_standing(sheet: Sheet, solid: Solid, corner: complex) -> None:
     sheet.shape(place(sketched(foot)), PALE, Pen(GREY, 0.2))
     sheet.text(complex(place(sketched(foot)).mean()), "X", replace(SMALL, bold=True), align=CENTRE)
     for ends in zip(place(sketched(lifted.vertices_mm[:3])), place(sketched(foot[:3])), strict=True):
-        sheet.arrow(*ends, _POINTER)
+        sheet.arrow(ends, _POINTER)
     figures.draw_solid(sheet, lifted, place)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.net_pages import CUT
@@ -17,7 +15,7 @@ from studio.scene.shapes import BLEED_MM as TEXTURE_BLEED_MM
 
 # Each side of the base, and the way out through it on a plan with north up.
 SIDES = {"north": -1j, "east": 1 + 0j, "south": 1j, "west": -1 + 0j}
-_RIM_LINE_MM = 4.0
+_RIM_LINE_MM = 3.2  # A board leaves its outer 6 mm bare.
 _RIM_TYPE = Type(2.8, colour=GREY)
 _TEXTURE_CORNER = complex(TEXTURE_BLEED_MM, TEXTURE_BLEED_MM)
 
@@ -42,7 +40,7 @@ def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, 
             with sheet.clipped(outline):
                 for solid in scene.solids:
                     _draw_place(sheet, solid, scene.base, move)
-                _draw_rim(sheet, scene, move, paintwork, name)
+                _draw_rim(sheet, scene, move, name)
             _draw_margins(sheet, tile, tiles, outline)
         yield
 
@@ -64,18 +62,13 @@ def _draw_place(sheet: Sheet, solid: Solid, base: Face, move: Move) -> None:
         sheet.text(complex(ends.mean()) - 4.5j * along, label, Type(3.2, True), align=CENTRE, along=along)
 
 
-def _draw_rim(sheet: Sheet, scene: Scene, move: Move, paintwork: Paintwork, name: str) -> None:
-    """The middle of each side, from which the answer key measures, and the board's name and id."""
-    centre, half_mm = complex(*scene.base.size_mm) / 2, scene.side_mm / 2
+def _draw_rim(sheet: Sheet, scene: Scene, move: Move, name: str) -> None:
+    """The middle of each side, from which the answer key measures, and the board's id to the left of it."""
+    centre = move.shift + complex(*scene.base.size_mm) / 2
     for side, outward in SIDES.items():
-        along, middle = outward / 1j, centre + outward * (half_mm - _RIM_LINE_MM)
-        for offset_mm, words in ((0, f"| {side.upper()} |"), (-2 * half_mm / 3, name)):
-            words = _RIM_TYPE.shortened(words, 2 * half_mm / 3 - 20)
-            reach_mm = _RIM_TYPE.width_mm(words) / 2
-            spots = middle + along * (offset_mm + np.arange(-reach_mm, reach_mm + 2, 2))
-            if all(paintwork.is_bare(spot, 2) for spot in spots):
-                at = move.shift + middle + along * offset_mm
-                sheet.text(at, words, _RIM_TYPE, align=CENTRE, along=along)
+        along, middle = outward / 1j, centre + outward * (scene.side_mm / 2 - _RIM_LINE_MM)
+        sheet.text(middle, f"| {side.upper()} |", _RIM_TYPE, align=CENTRE, along=along)
+        sheet.text(middle - along * scene.side_mm / 3, name, _RIM_TYPE, align=CENTRE, along=along)
 
 
 def _draw_margins(sheet: Sheet, tile: Tile, tiles: Sequence[Tile], outline: Points) -> None:
@@ -85,7 +78,7 @@ def _draw_margins(sheet: Sheet, tile: Tile, tiles: Sequence[Tile], outline: Poin
         beside = [t for t in tiles if abs(t.corner - tile.corner - hand * tile.size.real) < 1]
         words = f"Tile {beside[0].page} joins this edge" if beside else "Outer edge of the board"
         at = middle + hand * (tile.size.real / 2 + 5)
-        sheet.text(at, f"{words}. Cut the black line just away.", SMALL, align=CENTRE, along=-1j)
+        sheet.text(at, f"{words}. Cut along the inside of the black line.", SMALL, align=CENTRE, along=-1j)
     scale = 11 / max((t.corner + t.size).real for t in tiles)
     for other in tiles:
         corner, size = outline[3].imag * 1j + 0.5 + other.corner * scale, other.size * scale

@@ -1,5 +1,6 @@
 """The whole of board.pdf."""
 
+import gc
 import io
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -32,6 +33,7 @@ def write_board_pdf(
     file = io.BytesIO()
     sheet = Sheet(file, Paper(paper), pack.name, _board_id(pack), plan.page_count)
     for _ in _draw_pages(sheet, plan, pack, scene, paint):
+        gc.collect()  # ReportLab leaves each decoded image in a reference cycle: 300 MB over a board.
         progress()
     sheet.save()
     try:

@@ -33,6 +33,9 @@ class Move:
     def __call__(self, points: Points) -> Points:
         return points * self.turn + self.shift
 
+    def back(self, points: Points) -> Points:
+        return (points - self.shift) / self.turn
+
 
 def points_of(xy: Floats) -> Points:
     return np.asarray(xy[:, 0] + 1j * xy[:, 1], complex)
@@ -55,8 +58,9 @@ def edges(corners: Points) -> Points:
     return np.column_stack([corners, np.roll(corners, -1)])
 
 
-def corner_angles_deg(outline: Points) -> Floats:
-    return np.abs(np.angle((np.roll(outline, 1) - outline) / (np.roll(outline, -1) - outline), deg=True))
+def corner_angles_deg(corners: Points) -> Floats:
+    back, on = np.roll(corners, 1) - corners, np.roll(corners, -1) - corners
+    return np.asarray(np.abs(np.angle(back / on, deg=True)))
 
 
 def beside(edge: Points, depth_mm: float, start_deg: float = 90, end_deg: float = 90) -> Points:
@@ -70,16 +74,16 @@ def beside(edge: Points, depth_mm: float, start_deg: float = 90, end_deg: float 
     return np.array([edge[0], edge[0] + step * (1j + start_run), edge[1] + step * (1j - end_run), edge[1]])
 
 
-def grown(outline: Points, margin_mm: float) -> Points:
+def grown(corners: Points, margin_mm: float) -> Points:
     """A convex outline with each side moved out by the margin, and its corners cut off."""
-    return np.concatenate([edge + direction(edge) * 1j * margin_mm for edge in edges(outline)])
+    return np.concatenate([edge + direction(edge) * 1j * margin_mm for edge in edges(corners)])
 
 
 def overlap(first: Points, second: Points) -> bool:
     """Whether two convex outlines share more than an edge: true unless a side of one keeps the other out."""
-    for outline, other in ((first, second), (second, first)):
-        sides = np.roll(outline, -1) - outline
-        heights = ((other - outline[:, None]) * (np.abs(sides) / sides)[:, None]).imag
+    for own, other in ((first, second), (second, first)):
+        sides = np.roll(own, -1) - own
+        heights = ((other - own[:, None]) * (np.abs(sides) / sides)[:, None]).imag
         if (heights.min(axis=1) > -_TOUCHING_MM).any():
             return False
     return True

@@ -10,15 +10,16 @@ import numpy as np
 
 from studio.printing import flat
 from studio.printing.flat import Points
-from studio.printing.nets import Edge, Flap, Panel, Piece, floor_labels
+from studio.printing.nets import Flap, Panel, Piece, floor_labels
 from studio.printing.paintwork import Paint, Paintwork
 from studio.printing.paper import BLEED_MM
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, Pen, Sheet, Type
 from studio.scene import Solid
 
 CUT = Pen(INK, 0.5)  # Half of its width is painted over again.
-FOLD = Pen(GREY, 0.18)
-_DASH_MM, _DASH_EVERY_MM = 1.6, 4.0
+_DASH_MM, _DASH_EVERY_MM = 1.6, 3.2
+_FOLD = Pen(GREY, 0.18)
+_TAB_FOLD = Pen(GREY, 0.36, (_DASH_MM, _DASH_EVERY_MM - _DASH_MM))  # Only its half on the tab shows.
 _CLEARANCE_MM = 1.0
 _POINTER_MM = 1.8
 _TAB_TYPE, _LABEL_TYPE = Type(3.0, bold=True), Type(2.6, bold=True)
@@ -40,37 +41,36 @@ def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
     paintwork = {panel: Paintwork(panel.face, paint) for panel in piece.panels}
     printers = {panel: work.printer(0, complex(*panel.face.size_mm)) for panel, work in paintwork.items()}
     panel_of = {edge: panel for panel in piece.panels for edge in panel.edges}
-    folds = [*piece.hinges, *(tab.edge for tab in piece.tabs)]
+    uncut = {*piece.hinges, *(hinge[::-1] for hinge in piece.hinges), *(tab.edge for tab in piece.tabs)}
 
-    for tab in piece.tabs:
-        sheet.shape(tab.outline, PALE)
     for panel, print_paint in printers.items():
         print_paint(sheet, panel.placement, flat.grown(panel.outline, BLEED_MM))
+    for tab in piece.tabs:  # Over the bleed, or the grey would begin beside the fold and be taken for it.
+        sheet.shape(tab.outline, PALE)
+        sheet.line(tab.outline[[0, 3]], _TAB_FOLD)
+        for ends in flat.edges(tab.outline)[:-1]:
+            sheet.line(ends, Pen(INK, CUT.width_mm / 2))
     for edge, panel in panel_of.items():
-        if edge not in folds and edge[::-1] not in piece.hinges:
-            sheet.line(*panel.edges[edge], CUT)
-    for tab in piece.tabs:
-        for start, end in flat.edges(tab.outline)[:-1]:
-            sheet.line(start, end, Pen(INK, CUT.width_mm / 2))
+        if edge not in uncut:
+            sheet.line(panel.edges[edge], CUT)
     for panel, print_paint in printers.items():
         print_paint(sheet, panel.placement, panel.outline)
-    for fold in folds:
-        sides = [
-            (edge, panel_of[edge]) for edge in (fold, fold[::-1]) if edge == fold or fold in piece.hinges
-        ]
-        _draw_fold(sheet, sides, paintwork)
     for hinge in piece.hinges:
-        _point_at_ends(sheet, panel_of[hinge].edges[hinge], piece)
+        ends = panel_of[hinge].edges[hinge]
+        _draw_fold(
+            sheet, ends, [(panel_of[edge], paintwork[panel_of[edge]]) for edge in (hinge, hinge[::-1])]
+        )
+        _point_at_ends(sheet, ends, piece)
 
 
-def _draw_fold(sheet: Sheet, sides: list[tuple[Edge, Panel]], paintwork: dict[Panel, Paintwork]) -> None:
-    ends = sides[0][1].edges[sides[0][0]]
+def _draw_fold(sheet: Sheet, ends: Points, sides: list[tuple[Panel, Paintwork]]) -> None:
     half_dash = flat.direction(ends) * _DASH_MM / 2
-    count = int(flat.length(ends) / _DASH_EVERY_MM)
-    for middle in ends[0] + (ends[1] - ends[0]) * (np.arange(count) + 0.5) / count:
-        places = ((panel, (middle - panel.placement.shift) / panel.placement.turn) for _, panel in sides)
-        if all(paintwork[panel].is_bare(at, _DASH_MM / 2 + _CLEARANCE_MM) for panel, at in places):
-            sheet.line(middle - half_dash, middle + half_dash, FOLD)
+    count = max(1, int(flat.length(ends) / _DASH_EVERY_MM))
+    middles = ends[0] + (ends[1] - ends[0]) * (np.arange(count) + 0.5) / count
+    reach_mm = _DASH_MM / 2 + _CLEARANCE_MM
+    bare = [[work.is_bare(at, reach_mm) for at in panel.placement.back(middles)] for panel, work in sides]
+    for middle in middles[np.all(bare, axis=0)]:
+        sheet.line((middle - half_dash, middle + half_dash), _FOLD)
 
 
 def _point_at_ends(sheet: Sheet, ends: Points, piece: Piece) -> None:
@@ -78,7 +78,7 @@ def _point_at_ends(sheet: Sheet, ends: Points, piece: Piece) -> None:
     for end, outward in ((ends[1], flat.direction(ends)), (ends[0], -flat.direction(ends))):
         pointer = end + outward * flat.outline(0.3, _POINTER_MM)
         if not any(flat.overlap(flat.beside(pointer, 0.1), panel.outline) for panel in piece.panels):
-            sheet.line(*pointer, Pen(MID_GREY, 0.25))
+            sheet.line(pointer, Pen(MID_GREY, 0.25))
 
 
 def _write_on(sheet: Sheet, flap: Flap, words: str, type_: Type) -> None:

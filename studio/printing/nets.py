@@ -16,6 +16,7 @@ from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
 from studio.scene import Face, Solid
+from studio.scene.arrays import Flags
 
 TAB_MM = 8.0
 TURNS = np.exp(1j * np.radians(np.arange(0, 360, 3)))  # The ways that a piece may lie on a page.
@@ -88,7 +89,7 @@ def floor_labels(solid: Solid) -> dict[Edge, str]:
     return {edge: f"{solid.name}{number}" for number, edge in enumerate(on_floor, start=1)}
 
 
-def fits_page(points: Points, turns: Points = TURNS) -> np.typing.NDArray[np.bool_]:
+def fits_page(points: Points, turns: Points = TURNS) -> Flags:
     """For each turn, whether the points fit on a page with room for their bleed."""
     turned = turns[:, None] * points
     wide, high = np.ptp(turned.real, axis=1), np.ptp(turned.imag, axis=1)
@@ -96,7 +97,7 @@ def fits_page(points: Points, turns: Points = TURNS) -> np.typing.NDArray[np.boo
 
 
 def unfold(solid: Solid, page_share: float = 1.0) -> list[Piece]:
-    """The fewest and most compact pieces found, none of several faces taking more than that share of a page."""
+    """The easiest pieces found, none of several faces taking more than that share of a page."""
     panels = _loose_panels(solid)
     for panel in panels:
         if not fits_page(_with_room_for_tabs(panel)).any():
@@ -105,7 +106,7 @@ def unfold(solid: Solid, page_share: float = 1.0) -> list[Piece]:
     for order in _hinge_orders(panels):
         groups = _join(panels, order, page_share * WIDTH_MM * HEIGHT_MM)
         cuttings[frozenset(hinge for group in groups for hinge in group.hinges)] = groups
-    for groups in sorted(cuttings.values(), key=lambda gs: (len(gs), round(sum(g.area_mm2 for g in gs)))):
+    for groups in sorted(cuttings.values(), key=_awkwardness):
         if pieces := _with_tabs(solid, groups):
             return pieces
     raise GazeError(f"The solid {solid.name} of this board has an edge too short for a glue tab.")
@@ -134,6 +135,12 @@ class _Group:
         moved = tuple(replace(panel, outline=move(panel.outline)) for panel in other.panels)
         bounds = np.concatenate([self.bounds, move(other.bounds)])
         return _Group(self.panels + moved, (*self.hinges, hinge, *other.hinges), bounds)
+
+
+def _awkwardness(groups: list[_Group]) -> tuple[int, int, int]:
+    """Few pieces first, then the least to glue, then the least card."""
+    folds_mm = sum(flat.length(group.edge(hinge)) for group in groups for hinge in group.hinges)
+    return len(groups), -round(folds_mm), round(sum(group.area_mm2 for group in groups))
 
 
 def _has(panel: Panel, edge: Edge) -> bool:
@@ -198,7 +205,7 @@ class _Draft:
         """There is no room only in a narrow slit, where the tab lies right beside the edge that takes it."""
         along = flat.direction(ends)
         for share in (0.5, 0.25, 0.75, 0.0, 1.0):
-            middle = ends[0] + along * (7 + share * (flat.length(ends) - 14) + 1j * BLEED_MM)
+            middle = ends[0] + along * (7 + share * (flat.length(ends) - 14) + 1j * (BLEED_MM + 0.4))
             box = flat.beside(middle + along * _LABEL_MM.real * np.array([-0.5, 0.5]), _LABEL_MM.imag)
             if self.has_room(box):
                 self.piece = replace(self.piece, labels=(*self.piece.labels, Flap(edge, label, box)))

@@ -37,25 +37,25 @@ _GOAL = (
     "the spot, photograph the picture, and score more than the others."
 )
 _PLAY = {
-    "Get ready.": f"{MIN_PLAYERS} to {MAX_PLAYERS} players take a unit each. Press OK to join the room, and "
+    "Get ready": f"{MIN_PLAYERS} to {MAX_PLAYERS} players take a unit each. Press OK to join the room, and "
     "follow the screen to tick your box. When all are ready, anyone starts the game.",
-    "Choose a picture.": "You are offered three. Move the stick to see them, and press OK. The cameras open "
+    "Choose a picture": "You are offered three. Move the stick to see them, and press OK. The cameras open "
     "when everyone has chosen their first.",
-    "Hunt.": "Walk round the table, crouch and stretch, until your picture joins up on the screen. Hold the "
+    "Hunt": "Walk round the table, crouch and stretch, until your picture joins up on the screen. Hold the "
     "unit level with the picture in the frame, and press the shutter.",
     "Found it?": "You score its points and choose again at once. A miss costs nothing: the screen says "
     "why, and you try again.",
-    "The end.": f"The first to find {FINDS_TO_END} pictures ends the game, but the highest score wins it.",
+    "The end": f"The first to find {FINDS_TO_END} pictures ends the game, but the highest score wins it.",
 }
 _MORE = {
-    "Stuck?": "The red cross gives up your picture for a new choice, of any difficulty. Once you have "
+    "Stuck?": "The red cross swaps your picture for a new choice, of any difficulty. Once you have "
     f"chosen, it takes {ABANDON_COOLDOWN_S:.0f} seconds to work again.",
     "A tie for first place?": "Sudden death: each tied player gets one medium picture, and the first to "
     "find theirs wins.",
     "Hands off the board!": "Do not turn, lift or touch it during a game.",
-    "Setting up.": "Put the board in the middle of a table about 1.3 m high; a box under it will raise it. "
+    "Setting up": "Put the board in the middle of a table about 1.3 m high; a box under it will raise it. "
     "Clear away chairs so that all can move freely round it, and light the room well.",
-    "Children and wheelchair users.": "Use a lower table, 60 to 70 cm high, with 1.2 m clear all round. "
+    "Children and wheelchair users": "Use a lower table, 60 to 70 cm high, with 1.2 m clear all round. "
     "Every spot is 10 to 40 cm above the base.",
 }
 
@@ -65,7 +65,7 @@ def draw_rule_sheet(sheet: Sheet, pack: Pack, scene: Scene) -> None:
         sheet.text(7j, "How to play Gaze", TITLE)
         sheet.paragraph(17j, _COLUMN_MM, _GOAL, replace(BODY, size_mm=3.5))
         _draw_example(sheet, pack, scene, WIDTH_MM - _COLUMN_MM + 2j)
-        _draw_unit(sheet, pack, 46j)
+        _draw_unit(sheet, 46j)
         _draw_points(sheet, WIDTH_MM - 45 + 46j)
         at = 108j
         for number, (title, words) in enumerate(_PLAY.items(), start=1):
@@ -78,13 +78,13 @@ def draw_rule_sheet(sheet: Sheet, pack: Pack, scene: Scene) -> None:
 
 
 def _draw_rule(sheet: Sheet, at: complex, width_mm: float, title: str, words: str) -> complex:
-    sheet.text(at, title.rstrip("."), STRONG)
-    return sheet.paragraph(at + 5.6j, width_mm, words, replace(BODY, size_mm=3.3)) + 3.6j
+    sheet.text(at, title, STRONG)
+    return sheet.paragraph(at + 5.6j, width_mm, words, replace(BODY, size_mm=3.5)) + 4j
 
 
 def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> None:
     """A picture of this board coming together, close up so that the page gives little away."""
-    targets = sorted(pack.targets.values(), key=lambda target: target.difficulty is not Difficulty.MEDIUM)
+    targets = sorted(pack.targets.values(), key=lambda target: target.difficulty is not Difficulty.HARD)
     pose, renderer = scene.viewpoints[targets[0].id], Renderer(scene)
     for place, (off_deg, caption) in enumerate([(28, "In pieces"), (10, "Almost"), (0, "Found!")]):
         view = renderer.render(pose.orbited(off_deg), (2 * _VIEW_PX, 2 * _VIEW_PX), 21)
@@ -96,7 +96,7 @@ def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> No
         )
 
 
-def _draw_unit(sheet: Sheet, pack: Pack, corner: complex) -> None:
+def _draw_unit(sheet: Sheet, corner: complex) -> None:
     """The keys as they lie on the Waveshare HAT: the stick on the left, and three down the right."""
     body, edge, pointer = corner + 25 + 10j, Pen(INK, 0.4), Pen(GREY, 0.2)
     sheet.box(body + 42 - 2.5j, 10 + 5j, ACCENT, edge, radius_mm=1)
@@ -104,10 +104,10 @@ def _draw_unit(sheet: Sheet, pack: Pack, corner: complex) -> None:
     _draw_screen(sheet, body + 18 + 4j)
     sheet.disc(stick := body + 9 + 17j, 3.2, WHITE, edge)
     for way in (1, 1j, -1, -1j):
-        sheet.arrow(stick + 4.2 * way, stick + 6.2 * way, Pen(INK, 0.15))
+        sheet.arrow((stick + 4.2 * way, stick + 6.2 * way), Pen(INK, 0.15))
 
     sheet.text(body + 47 - 6j, "Shutter", replace(_KEY_TYPE, bold=True), align=CENTRE)
-    sheet.line(body - 2 + 17j, stick - 7, pointer)
+    sheet.line((body - 2 + 17j, stick - 7), pointer)
     for line, words in enumerate(["Stick", "Move to", "choose; press", "for OK"]):
         at = body - 3 + (17 + 3.6 * line) * 1j
         sheet.text(at, words, replace(_KEY_TYPE, bold=line == 0), align=RIGHT)
@@ -118,7 +118,7 @@ def _draw_unit(sheet: Sheet, pack: Pack, corner: complex) -> None:
     ]
     for place, (title, more) in enumerate(keys):
         key = body + 52 + (7 + 10 * place) * 1j
-        sheet.line(key, key + 10, pointer)
+        sheet.line((key, key + 10), pointer)
         sheet.box(key - 3.5 - 2.2j, 7 + 4.4j, WHITE, edge, radius_mm=1)
         sheet.text(key + 11, title, replace(_KEY_TYPE, bold=True))
         sheet.text(key + 11 + 3.6j, more, _KEY_TYPE)
@@ -129,7 +129,7 @@ def _draw_screen(sheet: Sheet, corner: complex) -> None:
     sheet.box(corner + 7 + 7j, 12 + 12j, None, Pen(WHITE, 0.35), radius_mm=1)
     sheet.disc(cross := corner + 3.8 + 3.8j, 2.6, ACCENT)
     for arm in (1.1 + 1.1j, 1.1 - 1.1j):
-        sheet.line(cross - arm, cross + arm, Pen(WHITE, 0.6))
+        sheet.line((cross - arm, cross + arm), Pen(WHITE, 0.6))
 
 
 def _draw_points(sheet: Sheet, corner: complex) -> None:

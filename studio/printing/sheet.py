@@ -3,7 +3,7 @@
 import cmath
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -78,11 +78,12 @@ class Photo:
 
 class Sheet:
     def __init__(self, file: IO[bytes], paper: Paper, title: str, board_id: str, page_count: int) -> None:
-        rl_config.useA85 = 0  # type: ignore[attr-defined]  # Else images swell by a quarter, slowly.
+        rl_config.useA85 = 0  # Else images swell by a quarter, slowly.
         self._paper, self._board_id, self._page_count = paper, board_id, page_count
         size = paper.size_mm[0] * mm, paper.size_mm[1] * mm
+        font = _font(bold=False).fontName
         # `invariant` leaves out the date, so that the same board gives the same file.
-        self._canvas = Canvas(file, size, invariant=True, initialFontName=_font(False).fontName, lang="en")
+        self._canvas = Canvas(file, size, invariant=True, initialFontName=font, lang="en")  # type: ignore[arg-type]
         self._canvas.setTitle(title)
         self._canvas.setAuthor("Gaze")
         self._canvas.setSubject(f"Board {board_id}")
@@ -109,14 +110,15 @@ class Sheet:
         canvas.showPage()
 
     def _ruler(self, start: complex) -> None:
-        self.line(start, start + RULER_MM, Pen(width_mm=0.2))
+        self.line((start, start + RULER_MM), Pen(width_mm=0.2))
         for step in range(RULER_MM + 1):
             height = 3.0 if step % 10 == 0 else 2.0 if step % 5 == 0 else 1.2
-            self.line(start + step, start + step - height * 1j, Pen(width_mm=0.15))
+            self.line((start + step, start + step - height * 1j), Pen(width_mm=0.15))
         words = f'This ruler is {RULER_MM} mm. If it is not, print at 100%, not "fit to page".'
         self.text(start + RULER_MM / 2 - 5.4j, words, SMALL, align=CENTRE)
 
-    def line(self, start: complex, end: complex, pen: Pen) -> None:
+    def line(self, ends: Iterable[complex], pen: Pen) -> None:
+        start, end = ends
         self._take(pen)
         self._canvas.line(start.real, start.imag, end.real, end.imag)
 
@@ -137,9 +139,10 @@ class Sheet:
         rectangle = corner.real, corner.imag, size.real, size.imag
         self._canvas.roundRect(*rectangle, radius_mm, stroke=pen is not None, fill=fill is not None)
 
-    def arrow(self, start: complex, end: complex, pen: Pen) -> None:
+    def arrow(self, ends: Iterable[complex], pen: Pen) -> None:
+        start, end = ends
         back = (start - end) / abs(start - end) * (1.0 + 3 * pen.width_mm)
-        self.line(start, end + back, pen)
+        self.line((start, end + back), pen)
         self.shape(flat.outline(end, end + back * (1 + 0.45j), end + back * (1 - 0.45j)), pen.colour)
 
     def text(

@@ -1,0 +1,35 @@
+import pytest
+
+from formats.pack import DEFAULT_PACK, read_pack
+from studio.board.reprint import write_default_pdfs
+from studio.printing import Paper
+from studio.printing.plan import plan_pages
+from studio.scene import Scene
+from tests.support.folding import Printout
+
+
+@pytest.fixture(scope="session")
+def pack():
+    return read_pack(DEFAULT_PACK)
+
+
+@pytest.fixture(scope="session")
+def scene(pack):
+    return Scene.from_pack(pack)
+
+
+@pytest.fixture(scope="session")
+def plan(scene):
+    return plan_pages(scene.solids, scene.side_mm)
+
+
+@pytest.fixture(scope="session")
+def default_pdfs(tmp_path_factory):
+    paths = {paper: tmp_path_factory.mktemp(paper) / "board.pdf" for paper in Paper}
+    write_default_pdfs(paths)
+    return paths
+
+
+@pytest.fixture(scope="module", params=Paper)
+def printout(request, default_pdfs):
+    return Printout(default_pdfs[request.param])

@@ -1,0 +1,203 @@
+"""The default board on paper, A4 and Letter: what a printer inks, and what the matcher makes of it folded."""
+
+import re
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pypdfium2.raw
+import pytest
+
+from device.hardware import Frame
+from device.infer import Matcher
+from studio.printing import MAX_PAGES, flat
+from studio.printing.base_pages import tile_placement
+from studio.printing.nets import floor_labels
+from studio.scene import UNIT_HFOV_DEG, Renderer, polygons
+from tests.support.folding import CARD_PX_PER_MM, PRINT_PX_PER_MM, folded, glued_badly
+
+
+@pytest.fixture(scope="module")
+def matcher(pack):
+    return Matcher(pack)
+
+
+@pytest.fixture(scope="module")
+def board(printout, scene):
+    return folded(printout, scene)
+
+
+def accepted(matcher, board, move=lambda pose: pose):
+    renderer = Renderer(board)
+    return {
+        target
+        for target, pose in board.viewpoints.items()
+        if matcher.judge(Frame(renderer.render(move(pose)), UNIT_HFOV_DEG), target).accepted
+    }
+
+
+def test_the_matcher_accepts_every_picture_of_the_folded_board(matcher, board, pack):
+    assert len(pack.targets) >= 18
+    assert accepted(matcher, board) == set(pack.targets)
+
+
+def test_the_folded_board_still_wants_the_right_spot(matcher, board):
+    assert accepted(matcher, board, lambda pose: pose.orbited(12)) == set()
+
+
+def test_a_board_folded_with_its_print_mirrored_fails(matcher, board):
+    mirrored = replace(board, textures={face: cv2.flip(card, 1) for face, card in board.textures.items()})
+    assert accepted(matcher, mirrored) == set()
+
+
+def test_solids_glued_out_of_place_still_pass(matcher, board, pack):
+    random = np.random.RandomState(0)
+
+    def by_hand(pose):
+        near = pose.orbited(random.uniform(0, 2), random.uniform(0, 360), random.uniform(0.95, 1.05))
+        return near.turned(random.uniform(0, 4), random.uniform(0, 360), random.uniform(-8, 8))
+
+    found = [len(accepted(matcher, glued_badly(board, random), by_hand)) for _ in range(5)]
+    assert np.mean(found) >= 0.95 * len(pack.targets)
+
+
+def strays(painted, printed, near_px):
+    """How far each printed pixel is from all the paint near it. Cutting and resampling only shift and mix."""
+    darkest, lightest = (
+        op(painted, np.ones((near_px, near_px))).astype(int) for op in (cv2.erode, cv2.dilate)
+    )
+    return np.maximum(darkest - printed, printed - lightest).max(axis=2)
+
+
+def test_the_folded_board_shows_its_paint_and_no_mark_but_on_its_edges_and_rim(board, scene):
+    rim = scene.base.to_flat(scene.base.corners_mm * (1 - 12 / scene.side_mm))
+    feet = [(polygons.hull(scene.base.to_flat(solid.vertices_mm)), 0) for solid in scene.solids]
+    for face in scene.faces:
+        size = face.size_px(CARD_PX_PER_MM)
+        shown = np.zeros(size[::-1], np.uint8)
+        for outline, value in [(rim, 1), *feet] if face is scene.base else [(face.outline_mm, 1)]:
+            corners = np.rint(polygons.transform(face.to_texture(size), outline)).astype(np.int32)
+            cv2.fillConvexPoly(shown, corners, value)
+        inside = cv2.erode(shown, np.ones((5, 5))) == 1
+        painted = cv2.resize(scene.textures[face.id], size, interpolation=cv2.INTER_AREA)
+        assert strays(painted, board.textures[face.id], 5)[inside].max() < 20, face.id
+
+
+def test_folds_are_dashed_on_bare_card_and_never_on_a_picture(printout, plan, scene):
+    darkened = {True: [], False: []}
+    for number, piece in ((number, piece) for number, pieces in plan.nets.items() for piece in pieces):
+        panels = {edge: panel for panel in piece.panels for edge in panel.edges}
+        for hinge in piece.hinges:
+            line = np.linspace(*panels[hinge].edges[hinge], 300)[15:-15]
+            sides = [paint_under(scene, panels[edge], line) for edge in (hinge, hinge[::-1])]
+            darkest = np.minimum(*(darkest for darkest, _ in sides))
+            on_picture = sides[0][1] & sides[1][1]
+            for kind in darkened:
+                darkened[kind] += [
+                    *(darkest - printout.colours(number, line)).max(axis=1)[on_picture == kind]
+                ]
+    assert len(darkened[True]) > 500
+    assert max(darkened[True]) < 24
+    assert np.mean(np.greater(darkened[False], 40)) > 0.1
+
+
+def paint_under(scene, panel, points):
+    """At points on a page: the darkest paint near each, and whether it is a picture's."""
+    texture = scene.textures[panel.face.id]
+    at = polygons.transform(
+        panel.face.to_texture(texture.shape[1::-1]), flat.xy_of(panel.placement.back(points))
+    )
+    columns, rows = np.rint(at).astype(int).T
+    ground = max(map(tuple, texture[[0, 0, -1, -1], [0, -1, 0, -1]].tolist()), key=min)
+    darkest = cv2.erode(texture, np.ones((5, 5)))[rows, columns].astype(int)
+    return darkest, np.abs(texture[rows, columns] - np.array(ground)).max(axis=1) > 30
+
+
+def test_it_takes_at_most_24_pages_of_the_right_paper(printout, plan, request):
+    assert len(printout.document) == plan.page_count <= MAX_PAGES == 24
+    expected = {"a4": (210, 297), "letter": (215.9, 279.4)}[request.node.callspec.params["printout"]]
+    assert printout.size_mm == pytest.approx(expected, abs=0.01)
+
+
+def test_all_ink_is_within_a_home_printers_margins(printout, plan):
+    for number in range(1, plan.page_count + 1):
+        inked = cv2.inRange(printout.pixels(number), (250,) * 3, (255,) * 3) == 0
+        x, y, width, height = np.divide(cv2.boundingRect(inked.astype(np.uint8)), PRINT_PX_PER_MM)
+        assert min(x, printout.size_mm[0] - x - width) > 9.5, number
+        assert min(y, printout.size_mm[1] - y - height) > 12.4, number
+
+
+def test_every_page_of_card_is_printed_at_300_dpi(printout, plan):
+    for number in [*(tile.page for tile in plan.tiles), *plan.nets]:
+        images = list(printout.document[number - 1].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+        assert images
+        for image in images:
+            a, b, c, d, _, _ = image.get_matrix().get()
+            dpi = np.divide(image.get_px_size(), (np.hypot(a, b), np.hypot(c, d))) * 72
+            assert dpi == pytest.approx((300, 300), abs=1)
+
+
+def test_the_ruler_on_every_page_of_card_is_100_mm(printout, plan):
+    for number in [1, *(tile.page for tile in plan.tiles), *plan.nets]:
+        across = np.arange(80, 190, 0.05) - 5j  # Through the centimetre marks.
+        marks = across.real[printout.colours(number, across).max(axis=1) < 200]
+        assert np.ptp(marks) == pytest.approx(100, abs=0.4)
+        assert (np.diff(marks) > 5).sum() == 10
+
+
+def test_every_cut_has_its_line_just_outside_the_face(printout, plan):
+    for number, piece in ((number, piece) for number, pieces in plan.nets.items() for piece in pieces):
+        folds = {*piece.hinges, *(hinge[::-1] for hinge in piece.hinges), *(tab.edge for tab in piece.tabs)}
+        for edge, ends in (item for panel in piece.panels for item in panel.edges.items()):
+            if edge not in folds:
+                line = np.linspace(*ends, 20)[2:-2] + 0.12j * flat.direction(ends)
+                assert np.median(printout.colours(number, line).max(axis=1)) < 110
+
+
+def test_each_tab_and_the_place_that_it_goes_are_numbered(printout, plan, scene):
+    for number, piece in ((number, piece) for number, pieces in plan.nets.items() for piece in pieces):
+        for flap in piece.tabs + piece.labels:
+            assert np.abs(printout.places_of(number, flap.label) - flap.outline.mean()).min() < 7
+    for solid in scene.solids:
+        for edge, label in floor_labels(solid).items():
+            middle = flat.points_of(scene.base.to_flat(solid.vertices_mm[list(edge)])).mean()
+            places = [tile_placement(t).back(printout.places_of(t.page, label)) for t in plan.tiles]
+            assert np.abs(np.concatenate(places) - middle).min() < 6
+
+
+def test_every_page_and_the_base_itself_carry_the_boards_id(printout, plan, pack):
+    for number in range(1, plan.page_count + 1):
+        assert f"Gaze board {pack.hash[:8]}, page {number} of {plan.page_count}" in printout.text(number)
+    places = printout.places_of(plan.tiles[0].page, pack.hash[:8]) - (15 + 2j)
+    assert any(0 < place.real < 160 and 0 < place.imag < 240 for place in places)
+
+
+def test_the_first_page_says_what_to_print_again_for_each_solid(printout, plan, scene):
+    for solid in scene.solids:
+        listed = re.search(rf"\b{solid.name} pages? (\d+((, | to )\d+)*)", printout.text(1))[1]
+        pages = [int(page) for page in re.findall(r"\d+", listed)]
+        pages = list(range(pages[0], pages[1] + 1)) if "to" in listed else pages
+        assert pages == [page for page in plan.nets if len(printout.places_of(page, solid.name))]
+
+
+def test_the_rule_sheet_is_one_page_with_the_books_numbers(printout, plan):
+    rules = printout.text(plan.page_count - 1)
+    for words in ("2 to 4 players", "Easy 2", "Medium 4", "Hard 7", "find 4 pictures", "30 seconds", "1.3 m"):
+        assert words in rules
+    assert "wheelchair" in rules
+
+
+def test_staff_who_follow_the_answer_key_find_every_picture(printout, plan, pack, scene, matcher):
+    key, renderer = printout.text(plan.page_count), Renderer(scene)
+    outward = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
+    for target in pack.targets.values():
+        title = f"{target.name} {target.difficulty.title()}"
+        way = rf"{title}, (\w+) side (?:(\d+) (\w+)|middle), (-?\d+) out, (\d+) up"
+        side, along_cm, hand, out_cm, up_cm = re.search(way, key).groups()
+        out = np.array([*outward[side], 0])
+        right = np.cross(-out, (0, 0, 1))
+        along_mm = 10 * int(along_cm or 0) * (1 if hand == "right" else -1)
+        eye = out * (scene.side_mm / 2 + 10 * int(out_cm)) + right * along_mm + (0, 0, 10 * int(up_cm))
+        pose = replace(scene.viewpoints[target.id], eye_mm=tuple(eye))
+        assert scene.viewpoints[target.id].angle_to(eye) < 3
+        assert matcher.judge(Frame(renderer.render(pose), UNIT_HFOV_DEG), target.id).accepted

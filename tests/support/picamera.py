@@ -5,6 +5,7 @@ The guest test compares these signatures with the real library's.
 
 import math
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import cv2
@@ -72,6 +73,8 @@ class Rig:
     """What is on the end of the ribbon, and what goes wrong with it. `rig.library()` is the class."""
 
     module: Module | None = MODULE_3
+    # In place of the white spot: the BGR picture of a given size and focal length in pixels.
+    view: Callable | None = None
     only_format: str | None = None
     padding_px: int = 0
     honours_sensor_mode: bool = True
@@ -196,6 +199,8 @@ class Picamera2:
         focal_px = sensor_width / 2 / math.tan(math.radians(self._module.hfov_deg / 2))
         right, up = (focal_px * math.tan(math.radians(angle)) for angle in SPOT_DEG)
         left, top, width, height = self.controls["ScalerCrop"]
+        if self._rig.view:
+            return self._rig.view(size, focal_px * size[0] / width)
         x = (sensor_width / 2 + right - left) * size[0] / width
         y = (sensor_height / 2 - up - top) * size[1] / height
         picture = np.full((size[1], size[0], 3), SCENE_BGR, np.uint8)
@@ -220,13 +225,14 @@ _BYTES_A_PIXEL = {"RGB888": 3, "BGR888": 3, "XRGB8888": 4, "XBGR8888": 4, "YUYV"
 def _encode(bgr, format_name, padding_px):
     """The buffer that libcamera fills. The padding is magenta, to show wherever it leaks."""
     bgr = cv2.copyMakeBorder(bgr, 0, 0, 0, padding_px, cv2.BORDER_CONSTANT, value=(255, 0, 255))
+    if format_name == "RGB888":
+        return bgr.ravel()
     blue, green, red = cv2.split(bgr)
     height, width = blue.shape
     planes = cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420).ravel()
     y, (u, v) = planes[: height * width], planes[height * width :].reshape(2, height // 2, width // 2)
     unused = np.full_like(blue, 255)
     in_memory = {
-        "RGB888": lambda: np.dstack([blue, green, red]),
         "BGR888": lambda: np.dstack([red, green, blue]),
         "XRGB8888": lambda: np.dstack([blue, green, red, unused]),
         "XBGR8888": lambda: np.dstack([red, green, blue, unused]),

@@ -1,0 +1,171 @@
+"""Two units, started as `gaze unit` starts them, play a game on mock pins through the real hub and Mosquitto.
+
+Players reach a unit only by grounding its pins and by what they put before its lens.
+"""
+
+import functools
+import math
+import threading
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+import pytest
+
+from device.capture import pi_camera
+from device.capture.guard import Limits
+from device.display import open_display
+from device.hardware import Key
+from device.runtime.service import UnitService
+from device.screens import kinds
+from device.screens.render import render
+from formats.game import Colour
+from formats.pack import DEFAULT_PACK, read_pack
+from formats.settings import (
+    CameraSettings,
+    Credential,
+    DisplaySettings,
+    HubSettings,
+    KeyPins,
+    Network,
+    UnitSettings,
+)
+from formats.settings_file import encode_settings
+from hub.service import HubService
+from studio.scene import Renderer, Scene
+from tests.support.hat import Hat
+from tests.support.picamera import Rig
+from tests.support.servers import free_port, wait_for
+
+PACK = read_pack(DEFAULT_PACK)
+SCENE = Scene.from_pack(PACK)
+RENDERER = Renderer(SCENE)
+KEPT_BITS = np.array([0xF8, 0xFC, 0xF8], np.uint8)
+RED = Credential(id="red", name="Red", colour=Colour.RED, password="red's own password")
+BLUE = Credential(id="blue", name="Blue", colour=Colour.BLUE, password="blue's own password")
+
+
+@functools.lru_cache(maxsize=4)
+def on_the_sensor(pose, size, focal_px, rotation):
+    """What a camera sees when its frames need turning by `rotation` to be upright."""
+    width, height = size[::-1] if rotation % 180 else size
+    upright = RENDERER.render(pose, (width, height), math.degrees(2 * math.atan(width / 2 / focal_px)))
+    return np.ascontiguousarray(np.rot90(upright, rotation // 90))
+
+
+class Player:
+    def __init__(self, settings, folder):
+        folder.mkdir()
+        (folder / "gaze.toml").write_bytes(encode_settings(settings))
+        self.hat = Hat(settings.keys)
+        self.service = UnitService(folder / "gaze.toml", folder / "data")
+        self._settings = settings
+        self._pose = next(iter(SCENE.viewpoints.values()))
+        self._photographed = []
+
+    @contextmanager
+    def switched_on(self):
+        library = Rig(view=self._view).library
+        camera = functools.partial(pi_camera, load_library=library, limits=Limits(60.0, 60.0))
+        display = functools.partial(open_display, open_spi=lambda: self.hat.panel)
+        thread = threading.Thread(target=self.service.run, daemon=True)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("device.pins.open_pins", lambda: self.hat.pins)
+            patch.setattr("device.display.open_display", display)
+            patch.setattr("device.runtime.assembly.pi_camera", camera)
+            thread.start()
+            wait_for(lambda: self.service.loop, what="the unit to start")
+        try:
+            yield self
+        finally:
+            self.service.stop()
+            thread.join()
+
+    def sees(self, kind, that=lambda screen: True):
+        def shown():
+            screen = self.service.loop.screen
+            return isinstance(screen, kind) and not getattr(screen, "busy", False) and that(screen) and screen
+
+        try:
+            return wait_for(shown, timeout_s=60)
+        except AssertionError:
+            pytest.fail(f"waited for a {kind.__name__}, and saw {self.service.loop.screen}")
+
+    def presses(self, key, on, that=lambda screen: True):
+        screen = self.sees(on, that)
+        self.hat.tap(key)
+        return screen
+
+    def shoots(self, key, off_deg=0):
+        target = self.sees(kinds.SearchScreen).choice.target
+        self._pose = pose = SCENE.viewpoints[target].orbited(off_deg)
+        # A shot reaches back over the last few frames, so they must all be from here.
+        wait_for(lambda: self._photographed[-8:] == [pose] * 8, what="the camera to catch up")
+        self.presses(key, kinds.SearchScreen, lambda screen: screen.shutter is kinds.Shutter.ARMED)
+
+    def has_on_the_glass(self, screen):
+        upright = np.rot90(self.hat.panel.picture(), self._settings.display.rotation // 90)
+        return np.array_equal(upright, np.asarray(render(screen, PACK, None, "en")) & KEPT_BITS)
+
+    def _view(self, size, focal_px):
+        self._photographed.append(pose := self._pose)
+        return on_the_sensor(pose, size, focal_px, self._settings.camera.rotation)
+
+
+@pytest.fixture
+def players(mosquitto, tmp_path):
+    """Red is built by the manual. Blue's camera is sideways, its display upside down, its shutter moved."""
+    card = {
+        "pin": "1234",
+        "network": Network(hub_host="127.0.0.1", console_port=free_port(), broker_port=mosquitto.port),
+    }
+    hub = HubSettings(**card, password="the hub's own", operator_password="the operator's", units=(RED, BLUE))
+    red = UnitSettings(**card, unit=RED)
+    blue = UnitSettings(
+        **card,
+        unit=BLUE,
+        camera=CameraSettings(rotation=90),
+        display=DisplaySettings(rotation=180),
+        keys=KeyPins(shutter=4),
+    )
+    with ExitStack() as running:
+        running.enter_context(HubService(hub, tmp_path / "hub")).start()
+        yield [
+            running.enter_context(Player(each, tmp_path / each.unit.id).switched_on()) for each in (red, blue)
+        ]
+
+
+def test_a_whole_game_on_mock_pins(players, tmp_path, monkeypatch):
+    red, blue = players
+    for player in players:
+        player.presses(Key.PRESS, kinds.RoomsScreen)
+        player.presses(Key.KEY3, kinds.TeachingScreen)
+    for player in players:
+        player.presses(Key.KEY2, kinds.LobbyScreen, lambda lobby: len(lobby.seats) == 2)
+    red.presses(Key.KEY2, kinds.LobbyScreen, lambda lobby: lobby.can_start)
+
+    red.presses(Key.PRESS, kinds.OfferScreen)
+    blue.presses(Key.RIGHT, kinds.OfferScreen)
+    blue.presses(Key.PRESS, kinds.OfferScreen, lambda offer: offer.selected == 1)
+
+    red.shoots(Key.SHUTTER, off_deg=15)
+    red.sees(kinds.SearchScreen, lambda search: search.miss)
+    blue.shoots(Key.SHUTTER)
+    blue.sees(kinds.OfferScreen)
+
+    for shutter in (Key.SHUTTER, Key.KEY2, Key.PRESS):
+        red.shoots(shutter)
+        red.presses(Key.PRESS, kinds.OfferScreen)
+    red.shoots(Key.SHUTTER)
+
+    for player in players:
+        result = player.sees(kinds.ResultScreen)
+        assert result.winner.name == "Red"
+        assert {seat.name: seat.score for seat in result.seats} == {"Red": 8, "Blue": 4}
+        assert player.has_on_the_glass(result)
+
+    monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
+    blue.presses(Key.KEY3, kinds.ResultScreen)
+    blue.sees(kinds.RoomsScreen)
+    blue.hat.push(Key.KEY3)
+    blue.presses(Key.KEY1, kinds.ConfirmScreen, lambda screen: screen.question is kinds.Question.POWER_OFF)
+    wait_for((tmp_path / "power-off").exists, what="the request to power off")

@@ -1,39 +1,51 @@
 """Everything that can be measured in a shot: the steps of the method, in order. Nothing is decided here."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from device.hardware import Frame
-from device.infer.locate import SEARCH_SIZE, UNUSUAL, USUAL, Sighting, locate
+from device.infer.locate import (
+    ANY_ROLL_OR_PLACE,
+    ANY_SIZE,
+    SEARCH_SIZE,
+    SURROUNDINGS,
+    USUAL,
+    Search,
+    Sighting,
+    locate,
+)
 from device.infer.network import Describer, Floats, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, centred_lens
-from device.infer.orbit import Orbit, solve_orbit
-from device.infer.patches import follow
+from device.infer.orbit import Orbit, Pairs, solve_orbit
+from device.infer.patches import Matches, follow
 from device.infer.reference import Reference
 
-SURE_SCORE = 0.5
-LEAST_SCORE = 0.2
-LEAST_LIKENESS = 0.7
+LEAST_LIKENESS = 0.65
 LEAST_CONTEXT = 0.4
 LEAST_MATCHES = 8
-NOISE_PX = 0.25
+# A match's error: a floor for pieces that are glued a little off, and more where it is loose and unlike.
+NOISE_PX = 0.4
 NOISE_GAIN = 0.05
+RING_LANDMARKS = 16
+
 _EDGE_PX = 6
 _STRAIGHT_AHEAD = np.eye(3)
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """One row a landmark. `places` are in the view, which `warp` carries to the shrunk photo.
+    """One row a landmark. `places` are in the view, which `warp` carries to the shot's `photo`.
 
-    A landmark is `visible` if the frame reaches its place, `matched` if something there looks like it, and
-    `agrees` if one camera position explains it along with the rest.
+    A landmark is `visible` if the frame reaches its place, `matched` if something near there looks like it,
+    and `agrees` if one camera position explains it along with the rest.
     """
 
     sighting: Sighting
+    photo: Photo
     warp: Floats
     places: Floats
     on_picture: NDArray[np.bool_]
@@ -44,12 +56,19 @@ class Evidence:
 
     @property
     def picture_share(self) -> float:
-        return float((self.agrees & self.on_picture).sum() / max(self.on_picture.sum(), 1))
+        """How much of the picture agrees."""
+        return _share(self.agrees[self.on_picture])
+
+    @property
+    def ring_share(self) -> float:
+        """How much of the board next to the picture agrees. A card would hide it."""
+        return _share(self.agrees[self.visible & ~self.on_picture][:RING_LANDMARKS])
 
     @property
     def board_share(self) -> float:
-        around = self.visible & ~self.on_picture
-        return float((self.agrees & around).sum() / max(around.sum(), 1))
+        """How much of the board agrees, but for the nearest quarter, where a large picture may spill over."""
+        around = self.agrees[self.visible & ~self.on_picture]
+        return _share(around[len(around) // 4 :])
 
 
 class Shot:
@@ -64,46 +83,55 @@ class Shot:
         else:
             focal_px = width / 2 / math.tan(math.radians(frame.hfov_deg / 2))
         whole = Photo(frame.pixels, centred_lens(focal_px, (width, height)))
-        self.photo = whole.shrunk(reference.focal_px / focal_px)
-        self.white = white_level(self.photo.pixels)
-        self._levels = Photo(log_levels(self.photo.pixels, self.white), self.photo.lens)
+        self._photo = whole.shrunk(reference.focal_px / focal_px)
+        self._levels = Photo(
+            log_levels(self._photo.pixels, white_level(self._photo.pixels)), self._photo.lens
+        )
         small = self._levels.shrunk(0.5).view(_STRAIGHT_AHEAD, reference.focal_px / 2, SEARCH_SIZE)
         self._coarse = describer.describe(small).coarse
 
-    def sight(self) -> Sighting:
-        reference = self._reference
-        return locate(self._coarse, reference.templates[0], USUAL, reference.focal_px / 2)
-
-    def sight_widely(self) -> Sighting:
-        searches = zip(self._reference.templates[1:], UNUSUAL, strict=True)
-        sightings = (locate(self._coarse, *search, self._reference.focal_px / 2) for search in searches)
-        return max(sightings, key=lambda sighting: sighting.score)
+    def sightings(self) -> Iterator[Sighting]:
+        """Where the picture may be, the likeliest first. Each is sought only when it is asked for."""
+        usual = self._search(USUAL)
+        if not usual.at_limit:
+            yield usual
+        best = max(
+            usual, self._search(ANY_ROLL_OR_PLACE), self._search(ANY_SIZE), key=lambda seen: seen.score
+        )
+        if usual.at_limit or best is not usual:
+            yield best
+        yield self._search(SURROUNDINGS)
 
     def measure(self, sighting: Sighting) -> Evidence:
-        landmarks, focal_px = self._reference.landmarks, self._reference.focal_px
-        turn, zoomed_px = sighting.turn, focal_px / sighting.zoom
-        matches = follow(landmarks, self._describer.describe(self._levels.view(turn, zoomed_px, VIEW_SIZE)))
-        warp = self.photo.warp(turn, zoomed_px, VIEW_SIZE)
-        visible = self.photo.shows(carry(warp, landmarks.places), _EDGE_PX)
+        landmarks, photo = self._reference.landmarks, self._photo
+        turn, focal_px = sighting.turn, self._reference.focal_px / sighting.zoom
+        matches = follow(landmarks, self._describer.describe(self._levels.view(turn, focal_px, VIEW_SIZE)))
+        warp = photo.warp(turn, focal_px, VIEW_SIZE)
+        visible = photo.shows(carry(warp, landmarks.places), _EDGE_PX)
         matched = (matches.likeness > LEAST_LIKENESS) & (matches.context > LEAST_CONTEXT)
-        matched &= self.photo.shows(carry(warp, matches.places), _EDGE_PX)
+        matched &= photo.shows(carry(warp, matches.places), _EDGE_PX)
 
         orbit, agrees = None, np.zeros_like(matched)
         if matched.sum() >= LEAST_MATCHES:
-            unlike = (1.02 - matches.likeness[matched])[:, None, None]
-            covariance = NOISE_PX**2 * np.eye(2) + NOISE_GAIN * unlike * np.linalg.inv(
-                landmarks.firmness[matched]
-            )
-            whiten = np.linalg.inv(np.linalg.cholesky(covariance)) * zoomed_px
-            rays = (landmarks.places[matched] - VIEW_CENTRE) / focal_px
-            seen = (matches.places[matched] - VIEW_CENTRE) / zoomed_px
-            orbit = solve_orbit(
-                rays,
-                seen,
-                whiten,
-                landmarks.on_picture[matched],
-                sighting.zoom,
-                focal_known=self._focal_known,
-            )
+            pairs = self._pairs(matches, matched, focal_px)
+            orbit = solve_orbit(pairs, sighting.zoom, focal_known=self._focal_known)
             agrees[matched] = orbit.agrees
-        return Evidence(sighting, warp, matches.places, landmarks.on_picture, visible, matched, agrees, orbit)
+        return Evidence(
+            sighting, photo, warp, matches.places, landmarks.on_picture, visible, matched, agrees, orbit
+        )
+
+    def _search(self, search: Search) -> Sighting:
+        return locate(self._coarse, self._reference.templates[search], search, self._reference.focal_px / 2)
+
+    def _pairs(self, matches: Matches, matched: NDArray[np.bool_], focal_px: float) -> Pairs:
+        landmarks = self._reference.landmarks
+        unlike = 1.02 - matches.likeness[:, None]
+        noise_px = np.sqrt(NOISE_PX**2 + NOISE_GAIN * unlike * landmarks.looseness)
+        whiten = landmarks.axes * (focal_px / noise_px)[..., None]
+        rays = (landmarks.places - VIEW_CENTRE) / self._reference.focal_px
+        seen = (matches.places - VIEW_CENTRE) / focal_px
+        return Pairs(rays[matched], seen[matched], whiten[matched], landmarks.on_picture[matched])
+
+
+def _share(agrees: NDArray[np.bool_]) -> float:
+    return np.count_nonzero(agrees) / max(len(agrees), 1)

@@ -3,48 +3,62 @@
 from types import MappingProxyType
 
 from device.infer.evidence import Evidence
+from device.infer.locate import Sighting
 from device.infer.orbit import Orbit
 from device.infer.verdict import Hint, Step, Verdict
 from formats.game import Miss, Strictness
 
 # Normal lies midway between the 4 degrees that must pass and the 10 that must not.
 LINE_DEG = MappingProxyType({Strictness.RELAXED: 9.0, Strictness.NORMAL: 7.0, Strictness.STRICT: 5.0})
-MAX_ROLL_DEG = 38
-MAX_OFF_CENTRE_DEG = 20
+MAX_DOUBT_DEG = 1.5
+
+# Wider than the promised 30 degrees, 12 degrees and 0.85 to 1.2. A level camera that looks steeply down and a
+# little to one side sees the picture rolled, by as much again as it is aimed off.
+MAX_ROLL_DEG = 52
+MAX_OFF_CENTRE_DEG = 19
 ZOOM_RANGE = (0.66, 1.5)
 
-PICTURE_SHARE = 0.4
-BOARD_SHARE = 0.2
+# Shares of landmarks that must agree: to believe that the picture is there at all, and then to accept it.
 SEEN_SHARE = 0.3
+PICTURE_SHARE = 0.35
+BOARD_SHARE = 0.18
+RING_SHARE = 0.1
+
 COLDEST_DEG = 30
+LEAST_WARMTH = 0.1
+CLEAR_WAY_DOUBTS = 3  # A step is advised when the angle is this many times its own doubt.
 
 
 def decide(evidence: Evidence, strictness: Strictness) -> Verdict:
     orbit = evidence.orbit
     if orbit is None or max(evidence.picture_share, evidence.board_share) < SEEN_SHARE:
         return Verdict(Miss.NOT_FOUND)
-    if (
-        evidence.picture_share >= PICTURE_SHARE
-        and evidence.board_share < BOARD_SHARE
-        and orbit.angle_deg <= LINE_DEG[strictness]
-    ):
-        return Verdict(Miss.FLAT_COPY)
+    if fault := framing_fault(evidence.sighting):
+        return Verdict(fault, orbit.angle_deg)
     if orbit.angle_deg > LINE_DEG[strictness]:
         return Verdict(Miss.ALMOST, orbit.angle_deg, _way_back(orbit))
     if evidence.picture_share < PICTURE_SHARE:
-        return Verdict(Miss.COVERED, orbit.angle_deg)
-    return Verdict(_framing_fault(evidence), orbit.angle_deg)
+        return (
+            Verdict(Miss.COVERED, orbit.angle_deg)
+            if evidence.board_share >= SEEN_SHARE
+            else Verdict(Miss.NOT_FOUND)
+        )
+    if evidence.board_share < BOARD_SHARE or evidence.ring_share < RING_SHARE:
+        return Verdict(Miss.FLAT_COPY)
+    if orbit.doubt_deg > MAX_DOUBT_DEG:
+        return Verdict(Miss.ALMOST)
+    return Verdict(None, orbit.angle_deg)
 
 
 def advise(evidence: Evidence) -> Hint:
+    """The way is shown until the strictest hub would accept."""
     verdict = decide(evidence, Strictness.STRICT)
     if verdict.angle_deg is None:
-        return Hint(0.0)
-    return Hint(max(0.1, 1 - verdict.angle_deg / COLDEST_DEG), verdict.step)
+        return Hint(LEAST_WARMTH if verdict.miss is Miss.ALMOST else 0.0)
+    return Hint(max(LEAST_WARMTH, 1 - verdict.angle_deg / COLDEST_DEG), verdict.step)
 
 
-def _framing_fault(evidence: Evidence) -> Miss | None:
-    sighting = evidence.sighting
+def framing_fault(sighting: Sighting) -> Miss | None:
     if abs(sighting.roll_deg) > MAX_ROLL_DEG:
         return Miss.NOT_LEVEL
     if sighting.zoom > ZOOM_RANGE[1]:
@@ -55,6 +69,8 @@ def _framing_fault(evidence: Evidence) -> Miss | None:
 
 
 def _way_back(orbit: Orbit) -> Step | None:
+    if orbit.angle_deg < CLEAR_WAY_DOUBTS * orbit.doubt_deg:
+        return None
     right, below = orbit.offset_deg
     if abs(right) > abs(below):
         return Step.LEFT if right > 0 else Step.RIGHT

@@ -9,44 +9,58 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from device.infer.network import COARSE_DEPTH, COARSE_PX, Describer, Floats
+from device.infer.network import COARSE_PX, Describer, Floats, padded
 from device.infer.optics import Photo, turn_towards
 
 SEARCH_SIZE = (160, 120)
 _TAPS = 7
-_TAP_CELLS = 2
-_REACH_CELLS = _TAPS // 2 * _TAP_CELLS
-_TEMPLATE_PX = (2 * _REACH_CELLS + 1 + 4) * COARSE_PX  # Two more cells each side feed the outer taps.
+_SPARE_CELLS = 2  # What the outer taps' descriptors see beyond themselves.
 _ROLL_STEP_DEG = 15
 _ZOOM_STEP = 1.19
+_SMALLEST_RADIUS_PX = 16
 
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """A grid of poses, in whole steps of roll and zoom, and the cells at the frame's edge to leave out."""
+    """A grid of poses, in whole steps of roll and zoom, and the cells left out at the frame's sides and top.
+
+    A hollow search looks for the board around the picture instead, with its taps further apart.
+    """
 
     rolls: range
     zooms: range
     border_cells: tuple[int, int]
+    hollow: bool = False
+
+    @property
+    def tap_cells(self) -> int:
+        return 3 if self.hollow else 2
+
+    @property
+    def reach_cells(self) -> int:
+        return _TAPS // 2 * self.tap_cells
 
 
-# What a fair shot can be, with a step to spare so that a peak can be placed between two.
 USUAL = Search(range(-3, 4), range(-2, 3), (7, 4))
-# Tried only when that fails, to tell the player what is wrong.
-UNUSUAL = (
-    Search(range(-12, 13), range(1), (1, 1)),
-    Search(range(-1, 2), range(-6, 6), (10, 7)),
-)
+# These are tried only when the usual search fails or ends at its limits, to tell the player what is wrong.
+ANY_ROLL_OR_PLACE = Search(range(-13, 14), range(1), (1, 1))
+ANY_SIZE = Search(range(-2, 3), range(-5, 6), (10, 7))
+SURROUNDINGS = Search(range(-3, 4), range(-1, 2), (8, 5), hollow=True)
+SEARCHES = (USUAL, ANY_ROLL_OR_PLACE, ANY_SIZE, SURROUNDINGS)
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """`ray` is the (x, y) of the picture's direction (x, y, 1); `zoom` is its size against the reference's."""
+    """The picture lies along the ray (x, y, 1), `zoom` times as large as in the reference.
+
+    `at_limit` says that the search could go no further, so a better pose may lie beyond.
+    """
 
     score: float
     ray: tuple[float, float]
     roll_deg: float
     zoom: float
+    at_limit: bool = False
 
     @property
     def turn(self) -> Floats:
@@ -58,22 +72,23 @@ class Sighting:
 
 
 def make_templates(
-    describer: Describer, photo: Photo, turn: Floats, focal_px: float, radius_px: float, search: Search
+    describer: Describer, levels: Photo, turn: Floats, focal_px: float, radius_px: float, search: Search
 ) -> Floats:
-    """One row a pose, of the picture that `turn` faces in a reference's levels. Pixels are the search's."""
-    offsets_px = (np.arange(_TAPS) - _TAPS // 2) * _TAP_CELLS * COARSE_PX
-    spread = np.hypot(*np.meshgrid(offsets_px, offsets_px))
+    """One row a pose, of the picture that `turn` faces in a reference. Pixels are the search's own."""
+    offsets_px = (np.arange(_TAPS) - _TAPS // 2) * search.tap_cells * COARSE_PX
+    spread = np.hypot(*np.meshgrid(offsets_px, offsets_px)) / max(radius_px, _SMALLEST_RADIUS_PX)
+    side_px = (2 * (search.reach_cells + _SPARE_CELLS) + 1) * COARSE_PX
+    tapped = np.s_[_SPARE_CELLS : -_SPARE_CELLS : search.tap_cells]
     rows = []
     for zoom in (_ZOOM_STEP**step for step in search.zooms):
-        source = photo.shrunk(focal_px * zoom / photo.lens[0, 0])
+        source = levels.shrunk(focal_px * zoom / levels.lens[0, 0])
         # The board around the picture helps, but it shifts with the viewpoint and the room beyond it changes.
-        weights = 1 / (1 + (spread / (max(radius_px, 16) * zoom)) ** 4)
+        weights = 1 / (1 + (spread / zoom) ** 4)
+        weights = 1 - weights if search.hollow else weights
         for step in search.rolls:
             rolled = turn @ turn_towards(0, 0, -step * _ROLL_STEP_DEG)
-            coarse = describer.describe(
-                source.view(rolled, focal_px * zoom, (_TEMPLATE_PX, _TEMPLATE_PX))
-            ).coarse
-            taps = coarse[2:-2:_TAP_CELLS, 2:-2:_TAP_CELLS]
+            view = source.view(rolled, focal_px * zoom, (side_px, side_px))
+            taps = describer.describe(view).coarse[tapped, tapped]
             template = taps * weights[..., None]
             rows.append(template.ravel() / (np.sqrt((template * taps).sum() * weights.sum()) + 1e-6))
     return np.array(rows, np.float32)
@@ -81,27 +96,27 @@ def make_templates(
 
 def locate(coarse: Floats, templates: Floats, search: Search, focal_px: float) -> Sighting:
     """The best pose and place, each refined between the steps of its grid."""
-    height, width, _ = coarse.shape
-    padded = np.zeros((height + 2 * _REACH_CELLS, width + 2 * _REACH_CELLS, COARSE_DEPTH), np.float32)
-    padded[_REACH_CELLS:-_REACH_CELLS, _REACH_CELLS:-_REACH_CELLS] = coarse
     left, top = search.border_cells
-    windows = sliding_window_view(padded[top:-top, left:-left], (2 * _REACH_CELLS + 1,) * 2, axis=(0, 1))
-    taps = windows[..., ::_TAP_CELLS, ::_TAP_CELLS].transpose(0, 1, 3, 4, 2)
+    area = padded(coarse, search.reach_cells)[top:-top, left:-left]
+    windows = sliding_window_view(area, (2 * search.reach_cells + 1,) * 2, axis=(0, 1))
+    taps = windows[..., :: search.tap_cells, :: search.tap_cells].transpose(0, 1, 3, 4, 2)
     scores = taps.reshape(-1, templates.shape[1]) @ templates.T
     scores = scores.reshape(*taps.shape[:2], len(search.zooms), len(search.rolls))
     peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))
     row, column, zoom, roll = (peak[axis] + _between(scores, peak, axis) for axis in range(4))
+
+    height, width, _ = coarse.shape
     scale = COARSE_PX / focal_px
     ray = (left + column - (width - 1) / 2) * scale, (top + row - (height - 1) / 2) * scale
-    roll_deg = (search.rolls.start + roll) * _ROLL_STEP_DEG
-    return Sighting(float(scores[peak]), ray, roll_deg, _ZOOM_STEP ** (search.zooms.start + zoom))
+    roll_deg = math.remainder((search.rolls.start + roll) * _ROLL_STEP_DEG, 360)
+    at_limit = any(index in (0, count - 1) for index, count in zip(peak, scores.shape, strict=True))
+    return Sighting(float(scores[peak]), ray, roll_deg, _ZOOM_STEP ** (search.zooms.start + zoom), at_limit)
 
 
 def _between(scores: Floats, peak: tuple[int, ...], axis: int) -> float:
     """The top of the parabola through a peak and its two neighbours."""
     if not 0 < peak[axis] < scores.shape[axis] - 1:
         return 0.0
-    before, top, after = (
-        float(scores[(*peak[:axis], peak[axis] + d, *peak[axis + 1 :])]) for d in (-1, 0, 1)
-    )
-    return (after - before) / (2 * (2 * top - before - after) + 1e-9)
+    line = scores[(*peak[:axis], slice(peak[axis] - 1, peak[axis] + 2), *peak[axis + 1 :])]
+    before, top, after = line.tolist()
+    return float((after - before) / (2 * (2 * top - before - after) + 1e-9))

@@ -1,7 +1,7 @@
 """The matcher as a unit uses it: one pack, and a question about one frame and one target at a time."""
 
 from collections import OrderedDict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +10,16 @@ from device.hardware import Frame
 from device.infer.evidence import Evidence, Shot
 from device.infer.judgement import advise, decide
 from device.infer.network import Describer, Network
-from device.infer.quality import exposure_fault, focus_fault
+from device.infer.quality import photo_fault
 from device.infer.reference import Reference, ReferenceCache, derive_reference, read_viewpoint
 from device.infer.verdict import Hint, Verdict
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
-from formats.pack import Pack
+from formats.pack import MAX_TARGETS, Pack
 
-KEPT_REFERENCES = 24
+KEPT_REFERENCES = 8  # About 1 MB each.
 SMALLEST_SIDE_PX = 32
+_TOO_LITTLE_SEEN = (Miss.NOT_FOUND, Miss.COVERED, Miss.FLAT_COPY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ class Matcher:
     """
 
     def __init__(self, pack: Pack, *, threads: int = 1, cache: Path | None = None) -> None:
-        self._examiner = Examiner(pack, Network(threads), cache)
+        self._examiner = Examiner(pack, Network(threads), cache, KEPT_REFERENCES)
 
     def prepare(self, target_id: str) -> None:
         """Get ready for a target, so that its first shot is as quick as the rest."""
@@ -51,15 +52,17 @@ class Matcher:
 class Examiner:
     """The matcher with its workings on show and its features handed in, for `--explain` and the benchmark."""
 
-    def __init__(self, pack: Pack, describer: Describer, cache: Path | None = None) -> None:
-        self._pack, self._describer = pack, describer
+    def __init__(
+        self, pack: Pack, describer: Describer, cache: Path | None = None, keep: int = MAX_TARGETS
+    ) -> None:
+        self._pack, self._describer, self._keep = pack, describer, keep
         self._cache = ReferenceCache(cache, pack.hash, describer.name) if cache else None
         self._references: OrderedDict[str, Reference] = OrderedDict()
 
     def reference(self, target_id: str) -> Reference:
         if target_id not in self._references:
             self._references[target_id] = self._fetch(target_id)
-            if len(self._references) > KEPT_REFERENCES:
+            if len(self._references) > self._keep:
                 self._references.popitem(last=False)
         self._references.move_to_end(target_id)
         return self._references[target_id]
@@ -70,19 +73,22 @@ class Examiner:
         shot = self._shot(frame, target_id)
         if shot is None:
             return Examination(Verdict(Miss.NOT_FOUND), None)
-        evidence = shot.measure(shot.sight())
-        verdict = decide(evidence, strictness)
-        if verdict.miss is Miss.NOT_FOUND and (wider := shot.sight_widely()).score > evidence.sighting.score:
-            evidence = shot.measure(wider)
-            verdict = decide(evidence, strictness)
-        if verdict.miss is Miss.NOT_FOUND:
-            pixels = shot.photo.pixels
-            verdict = Verdict(exposure_fault(pixels) or focus_fault(pixels) or Miss.NOT_FOUND)
-        return Examination(verdict, evidence)
+        tried = []
+        for sighting in shot.sightings():
+            evidence = shot.measure(sighting)
+            tried.append(Examination(decide(evidence, strictness), evidence))
+            if tried[-1].verdict.miss is not Miss.NOT_FOUND:
+                break
+        else:
+            tried.reverse()  # The first guess shows best why nothing was found.
+        examination = tried[-1]
+        if examination.verdict.miss in _TOO_LITTLE_SEEN and (fault := photo_fault(evidence.photo.pixels)):
+            return replace(examination, verdict=replace(examination.verdict, miss=fault))
+        return examination
 
     def hint(self, frame: Frame, target_id: str) -> Hint:
         shot = self._shot(frame, target_id)
-        return advise(shot.measure(shot.sight())) if shot else Hint(0.0)
+        return advise(shot.measure(next(shot.sightings()))) if shot else Hint(0.0)
 
     def _shot(self, frame: Frame, target_id: str) -> Shot | None:
         pixels = frame.pixels

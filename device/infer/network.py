@@ -69,6 +69,13 @@ def unit_length(descriptors: Floats) -> Floats:
     return descriptors
 
 
+def padded(field: Floats, cells: int) -> Floats:
+    """With a border of zeros, which match nothing. `np.pad` takes several times as long."""
+    result = np.zeros((field.shape[0] + 2 * cells, field.shape[1] + 2 * cells, field.shape[2]), np.float32)
+    result[cells:-cells, cells:-cells] = field
+    return result
+
+
 def load_runtime() -> tuple[Any, str]:
     """The `Interpreter` class of whichever runtime is installed, and that runtime's name and version."""
     try:

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from device.infer.network import MARGIN_PX, Floats, Pixels
 
@@ -38,17 +40,20 @@ class Photo:
         """What a camera at the same spot would see after the turn, with the network's margin around it."""
         padded = size[0] + 2 * MARGIN_PX, size[1] + 2 * MARGIN_PX
         warp = self.warp(turn, focal_px, padded)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return np.asarray(
-            cv2.warpPerspective(self.pixels, warp, padded, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-        )
+        how: dict[str, Any] = {
+            "flags": cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            "borderMode": cv2.BORDER_REPLICATE,
+        }
+        if warp[2, :2].any():
+            return np.asarray(cv2.warpPerspective(self.pixels, warp, padded, **how))
+        return np.asarray(cv2.warpAffine(self.pixels, warp[:2] / warp[2, 2], padded, **how))
 
     def warp(self, turn: Floats, focal_px: float, size: tuple[int, int]) -> Floats:
         """The homography from the pixels of such a view to this photo's."""
         rays = np.array([[1, 0, (1 - size[0]) / 2], [0, 1, (1 - size[1]) / 2], [0, 0, focal_px]])
         return np.asarray(self.lens @ turn @ rays)
 
-    def shows(self, places: Floats, margin_px: float) -> np.ndarray:
+    def shows(self, places: Floats, margin_px: float) -> NDArray[np.bool_]:
         """Which of these pixels lie at least so far inside the image."""
         half = (np.array(self.size) - 1) / 2
         return np.asarray((np.abs(places - half) <= half - margin_px).all(-1))

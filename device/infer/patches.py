@@ -12,7 +12,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from device.infer.network import COARSE_DEPTH, COARSE_PX, FINE_DEPTH, FINE_PX, PATCH_CELLS, Features, Floats
+from device.infer.network import (
+    COARSE_DEPTH,
+    COARSE_PX,
+    FINE_DEPTH,
+    FINE_PX,
+    PATCH_CELLS,
+    Features,
+    Floats,
+    padded,
+)
 
 ON_PICTURE = 40
 AROUND = 100
@@ -37,17 +46,24 @@ _PATCH_X, _PATCH_Y = (grid.ravel() for grid in np.meshgrid(*2 * [np.arange(PATCH
 
 
 class Landmarks(NamedTuple):
-    """Corners of the reference, one row each.
+    """Corners of the reference, one row each, the nearest to the picture's centre first.
 
-    `probes` has three rows a landmark. Times a patch of unit length, the first gives the correlation, and the
-    others how far the patch lies from the landmark. `firmness` is the 2x2 normal matrix of that shift.
+    `reach` is that distance, with 1 at the picture's edge. `probes` has three rows a landmark: times a patch of
+    unit length, the first gives the correlation, and the others how far the patch lies from the landmark.
+    `looseness` is how little the patch resists a shift along each of its two `axes`.
     """
 
     cells: NDArray[np.intp]
-    on_picture: NDArray[np.bool_]
+    reach: Floats
     descriptors: Floats
     probes: Floats
-    firmness: Floats
+    axes: Floats
+    looseness: Floats
+    centroids: Floats
+
+    @property
+    def on_picture(self) -> NDArray[np.bool_]:
+        return self.reach <= 1
 
     @property
     def places(self) -> Floats:
@@ -70,7 +86,7 @@ def choose_landmarks(features: Features, usable: NDArray[np.bool_], reach: Float
     inner = _spread_out(strength * (reach <= 1), ON_PICTURE, gap_cells=1)
     # Far from the picture lies the room, which changes, and which a shot aimed a little off loses.
     outer = _spread_out(strength * (reach > 1) / (2 + reach), AROUND, gap_cells=2)
-    cells = np.array(inner + outer, np.intp).reshape(-1, 2)
+    cells = np.array(sorted(inner + outer, key=lambda cell: reach[cell[::-1]]), np.intp).reshape(-1, 2)
 
     lines = cells[..., None] * (COARSE_PX // FINE_PX) - PATCH_CELLS // 2 + np.arange(PATCH_CELLS + 2)
     wide = features.fine[lines[:, 1, :, None], lines[:, 0, None, :]]
@@ -85,11 +101,20 @@ def choose_landmarks(features: Features, usable: NDArray[np.bool_], reach: Float
     slopes -= (slopes * patches).sum(2, keepdims=True) * patches  # A change of contrast is not a shift.
     firmness = slopes @ slopes.transpose(0, 2, 1) + 1e-3 * np.eye(2)
     probes = np.concatenate([patches, np.linalg.solve(firmness, slopes)], 1).astype(np.float32)
-    descriptors = features.coarse[cells[:, 1], cells[:, 0]]
-    return Landmarks(cells, np.arange(len(cells)) < len(inner), descriptors, probes, firmness)
+    energy = (slopes**2).reshape(len(cells), 2, -1, FINE_DEPTH).sum((1, 3)) + 1e-9
+    centroids = FINE_PX * (
+        energy @ np.c_[_PATCH_X, _PATCH_Y] / energy.sum(1)[:, None] - (PATCH_CELLS - 1) / 2
+    )
+    stiffness, axes = np.linalg.eigh(firmness)
+    at = cells[:, 1], cells[:, 0]
+    return Landmarks(
+        cells, reach[at], features.coarse[at], probes, axes.swapaxes(1, 2), 1 / stiffness, centroids
+    )
 
 
 def follow(landmarks: Landmarks, features: Features) -> Matches:
+    if not len(landmarks.cells):
+        return Matches(landmarks.places, np.empty(0), np.empty(0))
     places, context = _search(landmarks, features.coarse)
     for _ in range(_STEPS):
         corners = ((places + 0.5) / FINE_PX - PATCH_CELLS / 2).astype(np.float32)
@@ -101,10 +126,9 @@ def follow(landmarks: Landmarks, features: Features) -> Matches:
 
 
 def _search(landmarks: Landmarks, coarse: Floats) -> tuple[Floats, Floats]:
-    height, width, _ = coarse.shape
-    padded = np.zeros((height + 2 * REACH_CELLS, width + 2 * REACH_CELLS, COARSE_DEPTH), np.float32)
-    padded[REACH_CELLS:-REACH_CELLS, REACH_CELLS:-REACH_CELLS] = coarse
-    windows = sliding_window_view(padded, (_SIDE, _SIDE), axis=(0, 1)).transpose(0, 1, 3, 4, 2)
+    windows = sliding_window_view(padded(coarse, REACH_CELLS), (_SIDE, _SIDE), axis=(0, 1)).transpose(
+        0, 1, 3, 4, 2
+    )
     around = windows[landmarks.cells[:, 1], landmarks.cells[:, 0]].reshape(-1, _SIDE**2, COARSE_DEPTH)
     scores = (around @ landmarks.descriptors[..., None])[..., 0]
     best = (scores - _HANDICAP).argmax(1)

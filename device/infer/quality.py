@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from device.hardware import Frame
 from device.infer.network import Pixels, white_level
@@ -14,6 +15,7 @@ BURNT_LEVEL = 250
 BURNT_SHARE = 0.5
 BLURRED_CRISPNESS = 0.5
 BLANK_CONTRAST = 0.05
+_NEAR_PX, _FAR_PX = 2, 8
 
 
 def sharpest(frames: Iterable[Frame]) -> Frame:
@@ -21,25 +23,25 @@ def sharpest(frames: Iterable[Frame]) -> Frame:
     return max(reversed(list(frames)), key=lambda frame: _detail(frame.pixels))
 
 
-def exposure_fault(pixels: Pixels) -> Miss | None:
+def photo_fault(pixels: Pixels) -> Miss | None:
+    """For a photo of about a view's size."""
     if white_level(pixels) < DARK_LEVEL:
         return Miss.TOO_DARK
     if (_middle(pixels)[::4, ::4].min(2) >= BURNT_LEVEL).mean() > BURNT_SHARE:
         return Miss.TOO_BRIGHT
-    return None
+    return _focus_fault(pixels) if min(pixels.shape[:2]) > 2 * _FAR_PX else None
 
 
-def focus_fault(pixels: Pixels) -> Miss | None:
-    """For a photo at about the size of a view. With no edge at all, something is over the lens."""
+def _focus_fault(pixels: Pixels) -> Miss | None:
     grey = cv2.blur(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), (2, 2))
-    near, far = _steepest(grey, 2), _steepest(grey, 8)
+    near, far = _steepest(grey, _NEAR_PX), _steepest(grey, _FAR_PX)
     if far.max() < BLANK_CONTRAST * white_level(pixels):
-        return Miss.COVERED
+        return Miss.COVERED  # With no edge at all, something is over the lens.
     # A crisp edge climbs as far in two pixels as in eight. Shake smears one direction only.
     return Miss.BLURRED if (near < BLURRED_CRISPNESS * far).any() else None
 
 
-def _steepest(grey: cv2.typing.MatLike, gap_px: int) -> np.ndarray:
+def _steepest(grey: cv2.typing.MatLike, gap_px: int) -> NDArray[np.intp]:
     """The size of the strongest edges over a gap, across and down."""
     steps = cv2.absdiff(grey[:, gap_px:], grey[:, :-gap_px]), cv2.absdiff(grey[gap_px:], grey[:-gap_px])
     counts = [np.cumsum(cv2.calcHist([step], [0], None, [256], [0, 256])) for step in steps]

@@ -4,13 +4,14 @@ import contextlib
 import hashlib
 import io
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from device.infer.locate import UNUSUAL, USUAL, make_templates
+from device.infer.locate import SEARCHES, Search, make_templates
 from device.infer.network import COARSE_PX, Describer, Floats, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, turn_towards
 from device.infer.patches import Landmarks, choose_landmarks
@@ -31,7 +32,7 @@ class Reference:
     focal_px: float
     diagonal_focal: float  # The photo's focal length over its diagonal, for shots that do not give theirs.
     landmarks: Landmarks
-    templates: tuple[Floats, ...]  # For USUAL, then for each of UNUSUAL.
+    templates: Mapping[Search, Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +76,10 @@ def derive_reference(describer: Describer, viewpoint: Viewpoint) -> Reference:
     landmarks = choose_landmarks(features, inside & shown.reshape(inside.shape), reach)
 
     radius_px = float(viewpoint.half_size_px.max()) / 2
-    templates = tuple(
-        make_templates(describer, levels, turn, focal_px / 2, radius_px, search)
-        for search in (USUAL, *UNUSUAL)
-    )
+    templates = {
+        search: make_templates(describer, levels, turn, focal_px / 2, radius_px, search)
+        for search in SEARCHES
+    }
     return Reference(focal_px, float(whole.lens[0, 0]) / math.hypot(*whole.size), landmarks, templates)
 
 
@@ -103,13 +104,13 @@ class ReferenceCache:
         with np.load(io.BytesIO(body)) as archive:
             focal_px, diagonal_focal = archive["lens"].tolist()
             landmarks = Landmarks(*(archive[field] for field in Landmarks._fields))
-            templates = tuple(archive[f"arr_{index}"] for index in range(1 + len(UNUSUAL)))
+            templates = {search: archive[f"arr_{index}"] for index, search in enumerate(SEARCHES)}
         return Reference(focal_px, diagonal_focal, landmarks, templates)
 
     def save(self, target_id: str, reference: Reference) -> None:
         buffer = io.BytesIO()
         lens = np.array([reference.focal_px, reference.diagonal_focal])
-        np.savez(buffer, *reference.templates, lens=lens, **reference.landmarks._asdict())
+        np.savez(buffer, *reference.templates.values(), lens=lens, **reference.landmarks._asdict())
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             others = sorted(self._folder.glob("*.features"), key=lambda path: path.stat().st_mtime)

@@ -20,8 +20,8 @@ _KERNELS = {
     "edges": (4, 4, 3, 16),
     "fine": (3, 3, 16, FINE_DEPTH),
     "parts": (3, 3, 16, 16),
-    "context": (3, 3, 16, 32),
-    "coarse": (1, 1, 32, COARSE_DEPTH),
+    "context": (3, 3, 16, 24),
+    "coarse": (1, 1, 24, COARSE_DEPTH),
 }
 _EDGE_GAIN = 1 / 12  # Input levels to activations: an edge of 2 to 1 about saturates the first layer.
 _FINE_GAIN = 0.25

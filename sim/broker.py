@@ -1,4 +1,4 @@
-"""A broker inside the process, so that the virtual table needs nothing installed. The appliance runs Mosquitto."""
+"""A broker in this process, so that the virtual table needs none installed. The appliance runs Mosquitto."""
 
 import asyncio
 import contextlib

@@ -24,6 +24,7 @@ from device.screens.kinds import Screen, SplashScreen, shows_camera
 from device.screens.render import read_aloud, render
 from formats.errors import GazeError
 from formats.link import Down, Link, Publish, Up
+from formats.messages import View
 from formats.pack import Pack
 from formats.watchdog import Watchdog
 
@@ -89,6 +90,7 @@ class UnitLoop:
         self._battery_answers = True
         self._stopping = False
         self.settings_changed = False
+        self.view: View | None = None  # The one behind `screen`.
 
     @property
     def screen(self) -> Screen:
@@ -214,6 +216,7 @@ class UnitLoop:
         if image is not None:
             self._hardware.display.show(image)
             self._shown = screen, self._pack, frame
+        self.view = unit.view
         if brightness != self._brightness:
             self._brightness = brightness
             self._hardware.display.set_brightness(brightness)

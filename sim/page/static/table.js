@@ -35,7 +35,10 @@ async function paint(data) {
   const channel = new Uint8Array(data)[0];
   const canvas = channel === TABLE_CHANNEL ? $("#view") : $("canvas", card(channel));
   const picture = await createImageBitmap(new Blob([data.slice(1)]));
-  canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
+  if (canvas.width !== picture.width || canvas.height !== picture.height) {
+    [canvas.width, canvas.height] = [picture.width, picture.height];
+  }
+  canvas.getContext("2d").drawImage(picture, 0, 0);
   picture.close();
 }
 
@@ -58,17 +61,21 @@ function setText(element, text) {
 function show(state) {
   state.units.forEach((unit, index) => showUnit(card(index), unit, index === state.followed));
   const followed = state.units[state.followed];
-  setText($("#whose"), followed.bot ? `Watching ${followed.name}` : `You are ${followed.name}`);
-  Object.assign($("#view").dataset, { eye: followed.eye_mm, lookAt: followed.look_at_mm });
-  showMap(state);
-  $("#console").hidden = false;
-  $("#console a").href = state.console_url;
-  setText($("#console code"), state.operator_password);
+  document.body.classList.toggle("webcam", !state.base_mm);
+  if (state.base_mm) {
+    setText($("#whose"), followed.bot ? `Watching ${followed.name}` : `You are ${followed.name}`);
+    Object.assign($("#view").dataset, { eye: followed.eye_mm, lookAt: followed.look_at_mm });
+    showMap(state);
+    $("#console").hidden = false;
+    $("#console a").href = state.console_url;
+    setText($("#console code"), state.operator_password);
+  }
   send({ type: "next" });
 }
 
 function showUnit(element, unit, followed) {
   element.style.setProperty("--colour", unit.colour);
+  $("canvas", element).style.opacity = 0.4 + 0.6 * unit.brightness; // Dimmed, it must still invite a key.
   element.classList.toggle("followed", followed);
   setText($(".name", element), unit.bot ? `${unit.name} (bot)` : unit.name);
   $(".name", element).title = followed ? "" : unit.bot ? "Watch this bot" : "Take this unit";

@@ -1,0 +1,190 @@
+"""A player who reads a unit's screen, walks round the board and presses the unit's keys.
+
+A bot knows roughly where each viewpoint is, as someone would who has played before. It still searches,
+shoots too soon and gives up now and then, and only the unit's matcher tells it whether a shot was good.
+
+`play` is a script for `sim.pace` to run. It yields the seconds that a person would take, a `Rest` where
+another bot may have a turn, and an `Until` where it needs its unit to catch up.
+"""
+
+from collections.abc import Callable, Collection, Generator
+from dataclasses import dataclass
+from random import Random
+
+from device.core.context import BOTTOM, OK, TOP
+from device.hardware import Key
+from device.runtime.frames import FRAMES_KEPT
+from device.screens import kinds
+from device.screens.kinds import Screen, SearchScreen, Shutter
+from formats.game import Difficulty
+from formats.messages import Choice, Seat
+from sim.cameras import RenderedCamera
+from sim.hardware import VirtualButtons
+from sim.stance import between
+from studio.scene import Pose, Scene
+
+GLANCE_S = 0.5
+STEP_S = 0.1
+WRONG_PLACES = {Difficulty.EASY: 3, Difficulty.MEDIUM: 4, Difficulty.HARD: 6}
+HASTE = 0.35  # The chance of a shot from too far off, once a bot has learnt better from its first hunt.
+GIVING_UP = 0.2
+
+
+@dataclass(frozen=True)
+class Until:
+    """Something that the bot's own unit is about to do, whatever the others are up to."""
+
+    met: Callable[[], bool]
+
+
+class Rest(float):
+    """Seconds, between one thing and the next."""
+
+
+Script = Generator[float | Until, None, None]
+
+
+@dataclass(frozen=True)
+class Company:
+    """Bots join a room only with one of `people`, who also start the game. With none, `size` bots do."""
+
+    size: int
+    people: Collection[str] = ()
+
+    def is_in(self, seats: tuple[Seat, ...]) -> bool:
+        return not self.people or any(seat.unit in self.people for seat in seats)
+
+
+@dataclass
+class Bot:
+    look: Callable[[], Screen]
+    buttons: VirtualButtons
+    camera: RenderedCamera
+    scene: Scene
+    company: Company
+    random: Random
+    _hunts: int = 0
+    _gave_up: bool = False  # Once a game, when the red cross is free.
+
+    def play(self) -> Script:
+        while True:
+            yield Rest(GLANCE_S * self.random.uniform(1, 2))
+            yield Until(lambda: not _is_passing(self.look()))
+            match screen := self.look():
+                case kinds.RoomsScreen() if self.company.is_in(screen.company):
+                    yield from self._answer(OK)
+                case kinds.TeachingScreen():
+                    yield from self._answer(BOTTOM)
+                case kinds.LobbyScreen():
+                    yield from self._wait_in_lobby(screen)
+                case kinds.OfferScreen():
+                    yield from self._choose(screen)
+                case SearchScreen():
+                    yield from self._hunt(screen.choice)
+                case kinds.ResultScreen():
+                    yield 6.0
+                    yield from self._answer(BOTTOM)
+                case kinds.StillPlayingScreen() | kinds.ConfirmScreen() | kinds.FaultScreen(dismissible=True):
+                    yield from self._answer(OK)
+
+    def _wait_in_lobby(self, lobby: kinds.LobbyScreen) -> Script:
+        self._hunts, self._gave_up = 0, False
+        if not self.company.is_in(lobby.seats):
+            self.buttons.push(BOTTOM)
+            yield Until(lambda: isinstance(self.look(), kinds.ConfirmScreen))
+            self.buttons.release(BOTTOM)
+            yield from self._answer(TOP)
+        elif not lobby.me.ready:
+            yield from self._press(OK, lambda now: not isinstance(now, kinds.LobbyScreen) or now.me.ready)
+        elif lobby.can_start and not self.company.people and len(lobby.seats) >= self.company.size:
+            yield from self._answer(OK)
+
+    def _choose(self, offer: kinds.OfferScreen) -> Script:
+        for _ in range(self.random.randrange(len(offer.choices))):
+            yield from self._next_picture()
+            yield GLANCE_S
+        if _selected(self.look()) is not None:
+            yield from self._answer(OK)
+
+    def _next_picture(self) -> Script:
+        if (before := _selected(self.look())) is not None:
+            yield from self._press(Key.RIGHT, lambda now: _selected(now) != before)
+
+    def _hunt(self, choice: Choice) -> Script:
+        """The search ends early if the hub ends the hunt: the game is over, or the picture withdrawn."""
+        self._hunts += 1
+        for pause in self._search(choice):
+            yield pause
+            if not isinstance(pause, Until) and not _is_hunting(self.look(), choice):
+                return
+
+    def _search(self, choice: Choice) -> Script:
+        chance, viewpoint = self.random, self.scene.viewpoints[choice.target]
+        places = WRONG_PLACES[choice.difficulty]
+        for left in range(places, 0, -1):
+            aside_deg = chance.choice([-1, 1]) * chance.uniform(15, 20 + 100 * left / places)
+            yield from self._walk(
+                viewpoint.orbited(aside_deg, chance.uniform(-8, 8), chance.uniform(1.1, 1.6))
+            )
+            yield chance.uniform(2, 5)
+
+        if not self._gave_up and chance.random() < GIVING_UP and _can_abandon(self.look()):
+            self._gave_up = True
+            yield from self._answer(TOP)
+            return
+        hasty = self._hunts == 1 or chance.random() < HASTE
+        off_deg = chance.uniform(12, 18) if hasty else chance.uniform(1, 5)
+        while True:
+            spot = viewpoint.orbited(off_deg, chance.uniform(0, 360), chance.uniform(0.92, 1.1))
+            yield from self._walk(spot.turned(chance.uniform(0, 4), chance.uniform(0, 360)))
+            yield Rest(GLANCE_S)
+            yield from self._shoot()
+            yield Rest(2 * GLANCE_S)
+            off_deg /= 4
+
+    def _walk(self, to: Pose) -> Script:
+        start = self.camera.stance.pose
+        steps = round((1.5 + start.angle_to(to.eye_mm) / 25) / STEP_S)
+        for step in range(1, steps + 1):
+            gone = step / steps
+            self.camera.stance.go(between(start, to, gone * gone * (3 - 2 * gone)))
+            yield STEP_S
+
+    def _shoot(self) -> Script:
+        # The unit judges the sharpest of its last frames, so all of them should be from here.
+        yield Until(lambda: _shutter(self.look()) is None or self.camera.steady_frames > FRAMES_KEPT)
+        yield Until(lambda: _shutter(self.look()) in (None, Shutter.ARMED))
+        if _shutter(self.look()) is Shutter.ARMED:
+            yield from self._press(Key.SHUTTER, lambda now: _shutter(now) in (None, Shutter.RESTING))
+
+    def _answer(self, key: Key) -> Script:
+        """Press a key that leads to another kind of screen."""
+        kind = type(self.look())
+        yield from self._press(key, lambda now: type(now) is not kind)
+
+    def _press(self, key: Key, done: Callable[[Screen], bool]) -> Script:
+        self.buttons.push(key)
+        self.buttons.release(key)
+        yield Until(lambda: done(self.look()))
+
+
+def _is_passing(screen: Screen) -> bool:
+    passing = kinds.FoundScreen | kinds.NoticeScreen | kinds.SuddenDeathScreen
+    starting = kinds.SplashScreen | kinds.LoadingScreen | kinds.HubLostScreen
+    return isinstance(screen, passing | starting) or getattr(screen, "busy", False)
+
+
+def _is_hunting(screen: Screen, choice: Choice) -> bool:
+    return isinstance(screen, SearchScreen) and screen.choice == choice
+
+
+def _can_abandon(screen: Screen) -> bool:
+    return isinstance(screen, SearchScreen) and screen.abandon_in_s == 0
+
+
+def _shutter(screen: Screen) -> Shutter | None:
+    return screen.shutter if isinstance(screen, SearchScreen) else None
+
+
+def _selected(screen: Screen) -> int | None:
+    return screen.selected if isinstance(screen, kinds.OfferScreen) else None

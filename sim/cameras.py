@@ -1,0 +1,79 @@
+"""What a unit looks through at the virtual table. Each also gives the page its large view."""
+
+import math
+import time
+
+import numpy as np
+
+from device.hardware import Camera, Frame
+from sim.stance import Stance
+from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, focal_px
+from studio.scene.arrays import Pixels
+
+LARGE_PX = (960, 720)
+
+
+class RenderedCamera:
+    """Photographs the scene from a stance. It renders again only when that has moved."""
+
+    def __init__(self, renderer: Renderer, stance: Stance, frames_per_s: float) -> None:
+        self.stance = stance
+        self._renderer = renderer
+        self._period_s = 1 / frames_per_s
+        self._next_s = 0.0
+        self._quarter_turns = 0
+        self._pixels: Pixels = np.empty(0, np.uint8)
+        self._held: tuple[Pose | None, int] = (None, 0)  # The last frame's pose, and how many have had it.
+
+    @property
+    def steady_frames(self) -> int:
+        """How many frames in a row have been taken from where the player stands now."""
+        pose, frames = self._held
+        return frames if pose == self.stance.pose else 0
+
+    @property
+    def outlook(self) -> object:
+        """Changes whenever `large_view` would."""
+        return self.stance.pose
+
+    def large_view(self) -> Pixels:
+        return self._renderer.render(self.stance.pose, LARGE_PX, UNIT_HFOV_DEG)
+
+    def capture(self) -> Frame:
+        time.sleep(max(0.0, self._next_s - time.monotonic()))
+        self._next_s = time.monotonic() + self._period_s
+        pose = self.stance.pose
+        last_pose, frames = self._held
+        if pose != last_pose:
+            self._pixels, frames = self._renderer.render(pose, UNIT_SIZE_PX, UNIT_HFOV_DEG), 0
+        self._held = pose, frames + 1
+        pixels = np.ascontiguousarray(np.rot90(self._pixels, -self._quarter_turns))
+        half_width = pixels.shape[1] / 2 / focal_px(UNIT_SIZE_PX[0], UNIT_HFOV_DEG)
+        return Frame(pixels, math.degrees(2 * math.atan(half_width)))
+
+    def rotate(self, degrees: int) -> None:
+        self._quarter_turns = degrees // 90
+
+    def close(self) -> None:
+        self._held = (None, 0)
+
+
+class MirroredCamera:
+    """A real camera, whose latest frame is also the large view. Its player walks for themselves."""
+
+    def __init__(self, camera: Camera) -> None:
+        self._camera = camera
+        self.outlook = Frame(np.zeros((*UNIT_SIZE_PX[::-1], 3), np.uint8), None)
+
+    def large_view(self) -> Pixels:
+        return self.outlook.pixels
+
+    def capture(self) -> Frame:
+        self.outlook = self._camera.capture()
+        return self.outlook
+
+    def rotate(self, degrees: int) -> None:
+        self._camera.rotate(degrees)
+
+    def close(self) -> None:
+        self._camera.close()

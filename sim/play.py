@@ -1,0 +1,87 @@
+"""`gaze play`: a table with its page, or one game of bots with no page."""
+
+import logging
+import os
+import signal
+import sys
+import time
+import webbrowser
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+
+import cv2
+
+from formats.errors import GazeError
+from formats.messages import InRoom
+from hub.history import GameRecord
+from sim import report
+from sim.background import in_background
+from sim.pace import at_leisure, in_turns
+from sim.page.server import listen, serve_page
+from sim.table import Table
+
+POLL_S = 0.25
+RESULT_SHOWN_S = 4.0
+STALLED_S = 30.0
+
+
+def play_headless(laid: AbstractContextManager[Table], *, as_json: bool) -> None:
+    with _as_a_command(), laid as table:
+        _report(_play_out(table), table, as_json)
+
+
+def _play_out(table: Table) -> GameRecord:
+    turns, unit = in_turns([bot.play() for bot in table.bots.values()], table.settled), table.units[0]
+    seats, stalled_at_s = None, time.monotonic() + STALLED_S
+    while (game := table.last_game()) is None:
+        next(turns)
+        table.check()
+        if (view := unit.loop.view) and isinstance(view.stage, InRoom) and view.stage.seats != seats:
+            seats, stalled_at_s = view.stage.seats, time.monotonic() + STALLED_S
+        elif time.monotonic() > stalled_at_s:
+            raise GazeError(f"The game has stalled. {unit.profile.name}'s unit says: {unit.loop.reading}")
+    return game
+
+
+def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: bool, browser: bool) -> None:
+    """Until Ctrl-C or, with `as_json`, until the first game ends."""
+    with _as_a_command(), listen(port) as listener, laid as table, ExitStack() as opened:
+        address = opened.enter_context(in_background(serve_page(listener, table)))
+        for bot in table.bots.values():
+            opened.enter_context(at_leisure(bot.play()))
+        print(f"Play at {address}  (Ctrl-C ends it)", file=sys.stderr if as_json else sys.stdout, flush=True)
+        if browser and _at_a_desktop():
+            webbrowser.open(address)
+        while not (as_json and (game := table.last_game())):
+            table.check()
+            time.sleep(POLL_S)
+        _report(game, table, as_json)
+        time.sleep(RESULT_SHOWN_S)
+
+
+def _report(game: GameRecord, table: Table, as_json: bool) -> None:
+    assert table.hub is not None
+    pack = table.hub.office.shelf.open(game.pack)  # The console may have activated another board.
+    print((report.as_json if as_json else report.as_text)(game, pack), flush=True)
+
+
+@contextmanager
+def _as_a_command() -> Iterator[None]:
+    logging.basicConfig(format="gaze: %(message)s")
+    cv2.setNumThreads(1)  # The units' own threads already fill the cores.
+    # Also SIGINT itself, which a shell has a background job ignore.
+    before = {
+        number: signal.signal(number, signal.default_int_handler)
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _at_a_desktop() -> bool:
+    """Elsewhere, `webbrowser` would take the terminal for a text browser."""
+    has_screen = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+    return has_screen and sys.stdout.isatty()

@@ -1,0 +1,130 @@
+"""Laying the virtual table: a broker, the real hub, and real units with a bot or a person behind each."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from device.capture import webcam
+from device.core import Profile
+from device.runtime.library import Library, PackServer
+from formats.errors import GazeError
+from formats.game import Colour
+from formats.link import Broker
+from formats.messages import InRoom
+from formats.pack import Pack, read_pack
+from formats.settings import Credential, HubSettings, Network
+from hub.history import GameRecord
+from hub.service import HubService
+from sim.background import in_background
+from sim.bot import Bot, Company
+from sim.broker import LOOPBACK, embedded_broker
+from sim.cameras import MirroredCamera, RenderedCamera
+from sim.stance import Stance, overview
+from sim.unit import VirtualUnit
+from studio.scene import Renderer, Scene
+
+BROKER_WAIT_S = 5.0
+FRAMES_PER_S = 15.0
+WATCHED_BOT_FRAMES_PER_S = 8.0  # Rendering for them should not slow the person's own view.
+UNWATCHED_FRAMES_PER_S = 40.0
+
+
+@dataclass
+class Table:
+    """People have the first units. A table for practice has neither hub nor scene."""
+
+    pack: Pack
+    units: list[VirtualUnit[RenderedCamera | MirroredCamera]] = field(default_factory=list)
+    bots: dict[int, Bot] = field(default_factory=dict)  # By the place of their unit.
+    scene: Scene | None = None
+    hub: HubService | None = None
+
+    def settled(self) -> bool:
+        """Whether the last move shows on every unit that it concerns."""
+        stages = [unit.loop.view.stage for unit in self.units if unit.loop.view]
+        return len({stage.seats for stage in stages if isinstance(stage, InRoom)}) <= 1
+
+    def last_game(self) -> GameRecord | None:
+        return next((game for _, game in self.hub.office.latest_games(1)), None) if self.hub else None
+
+    def check(self) -> None:
+        """Raise whatever has stopped a unit."""
+        for unit in self.units:
+            if unit.failure is not None:
+                raise unit.failure
+
+
+@contextmanager
+def game_table(
+    board: Path, *, people: int, bots: int, random: Random, broker: Broker | None = None, watched: bool = True
+) -> Iterator[Table]:
+    pack = read_pack(board)
+    scene = Scene.from_pack(pack)
+    renderer = Renderer(scene)
+    credentials = [_credential(colour) for colour in list(Colour)[: people + bots]]
+    company = Company(len(credentials), [person.id for person in credentials[:people]])
+
+    with ExitStack() as opened:
+        data = _scratch_folder(opened)
+        broker = broker or opened.enter_context(in_background(embedded_broker()))
+        hub = HubService(
+            _hub_settings(credentials), data / "hub", board=board, broker=broker, random=_own(random)
+        )
+        opened.enter_context(hub).start()
+        hub.wait_until_up(BROKER_WAIT_S)
+
+        table = Table(pack, scene=scene, hub=hub)
+        for place, who in enumerate(credentials):
+            rate = FRAMES_PER_S if place < people else WATCHED_BOT_FRAMES_PER_S
+            stance = Stance(scene, overview(scene, bearing_deg=-80 + 360 * place / company.size))
+            camera = RenderedCamera(renderer, stance, rate if watched else UNWATCHED_FRAMES_PER_S)
+            library = Library(data / who.id, PackServer(LOOPBACK, hub.console_port, who.id, who.password))
+            profile = Profile(unit=who.id, pack=pack.hash, name=who.name, colour=who.colour)
+            unit = opened.enter_context(VirtualUnit(profile, camera, library, broker, _own(random)))
+            unit.wait_until_up(BROKER_WAIT_S)  # One at a time, for the embedded broker's sake.
+            table.units.append(unit)
+            if place >= people:
+                table.bots[place] = Bot(unit.screen, unit.buttons, camera, scene, company, _own(random))
+        yield table
+
+
+@contextmanager
+def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
+    """One unit on a webcam, for a printed board."""
+    pack = read_pack(board, scene=False)
+    with ExitStack() as opened:
+        library = Library(_scratch_folder(opened))
+        library.shelf.add(board.read_bytes(), source=str(board))
+        profile = Profile(unit=None, pack=pack.hash, name="Practice", practice_only=True)
+        unit = VirtualUnit(profile, MirroredCamera(webcam(camera)), library, None, random)
+        yield Table(pack, [opened.enter_context(unit)])
+
+
+def _scratch_folder(opened: ExitStack) -> Path:
+    try:
+        return Path(opened.enter_context(TemporaryDirectory(prefix="gaze-", ignore_cleanup_errors=True)))
+    except OSError as error:
+        raise GazeError(f"Cannot make a temporary folder: {error.strerror}.") from error
+
+
+def _credential(colour: Colour) -> Credential:
+    return Credential(id=colour.value, name=colour.title(), colour=colour, password=secrets.token_urlsafe())
+
+
+def _hub_settings(units: list[Credential]) -> HubSettings:
+    return HubSettings(
+        pin=f"{secrets.randbelow(10**6):06}",
+        network=Network(hub_host=LOOPBACK, console_port=0),
+        password=secrets.token_urlsafe(),
+        operator_password=secrets.token_hex(5),
+        units=tuple(units),
+    )
+
+
+def _own(random: Random) -> Random:
+    """A stream for one thread, so that what the others draw does not change it."""
+    return Random(random.getrandbits(64))

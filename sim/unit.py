@@ -1,0 +1,67 @@
+"""The real unit, on stand-in hardware and in a thread of its own."""
+
+import threading
+from random import Random
+from typing import Generic, Self, TypeVar
+
+from device.core import Profile, last_will, subscriptions
+from device.runtime.library import Library
+from device.runtime.loop import Hardware, UnitLoop
+from device.screens.kinds import Screen
+from formats.link import Broker, MqttLink
+from sim.cameras import MirroredCamera, RenderedCamera
+from sim.hardware import MemoryDisplay, VirtualBoard, VirtualButtons
+
+_Camera = TypeVar("_Camera", bound=RenderedCamera | MirroredCamera, covariant=True)
+
+
+class VirtualUnit(Generic[_Camera]):
+    """Switched off by its player, it comes on again. `failure` is whatever else has ended it."""
+
+    def __init__(
+        self, profile: Profile, camera: _Camera, library: Library, broker: Broker | None, random: Random
+    ) -> None:
+        self.profile = profile
+        self.camera = camera
+        self.display = MemoryDisplay()
+        self.buttons = VirtualButtons()
+        self.failure: Exception | None = None
+        self._library, self._broker, self._random = library, broker, random
+        self._closing = False
+        self._thread = threading.Thread(target=self._run, name=profile.name, daemon=True)
+        self._boot()
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing = True
+        self.loop.stop()
+        self._thread.join()
+        self.buttons.close()
+
+    def screen(self) -> Screen:
+        return self.loop.screen
+
+    def wait_until_up(self, timeout_s: float) -> None:
+        """Raises `BrokerUnreachable`."""
+        if self._link is not None:
+            self._link.wait_until_up(timeout_s)
+
+    def _boot(self) -> None:
+        unit, broker = self.profile.unit, self._broker
+        self._link = MqttLink(broker, unit, subscriptions(unit), last_will(unit)) if unit and broker else None
+        hardware = Hardware(self.camera, self.display, self.buttons, VirtualBoard(self._switch_off))
+        self.loop = UnitLoop(self.profile, hardware, self._library, self._link, random=self._random)
+
+    def _switch_off(self) -> None:
+        self.loop.stop()
+
+    def _run(self) -> None:
+        try:
+            while not self._closing:
+                self.loop.run()
+                self._boot()
+        except Exception as error:
+            self.failure = error

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from device.faults import Code, Fault
 from device.hardware import HOLD_S, Held, Key, Pressed
-from device.pins import RESERVED, PinFactory
+from device.pins import PinFactory
 from formats.settings import KeyPins
 
 # lgpio reports a level only once it has been steady this long, so this also delays every press.
@@ -17,11 +17,10 @@ Deliver = Callable[[Pressed | Held], None]
 
 class GpioButtons:
     def __init__(self, pins: PinFactory, keys: KeyPins, *, hold_s: float = HOLD_S) -> None:
-        numbers = {key: getattr(keys, key) for key in Key}
-        _refuse_clashes(numbers)
         self._switches = []
         with ExitStack() as claimed:
-            for key, number in numbers.items():
+            for key in Key:
+                number = getattr(keys, key)
                 try:
                     switch = _Switch(key, number, pins, hold_s)
                 except Exception as error:  # lgpio's own error derives from Exception alone.
@@ -36,14 +35,6 @@ class GpioButtons:
 
     def close(self) -> None:
         self._claimed.close()
-
-
-def _refuse_clashes(numbers: dict[Key, int]) -> None:
-    owners = dict(RESERVED)
-    for key, number in numbers.items():
-        if number in owners:
-            raise Fault(Code.NO_BUTTONS, f"{key} = {number} is taken by {owners[number]}")
-        owners[number] = key
 
 
 class _Switch:

@@ -11,14 +11,6 @@ DISPLAY_BACKLIGHT = 24
 DISPLAY_DATA_OR_COMMAND = 25
 DISPLAY_RESET = 27
 
-# Claiming a bus's pin for a key can succeed, and silently takes it away from the bus.
-RESERVED = {
-    **dict.fromkeys((0, 1), "the HAT's EEPROM bus"),
-    **dict.fromkeys((2, 3), "the battery's I2C bus"),
-    **dict.fromkeys((7, 8, 9, 10, 11), "the display's SPI bus"),
-    **dict.fromkeys((DISPLAY_BACKLIGHT, DISPLAY_DATA_OR_COMMAND, DISPLAY_RESET), "the display"),
-}
-
 
 def open_pins() -> PinFactory:
     """Through lgpio alone: gpiozero would fall back to libraries whose debouncing loses presses."""

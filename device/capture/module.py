@@ -47,6 +47,9 @@ class _ModuleStream:
     def __init__(self, picamera2: Any, settings: CameraSettings, limits: Limits) -> None:
         # Asked first, since the constructor's error differs between releases, and each failure leaks a pipe.
         if not picamera2.global_camera_info():
+            # We start early in the boot, perhaps before the sensor's driver. This is picamera2's only way to
+            # make libcamera look again.
+            picamera2._cm.reset()
             raise Fault(Code.NO_CAMERA)
         # After a timeout on the ribbon, libcamera goes quiet for good. Giving up before the guard does
         # leaves its worker free to close the camera.

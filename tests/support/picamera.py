@@ -86,12 +86,15 @@ class Rig:
 
     def __post_init__(self):
         self.answering.set()
+        self.reset()
+
+    def reset(self):
+        """libcamera knows only of the cameras that were there when it last looked."""
+        self._found = [{"Model": self.module.model, "Id": "/base/soc/i2c0mux"}] if self.module else []
 
     def library(self):
-        attached = [{"Model": self.module.model, "Id": "/base/soc/i2c0mux", "Num": 0}] if self.module else []
-        return type(
-            "Picamera2", (Picamera2,), {"_rig": self, "global_camera_info": staticmethod(attached.copy)}
-        )
+        members = {"_rig": self, "_cm": self, "global_camera_info": staticmethod(lambda: self._found)}
+        return type("Picamera2", (Picamera2,), members)
 
     @property
     def camera(self):

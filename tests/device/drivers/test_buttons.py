@@ -1,5 +1,4 @@
 import queue
-import re
 
 import pytest
 from gpiozero import OutputDevice
@@ -113,20 +112,6 @@ def test_two_presses_do_not_add_up_to_a_hold(hat, listen, timers):
     assert Held(Key.KEY3) not in events.queue
     timers[1].expire()
     assert Held(Key.KEY3) in events.queue
-
-
-@pytest.mark.parametrize(
-    ("pins", "complaint"),
-    [
-        ({"shutter": 21}, "shutter = 21 is taken by key1"),
-        ({"shutter": 10}, "shutter = 10 is taken by the display's SPI bus"),
-        ({"up": 24}, "up = 24 is taken by the display"),
-        ({"key2": 3}, "key2 = 3 is taken by the battery's I2C bus"),
-    ],
-)
-def test_a_clash_of_pins_is_named(hat, pins, complaint):
-    with pytest.raises(Fault, match=f"E21 .*{re.escape(complaint)}"):
-        GpioButtons(hat.pins, KeyPins(**pins))
 
 
 def test_a_pin_in_use_is_named_and_the_others_are_given_back(hat):

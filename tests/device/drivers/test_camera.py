@@ -142,6 +142,7 @@ def test_a_missing_camera_is_e12_until_there_is_one(attach):
     faults = [fault_of(camera) for _ in range(2 * FAILURES_BEFORE_RESTART)]
     assert {(type(fault), fault.code) for fault in faults} == {(Fault, Code.NO_CAMERA)}
     rig.module = picamera.MODULE_3
+    fault_of(camera)  # This try makes libcamera look again.
     assert camera.capture().pixels.any()
 
 

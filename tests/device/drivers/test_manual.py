@@ -6,9 +6,10 @@ from xml.etree import ElementTree
 
 from device.faults import Code
 from device.hardware import Key
-from device.pins import RESERVED
 from device.words import load_words
-from formats.settings import KeyPins
+from formats.game import Colour
+from formats.settings import Credential, KeyPins, Network, UnitSettings
+from formats.settings_file import SettingsError, encode_settings, parse_settings
 
 DOCS = Path(__file__).parents[3] / "docs"
 MANUAL = (DOCS / "hardware.md").read_text(encoding="utf-8")
@@ -31,9 +32,19 @@ def test_the_table_of_pins_has_the_defaults():
     assert {key.strip("`"): int(number) for key, number in zip(keys, numbers, strict=True)} == PINS
 
 
-def test_the_pins_called_free_are_free():
-    listed = re.search(r"GPIO ([\d, and]+) are free", MANUAL)[1]
-    assert set(map(int, re.findall(r"\d+", listed))) == set(range(28)) - {*RESERVED, *PINS.values()}
+def may_be_the_shutter(number):
+    unit = Credential(id="red", name="Red", colour=Colour.RED, password="red's own password")
+    card = UnitSettings(pin="1234", network=Network(hub_host="hub"), unit=unit, keys=KeyPins(shutter=number))
+    try:
+        return parse_settings(encode_settings(card)) == card
+    except SettingsError:
+        return False
+
+
+def test_the_settings_allow_a_key_on_the_pins_called_free_and_no_others():
+    """Claiming one of the display's SPI pins would succeed, and silently take it from the bus."""
+    listed = map(int, re.findall(r"\d+", re.search(r"GPIO ([\d, and]+) are free", MANUAL)[1]))
+    assert set(filter(may_be_the_shutter, range(28))) == {*listed, PINS[Key.SHUTTER]}
 
 
 def test_the_wiring_picture_has_each_key_beside_its_pin():

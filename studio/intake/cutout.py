@@ -3,12 +3,13 @@
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 _SAME_COLOUR = 28  # Per channel. Takes in JPEG ringing and the grain of scanned paper.
 _PLAIN_SHARE = 0.6  # Of the border. A photo's clear sky fills up to half of it, and should stay.
 _SPECK_SHARE = 2e-5  # Of the image's area.
-_PALE = 215
+_PALE = 200  # A grey level that the tints of a board come near.
+_OUTLINE_SHARE = 0.022  # Of the longer side.
 _OUTLINE = (29, 27, 46)
 
 
@@ -53,13 +54,15 @@ def _border(pixels: NDArray[np.generic]) -> NDArray[np.float64]:
 
 
 def _outlined_if_pale(subject: Image.Image) -> Image.Image:
-    """White artwork would vanish on white card, so it gets the dark outline that our own pictures have."""
-    grey, alpha = np.asarray(subject.convert("L")), np.asarray(subject.getchannel("A"))
-    if (grey[alpha > 24] < _PALE).mean() > 0.02:
+    """A mostly pale edge would be lost on pale card, so it gets a dark outline as our own pictures have."""
+    width_px = max(1, round(_OUTLINE_SHARE * max(subject.size)))
+    padded = ImageOps.expand(subject, width_px + 1, (0, 0, 0, 0))
+    grey, alpha = cv2.split(np.asarray(padded.convert("LA")))
+    solid = (alpha > np.max(alpha) // 2).astype(np.uint8)
+    edge = (solid > 0) & (cv2.distanceTransform(solid, cv2.DIST_L2, 5) <= width_px / 2 + 1)
+    if (grey[edge] > _PALE).mean() < 0.5:
         return subject
-    width = max(1, max(subject.size) // 36)
-    gap = cv2.distanceTransform((np.pad(alpha, width) <= 24).astype(np.uint8), cv2.DIST_L2, 5)
-    outlined = Image.new("RGBA", (gap.shape[1], gap.shape[0]), _OUTLINE)
-    outlined.putalpha(Image.fromarray(((width + 0.5 - gap).clip(0, 1) * 255).astype(np.uint8)))
-    outlined.alpha_composite(subject, (width, width))
-    return outlined
+    outside_px = cv2.distanceTransform(1 - solid, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    backing = Image.new("RGBA", padded.size, _OUTLINE)
+    backing.putalpha(Image.fromarray((np.clip(width_px + 1 - outside_px, 0, 1) * 255).astype(np.uint8)))
+    return Image.alpha_composite(backing, padded)

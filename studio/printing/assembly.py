@@ -120,9 +120,9 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
     steps = [
         _Step(
             "Lay the base",
-            "Cut each tile out with knife and ruler, along the inside of the black line. Lay them all out "
-            "dry as shown, edge to edge with no gap and no overlap. Then glue them to the backing, starting "
-            "with the middle ones, and leave it under books to dry flat.",
+            "Cut each tile out with knife and ruler, along the inside of the thin black line. Lay them all "
+            "out dry as shown, edge to edge with no gap and no overlap. Then glue them to the backing, "
+            "starting with the middle ones, and leave it under books to dry flat.",
             lambda at: _draw_tiling(sheet, plan, at, _FIGURE),
         ),
         _Step(

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from studio.printing import flat
 from studio.printing.flat import Move, Points
-from studio.printing.net_pages import CUT
 from studio.printing.nets import floor_labels
 from studio.printing.paintwork import Paint, Paintwork
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
@@ -16,6 +15,7 @@ from studio.scene.shapes import BLEED_MM as TEXTURE_BLEED_MM
 # Each side of the base, and the way out through it on a plan with north up.
 SIDES = {"north": -1j, "east": 1 + 0j, "south": 1j, "west": -1 + 0j}
 _RIM_LINE_MM = 3.2  # A board leaves its outer 6 mm bare.
+_CUT = Pen(INK, 0.25)
 _RIM_TYPE = Type(2.8, colour=GREY)
 _TEXTURE_CORNER = complex(TEXTURE_BLEED_MM, TEXTURE_BLEED_MM)
 
@@ -33,10 +33,10 @@ def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, 
         corners = flat.rectangle(tile.corner + _TEXTURE_CORNER, tile.size)
         outline, bleed = move(corners), complex(BLEED_MM, BLEED_MM)
         print_paint = paintwork.printer(corners[3] - bleed, corners[1] + bleed)
+        half_line = complex(_CUT.width_mm, _CUT.width_mm) / 2
         with sheet.page(f"Base tile {tile.page}", ruler=True):
             print_paint(sheet, move, flat.grown(outline, BLEED_MM))
-            sheet.shape(outline, pen=CUT)
-            print_paint(sheet, move, outline)
+            sheet.shape(flat.rectangle(outline[3] - half_line, tile.size + 2 * half_line), pen=_CUT)
             with sheet.clipped(outline):
                 for solid in scene.solids:
                     _draw_place(sheet, solid, scene.base, move)
@@ -78,7 +78,9 @@ def _draw_margins(sheet: Sheet, tile: Tile, tiles: Sequence[Tile], outline: Poin
         beside = [t for t in tiles if abs(t.corner - tile.corner - hand * tile.size.real) < 1]
         words = f"Tile {beside[0].page} joins this edge" if beside else "Outer edge of the board"
         at = middle + hand * (tile.size.real / 2 + 5)
-        sheet.text(at, f"{words}. Cut along the inside of the black line.", SMALL, align=CENTRE, along=-1j)
+        sheet.text(
+            at, f"{words}. Cut along the inside of the thin black line.", SMALL, align=CENTRE, along=-1j
+        )
     scale = 11 / max((t.corner + t.size).real for t in tiles)
     for other in tiles:
         corner, size = outline[3].imag * 1j + 0.5 + other.corner * scale, other.size * scale

@@ -16,7 +16,7 @@ from studio.printing.paper import BLEED_MM
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, Pen, Sheet, Type
 from studio.scene import Solid
 
-CUT = Pen(INK, 0.5)  # Half of its width is painted over again.
+_CUT = Pen(INK, 0.5)  # Half of its width is painted over again.
 _DASH_MM, _DASH_EVERY_MM = 1.6, 3.2
 _FOLD = Pen(GREY, 0.18)
 _TAB_FOLD = Pen(GREY, 0.36, (_DASH_MM, _DASH_EVERY_MM - _DASH_MM))  # Only its half on the tab shows.
@@ -49,10 +49,10 @@ def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
         sheet.shape(tab.outline, PALE)
         sheet.line(tab.outline[[0, 3]], _TAB_FOLD)
         for ends in flat.edges(tab.outline)[:-1]:
-            sheet.line(ends, Pen(INK, CUT.width_mm / 2))
+            sheet.line(ends, Pen(INK, _CUT.width_mm / 2))
     for edge, panel in panel_of.items():
         if edge not in uncut:
-            sheet.line(panel.edges[edge], CUT)
+            sheet.line(panel.edges[edge], _CUT)
     for panel, print_paint in printers.items():
         print_paint(sheet, panel.placement, panel.outline)
     for hinge in piece.hinges:

@@ -34,6 +34,8 @@ class Paintwork:
 
     def is_bare(self, at: complex, within_mm: float) -> bool:
         """Whether there is only the face's ground colour this near to a point."""
+        if self._ground is None:
+            return False
         reach = complex(within_mm, within_mm)
         window, _, _ = self._window(at - reach, at + reach)
         return bool((np.abs(window.astype(int) - self._ground) <= _SAME_COLOUR).all())
@@ -61,8 +63,7 @@ class Paintwork:
         )
 
 
-def _commonest_pale_colour(pixels: Pixels) -> Pixels:
+def _commonest_pale_colour(pixels: Pixels) -> Pixels | None:
     samples = pixels[::24, ::24].reshape(-1, 3)
-    colours, counts = np.unique(samples, axis=0, return_counts=True)
-    ground: Pixels = colours[np.argmax(counts * (colours.min(axis=1) >= _PALE_FROM))]
-    return ground
+    colours, counts = np.unique(samples[samples.min(axis=1) >= _PALE_FROM], axis=0, return_counts=True)
+    return np.asarray(colours[counts.argmax()]) if len(colours) else None

@@ -86,7 +86,7 @@ def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> No
     """A picture of this board coming together, close up so that the page gives little away."""
     targets = sorted(pack.targets.values(), key=lambda target: target.difficulty is not Difficulty.HARD)
     pose, renderer = scene.viewpoints[targets[0].id], Renderer(scene)
-    for place, (off_deg, caption) in enumerate([(28, "In pieces"), (10, "Almost"), (0, "Found!")]):
+    for place, (off_deg, caption) in enumerate([(17, "In pieces"), (8, "Almost"), (0, "Found!")]):
         view = renderer.render(pose.orbited(off_deg), (2 * _VIEW_PX, 2 * _VIEW_PX), 21)
         view = cv2.resize(view, (_VIEW_PX, _VIEW_PX), interpolation=cv2.INTER_AREA)
         at = corner + place * (_COLUMN_MM - _VIEW_MM) / 2

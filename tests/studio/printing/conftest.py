@@ -23,13 +23,13 @@ def plan(scene):
     return plan_pages(scene.solids, scene.side_mm)
 
 
-@pytest.fixture(scope="session")
-def default_pdfs(tmp_path_factory):
+@pytest.fixture(scope="module")
+def printouts(tmp_path_factory):
     paths = {paper: tmp_path_factory.mktemp(paper) / "board.pdf" for paper in Paper}
     write_default_pdfs(paths)
-    return paths
+    return {paper: Printout(path) for paper, path in paths.items()}
 
 
-@pytest.fixture(scope="module", params=Paper)
-def printout(request, default_pdfs):
-    return Printout(default_pdfs[request.param])
+@pytest.fixture(scope="module")
+def printout(printouts):
+    return printouts[Paper.A4]

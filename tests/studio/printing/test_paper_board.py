@@ -10,11 +10,11 @@ import pytest
 
 from device.hardware import Frame
 from device.infer import Matcher
-from studio.printing import MAX_PAGES, flat
+from studio.printing import MAX_PAGES, Paper, flat, write_board_pdf
 from studio.printing.base_pages import tile_placement
 from studio.printing.nets import floor_labels
 from studio.scene import UNIT_HFOV_DEG, Renderer, polygons
-from tests.support.folding import CARD_PX_PER_MM, PRINT_PX_PER_MM, folded, glued_badly
+from tests.support.folding import CARD_PX_PER_MM, PRINT_PX_PER_MM, Printout, folded, glued_badly
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +36,10 @@ def accepted(matcher, board, move=lambda pose: pose):
     }
 
 
-def test_the_matcher_accepts_every_picture_of_the_folded_board(matcher, board, pack):
+@pytest.mark.parametrize("paper", Paper)
+def test_the_matcher_accepts_every_picture_of_the_folded_board(matcher, printouts, paper, scene, pack):
     assert len(pack.targets) >= 18
-    assert accepted(matcher, board) == set(pack.targets)
+    assert accepted(matcher, folded(printouts[paper], scene)) == set(pack.targets)
 
 
 def test_the_folded_board_still_wants_the_right_spot(matcher, board):
@@ -61,26 +62,50 @@ def test_solids_glued_out_of_place_still_pass(matcher, board, pack):
     assert np.mean(found) >= 0.95 * len(pack.targets)
 
 
-def strays(painted, printed, near_px):
-    """How far each printed pixel is from all the paint near it. Cutting and resampling only shift and mix."""
-    darkest, lightest = (
-        op(painted, np.ones((near_px, near_px))).astype(int) for op in (cv2.erode, cv2.dilate)
-    )
-    return np.maximum(darkest - printed, printed - lightest).max(axis=2)
-
-
-def test_the_folded_board_shows_its_paint_and_no_mark_but_on_its_edges_and_rim(board, scene):
-    rim = scene.base.to_flat(scene.base.corners_mm * (1 - 12 / scene.side_mm))
+def test_each_folded_face_is_its_texture_in_the_pack(board, scene):
+    """To half a millimetre: moved by a whole one, it fits worse."""
     feet = [(polygons.hull(scene.base.to_flat(solid.vertices_mm)), 0) for solid in scene.solids]
     for face in scene.faces:
         size = face.size_px(CARD_PX_PER_MM)
         shown = np.zeros(size[::-1], np.uint8)
-        for outline, value in [(rim, 1), *feet] if face is scene.base else [(face.outline_mm, 1)]:
+        for outline, value in [(face.outline_mm, 1), *(feet if face is scene.base else [])]:
             corners = np.rint(polygons.transform(face.to_texture(size), outline)).astype(np.int32)
             cv2.fillConvexPoly(shown, corners, value)
-        inside = cv2.erode(shown, np.ones((5, 5))) == 1
+        shown = cv2.erode(shown, np.ones((5, 5)))
         painted = cv2.resize(scene.textures[face.id], size, interpolation=cv2.INTER_AREA)
-        assert strays(painted, board.textures[face.id], 5)[inside].max() < 20, face.id
+        exact, *moved = (
+            max(cv2.mean(cv2.absdiff(np.roll(painted, shift, (0, 1)), board.textures[face.id]), shown))
+            for shift in [(0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)]
+        )
+        assert exact < min(12, *moved), face.id
+
+
+def test_no_mark_falls_on_a_picture_even_if_pictures_cover_everything(pack, scene, plan, tmp_path):
+    red = (60, 60, 220)
+    write_board_pdf(
+        tmp_path / "red.pdf", pack, scene, lambda f, _: np.full((*f.size_px(1)[::-1], 3), red, np.uint8)
+    )
+    printout = Printout(tmp_path / "red.pdf")
+    rim = flat.points_of(scene.base.to_flat(scene.base.corners_mm * (1 - 12 / scene.side_mm)))
+    feet = [flat.points_of(polygons.hull(scene.base.to_flat(s.vertices_mm))) for s in scene.solids]
+
+    def covered(number, outlines):
+        mask = np.zeros(printout.pixels(number).shape[:2], np.uint8)
+        for outline in outlines:
+            cv2.fillConvexPoly(mask, np.rint(printout.to_pixels(number, outline)).astype(np.int32), 1)
+        return mask
+
+    shown = {
+        n: covered(n, [p.outline for piece in pieces for p in piece.panels])
+        for n, pieces in plan.nets.items()
+    }
+    for tile in plan.tiles:
+        move, corners = tile_placement(tile), flat.rectangle(tile.corner + 2 + 2j, tile.size)
+        on_show = covered(tile.page, [move(corners)]) & covered(tile.page, [move(rim)])
+        shown[tile.page] = on_show & ~covered(tile.page, map(move, feet))
+    for number, mask in shown.items():
+        marked = cv2.inRange(printout.pixels(number), (54, 54, 214), (66, 66, 226)) == 0
+        assert not (marked & (cv2.erode(mask, np.ones((7, 7))) == 1)).any(), number
 
 
 def test_folds_are_dashed_on_bare_card_and_never_on_a_picture(printout, plan, scene):
@@ -113,13 +138,15 @@ def paint_under(scene, panel, points):
     return darkest, np.abs(texture[rows, columns] - np.array(ground)).max(axis=1) > 30
 
 
-def test_it_takes_at_most_24_pages_of_the_right_paper(printout, plan, request):
-    assert len(printout.document) == plan.page_count <= MAX_PAGES == 24
-    expected = {"a4": (210, 297), "letter": (215.9, 279.4)}[request.node.callspec.params["printout"]]
-    assert printout.size_mm == pytest.approx(expected, abs=0.01)
+@pytest.mark.parametrize(("paper", "size_mm"), [(Paper.A4, (210, 297)), (Paper.LETTER, (215.9, 279.4))])
+def test_it_takes_at_most_24_pages_of_the_right_paper(printouts, paper, size_mm, plan):
+    assert len(printouts[paper].document) == plan.page_count <= MAX_PAGES == 24
+    assert printouts[paper].size_mm == pytest.approx(size_mm, abs=0.01)
 
 
-def test_all_ink_is_within_a_home_printers_margins(printout, plan):
+@pytest.mark.parametrize("paper", Paper)
+def test_all_ink_is_within_a_home_printers_margins(printouts, paper, plan):
+    printout = printouts[paper]
     for number in range(1, plan.page_count + 1):
         inked = cv2.inRange(printout.pixels(number), (250,) * 3, (255,) * 3) == 0
         x, y, width, height = np.divide(cv2.boundingRect(inked.astype(np.uint8)), PRINT_PX_PER_MM)
@@ -137,7 +164,9 @@ def test_every_page_of_card_is_printed_at_300_dpi(printout, plan):
             assert dpi == pytest.approx((300, 300), abs=1)
 
 
-def test_the_ruler_on_every_page_of_card_is_100_mm(printout, plan):
+@pytest.mark.parametrize("paper", Paper)
+def test_the_ruler_on_every_page_of_card_is_100_mm(printouts, paper, plan):
+    printout = printouts[paper]
     for number in [1, *(tile.page for tile in plan.tiles), *plan.nets]:
         across = np.arange(80, 190, 0.05) - 5j  # Through the centimetre marks.
         marks = across.real[printout.colours(number, across).max(axis=1) < 200]

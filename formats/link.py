@@ -20,6 +20,9 @@ from paho.mqtt.reasoncodes import ReasonCode
 from formats.errors import GazeError
 
 log = logging.getLogger(__name__)
+# paho logs every end of a connection as an error, even one that we asked for. Those become `Down`.
+_paho_log = log.getChild("paho")
+_paho_log.addFilter(lambda record: str(record.msg).startswith("Caught exception"))
 
 KEEPALIVE_S = 5
 RETRY_S = 0.25
@@ -195,7 +198,7 @@ class MqttLink:
 
         client = Client(CallbackAPIVersion.VERSION2, self._client_id, reconnect_on_failure=False)
         client.suppress_exceptions = True  # Else an exception in a callback silently ends paho's thread.
-        client.enable_logger(log.getChild("paho"))
+        client.enable_logger(_paho_log)
         client.connect_timeout = 1.0
         client.max_inflight_messages = 0  # No limit: the hub answers many units at once.
         client.username_pw_set(self._broker.username, self._broker.password)

@@ -27,7 +27,7 @@ def facing(look_at_mm: Point, bearing_deg: float, down_deg: float, distance_mm: 
 
 def overview(scene: Scene, bearing_deg: float) -> Pose:
     """A step back from the table, with the whole board in sight."""
-    return facing(_MIDDLE_MM, bearing_deg, down_deg=30, distance_mm=1.25 * scene.side_mm)
+    return facing(_MIDDLE_MM, bearing_deg, down_deg=30, distance_mm=1.4 * scene.side_mm)
 
 
 def between(start: Pose, end: Pose, fraction: float) -> Pose:

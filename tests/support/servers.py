@@ -57,6 +57,9 @@ class Mosquitto:
             self.process = subprocess.Popen([program("mosquitto"), "-c", self._config], stderr=log)
         wait_for(lambda: is_listening(self.port), what="Mosquitto")
 
+    def wait_for_client(self, client_id):
+        wait_for(lambda: f" as {client_id} " in (self._folder / "mosquitto.log").read_text(), what=client_id)
+
     def kill(self):
         self.process.kill()
         self.process.wait()

@@ -2,7 +2,7 @@
 import { listenToKeys, listenToWalking } from "./controls.js";
 
 const TABLE_CHANNEL = 255; // A picture's first byte says where it goes: here, or on that unit's panel.
-const MAP_RADIUS_MM = 800;
+const MAP_RADIUS_MM = 650;
 const SVG = "http://www.w3.org/2000/svg";
 
 const $ = (selector, within = document) => within.querySelector(selector);

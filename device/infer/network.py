@@ -5,8 +5,10 @@ Both kinds of feature are zero wherever the photo is plain, and neither depends 
 
 import hashlib
 from dataclasses import dataclass
-from importlib import metadata
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol, TypeAlias
 
 import cv2
@@ -76,34 +78,27 @@ def padded(field: Floats, cells: int) -> Floats:
     return result
 
 
-def load_runtime() -> tuple[Any, str]:
-    """The `Interpreter` class of whichever runtime is installed, and that runtime's name and version."""
-    try:
-        from tflite_runtime.interpreter import Interpreter
-
-        package = "tflite-runtime"
-    except ImportError:
-        try:
-            from ai_edge_litert.interpreter import Interpreter
-        except ImportError as error:
-            raise GazeError(f"The matcher needs tflite-runtime or ai-edge-litert: {error}.") from error
-        package = "ai-edge-litert"
-    return Interpreter, f"{package} {metadata.version(package)}"
+def load_runtime() -> tuple[ModuleType, str]:
+    """The `interpreter` module of whichever runtime is installed, and that runtime's name and version."""
+    for package in ("tflite_runtime", "ai_edge_litert"):
+        if find_spec(package):
+            return import_module(f"{package}.interpreter"), f"{package} {import_module(package).__version__}"
+    raise GazeError("The matcher needs tflite-runtime or ai-edge-litert, and neither is installed.")
 
 
 class Network:
     """Keeps an interpreter for each size of input, since resizing one costs more than running it."""
 
     def __init__(self, threads: int = 1, model: Path = MODEL) -> None:
-        self._interpreter_class, self.runtime = load_runtime()
+        self._runtime, version = load_runtime()
         self._threads = threads
         self._model = model.read_bytes()
         self._sessions: dict[tuple[int, ...], _Session] = {}
-        self.name = f"{hashlib.sha256(self._model).hexdigest()[:16]} {self.runtime}"
+        self.name = f"{hashlib.sha256(self._model).hexdigest()[:16]} {version}"
 
     def describe(self, levels: Pixels) -> Features:
         if levels.shape not in self._sessions:
-            interpreter = self._interpreter_class(model_content=self._model, num_threads=self._threads)
+            interpreter = self._runtime.Interpreter(model_content=self._model, num_threads=self._threads)
             self._sessions[levels.shape] = _Session(interpreter, levels.shape)
         return self._sessions[levels.shape].run(levels)
 

@@ -1,0 +1,49 @@
+"""A designed board's accuracy figures, from rendered trials."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from device.bench.accuracy import SHIPPED, Accuracy, examiners, measure_accuracy
+from formats.pack import Pack
+from studio.judge.trials import RETRY_DEG, Trials, with_references_at
+
+NARROW_DEG, WIDE_DEG = 52, 62
+RETRIES = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Retries:
+    hunts: int
+    won: int
+    shots_a_hunt: int = RETRIES
+
+    def __str__(self) -> str:
+        low, high = RETRY_DEG
+        return (
+            f"{self.won}/{self.hunts} hunts ({self.won / self.hunts:.1%}) are won by "
+            f"{self.shots_a_hunt} shots from {low}-{high} deg off"
+        )
+
+
+def rendered_accuracy(
+    pack: Pack, good: int, seed: int, *, rivals: bool
+) -> Iterator[tuple[str, dict[str, Accuracy]]]:
+    """So many good shots and twice as many bad: as the pack is, then with two lenses either way round."""
+    for lenses in (None, (NARROW_DEG, WIDE_DEG), (WIDE_DEG, NARROW_DEG)):
+        if lenses:
+            name = f"reference {lenses[0]} deg, shot {lenses[1]} deg"
+            judged, trials = with_references_at(pack, lenses[0]), Trials(pack, seed, lenses[1])
+        else:
+            name, judged, trials = "rendered", pack, Trials(pack, seed)
+        samples = itertools.chain(trials.good(good), trials.bad(2 * good))
+        yield name, measure_accuracy(examiners(judged, rivals=rivals and not lenses), samples)
+
+
+def retries(pack: Pack, hunts: int, seed: int) -> Retries:
+    trials, judge = Trials(pack, seed), examiners(pack, rivals=False)[SHIPPED]
+    won = 0
+    for target_id in itertools.islice(itertools.cycle(pack.targets), hunts):
+        shots = trials.retries(target_id, RETRIES)
+        won += any(judge.examine(shot.frame, target_id).verdict.accepted for shot in shots)
+    return Retries(hunts, won)

@@ -23,13 +23,16 @@ _SYSTEMD_PLACES = {
 }
 # Of all that the base has enabled, only these stay. A list of what goes would miss what a later base adds:
 # today that is resizing, swap, user set-up, SSH switches and updaters, none of which suits a read-only root.
-_KEPT = ("NetworkManager.service", "avahi-daemon.service", "bluetooth.service", "hciuart.service")
+_KEPT = (
+    *("NetworkManager.service", "wpa_supplicant.service", "avahi-daemon.service"),
+    *("bluetooth.service", "hciuart.service"),
+)
 # Logins, and the service that would put the radios back to blocked.
 _MASKED = (
     *("getty.target", "getty@.service", "autovt@.service", "serial-getty@.service"),
     *("systemd-rfkill.service", "systemd-rfkill.socket"),
 )
-_OF_ONE_MACHINE = ("etc/ssh/ssh_host_*", "var/lib/dbus/machine-id", "var/lib/systemd/random-seed")
+_OF_ONE_MACHINE = ("etc/hostname", "etc/ssh/ssh_host_*", "var/lib/systemd/random-seed")
 _LAUNCHER = f"""#!/{libraries.ENVIRONMENT}/bin/python
 import sys
 
@@ -91,6 +94,7 @@ def forget_identity(tree: Path) -> None:
         for path in tree.glob(pattern):
             path.unlink()
     _install(b"", tree / "etc/machine-id")
+    _link(tree / "var/lib/dbus/machine-id", to="/etc/machine-id")
     run("find", tree / "var/log", "-type", "f", "-delete")
 
 

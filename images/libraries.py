@@ -19,7 +19,7 @@ PI_PACKAGES = ("python3-lgpio", "python3-picamera2")
 # Installed with --no-deps, so this is the whole list, and nothing can bring another NumPy.
 WHEELS = (
     *("msgspec==0.23.0", "paho-mqtt==2.2.0", "tomli_w==1.2.0", "typing_extensions==4.16.0"),
-    *("opencv-python-headless==4.11.0.86", "pillow==13.0.0"),
+    *("font-source-sans-pro==0.0.1", "opencv-python-headless==4.11.0.86", "pillow==13.0.0"),
     *("colorzero==2.0", "gpiozero==2.0.1.post3", "smbus2==0.6.1"),
     *("bleak==3.1.0", "dbus-fast==5.2.0", "cffi==2.1.1", "cryptography==51.0.1", "pycparser==3.12"),
     *("aiohttp==3.14.5", "aiohappyeyeballs==2.7.1", "aiosignal==1.4.0", "attrs==26.1.0", "idna==3.22"),

@@ -3,6 +3,7 @@
 FAT survives a power cut badly, so the file has no times in it and is written only when it changes.
 """
 
+import math
 import time
 from collections.abc import Callable, Iterator
 
@@ -16,20 +17,18 @@ from images.card.system import DATA_DAMAGED, STATUS_FILE, Card, Reading, call
 Call = Callable[..., str]
 
 _PATIENCE_S = 120.0
-_LOOK_EVERY_S = 5.0
+_LOOK_EVERY_S = 10.0
 _LOG_LINES = 8
 
 
 def publish(card: Card) -> None:
-    """A mistake in the settings is written at once; anything else gets time to come right first."""
+    """Returns once there is no more to say: all is well, or only a technician can put it right."""
     reading = card.read()
-    deadline_s = time.monotonic() + _PATIENCE_S
-    while not (problems := _lasting_problems(card, reading)):
-        problems = list(running_problems(reading, call))
-        if not problems or time.monotonic() > deadline_s:
-            break
-        time.sleep(_LOOK_EVERY_S)
-    _write(card, report(reading, problems).encode())
+    problems = _lasting_problems(card, reading)
+    if not problems and (passing := _wait_until_well(reading, _PATIENCE_S)):
+        _write(card, report(reading, passing))
+        _wait_until_well(reading, math.inf)
+    _write(card, report(reading, problems))
 
 
 def report(reading: Reading, problems: list[str]) -> str:
@@ -63,6 +62,14 @@ def running_problems(reading: Reading, call: Call) -> Iterator[str]:
         yield str(error)
 
 
+def _wait_until_well(reading: Reading, limit_s: float) -> list[str]:
+    """The problems that are left when the time is up."""
+    deadline_s = time.monotonic() + limit_s
+    while (problems := list(running_problems(reading, call))) and time.monotonic() < deadline_s:
+        time.sleep(_LOOK_EVERY_S)
+    return problems
+
+
 def _lasting_problems(card: Card, reading: Reading) -> list[str]:
     return [
         problem for problem in (reading.problem, DATA_DAMAGED if card.data_is_damaged else None) if problem
@@ -77,12 +84,12 @@ def _log(call: Call, service: str) -> str:
     return call("journalctl", f"--unit={service}", f"--lines={_LOG_LINES}", "--output=cat").strip()
 
 
-def _write(card: Card, text: bytes) -> None:
-    path = card.boot / STATUS_FILE
-    if path.is_file() and path.read_bytes() == text:
+def _write(card: Card, text: str) -> None:
+    path, data = card.boot / STATUS_FILE, text.encode()
+    if path.is_file() and path.read_bytes() == data:
         return
     call("mount", "-o", "remount,rw", card.boot)
     try:
-        write_atomically(path, text)
+        write_atomically(path, data)
     finally:
         call("mount", "-o", "remount,ro", card.boot)

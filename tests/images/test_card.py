@@ -144,3 +144,18 @@ def test_the_status_quotes_a_service_that_will_not_start(card):
         "gaze-broker is not running. It last said:\nthe log of --unit=gaze-broker",
         f"Wi-Fi {HUB.wifi.ssid} is not up. The system said:\nthe log of --unit=NetworkManager",
     ]
+
+
+def test_a_problem_that_passes_is_taken_off_the_status(card, commands, monkeypatch):
+    seen = []
+
+    def look(*_):
+        seen.extend(path.read_text(encoding="utf-8") for path in card.boot.glob("*.txt"))
+        return [] if seen else ["No Wi-Fi."]
+
+    monkeypatch.setattr(status, "_PATIENCE_S", 0)
+    monkeypatch.setattr(status, "running_problems", look)
+    insert(card, HUB)
+    status.publish(card)
+    assert seen[0].endswith("PROBLEM: No Wi-Fi.\n")
+    assert "no problem" in (card.boot / "gaze-status.txt").read_text(encoding="utf-8")

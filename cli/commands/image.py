@@ -1,0 +1,40 @@
+"""`gaze image build`: the SD-card image."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from cli.arguments import Commands
+
+
+def add(commands: Commands) -> None:
+    image = commands.add_parser("image", help="build the SD-card image")
+    parser = image.add_subparsers(metavar="ACTION", required=True).add_parser(
+        "build",
+        help="build the one image that every card is flashed with",
+        description="Build the one image that every card is flashed with. Needs Linux and root.",
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the image goes")
+    bases = parser.add_mutually_exclusive_group()
+    bases.add_argument(
+        "--base",
+        type=Path,
+        metavar="FILE",
+        help="Raspberry Pi OS Lite 64-bit, as .img or .img.xz (default: fetch the pinned Bookworm)",
+    )
+    bases.add_argument("--stand-in", action="store_true", help="build on Debian, for QEMU; it boots no Pi")
+    parser.add_argument("--url", help="the folder's address once published, for the Imager manifest")
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from images.build import build_image
+
+    written = build_image(
+        arguments.out,
+        base_file=arguments.base,
+        stand_in=arguments.stand_in,
+        url=arguments.url,
+        say=lambda step: print(step, file=sys.stderr),
+    )
+    print(*written, sep="\n")

@@ -62,9 +62,12 @@ def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path]) -> 
 class BackupReader:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
+        # Safari unzips a download, and zipping it again puts everything in a folder.
+        manifests = [name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST]
+        self._folder = min(manifests, key=len, default=MANIFEST).removesuffix(MANIFEST)
         text = self._read(MANIFEST, MAX_MANIFEST_BYTES)
         if text is None:
-            raise BadBackup(f"it has no {MANIFEST}")
+            raise BadBackup(f"it has no {MANIFEST}, so it was cut short or is another kind of file")
         try:
             if (version := msgspec.json.decode(text, type=_Version).format) > FORMAT:
                 raise BadBackup(f"it has format {version} and this Gaze reads up to {FORMAT}")
@@ -78,9 +81,9 @@ class BackupReader:
         return self._read(_member(pack), MAX_PACK_BYTES)
 
     def _read(self, member: str, most_bytes: int) -> bytes | None:
-        if member not in self._archive.namelist():
+        if self._folder + member not in self._archive.namelist():
             return None
-        entry = self._archive.getinfo(member)
+        entry = self._archive.getinfo(self._folder + member)
         if entry.file_size > most_bytes:
             raise BadBackup(f"{member} is larger than {most_bytes >> 20} MB")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

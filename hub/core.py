@@ -103,8 +103,10 @@ class Hub:
             self.contacts[self.roster.get(order.unit).id].identify_until_s = now_s + IDENTIFY_S
             self._outbox.owe(order.unit)
             return
-        orders.follow(order, self.ledger, self.roster)
-        self._follow_roster()
+        try:
+            orders.follow(order, self.ledger, self.roster)
+        finally:
+            self._follow_roster()  # A revocation holds here even if the broker could not be told.
         self._outbox.owe_everyone()
         if self.ledger.batch.synced or self.ledger.hall.has_changes:
             self._save()
@@ -233,7 +235,7 @@ class Hub:
     def _save(self) -> None:
         ledger = self.ledger
         if ledger.hall.has_changes:
-            self._outbox.owe_rooms(ledger.take_visible_changes())
+            self._outbox.owe_rooms(ledger.take_visible_changes(), ledger.world)
         time_is_due = self.now_s >= self._save_at_s and ledger.hall.rooms and not self.paused
         if not (ledger.batch.synced or time_is_due):
             return

@@ -194,10 +194,12 @@ class Database:
 
 def _open(file: Path, locking: str) -> sqlite3.Connection:
     # Made by whoever starts the hub, then used by its loop alone.
-    connection = sqlite3.connect(file, timeout=1, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(file, timeout=0.2, isolation_level=None, check_same_thread=False)
     try:
         connection.execute(f"PRAGMA locking_mode = {locking}")
         (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if not 0 <= version < 256:
+            raise ValueError("its format number is absurd")
         if version > VERSION:
             raise GazeError(
                 f"{file} has format {version} and this Gaze reads up to {VERSION}, so update Gaze."
@@ -275,6 +277,7 @@ def _code(error: Exception) -> int | None:
 
 
 def _is_damage(error: Exception) -> bool:
-    """As against a disk that is full, locked or failing. A plain SQL error means a foreign schema."""
+    """As against a disk that is full, locked or read-only. A plain SQL error means a foreign schema."""
     damage = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
-    return _code(error) in (None, *damage)
+    unreadable = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_IOERR_READ  # A bad block.
+    return unreadable or _code(error) in (None, *damage)

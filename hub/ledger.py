@@ -117,7 +117,7 @@ class Ledger:
         if board is None:
             return Outcome.STALE
         failed = tuple(target.id for target in board.targets if target.id in checked.failed)
-        check = BoardCheck(unit, failed, self._moment()[2])
+        check = BoardCheck(unit, failed, *self._moment())
         self.set_options(replace(self.options, checks={**self.options.checks, board.pack: check}))
         return Outcome.DONE
 

@@ -56,8 +56,8 @@ class Office:
 
     def set_date(self, unix_s: float) -> None:
         def date(hub: Hub) -> None:
-            known, hub.unix_offset_s = hub.unix_offset_s is not None, unix_s - time.monotonic()
-            if not (known or hub.cannot_save):
+            hub.unix_offset_s = unix_s - time.monotonic()
+            if not hub.cannot_save:
                 self.database.date_games(hub.epoch, hub.unix_offset_s)
 
         self.ask(date)
@@ -96,7 +96,8 @@ class Office:
         return board
 
     def activate_board(self, pack: str) -> None:
-        self.shelf.open(pack)  # Units could never fetch a file that has been damaged since its upload.
+        if pack in self._options().boards:
+            self.shelf.open(pack)  # Units could never fetch a file that has been damaged since its upload.
         self.order(orders.ActivateBoard(pack))
 
     def remove_board(self, pack: str) -> None:

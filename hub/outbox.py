@@ -9,7 +9,7 @@ from hub.contact import Contact
 from hub.ledger import Ledger
 from hub.roster import Roster
 from hub.rules.hall import Change
-from hub.rules.state import Lobby
+from hub.rules.state import Lobby, Room, World
 
 
 class Outbox:
@@ -30,12 +30,16 @@ class Outbox:
     def owe_everyone(self) -> None:
         self._owed.update(dict.fromkeys(self._contacts))
 
-    def owe_rooms(self, changes: Iterable[Change]) -> None:
-        for change in changes:
-            for room in filter(None, change):
-                self._lobbies_changed |= isinstance(room.phase, Lobby)
-                for player in room.players:
-                    self._owed[player.unit] = None
+    def owe_rooms(self, changes: Iterable[Change], world: World) -> None:
+        for before, after in changes:
+            if before and self._shared(before, world) == self._shared(after, world):
+                # Such as a miss, the commonest command of all: the rivals have nothing new to see.
+                concerned = [player for player in after.players if player not in before.players]
+            else:
+                concerned = [*(before.players if before else ()), *after.players]
+                self._lobbies_changed |= isinstance((before or after).phase, Lobby)
+            for player in concerned:
+                self.owe(player.unit)
 
     def list_rooms_again(self) -> None:
         """Units in no room follow the lobbies once a tick, so that their number costs a command nothing."""
@@ -69,6 +73,10 @@ class Outbox:
                 stage = self._listed[unit] = listing = listing or self._listing(ledger)
             messages.append(self._view(unit, stage, ledger, now_s, cannot_save))
         return messages
+
+    def _shared(self, room: Room, world: World) -> tuple[object, ...]:
+        """What everyone in the room sees of it."""
+        return room.phase, room.asking, len(room.players), views.seats(room, self._roster, world)
 
     def _listing(self, ledger: Ledger) -> Rooms:
         rooms = ledger.hall.open_rooms(MAX_LISTED_ROOMS)

@@ -66,9 +66,6 @@ class Roster:
         known = self.units.get(unit)
         return known is not None and hmac.compare_digest(known.password_hash, hash_password(unit, password))
 
-    def taken_ids(self) -> set[str]:
-        return {unit.id for unit in (*self._kit, *self.pairings.paired, *self.pairings.revoked)}
-
     def add(self, credential: Credential) -> None:
         if credential.id in self.units:
             raise GazeError(f"There is already a unit with the id {credential.id}.")
@@ -115,7 +112,7 @@ class Roster:
         self.pairings = pairings
         self.units = {
             unit.id: replace(unit, name=pairings.names.get(unit.id, unit.name))
-            for unit in (*pairings.paired, *self._kit)
+            for unit in (*self._kit, *pairings.paired)
             if unit.password_hash not in revoked
         }
 
@@ -126,6 +123,8 @@ class Roster:
                 if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
                     raise GazeError(f"{copy} has format {version} and this Gaze reads up to {FORMAT}.")
                 return msgspec.json.decode(data, type=Pairings)
+            except PermissionError as error:
+                raise GazeError(f"Cannot read {copy}: {error.strerror}.") from error
             except (OSError, ValueError, msgspec.DecodeError, RecursionError):
                 notice = f"{copy.name} was damaged and is kept as {set_aside(copy).name}. Check the units."
                 log.error("%s", notice)

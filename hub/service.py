@@ -14,6 +14,8 @@ from pathlib import Path
 from random import Random
 from typing import Self
 
+from msgspec.structs import replace
+
 from formats.errors import GazeError
 from formats.link import Broker, MqttLink
 from formats.pack import DEFAULT_PACK, PackError, read_pack
@@ -72,6 +74,7 @@ class HubService:
             # The port comes first: a second hub started by mistake stops here, before it touches any file.
             listener = opened.enter_context(listen(self._host, network.console_port))
             self.console_port: int = listener.getsockname()[1]
+            settings = replace(settings, network=replace(network, console_port=self.console_port))
             shelf = Shelf(self._data / "packs")
             own_board = self._prepare(shelf, board)
             roster = self._open_roster()

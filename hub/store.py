@@ -17,10 +17,12 @@ class CannotSave(GazeError):
 
 
 class BoardCheck(Struct, frozen=True):
-    """A technician's last walk through a board's targets."""
+    """A technician's last walk through a board's targets. It is dated as a `GameRecord` is."""
 
     unit: str
     failed: tuple[str, ...]
+    epoch: str
+    uptime_s: float
     unix_s: UnixTime | None = None
 
 

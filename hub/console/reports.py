@@ -8,6 +8,7 @@ from hub.contact import Dropped
 from hub.core import Hub
 from hub.history import GameRecord
 from hub.rules.state import Board, Choosing, Hunting, Lobby, Over, Player, Room, Target
+from hub.store import BoardCheck
 from hub.views import pack_of
 
 Json = dict[str, Any]
@@ -130,6 +131,13 @@ def _board(hub: Hub, board: Board) -> Json:
         "name": board.name,
         "active": board.pack == hub.ledger.world.active_pack,
         "built_in": board.pack == hub.own_board.pack,
-        "check": {"by": hub.roster.label(check.unit)[0], "unix_s": check.unix_s} if check else None,
+        "check": _check(hub, check) if check else None,
         "targets": targets,
     }
+
+
+def _check(hub: Hub, check: BoardCheck) -> Json:
+    unix_s = check.unix_s
+    if check.epoch == hub.epoch and hub.unix_offset_s is not None:
+        unix_s = check.uptime_s + hub.unix_offset_s
+    return {"by": hub.roster.label(check.unit)[0], "unix_s": unix_s}

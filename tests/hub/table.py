@@ -84,7 +84,10 @@ class Player:
         return self.send(m.Start(self.sees.lobby))
 
     def choose(self, difficulty):
-        return self.send(m.Choose(self.sees.offer, self.offered[difficulty]))
+        return self.choose_target(self.offered[difficulty])
+
+    def choose_target(self, target):
+        return self.send(m.Choose(self.sees.offer, target))
 
     def shoot(self, hunt=None):
         return self.send(m.Shot(hunt or self.sees.hunt, None))
@@ -139,7 +142,9 @@ class Seating:
 
     def start(self, players=2):
         """As far as the first offer."""
-        seated = self.lobby(players)
+        return self.begin(*self.lobby(players))
+
+    def begin(self, *seated):
         for player in seated:
             player.tick()
         seated[0].start()

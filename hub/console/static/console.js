@@ -1,6 +1,6 @@
 // Signing in, the sections, and keeping them up to date.
 
-import { explain, get, post, Refusal, session } from "./api.js";
+import { explain, get, post, Refusal, session, toast } from "./api.js";
 import { boards } from "./boards.js";
 import { h, repeat, show } from "./dom.js";
 import { games } from "./games.js";
@@ -73,6 +73,7 @@ $("#sign-in").onsubmit = async (event) => {
 
 window.onhashchange = () => {
   $("main").replaceChildren();
+  toast("");
   window.scrollTo(0, 0);
   draw();
   refresh();

@@ -45,7 +45,7 @@ function results() {
 
 function result(game) {
   const standing = (player) =>
-    h("li", null, disc(player), h(player.winner ? "b" : "span", null, `${player.name} ${player.score}`, player.winner && " ★"));
+    h("li", null, disc(player), h(player.winner ? "b" : "span", null, `${player.name}: ${player.score}`, player.winner && " ★"));
   return h(
     ".result",
     null,

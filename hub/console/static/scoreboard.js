@@ -1,10 +1,10 @@
 import { h, repeat, show, within } from "./dom.js";
 import { capital, disc, doing, phase } from "./words.js";
 
-const ROOMS_A_PAGE = 6;
+const ROOMS_A_PAGE = 4;
 const PAGE_MS = 8000;
 // By the number of rooms shown: how many columns, and how large.
-const LAYOUTS = [null, [1, 2.15], [2, 1.3], [2, 1.1], [2, 1.1], [3, 0.92], [3, 0.92]];
+const LAYOUTS = [null, [1, 2.15], [2, 1.3], [2, 1.1], [2, 1.1]];
 
 const [main, footer, note] = ["main", "footer", "#note"].map((selector) => document.querySelector(selector));
 

@@ -1,7 +1,7 @@
 import { ask, order } from "./api.js";
 import { actions, button, card, facts, note } from "./controls.js";
 import { h } from "./dom.js";
-import { capital, count, disc, minutes } from "./words.js";
+import { count, disc, minutes } from "./words.js";
 
 const LOW_BATTERY_PERCENT = 20;
 const WEAK_SIGNAL_DBM = -75;
@@ -20,7 +20,7 @@ export function units(status) {
 
 function unitCard(unit, hubVersion) {
   const { battery_percent: battery, signal_dbm: signal, version, name } = unit;
-  const where = [capital(unit.colour_name), unit.room && `in room ${unit.room}`].filter(Boolean).join(", ");
+  const where = unit.room ? `In room ${unit.room}` : "In no room";
   return h(
     "section.card.unit",
     null,
@@ -28,7 +28,7 @@ function unitCard(unit, hubVersion) {
       ".row",
       null,
       disc(unit),
-      h(".grow", null, h("h3.clip", null, name), note(`${where} · ${unit.id}`)),
+      h(".grow", null, h("h3.clip", null, name), note(`${where} · ${unit.colour_name} · id ${unit.id}`)),
       h("span.tag", { class: unit.online ? "good" : "quiet" }, unit.online ? "Online" : "Offline"),
     ),
     facts(

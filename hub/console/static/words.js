@@ -32,7 +32,7 @@ export function doing(player, room) {
   if (room.phase === "lobby") return (player.ready ? "Ready" : "Not ready yet") + hints;
   if (room.phase === "suddendeath") return player.contender ? "First to find wins" : "Watching";
   if (player.hunting) return `Hunting ${player.hunting}${hints}`;
-  return player.choosing ? "Choosing a picture" : "Has chosen";
+  return player.choosing ? "Choosing" : "Has chosen";
 }
 
 /** A unit's colour, never without a letter of its name. */

@@ -1,0 +1,148 @@
+"""A whole hub: as a service beside Mosquitto, and as `gaze hub` and `gaze bench hub`."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+from msgspec.structs import replace
+
+from formats import messages as m
+from formats.settings import UnitSettings
+from formats.settings_file import encode_settings
+from tests.hub.table import EASY, HARD, kit
+from tests.hub.venue import PIN, Browser, ShippedMosquitto, settings
+from tests.support.packs import small_pack
+from tests.support.servers import free_port, wait_for
+
+GAZE = [sys.executable, "-m", "cli"]
+
+
+def hub_command(folder, card, *more):
+    (folder / "gaze.toml").write_bytes(encode_settings(card))
+    return [*GAZE, "hub", "--settings", folder / "gaze.toml", "--data", folder / "data", *more]
+
+
+def complaint(command):
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done.stderr
+    return done.stderr
+
+
+def test_a_game_goes_on_after_the_hub_and_then_the_broker_have_been_restarted(venue):
+    red, blue = venue.hunt(HARD, EASY)
+    red.shoot()
+    venue.restart()
+    stamp = red.view.stamp
+    venue.broker.kill()
+    venue.broker.start()
+    wait_for(lambda: red.view.stamp != stamp, what="a fresh view")
+    red.finds(EASY, EASY, EASY)
+    assert (blue.sees.winner, red.seat.score) == ("red", 13)
+
+
+def test_a_jump_of_the_wall_clock_changes_nothing(venue, monkeypatch):
+    red, _ = venue.hunt(HARD, EASY)
+    red.abandon()
+    red.choose(EASY)
+    real, started_s = time.time, time.monotonic()
+    monkeypatch.setattr(time, "time", lambda: real() + 86_400)
+    venue.operator().post("/api/date", {"unix_s": real() + 3 * 86_400})
+    red.miss()
+    assert red.sees.abandon_in_s >= 25 - (time.monotonic() - started_s)
+
+
+def test_pairings_outlive_a_damaged_database_and_the_console_tells_of_it(venue):
+    operator = venue.operator()
+    operator.post("/api/units/revoke", {"unit": "green"})
+    operator.post("/api/units/new")
+    venue.restart(lambda: (venue.data / "games.db").write_bytes(b"\xff" * 9000))
+    status = venue.operator().get("/api/status").json
+    assert [unit["name"] for unit in status["units"]] == ["Red", "Blue", "Yellow", "Green"]
+    assert status["units"][3]["id"] != "green"
+    assert "games.damaged-1.db" in status["notices"][0]
+
+
+def test_a_damaged_active_pack_gives_way_to_the_hubs_own_until_it_is_uploaded_again(venue):
+    red, operator = venue.players["red"], venue.operator()
+    own, pack = red.view.pack, operator.post("/api/boards/upload", small_pack(name="Other")).json["pack"]
+    operator.post("/api/boards/activate", {"pack": pack})
+    venue.restart(lambda: (venue.data / "packs" / f"{pack}.gaze").write_bytes(b"damaged"))
+    operator = venue.operator()
+    assert red.view.pack == own
+    assert "'Other' is damaged" in operator.get("/api/status").json["notices"][0]
+    assert "not a usable pack" in operator.post("/api/boards/activate", {"pack": pack}).json["error"]
+    operator.post("/api/boards/upload", small_pack(name="Other"))
+    assert operator.post("/api/boards/activate", {"pack": pack}).status == 200
+
+
+def test_under_systemd_it_is_ready_before_its_broker_feeds_the_watchdog_and_stops_cleanly(tmp_path):
+    card = settings(free_port(), console_port=free_port())
+    address = f"gaze-test-{card.network.console_port}"
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0{address}")
+        systemd.settimeout(120)
+        environment = os.environ | {"NOTIFY_SOCKET": f"@{address}"}
+        hub = subprocess.Popen(
+            hub_command(tmp_path, card), env=environment, stderr=subprocess.PIPE, text=True
+        )
+        try:
+            assert [systemd.recv(99) for _ in range(2)] == [b"READY=1", b"WATCHDOG=1"]
+            config = (tmp_path / "data/broker/mosquitto.conf").read_text()
+            with ShippedMosquitto(tmp_path, config, card.network.broker_port):
+                operator = Browser(card.network.console_port)
+                operator.sign_in("not-the-secret-of-anyone")
+                operator.sign_in()
+                wait_for(lambda: operator.get("/api/status").json["broker_connected"], what="the broker")
+                hub.terminate()
+                log = hub.communicate(timeout=60)[1]
+        finally:
+            hub.kill()
+            hub.wait()
+    assert hub.returncode == 0
+    assert "A wrong operator's password" in log
+    assert not any(secret in log for secret in ("secret-of", PIN, operator.csrf))
+
+
+def test_a_taken_port_is_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        line = complaint(hub_command(tmp_path, settings(free_port(), console_port=port)))
+    assert f"cannot listen on port {port}: it is taken" in line
+    assert not (tmp_path / "data").exists()
+
+
+def test_an_unreachable_broker_is_one_line(tmp_path):
+    card = settings(free_port(), console_port=free_port())
+    assert "does not answer" in complaint(hub_command(tmp_path, card, "--broker-wait", "1"))
+
+
+@pytest.mark.parametrize(
+    ("pack", "cause"),
+    [(small_pack()[:-40], "not a usable pack"), (small_pack(hard=3), "1 more hard")],
+    ids=["cut", "small"],
+)
+def test_a_damaged_or_unplayable_pack_is_one_line(tmp_path, pack, cause):
+    (tmp_path / "board.gaze").write_bytes(pack)
+    card = settings(free_port(), console_port=free_port())
+    assert cause in complaint(hub_command(tmp_path, card, "--board", tmp_path / "board.gaze"))
+
+
+def test_a_units_settings_are_one_line(tmp_path):
+    network = replace(settings(free_port()).network, console_port=free_port())
+    assert "is a unit's" in complaint(
+        hub_command(tmp_path, UnitSettings(pin=PIN, network=network, unit=kit()[0]))
+    )
+
+
+def test_the_benchmark_answers_every_command_and_reports_its_ratio(tmp_path):
+    command = [*GAZE, "bench", "hub", "--rooms", "2", "--seconds", "3", "--dir", tmp_path, "--json"]
+    figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    assert figures["sent"] + figures["held_back"] == 2 * m.MAX_PLAYERS * 3
+    assert [run["lost"] for run in (figures, figures["sd_card"], figures["flooded"])] == [0, 0, 0]
+    baseline_ms = figures["echo_p99_ms"] + figures["commit_p99_ms"]
+    assert figures["ratio"] == pytest.approx(figures["p99_ms"] / baseline_ms, abs=0.01)
+    assert list(tmp_path.iterdir()) == []

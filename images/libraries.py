@@ -47,7 +47,7 @@ def install_packages(tree: Path, system: System) -> None:
     for name, text in _QUIET_APT.items():
         (tree / name).write_text(text, encoding="utf-8")
     (tree / "usr/sbin/policy-rc.d").chmod(0o755)
-    apt = ("apt-get", "--quiet", "--yes", "--option=DPkg::Options::=--force-unsafe-io")
+    apt = ("apt-get", "--quiet", "--yes", "--option=DPkg::Options::=--force-unsafe-io,confold")
     wanted = PACKAGES if system.is_stand_in else PACKAGES + PI_PACKAGES
     run_inside(tree, *apt, "--error-on=any", "update", network=True, what="apt-get update")
     install = ("install", "--no-install-recommends", "--no-upgrade", *wanted)

@@ -17,7 +17,7 @@ from formats.pairing.wire import CHARACTERISTIC_UUID, SERVICE_UUID, NoBluetooth
 
 log = logging.getLogger(__name__)
 
-SCAN_S = 3.0  # Two of the 1.28 s between advertisements that Linux defaults to.
+SCAN_S = 3.0  # Two of the 1.28 s between advertisements that a hub may be left with.
 CONNECT_S = 15.0
 _PIECE_S = 10.0
 # OSError covers TimeoutError. bleak asserts that it still has its bus when a link drops during a call.

@@ -35,7 +35,8 @@ from formats.pairing.wire import (
 )
 from formats.settings import UnitSettings
 
-STALL_S = 10.0  # For the other end's next piece. People may take as long as the window is open.
+STALL_S = 10.0  # For the other end's next piece.
+COMPARE_S = 150.0  # For people. Longer than the window, so it ends only a wait on a hub that has hung.
 
 
 class Phase(Enum):
@@ -91,10 +92,11 @@ class _Exchange:
 
     def tick(self, now_s: float) -> None:
         """End an exchange that has stalled, as it does after a frame is cut off."""
-        our_turn = self.phase in (Phase.COMPARING, Phase.CONFIRMED, Phase.GRANTING)
-        if self._still_since_s is None or (our_turn and not self._reader.mid_frame):
+        at_rest = self.phase in (Phase.COMPARING, Phase.CONFIRMED, Phase.GRANTING)
+        limit_s = COMPARE_S if at_rest and not self._reader.mid_frame else self._patience_s
+        if self._still_since_s is None:
             self._still_since_s = now_s
-        elif now_s - self._still_since_s >= self._patience_s:
+        elif now_s - self._still_since_s >= limit_s:
             self.end(Setback.DROPPED)
 
     def end(self, setback: Setback) -> None:
@@ -195,6 +197,7 @@ class HubExchange(_Exchange):
     def grant(self, settings: UnitSettings) -> None:
         if self.phase is Phase.GRANTING:
             self._send_sealed(Kind.GRANT, encode_grant(settings))
+            self._still_since_s = None
             self.phase = Phase.GRANTED
 
     def next_piece(self) -> bytes:

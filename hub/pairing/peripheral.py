@@ -15,6 +15,7 @@ from dbus_fast.annotations import (
     DBusObjectPath,
     DBusSignature,
     DBusStr,
+    DBusUInt32,
 )
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property
 
@@ -84,6 +85,15 @@ class _Advertisement(ServiceInterface):
     def discoverable(self) -> DBusBool:
         # BlueZ then also sets "BR/EDR not supported", without which a unit may try classic Bluetooth.
         return True
+
+    @dbus_property(PropertyAccess.READ, "MinInterval")
+    def min_interval_ms(self) -> DBusUInt32:
+        # Linux's own 1280 ms makes connecting take seconds. Older BlueZ ignores these two.
+        return 100
+
+    @dbus_property(PropertyAccess.READ, "MaxInterval")
+    def max_interval_ms(self) -> DBusUInt32:
+        return 150
 
     @dbus_method("Release")
     def release(self) -> None:

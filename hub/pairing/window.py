@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 TICK_S = 0.1
 LINGER_S = 1.0  # After closing, so that a connected unit can read why.
-_CHECK_S = 1.0
+CHECK_S = 1.0
 _SHUTDOWN_S = 5.0
 
 
@@ -90,7 +90,7 @@ class PairingWindow:
                 async with self._radio(_Locked(self._reception, self._lock)) as check:
                     await self._attend(check)
             except Exception as error:
-                log.warning("Cannot pair: %s", error, exc_info=not isinstance(error, NoBluetooth))
+                _log("Cannot use Bluetooth", error)
                 self._close(notes.CANNOT_ADVERTISE.format(cause=error), Stage.UNAVAILABLE)
             await self._withdraw_unwanted()
             with self._lock:
@@ -109,7 +109,7 @@ class PairingWindow:
             await self._withdraw_unwanted()
             if awaits_settings:
                 await self._grant()
-            if now_s >= checked_s + _CHECK_S:
+            if now_s >= checked_s + CHECK_S:
                 checked_s = now_s
                 await check()
             await asyncio.sleep(TICK_S)
@@ -117,7 +117,8 @@ class PairingWindow:
     async def _grant(self) -> None:
         try:
             settings = await asyncio.to_thread(self._issue)
-        except (GazeError, OSError) as error:
+        except Exception as error:
+            _log("Cannot add a unit", error)
             self._close(notes.NOT_ISSUED.format(cause=error))
         else:
             with self._lock:
@@ -128,9 +129,14 @@ class PairingWindow:
             unit = self._reception.unwanted.popleft()
             try:
                 await asyncio.to_thread(self._withdraw, unit.id)
-            except (GazeError, OSError) as error:
+            except Exception as error:
+                _log("Cannot withdraw a unit", error)
                 with self._lock:
                     self._reception.note = notes.NOT_WITHDRAWN.format(name=unit.name, cause=error)
+
+
+def _log(what: str, error: Exception) -> None:
+    log.warning("%s: %s", what, error, exc_info=None if isinstance(error, GazeError) else error)
 
 
 class _Locked:

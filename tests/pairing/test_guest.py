@@ -1,0 +1,49 @@
+"""Real bleak, dbus-fast and BlueZ on virtual controllers. Each test runs one of `stories` in the guest."""
+
+import pytest
+
+from tests.support.guest import Guest
+
+pytestmark = [pytest.mark.guest, pytest.mark.timeout(2400)]
+
+# Four controllers that hear each other, with BlueZ set up as on the image.
+CONTROLLERS = r"""
+printf '[General]\nControllerMode=le\n[Policy]\nAutoEnable=false\n' >/etc/bluetooth/main.conf
+modprobe hci_vhci
+systemctl restart bluetooth
+# A virtual link has no delay, and bluetoothd misses the connection unless it runs before the emulator does.
+chrt -f -p 10 "$(systemctl show -P MainPID bluetooth)"
+# On a busy machine the emulator can answer a new controller too late for the kernel.
+until [ "$(busctl tree org.bluez --list | grep -c 'hci[0-3]$')" = 4 ]; do
+    systemctl stop controllers || true
+    systemd-run --collect --unit controllers btvirt -L -l4
+    sleep 8
+done
+"""
+
+
+@pytest.fixture(scope="module")
+def guest(tmp_path_factory):
+    with Guest(tmp_path_factory.mktemp("guest")) as guest:
+        guest.run(CONTROLLERS)
+        yield guest
+
+
+def tell(guest, story):
+    return guest.run(f"rfkill unblock bluetooth; python3 -m tests.pairing.stories {story}", timeout_s=1200)
+
+
+def test_pairing_in_the_console_lets_a_unit_into_mosquitto_and_revoking_locks_it_out(guest):
+    assert tell(guest, "spare_joins_and_is_revoked").split() == ["paired", "online", "locked-out"]
+
+
+def test_pairing_starts_again_when_the_link_drops(guest):
+    assert tell(guest, "link_drops").split() == ["dropped", "paired"]
+
+
+def test_pairing_with_two_hubs_and_two_units_in_range(guest):
+    assert tell(guest, "crowd").split() == ["moved-on", "paired", "paired"]
+
+
+def test_pairing_with_a_blocked_or_failing_adapter(guest):
+    assert tell(guest, "adapter_trouble").split() == ["unblocked", "named", "noticed", "cannot-advertise"]

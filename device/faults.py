@@ -42,7 +42,7 @@ class Code(StrEnum):
 
 
 class Fault(GazeError):
-    """Reads as `E12 No camera. Reseat the ribbon at both ends.`, then the detail in brackets."""
+    """Reads as `E01 Wrong board. Use a Pi Zero 2 W.`, then the detail in brackets."""
 
     def __init__(self, code: Code, detail: str = "") -> None:
         super().__init__(code, detail)

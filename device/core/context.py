@@ -79,6 +79,10 @@ class Activity:
     def hear(self, event: Event) -> None:
         """Any event but a key, ticks included."""
 
+    def back_out(self) -> None:
+        """The bottom key has been held."""
+        self.done = True
+
     def close(self) -> None:
         """It is over, whether `done` or cut short."""
 

@@ -74,8 +74,13 @@ class Game(Activity):
         view, lost_since_s = self._uplink.view, self._uplink.lost_since_s
         if view is None or lost_since_s is None:
             return view.stage if view else None
-        waited_for = isinstance(view.stage, IN_PLAY) and self._context.now_s < lost_since_s + GAME_GIVEN_UP_S
-        return view.stage if waited_for else None
+        patience_s = GAME_GIVEN_UP_S if isinstance(view.stage, IN_PLAY) else HUB_PATIENCE_S
+        waited_for = self._context.now_s < lost_since_s + patience_s and not self._leaving
+        return view.stage if waited_for and isinstance(view.stage, InRoom) else None
+
+    @property
+    def _leaving(self) -> bool:
+        return any(isinstance(command.action, messages.Leave) for command in self._uplink.outbox)
 
     # From the hub and the judge
 
@@ -84,12 +89,13 @@ class Game(Activity):
         self._enter(news.view, before)
         if news.answered is not None:
             self._settle(*news.answered, news.view)
-        elif isinstance(news.view.stage, Rooms) and isinstance(before, (Lobby, *IN_PLAY)):
-            pending = self._uplink.pending
-            if pending is None or not isinstance(pending.action, messages.Leave):
-                self._interlude.show(kinds.NoticeScreen(Notice.ROOM_GONE), NOTICE_S)
+        elif (
+            isinstance(news.view.stage, Rooms) and isinstance(before, (Lobby, *IN_PLAY)) and not self._leaving
+        ):
+            self._interlude.show(kinds.NoticeScreen(Notice.ROOM_GONE), NOTICE_S)
 
     def hear(self, event: Event) -> None:
+        self._keep_out_of_the_way()
         if self._hunt is None:
             return
         hunt, viewfinder = self._hunt
@@ -98,9 +104,25 @@ class Game(Activity):
         if isinstance(self.stage, Hunt) and self._packs.obstacle is None:
             viewfinder.look()
 
+    def back_out(self) -> None:
+        if self._hunt is not None:
+            self._hunt[1].enlarged = False  # The hold began as a press, which enlarged the picture.
+
     def leave(self) -> None:
-        if isinstance(stage := self.stage, InRoom):
+        if isinstance(stage := self.stage, InRoom) and not self._leaving:
             self._uplink.send(messages.Leave(stage.room))
+
+    def _keep_out_of_the_way(self) -> None:
+        """A unit that cannot play, or that nobody holds any more, must not be counted in."""
+        uplink, view = self._uplink, self._uplink.view
+        if uplink.outbox:
+            if (
+                uplink.lost_since_s is not None
+                and self._context.now_s >= uplink.lost_since_s + GAME_GIVEN_UP_S
+            ):
+                uplink.withdraw(messages.Join, messages.Create, messages.Rematch)
+        elif self._context.camera_fault and view and isinstance(view.stage, Lobby) and self._me(view).ready:
+            uplink.send(messages.Ready(view.stage.lobby, False))
 
     def _enter(self, view: View, before: Stage | None) -> None:
         match stage := view.stage:
@@ -171,7 +193,8 @@ class Game(Activity):
                 )
             case Offer():
                 left_s = None if stage.auto_pick_in_s is None else self._left_of(stage.auto_pick_in_s)
-                return kinds.OfferScreen(stage.choices, self._selected % len(stage.choices), left_s, busy)
+                selected = self._selected % len(stage.choices)
+                return kinds.OfferScreen(stage.choices, selected, left_s, busy, seats=stage.seats, me=me)
             case Waiting():
                 return kinds.WaitingScreen(stage.choice, stage.seats, me, self._left_of(stage.auto_pick_in_s))
             case Hunt():

@@ -10,7 +10,7 @@ EMPTY_READINGS = 3  # In a row: the level dips for a moment when the camera star
 WARN_EVERY_S = 180.0
 WARNING_SHOWN_S = 3.0
 EMPTY_SHOWN_S = 5.0
-GOODBYE_SHOWN_S = 0.5
+GOODBYE_SHOWN_S = 3.0  # Long enough to read, since the panel goes dark well before the Pi has halted.
 SHUTDOWN_LIMIT_S = 30.0
 
 
@@ -19,7 +19,7 @@ class Power:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._low = False
+        self.low = False
         self._empty_readings = 0
         self._warn_at_s = LONG_AGO
         self._off_at_s = NEVER
@@ -29,14 +29,14 @@ class Power:
 
     def read(self, vitals: Vitals) -> None:
         percent = 100 if vitals.battery_percent is None or vitals.on_charger else vitals.battery_percent
-        self._low = percent <= LOW_BATTERY_PERCENT
+        self.low = percent <= LOW_BATTERY_PERCENT
         self._empty_readings = self._empty_readings + 1 if percent <= EMPTY_PERCENT else 0
         if self._empty_readings >= EMPTY_READINGS and self.last_screen is None:
             self._go_off(FaultScreen(Code.BATTERY_EMPTY), EMPTY_SHOWN_S)
 
     @property
     def warning_due(self) -> bool:
-        return self._low and self._context.now_s >= self._warn_at_s
+        return self.low and self._context.now_s >= self._warn_at_s
 
     def warn(self) -> None:
         self._warn_at_s = self._context.now_s + WARN_EVERY_S

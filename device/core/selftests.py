@@ -176,6 +176,7 @@ class BoardCheck(Activity):
         self._packs = packs
         self._uplink = uplink
         self._interlude = Interlude(context)
+        self._begun = False
         self._checked = 0
         self._failed: list[str] = []
         self._viewfinder: Viewfinder | None = None
@@ -191,8 +192,12 @@ class BoardCheck(Activity):
         findings = [Finding("found", str(self._checked - len(self._failed)), True)]
         if self._failed:
             findings.append(Finding("failed", str(len(self._failed)), False))
+            half = (len(self._failed) + 1) // 2
+            findings += [
+                Finding("name", ", ".join(ids)) for ids in (self._failed[:half], self._failed[half:]) if ids
+            ]
         if self._uplink is not None and self._report is not None:
-            sent = not self._uplink.is_unanswered(self._report)
+            sent = self._report not in self._uplink.outbox
             findings.append(Finding("reported", passed=True) if sent else Finding("reporting"))
         return ReportScreen(Task.BOARD, tuple(findings))
 
@@ -209,7 +214,8 @@ class BoardCheck(Activity):
     def hear(self, event: Event) -> None:
         if self._packs.obstacle is not None:
             return
-        if self._viewfinder is None and self._checked == 0:
+        if not self._begun:
+            self._begun = True
             self._aim()
         if (viewfinder := self._viewfinder) is not None:
             viewfinder.look()
@@ -222,7 +228,21 @@ class BoardCheck(Activity):
         self._viewfinder = None
         if self._checked < len(self._packs.targets):
             self._aim()
-        elif self._uplink is not None and self._packs.wanted is not None:
+        else:
+            self._send_report()
+
+    def back_out(self) -> None:
+        """To the summary so far, and from there to the menu."""
+        self.done = self._viewfinder is None
+        self._viewfinder, self._begun = None, True
+        self.close()
+
+    def close(self) -> None:
+        if self._failed:  # A check that is cut short has still found these out.
+            self._send_report()
+
+    def _send_report(self) -> None:
+        if self._report is None and self._uplink is not None and self._packs.wanted is not None:
             self._report = self._uplink.send(Checked(self._packs.wanted, tuple(self._failed)))
 
     def _aim(self) -> None:
@@ -241,6 +261,6 @@ class Forget(Activity):
         return kinds.ConfirmScreen(kinds.Question.FORGET)
 
     def press(self, key: Key) -> None:
-        self.done = key in (TOP, OK)
-        if key is TOP:
+        self.done = key in (TOP, OK, BOTTOM)
+        if key is BOTTOM:  # The top key goes back everywhere else in the menu.
             self._context.ask(events.ForgetHub())

@@ -1,4 +1,4 @@
-"""How to play, in three pages that every lobby opens with."""
+"""How to play, in a few pages that every lobby opens with."""
 
 from device.core.context import BOTTOM, MOVES, OK, Activity, Context
 from device.core.packs import Packs

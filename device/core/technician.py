@@ -90,6 +90,12 @@ class Technician(Activity):
             self._task.hear(event)
             self._end_task_if_done()
 
+    def back_out(self) -> None:
+        if self._task is None:
+            self.done = True
+        else:
+            self._task.back_out()
+
     def close(self) -> None:
         if self._task is not None:
             self._task.close()

@@ -4,6 +4,7 @@ One activity is home: the game, pairing, or practice on a unit that is for nothi
 technician's menu open beside it. Over either comes whatever interrupts: a fault, a question, a warning.
 """
 
+from dataclasses import replace
 from enum import Enum, auto
 from random import Random
 
@@ -34,7 +35,7 @@ from device.screens import kinds
 from device.screens.kinds import ConfirmScreen, FaultScreen, Question, Screen
 from formats.game import Strictness
 from formats.link import Down, LinkEvent, Received, Up
-from formats.messages import CameraState, Command, InRoom, Stage, View
+from formats.messages import CameraState, Command, InRoom, Rooms, Stage, View
 
 QUESTION_S = 10.0
 SIDE_IDLE_S = 240.0  # Practice or the menu, left lying, goes home for the next visitor.
@@ -61,7 +62,7 @@ class Unit:
         self._fault = Interlude(context)
         self._question = Interlude(context)
         self._identify_until_s = self._identified_until_s = LONG_AGO
-        self._active_s = now_s
+        self._pressed_s = self._woken_s = now_s
         self._hold_meant: dict[Key, _Hold | None] = {}
         self._home = self._choose_home()
         self._side: Activity | None = None
@@ -82,7 +83,7 @@ class Unit:
         if self._side is not None:
             self._side.hear(news)
         self._power.tick()
-        if self._power.warning_due and not isinstance((self._side or self._home).screen(), _NOT_TO_COVER):
+        if self._power.warning_due and not self._is_racing():
             self._power.warn()
         if self._power.overdue:
             self._show_fault(Code.POWER_OFF_FAILED)
@@ -93,7 +94,7 @@ class Unit:
     @property
     def screen(self) -> Screen:
         if self._screen is None:
-            self._screen = self._interruption() or (self._side or self._home).screen()
+            self._screen = self._interruption() or self._activity_screen()
         return self._screen
 
     @property
@@ -114,7 +115,7 @@ class Unit:
     @property
     def brightness(self) -> float:
         """A hunt can go minutes without a key, so neither a game nor a viewfinder dims."""
-        idle = self._context.now_s - self._active_s >= self._context.profile.dim_after_s
+        idle = self._context.now_s - self._woken_s >= self._context.profile.dim_after_s
         if not idle or isinstance(self._stage, IN_PLAY) or kinds.shows_camera(self.screen):
             return 1.0
         calling = kinds.IdentifyScreen | kinds.PairCodeScreen | kinds.StillPlayingScreen
@@ -141,7 +142,7 @@ class Unit:
                 self._take_from_link(event)
             case Pressed(key):
                 context.presses += 1
-                self._active_s = context.now_s
+                self._pressed_s = self._woken_s = context.now_s
                 self._hold_meant[key] = self._meaning_of_hold(key)
                 self._press(key)
             case Held(key):
@@ -164,21 +165,33 @@ class Unit:
             return
         self._home.take(news)
         self._identify_until_s = self._context.now_s + news.view.identify_s
-        if news.before is None or type(news.before.stage) is not type(news.view.stage):
-            self._active_s = self._context.now_s
-            if isinstance(news.view.stage, IN_PLAY) and self._question.screen == ConfirmScreen(
-                Question.POWER_OFF
-            ):
-                self._question.end()
+        stage, before = news.view.stage, news.before and news.before.stage
+        if stage != before and not (isinstance(stage, Rooms) and isinstance(before, Rooms)):
+            self._woken_s = self._context.now_s
 
     def _show_fault(self, code: Code, detail: str = "") -> None:
         if code is Code.POWER_OFF_FAILED:
             self._power.carry_on()
         self._fault.show(FaultScreen(code, detail, dismissible=True), NEVER)
 
+    def _activity_screen(self) -> Screen:
+        activity = self._side or self._home
+        screen = activity.screen()
+        if isinstance(screen, kinds.SearchScreen) and self._power.low:
+            return replace(screen, battery_low=True)
+        if isinstance(screen, FaultScreen) and not screen.dismissible and not isinstance(activity, Stuck):
+            return replace(screen, can_switch_off=self._meaning_of_hold(BOTTOM) is _Hold.POWER_OFF)
+        return screen
+
+    def _is_racing(self) -> bool:
+        """Whether news of the battery had better wait."""
+        return isinstance((self._side or self._home).screen(), _NOT_TO_COVER)
+
     def _interruption(self) -> Screen | None:
-        power, now_s = self._power, self._context.now_s
-        if (screen := power.last_screen or self._question.screen or self._fault.screen) is not None:
+        power, now_s, fault = self._power, self._context.now_s, self._fault.screen
+        if isinstance(fault, FaultScreen) and fault.code is Code.BATTERY_UNREADABLE and self._is_racing():
+            fault = None
+        if (screen := power.last_screen or self._question.screen or fault) is not None:
             return screen
         if self._identified_until_s <= now_s < self._identify_until_s and (view := self.view) is not None:
             return kinds.IdentifyScreen(view.name, view.colour, lit=int(now_s / BLINK_S) % 2 == 0)
@@ -219,8 +232,9 @@ class Unit:
             return
         match meaning:
             case _Hold.CLOSE_SIDE if self._side is not None:
-                self._side.done = True
+                self._side.back_out()
             case _Hold.LEAVE:
+                self._home.back_out()
                 self._question.show(ConfirmScreen(Question.LEAVE), QUESTION_S)
             case _Hold.POWER_OFF:
                 self._question.show(ConfirmScreen(Question.POWER_OFF), QUESTION_S)
@@ -230,7 +244,7 @@ class Unit:
     def _confirm(self, question: Question) -> None:
         if question is Question.LEAVE and isinstance(self._home, Game):
             self._home.leave()
-        elif question is Question.POWER_OFF and not isinstance(self._stage, IN_PLAY):
+        elif question is Question.POWER_OFF and not isinstance(self._stage, InRoom):
             self._power.switch_off()
 
     def _open_and_close_sides(self) -> None:
@@ -239,7 +253,7 @@ class Unit:
             needed_at_home = isinstance(self._stage, IN_PLAY) or (
                 isinstance(home, Pairing) and home.comparing
             )
-            if self._side.done or needed_at_home or context.now_s - self._active_s >= SIDE_IDLE_S:
+            if self._side.done or needed_at_home or context.now_s - self._pressed_s >= SIDE_IDLE_S:
                 self._side.close()
                 self._side = None
         elif isinstance(home, Game | Pairing) and home.wants_practice:

@@ -1,12 +1,15 @@
 """A unit with no hub to go to: it waits to be paired, or says what is wrong with its settings."""
 
+from dataclasses import replace
+
 from device.ble import Compare, Confirmed, Failed, Paired, Searching
-from device.core.context import OK, TOP, Activity, Context
+from device.core.context import LONG_AGO, OK, TOP, Activity, Context
 from device.core.events import AnswerPairing, Event, Reload
 from device.faults import Fault
 from device.hardware import Key
 from device.screens.kinds import FaultScreen, PairCodeScreen, PairMeScreen, Screen
 
+CODE_DEAF_S = 1.0  # A press meant for the screen before must not vouch for a code that nobody has read.
 PAGE_S = 5.0
 
 
@@ -14,6 +17,7 @@ class Pairing(Activity):
     def __init__(self, context: Context) -> None:
         self._context = context
         self._screen: Screen = PairMeScreen()
+        self._deaf_until_s = LONG_AGO
         self.wants_practice = False
 
     @property
@@ -21,14 +25,16 @@ class Pairing(Activity):
         return isinstance(self._screen, PairCodeScreen)
 
     def screen(self) -> Screen:
+        if isinstance(self._screen, PairCodeScreen) and self._context.now_s < self._deaf_until_s:
+            return replace(self._screen, busy=True)
         return self._screen
 
     def press(self, key: Key) -> None:
-        match self._screen:
-            case PairCodeScreen(code, confirmed=False) if key in (OK, TOP):
+        match self.screen():
+            case PairCodeScreen(code, confirmed=False, busy=False) if key in (OK, TOP):
                 self._screen = PairCodeScreen(code, confirmed=True) if key is OK else PairMeScreen()
                 self._context.ask(AnswerPairing(code, same=key is OK))
-            case PairMeScreen() if key is TOP:
+            case PairMeScreen() if key is OK:
                 self.wants_practice = True
             case FaultScreen() if key is OK:
                 self._screen = PairMeScreen()
@@ -38,7 +44,7 @@ class Pairing(Activity):
             case Searching(setback):
                 self._screen = PairMeScreen(setback)
             case Compare(code):
-                self._screen = PairCodeScreen(code)
+                self._screen, self._deaf_until_s = PairCodeScreen(code), self._context.now_s + CODE_DEAF_S
             case Confirmed(code):
                 self._screen = PairCodeScreen(code, confirmed=True)
             case Failed(fault):

@@ -52,7 +52,7 @@ class Uplink:
     def __init__(self, context: Context, unit: str) -> None:
         self._context = context
         self._topics = {channel: unit_topic(unit, channel) for channel in Channel}
-        self._outbox: deque[Command] = deque()
+        self.outbox: deque[Command] = deque()
         self._session: str | None = None  # None while the link is down.
         self._epoch: str | None = None  # None until the session has been answered.
         self._refused = False
@@ -66,7 +66,7 @@ class Uplink:
 
     @property
     def pending(self) -> Command | None:
-        return self._outbox[0] if self._outbox else None
+        return self.outbox[0] if self.outbox else None
 
     @property
     def connected(self) -> bool:
@@ -86,11 +86,11 @@ class Uplink:
 
     def send(self, action: Action) -> Command:
         """It waits for those before it, and is then resent until it is answered."""
-        self._outbox.append(command := Command(new_token(self._context.random), action))
+        self.outbox.append(command := Command(new_token(self._context.random), action))
         return command
 
-    def is_unanswered(self, command: Command) -> bool:
-        return command in self._outbox
+    def withdraw(self, *kinds: type[Action]) -> None:
+        self.outbox = deque(command for command in self.outbox if not isinstance(command.action, kinds))
 
     def hear(self, event: LinkEvent) -> News | None:
         match event:
@@ -114,9 +114,9 @@ class Uplink:
         if self.connected and now_s >= self._heartbeat_due_s:
             self._heartbeat_due_s = now_s + HEARTBEAT_S
             self._publish(Channel.PRESENCE, self._presence())
-        if self._outbox and self._epoch is not None and now_s >= self._resend_due_s:
+        if self.outbox and self._epoch is not None and now_s >= self._resend_due_s:
             self._resend_due_s = now_s + RESEND_S
-            self._publish(Channel.COMMAND, self._outbox[0])
+            self._publish(Channel.COMMAND, self.outbox[0])
 
     def _receive(self, message: Received) -> News | None:
         if message.topic == self._topics[Channel.VIEW]:
@@ -150,8 +150,8 @@ class Uplink:
         self._protocol_fits = True
         self._find()
         answered = None
-        if self._outbox and view.answer is not None and view.answer.command == self._outbox[0].id:
-            answered = self._outbox.popleft().action, view.answer
+        if self.outbox and view.answer is not None and view.answer.command == self.outbox[0].id:
+            answered = self.outbox.popleft().action, view.answer
             self._resend_due_s = LONG_AGO
         return News(view, before, answered)
 

@@ -30,7 +30,7 @@ class Viewfinder:
         self._ticket: int | None = None  # Of the shot that is being judged.
         self._miss: Verdict | None = None
         self._missed_at_s = LONG_AGO
-        self._enlarged = False
+        self.enlarged = False
         self._prepared = False
         self._hint_due_s = LONG_AGO
         self._warmth = Warmth(0, Trend.COLD)
@@ -49,14 +49,14 @@ class Viewfinder:
             miss=miss.miss if miss else None,
             step=miss.step if miss and self.hints else None,
             warmth=self._warmth if self.hints else None,
-            enlarged=self._enlarged,
+            enlarged=self.enlarged,
         )
 
     def press(self, key: Key, *, sending: bool = False) -> None:
-        if self._enlarged:
-            self._enlarged = key not in (OK, BOTTOM)
+        if self.enlarged:
+            self.enlarged = key not in (OK, BOTTOM)
         elif key is BOTTOM:
-            self._enlarged = not self.judging  # The judge may still be waiting for a frame.
+            self.enlarged = not self.judging  # The judge may still be waiting for a frame.
         elif key is OK and self._shutter(sending) is Shutter.ARMED:
             self._ticket, self._miss = self._context.random.getrandbits(32), None
             self._context.ask(Judge(self._ticket, self.choice.target, self.strictness))
@@ -79,7 +79,7 @@ class Viewfinder:
         if not self._prepared:
             self._prepared = True
             context.ask(Prepare(self.choice.target))
-        if self.hints and context.now_s >= self._hint_due_s and not (self._enlarged or self.judging):
+        if self.hints and context.now_s >= self._hint_due_s and not (self.enlarged or self.judging):
             self._hint_due_s = context.now_s + HINT_EVERY_S
             context.ask(AskHint(self.choice.target))
 

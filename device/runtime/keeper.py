@@ -1,6 +1,7 @@
 """A unit's settings as they now stand: its card's or its pairing's, and what a technician has changed."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -35,7 +36,11 @@ class SettingsKeeper:
             return None
         self._set_rotation = settings.camera.rotation
         turned = self._turned()
-        if turned is None or turned.overrules != self._set_rotation:
+        if turned is None:
+            return settings
+        if turned.overrules != self._set_rotation:
+            with suppress(OSError):  # Else it would come back to life if the card were changed back.
+                self._record.unlink()
             return settings
         camera = msgspec.structs.replace(settings.camera, rotation=turned.rotation)
         return msgspec.structs.replace(settings, camera=camera)

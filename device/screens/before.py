@@ -27,7 +27,7 @@ from device.screens.sheet import (
     Rgb,
     Sheet,
 )
-from formats.game import MAX_PLAYERS, MIN_PLAYERS
+from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.messages import OpenRoom, Seat
 
 _DOOR_ICONS = {Door.PLAY: Icon.POINTER, Door.NEW_ROOM: Icon.PLUS, Door.PRACTICE: Icon.CAMERA}
@@ -44,20 +44,15 @@ def rooms(sheet: Sheet, screen: RoomsScreen) -> None:
             label, seats = sheet.words("lobby.title", number=entry.number), entry.seats
         else:
             label, seats = sheet.words(f"door.{entry}"), screen.company if entry is Door.PLAY else ()
-        sheet.icon(
-            Icon.DOOR if isinstance(entry, OpenRoom) else _DOOR_ICONS[entry],
-            (row.x + 22, row.middle[1]),
-            26,
-            ink,
-        )
+        icon = Icon.POINTER if isinstance(entry, OpenRoom) else _DOOR_ICONS[entry]
+        sheet.icon(icon, (row.x + 22, row.middle[1]), 26, ink)
         right = _company(sheet, seats, row)
         sheet.text(label, Box(row.x + 42, row.y, right - row.x - 42, 53), ink, 28, Align.LEFT, silent=True)
         sheet.say("said.selected" if number == screen.selected else "said.entry", entry=label)
         if seats:
             sheet.say("said.company", names=", ".join(seat.name for seat in seats))
     parts.ok_key(sheet, "go", enabled=not screen.busy)
-    parts.bottom_key(sheet, "hold", Icon.POWER)
-    sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
+    parts.off_key(sheet)
 
 
 def _battery(sheet: Sheet, percent: int) -> int:
@@ -85,9 +80,13 @@ def _company(sheet: Sheet, seats: tuple[Seat, ...], row: Box) -> int:
 
 
 def teaching(sheet: Sheet, screen: TeachingScreen) -> None:
-    {Lesson.FRAGMENTS: _fragments, Lesson.KEYS: _keys, Lesson.HANDS_OFF: _hands_off}[screen.lesson](
-        sheet, screen
-    )
+    pages = {
+        Lesson.FRAGMENTS: _fragments,
+        Lesson.GOAL: _goal,
+        Lesson.KEYS: _keys,
+        Lesson.HANDS_OFF: _hands_off,
+    }
+    pages[screen.lesson](sheet, screen)
     parts.ok_key(sheet, "next")
     parts.bottom_key(sheet, "skip")
 
@@ -95,13 +94,27 @@ def teaching(sheet: Sheet, screen: TeachingScreen) -> None:
 def _fragments(sheet: Sheet, screen: TeachingScreen) -> None:
     joined = screen.joined / JOINING_STEPS
     if screen.target is not None:
-        sheet.picture(screen.target, Box(55, 6, 130, 130), 1 - joined)
+        sheet.picture(screen.target, Box(48, 6, 144, 144), 1 - joined)
     whole = screen.joined == JOINING_STEPS
     # The camera walks round to the spot as the fragments close up.
-    sheet.icon(Icon.CAMERA, (26, 118 - round(47 * joined)), 36, GOLD if whole else SOFT)
+    sheet.icon(Icon.CAMERA, (23, 132 - round(54 * joined)), 36, GOLD if whole else SOFT)
     if whole:
-        sheet.icon(Icon.TICK, (210, 71), 36, GREEN)
-    sheet.text(sheet.words("lesson.fragments"), Box(6, 136, 228, 72))
+        sheet.icon(Icon.TICK, (214, 78), 34, GREEN)
+    sheet.text(sheet.words("lesson.fragments"), Box(6, 152, 228, 54))
+
+
+def _goal(sheet: Sheet, _: TeachingScreen) -> None:
+    parts.finds(sheet, FINDS_TO_END, (120, 22), 24)
+    sheet.text(sheet.words("lesson.end", finds=FINDS_TO_END), Box(4, 38, 232, 30))
+    for place, difficulty in enumerate(Difficulty):
+        card = Box(6 + 77 * place, 80, 72, 68)
+        sheet.panel(card, PANEL)
+        parts.stars(sheet, difficulty, (card.middle[0], card.y + 18), 21)
+        gain = sheet.words("points.gain", points=POINTS[difficulty])
+        sheet.text(gain, Box(card.x, card.y + 30, card.width, 36), size=30, silent=True)
+        sheet.say("said.worth", difficulty=sheet.words(f"difficulty.{difficulty}"), points=POINTS[difficulty])
+    sheet.icon(Icon.TROPHY, (24, 177), 32, GOLD)
+    sheet.text(sheet.words("lesson.win"), Box(44, 152, 192, 52), GOLD, 24)
 
 
 def _keys(sheet: Sheet, _: TeachingScreen) -> None:

@@ -14,37 +14,50 @@ from device.screens.lettering import SMALLEST, shorten, width_of
 from device.screens.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, Sheet
 from formats.messages import Choice
 
-_LARGE = Box(57, 38, 126, 126)
-_SMALL_PX = 48
+_LARGE = Box(58, 44, 124, 124)
+_SMALL_PX = 46
 
 
 def offer(sheet: Sheet, screen: OfferScreen) -> None:
-    right = 240
-    if screen.hints is not None:
-        right = parts.hints_key(sheet, screen.hints)
-    elif screen.auto_pick_in_s is not None:
-        right = parts.countdown(sheet, screen.auto_pick_in_s)
+    _offer_heading(sheet, screen)
     scored = screen.hints is None
-    parts.title(sheet, sheet.words("offer.title" if scored else "door.practice"), right)
     choices, selected = screen.choices, screen.selected
     sheet.panel(_LARGE.grown(3), GOLD, 11)
     sheet.picture(choices[selected].target, _LARGE)
     _worth(sheet, choices[selected], scored)
     parts.say_choice(sheet, "said.offered" if scored else "said.unscored", choices[selected])
-    for move, x, turn_deg in [(1, 189, 0), (-1, 3, 180)][: len(choices) - 1]:
+    for move, x, turn_deg in [(1, 188, 0), (-1, 6, 180)][: len(choices) - 1]:
         choice = choices[(selected + move) % len(choices)]
         middle_x = x + _SMALL_PX // 2
-        sheet.icon(Icon.POINTER, (middle_x, 55), 20, WHITE, turn_deg)
-        sheet.picture(choice.target, Box(x, 70, _SMALL_PX, _SMALL_PX))
-        parts.stars(sheet, choice.difficulty, (middle_x, 130), 15)
+        sheet.icon(Icon.POINTER, (middle_x, 60), 20, WHITE, turn_deg)
+        sheet.picture(choice.target, Box(x, 75, _SMALL_PX, _SMALL_PX))
+        parts.stars(sheet, choice.difficulty, (middle_x, 135), 15)
         if scored:
             sheet.text(
-                sheet.words("points.gain", points=choice.points), Box(x, 139, 48, 24), SOFT, silent=True
+                sheet.words("points.gain", points=choice.points),
+                Box(x, 144, _SMALL_PX, 24),
+                SOFT,
+                silent=True,
             )
         parts.say_choice(sheet, "said.right" if move > 0 else "said.left", choice)
     parts.ok_key(sheet, "choose", enabled=not screen.busy)
     if screen.can_exit:
         parts.bottom_key(sheet, "exit")
+
+
+def _offer_heading(sheet: Sheet, screen: OfferScreen) -> None:
+    """Once there are scores, they are what a choice hangs on: an easy fourth find can lose the game."""
+    if screen.hints is not None:
+        parts.title(sheet, sheet.words("door.practice"), parts.hints_key(sheet, screen.hints))
+    elif any(seat.finds for seat in screen.seats):
+        sheet.say("offer.title")
+        for place, seat in enumerate(screen.seats):
+            chip = Box(122 - 29 * len(screen.seats) + 58 * place, 0, 54, 38)
+            parts.score(sheet, seat, screen.me, chip)
+            parts.say_score(sheet, seat, screen.me)
+    else:
+        right = 240 if screen.auto_pick_in_s is None else parts.countdown(sheet, screen.auto_pick_in_s)
+        parts.title(sheet, sheet.words("offer.title"), right)
 
 
 def _worth(sheet: Sheet, choice: Choice, scored: bool) -> None:
@@ -55,8 +68,8 @@ def _worth(sheet: Sheet, choice: Choice, scored: bool) -> None:
     stars_px = 24 * parts.STARS[choice.difficulty]
     text_px = min(width_of(text, 28), 226 - stars_px)
     left = (240 - stars_px - 6 - text_px) // 2
-    parts.stars(sheet, choice.difficulty, (left + stars_px // 2, 187), 24)
-    sheet.text(text, Box(left + stars_px + 6, 170, text_px, 36), size=28, silent=True)
+    parts.stars(sheet, choice.difficulty, (left + stars_px // 2, 189), 24)
+    sheet.text(text, Box(left + stars_px + 6, 173, text_px, 34), size=28, silent=True)
 
 
 def waiting(sheet: Sheet, screen: WaitingScreen) -> None:
@@ -111,6 +124,10 @@ def watching(sheet: Sheet, screen: WatchingScreen) -> None:
 def result(sheet: Sheet, screen: ResultScreen) -> None:
     _verdict_of_game(sheet, screen)
     top, pitch = (62, 36) if screen.sudden_death else (42, 41)
+    if screen.winner is not None and len(screen.seats) <= 2:  # There is room to make more of it.
+        parts.badge(sheet, screen.winner.colour, (82, top + 34), 52)
+        sheet.icon(Icon.TROPHY, (152, top + 34), 62, GOLD)
+        top += 2 * pitch
     for number, seat in enumerate(screen.seats):
         row = Box(6, top + pitch * number, 226, pitch - 3)
         won = screen.winner is not None and seat.unit == screen.winner.unit
@@ -120,6 +137,8 @@ def result(sheet: Sheet, screen: ResultScreen) -> None:
         score = Box(row.right - 40, row.y, 32, row.height)
         sheet.text(str(seat.score), score, GOLD if won else WHITE, 28, Align.RIGHT, silent=True)
         parts.say_score(sheet, seat, screen.me)
+    if screen.winner is not None and len(screen.seats) == 1:
+        sheet.text(sheet.words("result.alone"), Box(4, top + pitch, 230, pitch - 3), SOFT)
     parts.ok_key(sheet, "rematch", enabled=not screen.busy)
     parts.bottom_key(sheet, "done", enabled=not screen.busy)
 

@@ -17,7 +17,7 @@ from device.screens import kinds
 from device.screens.kinds import Door, Finding, Screen, Shutter, Task, Trend, Warmth
 from device.screens.lettering import font
 from device.screens.render import lay_out, render
-from device.words import FOLDER
+from device.words import FOLDER, files_of
 from formats.errors import GazeError
 from formats.game import POINTS, Colour, Difficulty, Miss
 from formats.messages import MAX_UNIT_NAME_LENGTH, Choice, OpenRoom, Seat
@@ -72,6 +72,7 @@ def _before(target: str) -> Examples:
         ("joined", kinds.JOINING_STEPS),
     ):
         yield f"teaching-{name}", kinds.TeachingScreen(kinds.Lesson.FRAGMENTS, target, joined)
+    yield "teaching-goal", kinds.TeachingScreen(kinds.Lesson.GOAL)
     yield "teaching-keys", kinds.TeachingScreen(kinds.Lesson.KEYS)
     yield "teaching-hands-off", kinds.TeachingScreen(kinds.Lesson.HANDS_OFF)
     alone = Seat("red", "Red", Colour.RED)
@@ -85,7 +86,7 @@ def _before(target: str) -> Examples:
 
 
 def _game(choices: tuple[Choice, ...]) -> Examples:
-    yield "offer", kinds.OfferScreen(choices, 1)
+    yield "offer", kinds.OfferScreen(choices, 1, seats=_SEATS, me=_ME)
     yield "offer-first", kinds.OfferScreen(choices, 0, auto_pick_in_s=60)
     yield "offer-of-two", kinds.OfferScreen(choices[1:], 1, busy=True)
     yield "offer-practice", kinds.OfferScreen(choices, 2, hints=True, can_exit=True)
@@ -97,6 +98,7 @@ def _game(choices: tuple[Choice, ...]) -> Examples:
     ranked = tuple(sorted(_SEATS, key=lambda seat: -seat.score))
     yield "result", kinds.ResultScreen(ranked, _ME, ranked[0])
     yield "result-won", kinds.ResultScreen(ranked[2:], _ME, _ME, busy=True)
+    yield "result-alone", kinds.ResultScreen((_ME,), _ME, _ME)
     yield "result-four-way-tie", kinds.ResultScreen(_AWKWARD, _AWKWARD[2], _AWKWARD[0], sudden_death=True)
     yield "result-unfinished", kinds.ResultScreen(ranked, _ME, None)
 
@@ -104,7 +106,7 @@ def _game(choices: tuple[Choice, ...]) -> Examples:
 def _viewfinder(choice: Choice) -> Examples:
     search = kinds.SearchScreen(choice, seats=_SEATS, me=_ME)
     yield "search", search
-    yield "search-cooldown", replace(search, abandon_in_s=30, seats=_SEATS[:2])
+    yield "search-cooldown", replace(search, abandon_in_s=30, seats=_SEATS[:2], battery_low=True)
     yield "search-enlarged", replace(search, enlarged=True)
     yield "search-judging", replace(search, shutter=Shutter.JUDGING)
     yield "search-sending", replace(search, shutter=Shutter.SENDING, seats=_AWKWARD, me=_AWKWARD[3])
@@ -143,6 +145,7 @@ def _interruptions() -> Examples:
 
 def _faults() -> Examples:
     yield "fault-settings", kinds.FaultScreen(Code.BAD_SETTINGS, _SETTINGS_MISTAKE)
+    yield "fault-camera", kinds.FaultScreen(Code.NO_CAMERA, "libcamera lists none", can_switch_off=True)
     yield "fault-crash", kinds.FaultScreen(Code.CRASHED, "ZeroDivisionError", dismissible=True)
     yield "fault-long-detail", kinds.FaultScreen(Code.MATCHER_FAILED, "x" * 500, dismissible=True)
     yield from ((f"fault-{code}", kinds.FaultScreen(code)) for code in Code)
@@ -168,8 +171,9 @@ def _technician(choice: Choice) -> Examples:
     bad = (Finding(what, Code.NO_WIFI, False) for what in ("no_wifi", "no_broker", "no_hub", "unpaired"))
     yield "test-network-failed", kinds.ReportScreen(Task.NETWORK, tuple(bad))
     yield "check-board", kinds.SearchScreen(choice, warmth=Warmth(5, Trend.WARMER), checking=(12, 18))
-    checked = Finding("found", "16", True), Finding("failed", "2", False), Finding("reported", passed=True)
-    yield "check-board-done", kinds.ReportScreen(Task.BOARD, (*checked, Finding("reporting")))
+    checked = Finding("found", "16", True), Finding("failed", "2", False), Finding("name", "cat, whale")
+    yield "check-board-done", kinds.ReportScreen(Task.BOARD, (*checked, Finding("reported", passed=True)))
+    yield "check-board-unsent", kinds.ReportScreen(Task.BOARD, (checked[0], Finding("reporting")))
     about = {"name": WIDEST_NAME, "id": "a" * 32, "version": "10.10.10", "protocol": "1", "pack": "0b5e55ed"}
     yield "about", kinds.ReportScreen(Task.ABOUT, tuple(Finding(*fact) for fact in about.items()))
 
@@ -195,7 +199,7 @@ def contact_sheet(images: dict[str, Image.Image], columns: int = 6) -> Image.Ima
 
 def write_gallery(folder: Path, pack: Pack, language: str = "en") -> list[str]:
     """Returns a line for each text that had to be cut short."""
-    if not any((FOLDER / f"{name}.toml").is_file() for name in (language, language.partition("-")[0])):
+    if not files_of(language):
         raise GazeError(f"There are no words in {language!r}: copy en.toml in {FOLDER} and translate it.")
     cut = []
     try:

@@ -17,7 +17,7 @@ class Icon(Enum):
     SQUARE = auto()
     TRIANGLE = auto()
     DIAMOND = auto()
-    HEXAGON = auto()
+    PLUS = auto()
     MOON = auto()
     HEART = auto()
     RING = auto()
@@ -31,6 +31,8 @@ class Icon(Enum):
     BULB = auto()
     CAMERA = auto()
     CLOCK = auto()
+    CORNER = auto()
+    CORNER_EDGE = auto()
     CROSS = auto()
     DOOR = auto()
     EYE = auto()
@@ -39,7 +41,6 @@ class Icon(Enum):
     HAND = auto()
     LENS = auto()
     OK = auto()
-    PLUS = auto()
     POWER = auto()
     STAR = auto()
     TICK = auto()
@@ -103,7 +104,6 @@ _DRAWINGS: dict[Icon, Callable[[_Pen], _Pen]] = {
     Icon.SQUARE: lambda pen: pen.box(8, 8, 92, 92, 6),
     Icon.TRIANGLE: lambda pen: pen.shape([(50, 4), (100, 92), (0, 92)]),
     Icon.DIAMOND: lambda pen: pen.shape([(50, 0), (96, 50), (50, 100), (4, 50)]),
-    Icon.HEXAGON: lambda pen: pen.shape(_arc(50, 50, 50, 30, 330, 60)).box(28, 42, 72, 58, 4, 0),
     Icon.MOON: lambda pen: pen.disc(52, 50, 47).disc(78, 38, 37, 0),
     Icon.HEART: lambda pen: (
         pen.disc(28, 33, 26).disc(72, 33, 26).shape([(8, 50), (50, 30), (92, 50), (50, 96)])
@@ -127,6 +127,8 @@ _DRAWINGS: dict[Icon, Callable[[_Pen], _Pen]] = {
         pen.box(2, 24, 98, 90, 12).box(30, 10, 70, 34, 8).disc(50, 56, 25, 0).disc(50, 56, 15)
     ),
     Icon.CLOCK: lambda pen: pen.disc(50, 50, 48).disc(50, 50, 37, 0).line([(50, 27), (50, 52), (66, 62)], 10),
+    Icon.CORNER: lambda pen: pen.line([(14, 86), (14, 14), (86, 14)], 13),
+    Icon.CORNER_EDGE: lambda pen: pen.line([(14, 86), (14, 14), (86, 14)], 27),
     Icon.CROSS: lambda pen: pen.line([(16, 16), (84, 84)], 22).line([(84, 16), (16, 84)], 22),
     Icon.DOOR: lambda pen: (
         pen.line([(50, 8), (10, 8), (10, 92), (50, 92)], 11)
@@ -143,7 +145,7 @@ _DRAWINGS: dict[Icon, Callable[[_Pen], _Pen]] = {
     Icon.HAND: _hand,
     Icon.LENS: lambda pen: pen.line([(60, 60), (89, 89)], 17).disc(40, 40, 38).disc(40, 40, 25, 0),
     Icon.OK: lambda pen: pen.disc(50, 50, 49).disc(50, 50, 38, 0).disc(50, 50, 26),
-    Icon.PLUS: lambda pen: pen.line([(50, 14), (50, 86)], 20).line([(14, 50), (86, 50)], 20),
+    Icon.PLUS: lambda pen: pen.box(34, 3, 66, 97, 5).box(3, 34, 97, 66, 5),
     Icon.POWER: lambda pen: pen.line(_arc(50, 55, 37, 40, 320), 12).line([(50, 8), (50, 48)], 12),
     Icon.STAR: lambda pen: pen.shape(_star()),
     Icon.TICK: lambda pen: pen.line([(12, 54), (38, 80), (88, 22)], 20),
@@ -171,14 +173,14 @@ def icon_mask(icon: Icon, side_px: int, turn_deg: int = 0) -> Image.Image:
 
 
 @lru_cache(maxsize=256)
-def panel_mask(width: int, height: int, radius: int, outline: int = 0, opacity: int = 255) -> Image.Image:
+def panel_mask(width: int, height: int, radius: int, outline: int = 0) -> Image.Image:
     """A rounded rectangle, filled or as an outline of that width."""
     large = Image.new("L", (width * OVERSAMPLING, height * OVERSAMPLING))
     ImageDraw.Draw(large).rounded_rectangle(
         (0, 0, large.width - 1, large.height - 1),
         radius * OVERSAMPLING,
-        fill=None if outline else opacity,
-        outline=opacity,
+        fill=None if outline else 255,
+        outline=255,
         width=outline * OVERSAMPLING,
     )
     return large.reduce(OVERSAMPLING)

@@ -19,14 +19,22 @@ from device.screens.kinds import (
 from device.screens.lettering import SMALLEST, line_height, wrap
 from device.screens.sheet import COOL, GOLD, KEY, NIGHT, PANEL, SOFT, WARM, WHITE, WHOLE, Align, Box, Sheet
 
-_NOTICE_ICONS = {Notice.TOO_LATE: Icon.CLOCK, Notice.LOW_BATTERY: Icon.BATTERY, Notice.FORBIDDEN: Icon.BULB}
+_NOTICE_ICONS = {
+    Notice.TOO_LATE: Icon.CLOCK,
+    Notice.NOT_READY: Icon.CLOCK,
+    Notice.ROOM_FULL: Icon.FORBIDDEN,
+    Notice.HUB_FULL: Icon.FORBIDDEN,
+    Notice.FORBIDDEN: Icon.BULB,
+    Notice.ROOM_GONE: Icon.DOOR,
+    Notice.LOW_BATTERY: Icon.BATTERY,
+}
 _QUESTION_ICONS = {Question.LEAVE: Icon.DOOR, Question.POWER_OFF: Icon.POWER, Question.FORGET: Icon.WARNING}
 _LINE = line_height(SMALLEST)
 
 
 def notice(sheet: Sheet, screen: NoticeScreen) -> None:
     key = f"notice.{screen.notice}"
-    icon = _NOTICE_ICONS.get(screen.notice, Icon.DOOR)
+    icon = _NOTICE_ICONS[screen.notice]
     parts.poster(sheet, icon, WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.do"))
     parts.ok_key(sheet, "ok")
 
@@ -42,7 +50,11 @@ def confirm(sheet: Sheet, screen: ConfirmScreen) -> None:
     parts.poster(
         sheet, _QUESTION_ICONS[screen.question], WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.why")
     )
-    parts.top_key(sheet, "yes")
+    if screen.question is Question.FORGET:
+        parts.top_key(sheet, "back")
+        parts.bottom_key(sheet, "yes", Icon.TICK)
+    else:
+        parts.top_key(sheet, "yes", Icon.TICK)
     parts.ok_key(sheet, "no")
 
 
@@ -58,8 +70,7 @@ def hub_lost(sheet: Sheet, screen: HubLostScreen) -> None:
             sheet.text(words("hub.kept"), Box(8, 160, 224, 76), SOFT)
     if not screen.in_game:
         parts.ok_key(sheet, "practise")
-        parts.bottom_key(sheet, "hold", Icon.POWER)
-        sheet.key_labels["bottom"] = words("said.hold_for_off")
+        parts.off_key(sheet)
 
 
 def loading(sheet: Sheet, screen: LoadingScreen) -> None:
@@ -75,13 +86,15 @@ def loading(sheet: Sheet, screen: LoadingScreen) -> None:
 def fault(sheet: Sheet, screen: FaultScreen) -> None:
     _fault_heading(sheet, screen.code)
     advice = sheet.words(f"fault.{screen.code}.do")
-    bottom = parts.FOOT_Y if screen.dismissible else 238
+    bottom = parts.FOOT_Y if screen.dismissible or screen.can_switch_off else 240
     height = _LINE * len(wrap(advice, SMALLEST, 224)) if screen.detail else bottom - 90
-    sheet.text(advice, Box(8, 68, 224, height))
+    sheet.text(advice, Box(8, 66, 224, height), size=SMALLEST if screen.detail else 26)
     if screen.detail:
-        _detail(sheet, screen, Box(2, 70 + height, 236, bottom - 70 - height))
+        _detail(sheet, screen, Box(2, 68 + height, 224, bottom - 68 - height))
     if screen.dismissible:
         parts.ok_key(sheet, "ok")
+    if screen.can_switch_off:
+        parts.off_key(sheet)
 
 
 def _fault_heading(sheet: Sheet, code: str) -> None:
@@ -93,13 +106,16 @@ def _fault_heading(sheet: Sheet, code: str) -> None:
 
 def _detail(sheet: Sheet, screen: FaultScreen, box: Box) -> None:
     """What a library or a parser said, a page at a time."""
-    sheet.panel(box, PANEL)
-    lines = wrap(screen.detail, SMALLEST, box.width - 10)
+    lines = wrap(screen.detail, SMALLEST, box.width - 8)
     room = max(1, box.height // _LINE)
-    first = screen.page % max(1, -(-len(lines) // room)) * room
-    for number, line in enumerate(lines[first : first + room]):
+    pages = [lines[first : first + room] for first in range(0, len(lines), room)] or [()]
+    page = screen.page % len(pages)
+    sheet.panel(box._replace(height=_LINE * len(pages[0]) + box.height % _LINE), PANEL, 4)
+    for number, line in enumerate(pages[page]):
         y = box.y + box.height % _LINE // 2 + number * _LINE
-        sheet.name(line, Box(box.x + 5, y, box.width - 10, _LINE), SOFT)
+        sheet.name(line, Box(box.x + 4, y, box.width - 8, _LINE), WHITE)
+    if page < len(pages) - 1:
+        sheet.icon(Icon.POINTER, (box.right + 6, box.bottom - 10), 12, GOLD, 270)
     sheet.sentences.append(screen.detail)
 
 
@@ -120,9 +136,8 @@ def goodbye(sheet: Sheet, _: GoodbyeScreen) -> None:
 def pair_me(sheet: Sheet, screen: PairMeScreen) -> None:
     body = sheet.words(f"setback.{screen.setback}" if screen.setback else "pairing.how")
     parts.poster(sheet, Icon.BLUETOOTH, COOL, sheet.words("pairing.title"), body)
-    parts.top_key(sheet, "practise")
-    parts.bottom_key(sheet, "hold", Icon.POWER)
-    sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
+    parts.ok_key(sheet, "practise")
+    parts.off_key(sheet)
 
 
 def pair_code(sheet: Sheet, screen: PairCodeScreen) -> None:
@@ -133,5 +148,5 @@ def pair_code(sheet: Sheet, screen: PairCodeScreen) -> None:
         sheet.words("pairing.confirm" if screen.confirmed else "pairing.same"), Box(8, 130, 224, 72), size=26
     )
     if not screen.confirmed:
-        parts.top_key(sheet, "no")
-        parts.ok_key(sheet, "yes")
+        parts.top_key(sheet, "no", Icon.CROSS, enabled=not screen.busy)
+        parts.ok_key(sheet, "yes", enabled=not screen.busy)

@@ -55,6 +55,7 @@ class RoomsScreen(Screen):
 
 class Lesson(StrEnum):
     FRAGMENTS = "fragments"
+    GOAL = "goal"
     KEYS = "keys"
     HANDS_OFF = "hands_off"
 
@@ -91,6 +92,8 @@ class OfferScreen(Screen):
     busy: bool = False
     hints: bool | None = None
     can_exit: bool = False
+    seats: tuple[Seat, ...] = ()
+    me: Seat | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +146,7 @@ class SearchScreen(Screen):
     me: Seat | None = None
     sudden_death: bool = False
     checking: tuple[int, int] | None = None
+    battery_low: bool = False
 
     @property
     def can_abandon(self) -> bool:
@@ -212,7 +216,7 @@ class Question(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class ConfirmScreen(Screen):
-    """Only the top key says yes, so that a hand on the shutter never does."""
+    """OK says no, so that a hand on the shutter never says yes."""
 
     question: Question
 
@@ -240,6 +244,7 @@ class FaultScreen(Screen):
     detail: str = ""
     dismissible: bool = False
     page: int = 0
+    can_switch_off: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -270,6 +275,7 @@ class PairCodeScreen(Screen):
 
     code: str
     confirmed: bool = False
+    busy: bool = False
 
 
 # The technician's menu

@@ -3,7 +3,9 @@
 Source Sans Pro is narrow yet open, and covers Latin with its accents, Greek and Cyrillic.
 """
 
+import re
 import unicodedata
+from bisect import bisect_right
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -38,30 +40,36 @@ def line_mask(text: str, size: int) -> tuple[Image.Image, int, int]:
     return mask, left, top + round(size * 0.85)
 
 
+def words_of(text: str) -> list[str]:
+    """A no-break space is part of its word."""
+    # A Mac types an accent as a character of its own, which the basic engine would set beside its letter.
+    return re.findall(r"[\S\u00a0]+", unicodedata.normalize("NFC", text))
+
+
 @lru_cache(maxsize=256)
 def wrap(text: str, size: int, width: int) -> tuple[str, ...]:
-    """Broken at spaces, and inside a word only if it is wider than a line."""
+    """Broken at line ends, then at spaces, and inside a word only if it is wider than a line."""
+    return tuple(line for paragraph in text.splitlines() for line in _wrap_paragraph(paragraph, size, width))
+
+
+def _wrap_paragraph(text: str, size: int, width: int) -> list[str]:
     lines: list[str] = []
-    # A Mac types an accent as a character of its own, which the basic engine would set beside its letter.
-    for word in unicodedata.normalize("NFC", text).split():
+    for word in words_of(text):
         if lines and width_of(joined := f"{lines[-1]} {word}", size) <= width:
             lines[-1] = joined
             continue
         while word:
             lines.append(piece := _longest_start(word, size, width) or word[0])
             word = word[len(piece) :]
-    return tuple(lines)
+    return lines
 
 
 def shorten(text: str, size: int, width: int) -> str:
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = " ".join(words_of(text))
     if width_of(text, size) <= width:
         return text
     return _longest_start(text, size, width - width_of(ELLIPSIS, size)).rstrip() + ELLIPSIS
 
 
 def _longest_start(text: str, size: int, width: int) -> str:
-    text = text[:width]  # No letter is narrower than a pixel.
-    while text and width_of(text, size) > width:
-        text = text[:-1]
-    return text
+    return text[: bisect_right(range(1, len(text) + 1), width, key=lambda end: width_of(text[:end], size))]

@@ -27,7 +27,7 @@ SHAPES = {
     Colour.BLUE: Icon.SQUARE,
     Colour.YELLOW: Icon.TRIANGLE,
     Colour.GREEN: Icon.DIAMOND,
-    Colour.ORANGE: Icon.HEXAGON,
+    Colour.ORANGE: Icon.PLUS,
     Colour.PURPLE: Icon.MOON,
     Colour.PINK: Icon.HEART,
     Colour.WHITE: Icon.RING,
@@ -48,27 +48,41 @@ def ok_key(sheet: Sheet, label: str, *, enabled: bool = True) -> None:
         sheet.key_labels["ok"] = text
 
 
-def top_key(sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True) -> int:
+def top_key(
+    sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True, tab: Rgb = KEY
+) -> int:
     """Returns where its tab begins, which is where the title must end."""
-    return _right_tab(sheet, "top", 0, label, icon, enabled)
-
-
-def bottom_key(sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True) -> None:
-    _right_tab(sheet, "bottom", FOOT_Y + 1, label, icon, enabled)
-
-
-def _right_tab(sheet: Sheet, key: str, y: int, label: str, icon: Icon | None, enabled: bool) -> int:
     text = sheet.words(f"key.{label}")
+    if enabled:
+        sheet.key_labels["top"] = text
+    return _right_tab(sheet, text, icon, (SCREEN_PX, 0), tab if enabled else PANEL)
+
+
+def bottom_key(
+    sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True, inset: int = 0
+) -> None:
+    """`inset` leaves room on the tab, right of the word."""
+    text = sheet.words(f"key.{label}")
+    if enabled:
+        sheet.key_labels["bottom"] = text
+    _right_tab(sheet, text, icon, (SCREEN_PX - inset, FOOT_Y + 1), KEY if enabled else PANEL)
+
+
+def off_key(sheet: Sheet) -> None:
+    bottom_key(sheet, "hold", Icon.POWER)
+    sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
+
+
+def _right_tab(sheet: Sheet, text: str, icon: Icon | None, top_right: tuple[int, int], tab: Rgb) -> int:
+    right, y = top_right
     width = min(width_of(text), _WIDEST_LABEL)
-    text_x = SCREEN_PX - 6 - width
-    left = text_x - 9 - (_TAB_ICON + 3 if icon else 0)
-    tab, ink = (KEY, WHITE) if enabled else (PANEL, SOFT)
+    text_x = right - 6 - width
+    left = text_x - 8 - (_TAB_ICON + 3 if icon else 0)
+    ink = SOFT if tab == PANEL else WHITE
     sheet.panel(Box(left, y, SCREEN_PX - left + _TAB_RADIUS, BAR - 1), tab, _TAB_RADIUS)
     if icon:
-        sheet.icon(icon, (left + 17, y + 16), _TAB_ICON - 2, ink)
+        sheet.icon(icon, (left + 16, y + 16), _TAB_ICON - 2, ink)
     sheet.text(text, Box(text_x, y, width, BAR - 1), ink, silent=True)
-    if enabled:
-        sheet.key_labels[key] = text
     return left
 
 
@@ -122,8 +136,21 @@ def finds(sheet: Sheet, count: int, middle: tuple[int, int], side: int, colour: 
             Box(x - side // 2, middle[1] - side // 2, side, side),
             colour,
             side // 2,
-            outline=0 if found else 1,
+            outline=0 if found else max(1, side // 8),
         )
+
+
+def score(sheet: Sheet, seat: Seat, me: Seat | None, chip: Box) -> None:
+    """A badge and the points over the finds. One's own is outlined."""
+    if me and seat.unit == me.unit:
+        sheet.panel(chip, WHITE, 7, outline=2)
+    x, y = chip.middle
+    if seat.online:
+        badge(sheet, seat.colour, (x - 12, y - 5), 17)
+    else:
+        away(sheet, (x - 12, y - 5), 19)
+    sheet.text(str(seat.score), Box(x - 2, y - 17, 25, 24), silent=True)
+    finds(sheet, seat.finds, (x, y + 11), 9)
 
 
 def say_choice(sheet: Sheet, key: str, choice: Choice) -> None:

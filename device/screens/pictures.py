@@ -1,15 +1,20 @@
 """The targets' pictures at the sizes that screens use, whole or in fragments, and the camera's frame."""
 
 import io
+import math
 from functools import lru_cache
 
-from PIL import Image, ImageOps
+import numpy as np
+from PIL import Image
 
 from device.hardware import Frame
 from device.screens.icons import panel_mask
+from device.screens.sheet import Live
 from formats.pack import Pack
 
 PAPER = (255, 255, 255)
+USUAL_HFOV_DEG = 60.0  # Of a webcam, which does not say.
+_SHADE = 0.68
 _MARGIN = 0.04
 # The picture falls into upright strips. Each slides by this share of its side, and shrinks to this share.
 _FRAGMENTS = ((-0.2, 0.62), (0.2, 0.7), (-0.06, 0.5), (0.16, 0.6), (-0.18, 0.66))
@@ -27,7 +32,12 @@ def tile(encoded: bytes | None, side_px: int) -> Image.Image:
         inner = round(side_px * (1 - 2 * _MARGIN))
         with Image.open(io.BytesIO(encoded)) as source:
             source.draft(None, (inner, inner))
-            picture = ImageOps.contain(source.convert("RGBA"), (inner, inner), Image.Resampling.LANCZOS)
+            # Pillow would clip 16-bit grey to white, where it should scale it.
+            whole = (source.point(lambda level: level / 257) if source.mode[0] == "I" else source).convert(
+                "RGBA"
+            )
+        size = [max(1, round(side * inner / max(whole.size))) for side in whole.size]
+        picture = whole.resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
         paper.paste(picture, ((side_px - picture.width) // 2, (side_px - picture.height) // 2), picture)
     return paper
 
@@ -52,13 +62,19 @@ def _scattered(whole: Image.Image, scatter: float) -> Image.Image:
     return paper
 
 
-def fill_with(frame: Frame, width: int, height: int) -> Image.Image:
-    """The middle of the frame, as much of it as has that shape."""
+def live_picture(frame: Frame, live: Live) -> Image.Image:
     import cv2  # Not at the top: the splash is drawn seconds before OpenCV has loaded.
 
     rows, columns = frame.pixels.shape[:2]
+    _, _, width, height = live.box
     scale = min(columns / width, rows / height)
+    if live.focal_px is not None:  # So that a picture is the same size through every camera.
+        half_view = math.radians(frame.hfov_deg or USUAL_HFOV_DEG) / 2
+        scale = min(scale, columns / 2 / math.tan(half_view) / live.focal_px)
     left, top = int(columns - width * scale) // 2, int(rows - height * scale) // 2
-    middle = frame.pixels[top : rows - top, left : columns - left]
-    small = cv2.resize(middle, (width, height), interpolation=cv2.INTER_LINEAR)
-    return Image.frombytes("RGB", (width, height), small.data, "raw", "BGR")
+    pixels = cv2.resize(frame.pixels[top : rows - top, left : columns - left], (width, height))
+    if (side := live.clear_px) is not None:
+        square = np.s_[(height - side) // 2 : (height + side) // 2, (width - side) // 2 : (width + side) // 2]
+        clear, pixels = pixels[square], cv2.convertScaleAbs(pixels, alpha=_SHADE)
+        pixels[square] = clear
+    return Image.frombytes("RGB", (width, height), pixels.data, "raw", "BGR")

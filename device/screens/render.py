@@ -64,5 +64,5 @@ def read_aloud(screen: Screen, pack: Pack | None = None, language: str = "en") -
     sheet = lay_out(screen, pack, language)
     labels = sheet.key_labels
     keys = [sheet.words(f"said.{key}", label=labels[key]) for key in ("ok", "top", "bottom") if key in labels]
-    sentences = dict.fromkeys(sentence.strip() for sentence in [*sheet.sentences, *keys])
+    sentences = dict.fromkeys(" ".join(sentence.split()) for sentence in [*sheet.sentences, *keys])
     return " ".join(one if one.endswith((".", "!", "?", "…")) else f"{one}." for one in sentences)

@@ -11,7 +11,7 @@ from PIL import Image, ImageColor
 
 from device.hardware import SCREEN_PX
 from device.screens.icons import Icon, icon_mask, panel_mask
-from device.screens.lettering import SMALLEST, line_height, line_mask, shorten, width_of, wrap
+from device.screens.lettering import SMALLEST, line_height, line_mask, shorten, width_of, words_of, wrap
 from device.words import Words
 from formats.pack import Pack
 
@@ -47,6 +47,11 @@ class Box(NamedTuple):
     def middle(self) -> tuple[int, int]:
         return self.x + self.width // 2, self.y + self.height // 2
 
+    def overlaps(self, other: "Box") -> bool:
+        return (
+            self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+        )
+
     def grown(self, by: int) -> "Box":
         return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
@@ -80,9 +85,17 @@ class Picture:
 
 @dataclass(frozen=True, slots=True)
 class Live:
-    """The camera's frame, cropped to fill the box."""
+    """The middle of the camera's frame, filling the box.
+
+    It is magnified to `focal_px`, or else as little as will do, and shaded outside a square of `clear_px`.
+    """
 
     box: Box
+    focal_px: float | None = None
+    clear_px: int | None = None
+
+
+Mark = Ink | Picture | Live
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +112,7 @@ class Sheet:
     def __init__(self, words: Words, pack: Pack | None) -> None:
         self.words = words
         self.pack = pack
-        self.marks: list[Ink | Picture | Live] = []
+        self.marks: list[Mark] = []
         self.lines: list[Line] = []
         self.sentences: list[str] = []
         self.key_labels: dict[str, str] = {}
@@ -115,8 +128,8 @@ class Sheet:
     def fill(self, box: Box, colour: Rgb) -> None:
         self.marks.append(Ink(box, colour))
 
-    def panel(self, box: Box, colour: Rgb, radius: int = 8, *, outline: int = 0, opacity: int = 255) -> None:
-        self.marks.append(Ink(box, colour, panel_mask(box.width, box.height, radius, outline, opacity)))
+    def panel(self, box: Box, colour: Rgb, radius: int = 8, *, outline: int = 0) -> None:
+        self.marks.append(Ink(box, colour, panel_mask(box.width, box.height, radius, outline)))
 
     def icon(
         self, icon: Icon, middle: tuple[int, int], side: int, colour: Rgb = WHITE, turn_deg: int = 0
@@ -127,8 +140,8 @@ class Sheet:
     def picture(self, target: str, box: Box, scatter: float = 0.0) -> None:
         self.marks.append(Picture(box, target, scatter))
 
-    def live(self, box: Box) -> None:
-        self.marks.append(Live(box))
+    def live(self, box: Box, focal_px: float | None = None, clear_px: int | None = None) -> None:
+        self.marks.append(Live(box, focal_px, clear_px))
 
     def text(
         self,
@@ -166,5 +179,5 @@ class Sheet:
 
 
 def _fits(text: str, size: int, box: Box) -> bool:
-    whole_words = all(width_of(word, size) <= box.width for word in text.split())
+    whole_words = all(width_of(word, size) <= box.width for word in words_of(text))
     return whole_words and len(wrap(text, size, box.width)) * line_height(size) <= box.height

@@ -1,67 +1,68 @@
-"""The layout of the viewfinder. Everything but the aiming frame keeps clear of the picture's middle."""
+"""The layout of the viewfinder. Scores, hints and the thumbnail all keep out of the aiming frame."""
 
 from device.infer.verdict import Step
 from device.screens import parts
 from device.screens.icons import Icon
 from device.screens.kinds import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
-from device.screens.sheet import COOL, GOLD, KEY, NIGHT, RED, WARM, WHITE, Align, Box, Sheet
+from device.screens.sheet import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Align, Box, Sheet
 from formats.game import Miss
 
 LIVE = Box(0, parts.BAR, 240, 176)
-# A picture spans about 15 of the camera's 52 degrees, or 65 pixels. The frame leaves room for a near shot.
-AIM = Box(70, 70, 100, 100)
-_THUMBNAIL = Box(180, 148, 56, 56)
-_VEIL = 215  # Of 255: white text stays legible on it over a white board.
+# The whole frame would leave a picture 5 mm high, too small to see its pieces join. At this focal length one
+# of 15 degrees takes 82 pixels, and the aiming frame has room for it from as near as the matcher allows.
+FOCAL_PX = 310
+_AIM_PX = 104
+_SCORES_PX = 54
+_THUMBNAIL = Box(184, 184, 53, 53)
 _TURNS = {Step.RIGHT: 0, Step.UP: 90, Step.LEFT: 180, Step.DOWN: 270}
 _TREND_COLOURS = {Trend.COLD: COOL, Trend.COLDER: COOL, Trend.WARMER: WARM, Trend.HOT: GOLD}
+_SHUTTER_LABELS = {Shutter.JUDGING: "judging", Shutter.SENDING: "sending"}
 
 
 def search(sheet: Sheet, screen: SearchScreen) -> None:
-    parts.say_choice(
-        sheet, "said.hunting" if screen.me and not screen.sudden_death else "said.unscored", screen.choice
-    )
+    scored = screen.me is not None and not screen.sudden_death
+    parts.say_choice(sheet, "said.hunting" if scored else "said.unscored", screen.choice)
     _top_bar(sheet, screen)
     if screen.enlarged:
         sheet.picture(screen.choice.target, Box(35, 35, 170, 170))
         parts.ok_key(sheet, "camera")
         parts.bottom_key(sheet, "back")
         return
-    sheet.live(LIVE)
-    _aiming_frame(sheet)
-    sheet.panel(_THUMBNAIL.grown(2), NIGHT, 8)
-    sheet.picture(screen.choice.target, _THUMBNAIL)
+    seats = [seat for seat in screen.seats if seat.contender or not screen.sudden_death]
+    live = LIVE._replace(x=_SCORES_PX, width=LIVE.width - _SCORES_PX) if seats else LIVE
+    sheet.live(live, FOCAL_PX, _AIM_PX)
+    _aiming_frame(sheet, Box(*live.middle, 0, 0).grown(_AIM_PX // 2))
+    for place, seat in enumerate(seats):
+        if place > 0 or screen.miss is None:  # The reason for a miss needs the screen's whole width.
+            parts.score(sheet, seat, screen.me, Box(0, 35 + 43 * place, _SCORES_PX - 2, 41))
+        parts.say_score(sheet, seat, screen.me)
     if screen.miss is not None:
         _miss(sheet, screen.miss, screen.step)
-    else:
-        _scores(sheet, screen)
-        if screen.warmth is not None:
-            _warmth(sheet, screen.warmth)
-    step = screen.warmth.step if screen.warmth and not screen.miss else screen.step
-    if step is not None:
-        _arrow(sheet, step)
-    label = {Shutter.JUDGING: "judging", Shutter.SENDING: "sending"}.get(screen.shutter, "shoot")
+    elif screen.warmth is not None:
+        _warmth(sheet, screen.warmth, Box(live.middle[0] - 91, live.y + 2, 182, 30))
+    label = _SHUTTER_LABELS.get(screen.shutter, "shoot")
     parts.ok_key(sheet, label, enabled=screen.shutter is Shutter.ARMED)
-    if screen.shutter is not Shutter.JUDGING:
-        parts.bottom_key(sheet, "enlarge", Icon.LENS)
+    # The thumbnail sits on the tab of the key that enlarges it.
+    works = screen.shutter is not Shutter.JUDGING
+    parts.bottom_key(sheet, "enlarge", enabled=works, inset=240 - _THUMBNAIL.x)
+    sheet.panel(Box(_THUMBNAIL.x - 3, _THUMBNAIL.y - 3, 70, 70), KEY if works else PANEL, 9)
+    sheet.picture(screen.choice.target, _THUMBNAIL)
 
 
 def _top_bar(sheet: Sheet, screen: SearchScreen) -> None:
+    """The cross is top left, as the rule book has it. Its key is top right, so that tab wears one too."""
     if screen.abandon_in_s is None:
-        parts.title(sheet, sheet.words("sudden_death.title"), icon=Icon.FLASH, colour=GOLD)
+        right = _battery(sheet, screen, 236)
+        parts.title(sheet, sheet.words("sudden_death.title"), right, Icon.FLASH, GOLD)
         return
     works = screen.can_abandon
-    sheet.panel(Box(0, 0, 36, 31), RED if works else KEY, 8, outline=0 if works else 2)
-    sheet.icon(Icon.CROSS, (18, 15), 20, WHITE if works else KEY)
-    right = parts.top_key(sheet, "fail" if screen.checking else "abandon", Icon.CROSS, enabled=works)
-    note = Box(42, 0, right - 46, 31)
+    sheet.panel(Box(0, 0, 36, 31), RED if works else PANEL)
+    sheet.icon(Icon.CROSS, (18, 15), 20, WHITE if works else RED)
+    right = parts.top_key(sheet, "fail" if screen.checking else "abandon", Icon.CROSS, enabled=works, tab=RED)
+    note = Box(42, 0, _battery(sheet, screen, right - 4) - 42, 31)
     if screen.abandon_in_s:
-        sheet.text(
-            sheet.words("search.seconds", seconds=screen.abandon_in_s),
-            note,
-            size=26,
-            align=Align.LEFT,
-            silent=True,
-        )
+        seconds = sheet.words("search.seconds", seconds=screen.abandon_in_s)
+        sheet.text(seconds, note, size=26, align=Align.LEFT, silent=True)
         sheet.say("said.cross_in", seconds=screen.abandon_in_s)
     elif screen.checking:
         sheet.text(sheet.words("search.checking", number=screen.checking[0], of=screen.checking[1]), note)
@@ -69,62 +70,45 @@ def _top_bar(sheet: Sheet, screen: SearchScreen) -> None:
         parts.stars(sheet, screen.choice.difficulty, note.middle, 20)
 
 
-def _aiming_frame(sheet: Sheet) -> None:
+def _battery(sheet: Sheet, screen: SearchScreen, right: int) -> int:
+    """A sign only, since a warning must not cover a race. Returns where the room left of it ends."""
+    if not screen.battery_low:
+        return right
+    sheet.icon(Icon.BATTERY, (right - 14, 16), 28, WARM)
+    sheet.say("said.battery_low")
+    return right - 30
+
+
+def _aiming_frame(sheet: Sheet, aim: Box) -> None:
     """Four corners, white edged with black, so that they show on any board."""
-    arm, thickness = 20, 3
-    arms = [
-        Box(x, y, width, height)
-        for width, height in ((arm, thickness), (thickness, arm))
-        for x in (AIM.x, AIM.right - width)
-        for y in (AIM.y, AIM.bottom - height)
-    ]
-    for box in arms:
-        sheet.fill(box.grown(1), NIGHT)
-    for box in arms:
-        sheet.fill(box, WHITE)
+    left, top, right, bottom = aim.x + 12, aim.y + 12, aim.right - 12, aim.bottom - 12
+    for quarters, middle in enumerate([(left, top), (left, bottom), (right, bottom), (right, top)]):
+        sheet.icon(Icon.CORNER_EDGE, middle, 28, NIGHT, 90 * quarters)
+        sheet.icon(Icon.CORNER, middle, 28, WHITE, 90 * quarters)
 
 
-def _scores(sheet: Sheet, screen: SearchScreen) -> None:
-    seats = [seat for seat in screen.seats if seat.contender or not screen.sudden_death]
-    for number, seat in enumerate(seats):
-        chip = Box(2, 35 + 43 * number, 56, 41)
-        sheet.panel(chip, NIGHT, 7, opacity=_VEIL)
-        if screen.me and seat.unit == screen.me.unit:
-            sheet.panel(chip, WHITE, 7, outline=2)
-        if seat.online:
-            parts.badge(sheet, seat.colour, (chip.x + 15, chip.y + 15), 18)
-        else:
-            parts.away(sheet, (chip.x + 15, chip.y + 15), 20)
-        sheet.text(str(seat.score), Box(chip.x + 26, chip.y + 3, 26, 24), silent=True)
-        parts.finds(sheet, seat.finds, (chip.middle[0], chip.y + 32), 9)
-        parts.say_score(sheet, seat, screen.me)
-
-
-def _warmth(sheet: Sheet, warmth: Warmth) -> None:
-    """The word, and a thermometer's column."""
+def _warmth(sheet: Sheet, warmth: Warmth, strip: Box) -> None:
+    """The word, bars that rise as a signal's do, and the way to step."""
     colour = _TREND_COLOURS[warmth.trend]
-    sheet.panel(Box(70, 36, 100, 28), NIGHT, 8, opacity=_VEIL)
-    sheet.text(sheet.words(f"trend.{warmth.trend}"), Box(72, 36, 96, 28), colour)
-    sheet.panel(Box(198, 36, 30, 104), NIGHT, 15, opacity=_VEIL)
-    sheet.fill(Box(209, 44, 8, 72), KEY)
-    if height := 72 * warmth.level // WARMTH_STEPS:
-        sheet.fill(Box(209, 116 - height, 8, height), colour)
-    sheet.icon(Icon.DISC, (213, 124), 22, colour)
+    sheet.panel(strip, NIGHT)
+    word = Box(strip.x + 6, strip.y, 82, strip.height)
+    sheet.text(sheet.words(f"trend.{warmth.trend}"), word, colour, align=Align.LEFT)
+    for bar in range(WARMTH_STEPS):
+        height = 8 + 2 * bar if bar < warmth.level else 3
+        box = Box(word.right + 2 + 7 * bar, strip.bottom - 4 - height, 5, height)
+        sheet.fill(box, colour if bar < warmth.level else SOFT)
     sheet.say("said.warmth", level=warmth.level, of=WARMTH_STEPS)
+    if warmth.step is not None:
+        sheet.icon(Icon.ARROW, (strip.right - 18, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
+        sheet.say(f"step.{warmth.step}")
 
 
 def _miss(sheet: Sheet, miss: Miss, step: Step | None) -> None:
+    sheet.fill(Box(0, LIVE.y + 1, 240, 46), WARM)
+    room = 240
+    if step is not None:
+        room = 196
+        sheet.icon(Icon.ARROW, (212, LIVE.y + 24), 36, NIGHT, _TURNS[step])
+    sheet.text(sheet.words(f"miss.{miss}.what"), Box(3, LIVE.y, room - 6, 24), NIGHT)
     advice = sheet.words(f"step.{step}" if step else f"miss.{miss}.do")
-    sheet.panel(Box(2, 35, 236, 56), NIGHT, 8, opacity=235)
-    sheet.text(sheet.words(f"miss.{miss}.what"), Box(6, 37, 228, 28), WARM, 24)
-    sheet.text(advice, Box(4, 63, 232, 26), WHITE)
-
-
-def _arrow(sheet: Sheet, step: Step) -> None:
-    x, y = AIM.middle
-    middle = {Step.LEFT: (x - 40, y), Step.RIGHT: (x + 46, y), Step.UP: (x, y - 10), Step.DOWN: (x, y + 56)}[
-        step
-    ]
-    sheet.icon(Icon.DISC, middle, 42, NIGHT)
-    sheet.icon(Icon.ARROW, middle, 26, GOLD, _TURNS[step])
-    sheet.say(f"step.{step}")
+    sheet.text(advice, Box(3, LIVE.y + 22, room - 6, 24), NIGHT)

@@ -71,7 +71,7 @@ def camera_test(sheet: Sheet, screen: CameraTestScreen) -> None:
     right = parts.top_key(sheet, "back")
     parts.title(sheet, sheet.words("test.rotation", degrees=screen.rotation), right)
     sheet.live(LIVE)
-    sheet.panel(Box(4, 160, 232, 44), NIGHT, 8, opacity=225)
+    sheet.panel(Box(4, 160, 232, 44), NIGHT, 8)
     sheet.text(sheet.words("test.focus", focus=screen.focus, best=screen.best_focus), Box(8, 162, 224, 26))
     sheet.fill(Box(14, 190, 212, 8), KEY)
     if width := 212 * screen.focus // max(screen.best_focus, 1):

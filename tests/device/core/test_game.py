@@ -15,7 +15,7 @@ from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, command
 def test_ok_alone_leads_from_the_room_list_to_the_viewfinder(table):
     red, blue = table.switch_on(), table.switch_on()
     seen = []
-    for _ in range(8):
+    for _ in range(9):
         for player in (red, blue):
             if not isinstance(player.sees, kinds.SearchScreen):
                 player.press(OK)
@@ -59,7 +59,7 @@ def test_the_cursor_stays_on_its_entry_when_the_list_grows(table):
     assert blue.sees.selected == 2
 
 
-def test_every_lobby_teaches_fragments_keys_and_hands_off(table):
+def test_every_lobby_teaches_fragments_the_goal_keys_and_hands_off(table):
     red = table.switch_on()
     red.press(OK)
     joined = []
@@ -71,7 +71,7 @@ def test_every_lobby_teaches_fragments_keys_and_hands_off(table):
     while isinstance(red.sees, kinds.TeachingScreen):
         lessons.append(red.sees.lesson)
         red.press(OK)
-    assert lessons == [Lesson.FRAGMENTS, Lesson.KEYS, Lesson.HANDS_OFF]
+    assert lessons == [Lesson.FRAGMENTS, Lesson.GOAL, Lesson.KEYS, Lesson.HANDS_OFF]
     red.press(BOTTOM)
     assert red.sees.lesson is Lesson.FRAGMENTS
 

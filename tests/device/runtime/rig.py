@@ -8,12 +8,18 @@ import cv2
 import numpy as np
 
 from device.core import Profile
-from device.hardware import Frame, Held, Pressed
+from device.hardware import Frame, Held, Key, Pressed
 from device.runtime.library import Library
 from device.runtime.loop import Hardware, UnitLoop
+from device.screens import kinds
+from formats.game import Colour
 from formats.pack import DEFAULT_PACK, read_pack
+from formats.settings import Credential, Network, UnitSettings
+from formats.settings_file import encode_settings
 from tests.support.servers import wait_for
 
+PIN = "2071"
+RED = Credential(id="red", name="Red", colour=Colour.RED, password="secret-of-red")
 GREY = Frame(np.full((480, 640, 3), 128, np.uint8), 62.2)
 
 
@@ -44,7 +50,7 @@ class Camera:
         if isinstance(frame := self.frame, Exception):
             raise frame
         self.is_open = True
-        return Frame(frame.pixels, frame.hfov_deg)
+        return Frame(frame.pixels.copy(), frame.hfov_deg)
 
     def rotate(self, degrees):
         self.rotation = degrees
@@ -155,7 +161,21 @@ class Rig:
         self.press(key)
         self.keys.deliver(Held(key))
 
+    def open_task(self, task, pin=PIN):
+        self.hold(Key.KEY1)
+        for digit in pin:
+            self.press(*[Key.UP] * int(digit), Key.PRESS)
+        self.press(*[Key.DOWN] * list(kinds.Task).index(task), Key.PRESS)
+
     def point_at(self, frame):
         """Returns once every frame that a shot could use is of that."""
         self.camera.frame, captures, began_s = frame, self.camera.captures, time.monotonic()
         wait_for(lambda: self.camera.captures > captures + 1 and time.monotonic() > began_s + 0.3)
+
+
+def card(folder, broker_port, console_port=1, **more):
+    """A unit's gaze.toml, for a hub on loopback."""
+    network = Network(hub_host="127.0.0.1", console_port=console_port, broker_port=broker_port)
+    path = folder / "gaze.toml"
+    path.write_bytes(encode_settings(UnitSettings(pin=PIN, network=network, unit=RED, **more)))
+    return path

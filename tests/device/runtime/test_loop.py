@@ -202,8 +202,7 @@ def test_switching_off_says_goodbye_first(tmp_path):
 def test_the_self_tests_measure_the_real_matcher_and_the_real_focus(tmp_path):
     with Rig().with_loop(tmp_path) as rig:
         rig.sees(kinds.PairMeScreen)
-        rig.hold(TOP)
-        rig.press(OK)
+        rig.open_task(Task.CAMERA, pin="")
         sharp = rig.camera.frame = right_photo("cat")
         best = wait_for(lambda: rig.sees(kinds.CameraTestScreen).focus)
         rig.camera.frame = Frame(cv2.blur(sharp.pixels, (7, 7)), None)

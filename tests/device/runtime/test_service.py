@@ -1,0 +1,202 @@
+"""`gaze unit` from its settings file on, with Debian's Mosquitto and the real hub."""
+
+import functools
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from device.ble import Pairer, self_test
+from device.faults import Code
+from device.hardware import Key
+from device.runtime import assembly
+from device.runtime.bluetooth import Bluetooth
+from device.runtime.keeper import SettingsKeeper
+from device.runtime.service import UnitService
+from device.screens import kinds
+from device.screens.kinds import FaultScreen, HubLostScreen, PairMeScreen, RoomsScreen, Task
+from device.screens.splash import splash_image
+from formats.pack import parse_pack
+from formats.settings import CameraSettings, HubSettings, Network
+from formats.settings_file import read_settings
+from hub.pairing import PairingWindow
+from hub.service import HubService
+from tests.device.runtime.rig import PIN, RED, Rig, card
+from tests.support.packs import small_pack
+from tests.support.radio import Air
+from tests.support.servers import free_port, wait_for
+
+OK, TOP, BOTTOM = Key.PRESS, Key.KEY1, Key.KEY3
+ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture(autouse=True)
+def air(monkeypatch):
+    air = Air()
+    monkeypatch.setattr(assembly, "Pairer", functools.partial(Pairer, radio=air.unit()))
+    test = functools.partial(self_test, radio=air.unit())
+    monkeypatch.setattr(assembly, "Bluetooth", functools.partial(Bluetooth, test=test))
+    return air
+
+
+def unit(folder):
+    rig = Rig()
+    return rig.running(UnitService(folder / "gaze.toml", folder / "unit", rig.hardware))
+
+
+def test_a_unit_joins_its_hub_fetches_its_board_and_outlasts_the_broker(tmp_path, mosquitto):
+    (board := tmp_path / "board.gaze").write_bytes(small_pack())
+    network = Network(hub_host="127.0.0.1", console_port=0, broker_port=mosquitto.port)
+    settings = HubSettings(
+        pin=PIN, network=network, password="hub-secret", operator_password="operator", units=(RED,)
+    )
+    with HubService(settings, tmp_path / "hub", board=board) as hub:
+        hub.start()
+        card(tmp_path, mosquitto.port, hub.console_port)
+        with unit(tmp_path) as rig:
+            rig.sees(RoomsScreen, name="Red")
+            assert (
+                tmp_path / f"unit/packs/{parse_pack(small_pack()).hash}.gaze"
+            ).read_bytes() == small_pack()
+            rig.press(OK)
+            rig.sees(kinds.TeachingScreen)
+            rig.press(BOTTOM)
+            lobby = rig.sees(kinds.LobbyScreen)
+            mosquitto.kill()
+            rig.sees(HubLostScreen)
+            mosquitto.start()
+            assert rig.sees(kinds.LobbyScreen).number == lobby.number
+
+
+def test_the_splash_comes_first_and_no_network_is_waited_for(tmp_path):
+    card(tmp_path, free_port())
+    with unit(tmp_path) as rig:
+        rig.sees(HubLostScreen)
+        rig.press(OK)
+        rig.sees(kinds.OfferScreen)
+        assert rig.panel.first.tobytes() == splash_image("en").tobytes()
+
+
+def test_a_mistake_in_the_settings_is_on_the_screen_with_its_line(tmp_path, air):
+    path = card(tmp_path, free_port())
+    lines = path.read_text(encoding="utf-8").replace('colour = "red"', 'colour = "rde"').splitlines()
+    path.write_text("\n".join(lines), encoding="utf-8")
+    number = next(number for number, line in enumerate(lines, 1) if "rde" in line)
+    with unit(tmp_path) as rig:
+        assert f"line {number}" in rig.sees(FaultScreen, code=Code.BAD_SETTINGS).detail
+        assert air.scanning == set()
+
+
+def test_a_blank_card_is_paired_and_goes_on_with_its_new_settings(tmp_path, air):
+    (elsewhere := tmp_path / "issued").mkdir()
+    issued = read_settings(card(elsewhere, free_port()))
+    window = PairingWindow(lambda: issued, lambda _: None, radio=air.hub())
+    try:
+        with unit(tmp_path) as rig:
+            rig.sees(PairMeScreen)
+            window.open()
+            code = rig.sees(kinds.PairCodeScreen, busy=False).code
+            rig.press(OK)
+            window.confirm(code)
+            rig.sees(HubLostScreen)
+            assert air.scanning == set()
+    finally:
+        window.shutdown()
+    assert SettingsKeeper(tmp_path / "gaze.toml", tmp_path / "unit").load() == issued
+
+
+def test_forgetting_the_hub_leads_to_pair_me(tmp_path, air):
+    card(tmp_path, free_port())
+    with unit(tmp_path) as rig:
+        rig.sees(HubLostScreen)
+        rig.open_task(Task.FORGET)
+        rig.press(BOTTOM)
+        rig.sees(PairMeScreen)
+        wait_for(lambda: air.scanning)
+    assert air.scanning == set()
+
+
+def test_the_bluetooth_test_takes_its_turn_and_pairing_goes_on(tmp_path, air):
+    with unit(tmp_path) as rig:
+        rig.sees(PairMeScreen)
+        rig.open_task(Task.BLUETOOTH, pin="")
+        rig.sees(kinds.ReportScreen, findings=(kinds.Finding("bluetooth", passed=True),))
+        wait_for(lambda: air.scanning)
+
+
+def test_a_saved_rotation_lasts_until_the_card_says_otherwise(tmp_path):
+    def rotation():
+        return SettingsKeeper(tmp_path / "gaze.toml", tmp_path / "unit").load().camera.rotation
+
+    card(tmp_path, free_port())
+    with unit(tmp_path) as rig:
+        rig.sees(HubLostScreen)
+        rig.open_task(Task.CAMERA)
+        rig.press(BOTTOM, OK)
+        wait_for(lambda: rig.camera.rotation == rotation() == 90)
+    card(tmp_path, 1, camera=CameraSettings(rotation=180))
+    assert rotation() == 180
+    card(tmp_path, 1)
+    assert rotation() == 0
+
+
+@pytest.mark.parametrize(
+    ("record", "rotation"),
+    [
+        (b'{"format":1,"overrules":0,"rotation":270}', 270),  # As release 1.0 writes it.
+        (b'{"format":2,"overrules":0,"rotation":270}', 0),
+        (b'{"format":1,"overrules":0,"rotation":45}', 0),
+        (b'{"form\xff', 0),
+    ],
+)
+def test_a_stored_rotation_is_read_or_else_ignored(tmp_path, record, rotation):
+    (tmp_path / "camera.json").write_bytes(record)
+    assert SettingsKeeper(card(tmp_path, 1), tmp_path).load().camera.rotation == rotation
+
+
+def test_without_a_pis_hardware_the_command_fails_in_one_line_and_fakes_nothing(tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "cli",
+        "unit",
+        "--settings",
+        card(tmp_path, free_port()),
+        "--data",
+        tmp_path,
+    ]
+    mock_offered = os.environ | {"GPIOZERO_PIN_FACTORY": "mock"}
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=mock_offered, check=False)
+    assert (done.returncode, done.stderr[:8], done.stderr.count("\n")) == (1, "gaze: E2", 1)
+
+
+def test_under_systemd_it_says_ready_feeds_the_watchdog_and_stops_cleanly(tmp_path):
+    code = (
+        "import sys, pathlib, device.runtime.service as service, tests.device.runtime.rig as rig;"
+        "service.UnitService(*map(pathlib.Path, sys.argv[1:]), rig.Rig().hardware).run()"
+    )
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(address := f"{tmp_path}/notify")
+        systemd.settimeout(120)
+        command = [sys.executable, "-c", code, card(tmp_path, free_port()), tmp_path]
+        with subprocess.Popen(command, cwd=ROOT, env=os.environ | {"NOTIFY_SOCKET": address}) as process:
+            try:
+                heard = [systemd.recv(100) for _ in range(3)]
+            finally:
+                process.send_signal(signal.SIGTERM)
+    assert (heard, process.returncode) == ([b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"], 0)
+
+
+def test_a_unit_that_finds_the_whole_board_stays_small_and_loads_no_web_server():
+    command = [sys.executable, "-m", "tests.device.runtime.footprint"]
+    footprint = json.loads(subprocess.run(command, capture_output=True, cwd=ROOT, check=True).stdout)
+    assert footprint["found"] == 18
+    assert footprint["peak_mb"] <= 130
+    assert {"aiohttp", "amqtt", "hub", "studio", "sim", "cryptography", "bleak"} & set(
+        footprint["packages"]
+    ) == set()

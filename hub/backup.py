@@ -74,8 +74,6 @@ class BackupReader:
             self.backup = msgspec.json.decode(text, type=Backup)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise BadBackup(f"its {MANIFEST} is wrong: {error}") from error
-        if len(self.backup.options.boards) > 2 * MAX_BOARDS:
-            raise BadBackup("it has too many boards")
 
     def pack(self, pack: str) -> bytes | None:
         return self._read(_member(pack), MAX_PACK_BYTES)

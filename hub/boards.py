@@ -59,7 +59,11 @@ def restore(options: Options, backup: Options) -> Options:
     """Boards added since the backup stay, since games may be running on them."""
     for board in backup.boards.values():
         require_playable(board)
-    return replace(backup, boards=options.boards | backup.boards, checks=options.checks | backup.checks)
+    if len(both := options.boards | backup.boards) > MAX_BOARDS + 1:  # The built-in one may be another.
+        raise GazeError(
+            f"The hub holds at most {MAX_BOARDS} boards. Remove some before restoring that backup."
+        )
+    return replace(backup, boards=both, checks=options.checks | backup.checks)
 
 
 def with_board(options: Options, board: Board) -> Options:

@@ -26,11 +26,15 @@ class Allowance:
 
     tokens: float = BURST
     counted_at_s: float = float("-inf")
+    refused: int = 0  # Since it was last full.
 
     def spend(self, now_s: float) -> bool:
         self.tokens = min(BURST, self.tokens + max(0.0, now_s - self.counted_at_s) * MESSAGES_PER_S)
         self.counted_at_s = now_s
+        if self.tokens == BURST:
+            self.refused = 0
         if self.tokens < 1:
+            self.refused += 1
             return False
         self.tokens -= 1
         return True

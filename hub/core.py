@@ -5,7 +5,6 @@ units. So whatever a unit has been told survives a power cut, and a command that
 """
 
 import logging
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
@@ -13,21 +12,19 @@ from random import Random
 from formats.link import Down, LinkEvent, Publish, Received, Up
 from formats.messages import (
     HEARTBEAT_S,
-    MAX_MESSAGE_BYTES,
     SILENCE_S,
-    BadMessage,
     Command,
     HubPresence,
     Outcome,
     UnitPresence,
-    decode,
     encode,
     new_token,
 )
-from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, parse_unit_topic, topic_pattern, unit_topic
+from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, topic_pattern, unit_topic
 from hub import boards, orders
 from hub.clock import GameClock
 from hub.contact import Contact, Dropped
+from hub.intake import Intake
 from hub.ledger import Ledger, Moment
 from hub.outbox import Outbox
 from hub.roster import Roster
@@ -63,12 +60,13 @@ class Hub:
         self.epoch = new_token(random)
         self.connected = False
         self.cannot_save: str | None = None  # Why not, while it cannot.
-        self.dropped: Counter[Dropped] = Counter()
         self.contacts: dict[str, Contact] = {}
         self.heard_at_s: dict[str, float] = {}  # The units that are online.
         self.unix_offset_s: float | None = None  # The date, less `now_s`, once somebody has told it.
         self.now_s = 0.0
         self._store, self._random = store, random
+        self._intake = Intake(roster, self.contacts)
+        self.dropped = self._intake.dropped
         self.ledger = self._open_ledger()
         self._clock = GameClock(self.ledger.world.now_s)
         self._outbox = Outbox(self.epoch, roster, self.contacts, self.heard_at_s)
@@ -146,33 +144,15 @@ class Hub:
             self.ledger.hall.advance(self.ledger.world)
         elif self.now_s >= self._save_at_s:
             self.ledger.touch_everything()
+        self._intake.tick(self.now_s)
         self._outbox.list_rooms_again()
 
     def _receive(self, message: Received) -> None:
-        unit, channel = parse_unit_topic(message.topic) or ("", None)
-        contact = self.contacts.get(unit)
-        if contact is None or channel is Channel.VIEW:
-            self.dropped[Dropped.UNPAIRED] += 1
-        elif not (contact.commands if channel is Channel.COMMAND else contact.heartbeats).spend(self.now_s):
-            self._drop(contact, Dropped.FLOODING)
-        elif len(message.payload) > MAX_MESSAGE_BYTES:
-            self._drop(contact, Dropped.OVERSIZED)
-        elif message.retained:
-            # The broker has kept it from who knows when. A last will is meant to be kept; a command is not.
-            if channel is Channel.COMMAND:
-                self._drop(contact, Dropped.OUT_OF_TURN)
-        else:
-            try:
-                if channel is Channel.COMMAND:
-                    self._hear_command(unit, contact, decode(message.payload, Command))
-                else:
-                    self._hear_presence(unit, contact, decode(message.payload, UnitPresence))
-            except BadMessage:
-                self._drop(contact, Dropped.MALFORMED)
-
-    def _drop(self, contact: Contact, why: Dropped) -> None:
-        self.dropped[why] += 1
-        contact.dropped += 1
+        match self._intake.admit(message, self.now_s):
+            case unit, Command() as command:
+                self._hear_command(unit, self.contacts[unit], command)
+            case unit, UnitPresence() as presence:
+                self._hear_presence(unit, self.contacts[unit], presence)
 
     def _hear_command(self, unit: str, contact: Contact, command: Command) -> None:
         self._hear(unit)
@@ -182,7 +162,7 @@ class Hub:
         elif not self.cannot_save:  # Else the unit keeps sending it until the hub can.
             contact.answer = self.ledger.apply(unit, command)
             if contact.answer.outcome is Outcome.STALE:
-                self._drop(contact, Dropped.OUT_OF_TURN)
+                self._intake.count(unit, Dropped.OUT_OF_TURN)
 
     def _hear_presence(self, unit: str, contact: Contact, presence: UnitPresence) -> None:
         last = contact.presence
@@ -204,11 +184,13 @@ class Hub:
         is_back = unit not in self.heard_at_s
         self.heard_at_s[unit] = self._last_heard_s = self.now_s
         if is_back:
+            log.info("The unit %s is online.", unit)
             self._outbox.owe(unit)
             self._note_presence(unit)
 
     def _lose(self, unit: str) -> None:
-        self.heard_at_s.pop(unit, None)
+        if self.heard_at_s.pop(unit, None) is not None:
+            log.info("The unit %s is lost.", unit)
         self._note_presence(unit)
 
     def _note_presence(self, unit: str) -> None:
@@ -225,6 +207,7 @@ class Hub:
         for unit in [unit for unit in self.contacts if unit not in self.roster.units]:
             self._outbox.withdraw(self.contacts.pop(unit))
             self.heard_at_s.pop(unit, None)
+            self.ledger.forget(unit)
         seated = [player.unit for room in self.ledger.hall.rooms.values() for player in room.players]
         for unit in seated:
             if unit not in self.roster.units:

@@ -32,7 +32,9 @@ def broker_files(
 ) -> dict[str, str]:
     """By name, for a broker that finds them in `folder`. With no `host` it listens on every interface."""
     hashes = {HUB_USERNAME: hash_password(HUB_USERNAME, hub_password)}
-    hashes |= {unit.id: unit.password_hash for unit in roster.units.values()}
+    hashes |= {
+        unit.id: unit.password_hash for unit in roster.units.values() if unit.id not in roster.shut_out
+    }
     config = f"""\
 # Written by the Gaze hub at every start.
 listener {port}{f" {host}" if host else ""}
@@ -54,7 +56,7 @@ persistent_client_expiration 1h
 max_packet_size {4 * MAX_MESSAGE_BYTES}
 max_connections {MAX_UNITS + 16}
 max_inflight_messages 200
-max_queued_messages 20000
+max_queued_messages 5000
 max_queued_bytes {8 << 20}
 
 sys_interval 0

@@ -3,6 +3,7 @@
 import io
 import logging
 import secrets
+import shutil
 import threading
 import time
 from collections import Counter
@@ -17,7 +18,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Colour
-from formats.pack import PackError, parse_pack
+from formats.pack import Pack, PackError, parse_pack
 from formats.settings import Credential, HubSettings, UnitSettings
 from formats.shelf import Shelf
 from hub import backup, boards, orders
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 BEFORE_RESTORE = "before-restore.zip"
+RESERVED_BYTES = 32 << 20
 _GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
 
 
@@ -52,7 +54,7 @@ class Office:
 
     def order(self, order: orders.Order) -> None:
         self.loop.call(lambda hub: hub.obey(order, time.monotonic()))
-        log.info("The operator's order %s is done.", type(order).__name__)
+        log.info("Done for the operator: %r", order)  # As a repr, a name cannot forge a line of the log.
 
     def set_date(self, unix_s: float) -> None:
         def date(hub: Hub) -> None:
@@ -91,7 +93,7 @@ class Office:
         with self._shelving:
             board = Board.of(parse_pack(data, source=source, scene=False))
             boards.add(self._options(), board)  # Refuse it before it takes room on the disk.
-            self.shelf.add(data, source=source)
+            self._shelve(data)
             self.order(orders.AddBoard(board))
         return board
 
@@ -129,36 +131,39 @@ class Office:
         content = backup.Backup(
             pairings=self.roster.pairings, options=options, games=games, tallies=tuple(self.tallies())
         )
-        packs = {pack: path for pack in options.boards if with_packs and (path := self._uploaded(pack))}
-        backup.write_backup(file, content, packs)
+        uploaded = {pack: path for pack in options.boards if with_packs and (path := self._uploaded(pack))}
+        backup.write_backup(
+            file, content, {pack: path for pack, path in uploaded.items() if self._shelved(pack)}
+        )
 
     def restore(self, file: IO[bytes]) -> backup.Backup:
         with self._shelving, backup.open_backup(file) as reader:
             saved = reader.backup
             options = self._check_boards(reader)
+            boards.restore(self._options(), options)  # Refuse it before anything is written.
             self._keep_what_a_restore_replaces()
             for pack in options.boards:
                 if data := reader.pack(pack):
-                    self.shelf.add(data)
+                    self._shelve(data)
             self.order(orders.Restore(saved.pairings, options, saved.games, saved.tallies))
         return saved
 
     def _check_boards(self, reader: backup.BackupReader) -> Options:
-        """Each board as its pack has it. One that was built into another release is left out."""
+        """Each board as its pack has it. One whose pack is neither in the backup nor here is left out."""
         options, found = reader.backup.options, {}
         for pack, board in options.boards.items():
+            data = reader.pack(pack)
             try:
-                if data := reader.pack(pack):
-                    content = parse_pack(data, source="a pack in it", scene=False)
-                elif self.shelf.path(pack):
-                    content = self.shelf.open(pack)
-                else:
-                    continue
+                content = (
+                    parse_pack(data, source="a pack in it", scene=False) if data else self._shelved(pack)
+                )
             except PackError as error:
                 raise backup.BadBackup(str(error).rstrip(".")) from error
+            if content is None:
+                continue
             if content.hash != pack:
                 raise backup.BadBackup("a pack in it is not the one that it names")
-            found[pack] = boards.require_playable(replace(Board.of(content), off=board.off))
+            found[pack] = replace(Board.of(content), off=board.off)
         active = options.active_pack if options.active_pack in found else None
         return replace(options, boards=found, active_pack=active)
 
@@ -172,6 +177,20 @@ class Office:
 
     def _options(self) -> Options:
         return self.ask(lambda hub: hub.ledger.options)
+
+    def _shelve(self, pack: bytes) -> None:
+        if shutil.disk_usage(self.data).free - len(pack) < RESERVED_BYTES:
+            raise GazeError(
+                "That pack would leave the hub too little room for its games. Remove a board first."
+            )
+        self.shelf.add(pack)
+
+    def _shelved(self, pack: str) -> Pack | None:
+        """None if its file is missing or damaged."""
+        try:
+            return self.shelf.open(pack)
+        except PackError:
+            return None
 
     def _uploaded(self, pack: str) -> Path | None:
         path = self.shelf.path(pack)

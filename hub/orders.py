@@ -1,6 +1,6 @@
 """What the operator can tell the hub. An order that is refused raises `GazeError` and changes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -39,7 +39,7 @@ class AllowHints:
 
 @dataclass(frozen=True)
 class AddBoard:
-    board: Board
+    board: Board = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -84,10 +84,10 @@ class RevokeUnit:
 class Restore:
     """Games in progress are no part of a backup, and go on."""
 
-    pairings: Pairings
-    options: Options
-    games: tuple[GameRecord, ...]
-    tallies: tuple[TargetTally, ...]
+    pairings: Pairings = field(repr=False)
+    options: Options = field(repr=False)
+    games: tuple[GameRecord, ...] = field(repr=False)
+    tallies: tuple[TargetTally, ...] = field(repr=False)
 
 
 Order = (

@@ -51,6 +51,7 @@ class Roster:
 
     def __init__(self, kit: Iterable[Credential], file: Path | None = None) -> None:
         self.units: dict[str, Paired] = {}
+        self.shut_out: frozenset[str] = frozenset()  # Paired, but kept off the broker for a while.
         self.notices: list[str] = []
         self.on_change: Callable[[], None] = lambda: None
         self._kit = tuple(map(_paired, kit))
@@ -89,6 +90,14 @@ class Roster:
         paired = {u.id: u for u in (*backup.paired, *old.paired) if u.password_hash not in revoked}
         names = {unit: name for unit, name in old.names.items() if unit in paired} | backup.names
         self._keep(Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values())))
+
+    def set_shut_out(self, units: Iterable[str]) -> None:
+        """Not saved: a hub that starts lets everyone in."""
+        self.shut_out = frozenset(units)
+        try:
+            self.on_change()
+        except GazeError as error:
+            log.error("%s", error)
 
     def get(self, unit: str) -> Paired:
         if unit not in self.units:

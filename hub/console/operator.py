@@ -125,7 +125,12 @@ class Operator:
         """Sent as it is made, since a full disk is just when a backup is wanted."""
         response = web.StreamResponse(headers=http.attachment("gaze-backup.zip", _ZIP))
         async with self._large_file:
-            await asyncio.to_thread(self._office.back_up, cast(IO[bytes], _Sender(request, response)))
+            try:
+                await asyncio.to_thread(self._office.back_up, cast(IO[bytes], _Sender(request, response)))
+            except Exception:
+                if response.prepared and request.transport:
+                    request.transport.abort()  # Or the browser would keep half a backup as a whole one.
+                raise
         return response
 
     async def before_restore(self, _: web.Request) -> web.StreamResponse:

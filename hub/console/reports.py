@@ -112,6 +112,7 @@ def _unit(hub: Hub, unit: str) -> Json:
         "online": presence is not None and unit in hub.heard_at_s and hub.connected,
         "room": room.number if room else None,
         "dropped": contact.dropped,
+        "shut_out": unit in hub.roster.shut_out,
         **{
             key: getattr(presence, key, None)
             for key in ("battery_percent", "signal_dbm", "version", "camera")

@@ -65,7 +65,12 @@ class ConsoleServer:
         # aiohttp's own log quotes a malformed request, with whatever password was in it.
         quiet = logging.Logger("aiohttp", logging.CRITICAL)
         self._runner = web.AppRunner(
-            app, access_log=None, logger=quiet, shutdown_timeout=1, auto_decompress=False
+            app,
+            access_log=None,
+            logger=quiet,
+            keepalive_timeout=60,
+            shutdown_timeout=1,
+            auto_decompress=False,
         )
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="console", daemon=True)

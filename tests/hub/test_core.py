@@ -324,6 +324,21 @@ def test_a_bad_message_is_counted_and_changes_nothing(table, topic, payload, ret
     assert table.hub.ledger.hall.rooms == {}
 
 
+def test_only_a_flood_without_a_pause_shuts_a_unit_out_and_only_for_a_minute(table):
+    def flood(messages):
+        table.step(*[Received(RED_COMMANDS, b"flood")] * messages)
+
+    for _ in range(3):
+        flood(400)
+        table.wait(3)
+    assert table.roster.shut_out == set()
+    flood(600)
+    table.wait(59)
+    assert table.roster.shut_out == {"red"}
+    table.wait(2)
+    assert table.roster.shut_out == set()
+
+
 def test_a_flood_is_cut_off_unread_and_other_rooms_do_not_notice(table):
     red, _ = table.lobby(2)
     yellow, green = table.hunt(HARD, EASY)

@@ -137,6 +137,20 @@ def test_an_oversized_message_is_counted_and_a_huge_one_costs_the_connection(app
     wait_for(lambda: red.dropped, what="the broker to hang up")
 
 
+def test_a_unit_that_floods_is_thrown_off_the_broker_while_the_others_play(appliance):
+    red, blue = appliance.call("red"), appliance.call("blue")
+    for _ in range(3000):
+        red.client.publish(unit_topic("red", Channel.COMMAND), b"flood")
+    wait_for((appliance.folder / "reload-broker").exists, what="the hub to ask for a reload")
+    appliance.reload_as_asked()
+    wait_for(lambda: red.dropped, what="the broker to hang up")
+    assert blue.command("still", m.Join()).answer.outcome is m.Outcome.DONE
+    assert [unit["shut_out"] for unit in appliance.operator.get("/api/status").json["units"][:2]] == [
+        True,
+        False,
+    ]
+
+
 def test_a_revoked_unit_is_thrown_off_and_locked_out(appliance):
     red, blue = appliance.call("red"), appliance.call("blue")
     appliance.operator.post("/api/units/revoke", {"unit": "red"})

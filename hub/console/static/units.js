@@ -37,6 +37,7 @@ function unitCard(unit, hubVersion) {
       ["Camera", CAMERA[unit.camera] ?? UNKNOWN],
       ["Version", !version ? UNKNOWN : version === hubVersion ? version : [`${version} ≠ hub`]],
     ),
+    unit.shut_out && h("p.bad", null, "Shut out for a minute: it flooded the hub. Restart it, or revoke it."),
     unit.dropped > 0 && note(`${count(unit.dropped, "message")} dropped since the hub started.`),
     actions(
       button("Identify", () => identify(unit), { name: `Identify ${name}` }),

@@ -169,6 +169,14 @@ def test_a_pack_over_the_limit_is_refused_before_it_is_sent(venue):
     connection.close()
 
 
+def test_a_pack_may_not_take_the_room_that_games_need(venue, monkeypatch):
+    monkeypatch.setattr("hub.office.RESERVED_BYTES", 2**60)
+    assert (
+        "too little room"
+        in venue.operator().post("/api/boards/upload", small_pack(name="Other")).json["error"]
+    )
+
+
 def test_a_removed_board_frees_its_file(venue):
     operator = venue.operator()
     pack = operator.post("/api/boards/upload", small_pack(name="Other")).json["pack"]
@@ -268,6 +276,13 @@ def test_a_restore_keeps_running_games_and_revocations_and_can_itself_be_undone(
     assert operator.post("/api/restore", operator.get("/api/before-restore.zip").body).json == {"games": 1}
 
 
+def test_a_pack_that_has_rotted_on_the_card_does_not_spoil_a_backup(venue):
+    operator = venue.operator()
+    pack = operator.post("/api/boards/upload", small_pack(name="Other")).json["pack"]
+    (venue.data / "packs" / f"{pack}.gaze").write_bytes(b"damaged")
+    assert operator.post("/api/restore", operator.get("/api/backup.zip").body).json == {"games": 0}
+
+
 def test_a_backup_of_format_1_is_restored(venue):
     operator = venue.operator()
     assert operator.post("/api/restore", SAMPLE.read_bytes()).json == {"games": 1}
@@ -320,7 +335,7 @@ def test_neither_the_support_bundle_nor_a_backup_holds_a_secret(tmp_path, path):
         visitor(venue).sign_in("nearly-the-secret-of-the-operator")
         spare = parse_settings(operator.post("/api/units/new").body).unit
         play_a_game(venue)
-        content = b"".join(unzipped(operator.get(path).body).values()).decode()
+        content = b"".join(unzipped(operator.get(path).body).values()).decode("latin-1")
     secrets = [
         "secret-of",
         PIN,

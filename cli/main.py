@@ -1,6 +1,7 @@
 """The entry point: finds the command, runs it, and turns a `GazeError` into one line."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name may be beyond the terminal's encoding.
     arguments = build_parser().parse_args(argv)
     try:
         status: int | None = arguments.run(arguments)

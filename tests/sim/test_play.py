@@ -1,0 +1,190 @@
+"""`gaze play` from a terminal."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import sysconfig
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from cli.main import main
+from formats.game import FINDS_TO_END, POINTS
+from formats.pack import DEFAULT_PACK, read_pack, write_pack
+from tests.support.command import GAZE, assert_one_line, gaze, running
+from tests.support.packs import small_pack
+from tests.support.servers import free_port, is_listening
+
+CHECKOUT = Path(__file__).parents[2]
+SEED_1 = ("play", "--headless", "--bots", "4", "--seed", "1", "--json")
+
+
+def game_of(result):
+    assert (result.returncode, result.stderr) == (0, "")
+    return json.loads(result.stdout)
+
+
+@pytest.fixture(scope="module")
+def game():
+    return game_of(gaze(*SEED_1))
+
+
+def test_four_bots_play_a_game_by_the_book(game):
+    players, targets = game["players"], read_pack(DEFAULT_PACK).targets
+    assert game.keys() == {"winner", "sudden_death", "players"}
+    assert sorted(player["name"] for player in players) == ["Blue", "Green", "Red", "Yellow"]
+    for player in players:
+        assert player.keys() == {"name", "score", "shots", "finds"}
+        assert all(find["difficulty"] == targets[find["target"]].difficulty for find in player["finds"])
+        assert player["score"] == sum(POINTS[find["difficulty"]] for find in player["finds"])
+    assert [len(player["finds"]) for player in players].count(FINDS_TO_END) == 1
+    leaders = [player["name"] for player in players if player["score"] == max(p["score"] for p in players)]
+    assert game["winner"] in leaders
+    assert game["sudden_death"] is (len(leaders) > 1)
+
+
+def test_the_matcher_has_refused_a_shot_of_each_bot(game):
+    assert all(player["shots"] > len(player["finds"]) for player in game["players"])
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree, committed."""
+    copy = tmp_path_factory.mktemp("repository")
+    listed = subprocess.check_output(
+        ["git", "ls-files", "-coz", "--exclude-standard"], cwd=CHECKOUT, text=True
+    )
+    for name in listed.split("\0"):
+        if (CHECKOUT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, copy / name)
+    git = ["git", "-C", copy, "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-q", "--no-gpg-sign", "-m", "Copy"]):
+        subprocess.run([*git, *step], check=True)
+    return copy
+
+
+def from_a_wheel(repository, folder):
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, repository]
+    subprocess.run(build, check=True, capture_output=True)
+    return next(folder.glob("*.whl"))
+
+
+def from_a_git_url(repository, _folder):
+    return f"git+{repository.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [from_a_wheel, from_a_git_url])
+def test_an_installed_gaze_replays_the_same_seed(source, repository, game, tmp_path):
+    """The new environment borrows this one's libraries, but not its path to the checkout."""
+    python = tmp_path / "venv/bin/python"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    (next(tmp_path.glob("venv/lib/*/site-packages")) / "borrowed.pth").write_text(
+        sysconfig.get_path("purelib")
+    )
+    install = [python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "-qI"]
+    subprocess.run([*install, source(repository, tmp_path)], check=True)
+
+    outside = {"cwd": tmp_path, "capture_output": True, "text": True}
+    where = subprocess.run([python, "-c", "import sim; print(sim.__file__)"], **outside).stdout
+    assert where.startswith(str(tmp_path))
+    installed = Path(where.strip()).parents[1]
+    for part in ("cli", "device", "formats", "hub", "images", "sim", "studio", "systemd"):
+        for file in filter(Path.is_file, (repository / part).rglob("*")):
+            place = installed / ("images" if part == "systemd" else "") / file.relative_to(repository)
+            assert place.read_bytes() == file.read_bytes()
+    assert game_of(subprocess.run([tmp_path / "venv/bin/gaze", *SEED_1], **outside)) == game
+
+
+def test_two_bots_play_another_board_on_another_broker(mosquitto, tmp_path):
+    default = read_pack(DEFAULT_PACK)
+    write_pack(tmp_path / "mine.gaze", "Mine", default.targets.values(), default.members)
+    options = ["--bots", 2, "--board", tmp_path / "mine.gaze", "--broker", f"127.0.0.1:{mosquitto.port}"]
+    result = gaze("play", "--headless", "--seed", 2, *options)
+    assert result.stderr == ""
+    assert re.fullmatch(r"(Red|Blue) wins.*\n((Red|Blue) +\d+ points +\d+ shots.*\n){2}", result.stdout)
+    assert " as blue " in (tmp_path / "mosquitto.log").read_text()
+
+
+def test_a_taken_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert_one_line(gaze("play", "--port", port), f"port {port}", "taken")
+
+
+def test_an_unreachable_broker():
+    broker = f"127.0.0.1:{free_port()}"
+    assert_one_line(gaze("play", "--headless", "--broker", broker), broker, "does not answer")
+
+
+def test_a_broker_that_goes_for_good_ends_a_headless_game(mosquitto):
+    hurried = "import sys, sim.pace, sim.play, cli.main; sim.pace.PATIENCE_S = sim.play.STALLED_S = 3; "
+    command = [
+        "-c",
+        hurried + "sys.exit(cli.main.main())",
+        *SEED_1,
+        "--broker",
+        f"127.0.0.1:{mosquitto.port}",
+    ]
+    with running(sys.executable, *command) as process:
+        mosquitto.wait_for_client("green")
+        mosquitto.kill()
+        output = process.communicate()
+    assert_one_line(subprocess.CompletedProcess(command, process.returncode, *output))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (DEFAULT_PACK.read_bytes()[:-999], "damaged"),
+        (small_pack(), "has no 3D scene"),
+        (None, "No such file"),
+    ],
+    ids=["cut short", "enrolled", "missing"],
+)
+def test_a_pack_that_cannot_be_played(tmp_path, content, cause):
+    if content:
+        (tmp_path / "board.gaze").write_bytes(content)
+    assert_one_line(gaze("play", "--headless", "--board", tmp_path / "board.gaze"), cause)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--headless --bots 1", "2 to 4 players, not 1"),
+        ("--people 3 --bots 2", "2 to 4 players, not 5"),
+        ("--headless --people 1", "no page"),
+        ("--camera 0 --headless", "does not go with --headless"),
+    ],
+)
+def test_flags_that_do_not_go_together(capsys, arguments, cause):
+    assert main(["play", *arguments.split()]) == 1
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("broker", ["localhost", "localhost:0", "localhost:99999", ":1883", "a..b:1883"])
+def test_a_broker_is_a_host_and_a_port(capsys, broker):
+    with pytest.raises(SystemExit):
+        main(["play", "--broker", broker])
+    assert "is not HOST:PORT" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_leaves_nothing_behind(tmp_path, ending):
+    port = free_port()
+    with running(*GAZE, "play", "--port", port, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
+        address = re.search(r"http\S+", process.stdout.readline())[0]
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as page:
+            assert b"<title>Gaze" in page.read()
+        process.send_signal(ending)
+        assert (*process.communicate(), process.returncode) == ("", "", 130)
+        with pytest.raises(ProcessLookupError):
+            os.killpg(process.pid, 0)
+    assert not is_listening(port)
+    assert not list(tmp_path.iterdir())

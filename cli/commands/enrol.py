@@ -53,6 +53,8 @@ def add(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
     from studio.enrol import enrol
 
     enrolment = enrol(
@@ -63,6 +65,7 @@ def run(arguments: argparse.Namespace) -> None:
         name=arguments.name,
         hfov_deg=arguments.hfov,
         span_deg=arguments.span,
+        progress=lambda files: tqdm(files, unit=" photos", leave=False, disable=None),
     )
     for kind, lines in (("warning", enrolment.warnings), ("note", enrolment.notes)):
         for line in lines:

@@ -53,7 +53,7 @@ def lacking(difficulties: Iterable[Difficulty]) -> Counter[Difficulty]:
 
 
 def _described(file: ImageFile, row: Row) -> ImageFile:
-    name, word = clean(row["name"]), fold(row["difficulty"])
+    name, word = clean(row["name"]), fold(row["difficulty"]).rstrip(".")
     if len(name) > MAX_NAME_LENGTH:
         raise GazeError(f"{row.where}: the name is longer than {MAX_NAME_LENGTH} characters.")
     if word and word not in list(Difficulty):

@@ -1,6 +1,6 @@
 """The steps of `gaze enrol`. All that can be refused cheaply is refused before a photo is decoded."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -35,8 +35,12 @@ def enrol(
     name: str | None = None,
     hfov_deg: float | None = None,
     span_deg: float = SPAN_DEG,
+    progress: Callable[[list[ImageFile]], Iterable[ImageFile]] = iter,
 ) -> Enrolment:
-    """Write the pack `out`, whole or not at all, from a folder with one photo per target."""
+    """Write the pack `out`, whole or not at all, from a folder with one photo per target.
+
+    `progress` wraps the photos as they are decoded, which takes seconds each for a large HEIC.
+    """
     name = name_for(out.stem) if name is None else clean(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise GazeError(f"A board's name has 1 to {MAX_NAME_LENGTH} characters.")
@@ -49,7 +53,7 @@ def enrol(
     if table := table or _own_table(references):
         files = details.with_details(files, table)
 
-    photos = [read_reference(file, hfov_deg, span_deg) for file in files]
+    photos = [read_reference(file, hfov_deg, span_deg) for file in progress(files)]
     targets, members = _contents(photos, drawings)
     warnings += [*unpaired, *quality.faults(photos)]
     try:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import cv2
-from PIL import Image
+from PIL import Image, ImageOps
 
 from formats.errors import GazeError
 from formats.pack import Intrinsics, Region
@@ -40,6 +40,8 @@ class Reference:
     def icon_png(self) -> bytes:
         """The subject, for a target that has no picture of its own."""
         subject = Image.fromarray(self.middle(_ICON_MARGIN)[..., ::-1])
+        # Cameras expose white card as grey, which is murky on a small screen.
+        subject = ImageOps.autocontrast(subject, cutoff=0.5, preserve_tone=True)
         return encode_image(subject.resize((ICON_PX, ICON_PX), Image.Resampling.LANCZOS), "PNG")
 
 

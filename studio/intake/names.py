@@ -23,8 +23,8 @@ def clean(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The same for two names that differ only in case or in what separates their words."""
-    return " ".join(re.split(r"[\s_-]+", clean(text).casefold())).strip()
+    """The same for two names that differ only in case, width, or what separates their words."""
+    return " ".join(re.split(r"[\s_-]+", unicodedata.normalize("NFKC", clean(text)).casefold())).strip()
 
 
 def id_for(stem: str) -> str:
@@ -60,6 +60,7 @@ def match_id(names: Mapping[str, str], text: str) -> str:
     path = PureWindowsPath(text)  # Takes either kind of slash.
     stem = path.stem if path.suffix.lower() in SUFFIXES else path.name
     readings: list[Callable[[str], bool]] = [
+        lambda id_: id_ == stem,
         lambda id_: id_ == marked_id(id_for(stem), stem),
         lambda id_: fold(id_) == fold(id_for(f"{path.parent.name}-{stem}")),
         lambda id_: fold(id_) == fold(stem),

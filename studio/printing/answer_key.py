@@ -6,11 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from formats.game import Difficulty
 from formats.pack import Pack, Target
 from studio.printing import figures, flat
 from studio.printing.base_pages import SIDES
-from studio.printing.flat import Move
 from studio.printing.paper import HEIGHT_MM, WIDTH_MM
 from studio.printing.sheet import (
     ACCENT,
@@ -100,10 +98,10 @@ def _draw_entry(
     sheet: Sheet, pack: Pack, target: Target, way: tuple[str, str], at: complex, row_mm: float
 ) -> None:
     icon_mm, line_mm = row_mm - 2.5, min(4.0, row_mm / 3.5)
-    sheet.image(Photo(pack.picture(target.id)), complex(icon_mm, icon_mm), Move(shift=at + 1.25j))
+    sheet.image(Photo(pack.picture(target.id)), at + 1.25j, complex(icon_mm, icon_mm))
     at += complex(icon_mm + 1.5, row_mm / 2)
     title, plain = Type(2.9, bold=True), Type(2.7)
     room_mm = WIDTH_MM / _COLUMNS - icon_mm - 10
     sheet.text(at - line_mm * 1j, title.shortened(printable(target.name, target.id), room_mm), title)
-    sheet.text(at, f"{Difficulty(target.difficulty).title()}, {way[0]} side", plain)
+    sheet.text(at, f"{target.difficulty.title()}, {way[0]} side", plain)
     sheet.text(at + line_mm * 1j, way[1], plain)

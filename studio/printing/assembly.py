@@ -50,7 +50,7 @@ def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str) -> None:
     ]
     with sheet.page("What you need", ruler=True):
         sheet.text(9j, TITLE.shortened(name, WIDTH_MM), TITLE)
-        sheet.image(photo_of(_portrait(scene)), _PORTRAIT, Move(shift=18j))
+        sheet.image(photo_of(_portrait(scene)), 18j, _PORTRAIT)
         at = _PORTRAIT.real + 6 + 20j
         for need in needs:
             sheet.disc(at + 0.8, 0.7, ACCENT)

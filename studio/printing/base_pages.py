@@ -30,12 +30,10 @@ def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, 
     paintwork = Paintwork(scene.base, paint)
     for tile in tiles:
         move = tile_placement(tile)
-        corners = flat.rectangle(tile.corner + _TEXTURE_CORNER, tile.size)
-        outline, bleed = move(corners), complex(BLEED_MM, BLEED_MM)
-        print_paint = paintwork.printer(corners[3] - bleed, corners[1] + bleed)
+        outline = move(flat.rectangle(tile.corner + _TEXTURE_CORNER, tile.size))
         half_line = complex(_CUT.width_mm, _CUT.width_mm) / 2
         with sheet.page(f"Base tile {tile.page}", ruler=True):
-            print_paint(sheet, move, flat.grown(outline, BLEED_MM))
+            paintwork.patch(move, outline).print_within(sheet, flat.grown(outline, BLEED_MM))
             sheet.shape(flat.rectangle(outline[3] - half_line, tile.size + 2 * half_line), pen=_CUT)
             with sheet.clipped(outline):
                 for solid in scene.solids:

@@ -39,12 +39,12 @@ def draw_nets(sheet: Sheet, pieces: Sequence[Piece], solids: Sequence[Solid], pa
 
 def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
     paintwork = {panel: Paintwork(panel.face, paint) for panel in piece.panels}
-    printers = {panel: work.printer(0, complex(*panel.face.size_mm)) for panel, work in paintwork.items()}
+    patches = {panel: work.patch(panel.placement, panel.outline) for panel, work in paintwork.items()}
     panel_of = {edge: panel for panel in piece.panels for edge in panel.edges}
     uncut = {*piece.hinges, *(hinge[::-1] for hinge in piece.hinges), *(tab.edge for tab in piece.tabs)}
 
-    for panel, print_paint in printers.items():
-        print_paint(sheet, panel.placement, flat.grown(panel.outline, BLEED_MM))
+    for panel, patch in patches.items():
+        patch.print_within(sheet, flat.grown(panel.outline, BLEED_MM))
     for tab in piece.tabs:  # Over the bleed, or the grey would begin beside the fold and be taken for it.
         sheet.shape(tab.outline, PALE)
         sheet.line(tab.outline[[0, 3]], _TAB_FOLD)
@@ -53,8 +53,8 @@ def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
     for edge, panel in panel_of.items():
         if edge not in uncut:
             sheet.line(panel.edges[edge], _CUT)
-    for panel, print_paint in printers.items():
-        print_paint(sheet, panel.placement, panel.outline)
+    for panel, patch in patches.items():
+        patch.print_within(sheet, panel.outline)
     for hinge in piece.hinges:
         ends = panel_of[hinge].edges[hinge]
         _draw_fold(

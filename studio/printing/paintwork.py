@@ -1,15 +1,18 @@
 """A face's paint at print resolution, and where on it a mark would spoil nothing."""
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import cv2
 import numpy as np
 
+from studio.printing import flat
 from studio.printing.flat import Move, Points
-from studio.printing.paper import PX_PER_MM
+from studio.printing.paper import BLEED_MM, PX_PER_MM
 from studio.printing.sheet import Photo, Sheet
-from studio.scene import Face
+from studio.scene import Face, polygons
 from studio.scene.arrays import Pixels
 
 Paint: TypeAlias = Callable[[Face, float], Pixels]  # A face's BGR texture at so many pixels a millimetre.
@@ -24,43 +27,55 @@ def photo_of(pixels: Pixels) -> Photo:
     return Photo(cv2.imencode(".jpg", pixels, _JPEG)[1].tobytes())
 
 
-class Paintwork:
-    """Positions are the face's own flat coordinates."""
+@dataclass(frozen=True)
+class Patch:
+    """Paint for a rectangle of a page."""
 
+    photo: Photo
+    corner: complex
+    size: complex
+
+    def print_within(self, sheet: Sheet, outline: Points) -> None:
+        with sheet.clipped(outline):
+            sheet.image(self.photo, self.corner, self.size)
+
+
+class Paintwork:
     def __init__(self, face: Face, paint: Paint) -> None:
         self._pixels = paint(face, PX_PER_MM)
-        self._px_mm = face.size_mm[0] / self._pixels.shape[1], face.size_mm[1] / self._pixels.shape[0]
+        self._to_texture = face.to_texture((self._pixels.shape[1], self._pixels.shape[0]))
         self._ground = _commonest_pale_colour(self._pixels)
 
     def is_bare(self, at: complex, within_mm: float) -> bool:
-        """Whether there is only the face's ground colour this near to a point."""
+        """Whether there is only the face's ground colour this near to a point of its flat coordinates."""
         if self._ground is None:
             return False
-        reach = complex(within_mm, within_mm)
-        window, _, _ = self._window(at - reach, at + reach)
+        corners = flat.xy_of(at + flat.outline(-1 - 1j, 1 + 1j) * within_mm)
+        (left, top), (right, bottom) = (
+            np.rint(polygons.transform(self._to_texture, corners)).clip(0).astype(int)
+        )
+        window = self._pixels[top : bottom + 1, left : right + 1]
         return bool((np.abs(window.astype(int) - self._ground) <= _SAME_COLOUR).all())
 
-    def printer(self, low: complex, high: complex) -> Callable[[Sheet, Move, Points], None]:
-        """Prints the paint between two corners: on a sheet, moved, and clipped to an outline."""
-        window, corner, size = self._window(low, high)
-        photo = photo_of(window)
+    def patch(self, placement: Move, outline: Points) -> Patch:
+        """The paint under an outline on a page, and its bleed, where `placement` puts the face.
 
-        def print_paint(sheet: Sheet, move: Move, outline: Points) -> None:
-            with sheet.clipped(outline):
-                sheet.image(photo, size, Move(move.turn, move.shift + move.turn * corner))
-
-        return print_paint
-
-    def _window(self, low: complex, high: complex) -> tuple[Pixels, complex, complex]:
-        """The whole pixels that cover a rectangle, with their own corner and size."""
-        across, down = self._px_mm
-        left, top = max(0, int(low.real / across)), max(0, int(low.imag / down))
-        window = self._pixels[top : int(high.imag / down) + 1, left : int(high.real / across) + 1]
-        return (
-            window,
-            complex(left * across, top * down),
-            complex(window.shape[1] * across, len(window) * down),
+        It is turned here and not in the PDF, because PDFium, which prints for Chrome and Edge, misplaces the
+        far end of a turned image by up to half a millimetre.
+        """
+        bleed = complex(BLEED_MM, BLEED_MM)
+        corner, extent_px = flat.low_corner(outline) - bleed, (flat.extent(outline) + 2 * bleed) * PX_PER_MM
+        size_px = math.ceil(extent_px.real), math.ceil(extent_px.imag)
+        first, right, below = placement.back(corner + (flat.outline(0, 1, 1j) + 0.5 + 0.5j) / PX_PER_MM)
+        to_flat = np.vstack([flat.xy_of(flat.outline(right - first, below - first, first)).T, (0, 0, 1)])
+        pixels = cv2.warpAffine(
+            self._pixels,
+            (self._to_texture @ to_flat)[:2],
+            size_px,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
         )
+        return Patch(photo_of(pixels), corner, complex(*size_px) / PX_PER_MM)
 
 
 def _commonest_pale_colour(pixels: Pixels) -> Pixels | None:

@@ -7,7 +7,6 @@ import cv2
 from formats.game import ABANDON_COOLDOWN_S, FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.pack import Pack
 from studio.printing import figures
-from studio.printing.flat import Move
 from studio.printing.paintwork import photo_of
 from studio.printing.paper import WIDTH_MM
 from studio.printing.sheet import (
@@ -90,7 +89,7 @@ def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> No
         view = renderer.render(pose.orbited(off_deg), (2 * _VIEW_PX, 2 * _VIEW_PX), 21)
         view = cv2.resize(view, (_VIEW_PX, _VIEW_PX), interpolation=cv2.INTER_AREA)
         at = corner + place * (_COLUMN_MM - _VIEW_MM) / 2
-        sheet.image(photo_of(view), complex(_VIEW_MM, _VIEW_MM), Move(shift=at))
+        sheet.image(photo_of(view), at, complex(_VIEW_MM, _VIEW_MM))
         sheet.text(
             at + complex(_VIEW_MM / 2, _VIEW_MM + 3.5), caption, replace(BODY, bold=True), align=CENTRE
         )

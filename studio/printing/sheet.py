@@ -162,9 +162,8 @@ class Sheet:
             at += _LEADING * type_.size_mm * 1j
         return at
 
-    def image(self, photo: Photo, size: complex, move: Move) -> None:
-        """On the rectangle from the origin to `size`, moved."""
-        with self._placed(move):
+    def image(self, photo: Photo, corner: complex, size: complex) -> None:
+        with self._placed(Move(shift=corner)):
             self._canvas.scale(1, -1)
             self._canvas.drawImage(photo.reader, 0, -size.imag, size.real, size.imag, mask="auto")
 

@@ -100,7 +100,7 @@ def test_a_unit_judges_a_target_enrolled_from_a_phone(desk, camera, size, hfov_d
 
 def test_the_table_overrides_subfolders_and_the_rest_is_shared_out(desk):
     desk.photograph("hard/cat", "hard/crab", "Easy/whale", "robot")
-    table = "Our board;;\r\nPhoto;Name;Difficulty\r\nCAT.jpg;Chat botté;Easy \r\nwhale;Baleine;\r\n"
+    table = "Our board;;\r\nPhoto;Name;Difficulty\r\nCAT.jpg;Chat botté;Easy. \r\nwhale;Baleine;\r\n"
     (desk.photos / "Targets.CSV").write_bytes(table.encode("cp1252"))
     pack = desk.enrol("--name", "Musée")
     assert [(t.name, t.difficulty) for t in pack.targets.values()] == [

@@ -77,7 +77,7 @@ def test_each_folded_face_is_its_texture_in_the_pack(board, scene):
             max(cv2.mean(cv2.absdiff(np.roll(painted, shift, (0, 1)), board.textures[face.id]), shown))
             for shift in [(0, 0), (3, 0), (-3, 0), (0, 3), (0, -3)]
         )
-        assert exact < min(12, *moved), face.id
+        assert exact < min(9, *moved), face.id
 
 
 def test_no_mark_falls_on_a_picture_even_if_pictures_cover_everything(pack, scene, plan, tmp_path):

@@ -1,0 +1,74 @@
+"""Protocol 1 as it is released. The sample never changes: a program written against it must go on working."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from formats import messages
+from formats.game import Colour, Difficulty, Miss, Strictness
+from formats.messages import MAX_MESSAGE_BYTES, BadMessage, Command, decode, encode
+
+LINES = (Path(__file__).parent / "samples/protocol-1.txt").read_text(encoding="utf-8").splitlines()
+SAMPLE = [(getattr(messages, kind), text.encode()) for kind, text in (line.split(" ", 1) for line in LINES)]
+
+
+def holds(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_every_released_message_is_read_and_written_with_all_that_it_said():
+    for kind, payload in SAMPLE:
+        assert holds(json.loads(encode(decode(payload, kind))), json.loads(payload)), payload
+
+
+def test_the_sample_has_every_action_and_every_stage():
+    decoded = [decode(payload, kind) for kind, payload in SAMPLE]
+    parts = {type(getattr(message, "action", None) or getattr(message, "stage", None)) for message in decoded}
+    assert parts >= {*get_args(messages.Action), *get_args(messages.Stage)}
+
+
+@pytest.mark.parametrize(
+    ("kind", "codes"),
+    [
+        (Difficulty, "easy medium hard"),
+        (Strictness, "relaxed normal strict"),
+        (Colour, "red blue yellow green orange purple pink white"),
+        (
+            Miss,
+            "not_found almost too_dark too_bright blurred covered "
+            "too_near too_far not_level off_centre flat_copy",
+        ),
+        (messages.Outcome, "done stale too_soon too_late not_ready room_full hub_full forbidden"),
+        (messages.CameraState, "ok starting fault"),
+        (messages.Trouble, "cannot_save"),
+    ],
+)
+def test_the_codes_are_neither_renamed_nor_added_to(kind, codes):
+    """An older reader refuses a whole message for one code that it does not know."""
+    assert set(kind) == set(codes.split())
+
+
+def test_a_key_from_a_later_release_is_ignored():
+    later = b'{"id": "c1", "mood": "keen", "action": {"type": "create", "theme": 3}}'
+    assert decode(later, Command) == Command("c1", messages.Create())
+
+
+@pytest.mark.parametrize(
+    ("payload", "cause"),
+    [
+        (b'{"id": "c1", "action": {"type": "cheat"}}', "cheat"),
+        (b'{"id": "a/b", "action": {"type": "create"}}', r"\$\.id"),
+        (b'{"id": "c1", "action": {"type": "shot", "hunt": "h1"}}', "miss"),
+        (b" " * (MAX_MESSAGE_BYTES + 1), "over the limit"),
+    ],
+    ids=["unknown action", "bad token", "no verdict", "oversized"],
+)
+def test_a_bad_message_is_refused_with_its_cause(payload, cause):
+    with pytest.raises(BadMessage, match=cause):
+        decode(payload, Command)

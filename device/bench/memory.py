@@ -8,6 +8,7 @@ import importlib
 import re
 import subprocess
 import sys
+import tempfile
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,10 +50,10 @@ def measure_memory(pack_file: Path) -> Memory:
     return Memory(float(child.stdout))
 
 
-def _work(pack_file: Path) -> float:
-    assembly = importlib.import_module("device.runtime.assembly")
+def _work(pack_file: Path, cache: Path) -> float:
+    importlib.import_module("device.runtime.assembly")
     pack = read_pack(pack_file, scene=False)
-    matcher = Matcher(pack, threads=assembly.MATCHER_THREADS)
+    matcher = Matcher(pack, cache=cache)
     frames: deque[Frame] = deque(maxlen=_KEPT_FRAMES)
     for sample in turned_references(pack, len(pack.targets)):
         target = pack.targets[sample.target_id]
@@ -70,4 +71,5 @@ def _work(pack_file: Path) -> float:
 
 
 if __name__ == "__main__":
-    print(_work(Path(sys.argv[1])))
+    with tempfile.TemporaryDirectory() as folder:
+        print(_work(Path(sys.argv[1]), Path(folder)))

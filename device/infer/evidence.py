@@ -1,29 +1,21 @@
 """Everything that can be measured in a shot: the steps of the method, in order. Nothing is decided here."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from device.hardware import Frame
-from device.infer.locate import (
-    ANY_ROLL_OR_PLACE,
-    ANY_SIZE,
-    SEARCH_SIZE,
-    SURROUNDINGS,
-    USUAL,
-    Search,
-    Sighting,
-    locate,
-)
+from device.infer.locate import SEARCH_SIZE, UNUSUAL, USUAL, Search, Sighting, locate
 from device.infer.network import Describer, Floats, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, centred_lens
 from device.infer.orbit import Orbit, Pairs, solve_orbit
 from device.infer.patches import Matches, follow
 from device.infer.reference import Reference
 
+SURE_SCORE = 0.75
+BENEFIT_OF_DOUBT = 0.02
 LEAST_LIKENESS = 0.65
 LEAST_CONTEXT = 0.4
 LEAST_MATCHES = 8
@@ -90,17 +82,13 @@ class Shot:
         small = self._levels.shrunk(0.5).view(_STRAIGHT_AHEAD, reference.focal_px / 2, SEARCH_SIZE)
         self._coarse = describer.describe(small).coarse
 
-    def sightings(self) -> Iterator[Sighting]:
-        """Where the picture may be, the likeliest first. Each is sought only when it is asked for."""
+    def sight(self) -> Sighting:
+        """Where the picture most likely is. A fair shot needs only the first search."""
         usual = self._search(USUAL)
-        if not usual.at_limit:
-            yield usual
-        best = max(
-            usual, self._search(ANY_ROLL_OR_PLACE), self._search(ANY_SIZE), key=lambda seen: seen.score
-        )
-        if usual.at_limit or best is not usual:
-            yield best
-        yield self._search(SURROUNDINGS)
+        if usual.score >= SURE_SCORE and not usual.at_limit:
+            return usual
+        other = max(map(self._search, UNUSUAL), key=lambda sighting: sighting.score)
+        return other if other.score > usual.score + (0 if usual.at_limit else BENEFIT_OF_DOUBT) else usual
 
     def measure(self, sighting: Sighting) -> Evidence:
         landmarks, photo = self._reference.landmarks, self._photo

@@ -19,7 +19,7 @@ MAX_OFF_CENTRE_DEG = 19
 ZOOM_RANGE = (0.66, 1.5)
 
 # Shares of landmarks that must agree: to believe that the picture is there at all, and then to accept it.
-SEEN_SHARE = 0.3
+SEEN_SHARE = 0.22
 PICTURE_SHARE = 0.35
 BOARD_SHARE = 0.18
 RING_SHARE = 0.1
@@ -50,9 +50,7 @@ def decide(evidence: Evidence, strictness: Strictness) -> Verdict:
     return Verdict(None, orbit.angle_deg)
 
 
-def advise(evidence: Evidence) -> Hint:
-    """The way is shown until the strictest hub would accept."""
-    verdict = decide(evidence, Strictness.STRICT)
+def advise(verdict: Verdict) -> Hint:
     if verdict.angle_deg is None:
         return Hint(LEAST_WARMTH if verdict.miss is Miss.ALMOST else 0.0)
     return Hint(max(LEAST_WARMTH, 1 - verdict.angle_deg / COLDEST_DEG), verdict.step)

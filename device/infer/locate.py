@@ -42,11 +42,13 @@ class Search:
 
 
 USUAL = Search(range(-3, 4), range(-2, 3), (7, 4))
-# These are tried only when the usual search fails or ends at its limits, to tell the player what is wrong.
-ANY_ROLL_OR_PLACE = Search(range(-13, 14), range(1), (1, 1))
-ANY_SIZE = Search(range(-2, 3), range(-5, 6), (10, 7))
-SURROUNDINGS = Search(range(-3, 4), range(-1, 2), (8, 5), hollow=True)
-SEARCHES = (USUAL, ANY_ROLL_OR_PLACE, ANY_SIZE, SURROUNDINGS)
+# Tried only when the usual search is unsure or ends at its limits, mostly to tell the player what is wrong.
+UNUSUAL = (
+    Search(range(-13, 14), range(1), (1, 1)),  # Any roll, anywhere in the frame.
+    Search(range(-2, 3), range(-5, 6), (10, 7)),  # Much too near or far.
+    Search(range(-3, 4), range(-1, 2), (8, 5), hollow=True),  # Covered, or scattered into its fragments.
+)
+SEARCHES = (USUAL, *UNUSUAL)
 
 
 @dataclass(frozen=True, slots=True)

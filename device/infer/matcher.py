@@ -17,7 +17,7 @@ from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import MAX_TARGETS, Pack
 
-KEPT_REFERENCES = 8  # About 1 MB each.
+KEPT_REFERENCES = 8  # About 1 MB each. With a cache to read them back from, one is enough.
 SMALLEST_SIDE_PX = 32
 _TOO_LITTLE_SEEN = (Miss.NOT_FOUND, Miss.COVERED, Miss.FLAT_COPY)
 
@@ -35,7 +35,7 @@ class Matcher:
     """
 
     def __init__(self, pack: Pack, *, threads: int = 1, cache: Path | None = None) -> None:
-        self._examiner = Examiner(pack, Network(threads), cache, KEPT_REFERENCES)
+        self._examiner = Examiner(pack, Network(threads), cache, keep=1 if cache else KEPT_REFERENCES)
 
     def prepare(self, target_id: str) -> None:
         """Get ready for a target, so that its first shot is as quick as the rest."""
@@ -45,8 +45,9 @@ class Matcher:
         return self._examiner.examine(frame, target_id, strictness).verdict
 
     def hint(self, frame: Frame, target_id: str) -> Hint:
-        """How warm a viewfinder frame is. It costs no more than the verdict on a good shot."""
-        return self._examiner.hint(frame, target_id)
+        """How warm a viewfinder frame is. It shows the way until the strictest hub would accept."""
+        examination = self._examiner.examine(frame, target_id, Strictness.STRICT)
+        return advise(examination.verdict)
 
 
 class Examiner:
@@ -73,22 +74,11 @@ class Examiner:
         shot = self._shot(frame, target_id)
         if shot is None:
             return Examination(Verdict(Miss.NOT_FOUND), None)
-        tried = []
-        for sighting in shot.sightings():
-            evidence = shot.measure(sighting)
-            tried.append(Examination(decide(evidence, strictness), evidence))
-            if tried[-1].verdict.miss is not Miss.NOT_FOUND:
-                break
-        else:
-            tried.reverse()  # The first guess shows best why nothing was found.
-        examination = tried[-1]
-        if examination.verdict.miss in _TOO_LITTLE_SEEN and (fault := photo_fault(evidence.photo.pixels)):
-            return replace(examination, verdict=replace(examination.verdict, miss=fault))
-        return examination
-
-    def hint(self, frame: Frame, target_id: str) -> Hint:
-        shot = self._shot(frame, target_id)
-        return advise(shot.measure(next(shot.sightings()))) if shot else Hint(0.0)
+        evidence = shot.measure(shot.sight())
+        verdict = decide(evidence, strictness)
+        if verdict.miss in _TOO_LITTLE_SEEN and (fault := photo_fault(evidence.photo.pixels)):
+            verdict = replace(verdict, miss=fault)
+        return Examination(verdict, evidence)
 
     def _shot(self, frame: Frame, target_id: str) -> Shot | None:
         pixels = frame.pixels

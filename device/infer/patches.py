@@ -26,6 +26,8 @@ from device.infer.network import (
 ON_PICTURE = 40
 AROUND = 100
 REACH_CELLS = 7
+# The steps of a slanting edge pass for a corner up to about this share of the edge's own stiffness.
+_JAGGED = 0.15
 _STEPS = 3
 _LONGEST_STEP_PX = 3
 _SHARPNESS = 14.0  # As in training, where it makes a softmax of the correlations interpolate the place.
@@ -59,7 +61,6 @@ class Landmarks(NamedTuple):
     probes: Floats
     axes: Floats
     looseness: Floats
-    centroids: Floats
 
     @property
     def on_picture(self) -> NDArray[np.bool_]:
@@ -101,15 +102,10 @@ def choose_landmarks(features: Features, usable: NDArray[np.bool_], reach: Float
     slopes -= (slopes * patches).sum(2, keepdims=True) * patches  # A change of contrast is not a shift.
     firmness = slopes @ slopes.transpose(0, 2, 1) + 1e-3 * np.eye(2)
     probes = np.concatenate([patches, np.linalg.solve(firmness, slopes)], 1).astype(np.float32)
-    energy = (slopes**2).reshape(len(cells), 2, -1, FINE_DEPTH).sum((1, 3)) + 1e-9
-    centroids = FINE_PX * (
-        energy @ np.c_[_PATCH_X, _PATCH_Y] / energy.sum(1)[:, None] - (PATCH_CELLS - 1) / 2
-    )
     stiffness, axes = np.linalg.eigh(firmness)
+    stiffness[:, 0] = np.maximum(stiffness[:, 0] - _JAGGED * stiffness[:, 1], 1e-3)
     at = cells[:, 1], cells[:, 0]
-    return Landmarks(
-        cells, reach[at], features.coarse[at], probes, axes.swapaxes(1, 2), 1 / stiffness, centroids
-    )
+    return Landmarks(cells, reach[at], features.coarse[at], probes, axes.swapaxes(1, 2), 1 / stiffness)
 
 
 def follow(landmarks: Landmarks, features: Features) -> Matches:
@@ -150,7 +146,9 @@ def _corner_strength(fine: Floats) -> Floats:
     xx, xy, yy = cv2.split(
         cv2.resize(cv2.GaussianBlur(products, (0, 0), 1.5), size, interpolation=cv2.INTER_AREA)
     )
-    return np.asarray(np.sqrt(np.maximum((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy), 0)))
+    return np.asarray(
+        np.sqrt(np.maximum((1 - _JAGGED) * (xx + yy) / 2 - (1 + _JAGGED) * np.hypot((xx - yy) / 2, xy), 0))
+    )
 
 
 def _spread_out(strength: Floats, count: int, gap_cells: int) -> list[tuple[int, int]]:

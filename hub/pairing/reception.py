@@ -41,6 +41,7 @@ class Reception:
         self._farewells: dict[str, Setback] = {}
         self._closed_as = Stage.CLOSED
         self._paired: str | None = None
+        self._warning = ""  # Of a credential that may be left over. It stays until the next opening.
 
     @property
     def is_open(self) -> bool:
@@ -51,24 +52,23 @@ class Reception:
         return self._visit is not None and self._visit.exchange.phase is Phase.GRANTING
 
     def status(self, now_s: float) -> Status:
+        note = (self.note + self._warning).strip()
         if self._closes_s is None:
-            return Status(self._closed_as, unit=self._paired, note=self.note)
+            return Status(self._closed_as, unit=self._paired, note=note)
         stage, code = Stage.OPEN, None
         if self._visit is not None and (code := self._visit.exchange.code):
             stage = Stage.COMPARE if self._visit.exchange.phase is Phase.COMPARING else Stage.CONFIRMED
-        return Status(stage, code, max(0.0, self._closes_s - now_s), note=self.note)
+        return Status(stage, code, max(0.0, self._closes_s - now_s), note=note)
 
     # The operator
 
     def open(self, now_s: float) -> None:
         self._closes_s = now_s + WINDOW_S
-        self._tries, self._paired, self.note = 0, None, ""
+        self._tries, self._paired, self.note, self._warning = 0, None, "", ""
 
     def close(self, note: str = "", stage: Stage = Stage.CLOSED) -> None:
-        # A warning about a credential that is left over matters more than why the window closed.
-        warning = self._dismiss(Setback.CLOSED)
-        self._closes_s, self._closed_as, self._paired = None, stage, None
-        self.note = f"{note} {warning}".strip()
+        self._dismiss(Setback.CLOSED)
+        self._closes_s, self._closed_as, self._paired, self.note = None, stage, None, note
 
     def answer(self, code: str, same: bool) -> None:
         if self._visit is None or code != self._visit.exchange.code:
@@ -111,7 +111,7 @@ class Reception:
             self._settle()
         finishing = self._visit is not None and self._visit.exchange.phase in (Phase.GRANTING, Phase.GRANTED)
         if self._closes_s is not None and now_s >= self._closes_s and not finishing:
-            self.close(f"{notes.TIME_UP} {self.note if self._visit is None else ''}")
+            self.close(notes.TIME_UP)
 
     def _visit_of(self, peer: str, now_s: float) -> _Visit | None:
         if self._visit is None or self._visit.peer != peer:
@@ -142,24 +142,24 @@ class Reception:
         if (visit := self._visit) is None:
             return
         if (setback := visit.exchange.setback) is not None:
-            self.note = self._dismiss(setback) or notes.SETBACK_NOTES.get(setback, "")
+            self._dismiss(setback)
+            self.note = notes.SETBACK_NOTES.get(setback, "")
         elif visit.exchange.phase is Phase.PAIRED and visit.credential is not None:
             self._visit = None
             self.close(stage=Stage.PAIRED)
             self._paired = visit.credential.name
 
-    def _dismiss(self, setback: Setback) -> str:
-        """End the visit, if there is one. Returns a warning if its credential has to stay."""
+    def _dismiss(self, setback: Setback) -> None:
         visit, self._visit = self._visit, None
         if visit is None:
-            return ""
+            return
         self._bid_farewell(visit.peer, setback)
         if visit.credential is None:
-            return ""
+            return
         if visit.exchange.unit_may_hold_grant:
-            return notes.NO_RECEIPT.format(name=visit.credential.name)
-        self.unwanted.append(visit.credential)
-        return ""
+            self._warning += f" {notes.NO_RECEIPT.format(name=visit.credential.name)}"
+        else:
+            self.unwanted.append(visit.credential)
 
     def _bid_farewell(self, peer: str, setback: Setback) -> None:
         self._farewells[peer] = setback

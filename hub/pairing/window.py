@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 TICK_S = 0.1
 LINGER_S = 1.0  # After closing, so that a connected unit can read why.
 CHECK_S = 1.0
+# BlueZ can crash when a link drops during a read. systemd restarts it, without our advertisement.
+RECOVERY_TRIES = 15
+RECOVERY_PAUSE_S = 1.0
 _SHUTDOWN_S = 5.0
 
 
@@ -85,13 +88,19 @@ class PairingWindow:
                 self._reception.close(note, stage)
 
     async def _run(self) -> None:
+        tries_left = 0  # A radio that has never worked is reported at once.
         while True:
             try:
                 async with self._radio(_Locked(self._reception, self._lock)) as check:
+                    tries_left = RECOVERY_TRIES
                     await self._attend(check)
             except Exception as error:
                 _log("Cannot use Bluetooth", error)
-                self._close(notes.CANNOT_ADVERTISE.format(cause=error), Stage.UNAVAILABLE)
+                if tries_left and self._reception.is_open:
+                    tries_left -= 1
+                    await asyncio.sleep(RECOVERY_PAUSE_S)
+                else:
+                    self._close(notes.CANNOT_ADVERTISE.format(cause=error), Stage.UNAVAILABLE)
             await self._withdraw_unwanted()
             with self._lock:
                 # It may have been opened again while the radio was being put away.

@@ -47,9 +47,10 @@ def shell(command):
 
 
 def bluez(adapter, interface, name):
-    return shell(f"busctl get-property org.bluez /org/bluez/{adapter} org.bluez.{interface} {name}").split()[
-        1
-    ]
+    """None while BlueZ is starting."""
+    with contextlib.suppress(subprocess.CalledProcessError):
+        said = shell(f"busctl get-property org.bluez /org/bluez/{adapter} org.bluez.{interface} {name}")
+        return said.split()[1]
 
 
 def is_silent(adapter):
@@ -57,11 +58,15 @@ def is_silent(adapter):
 
 
 def is_advertising(adapter):
-    return bluez(adapter, "LEAdvertisingManager1", "ActiveInstances") != "0"
+    return bluez(adapter, "LEAdvertisingManager1", "ActiveInstances") not in ("0", None)
+
+
+def rfkill(adapter):
+    return next(Path("/sys/class/bluetooth", adapter).glob("rfkill*/soft"))
 
 
 def block(adapter):
-    next(Path("/sys/class/bluetooth", adapter).glob("rfkill*/soft")).write_text("1")
+    rfkill(adapter).write_text("1")
 
 
 def desk_on(adapter):
@@ -232,14 +237,16 @@ def adapter_trouble():
         print("unblocked")
 
         block("hci0")
-        script = "import device.ble; device.ble.self_test()"
-        said = subprocess.run(
-            [sys.executable, "-c", script], capture_output=True, text=True, cwd="/", **NOBODY
-        )
-        assert re.search("E50 .*rfkill unblock bluetooth", said.stderr), said.stderr
-        print("named")
-        assert "switched off or blocked" in desk.shows(Stage.UNAVAILABLE).note
-        print("noticed")
+        until(lambda: rfkill("hci0").read_text() == "0\n" and is_advertising("hci0"), "the hub to unblock it")
+        shell("systemctl kill --signal KILL bluetooth; systemctl restart bluetooth")
+        until(lambda: is_advertising("hci0"), "the hub to advertise again")
+        print("recovered")
+
+    block("hci0")
+    script = "import device.ble; device.ble.self_test()"
+    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd="/", **NOBODY)
+    assert re.search("E50 .*rfkill unblock bluetooth", said.stderr), said.stderr
+    print("named")
 
     # With every slot taken, BlueZ turns the advertisement down as it does when the kernel refuses it.
     shell("busctl set-property org.bluez /org/bluez/hci2 org.bluez.Adapter1 Powered b true")

@@ -10,9 +10,12 @@ pytestmark = [pytest.mark.guest, pytest.mark.timeout(2400)]
 CONTROLLERS = r"""
 printf '[General]\nControllerMode=le\n[Policy]\nAutoEnable=false\n' >/etc/bluetooth/main.conf
 modprobe hci_vhci
-systemctl restart bluetooth
 # A virtual link has no delay, and bluetoothd misses the connection unless it runs before the emulator does.
-chrt -f -p 10 "$(systemctl show -P MainPID bluetooth)"
+mkdir -p /etc/systemd/system/bluetooth.service.d
+printf '[Service]\nCPUSchedulingPolicy=fifo\nCPUSchedulingPriority=10\nRestrictRealtime=no\n' \
+    >/etc/systemd/system/bluetooth.service.d/first.conf
+systemctl daemon-reload
+systemctl restart bluetooth
 # On a busy machine the emulator can answer a new controller too late for the kernel.
 until [ "$(busctl tree org.bluez --list | grep -c 'hci[0-3]$')" = 4 ]; do
     systemctl stop controllers || true
@@ -46,4 +49,4 @@ def test_pairing_with_two_hubs_and_two_units_in_range(guest):
 
 
 def test_pairing_with_a_blocked_or_failing_adapter(guest):
-    assert tell(guest, "adapter_trouble").split() == ["unblocked", "named", "noticed", "cannot-advertise"]
+    assert tell(guest, "adapter_trouble").split() == ["unblocked", "recovered", "named", "cannot-advertise"]

@@ -357,6 +357,13 @@ def test_a_lost_receipt_never_locks_out_a_unit_that_has_stored_its_settings(dama
         assert "revoke Spare 1" in hub.status.note
 
 
+def test_the_warning_of_a_lost_receipt_outlasts_a_retry(hub):
+    Unit(hub, down=cut(GRANT_STARTS_AT)).pair()
+    Unit(hub, seed=3).pair()
+    assert hub.status.unit == "Spare 2"
+    assert "revoke Spare 1" in hub.status.note
+
+
 def test_a_grant_that_is_read_and_never_answered_is_left_for_the_operator_to_revoke(hub):
     unit = Unit(hub, down=cut(GRANT_STARTS_AT)).pair().wait(STALLED)
     assert "revoke Spare 1" in hub.status.note

@@ -24,9 +24,9 @@ from tests.support.servers import wait_for
 def _no_dawdling(monkeypatch):
     for name in ("POLL_S", "RETRY_S", "FAULT_RETRY_S"):
         monkeypatch.setattr(search, name, 0.02)
-    monkeypatch.setattr(window_module, "TICK_S", 0.02)
+    for name in ("TICK_S", "CHECK_S", "RECOVERY_PAUSE_S"):
+        monkeypatch.setattr(window_module, name, 0.02)
     monkeypatch.setattr(window_module, "LINGER_S", 0.1)
-    monkeypatch.setattr(window_module, "CHECK_S", 0.02)
 
 
 @pytest.fixture
@@ -166,6 +166,17 @@ def test_a_hub_that_cannot_advertise_says_why_and_points_to_the_file(air, desk, 
     air.broken.clear()
     desk.window.open()
     wait_for(lambda: air.advertising)
+
+
+def test_a_hub_whose_bluez_restarts_advertises_again(air, desk, monkeypatch):
+    monkeypatch.setattr(window_module, "RECOVERY_TRIES", 10_000)
+    desk.window.open()
+    wait_for(lambda: air.advertising)
+    air.broken["hub"] = "BlueZ has stopped advertising"
+    wait_for(lambda: not air.advertising)
+    air.broken.clear()
+    with Spare(air) as spare:
+        desk.pair(spare)
 
 
 def test_a_unit_without_bluetooth_shows_the_cause_and_recovers(air):

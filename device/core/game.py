@@ -9,6 +9,7 @@ from dataclasses import replace
 from device.core.context import BOTTOM, LONG_AGO, MOVES, OK, TOP, Activity, Context, Interlude
 from device.core.events import Event
 from device.core.packs import Packs
+from device.core.rooms import RoomList
 from device.core.teaching import Teaching
 from device.core.uplink import News, Uplink
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
@@ -62,7 +63,7 @@ class Game(Activity):
         self._packs = packs
         self._interlude = Interlude(context)
         self._deaf_until_s = LONG_AGO
-        self._door: Door | str = Door.PLAY  # A room is held by its id, as the list changes under the cursor.
+        self._rooms = RoomList()
         self._teaching: Teaching | None = None
         self._selected = 0
         self._hunt: tuple[str, Viewfinder] | None = None  # Outlives its stage, for a shot that is too late.
@@ -71,11 +72,11 @@ class Game(Activity):
     @property
     def stage(self) -> Stage | None:
         """None when there is no hub, or has not been for so long that nobody is waiting for it."""
-        view, lost_since_s = self._uplink.view, self._uplink.lost_since_s
-        if view is None or lost_since_s is None:
+        view, lost_for_s = self._uplink.view, self._uplink.lost_for_s
+        if view is None or not self._uplink.lost:
             return view.stage if view else None
         patience_s = GAME_GIVEN_UP_S if isinstance(view.stage, IN_PLAY) else HUB_PATIENCE_S
-        waited_for = self._context.now_s < lost_since_s + patience_s and not self._leaving
+        waited_for = lost_for_s < patience_s and not self._leaving
         return view.stage if waited_for and isinstance(view.stage, InRoom) else None
 
     @property
@@ -87,11 +88,11 @@ class Game(Activity):
     def take(self, news: News) -> None:
         before = news.before.stage if news.before else None
         self._enter(news.view, before)
+        left = self._leaving
         if news.answered is not None:
+            left = left or isinstance(news.answered[0], messages.Leave)
             self._settle(*news.answered, news.view)
-        elif (
-            isinstance(news.view.stage, Rooms) and isinstance(before, (Lobby, *IN_PLAY)) and not self._leaving
-        ):
+        if isinstance(news.view.stage, Rooms) and isinstance(before, (Lobby, *IN_PLAY)) and not left:
             self._interlude.show(kinds.NoticeScreen(Notice.ROOM_GONE), NOTICE_S)
 
     def hear(self, event: Event) -> None:
@@ -116,18 +117,13 @@ class Game(Activity):
         """A unit that cannot play, or that nobody holds any more, must not be counted in."""
         uplink, view = self._uplink, self._uplink.view
         if uplink.outbox:
-            if (
-                uplink.lost_since_s is not None
-                and self._context.now_s >= uplink.lost_since_s + GAME_GIVEN_UP_S
-            ):
+            if uplink.lost_for_s >= GAME_GIVEN_UP_S:
                 uplink.withdraw(messages.Join, messages.Create, messages.Rematch)
         elif self._context.camera_fault and view and isinstance(view.stage, Lobby) and self._me(view).ready:
             uplink.send(messages.Ready(view.stage.lobby, False))
 
     def _enter(self, view: View, before: Stage | None) -> None:
         match stage := view.stage:
-            case Rooms() if not isinstance(before, Rooms):
-                self._door = Door.PLAY
             case Lobby() if not (isinstance(before, Lobby) and before.room == stage.room):
                 self._teaching = None if self._me(view).ready else Teaching(self._context, self._packs)
             case Offer() if not (isinstance(before, Offer) and before.offer == stage.offer):
@@ -161,22 +157,21 @@ class Game(Activity):
 
     def screen(self) -> Screen:
         uplink = self._uplink
-        if (view := uplink.view) is None or uplink.lost_since_s is not None:
+        if (view := uplink.view) is None or uplink.lost:
             return self._hub_lost()
         if view.trouble is not None and uplink.pending is not None:
             return kinds.FaultScreen(Code.HUB_CANNOT_SAVE)
         if (obstacle := self._packs.obstacle or self._interlude.screen) is not None:
             return obstacle
-        if view.close_in_s is not None and not isinstance(view.stage, Result):
+        if view.close_in_s is not None:
             return kinds.StillPlayingScreen(self._left_of(view.close_in_s))
         if self._context.camera_fault is not None and not isinstance(view.stage, Result | Watching):
             return self._context.camera_fault
         return self._stage_screen(view)
 
     def _hub_lost(self) -> Screen:
-        code, since_s = self._uplink.fault, self._uplink.lost_since_s
-        recent = since_s is not None and self._context.now_s < since_s + HUB_PATIENCE_S
-        patient = recent and code in (Code.NO_WIFI, Code.NO_HUB)
+        code = self._uplink.fault
+        patient = self._uplink.lost_for_s < HUB_PATIENCE_S and code in (Code.NO_WIFI, Code.NO_HUB)
         return kinds.HubLostScreen(None if patient else code, in_game=self.stage is not None)
 
     def _stage_screen(self, view: View) -> Screen:
@@ -184,7 +179,7 @@ class Game(Activity):
         me = self._me(view)
         match stage := view.stage:
             case Rooms():
-                return self._rooms_screen(view, stage, busy)
+                return self._rooms.screen(view, stage, self._context.vitals.battery_percent, busy)
             case Lobby() if self._teaching is not None and not self._teaching.done:
                 return self._teaching.screen()
             case Lobby():
@@ -211,14 +206,6 @@ class Game(Activity):
             case Result():
                 winner = next((seat for seat in stage.seats if seat.unit == stage.winner), None)
                 return kinds.ResultScreen(stage.seats, me, winner, stage.sudden_death, busy)
-
-    def _rooms_screen(self, view: View, stage: Rooms, busy: bool) -> Screen:
-        others: tuple[Door | OpenRoom, ...] = (*stage.open[1:], Door.NEW_ROOM) if stage.open else ()
-        entries: tuple[Door | OpenRoom, ...] = (Door.PLAY, *others, Door.PRACTICE)
-        selected = next((n for n, entry in enumerate(entries) if _door(entry) == self._door), 0)
-        company = stage.open[0].seats if stage.open else ()
-        battery_percent = self._context.vitals.battery_percent
-        return kinds.RoomsScreen(view.name, view.colour, entries, selected, company, battery_percent, busy)
 
     def _me(self, view: View) -> Seat:
         unit = self._context.profile.unit or ""
@@ -254,26 +241,23 @@ class Game(Activity):
             case kinds.SearchScreen() as search, Hunt(hunt=token) if self._hunt is not None:
                 self._hunt[1].press(key, sending=self._uplink.pending is not None)
                 action = messages.Abandon(token) if key is TOP and search.can_abandon else None
-            case kinds.ResultScreen(), Result(game=game, room=room):
-                action = (
-                    messages.Rematch(game) if key is OK else messages.Leave(room) if key is BOTTOM else None
-                )
+            case kinds.ResultScreen(), Result(game=game) if key is OK:
+                action = messages.Rematch(game)
+            case kinds.ResultScreen(), Result(room=room) if key is BOTTOM:
+                action = messages.Leave(room)
         if action is not None and self._uplink.pending is None and not getattr(screen, "busy", False):
             self._uplink.send(action)
 
     def _press_in_rooms(self, key: Key, screen: kinds.RoomsScreen) -> Action | None:
-        if key in MOVES:
-            self._door = _door(screen.entries[(screen.selected + MOVES[key]) % len(screen.entries)])
-        elif key is OK:
-            match screen.entries[screen.selected]:
-                case Door.PLAY:
-                    return messages.Join()
-                case Door.NEW_ROOM:
-                    return messages.Create()
-                case Door.PRACTICE:
-                    self._door, self.wants_practice = Door.PLAY, not screen.busy
-                case OpenRoom(room=room):
-                    return messages.Join(room)
+        match self._rooms.press(key, screen):
+            case Door.PLAY:
+                return messages.Join()
+            case OpenRoom(room=room):
+                return messages.Join(room)
+            case Door.NEW_ROOM:
+                return messages.Create()
+            case Door.PRACTICE:
+                self.wants_practice = True
         return None
 
     def _press_in_lobby(self, key: Key, screen: kinds.LobbyScreen, lobby: str) -> Action | None:
@@ -288,10 +272,6 @@ class Game(Activity):
         if key is BOTTOM:
             self._teaching = Teaching(self._context, self._packs)
         return None
-
-
-def _door(entry: Door | OpenRoom) -> Door | str:
-    return entry.room if isinstance(entry, OpenRoom) else entry
 
 
 def _reportable_angle(verdict: Verdict) -> float | None:

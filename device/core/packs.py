@@ -17,6 +17,7 @@ class Packs:
         self._context = context
         self._retry_at_s = NEVER
         self._retry_s = FIRST_RETRY_S
+        self.last_opened = context.profile.pack
         self.wanted: str | None = None
         self.targets: tuple[Choice, ...] = ()
         self.obstacle: Screen | None = LoadingScreen()  # What to show in place of anything that needs it.
@@ -43,4 +44,4 @@ class Packs:
                 self.targets = tuple(
                     Choice(one.id, one.difficulty, POINTS[one.difficulty]) for one in targets
                 )
-                self.obstacle, self._retry_at_s = None, NEVER
+                self.last_opened, self.obstacle, self._retry_at_s = opened.hash, None, NEVER

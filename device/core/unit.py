@@ -74,10 +74,7 @@ class Unit:
         if not isinstance(event, Tick):
             self._take(event)
         self._open_and_close_sides()
-        view = self.view
-        # Practice and the menu keep the board that they began with.
-        kept = self._packs.wanted if self._side is not None else None
-        self._packs.want(kept or (view.pack if view else context.profile.pack))
+        self._packs.want(self._pack_needed())
         news = _TICK if isinstance(event, Pressed | Held) else event
         self._home.hear(news)
         if self._side is not None:
@@ -134,6 +131,13 @@ class Unit:
         if self._uplink is None:
             return Pairing(self._context)
         return Game(self._context, self._uplink, self._packs)
+
+    def _pack_needed(self) -> str:
+        """Practice and the menu keep the board that they began with, or with no hub the last one to hand."""
+        uplink, packs = self._uplink, self._packs
+        if uplink is None or uplink.view is None or uplink.lost:
+            return packs.last_opened
+        return packs.wanted if self._side is not None and packs.wanted is not None else uplink.view.pack
 
     def _take(self, event: Event) -> None:
         context = self._context
@@ -250,14 +254,11 @@ class Unit:
     def _open_and_close_sides(self) -> None:
         home, context = self._home, self._context
         if self._side is not None:
-            needed_at_home = isinstance(self._stage, IN_PLAY) or (
-                isinstance(home, Pairing) and home.comparing
-            )
-            if self._side.done or needed_at_home or context.now_s - self._pressed_s >= SIDE_IDLE_S:
+            wanted = isinstance(self._stage, IN_PLAY) or (isinstance(home, Pairing) and home.comparing)
+            if self._side.done or wanted or context.now_s - self._pressed_s >= SIDE_IDLE_S:
                 self._side.close()
                 self._side = None
         elif isinstance(home, Game | Pairing) and home.wants_practice:
             home.wants_practice = False
-            self._side = Practice(
-                context, self._packs, self.view.strictness if self.view else Strictness.NORMAL
-            )
+            strictness = self.view.strictness if self.view else Strictness.NORMAL
+            self._side = Practice(context, self._packs, strictness)

@@ -62,11 +62,20 @@ class Uplink:
         self._resend_due_s = LONG_AGO
         self.view: View | None = None
         self.view_at_s = LONG_AGO
-        self.lost_since_s: float | None = context.now_s
+        self._lost_since_s: float | None = context.now_s
 
     @property
     def pending(self) -> Command | None:
         return self.outbox[0] if self.outbox else None
+
+    @property
+    def lost(self) -> bool:
+        """True from the start, until the hub is first heard."""
+        return self._lost_since_s is not None
+
+    @property
+    def lost_for_s(self) -> float:
+        return 0.0 if self._lost_since_s is None else self._context.now_s - self._lost_since_s
 
     @property
     def connected(self) -> bool:
@@ -76,7 +85,7 @@ class Uplink:
     @property
     def fault(self) -> Code | None:
         """Why the hub is lost, as far as the unit can tell."""
-        if self.lost_since_s is None:
+        if not self.lost:
             return None
         if self._refused:
             return Code.REFUSED
@@ -160,11 +169,11 @@ class Uplink:
         self._heartbeat_due_s = self._resend_due_s = LONG_AGO
 
     def _find(self) -> None:
-        self._heard_s, self.lost_since_s = self._context.now_s, None
+        self._heard_s, self._lost_since_s = self._context.now_s, None
 
     def _lose(self) -> None:
-        if self.lost_since_s is None:
-            self.lost_since_s = self._context.now_s
+        if self._lost_since_s is None:
+            self._lost_since_s = self._context.now_s
 
     def _presence(self) -> UnitPresence:
         context = self._context

@@ -18,7 +18,7 @@ HINT_EVERY_S = 0.25
 # A hand that is trying to keep still moves the warmth by a few hundredths, which must not read as a trend.
 TREND_CHANGE = 0.08
 COLD_BELOW = 0.05
-HOT_FROM = 0.9
+HOT_FROM = 0.85  # Warmer than the strictest line, so that "Hot!" is a promise.
 
 
 class Viewfinder:

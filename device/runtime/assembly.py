@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import cv2
+
 from device.ble import Pairer
 from device.board import PiBoard
 from device.buttons import GpioButtons
@@ -23,13 +25,12 @@ from formats.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 
-MATCHER_THREADS = 2  # Of a Zero 2 W's four cores, one is the camera's and one the screen's.
-
 
 def assemble(
     settings: UnitSettings | None, fault: Fault | None, hardware: Hardware, keeper: SettingsKeeper, data: Path
 ) -> UnitLoop:
     """With a `fault`, the unit shows that and joins nothing. With no `settings`, it waits to be paired."""
+    cv2.setNumThreads(1)  # On frames this small, more threads cost memory and gain nothing.
     link, pairer = None, None
     if settings is None or fault is not None:
         library = Library(data)
@@ -57,8 +58,7 @@ def assemble(
         keeper=keeper,
         bluetooth=Bluetooth(pairer),
         watchdog=Watchdog(),
-        language=settings.language if settings else "en",
-        threads=MATCHER_THREADS,
+        language=spoken.language if (spoken := settings or keeper.card()) else "en",
     )
 
 

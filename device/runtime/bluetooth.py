@@ -15,7 +15,8 @@ class Bluetooth:
         self._pairer = pairer
         self._test = test
         self._deliver: Callable[[Event], None] | None = None  # None while closed.
-        self._turn = threading.Lock()
+        self._testing = False
+        self._lock = threading.Lock()
 
     def start(self, deliver: Callable[[Event], None]) -> None:
         self._deliver = deliver
@@ -23,27 +24,30 @@ class Bluetooth:
             self._pairer.start(deliver)
 
     def close(self) -> None:
-        self._deliver = None
-        if self._pairer is not None:
-            self._pairer.close()
+        with self._lock:
+            self._deliver = None
+            if self._pairer is not None:
+                self._pairer.close()
 
     def ask(self, effect: AnswerPairing | CheckBluetooth) -> None:
-        if isinstance(effect, CheckBluetooth):
-            if self._turn.acquire(blocking=False):  # Else the answer is on its way already.
-                threading.Thread(target=self._check, name="bluetooth-test", daemon=True).start()
-        elif self._pairer is not None:
-            self._pairer.answer(effect.code, effect.same)
+        if isinstance(effect, AnswerPairing):
+            if self._pairer is not None:
+                self._pairer.answer(effect.code, effect.same)
+        elif not self._testing:  # Else the answer is on its way already.
+            self._testing = True
+            threading.Thread(target=self._check, name="bluetooth-test", daemon=True).start()
 
     def _check(self) -> None:
-        if self._pairer is not None:
-            self._pairer.close()
+        with self._lock:
+            if self._pairer is not None:
+                self._pairer.close()
         problem = None
         try:
             self._test()
         except Exception as error:
             problem = error.detail if isinstance(error, Fault) else repr(error)
-        if (deliver := self._deliver) is not None:
-            self.start(deliver)
-        self._turn.release()
-        if deliver is not None:
-            deliver(BluetoothTested(problem))
+        with self._lock:
+            self._testing = False
+            if (deliver := self._deliver) is not None:
+                self.start(deliver)
+                deliver(BluetoothTested(problem))

@@ -14,7 +14,7 @@ from device.hardware import Camera, Frame
 
 log = logging.getLogger(__name__)
 
-FRAMES_KEPT = 6
+FRAMES_KEPT = 5  # 0.9 MB each.
 SHOT_REACH_S = 0.25  # How long before the shutter a frame may have been taken, and still be the shot.
 FROZEN_AFTER_S = 2.0
 RETRY_S = 1.0

@@ -35,13 +35,10 @@ Job = OpenPack | Prepare | Judge | AskHint | MeasureFocus | MeasureSpeed
 
 
 class JudgeThread:
-    def __init__(
-        self, feed: CameraFeed, library: Library, deliver: Callable[[Event], None], threads: int
-    ) -> None:
+    def __init__(self, feed: CameraFeed, library: Library, deliver: Callable[[Event], None]) -> None:
         self._feed = feed
         self._library = library
         self._deliver = deliver
-        self._threads = threads
         self._changed = threading.Condition()
         self._jobs: deque[tuple[Job, float]] = deque()
         self._spare: tuple[Job, float] | None = None
@@ -117,9 +114,10 @@ class JudgeThread:
                 return events.Judged(
                     ticket, matcher.judge(sharpest(frames), target, strictness) if frames else None
                 )
-            case AskHint(target) if (frame := self._feed.latest()) not in (None, self._hinted_on) and frame:
-                self._hinted_on = frame
-                return events.Hinted(target, matcher.hint(frame, target))
+            case AskHint(target):
+                if (frame := self._feed.latest()) is not None and frame is not self._hinted_on:
+                    self._hinted_on = frame
+                    return events.Hinted(target, matcher.hint(frame, target))
             case MeasureSpeed():
                 return events.SpeedMeasured(_verdict_ms(pack, matcher))
         return None
@@ -133,7 +131,7 @@ class JudgeThread:
         if self._opened is None or self._opened[0].hash != pack_hash:
             self._opened = None  # Two packs need not be in memory at once.
             pack = self._library.open(pack_hash, report)
-            self._opened = pack, Matcher(pack, threads=self._threads, cache=self._library.features(pack_hash))
+            self._opened = pack, Matcher(pack, cache=self._library.features(pack_hash))
         return self._opened[0]
 
     def _failed(self, job: Job, error: Exception) -> Event | None:

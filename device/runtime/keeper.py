@@ -9,6 +9,7 @@ import msgspec
 from device.faults import Code, Fault
 from formats.files import write_atomically
 from formats.settings import Rotation, UnitSettings
+from formats.settings_file import SettingsError, read_settings
 from formats.settings_store import UnitStore
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ class _Turned(msgspec.Struct, frozen=True):
 class SettingsKeeper:
     def __init__(self, card_file: Path, data: Path) -> None:
         self.store = UnitStore(card_file, data)
+        self._card_file = card_file
         self._record = data / "camera.json"
         self._set_rotation: Rotation = 0
 
@@ -44,6 +46,14 @@ class SettingsKeeper:
             return settings
         camera = msgspec.structs.replace(settings.camera, rotation=turned.rotation)
         return msgspec.structs.replace(settings, camera=camera)
+
+    def card(self) -> UnitSettings | None:
+        """The card's own, if it has any. With its hub forgotten, a unit is still built as they say."""
+        try:
+            settings = read_settings(self._card_file)
+        except SettingsError:
+            return None
+        return settings if isinstance(settings, UnitSettings) else None
 
     def keep_rotation(self, degrees: int) -> None:
         record = {"format": _FORMAT, "overrules": self._set_rotation, "rotation": degrees}

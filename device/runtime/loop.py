@@ -5,6 +5,7 @@ effects, draws the screen if that has changed, and alone feeds the watchdog.
 """
 
 import logging
+import math
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -32,6 +33,7 @@ log = logging.getLogger(__name__)
 
 TICK_S = 1 / 15  # Also the viewfinder's frame time.
 VITALS_EVERY_S = 2.0
+CRASH_PAUSE_S = 1.0  # Between crashes, in case every view causes one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,6 @@ class UnitLoop:
         bluetooth: Bluetooth | None = None,
         watchdog: Watchdog | None = None,
         language: str = "en",
-        threads: int = 1,
         random: Random | None = None,
     ) -> None:
         self._profile = profile
@@ -80,13 +81,14 @@ class UnitLoop:
         self._random = random or SystemRandom()
         self._queue: SimpleQueue[Event] = SimpleQueue()
         self._feed = CameraFeed(hardware.camera, self._queue.put)
-        self._judge = JudgeThread(self._feed, library, self._queue.put, threads)
+        self._judge = JudgeThread(self._feed, library, self._queue.put)
         self._unit = Unit(profile, self._random, time.monotonic())
         self._pack: Pack | None = None
         self._link_state: Up | Down = Down()
         self._shown: tuple[Screen, Pack | None, Frame | None] = SplashScreen(), None, None
         self._brightness: float | None = None
         self._vitals_due_s = 0.0
+        self._crashed_s = -math.inf
         self._battery_answers = True
         self._stopping = False
         self.settings_changed = False
@@ -228,7 +230,8 @@ class UnitLoop:
     def _recover(self, error: Exception) -> list[Effect]:
         """The hub holds the game, so a new core loses nothing, where the old might fail at every step."""
         log.error("%s", Fault(Code.CRASHED), exc_info=error)
-        now_s = time.monotonic()
+        time.sleep(max(0.0, self._crashed_s + CRASH_PAUSE_S - time.monotonic()))
+        self._crashed_s = now_s = time.monotonic()
         self._unit = Unit(self._profile, self._random, now_s)
         known = (self._link_state, self._feed.state or Tick(), Faulted(Code.CRASHED, type(error).__name__))
         return [effect for event in known for effect in self._unit.step(event, now_s)]

@@ -51,7 +51,7 @@ class UnitService:
     def _run_once(self) -> bool:
         settings, fault = self._load()
         with ExitStack() as opened:
-            hardware, no_keys = self._open(settings, opened)
+            hardware, no_keys = self._open(settings or self._keeper.card(), opened)
             from device.runtime.assembly import assemble
 
             self.loop = loop = assemble(settings, fault or no_keys, hardware, self._keeper, self._data)

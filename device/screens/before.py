@@ -30,6 +30,7 @@ from device.screens.sheet import (
 from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.messages import OpenRoom, Seat
 
+_ROOMS_IN_SIGHT = 3
 _DOOR_ICONS = {Door.PLAY: Icon.POINTER, Door.NEW_ROOM: Icon.PLUS, Door.PRACTICE: Icon.CAMERA}
 
 
@@ -38,7 +39,7 @@ def rooms(sheet: Sheet, screen: RoomsScreen) -> None:
     right = 236 if screen.battery_percent is None else _battery(sheet, screen.battery_percent)
     sheet.name(screen.name, Box(35, 0, right - 35, parts.BAR), size=26)
     sheet.say("said.unit", name=screen.name)
-    for number, row, ink in parts.list_rows(sheet, len(screen.entries), screen.selected, 3):
+    for number, row, ink in parts.list_rows(sheet, len(screen.entries), screen.selected, _ROOMS_IN_SIGHT):
         entry = screen.entries[number]
         if isinstance(entry, OpenRoom):
             label, seats = sheet.words("lobby.title", number=entry.number), entry.seats
@@ -51,6 +52,9 @@ def rooms(sheet: Sheet, screen: RoomsScreen) -> None:
         sheet.say("said.selected" if number == screen.selected else "said.entry", entry=label)
         if seats:
             sheet.say("said.company", names=", ".join(seat.name for seat in seats))
+    if len(screen.entries) > _ROOMS_IN_SIGHT:
+        place = sheet.words("list.place", number=screen.selected + 1, of=len(screen.entries))
+        sheet.text(place, Box(84, parts.FOOT_Y, 64, parts.BAR), SOFT, silent=True)
     parts.ok_key(sheet, "go", enabled=not screen.busy)
     parts.off_key(sheet)
 

@@ -5,7 +5,7 @@ from device.screens import parts
 from device.screens.icons import Icon
 from device.screens.kinds import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
 from device.screens.sheet import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Align, Box, Sheet
-from formats.game import Miss
+from formats.game import MAX_PLAYERS, Miss
 
 LIVE = Box(0, parts.BAR, 240, 176)
 # The whole frame would leave a picture 5 mm high, too small to see its pieces join. At this focal length one
@@ -14,6 +14,7 @@ FOCAL_PX = 310
 _AIM_PX = 104
 _SCORES_PX = 54
 _THUMBNAIL = Box(184, 184, 53, 53)
+_RESTING_RED = (232, 112, 104)
 _TURNS = {Step.RIGHT: 0, Step.UP: 90, Step.LEFT: 180, Step.DOWN: 270}
 _TREND_COLOURS = {Trend.COLD: COOL, Trend.COLDER: COOL, Trend.WARMER: WARM, Trend.HOT: GOLD}
 _SHUTTER_LABELS = {Shutter.JUDGING: "judging", Shutter.SENDING: "sending"}
@@ -32,14 +33,14 @@ def search(sheet: Sheet, screen: SearchScreen) -> None:
     live = LIVE._replace(x=_SCORES_PX, width=LIVE.width - _SCORES_PX) if seats else LIVE
     sheet.live(live, FOCAL_PX, _AIM_PX)
     _aiming_frame(sheet, Box(*live.middle, 0, 0).grown(_AIM_PX // 2))
-    for place, seat in enumerate(seats):
+    for place, seat in enumerate(seats, MAX_PLAYERS - len(seats)):
         if place > 0 or screen.miss is None:  # The reason for a miss needs the screen's whole width.
             parts.score(sheet, seat, screen.me, Box(0, 35 + 43 * place, _SCORES_PX - 2, 41))
         parts.say_score(sheet, seat, screen.me)
     if screen.miss is not None:
         _miss(sheet, screen.miss, screen.step)
     elif screen.warmth is not None:
-        _warmth(sheet, screen.warmth, Box(live.middle[0] - 91, live.y + 2, 182, 30))
+        _warmth(sheet, screen.warmth, live._replace(height=30))
     label = _SHUTTER_LABELS.get(screen.shutter, "shoot")
     parts.ok_key(sheet, label, enabled=screen.shutter is Shutter.ARMED)
     # The thumbnail sits on the tab of the key that enlarges it.
@@ -57,7 +58,7 @@ def _top_bar(sheet: Sheet, screen: SearchScreen) -> None:
         return
     works = screen.can_abandon
     sheet.panel(Box(0, 0, 36, 31), RED if works else PANEL)
-    sheet.icon(Icon.CROSS, (18, 15), 20, WHITE if works else RED)
+    sheet.icon(Icon.CROSS, (18, 15), 20, WHITE if works else _RESTING_RED)
     right = parts.top_key(sheet, "fail" if screen.checking else "abandon", Icon.CROSS, enabled=works, tab=RED)
     note = Box(42, 0, _battery(sheet, screen, right - 4) - 42, 31)
     if screen.abandon_in_s:
@@ -65,7 +66,7 @@ def _top_bar(sheet: Sheet, screen: SearchScreen) -> None:
         sheet.text(seconds, note, size=26, align=Align.LEFT, silent=True)
         sheet.say("said.cross_in", seconds=screen.abandon_in_s)
     elif screen.checking:
-        sheet.text(sheet.words("search.checking", number=screen.checking[0], of=screen.checking[1]), note)
+        sheet.text(sheet.words("list.place", number=screen.checking[0], of=screen.checking[1]), note)
     else:
         parts.stars(sheet, screen.choice.difficulty, note.middle, 20)
 
@@ -90,8 +91,8 @@ def _aiming_frame(sheet: Sheet, aim: Box) -> None:
 def _warmth(sheet: Sheet, warmth: Warmth, strip: Box) -> None:
     """The word, bars that rise as a signal's do, and the way to step."""
     colour = _TREND_COLOURS[warmth.trend]
-    sheet.panel(strip, NIGHT)
-    word = Box(strip.x + 6, strip.y, 82, strip.height)
+    sheet.fill(strip, NIGHT)
+    word = Box(strip.middle[0] - 86, strip.y, 82, strip.height)
     sheet.text(sheet.words(f"trend.{warmth.trend}"), word, colour, align=Align.LEFT)
     for bar in range(WARMTH_STEPS):
         height = 8 + 2 * bar if bar < warmth.level else 3
@@ -99,7 +100,7 @@ def _warmth(sheet: Sheet, warmth: Warmth, strip: Box) -> None:
         sheet.fill(box, colour if bar < warmth.level else SOFT)
     sheet.say("said.warmth", level=warmth.level, of=WARMTH_STEPS)
     if warmth.step is not None:
-        sheet.icon(Icon.ARROW, (strip.right - 18, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
+        sheet.icon(Icon.ARROW, (word.right + 75, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
         sheet.say(f"step.{warmth.step}")
 
 

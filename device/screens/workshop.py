@@ -63,7 +63,7 @@ def menu(sheet: Sheet, screen: MenuScreen) -> None:
         )
         sheet.say("said.selected" if number == screen.selected else "said.entry", entry=label)
     parts.ok_key(sheet, "go")
-    place = sheet.words("search.checking", number=screen.selected + 1, of=len(screen.tasks))
+    place = sheet.words("list.place", number=screen.selected + 1, of=len(screen.tasks))
     sheet.text(place, Box(150, parts.FOOT_Y, 84, parts.BAR), SOFT, align=Align.RIGHT)
 
 

@@ -258,6 +258,14 @@ def test_a_new_pack_is_fetched_by_hash_with_progress_and_retried(table):
     assert isinstance(red.sees, kinds.RoomsScreen)
 
 
+def test_with_the_hub_lost_in_mid_fetch_practice_is_on_the_last_board(table):
+    red = table.switch_on()
+    activate(table, pack("New board"))
+    table.kill_hub()
+    red.press(OK)
+    assert isinstance(red.sees, kinds.OfferScreen)
+
+
 def test_a_running_game_keeps_its_pack(table):
     red, _ = table.start(HARD, EASY)
     activate(table, pack("New board"))

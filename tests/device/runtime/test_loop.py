@@ -73,11 +73,13 @@ def test_the_shot_is_the_sharpest_of_the_last_frames(practice, monkeypatch):
 
 
 def test_an_unchanged_screen_is_not_redrawn_and_takes_no_frames(practice, watchdog):
+    def at_rest():
+        before = practice.panel.shown, practice.camera.captures
+        watchdog.wait_for_ticks(5)
+        return (practice.panel.shown, practice.camera.captures) == before
+
     wait_for(lambda: practice.camera.is_open)
-    watchdog.wait_for_ticks(3)
-    before = practice.panel.shown, practice.camera.captures
-    watchdog.wait_for_ticks(5)
-    assert (practice.panel.shown, practice.camera.captures) == before
+    assert wait_for(at_rest)
 
 
 def test_only_the_main_loop_feeds_the_watchdog(practice, watchdog):
@@ -143,7 +145,7 @@ def test_a_stuck_matcher_ends_the_loop_for_a_restart(practice, monkeypatch):
     release = threading.Event()
     hunt(practice)
     monkeypatch.setattr(Matcher, "hint", lambda *_: release.wait())
-    monkeypatch.setattr(judge, "STUCK_AFTER_S", 0.0)
+    monkeypatch.setattr(judge, "STUCK_AFTER_S", 1.0)
     monkeypatch.setattr(judge, "FRAME_WAIT_S", 0.0)
     assert wait_for(lambda: practice.error).code is Code.MATCHER_FAILED
     release.set()

@@ -121,6 +121,12 @@ def test_forgetting_the_hub_leads_to_pair_me(tmp_path, air):
     assert air.scanning == set()
 
 
+def test_a_unit_that_has_forgotten_its_hub_is_still_built_as_its_card_says(tmp_path):
+    keeper = SettingsKeeper(card(tmp_path, 1, camera=CameraSettings(rotation=180)), tmp_path)
+    keeper.forget_hub()
+    assert (keeper.load(), keeper.card().camera.rotation) == (None, 180)
+
+
 def test_the_bluetooth_test_takes_its_turn_and_pairing_goes_on(tmp_path, air):
     with unit(tmp_path) as rig:
         rig.sees(PairMeScreen)

@@ -15,7 +15,8 @@ from device.ble import Setback
 from device.faults import Code
 from device.infer import Step
 from device.screens import kinds, parts
-from device.screens.gallery import WIDEST_NAME, example_frame, examples
+from device.screens.examples import WIDEST_NAME, examples
+from device.screens.gallery import example_frame
 from device.screens.icons import icon_mask
 from device.screens.lettering import font, line_mask
 from device.screens.paint import paint

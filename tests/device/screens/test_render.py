@@ -12,7 +12,7 @@ from device import words
 from device.faults import Code
 from device.hardware import Frame
 from device.screens import kinds
-from device.screens.gallery import examples
+from device.screens.examples import examples
 from device.screens.pictures import tile
 from device.screens.render import lay_out, read_aloud, render
 from device.screens.sheet import RED
@@ -90,7 +90,8 @@ def test_the_viewfinder_reads_as_plain_text():
     screen = kinds.SearchScreen(HARD, 12, miss=Miss.TOO_FAR, seats=(red, blue), me=red)
     assert read_aloud(screen, PACK) == (
         "Find: Hard1, Hard, 7 points. The red cross works in 12 s. Red (you): 4 points, 1 found. "
-        "<b> (not connected): 0 points, 0 found. Too far. Come closer. OK key: Photo. Bottom key: Big."
+        "<b> (not connected): 0 points, 0 found. Too far. Come a little closer. OK key: Photo. "
+        "Bottom key: Big."
     )
 
 

@@ -18,6 +18,8 @@ def open_pins() -> PinFactory:
         from gpiozero.pins.lgpio import LGPIOFactory
 
         return LGPIOFactory()
+    except ImportError as error:
+        raise Fault(Code.NO_BUTTONS, f"{error}: a unit needs a Pi, with python3-lgpio from apt") from error
     except FileNotFoundError as error:
         raise Fault(Code.NO_BUTTONS, f"lgpio needs a writable working directory: {error}") from error
     except Exception as error:  # lgpio's own error derives from Exception alone.

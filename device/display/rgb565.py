@@ -15,4 +15,4 @@ def to_rgb565(image: Image, rotation: int = 0) -> bytes:
     words = second.astype("<u2")
     words *= 256
     words |= first
-    return words.tobytes()
+    return bytes(words.data)

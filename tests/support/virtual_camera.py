@@ -119,10 +119,6 @@ def without_a_camera(camera):
 
 
 def with_a_camera(camera, opened, target_id):
-    import libcamera
-
-    # The virtual pipeline serves only a process's first manager, and picamera2 drops that on closing.
-    _first_manager = libcamera.CameraManager.singleton()
     found = {"photos": judge_both_photos(camera, target_id), "stalling": stall(camera, opened[0])}
     camera.close()
     return found | {"still_open": [each.is_open for each in opened]}

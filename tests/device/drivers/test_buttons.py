@@ -1,4 +1,5 @@
 import queue
+import sys
 
 import pytest
 from gpiozero import OutputDevice
@@ -140,6 +141,7 @@ def test_closed_keys_say_nothing(hat, timers):
 
 
 def test_without_lgpio_there_is_a_fault_and_no_fall_back(monkeypatch):
+    monkeypatch.setitem(sys.modules, "lgpio", None)
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
-    with pytest.raises(Fault, match=r"E21 .*lgpio"):
+    with pytest.raises(Fault, match=r"E21 .*python3-lgpio"):
         open_pins()

@@ -1,4 +1,5 @@
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -152,11 +153,13 @@ def test_a_camera_in_use_gives_the_first_cause(attach):
     assert "Device or resource busy" in fault.detail
 
 
-def test_without_picamera2_there_is_a_fault_and_no_fall_back():
+def test_without_picamera2_there_is_a_fault_and_no_fall_back(monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", None)
     camera = pi_camera(CameraSettings())
     fault = fault_of(camera)
     camera.close()
-    assert (fault.code, fault.detail) == (Code.CAMERA_UNUSABLE, "No module named 'picamera2'")
+    assert fault.code is Code.CAMERA_UNUSABLE
+    assert "picamera2" in fault.detail
 
 
 def test_after_a_timeout_on_the_ribbon_the_camera_is_reopened(attach):

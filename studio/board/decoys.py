@@ -7,7 +7,6 @@ stretched and cut off as a true fragment is.
 import math
 from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 from numpy.random import RandomState
 
@@ -20,10 +19,12 @@ from studio.scene.arrays import Floats, Pixels
 _SHARE = (0.22, 0.42)  # Of its picture: enough to look like something, too little to be taken for it.
 _WIDTHS_MM = (84, 72, 62, 54, 47)  # Of the whole picture, as true ones are. The largest that fits is taken.
 _STRETCH = (1.3, 2.1)
-_MIN_ROOM_MM = 13.0
+_MM2_A_SPOT = 200
+_INSET_MM = 6.0  # A decoy's middle is on its face, though the rest may hang over an edge.
+_MIN_ROOM_MM, _AMPLE_ROOM_MM = 16.0, 26.0
 _MIN_AREA_MM2 = 260.0
-_SPACING_MM = 10.0
-_SHAPES_A_SPOT = 3
+_SPACING_MM = 6.0
+_SHAPES_A_SPOT = 2
 _INK_GRID = 16
 
 
@@ -32,27 +33,21 @@ class Decoys:
         self._sources = [(artwork, _inked_places(artwork)) for artwork in artworks]
 
     def fill(self, face: Face, claims: Pixels, random: RandomState) -> Iterator[Fragment]:
-        """Put a decoy in the widest blank of a face, again and again, and mark it in `claims`."""
-        inside_mm = depth_inside_mm(face)
-        untried = (inside_mm > 5).astype(np.uint8)
-        while True:
-            room = room_mm(claims == FREE)
-            choice = np.minimum(room, 2 * _MIN_ROOM_MM) * untried
-            if choice.max() < _MIN_ROOM_MM:
-                return
-            rows, columns = np.nonzero(choice >= 0.9 * choice.max())
-            pick = int(random.uniform() * len(rows))
-            spot = int(columns[pick]), int(rows[pick])
-            cv2.circle(untried, spot, round(_MIN_ROOM_MM * PX_PER_MM), (0,), cv2.FILLED)
-            for decoy in self._candidates(face, np.array(spot) / PX_PER_MM, random):
+        """Try spots all over a face, those in wide blanks first, and mark each decoy in `claims`."""
+        inside_mm, room = depth_inside_mm(face), room_mm(claims == FREE)
+        darts = random.uniform(size=(round(claims.size / PX_PER_MM**2 / _MM2_A_SPOT), 2)) * claims.shape
+        spots = [
+            (row, column) for row, column in darts.astype(int).tolist() if inside_mm[row, column] > _INSET_MM
+        ]
+        for spot in sorted(spots, key=lambda spot: bool(room[spot] < _AMPLE_ROOM_MM)):
+            if room[spot] < _MIN_ROOM_MM:
+                continue
+            for decoy in self._candidates(face, np.array(spot[::-1]) / PX_PER_MM, random):
                 window, layer = decoy.draw(face.size_px(PX_PER_MM))
                 inked = (layer[..., 3] > 0) & (inside_mm[window] > -1)
-                if (
-                    inked.sum() >= _MIN_AREA_MM2 * PX_PER_MM**2
-                    and room[window][inked].min() > _SPACING_MM / 2
-                ):
+                if inked.sum() >= _MIN_AREA_MM2 * PX_PER_MM**2 and room[window][inked].min() > _SPACING_MM:
                     claims[window][inked] = PAINTED
-                    cv2.circle(untried, spot, round(2 * _MIN_ROOM_MM * PX_PER_MM), (0,), cv2.FILLED)
+                    room = room_mm(claims == FREE)
                     yield decoy
                     break
 

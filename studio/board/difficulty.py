@@ -73,9 +73,9 @@ class Grade:
 
 # The bands of scatter do not overlap, so every hard target is harder than every medium one, and so on.
 GRADES: Mapping[Difficulty, Grade] = {
-    Difficulty.EASY: Grade(2, 0.75, 1, 1.0, 0, scatter=(0.34, 0.49), aim=0.36),
-    Difficulty.MEDIUM: Grade(3, 0.60, 2, 0.72, 25, scatter=(0.52, 0.64), aim=0.53),
-    Difficulty.HARD: Grade(4, 0.45, 3, 0.58, 45, scatter=(0.67, 1.0), aim=0.72),
+    Difficulty.EASY: Grade(2, 0.75, 1, 1.0, 0, scatter=(0.32, 0.47), aim=0.36),
+    Difficulty.MEDIUM: Grade(3, 0.60, 2, 0.72, 25, scatter=(0.50, 0.61), aim=0.51),
+    Difficulty.HARD: Grade(4, 0.45, 3, 0.58, 45, scatter=(0.64, 1.0), aim=0.70),
 }
 
 

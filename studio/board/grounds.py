@@ -27,8 +27,8 @@ _HUES = np.array(
     [(232, 160, 70), (95, 130, 250), (150, 190, 60), (30, 180, 245), (228, 135, 160), (175, 125, 240)]
 )
 _WASHES = (0.40, 0.24, 0.33, 0.17, 0.29)
-_FRAME = (70, 40, 36)
-_FRAME_WIDTH_MM = 1.0
+_FRAME = (95, 130, 250)  # Coral, so that nobody takes it for the black line to cut along.
+_FRAME_WIDTH_MM = 1.8
 _RADII_MM = (4.6, 3.4, 2.4)
 _SPACING_MM = 7.0
 _DARTS_PER_MM2 = 0.01
@@ -85,7 +85,7 @@ def confetti(face: Face, claims: Pixels, palette: Palette, random: RandomState) 
 
 def frame(base: Face) -> Iterator[Mark]:
     """A line round the base, just outside the part that is painted."""
-    reach_mm = SIDE_MM / 2 - RIM_MM + 1 + _FRAME_WIDTH_MM / 2
+    reach_mm = SIDE_MM / 2 - RIM_MM + 0.6 + _FRAME_WIDTH_MM / 2
     bar = kit.oblong(2 * reach_mm + _FRAME_WIDTH_MM, _FRAME_WIDTH_MM)
     for side in (-1, 1):
         for outline_mm in (

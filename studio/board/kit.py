@@ -48,12 +48,13 @@ def house(length_mm: float, width_mm: float, height_mm: float, roof_mm: float) -
 
 
 def oblong(length_mm: float, width_mm: float) -> Floats:
-    return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (length_mm / 2, width_mm / 2)
+    x, y = length_mm / 2, width_mm / 2
+    return np.array([[-x, -y], [x, -y], [x, y], [-x, y]])
 
 
 def regular(corners: int, radius_mm: float, turn_deg: float = 0.0) -> Floats:
     turns = np.linspace(0, math.tau, corners, endpoint=False) + math.radians(turn_deg)
-    return np.column_stack([np.cos(turns), np.sin(turns)]) * radius_mm
+    return np.column_stack([radius_mm * np.cos(turns), radius_mm * np.sin(turns)])
 
 
 def _ring(plan: Floats, height_mm: float) -> Floats:

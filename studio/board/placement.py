@@ -2,7 +2,7 @@
 
 The circle round the table is cut into one seat per target, with the difficulties interleaved. Seats are
 filled hardest first, each with the thriftiest site that meets its grade. A seat that finds no room takes
-another's patch, and that one looks again.
+another's patch, and that one looks again; failing that, it trades difficulties with a neighbour.
 """
 
 import math
@@ -26,31 +26,32 @@ from studio.scene.structure import Structure
 
 _SPAN_DEG = (11.5, 15.0)
 _ROOM_AT_FULL_SPAN = 12.0  # How many full squares' worth of pictures the solids hold with ease.
-_MIN_EYE_GAP_MM = 70.0
+_MIN_EYE_GAP_MM = 55.0
 _MIN_EYE_GAP_DEG = 14.0  # At either picture, so that nobody stands near enough to both viewpoints.
 _EYES_A_ROUND = 32
 _CHECKS_A_ROUND = 12
-_ROUNDS_A_SEAT = 6  # On average, before these solids are given up.
+_VISITS_A_SEAT = 2
+_ROUNDS_A_SEAT = 7  # On average, before these solids are given up.
 
 
 @dataclass(frozen=True)
 class _Round:
-    """One look for a site: the share of the full span to ask for, how many seats to either side the eye
-    may stray, and how many other pictures may be turned out."""
+    """One look for a site. Each asks for less than the last."""
 
     span_share: float
-    reach_seats: float
-    max_rivals: int
+    extra_scatter: float  # Above the least that the difficulty allows.
+    reach_seats: float  # How far to either side the eye may stray.
+    max_rivals: int  # How many other pictures may be turned out.
 
 
 _ROUNDS = (
-    _Round(1.0, 0.6, 0),
-    _Round(1.0, 0.9, 0),
-    _Round(0.94, 0.9, 0),
-    _Round(0.88, 1.2, 0),
-    _Round(0.94, 1.0, 1),
-    _Round(0.88, 1.5, 1),
-    _Round(0.8, 1.5, 2),
+    _Round(1.0, 0.04, 0.6, 0),
+    _Round(1.0, 0.02, 0.9, 0),
+    _Round(1.0, 0.0, 0.9, 0),
+    _Round(0.92, 0.0, 1.2, 0),
+    _Round(0.84, 0.0, 1.2, 0),
+    _Round(0.92, 0.0, 1.2, 1),
+    _Round(0.84, 0.0, 1.5, 2),
 )
 
 
@@ -100,15 +101,21 @@ class Planner:
         bulk = sum(stencil.reach.mean() for stencil in self._stencils.values())
         self._span_deg = _SPAN_DEG[1] * min(1, math.sqrt(_ROOM_AT_FULL_SPAN / bulk))
         turns = sorted(((n + 0.5) / count, level) for level, count in quota.items() for n in range(count))
-        self._seats = {seat: level for seat, (_, level) in enumerate(turns, start=FREE + 1)}
+        self._seats = {seat: level for seat, (_, level) in enumerate(turns, start=1)}  # 0 claims nothing.
         self._first_bearing_deg = random.uniform(0, 360)
         self._placed: dict[int, Placement] = {}
 
     def fill(self, progress: Callable[[int], None]) -> list[Placement]:
         """Fill every empty seat, reporting how many are taken. The result is in the subjects' order."""
         rounds_left = _ROUNDS_A_SEAT * len(self._seats)
+        visits: Counter[int] = Counter()
         while empty := [seat for seat in self._seats if seat not in self._placed]:
             hardest = max(empty, key=lambda seat: GRADES[self._seats[seat]].scatter)
+            visits[hardest] += 1
+            if visits[hardest] > _VISITS_A_SEAT:
+                del visits[hardest]
+                self._trade(hardest)
+                continue
             for round_ in _ROUNDS:
                 progress(len(self._placed))
                 if (rounds_left := rounds_left - 1) < 0:
@@ -122,8 +129,14 @@ class Planner:
         self._vacate(next(seat for seat, placed in self._placed.items() if placed.subject.id == subject_id))
 
     def _vacate(self, seat: int) -> None:
-        del self._placed[seat]
+        self._placed.pop(seat, None)
         self._surface.claims[self._surface.claims == seat] = FREE
+
+    def _trade(self, seat: int) -> None:
+        """Swap difficulties with a neighbour: from this side, the solids offer too little of this one."""
+        neighbour = (seat - 1 + (-1, 1)[self._random.randint(2)]) % len(self._seats) + 1
+        self._vacate(neighbour)
+        self._seats[seat], self._seats[neighbour] = self._seats[neighbour], self._seats[seat]
 
     def _try(self, seat: int, round_: _Round) -> bool:
         level = self._seats[seat]
@@ -138,7 +151,8 @@ class Planner:
         sites.sort(key=lambda found: (len(found[0].rivals), found[0].spread_mm2))
         low, high = GRADES[level].scatter
         for site, breakup in sites[:_CHECKS_A_ROUND]:
-            if low <= (measured := scatter(self.structure, site.pose, site.landing)) <= high:
+            measured = scatter(self.structure, site.pose, site.landing)
+            if low + round_.extra_scatter <= measured <= high:
                 placement = Placement(subjects[site.stencil], level, site.pose, span_deg, breakup, measured)
                 if self._claim(seat, placement, site.rivals):
                     return True

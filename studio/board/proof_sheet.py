@@ -67,7 +67,7 @@ class _Sheet:
 
     def overview(self, left: int, bearing_deg: float) -> None:
         x, y = 640 * math.cos(math.radians(bearing_deg)), 640 * math.sin(math.radians(bearing_deg))
-        view = self._board.photograph(Pose((x, y, 440), (0, 0, -5)), (_COLUMN_PX, _VIEW_HEIGHT_PX), 50)
+        view = self._board.photograph(Pose((x, y, 440), (0, 0, -20)), (_COLUMN_PX, _VIEW_HEIGHT_PX), 54)
         self._paste(view, left, _VIEWS_TOP_PX)
 
     def heading(self, left: int, level: Difficulty, scatter: float) -> None:

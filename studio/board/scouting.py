@@ -31,11 +31,10 @@ _GRID_SIDE = 1 + 2 * _HALO
 _STEPS = ((np.arange(_GRID) + 0.5) / _GRID - 0.5) * _GRID_SIDE
 _CELLS = np.dstack(np.meshgrid(_STEPS, _STEPS))
 
-# A sweep has this many rays to a picture's width. Offsets in it are (down, across).
+# A sweep has this many rays across a picture. Offsets in it are (down, across).
 _SWEEP = 7
 _SWEEP_WIDTH_DEG = 110
-_CORE = np.array([(y, x) for y in range(-3, 4) for x in range(-3, 4) if math.hypot(x, y) < 3.1])
-_SURROUNDINGS = np.array([(0, 7), (5, 5), (7, 0), (5, -5), (0, -7), (-5, -5), (-7, 0), (-5, 5)])
+_SURROUNDINGS = np.array([(0, 6), (4, 4), (6, 0), (4, -4), (0, -6), (-4, -4), (-6, 0), (-4, 4)])
 _AIMS_A_SWEEP = 5
 
 
@@ -46,6 +45,8 @@ class Stencil:
         self.halo = artwork.halo(_HALO)
         self.ink = artwork.opacity(_GRID, _GRID_SIDE)
         self.reach = self.halo.opacity(_GRID, _GRID_SIDE) > 0.25
+        coarse = self.halo.opacity(_SWEEP, _GRID_SIDE)
+        self.sweep_offsets = np.argwhere(coarse >= 0.7 * coarse.max()) - _SWEEP // 2
 
 
 @dataclass(frozen=True)
@@ -126,8 +127,8 @@ class Scout:
             )
 
     def _promising_aims(self, eye_mm: Floats, wish: Wish) -> Floats:
-        """The best few directions, judged by sliding a round picture over one coarse sweep of the board."""
-        rays, downs_deg = self._sweep(eye_mm, wish.span_deg / _SWEEP)
+        """The best few directions, judged by sliding one of the stencils over a coarse sweep."""
+        rays, downs_deg = self._sweep(eye_mm, wish.span_deg * _GRID_SIDE / (_SWEEP - 0.5))
         hits = self._cast(eye_mm, rays, wish)
         usable = ~hits.barred & (hits.stretch < _MAX_STRETCH)
         rows, columns = np.nonzero(
@@ -141,10 +142,11 @@ class Scout:
                 np.clip(columns[:, None] + across, 0, rays.shape[1] - 1),
             )
 
-        good = usable[around(_CORE)].all(axis=1)
+        shape = wish.stencils[self._random.randint(len(wish.stencils))].sweep_offsets
+        good = usable[around(shape)].all(axis=1)
         good &= (hits.faces[around(_SURROUNDINGS)] != NOTHING).sum(axis=1) >= _MIN_SURROUNDINGS
         rows, columns = rows[good], columns[good]
-        core = around(_CORE)
+        core = around(shape)
         faces = hits.faces[core]
         promise = -np.abs(likely_scatter(hits.reach[core], wish.span_deg) - wish.grade.aim)
         promise -= np.maximum(0, _largest_share(faces) - wish.grade.max_face_share)
@@ -165,9 +167,8 @@ class Scout:
         return np.dstack([np.cos(turn) * np.cos(down), np.sin(turn) * np.cos(down), -np.sin(down)]), downs_deg
 
     def _cast(self, eye_mm: Floats, rays: Floats, wish: Wish) -> _Hits:
-        reach, faces = (
-            found.reshape(rays.shape[:-1]) for found in self._structure.cast(eye_mm, rays.reshape(-1, 3))
-        )
+        reach, faces = self._structure.cast(eye_mm, rays.reshape(-1, 3))
+        reach, faces = reach.reshape(rays.shape[:-1]), faces.reshape(rays.shape[:-1])
         missed = faces == NOTHING
         reach[missed] = 0
         points_mm = eye_mm + rays * reach[..., None]

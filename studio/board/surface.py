@@ -57,7 +57,7 @@ class Surface:
             y, x = np.nonzero(layer[..., 3])
             found.append(self._starts[index] + (y + rows.start) * self._sizes[index, 0] + x + columns.start)
         cells = np.concatenate(found)
-        return cells[self._on_face[cells]]
+        return np.compress(self._on_face[cells], cells)
 
 
 def depth_inside_mm(face: Face) -> Floats:
@@ -70,4 +70,5 @@ def depth_inside_mm(face: Face) -> Floats:
 
 def room_mm(free: Flags) -> Floats:
     """How far each cell is from the nearest that is not free."""
-    return cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5).astype(float).round(2) / PX_PER_MM
+    room: Floats = cv2.distanceTransform(free.view(np.uint8), cv2.DIST_L2, 5).astype(float) / PX_PER_MM
+    return room.round(2)  # OpenCV's last digits depend on the processor.

@@ -15,7 +15,7 @@ _CONTACT_SHADOW, _CONTACT_SOFTNESS_MM = 0.2, 7.0
 
 def brightness(normal: Floats) -> float:
     """From 0.82, facing away from the lamp, to 1."""
-    return float(min(1.0, 0.89 + 0.14 * normal @ _TO_LAMP))
+    return min(1.0, 0.89 + 0.14 * float(normal @ _TO_LAMP))
 
 
 def shadowed_base(scene: Scene) -> Pixels:

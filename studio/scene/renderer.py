@@ -2,7 +2,7 @@
 
 A flat face reaches the camera by a homography, so each is one OpenCV warp. Solids are convex and stand
 apart, so drawing their near faces from the back of the board to the front hides exactly what it should,
-and leaves every edge smooth. A first pass in plain numbers finds what stays in sight, and only that is warped.
+and leaves every edge smooth. A first pass in plain numbers finds what stays in sight: only that is warped.
 """
 
 import math
@@ -90,7 +90,7 @@ class Renderer:
         self._scene = scene
         textures = {**scene.textures, scene.base.id: light.shadowed_base(scene)}
         self._textures = [_Reductions(face, textures[face.id]) for face in scene.faces]
-        self._brightness = [255 * light.brightness(face.normal) for face in scene.faces]
+        self._brightness = [light.brightness(face.normal) for face in scene.faces]
         self._frames = np.array([face.frame for face in scene.faces])
         self._corners_mm = np.concatenate([face.corners_mm for face in scene.faces])
         self._starts = np.cumsum([0, *(len(face.corners_mm) for face in scene.faces)])
@@ -151,10 +151,9 @@ class Renderer:
     def _draw(self, window: Pixels, in_sight: Flags, index: int, outline_px: Floats, to_flat: Floats) -> None:
         if not (bands := _bands(in_sight.view(np.uint8))):
             return
-        # Black leaves (1 - coverage) of what lies behind, and the mask adds coverage times brightness.
-        mask = np.zeros(window.shape, np.uint8)
-        polygons.fill(mask, outline_px, (self._brightness[index],) * 3)
-        polygons.fill(window, outline_px, (0, 0, 0))
+        # What lies behind keeps (1 - coverage) of its light, and the face adds coverage times brightness.
+        coverage = np.zeros(window.shape, np.uint8)
+        polygons.fill(coverage, outline_px, (255, 255, 255))
         for left, top, right, bottom in bands:
             row = (top + bottom) // 2
             columns = in_sight[row].nonzero()[0]
@@ -165,7 +164,8 @@ class Renderer:
             paint = cv2.warpPerspective(
                 texture, matrix, (right - left, bottom - top), None, _WARP, cv2.BORDER_REPLICATE
             )
-            cv2.add(window[band], cv2.multiply(paint, mask[band], paint, scale=1 / 255), window[band])
+            cv2.multiply(paint, coverage[band], paint, scale=self._brightness[index] / 255)
+            cv2.add(cv2.multiply(window[band], ~coverage[band], scale=1 / 255), paint, window[band])
 
 
 def _box(outline_px: Floats) -> tuple[int, int, int, int]:

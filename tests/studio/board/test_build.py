@@ -1,0 +1,172 @@
+"""`gaze board build` as people run it."""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image
+
+from cli.main import main
+from formats.game import Difficulty
+from formats.pack import DEFAULT_PACK, read_pack
+from studio.scene import Scene
+from tests.support.boards import assert_good_board, draw_pictures
+
+FILES = {"board.pdf", "board.gaze", "board.json", "board.obj", "board.mtl", "board-texture.png", "proof.png"}
+
+
+def build(out, *options):
+    command = [sys.executable, "-m", "cli", "board", "build", "--out", out, *options]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert run.returncode == 0, run.stderr
+    described = json.loads((out / "board.json").read_bytes())
+    return SimpleNamespace(out=out, run=run, pack=read_pack(out / "board.gaze"), described=described)
+
+
+def test_with_no_options_it_writes_the_board_that_ships(tmp_path):
+    """One test, so that the one long build is not repeated by each worker of a parallel run."""
+    built = build(tmp_path / "new folder" / "tablée")
+    assert {file.name for file in built.out.iterdir()} == FILES
+    assert "6 easy, 6 medium, 6 hard" in built.run.stdout
+    assert "Proving with the matcher" in built.run.stderr
+    assert "%" in built.run.stderr
+    assert len(pypdfium2.PdfDocument(built.out / "board.pdf")) <= 24
+    with Image.open(built.out / "proof.png") as proof:
+        assert min(proof.size) > 2000
+    assert_same_board(built.pack, read_pack(DEFAULT_PACK))
+    assert_describes_the_pack(built)
+    assert_model_is_the_scene(built.out, Scene.from_pack(built.pack))
+
+
+def assert_same_board(made, shipped):
+    """Images are compared as pixels: their encoders give other bytes on other machines."""
+    advice = "Run `gaze board build --out DIR` and copy DIR/board.gaze to formats/default.gaze."
+    assert (made.name, made.targets, made.members.keys()) == (
+        shipped.name,
+        shipped.targets,
+        shipped.members.keys(),
+    ), advice
+    for member, content in made.members.items():
+        if member.endswith(".json"):
+            assert content == shipped.members[member], advice
+        else:
+            new, old = (
+                cv2.imdecode(np.frombuffer(pack.members[member], np.uint8), cv2.IMREAD_UNCHANGED)
+                for pack in (made, shipped)
+            )
+            assert cv2.absdiff(new, old).mean() < 0.5, f"{member} differs. {advice}"
+
+
+def assert_describes_the_pack(built):
+    viewpoints = Scene.from_pack(built.pack).viewpoints
+    targets = built.described["targets"]
+    assert built.described["pack"] == built.pack.hash
+    assert [(t["id"], t["difficulty"], tuple(t["eye_mm"]), tuple(t["look_at_mm"])) for t in targets] == [
+        (t.id, t.difficulty, viewpoints[t.id].eye_mm, viewpoints[t.id].look_at_mm)
+        for t in built.pack.targets.values()
+    ]
+    easy, medium, hard = ([t["scatter"] for t in targets if t["difficulty"] == level] for level in Difficulty)
+    assert max(easy) < min(medium)
+    assert max(medium) < min(hard)
+
+
+def assert_model_is_the_scene(folder, scene):
+    lines = [line.split() for line in (folder / "board.obj").read_text("ascii").splitlines()]
+    points, places = (
+        np.array([line[1:] for line in lines if line[0] == kind], float) for kind in ("v", "vt")
+    )
+    triangles = [[int(corner.split("/")[0]) - 1 for corner in line[1:]] for line in lines if line[0] == "f"]
+    materials = (folder / next(line[1] for line in lines if line[0] == "mtllib")).read_text("ascii")
+    with Image.open(folder / materials.split("map_Kd")[1].strip()) as image:
+        atlas = np.asarray(image)[..., ::-1]
+
+    assert len(triangles) == sum(len(face.corners_mm) - 2 for face in scene.faces)
+    weights = np.random.RandomState(0).dirichlet((1, 1, 1), 50)
+    for corners in triangles:
+        a, b, c = points[corners]
+        outward = np.cross(b - a, c - a)
+        on_plane = np.abs(scene.planes[:, :3] @ a + scene.planes[:, 3]) < 0.01
+        face = scene.faces[np.argmax(on_plane * (scene.planes[:, :3] @ outward))]
+        texture = scene.textures[face.id]
+        x, y = (face.to_flat(weights @ points[corners]) / face.size_mm * texture.shape[1::-1]).astype(int).T
+        u, v = (weights @ places[corners]).T
+        modelled = atlas[((1 - v) * atlas.shape[0]).astype(int), (u * atlas.shape[1]).astype(int)]
+        assert (modelled == texture[y, x]).all(axis=1).mean() > 0.9, face.id
+
+
+@pytest.fixture
+def refusal(tmp_path, capsys):
+    def run(*options, out=tmp_path / "boards" / "out"):
+        before = sorted(tmp_path.rglob("*"))
+        assert main(["board", "build", "--out", str(out), *map(str, options)]) == 1
+        assert sorted(tmp_path.rglob("*")) == before
+        return capsys.readouterr().err.splitlines()[-1]
+
+    return run
+
+
+def test_too_few_pictures_are_refused(tmp_path, refusal):
+    assert "has 17 pictures, too few" in refusal("--pictures", draw_pictures(tmp_path / "zoo", 17))
+
+
+def test_a_damaged_picture_is_named(tmp_path, refusal):
+    folder = draw_pictures(tmp_path / "zoo", 17)
+    (folder / "torn.png").write_bytes((folder / "photo 0.png").read_bytes()[:300])
+    assert "torn.png" in refusal("--pictures", folder)
+
+
+def test_a_missing_folder_of_pictures_is_named(tmp_path, refusal):
+    assert "nowhere" in refusal("--pictures", tmp_path / "nowhere")
+
+
+def test_the_board_is_not_written_among_its_pictures(tmp_path, refusal):
+    folder = draw_pictures(tmp_path / "zoo", 18)
+    assert "holds the pictures" in refusal("--pictures", folder, out=folder)
+
+
+def test_a_file_in_the_way_is_refused_before_any_work(tmp_path, refusal):
+    (tmp_path / "notes").write_text("mine", "utf-8")
+    assert "is a file" in refusal(out=tmp_path / "notes")
+    assert "Cannot write the board" in refusal(out=tmp_path / "notes" / "board")
+
+
+def test_a_blank_name_is_refused(refusal):
+    assert "1 to 80 characters" in refusal("--name", " ")
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("count", [18, 26])
+def test_pictures_of_any_shape_make_a_good_board(tmp_path, count):
+    built = build(tmp_path / "out", "--pictures", draw_pictures(tmp_path / "odd ones", count))
+    levels = Counter(target.difficulty for target in built.pack.targets.values())
+    assert levels == dict.fromkeys(Difficulty, 6)
+    assert ("left out" in built.run.stderr) == (count > 18)
+    assert built.pack.name == "Odd ones"
+    assert_good_board(built.pack)
+    assert_describes_the_pack(built)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", ["0", "7", "4294967295"])
+def test_other_seeds_give_other_good_boards(tmp_path, seed):
+    built = build(tmp_path, "--seed", seed)
+    assert built.pack.members["scene/scene.json"] != read_pack(DEFAULT_PACK).members["scene/scene.json"]
+    assert len(pypdfium2.PdfDocument(tmp_path / "board.pdf")) <= 24
+    assert_good_board(built.pack)
+    assert_describes_the_pack(built)
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(600)
+def test_both_papers_give_the_same_pack(tmp_path):
+    a4, letter = (build(tmp_path / paper, "--paper", paper) for paper in ("a4", "letter"))
+    assert (a4.out / "board.gaze").read_bytes() == (letter.out / "board.gaze").read_bytes()
+    assert pypdfium2.PdfDocument(letter.out / "board.pdf").get_page_size(0) == pytest.approx(
+        (612, 792), abs=0.1
+    )

@@ -1,0 +1,117 @@
+"""Layout, placement and proof, on boards of three targets."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.random import RandomState
+
+from formats.errors import GazeError
+from formats.game import Difficulty
+from formats.pack import parse_pack
+from studio.board import design as designing
+from studio.board import placement
+from studio.board.layout import lay_out
+from studio.board.proof import Proof, elsewhere, nearby
+from studio.intake import read_pictures
+from tests.support import boards
+
+ONE_EACH = Counter(Difficulty)
+
+
+@pytest.fixture(scope="module")
+def pictures(tmp_path_factory):
+    banner, photo, pole = read_pictures(boards.draw_pictures(tmp_path_factory.mktemp("pictures"), 3))
+    return [banner, replace(photo, difficulty=Difficulty.EASY), pole]
+
+
+def design(pictures):
+    return designing.design(pictures, ONE_EACH, 5, lambda stage, done: None)
+
+
+@pytest.fixture(scope="module")
+def designed(pictures):
+    return design(pictures)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_layout_can_be_folded(seed):
+    boards.assert_can_be_folded(lay_out(RandomState(seed)))
+
+
+def test_a_seed_fixes_the_layout_and_another_changes_it():
+    first, again, other = (
+        np.concatenate([solid.vertices_mm for solid in lay_out(RandomState(seed)).solids])
+        for seed in (1, 1, 2)
+    )
+    assert np.array_equal(first, again)
+    assert np.abs(first - other).mean() > 20
+
+
+def test_a_layout_shrinks_until_its_nets_fit_the_pages(monkeypatch):
+    def pages(solids):
+        return 24 if solids[0].vertices_mm[:, 2].max() < 170 else 25
+
+    monkeypatch.setattr(designing, "page_count", pages)
+    assert 155 < designing.printable_layout(RandomState(0)).solids[0].vertices_mm[:, 2].max() < 170
+
+
+def test_pictures_of_odd_shapes_are_placed_at_the_difficulty_asked(designed):
+    pack = parse_pack(designed[0].pack("Three"))
+    assert Counter(target.difficulty for target in pack.targets.values()) == ONE_EACH
+    assert pack.targets["photo-0"].difficulty is Difficulty.EASY
+    for sight in boards.sights(pack):
+        boards.assert_can_be_held(sight, 480)
+        boards.assert_whole(sight)
+        boards.assert_broken_up(sight)
+
+
+def test_the_proof_notices_a_viewpoint_that_the_matcher_refuses(designed):
+    def misplaced(target, viewpoints):
+        return nearby(target, {target: viewpoints[target].orbited(12)})
+
+    assert designed[1].fault("photo-0", misplaced) == "refuses it from its viewpoint"
+
+
+def test_the_proof_notices_another_viewpoint_that_the_matcher_accepts(designed):
+    def crowded(target, viewpoints):
+        return elsewhere(target, {**viewpoints, "twin": viewpoints[target].orbited(2).turned(40)})
+
+    assert designed[1].fault("photo-0", crowded) == "accepts it from the viewpoint of 'twin'"
+
+
+def test_a_target_that_fails_is_moved_and_all_are_proved_again(pictures, designed, monkeypatch):
+    first_places = designed[0].scene.viewpoints
+    passed = []
+
+    def fault(proof, target, trials):
+        if target == "pole-2" and proof._board.scene.viewpoints[target] == first_places[target]:
+            return "refuses it from its viewpoint"
+        passed.append((proof, target, trials))
+        return None
+
+    monkeypatch.setattr(Proof, "fault", fault)
+    board, proof = design(pictures)
+    assert [target for target, pose in board.scene.viewpoints.items() if pose != first_places[target]] == [
+        "pole-2"
+    ]
+    assert {(proof, target, trials) for target in first_places for trials in (nearby, elsewhere)} <= set(
+        passed
+    )
+
+
+def test_a_picture_that_fails_wherever_it_goes_is_named(pictures, monkeypatch):
+    monkeypatch.setattr(designing, "_MAX_MOVES", 1)
+    monkeypatch.setattr(
+        Proof, "fault", lambda _, target, trials: "refuses it" if target == "pole-2" else None
+    )
+    with pytest.raises(GazeError, match=r"pole 2\.png failed in 2 places.*refuses it"):
+        design(pictures)
+
+
+def test_a_search_that_finds_no_room_ends_with_advice(pictures, monkeypatch):
+    monkeypatch.setattr(placement, "_ROUNDS_A_SEAT", 0)
+    monkeypatch.setattr(designing, "printable_layout", lay_out)
+    with pytest.raises(GazeError, match=r"found no room.*--seed"):
+        design(pictures)

@@ -1,0 +1,56 @@
+from collections import Counter
+
+import pytest
+from PIL import Image, ImageDraw
+
+from formats.errors import GazeError
+from formats.game import Difficulty
+from studio.board.selection import select_pictures
+
+
+def folder_of(root, **counts):
+    image = Image.new("RGBA", (40, 40))
+    ImageDraw.Draw(image).ellipse((4, 4, 36, 36), "navy")
+    for place, count in counts.items():
+        folder = root if place == "loose" else root / place
+        folder.mkdir(exist_ok=True)
+        for number in range(count):
+            image.save(folder / f"{place}{number}.png")
+    return root
+
+
+@pytest.mark.parametrize(
+    ("counts", "quota"),
+    [
+        ({"loose": 18}, (6, 6, 6)),
+        ({"loose": 30}, (6, 6, 6)),
+        ({"easy": 9, "medium": 7, "hard": 12}, (6, 6, 6)),
+        ({"hard": 8, "loose": 10}, (5, 5, 8)),
+        ({"hard": 8, "loose": 20}, (6, 6, 6)),
+        ({"easy": 4, "medium": 5, "hard": 12}, (4, 5, 9)),
+    ],
+)
+def test_difficulties_follow_the_subfolders_and_are_otherwise_even(tmp_path, counts, quota):
+    selection = select_pictures(folder_of(tmp_path, **counts), seed=1)
+    assert selection.quota == Counter(dict(zip(Difficulty, quota, strict=True)))
+    assert len(selection.pictures) == sum(quota)
+    left_out = {file.name for file in tmp_path.rglob("*.png")} - {p.path.name for p in selection.pictures}
+    assert all(name in "".join(selection.warnings) for name in left_out)
+    assert bool(selection.warnings) == bool(left_out)
+
+
+def test_subfolders_that_make_no_game_are_refused(tmp_path):
+    with pytest.raises(GazeError, match="a game needs 2 more medium and 4 more hard"):
+        select_pictures(folder_of(tmp_path, easy=15, medium=3), seed=1)
+
+
+def test_a_file_of_another_kind_is_skipped_with_a_warning(tmp_path):
+    (folder_of(tmp_path, loose=18) / "logo.psd").write_bytes(b"8BPS")
+    (warning,) = select_pictures(tmp_path, seed=1).warnings
+    assert "logo.psd" in warning
+
+
+def test_the_seed_chooses_among_more_pictures_than_a_board_holds(tmp_path):
+    folder = folder_of(tmp_path, loose=22)
+    first, again, other = ([p.id for p in select_pictures(folder, seed).pictures] for seed in (1, 1, 2))
+    assert first == again != other

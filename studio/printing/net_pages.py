@@ -16,10 +16,10 @@ from studio.printing.paper import BLEED_MM
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, Pen, Sheet, Type
 from studio.scene import Solid
 
-_CUT = Pen(INK, 0.5)  # Half of its width is painted over again.
+_CUT = Pen(INK, 0.3)
 _DASH_MM, _DASH_EVERY_MM = 1.6, 3.2
 _FOLD = Pen(GREY, 0.18)
-_TAB_FOLD = Pen(GREY, 0.36, (_DASH_MM, _DASH_EVERY_MM - _DASH_MM))  # Only its half on the tab shows.
+_TAB_FOLD = Pen(GREY, 0.18, (_DASH_MM, _DASH_EVERY_MM - _DASH_MM))
 _CLEARANCE_MM = 1.0
 _POINTER_MM = 1.8
 _TAB_TYPE, _LABEL_TYPE = Type(3.0, bold=True), Type(2.6, bold=True)
@@ -47,20 +47,37 @@ def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
         patch.print_within(sheet, flat.grown(panel.outline, BLEED_MM))
     for tab in piece.tabs:  # Over the bleed, or the grey would begin beside the fold and be taken for it.
         sheet.shape(tab.outline, PALE)
-        sheet.line(tab.outline[[0, 3]], _TAB_FOLD)
+    for panel, patch in patches.items():  # Again, over whatever bled on to it from its neighbours.
+        patch.print_within(sheet, panel.outline)
+    for tab in piece.tabs:
+        _draw_outside(sheet, piece, tab.outline[[0, 3]], _TAB_FOLD)
         for ends in flat.edges(tab.outline)[:-1]:
-            sheet.line(ends, Pen(INK, _CUT.width_mm / 2))
+            _draw_outside(sheet, piece, ends, _CUT)
     for edge, panel in panel_of.items():
         if edge not in uncut:
-            sheet.line(panel.edges[edge], _CUT)
-    for panel, patch in patches.items():
-        patch.print_within(sheet, panel.outline)
+            _draw_outside(sheet, piece, panel.edges[edge], _CUT)
     for hinge in piece.hinges:
         ends = panel_of[hinge].edges[hinge]
         _draw_fold(
             sheet, ends, [(panel_of[edge], paintwork[panel_of[edge]]) for edge in (hinge, hinge[::-1])]
         )
         _point_at_ends(sheet, ends, piece)
+
+
+def _draw_outside(sheet: Sheet, piece: Piece, ends: Points, pen: Pen) -> None:
+    """A line just outside an edge. In a slit between two faces, it stops where it would touch the other."""
+
+    def spoils(start: complex, end: complex) -> bool:
+        stroke = flat.beside(flat.outline(start, end), 2 * pen.width_mm)
+        return any(flat.overlap(stroke, panel.outline) for panel in piece.panels)
+
+    step, middle = flat.direction(ends) * pen.width_mm, complex(ends.mean())
+    start, end = ends
+    while abs(middle - start) > 1 and spoils(start, middle):
+        start += step
+    while abs(middle - end) > 1 and spoils(middle, end):
+        end -= step
+    sheet.line(flat.outline(start, end) + step * 0.5j, pen)
 
 
 def _draw_fold(sheet: Sheet, ends: Points, sides: list[tuple[Panel, Paintwork]]) -> None:

@@ -16,6 +16,7 @@ OVERLAY = _HERE / "overlay"
 _UNITS = "etc/systemd/system"
 _SYSTEMD_PLACES = {
     ".": _UNITS,
+    "bluetooth.service.d": f"{_UNITS}/bluetooth.service.d",
     "journald.conf.d": "etc/systemd/journald.conf.d",
     "system.conf.d": "etc/systemd/system.conf.d",
     "sysusers.d": "etc/sysusers.d",

@@ -37,9 +37,8 @@ def config(original: str) -> str:
 
 def fstab(layout: Layout) -> str:
     lines = [
-        "# /usr/lib/gaze/init has checked and mounted the data partition before this file is read.",
+        "# /usr/lib/gaze/init has mounted the boot and data partitions before this file is read.",
         f"PARTUUID={layout.disk_id}-02 / ext4 ro,noatime 0 0",
-        f"PARTUUID={layout.disk_id}-01 /boot/firmware vfat ro,nofail,umask=077 0 2",
         *(f"tmpfs {place} tmpfs nodev,nosuid,{options} 0 0" for place, options in _IN_MEMORY.items()),
     ]
     return "\n".join([*lines, ""])

@@ -10,7 +10,7 @@ ENVIRONMENT = "opt/gaze"
 
 # Mostly there already. NumPy is the system's: picamera2's native parts are built against it.
 PACKAGES = (
-    *("avahi-daemon", "bluez", "dnsmasq-base", "e2fsprogs", "iw", "libnss-mdns", "mosquitto"),
+    *("avahi-daemon", "bluez", "dnsmasq-base", "dosfstools", "e2fsprogs", "iw", "libnss-mdns", "mosquitto"),
     *("network-manager", "nftables", "openssh-server", "python3-numpy", "python3-spidev", "rfkill"),
 )
 # From Raspberry Pi's archive, so a stand-in goes without.

@@ -1,0 +1,224 @@
+"""A flashed card, and the emulated Cortex-A53 with 512 MB and no clock that boots it.
+
+QEMU is handed the card's own kernel, initramfs and cmdline.txt, since it cannot run a Pi's firmware. The
+guest's network is closed: the only ways in and out are the ports that are forwarded here.
+"""
+
+import hashlib
+import http.cookiejar
+import json
+import re
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import suppress
+from pathlib import Path
+
+from images import disk
+from images.host import run
+from tests.support import card_rig
+from tests.support.servers import free_port, program
+
+PROJECT = Path(__file__).resolve().parents[2]
+PATIENCE_S = 1200
+SSH, CONSOLE, BROKER = 22, 80, 1883
+
+_RIG_FILES = ("tests/__init__.py", *(f"tests/support/{name}.py" for name in ("__init__", "card_rig", "hat")))
+_RIG_DROP_IN = """[Service]
+Environment=PYTHONPATH=/opt/rig
+ExecStart=
+ExecStart=/opt/gaze/bin/python -m tests.support.card_rig /run/gaze/gaze.toml /var/lib/gaze/unit
+"""
+_FOR_QEMU = (
+    "console=ttyAMA0 net.ifnames=0 systemd.show_status=no "
+    "systemd.journald.forward_to_console=1 systemd.journald.max_level_console=info"
+)
+
+
+def eventually(condition, what, limit_s=PATIENCE_S):
+    """The first true value of `condition()`. It asks seldom, since every question costs the guest time."""
+    deadline = time.monotonic() + limit_s
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(1)
+    return value
+
+
+class Card:
+    def __init__(self, image, folder):
+        self.folder = folder
+        self.path = folder / "card.img"
+        run("cp", "--sparse=always", image, self.path)
+        self.layout = disk.read_table(self.path)
+
+    def copy_to_boot(self, name, data):
+        disk.write_boot_file(self.path, self.layout.boot, name, data)
+
+    def read_from_boot(self, name):
+        return disk.read_boot_file(self.path, self.layout.boot, name)
+
+    def overwrite(self, start, size):
+        with self.path.open("r+b") as file:
+            file.seek(start)
+            for done in range(0, size, disk.MIB):
+                file.write(bytes(min(disk.MIB, size - done)))
+
+    def debugfs(self, partition, *commands, write=False):
+        where = f"{self.path}?offset={partition.start}"
+        return run("debugfs", *(["-w"] if write else []), "-f", "-", where, feed="\n".join(commands))
+
+    def root_digest(self):
+        digest = hashlib.sha256()
+        with self.path.open("rb") as file:
+            file.seek(self.layout.root.start)
+            for _ in range(self.layout.root.size // disk.MIB):
+                digest.update(file.read(disk.MIB))
+        return digest.hexdigest()
+
+    def fit_rig(self):
+        (self.folder / "rig.conf").write_text(_RIG_DROP_IN, encoding="utf-8")
+        drop_ins = "/etc/systemd/system/gaze-unit.service.d"
+        self.debugfs(
+            self.layout.root,
+            *(f"mkdir {name}" for name in (drop_ins, "/opt/rig", "/opt/rig/tests", "/opt/rig/tests/support")),
+            *(f'write "{PROJECT / name}" /opt/rig/{name}' for name in _RIG_FILES),
+            f'write "{self.folder}/rig.conf" {drop_ins}/rig.conf',
+            write=True,
+        )
+
+
+class Machine:
+    """`ports` maps the guest's ports to ours. Given a `hub`, it finds that at the hub's usual address."""
+
+    def __init__(self, card, ssh_key=None, *, hub=None, radios=False):
+        self.card = card
+        self.ports = {port: free_port() for port in (SSH, CONSOLE, BROKER, card_rig.PORT)}
+        self.rig = card_rig.RemoteRig(self.ports[card_rig.PORT])
+        self._ssh_key, self._hub, self._radios = ssh_key, hub, radios
+        self._qemu = None
+
+    def __enter__(self):
+        self.switch_on()
+        return self
+
+    def __exit__(self, *_):
+        self.pull_plug()
+
+    def switch_on(self):
+        for name in ("kernel8.img", "initramfs8"):
+            (self.card.folder / name).write_bytes(self.card.read_from_boot(name))
+        words = [
+            re.sub(r"console=\S+ ", "", self.card.read_from_boot("cmdline.txt").decode().strip()),
+            _FOR_QEMU,
+        ]
+        words += ["modules_load=mac80211_hwsim"] * self._radios
+        if self._log.exists():
+            self._log.replace(self._log.with_suffix(".earlier"))
+        self._log.touch()
+        command = [
+            *(
+                program("qemu-system-aarch64"),
+                "-accel",
+                "tcg",
+                "-M",
+                "virt",
+                "-cpu",
+                "cortex-a53",
+                "-m",
+                "512",
+            ),
+            *(
+                "-rtc",
+                "base=1970-01-02",
+                "-display",
+                "none",
+                "-no-reboot",
+                "-serial",
+                f"file:{self._log.name}",
+            ),
+            *("-kernel", "kernel8.img", "-initrd", "initramfs8", "-append", " ".join(words)),
+            *("-drive", "file=card.img,format=raw,if=virtio"),
+            *("-netdev", self._network(), "-device", "virtio-net-pci,netdev=wire,romfile="),
+            # A reset could be the fault of a busy host, so the timer may run but not bite.
+            *("-device", "i6300esb", "-watchdog-action", "none"),
+        ]
+        self._qemu = subprocess.Popen(command, cwd=self.card.folder, stdin=subprocess.DEVNULL)
+
+    def pull_plug(self):
+        self._qemu.kill()
+        self._qemu.wait()
+
+    @property
+    def is_off(self):
+        return self._qemu.poll() is not None
+
+    @property
+    def log(self):
+        return self._log.read_text(encoding="utf-8", errors="replace")
+
+    def await_log(self, text):
+        eventually(lambda: text in self.log or self.is_off, f"{text!r} in {self._log}")
+        assert text in self.log, self.log[-3000:]
+
+    def await_boot(self):
+        self.await_log("Startup finished in")
+
+    def run(self, script):
+        """What a `sh -e` script printed, run as root over SSH, as a technician with the kit's key would."""
+        options = {
+            "BatchMode": "yes",
+            "IdentitiesOnly": "yes",
+            "IdentityAgent": "none",
+            "LogLevel": "error",
+            # A card's host key is taken on trust once, and must then stay the same.
+            "StrictHostKeyChecking": "accept-new",
+            "UserKnownHostsFile": self.card.folder / "known_hosts",
+        }
+        command = [program("ssh"), "-F", "none", "-i", self._ssh_key, "-p", str(self.ports[SSH])]
+        command += [*(f"-o{name}={value}" for name, value in options.items()), "root@127.0.0.1", "sh -e"]
+        done = subprocess.run(command, input=script, capture_output=True, text=True, timeout=PATIENCE_S)
+        assert done.returncode == 0, f"{script}\nexit status {done.returncode}\n{done.stdout}\n{done.stderr}"
+        return done.stdout.strip()
+
+    def greets_on(self, port):
+        """QEMU accepts any forwarded connection, and closes it if the guest does not."""
+        with suppress(ConnectionError), socket.create_connection(("127.0.0.1", self.ports[port])) as line:
+            line.settimeout(PATIENCE_S)
+            return bool(line.recv(1))
+        return False
+
+    @property
+    def _log(self):
+        return self.card.folder / "console.log"
+
+    def _network(self):
+        options = ["user", "id=wire", "restrict=on", "ipv6=off"]
+        options += [f"hostfwd=tcp:127.0.0.1:{ours}-:{theirs}" for theirs, ours in self.ports.items()]
+        if self._hub:
+            options += ["net=10.42.0.0/24", "host=10.42.0.2", "dns=10.42.0.3", "dhcpstart=10.42.0.15"]
+            for port in (CONSOLE, BROKER):
+                options.append(
+                    f"guestfwd=tcp:10.42.0.1:{port}-cmd:{program('nc')} 127.0.0.1 {self._hub.ports[port]}"
+                )
+        return ",".join(options)
+
+
+class Operator:
+    """Signed in to a booted hub's console."""
+
+    def __init__(self, hub, password):
+        self._address = f"http://127.0.0.1:{hub.ports[CONSOLE]}"
+        cookies = urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar())
+        self._browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
+        self._csrf = ""
+        self._csrf = json.loads(self.ask("/api/login", json.dumps({"password": password}).encode()))["csrf"]
+
+    def ask(self, path, body=None):
+        headers = {"Content-Type": "application/json", "X-Gaze-CSRF": self._csrf}
+        request = urllib.request.Request(self._address + path, body, headers)
+        with self._browser.open(request, timeout=PATIENCE_S) as reply:
+            return reply.read()
+
+    def read(self, path):
+        return json.loads(self.ask(path))

@@ -1,0 +1,81 @@
+"""A player with steady hands, who reads a rig's screen, presses its keys and knows where to stand."""
+
+from device.hardware import Key
+from device.screens import kinds
+from formats.pack import DEFAULT_PACK, read_pack
+from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Renderer, Scene
+from tests.support.card import eventually
+
+OK, SKIP = Key.SHUTTER, Key.KEY3
+
+
+class Table:
+    """The default board, photographed from its viewpoints."""
+
+    def __init__(self):
+        self._scene = Scene.from_pack(read_pack(DEFAULT_PACK))
+        self._renderer = Renderer(self._scene)
+
+    def photo(self, target, *, right_place=True):
+        viewpoints = self._scene.viewpoints
+        pose = viewpoints[target if right_place else next(other for other in viewpoints if other != target)]
+        return self._renderer.render(pose, UNIT_SIZE_PX, UNIT_HFOV_DEG), UNIT_HFOV_DEG
+
+
+class Player:
+    """Every move is repeated until the screen shows its result, as a slow unit may be deaf for a moment."""
+
+    def __init__(self, rig, table):
+        self.rig = rig
+        self._table = table
+
+    def sees(self, kind, such_that=lambda screen: True, meanwhile=lambda screen: None):
+        def look():
+            screen = self.rig.screen()
+            if isinstance(screen, kind) and such_that(screen):
+                return screen
+            if isinstance(screen, kinds.StillPlayingScreen):
+                self.rig.tap(OK)
+            elif not getattr(screen, "busy", False):
+                meanwhile(screen)
+            return None
+
+        return eventually(look, kind)
+
+    def joins(self):
+        def move(screen):
+            if isinstance(screen, kinds.TeachingScreen):
+                self.rig.tap(SKIP)
+            elif isinstance(screen, kinds.RoomsScreen):
+                self.rig.tap(OK)
+
+        self.sees(kinds.LobbyScreen, meanwhile=move)
+
+    def is_ready(self):
+        self.sees(kinds.LobbyScreen, lambda lobby: lobby.me.ready, self._pressing_ok_on(kinds.LobbyScreen))
+
+    def starts(self):
+        self.sees(kinds.OfferScreen, meanwhile=self._pressing_ok_on(kinds.LobbyScreen))
+
+    def chooses(self):
+        self.sees(kinds.WaitingScreen | kinds.SearchScreen, meanwhile=self._pressing_ok_on(kinds.OfferScreen))
+
+    def misses(self):
+        search = self.sees(kinds.SearchScreen)
+        self.rig.show(*self._table.photo(search.choice.target, right_place=False))
+        return self.sees(kinds.SearchScreen, lambda screen: screen.miss, self._shooting).miss
+
+    def finds(self):
+        """The points that the find was to give."""
+        self.chooses()
+        search = self.sees(kinds.SearchScreen)
+        self.rig.show(*self._table.photo(search.choice.target))
+        self.sees(kinds.OfferScreen | kinds.ResultScreen, meanwhile=self._shooting)
+        return search.choice.points
+
+    def _shooting(self, screen):
+        if isinstance(screen, kinds.SearchScreen) and screen.shutter is kinds.Shutter.ARMED:
+            self.rig.tap(OK)
+
+    def _pressing_ok_on(self, kind):
+        return lambda screen: isinstance(screen, kind) and self.rig.tap(OK)

@@ -11,7 +11,7 @@ from formats.pack import MAX_NAME_LENGTH, parse_pack
 from studio.board.design import design
 from studio.board.export import board_json, model_files
 from studio.board.output import all_or_nothing
-from studio.board.progress import Progress, Stage
+from studio.board.progress import Progress, Stage, unwatched
 from studio.board.proof_sheet import proof_sheet
 from studio.board.selection import select_pictures
 from studio.intake.names import clean, name_for
@@ -35,7 +35,7 @@ def build_board(
     seed: int = DEFAULT_SEED,
     paper: Paper = Paper.A4,
     name: str | None = None,
-    progress: Progress = lambda stage, done: None,
+    progress: Progress = unwatched,
 ) -> Built:
     """Write a board's pages, pack, model and proof sheet into the folder `out`, all of them or none."""
     name = _default_name(pictures, seed) if name is None else clean(name)
@@ -44,8 +44,7 @@ def build_board(
     if pictures and pictures.resolve() == out.resolve():
         raise GazeError(f"{out} holds the pictures, and the next build would take the board's for two more.")
     with all_or_nothing(out) as draft:
-        progress(Stage.READING, 0)
-        selection = select_pictures(pictures or DEFAULT_PICTURES, seed)
+        selection = select_pictures(pictures or DEFAULT_PICTURES, seed, progress)
         board, proof = design(selection.pictures, selection.quota, seed, progress)
 
         progress(Stage.DRAWING, 0)

@@ -8,6 +8,7 @@ from numpy.random import RandomState
 
 from formats.errors import GazeError
 from formats.game import Difficulty
+from studio.board.progress import Progress, Stage, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.folders import ImageFile, list_images
 from studio.intake.pictures import Picture, read_picture
@@ -23,7 +24,7 @@ class Selection:
     warnings: list[str]
 
 
-def select_pictures(folder: Path, seed: int) -> Selection:
+def select_pictures(folder: Path, seed: int, progress: Progress = unwatched) -> Selection:
     listing = list_images(folder, noun="picture", at_least=TARGETS, at_most=MAX_FILES)
     files = _choose(listing.images, seed)
     quota = Counter(share_out([file.difficulty for file in files]))
@@ -33,7 +34,11 @@ def select_pictures(folder: Path, seed: int) -> Selection:
     warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
     if spare := [file.path.name for file in listing.images if file not in files]:
         warnings.append(f"A board holds {TARGETS} pictures, so this seed left out {', '.join(spare)}.")
-    return Selection([read_picture(file) for file in files], quota, warnings)
+    pictures: list[Picture] = []
+    for file in files:
+        progress(Stage.READING, len(pictures) / len(files))
+        pictures.append(read_picture(file))
+    return Selection(pictures, quota, warnings)
 
 
 def _choose(files: list[ImageFile], seed: int) -> list[ImageFile]:

@@ -13,6 +13,7 @@ from formats.pack import parse_pack
 from studio.board import design as designing
 from studio.board import placement
 from studio.board.layout import lay_out
+from studio.board.progress import unwatched
 from studio.board.proof import Proof, elsewhere, nearby
 from studio.intake import read_pictures
 from tests.support import boards
@@ -27,7 +28,7 @@ def pictures(tmp_path_factory):
 
 
 def design(pictures):
-    return designing.design(pictures, ONE_EACH, 5, lambda stage, done: None)
+    return designing.design(pictures, ONE_EACH, 5, unwatched)
 
 
 @pytest.fixture(scope="module")

@@ -28,6 +28,7 @@ MAX_GAMES = 50_000  # The newest. A restore holds them all in memory.
 MAX_MANIFEST_BYTES = 64 << 20
 MAX_BACKUP_BYTES = MAX_MANIFEST_BYTES + MAX_BOARDS * MAX_PACK_BYTES
 
+_MAX_TALLY = 10**10
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
@@ -45,6 +46,13 @@ class Backup(Struct, frozen=True, kw_only=True):
     options: Options
     games: Annotated[tuple[GameRecord, ...], Meta(max_length=MAX_GAMES)]
     tallies: tuple[TargetTally, ...]
+
+    def __post_init__(self) -> None:
+        """Tallies are added up in the database, where an absurd sum would later pass for damage."""
+        if len({(tally.pack, tally.target) for tally in self.tallies}) < len(self.tallies):
+            raise ValueError("a target is tallied twice")
+        if any(max(t.hunts, t.finds, t.find_s, t.misses, t.abandons) > _MAX_TALLY for t in self.tallies):
+            raise ValueError("a tally is absurdly large")
 
 
 class _Version(Struct):

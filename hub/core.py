@@ -101,14 +101,13 @@ class Hub:
             self.contacts[self.roster.get(order.unit).id].identify_until_s = now_s + IDENTIFY_S
             self._outbox.owe(order.unit)
             return
-        try:
-            orders.follow(order, self.ledger, self.roster)
-        finally:
-            self._follow_roster()  # A revocation holds here even if the broker could not be told.
+        orders.follow(order, self.ledger, self.roster)
+        self._follow_roster()
         self._outbox.owe_everyone()
         if self.ledger.batch.synced or self.ledger.hall.has_changes:
             self._save()
-            if self.cannot_save:
+            # A revocation is the roster's to save. The unit is unseated once that can be saved too.
+            if self.cannot_save and not isinstance(order, orders.RevokeUnit):
                 raise CannotSave(self.cannot_save)
 
     @property

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 # off the broker's list for a while once this many are dropped without a pause that refills its allowance.
 SHUT_OUT_AFTER = 500
 SHUT_OUT_S = 60.0
+_ANNOUNCE_AGAIN_S = 2.0  # When the broker's list could not be written.
 
 
 class Intake:
@@ -23,6 +24,7 @@ class Intake:
         self.dropped: Counter[Dropped] = Counter()
         self._roster, self._contacts = roster, contacts
         self._shut_out_until_s: dict[str, float] = {}
+        self._announce_at_s = float("-inf")
 
     def admit(self, message: Received, now_s: float) -> tuple[str, Command | UnitPresence] | None:
         """The sender and what it says. The cheapest checks come first, so a flood is never parsed."""
@@ -57,6 +59,9 @@ class Intake:
         self._contacts[unit].dropped += 1
 
     def tick(self, now_s: float) -> None:
+        if self._roster.unannounced and now_s >= self._announce_at_s:
+            self._announce_at_s = now_s + _ANNOUNCE_AGAIN_S
+            self._roster.announce()
         self._shut_out({unit: until_s for unit, until_s in self._shut_out_until_s.items() if until_s > now_s})
 
     def _shut_out(self, until_s: dict[str, float]) -> None:

@@ -16,12 +16,11 @@ from typing import IO, TypeVar
 from msgspec.structs import replace
 
 from formats.errors import GazeError
-from formats.files import write_atomically
 from formats.game import Colour
 from formats.pack import Pack, PackError, parse_pack
 from formats.settings import Credential, HubSettings, UnitSettings
 from formats.shelf import Shelf
-from hub import backup, boards, orders
+from hub import backup, boards, files, orders
 from hub.core import Hub
 from hub.database import Database
 from hub.history import GameRecord, TargetTally
@@ -33,7 +32,6 @@ from hub.store import Options
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
-BEFORE_RESTORE = "before-restore.zip"
 RESERVED_BYTES = 32 << 20
 _GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
 
@@ -52,8 +50,14 @@ class Office:
     def ask(self, question: Callable[[Hub], _T]) -> _T:
         return self.loop.call(question)
 
-    def order(self, order: orders.Order) -> None:
-        self.loop.call(lambda hub: hub.obey(order, time.monotonic()))
+    def order(self, order: orders.Order, first: Callable[[Hub], None] = lambda _: None) -> None:
+        """No step of the hub comes between `first` and the order."""
+
+        def obey(hub: Hub) -> None:
+            first(hub)
+            hub.obey(order, time.monotonic())
+
+        self.loop.call(obey)
         log.info("Done for the operator: %r", order)  # As a repr, a name cannot forge a line of the log.
 
     def set_date(self, unix_s: float) -> None:
@@ -69,10 +73,10 @@ class Office:
     def issue_unit(self) -> UnitSettings:
         """Pair a new unit, in the colour that is least used."""
         units = self.roster.units.values()
-        used, names = Counter(unit.colour for unit in units), {unit.name for unit in units}
+        used, names = Counter(unit.colour for unit in units), {unit.name.casefold() for unit in units}
         colour = min(Colour, key=lambda colour: used[colour])
         titles = (colour.title() + (f" {number}" if number > 1 else "") for number in count(1))
-        name = next(title for title in titles if title not in names)
+        name = next(title for title in titles if title.casefold() not in names)
         credential = Credential(
             id=f"{colour}-{secrets.token_hex(4)}",
             name=name,
@@ -84,7 +88,9 @@ class Office:
         return UnitSettings(pin=card.pin, network=card.network, wifi=card.wifi, unit=credential)
 
     def revoke_unit(self, unit: str) -> None:
-        self.order(orders.RevokeUnit(unit))
+        """Even with a full disk."""
+        self.order(orders.RevokeUnit(unit), first=lambda _: files.drop_ballast(self.data))
+        files.take_ballast(self.data)
 
     # Boards
 
@@ -103,10 +109,18 @@ class Office:
         self.order(orders.ActivateBoard(pack))
 
     def remove_board(self, pack: str) -> None:
-        with self._shelving:
-            self.order(orders.RemoveBoard(pack))
+        """The file goes first, since this is how a full disk is cured."""
+
+        def delete_its_file(hub: Hub) -> None:
+            boards.remove(hub.ledger.options, pack, hub.ledger.packs_needed())  # Which may refuse.
             if file := self._uploaded(pack):
-                file.unlink()
+                try:
+                    file.unlink()
+                except OSError as error:
+                    raise GazeError(f"The hub cannot delete that pack: {error.strerror}.") from error
+
+        with self._shelving:
+            self.order(orders.RemoveBoard(pack), first=delete_its_file)
 
     # History
 
@@ -140,8 +154,12 @@ class Office:
         with self._shelving, backup.open_backup(file) as reader:
             saved = reader.backup
             options = self._check_boards(reader)
-            boards.restore(self._options(), options)  # Refuse it before anything is written.
-            self._keep_what_a_restore_replaces()
+            # Whatever would refuse it does so before anything is written.
+            boards.restore(self._options(), options)
+            self.roster.merged_with(saved.pairings)
+            present = io.BytesIO()
+            self.back_up(present, with_packs=False)  # A restore removes no pack.
+            files.keep_before_restore(self.data, present.getvalue())
             for pack in options.boards:
                 if data := reader.pack(pack):
                     self._shelve(data)
@@ -166,14 +184,6 @@ class Office:
             found[pack] = replace(Board.of(content), off=board.off)
         active = options.active_pack if options.active_pack in found else None
         return replace(options, boards=found, active_pack=active)
-
-    def _keep_what_a_restore_replaces(self) -> None:
-        buffer = io.BytesIO()
-        self.back_up(buffer, with_packs=False)  # A restore removes no pack.
-        try:
-            write_atomically(self.data / BEFORE_RESTORE, buffer.getvalue(), mode=0o600)
-        except OSError as error:
-            raise GazeError(f"The hub cannot save: {error.strerror}. Nothing was changed.") from error
 
     def _options(self) -> Options:
         return self.ask(lambda hub: hub.ledger.options)

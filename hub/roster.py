@@ -9,9 +9,10 @@ import logging
 import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from formats.errors import GazeError
@@ -26,6 +27,8 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 MAX_UNITS = 512
+_TURNS_TEXT = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # The text after the name too.
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that have no ink.
 
 
 class Paired(Struct, frozen=True):
@@ -36,7 +39,7 @@ class Paired(Struct, frozen=True):
 
 
 class Pairings(Struct, frozen=True):
-    format: int = FORMAT
+    format: Annotated[int, Meta(ge=1, le=FORMAT)] = FORMAT
     paired: tuple[Paired, ...] = ()
     names: dict[UnitId, UnitName] = {}
     revoked: tuple[Paired, ...] = ()
@@ -54,6 +57,7 @@ class Roster:
         self.shut_out: frozenset[str] = frozenset()  # Paired, but kept off the broker for a while.
         self.notices: list[str] = []
         self.on_change: Callable[[], None] = lambda: None
+        self.unannounced: str | None = None
         self._kit = tuple(map(_paired, kit))
         self._file = file
         self._adopt(self._read(file) if file else Pairings())
@@ -74,8 +78,11 @@ class Roster:
             raise GazeError(f"A hub holds at most {MAX_UNITS} units. Revoke one first.")
         self._keep(replace(self.pairings, paired=(*self.pairings.paired, _paired(credential))))
 
-    def rename(self, unit: str, name: str) -> None:
-        self._keep(replace(self.pairings, names={**self.pairings.names, self.get(unit).id: clean_name(name)}))
+    def rename(self, unit: str, typed: str) -> None:
+        name = clean_name(typed)
+        if any(other.name.casefold() == name.casefold() for other in self.units.values() if other.id != unit):
+            raise GazeError("Another unit has that name, and results could not tell the two apart.")
+        self._keep(replace(self.pairings, names={**self.pairings.names, self.get(unit).id: name}))
 
     def revoke(self, unit: str) -> None:
         old = self.pairings
@@ -84,20 +91,33 @@ class Roster:
         self._keep(Pairings(FORMAT, paired, names, (*old.revoked, self.get(unit))))
 
     def restore(self, backup: Pairings) -> None:
+        self._keep(self.merged_with(backup))
+
+    def merged_with(self, backup: Pairings) -> Pairings:
         """Units paired since the backup stay paired, and those revoked since stay revoked."""
         old = self.pairings
         revoked = {unit.password_hash: unit for unit in (*backup.revoked, *old.revoked)}
         paired = {u.id: u for u in (*backup.paired, *old.paired) if u.password_hash not in revoked}
+        if len(paired.keys() | self.units.keys()) > MAX_UNITS:
+            raise GazeError(f"A hub holds at most {MAX_UNITS} units, and that backup would bring it more.")
         names = {unit: name for unit, name in old.names.items() if unit in paired} | backup.names
-        self._keep(Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values())))
+        return Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values()))
 
     def set_shut_out(self, units: Iterable[str]) -> None:
         """Not saved: a hub that starts lets everyone in."""
         self.shut_out = frozenset(units)
+        self.announce()
+
+    def announce(self) -> None:
+        """Call `on_change`. If it fails the change still holds, and `unannounced` says why until it works."""
         try:
             self.on_change()
         except GazeError as error:
-            log.error("%s", error)
+            if not self.unannounced:
+                log.error("%s", error)
+            self.unannounced = str(error)
+        else:
+            self.unannounced = None
 
     def get(self, unit: str) -> Paired:
         if unit not in self.units:
@@ -114,7 +134,7 @@ class Roster:
             except OSError as error:
                 raise GazeError(f"The hub cannot save its pairings: {error.strerror}.") from error
         self._adopt(pairings)
-        self.on_change()
+        self.announce()
 
     def _adopt(self, pairings: Pairings) -> None:
         revoked = {unit.password_hash for unit in pairings.revoked}
@@ -145,8 +165,12 @@ def clean_name(typed: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
     if not 1 <= len(name) <= MAX_UNIT_NAME_LENGTH:
         raise GazeError(f"A name has 1 to {MAX_UNIT_NAME_LENGTH} characters.")
-    if any(unicodedata.category(c) in ("Cc", "Cs") or "\u202a" <= c <= "\u202e" for c in name):
+    if any(
+        unicodedata.category(c) in ("Cc", "Cs") or unicodedata.bidirectional(c) in _TURNS_TEXT for c in name
+    ):
         raise GazeError("A name cannot hold control characters.")
+    if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
+        raise GazeError("A name needs something that can be seen.")
     return name
 
 

@@ -28,6 +28,7 @@ from hub import boards, mosquitto, orders
 from hub.console.server import ConsoleServer, listen
 from hub.core import SUBSCRIPTIONS, WILL, Hub
 from hub.database import Database
+from hub.files import take_ballast
 from hub.loop import Loop
 from hub.office import Office
 from hub.pairing import PairingWindow
@@ -140,6 +141,7 @@ class HubService:
                 shelf.add(file.read_bytes(), source=str(file))
         except OSError as error:
             raise GazeError(f"Cannot use the data folder {self._data}: {error.strerror}.") from error
+        take_ballast(self._data)
         return board
 
     def _open_roster(self) -> Roster:
@@ -152,10 +154,7 @@ class HubService:
                 ask_system(Request.RELOAD_BROKER)
 
         roster.on_change = tell_broker
-        try:
-            tell_broker()
-        except GazeError as error:
-            self._report(str(error))
+        roster.announce()
         return roster
 
     def _do_without_lost_packs(self, hub: Hub, shelf: Shelf) -> None:

@@ -73,7 +73,7 @@ class _Unit:
     def _on_message(self, _client: Client, _userdata: object, message: MQTTMessage) -> None:
         if message.topic == HUB_PRESENCE:
             return
-        self.view = view = decode(message.payload, View)
+        self.view = view = decode(bytes(message.payload), View)
         if self.pending and view.answer and view.answer.command == self.pending[0]:
             (_, sent_s, tally), self.pending = self.pending, None
             tally.answer_s.append(time.perf_counter() - sent_s)
@@ -152,7 +152,8 @@ class Crowd:
     def _every(self, period_s: float, until_s: float, job: Callable[..., object], *arguments: Any) -> None:
         """At a random phase."""
         first_s = time.perf_counter() + self._random.uniform(0, period_s)
-        heapq.heappush(self._jobs, (first_s, next(self._order), period_s, until_s, partial(job, *arguments)))
+        bound: Callable[[], object] = partial(job, *arguments)
+        heapq.heappush(self._jobs, (first_s, next(self._order), period_s, until_s, bound))
 
     def _serve_until(self, done: Callable[[], bool]) -> None:
         self._serve(done, _PATIENCE_S)

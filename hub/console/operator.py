@@ -19,8 +19,9 @@ from hub import orders
 from hub.backup import MAX_BACKUP_BYTES
 from hub.console import http, reports, tables
 from hub.console.support import RecentLog, full_status, support_bundle, zipped
+from hub.files import kept_files
 from hub.mosquitto import broker_files
-from hub.office import BEFORE_RESTORE, Office
+from hub.office import Office
 from hub.pairing import PairingWindow
 
 _T = TypeVar("_T")
@@ -56,7 +57,9 @@ class Operator:
             web.post("/api/date", _acting(_Date, lambda date: office.set_date(date.unix_s))),
             web.post("/api/units/rename", _acting(orders.RenameUnit, office.order)),
             web.post("/api/units/identify", _acting(orders.IdentifyUnit, office.order)),
-            web.post("/api/units/revoke", _acting(orders.RevokeUnit, office.order)),
+            web.post(
+                "/api/units/revoke", _acting(orders.RevokeUnit, lambda said: office.revoke_unit(said.unit))
+            ),
             web.post("/api/units/new", self.new_unit),
             web.post("/api/pairing/open", _acting(dict, lambda _: window.open())),
             web.post("/api/pairing/close", _acting(dict, lambda _: window.close())),
@@ -75,7 +78,7 @@ class Operator:
             web.get("/api/targets", self.targets),
             web.get("/api/targets.csv", self.targets_csv),
             web.get("/api/backup.zip", self.backup),
-            web.get("/api/before-restore.zip", self.before_restore),
+            web.get("/api/kept/{name}", self.kept),
             web.post("/api/restore", self.restore),
             web.get("/api/support.zip", self.support),
             web.get("/api/broker.zip", self.broker),
@@ -84,8 +87,7 @@ class Operator:
 
     async def status(self, _: web.Request) -> web.Response:
         status = await asyncio.to_thread(full_status, self._office)
-        can_undo = (self._office.data / BEFORE_RESTORE).exists()
-        return http.json(status | {"pairing": asdict(self._window.status()), "before_restore": can_undo})
+        return http.json(status | {"pairing": asdict(self._window.status())})
 
     async def new_unit(self, _: web.Request) -> web.Response:
         settings = await asyncio.to_thread(self._office.issue_unit)
@@ -133,10 +135,11 @@ class Operator:
                 raise
         return response
 
-    async def before_restore(self, _: web.Request) -> web.StreamResponse:
-        return web.FileResponse(
-            self._office.data / BEFORE_RESTORE, headers=http.attachment(BEFORE_RESTORE, _ZIP)
-        )
+    async def kept(self, request: web.Request) -> web.StreamResponse:
+        file = kept_files(self._office.data).get(request.match_info["name"])
+        if file is None:
+            raise web.HTTPNotFound
+        return web.FileResponse(file, headers=http.attachment(file.name, "application/octet-stream"))
 
     async def restore(self, request: web.Request) -> web.Response:
         async with self._large_file:

@@ -24,6 +24,7 @@ _PAGES = {"/": "scoreboard.html", "/console": "console.html"}
 SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
 RECENT_RESULTS = 5
 THUMBNAIL_PX = 192
+THUMBNAIL_BYTES = 64 << 10
 
 
 class Public:
@@ -97,6 +98,9 @@ class Public:
 
 
 def _thumbnail(picture: bytes) -> bytes:
+    """A PNG. One that is light enough already spares the Pi its decoding."""
+    if picture.startswith(b"\x89PNG") and len(picture) <= THUMBNAIL_BYTES:
+        return picture
     with Image.open(io.BytesIO(picture)) as image:
         small = image.convert("RGBA")
     small.thumbnail((THUMBNAIL_PX, THUMBNAIL_PX))

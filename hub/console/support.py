@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from hub.console import reports
+from hub.files import kept_files
 from hub.office import Office
 
 LOG_LINES = 2000
@@ -35,8 +36,12 @@ class RecentLog(logging.Handler):
 
 def full_status(office: Office) -> reports.Json:
     network = office.settings.network
+    behind = [f"{why} The hub keeps trying."] if (why := office.roster.unannounced) else []
     return office.ask(reports.status) | {
-        "notices": [*office.database.notices, *office.roster.notices, *office.notices],
+        "notices": [*office.database.notices, *office.roster.notices, *office.notices, *behind],
+        "kept": [
+            {"name": name, "bytes": file.stat().st_size} for name, file in kept_files(office.data).items()
+        ],
         "free_bytes": shutil.disk_usage(office.data).free,
         "outside_broker": network.broker_host and f"{network.broker_host}:{network.broker_port}",
     }

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timezone
 from typing import Any
@@ -16,6 +17,8 @@ TARGET_COLUMNS = (
     *("board", "pack", "target", "name", "difficulty"),
     *("hunts", "finds", "find_rate", "mean_find_s", "misses", "abandons"),
 )
+# A spreadsheet runs a cell that begins so. Set to another language, it also starts cells after `;` or a tab.
+_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])""")
 
 
 def games_csv(games: Iterable[tuple[int, GameRecord]], zone: timezone) -> bytes:
@@ -53,9 +56,4 @@ def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def _as_text(cell: object) -> object:
-    """A spreadsheet would run a name that begins like a formula."""
-    if isinstance(cell, str) and (
-        cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-    ):
-        return f"'{cell}"
-    return cell
+    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell

@@ -83,12 +83,43 @@ def test_a_renamed_unit_is_renamed_on_its_rivals_screens(table):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "   ", "x" * 17, "a\x00b", "a\x1b[31m", "\ud800", "a\u202eb"], ids=ascii
+    "name",
+    ["", "   ", "x" * 17, "a\x00b", "a\x1b[31m", "\ud800", "a\u202eb", "a\u2066", "\u200b", "\u3164"],
+    ids=ascii,
 )
 def test_a_name_that_units_could_not_show_is_refused(table, name):
     with pytest.raises(GazeError, match="A name"):
         table.order(orders.RenameUnit("red", name))
     assert table.players["red"].view.name == "Red"
+
+
+def test_two_units_cannot_be_given_one_name(table):
+    table.order(orders.RenameUnit("red", "RED"))
+    with pytest.raises(GazeError, match="Another unit has that name"):
+        table.order(orders.RenameUnit("red", "blue"))
+
+
+def test_a_unit_is_revoked_even_while_games_cannot_be_saved(table):
+    red, blue = table.hunt(HARD, EASY)
+    table.store.full = True
+    table.order(orders.RevokeUnit("red"))
+    table.store.full = False
+    assert red.shoot() is None
+    table.wait(1)
+    assert blue.sees.winner == "blue"
+
+
+def test_a_broker_that_could_not_be_told_of_a_revocation_is_told_later(table):
+    def full_disk():
+        raise GazeError("No space.")
+
+    table.roster.on_change = full_disk
+    table.order(orders.RevokeUnit("red"))
+    assert table.roster.unannounced == "No space."
+    told = []
+    table.roster.on_change = lambda: told.append("red" in table.roster.units)
+    table.wait(10)
+    assert (told, table.roster.unannounced) == ([False], None)
 
 
 def test_identify_reaches_that_unit_alone_for_ten_seconds(table):
@@ -193,7 +224,9 @@ def test_a_damaged_first_choice_is_made_again_with_time_to_make_it(table):
     assert (type(red.sees), red.sees.auto_pick_in_s) == (m.Offer, 60)
 
 
-def test_a_contender_whose_medium_is_damaged_gets_another(table):
+@pytest.mark.parametrize("seed", range(12))
+def test_a_contender_whose_medium_is_damaged_gets_another(seed):
+    table = Table(seed=seed)
     red, blue = table.tie(2)
     damaged, blues = red.target, blue.sees
     switch_off(table, damaged)

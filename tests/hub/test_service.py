@@ -3,9 +3,11 @@
 import json
 import os
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
@@ -64,6 +66,18 @@ def test_pairings_outlive_a_damaged_database_and_the_console_tells_of_it(venue):
     assert [unit["name"] for unit in status["units"]] == ["Red", "Blue", "Yellow", "Green"]
     assert status["units"][3]["id"] != "green"
     assert "games.damaged-1.db" in status["notices"][0]
+    assert venue.operator().get("/api/kept/games.damaged-1.db").body == b"\xff" * 9000
+
+
+def test_while_the_hub_cannot_save_removing_a_board_still_frees_its_room(venue):
+    operator = venue.operator()
+    pack = operator.post("/api/boards/upload", small_pack(name="Other")).json["pack"]
+    with closing(sqlite3.connect(venue.data / "games.db", timeout=30)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        operator.post("/api/boards/remove", {"pack": pack})
+    assert not (venue.data / "packs" / f"{pack}.gaze").exists()
+    venue.restart()
+    assert len(venue.operator().get("/api/status").json["boards"]) == 1
 
 
 def test_a_damaged_active_pack_gives_way_to_the_hubs_own_until_it_is_uploaded_again(venue):

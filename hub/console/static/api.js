@@ -55,9 +55,9 @@ export function toast(text, refused = false) {
 }
 
 /** Resolves to whether the operator pressed `verb`. `field` is an input for them to fill in first. */
-export function ask(question, detail, verb, field = null) {
+export function ask(question, detail, verb, { field = null, harmless = false } = {}) {
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
-  const agree = h("button.primary", { value: "yes", class: !field && "danger" }, verb);
+  const agree = h("button.primary", { value: "yes", class: !harmless && "danger" }, verb);
   const text = [h("h3", { id: "question" }, question), h("p.quiet", null, detail)];
   dialog.replaceChildren(h("form.card", { method: "dialog" }, text, field, h(".actions", null, cancel, agree)));
   dialog.returnValue = "";

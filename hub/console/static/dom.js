@@ -12,6 +12,8 @@ export function h(selector, attributes, ...children) {
     else if (name.startsWith("on")) element[name] = value;
     else element.setAttribute(name, value === true ? "" : value);
   }
+  // A picture that failed, as while the hub restarts, is asked for again by a later `show`.
+  if (tag === "img") element.onerror = () => setTimeout(() => element.removeAttribute("src"), 10000);
   element.append(...present(children));
   return element;
 }

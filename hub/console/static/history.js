@@ -3,11 +3,14 @@ import { actions, button, choice, date, download, note } from "./controls.js";
 import { h } from "./dom.js";
 import { count, disc, ENDINGS, minutes } from "./words.js";
 
+const percent = (rate) => `${Math.round(rate * 100)}%`;
+
+// The chart starts with the targets that give most trouble: those with the highest value times `worst`.
 const MEASURES = {
-  find_rate: { label: "Found", about: "The share of its hunts that ended in a find.", say: (rate) => `${Math.round(rate * 100)}%` },
-  mean_find_s: { label: "Time", about: "The mean time to find it, in minutes and seconds.", say: minutes },
-  misses: { label: "Misses", about: "Photos of it that were refused.", say: String },
-  abandons: { label: "Abandons", about: "How often the red cross was used on it.", say: String },
+  find_rate: { label: "Found", about: "The share of its hunts that ended in a find.", say: percent, worst: -1 },
+  mean_find_s: { label: "Time", about: "The mean time to find it, in minutes and seconds.", say: minutes, worst: 1 },
+  misses: { label: "Misses", about: "Photos of it that were refused.", say: String, worst: 1 },
+  abandons: { label: "Abandons", about: "How often the red cross was used on it.", say: String, worst: 1 },
 };
 
 const view = { measure: "find_rate", pages: [], games: null, more: false, targets: [] };
@@ -79,7 +82,7 @@ function chart(targets, status, redraw) {
     h("h3", null, `Targets of ${board} `, h("span.quiet.small", null, pack.slice(0, 8))),
     choice("Measure", options, measure, (key) => ((view.measure = key), redraw())),
     note(MEASURES[measure].about),
-    h("ol.chart", null, [...targets].sort((a, b) => (b[measure] ?? -1) - (a[measure] ?? -1)).map(bar)),
+    h("ol.chart", null, [...targets].sort((a, b) => MEASURES[measure].worst * ((b[measure] ?? 0) - (a[measure] ?? 0))).map(bar)),
     actions(download("Targets as CSV", "/api/targets.csv")),
   );
 }

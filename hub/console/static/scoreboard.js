@@ -4,7 +4,7 @@ import { capital, disc, doing, phase } from "./words.js";
 const ROOMS_A_PAGE = 4;
 const PAGE_MS = 8000;
 // By the number of rooms shown: how many columns, and how large.
-const LAYOUTS = [null, [1, 2.15], [2, 1.3], [2, 1.1], [2, 1.1]];
+const LAYOUTS = [null, [1, 2.15], [2, 1.25], [2, 1.1], [2, 1.1]];
 
 const [main, footer, note] = ["main", "footer", "#note"].map((selector) => document.querySelector(selector));
 
@@ -24,8 +24,8 @@ function draw(board) {
   const rooms = board.rooms.slice(page * ROOMS_A_PAGE, (page + 1) * ROOMS_A_PAGE);
   show(note, [board.paused && pages && "Play is paused", pages > 1 && `Page ${page + 1} of ${pages}`].filter(Boolean).join(" · "));
   if (pages) {
-    const [columns, scale] = LAYOUTS[pages > 1 ? ROOMS_A_PAGE : rooms.length];
-    show(main, h(".rooms", { vars: { columns, scale } }, rooms.map((room) => roomCard(room, board))));
+    const [columns, scale] = LAYOUTS[rooms.length];
+    show(main, h(".rooms", { vars: { columns, scale }, class: rooms.length === 2 && "tall" }, rooms.map((room) => roomCard(room, board))));
   } else {
     show(main, invitation(board));
   }

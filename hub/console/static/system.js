@@ -3,6 +3,8 @@ import { actions, button, card, download, facts, note, upload } from "./controls
 import { h } from "./dom.js";
 import { capital } from "./words.js";
 
+const megabytes = (bytes) => `${(bytes / 1e6).toLocaleString(undefined, { maximumFractionDigits: 1 })} MB`;
+
 export function system(status) {
   const dropped = Object.entries(status.dropped).map(([why, number]) => [capital(why.replace(/_/g, " ")), number]);
   return [
@@ -12,7 +14,7 @@ export function system(status) {
       facts(
         ["Version", status.version],
         ["Broker", status.broker_connected ? "Connected" : ["Not connected"]],
-        ["Free on the card", `${Math.floor(status.free_bytes / 1e6).toLocaleString()} MB`],
+        ["Free on the card", megabytes(status.free_bytes)],
       ),
       note("Messages dropped since the hub started"),
       facts(...dropped),
@@ -21,8 +23,13 @@ export function system(status) {
       "Backup",
       note("Units, house rules, boards and history. It holds no password: keep the kit’s gaze.toml files too."),
       actions(download("Download a backup", "/api/backup.zip"), upload("Restore a backup", restore)),
-      status.before_restore && note(h("a", { href: "/api/before-restore.zip", download: true }, "The hub as it was before the last restore")),
     ),
+    status.kept.length > 0 &&
+      card(
+        "Files put by",
+        note("Damaged files, and the hub as it was before each of its last restores. To undo a restore, restore its file."),
+        status.kept.map(({ name, bytes }) => h("p", null, h("a", { href: `/api/kept/${name}`, download: true }, name), ` ${megabytes(bytes)}`)),
+      ),
     card(
       "Support",
       note("The hub’s state and recent log, without secrets, to send to whoever helps you."),

@@ -1,7 +1,7 @@
 import { ask, order } from "./api.js";
 import { actions, button, card, facts, note } from "./controls.js";
 import { h } from "./dom.js";
-import { count, disc, minutes } from "./words.js";
+import { capital, count, disc, minutes } from "./words.js";
 
 const LOW_BATTERY_PERCENT = 20;
 const WEAK_SIGNAL_DBM = -75;
@@ -12,37 +12,38 @@ export function units(status) {
   const online = status.units.filter((unit) => unit.online).length;
   return [
     h("h2", null, "Units ", h("span.quiet.small", null, `${online} of ${status.units.length} online`)),
-    status.units.map((unit) => unitCard(unit, status.version)),
-    h("h2", null, "Add a unit"),
     pairingCard(status),
+    status.units.map((unit) => unitCard(unit, status)),
   ];
 }
 
-function unitCard(unit, hubVersion) {
+function unitCard(unit, { version: hubVersion, outside_broker }) {
   const { battery_percent: battery, signal_dbm: signal, version, name } = unit;
-  const where = unit.room ? `In room ${unit.room}` : "In no room";
+  const where = unit.room ? `in room ${unit.room}` : "in no room";
   return h(
     "section.card.unit",
-    null,
+    { class: !unit.online && "offline" },
     h(
       ".row",
       null,
       disc(unit),
-      h(".grow", null, h("h3.clip", null, name), note(`${where} · ${unit.colour_name} · id ${unit.id}`)),
+      h(".grow", null, h("h3.clip", null, name), note(`${capital(unit.colour_name)} · ${where}`)),
       h("span.tag", { class: unit.online ? "good" : "quiet" }, unit.online ? "Online" : "Offline"),
     ),
+    !unit.online && unit.camera && note("When it was last heard:"),
     facts(
       ["Battery", battery == null ? UNKNOWN : battery <= LOW_BATTERY_PERCENT ? [`${battery}% low`] : `${battery}%`],
       ["Signal", signal == null ? UNKNOWN : signal <= WEAK_SIGNAL_DBM ? [`${signal} dBm weak`] : `${signal} dBm`],
       ["Camera", CAMERA[unit.camera] ?? UNKNOWN],
       ["Version", !version ? UNKNOWN : version === hubVersion ? version : [`${version} ≠ hub`]],
     ),
+    unit.id !== name.toLowerCase() && note(`Its id in logs and settings: ${unit.id}`),
     unit.shut_out && h("p.bad", null, "Shut out for a minute: it flooded the hub. Restart it, or revoke it."),
     unit.dropped > 0 && note(`${count(unit.dropped, "message")} dropped since the hub started.`),
     actions(
       button("Identify", () => identify(unit), { name: `Identify ${name}` }),
       button("Rename", () => rename(unit), { name: `Rename ${name}` }),
-      button("Revoke", () => revoke(unit), { name: `Revoke ${name}`, style: "danger" }),
+      button("Revoke", () => revoke(unit, outside_broker), { name: `Revoke ${name}`, style: "danger" }),
     ),
   );
 }
@@ -54,27 +55,25 @@ function identify({ id, name, online }) {
 
 async function rename({ id, name }) {
   const field = h("input", { value: name, maxlength: 16, required: true, "aria-label": "Name" });
-  if (await ask(`Rename ${name}`, "Players see this name. Up to 16 characters.", "Rename", field)) {
+  if (await ask(`Rename ${name}`, "Players see this name. Up to 16 characters, in Latin, Greek or Cyrillic script.", "Rename", { field, harmless: true })) {
     order("/api/units/rename", { unit: id, name: field.value });
   }
 }
 
-async function revoke({ id, name }) {
-  const detail = "It is locked out at once and leaves its game. To use it again, pair it afresh.";
+async function revoke({ id, name }, outsideBroker) {
+  const lock = outsideBroker ? `The hub ignores it at once, and ${outsideBroker} needs the new broker files.` : "It is locked out at once.";
+  const detail = `${lock} It leaves its game. To use it again, pair it afresh.`;
   if (await ask(`Revoke ${name}?`, detail, "Revoke")) order("/api/units/revoke", { unit: id }, `${name} is revoked.`);
 }
 
 function pairingCard({ pairing, outside_broker }) {
-  const unavailable = pairing.stage === "unavailable";
-  return [
-    card("Over Bluetooth", pairingStep(pairing), pairing.note && h("p", { class: unavailable && "bad" }, pairing.note)),
-    card(
-      "With a file",
-      note("This adds a unit and gives you its settings. Copy the file onto the boot partition of the unit’s card."),
-      outside_broker && note(`However it is added, ${outside_broker} then needs the new broker files, from Hub.`),
-      actions(button("Download a new gaze.toml", downloadSettings, { style: unavailable && "primary" })),
-    ),
-  ];
+  return h(
+    "section.card.wide",
+    null,
+    pairing.note && h("p", { class: pairing.stage === "unavailable" && "bad" }, pairing.note),
+    pairingStep(pairing),
+    outside_broker && note(`After adding a unit, give ${outside_broker} the new broker files, from Hub.`),
+  );
 }
 
 function pairingStep({ stage, code, closes_in_s, unit }) {
@@ -93,14 +92,18 @@ function pairingStep({ stage, code, closes_in_s, unit }) {
     case "confirmed":
       return [h("p", null, "Now confirm it on the unit."), shown, cancel];
     case "unavailable":
-      return actions(button("Try again", step("open")));
+      return actions(button("Try again", step("open")), button("Download a new gaze.toml", downloadSettings, { style: "primary" }));
     default:
       return [
         stage === "paired" && h("p.good", null, `${unit} is paired.`),
-        note("Switch on a freshly flashed unit, then compare the code on its screen with the one here."),
-        actions(button("Pair a unit", step("open"), { style: "primary" })),
+        actions(button("Pair a unit", step("open"), { style: "primary" }), button("By file", offerSettings)),
       ];
   }
+}
+
+async function offerSettings() {
+  const detail = "You get its gaze.toml. Copy that onto the boot partition of a freshly flashed card.";
+  if (await ask("Add a unit without Bluetooth?", detail, "Add and download", { harmless: true })) downloadSettings();
 }
 
 async function downloadSettings() {

@@ -177,6 +177,14 @@ def test_a_hub_that_cannot_advertise_says_so_and_offers_the_file(page, venue, ai
     assert venue.service.office.roster.admits(spare.id, spare.password)
 
 
+def test_a_unit_can_be_added_by_file_without_trying_bluetooth(page, venue):
+    sign_in(page, venue, "Units")
+    press(page, "By file")
+    with page.expect_download() as download:
+        confirm(page, "Add and download")
+    expect(page.locator(".unit h3").last).to_have_text(read_settings(download.value.path()).unit.name)
+
+
 def test_games_are_ended_players_removed_and_house_rules_set(page, venue):
     red, blue, _ = venue.hunt(EASY, EASY, EASY)
     sign_in(page, venue, "Games")
@@ -234,7 +242,7 @@ def test_history_has_results_dates_a_bar_chart_and_csv(page, venue):
     press(page, "Older")
     expect(page.locator(".result")).to_contain_text([re.compile("Blue: 8 ★.*Date unknown · Won on points")])
 
-    expect(page.locator(".chart b")).to_have_text(["100%"] * 4 + ["0%"])
+    expect(page.locator(".chart b")).to_have_text(["0%"] + ["100%"] * 4)
     press(page, "Abandons")
     expect(page.locator(".chart li").first).to_contain_text(abandoned)
     shares = page.locator(".bar").evaluate_all(

@@ -11,6 +11,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from formats import messages as m
 from formats.pack import MAX_PACK_BYTES, parse_pack
@@ -59,7 +60,7 @@ def test_every_route_of_the_operators_needs_the_password_and_every_change_the_cs
     routes = Operator(venue.service.office, None, None).routes()
     for route in routes:
         if route.method == "GET":
-            assert stranger.get(route.path).status == 401, route
+            assert stranger.get(route.path.format(name="x")).status == 401, route
         else:
             assert stranger.post(route.path, headers={"X-Gaze-CSRF": operator.csrf}).status == 401, route
             for token in ("", venue.operator().csrf):
@@ -177,6 +178,13 @@ def test_a_pack_may_not_take_the_room_that_games_need(venue, monkeypatch):
     )
 
 
+def test_a_heavy_picture_is_scaled_down_for_the_phone(venue, monkeypatch):
+    monkeypatch.setattr("hub.console.public.THUMBNAIL_BYTES", 0)
+    monkeypatch.setattr("hub.console.public.THUMBNAIL_PX", 16)
+    picture = venue.operator().get(f"/pictures/{venue.players['red'].view.pack}/easy1").body
+    assert Image.open(io.BytesIO(picture)).size == (16, 16)
+
+
 def test_a_removed_board_frees_its_file(venue):
     operator = venue.operator()
     pack = operator.post("/api/boards/upload", small_pack(name="Other")).json["pack"]
@@ -207,13 +215,13 @@ def test_games_are_dated_from_the_operators_browser_or_marked_unknown(venue):
 
 def test_the_csv_files_have_the_figures_and_keep_names_as_text(venue):
     operator = venue.operator()
-    operator.post("/api/units/rename", {"unit": "red", "name": '=1+1,"é"'})
+    operator.post("/api/units/rename", {"unit": "red", "name": '=1,"é";-2'})
     pack = operator.post("/api/boards/upload", small_pack(name="@SUM(A1)\nB")).json["pack"]
     operator.post("/api/boards/activate", {"pack": pack})
     play_a_game(venue)
     games, targets = rows(operator.get("/api/games.csv")), rows(operator.get("/api/targets.csv"))
     assert [(row["player"], row["winner"], row["score"], row["shots"]) for row in games] == [
-        ('\'=1+1,"é"', "yes", "8", "4"),
+        ("'=1,\"é\";'-2", "yes", "8", "4"),
         ("Blue", "no", "7", "2"),
     ]
     assert {row["board"] for row in games + targets} == {"'@SUM(A1)\nB"}
@@ -273,7 +281,15 @@ def test_a_restore_keeps_running_games_and_revocations_and_can_itself_be_undone(
     assert red.seat.score == 14
     assert operator.get("/api/games").json["games"] == []
     assert "green" not in (venue.data / "broker/passwords").read_text()
-    assert operator.post("/api/restore", operator.get("/api/before-restore.zip").body).json == {"games": 1}
+    operator.post("/api/restore", backup)
+    assert operator.post("/api/restore", operator.get("/api/kept/before-restore-1.zip").body).json == {
+        "games": 1
+    }
+    for _ in range(4):
+        operator.post("/api/restore", backup)
+    kept = [file["name"] for file in operator.get("/api/status").json["kept"]]
+    assert kept == [f"before-restore-{number}.zip" for number in range(3, 8)]
+    assert operator.get("/api/kept/pairings.json").status == 404
 
 
 def test_a_pack_that_has_rotted_on_the_card_does_not_spoil_a_backup(venue):
@@ -306,7 +322,17 @@ def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(venue):
     play_a_game(venue)
     before, files = operator.get("/api/backup.zip").body, sorted(venue.data.rglob("*"))
     packs = [name for name in good if name.endswith(".gaze")]
+    content = json.loads(good["backup.json"])
+
+    def changed(**fields):
+        return zipped(good | {"backup.json": json.dumps(content | fields)})
+
+    crowd = [content["pairings"]["paired"][0] | {"id": f"unit{number}"} for number in range(512)]
     bad = [
+        (changed(tallies=content["tallies"] * 2), "tallied twice"),
+        (changed(tallies=[content["tallies"][0] | {"hunts": 2**53}]), "absurdly large"),
+        (changed(pairings={"format": 9}), "pairings.format"),
+        (changed(pairings={"paired": crowd}), "at most 512 units"),
         (b"", "not a ZIP file"),
         (SAMPLE.read_bytes()[:-50], "cut short"),
         (small_pack(), "no backup.json"),

@@ -105,6 +105,14 @@ def test_after_sixty_seconds_the_hub_picks_easy_for_whoever_has_not_chosen(table
     assert isinstance(red.sees, Hunt)
 
 
+def test_a_choice_after_the_sixty_seconds_is_too_late_even_before_the_next_tick(table):
+    red, _ = table.start(2)
+    table.wait(59.95)
+    table.now_s += 0.06
+    assert red.choose(HARD) is Outcome.STALE
+    assert red.sees.choice.difficulty is EASY
+
+
 def test_later_choices_wait_for_nobody_and_are_never_made_for_you(table):
     red, blue = table.hunt(EASY, EASY)
     red.shoot()
@@ -315,6 +323,17 @@ def test_after_three_minutes_there_are_new_mediums_where_any_are_left():
     assert blue.shoot(blues.hunt) is Outcome.STALE
 
 
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_no_medium_comes_twice_in_a_long_sudden_death(seed):
+    table = Table(seed=seed, units=2)
+    red, _ = table.tie(2)
+    given = []
+    for _ in range(6):
+        given.append(red.target)
+        table.wait(180, playing=[red])
+    assert (len(set(given)), red.target) == (6, given[-1])
+
+
 def test_a_contender_lost_for_sixty_seconds_forfeits(table):
     red, blue = table.tie(2)
     blue.drop_out()
@@ -332,6 +351,8 @@ def test_after_one_of_three_forfeits_the_other_two_play_on(table):
     blue.come_back()
     assert [type(player.sees) for player in (red, blue, yellow)] == [Hunt, Watching, Hunt]
     assert blue.shoot(hunt) is Outcome.TOO_LATE
+    red.shoot()
+    assert [seat.name for seat in red.sees.seats] == ["Red", "Yellow", "Blue"]
 
 
 def test_nobody_forfeits_while_no_contender_is_present(table):
@@ -486,6 +507,15 @@ def test_a_rematch_seats_those_who_ask_in_one_new_lobby(table):
         ("Yellow", 0, False),
         ("Red", 0, False),
     ]
+
+
+def test_hints_stay_on_for_a_rematch(table):
+    red, blue = table.lobby(2)
+    red.send(Hints(red.sees.lobby, True))
+    table.begin(red, blue)
+    blue.leave()
+    red.rematch()
+    assert red.seat.hints
 
 
 def test_whoever_asks_after_the_rematch_has_started_gets_a_lobby_of_their_own(table):

@@ -11,8 +11,8 @@ def add(commands: Commands) -> None:
     parser = commands.add_parser(
         "judge",
         help="judge photos with the unit's own matcher",
-        description="Judge photos with the unit's own matcher, and print a CSV with the columns photo, target, "
-        "verdict, reason, angle_deg and ms.",
+        description="Judge photos with the unit's own matcher, and print a CSV with the columns photo, "
+        "target, verdict, reason, angle_deg and ms.",
     )
     add_argument = parser.add_argument
     add_argument("pack", type=Path, metavar="PACK", help="the board's pack")

@@ -17,7 +17,7 @@ SHIPPED = "int8"
 
 @dataclass(frozen=True, slots=True)
 class Accuracy:
-    """`wrong` counts wrong verdicts by kind of shot. The angle's error and the weakest target are of good shots."""
+    """`wrong` counts mistakes by kind of shot. The angle's error and the weakest target are of good shots."""
 
     good: int
     good_accepted: int

@@ -1,7 +1,7 @@
 """The peak memory of a unit's work, measured in a process of its own.
 
-That process loads all of a unit's code but picamera2, keeps a camera's worth of frames, and hunts every target
-of the pack in turn with the viewfinder drawn.
+That process loads all of a unit's code but picamera2, keeps a camera's worth of frames, and hunts every
+target of the pack in turn with the viewfinder drawn.
 """
 
 import importlib
@@ -35,7 +35,7 @@ class Memory:
     def __str__(self) -> str:
         if self.peak_mb is None:
             return "Memory is measured on Linux only"
-        return f"Memory, peak      {self.peak_mb:7.1f} MB  of a unit's code hunting every target (at most {LIMIT_MB})"
+        return f"Memory, peak      {self.peak_mb:7.1f} MB  for a unit's code (at most {LIMIT_MB})"
 
 
 def measure_memory(pack_file: Path) -> Memory:

@@ -16,27 +16,24 @@ _FREE = {"AVERAGE_POOL_2D", "TANH"}
 
 @dataclass(frozen=True, slots=True)
 class ModelCost:
-    """A verdict runs the network once to search, and once for each view that it measures: on a good shot, one."""
+    """A verdict runs the network twice: once to search, and once on the turned view."""
 
     runtime: str
     size_kb: float
-    search_mmac: float
-    view_mmac: float
+    verdict_mmac: float
     float_tensors: int
 
     def __str__(self) -> str:
         kind = f"{self.float_tensors} float tensors" if self.float_tensors else "integers only"
-        return (
-            f"Model             {self.size_kb:7.1f} KB  {self.search_mmac:.0f} MMAC to search and "
-            f"{self.view_mmac:.0f} a view, {kind}, on {self.runtime}"
-        )
+        work = f"{self.verdict_mmac:.0f} MMAC a verdict"
+        return f"Model             {self.size_kb:7.1f} KB  {work}, {kind}, on {self.runtime}"
 
 
 def model_cost(model: Path = MODEL) -> ModelCost:
     module, runtime = load_runtime()
     # A delegate would keep the shapes between layers to itself.
     plain = module.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    mmacs = []
+    macs = 0
     for width, height in (SEARCH_SIZE, VIEW_SIZE):
         interpreter = module.Interpreter(
             model_content=model.read_bytes(), experimental_op_resolver_type=plain
@@ -45,13 +42,11 @@ def model_cost(model: Path = MODEL) -> ModelCost:
         interpreter.resize_tensor_input(interpreter.get_input_details()[0]["index"], shape)
         interpreter.allocate_tensors()
         tensors = {tensor["index"]: tensor for tensor in interpreter.get_tensor_details()}
-        macs = 0
         for operator in interpreter._get_ops_details():
             if operator["op_name"] == "CONV_2D":
                 kernel, output = tensors[operator["inputs"][1]], tensors[operator["outputs"][0]]
                 macs += math.prod(kernel["shape"].tolist()) * math.prod(output["shape"][1:3].tolist())
             elif operator["op_name"] not in _FREE:
                 raise ValueError(f"the cost of {operator['op_name']} is not known")
-        mmacs.append(macs / 1e6)
     floats = sum(not np.issubdtype(tensor["dtype"], np.integer) for tensor in tensors.values())
-    return ModelCost(runtime, model.stat().st_size / 1000, mmacs[0], mmacs[1], floats)
+    return ModelCost(runtime, model.stat().st_size / 1000, macs / 1e6, floats)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from device.infer.network import (
+    COARSE_DEPTH,
     COARSE_PX,
     FINE_PX,
     LEVELS_PER_LOG,
@@ -13,7 +14,7 @@ from device.infer.network import (
     Features,
     Floats,
     Pixels,
-    padded,
+    neighbourhoods,
     unit_length,
 )
 
@@ -39,9 +40,9 @@ class HandMadeEdges:
         xx, yy, xy = (cv2.transform(product, np.ones((1, 3))) for product in (x * x, y * y, x * y))
         tensor = cv2.merge([xx, yy, xy]) / (xx + yy + _FAINT_EDGE)[..., None]
         fine = _shrink(cv2.transform(cv2.GaussianBlur(tensor, (0, 0), 0.8), _DIRECTIONS), FINE_PX)
-        pooled = padded(_shrink(cv2.GaussianBlur(fine, (0, 0), 1.3), COARSE_PX // FINE_PX), 1)
-        quarters = [pooled[:-2, :-2], pooled[:-2, 2:], pooled[2:, :-2], pooled[2:, 2:]]
-        return Features(unit_length(6 * np.concatenate(quarters, 2)), fine)
+        pooled = _shrink(cv2.GaussianBlur(fine, (0, 0), 1.3), COARSE_PX // FINE_PX)
+        quarters = neighbourhoods(pooled, reach=1, step=2).reshape(*pooled.shape[:2], COARSE_DEPTH)
+        return Features(unit_length(6 * quarters), fine)
 
 
 def _shrink(field: cv2.typing.MatLike, ratio: int) -> Floats:

@@ -29,7 +29,7 @@ class Sample:
 
 
 def turned_references(pack: Pack, count: int) -> Iterator[Sample]:
-    """Good shots that need no renderer, so that a unit can make them: references, aimed off, rolled and noisy."""
+    """Good shots that a unit can make, with no renderer: references, aimed off, rolled and noisy."""
     rng = np.random.default_rng(0)
     for target_id in itertools.islice(itertools.cycle(pack.targets), count):
         viewpoint = read_viewpoint(pack, target_id)

@@ -24,7 +24,7 @@ _GROWTH_RUNS = 15
 
 @dataclass(frozen=True, slots=True)
 class Speed:
-    """Both ratios are to ORB's median. `growth` is a verdict's time with the most targets over that with one."""
+    """Both ratios are to ORB's median. `growth` is the time with the most targets over that with one."""
 
     shots: int
     accepted: int
@@ -38,9 +38,11 @@ class Speed:
 
     def __str__(self) -> str:
         return (
-            f"Verdict, median   {self.median_ms:7.2f} ms  {self.median_ratio:.2f} x ORB (at most {MEDIAN_LIMIT})\n"
+            f"Verdict, median   {self.median_ms:7.2f} ms  {self.median_ratio:.2f} x ORB "
+            f"(at most {MEDIAN_LIMIT})\n"
             f"Verdict, p99      {self.p99_ms:7.2f} ms  {self.p99_ratio:.2f} x ORB (at most {P99_LIMIT})\n"
-            f"ORB, median       {self.orb_ms:7.2f} ms  on the same {self.shots} good shots, {self.accepted} accepted\n"
+            f"ORB, median       {self.orb_ms:7.2f} ms  on the same {self.shots} good shots, "
+            f"{self.accepted} accepted\n"
             f"Preparing         {self.prepare_ms:7.2f} ms  once a target, then cached\n"
             f"With {MAX_TARGETS} targets  {self.growth:7.2f} x   the time with one"
         )

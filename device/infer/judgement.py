@@ -21,7 +21,7 @@ ZOOM_RANGE = (0.66, 1.5)
 # Shares of landmarks that must agree: to believe that the picture is there at all, and then to accept it.
 SEEN_SHARE = 0.22
 PICTURE_SHARE = 0.35
-BOARD_SHARE = 0.18
+BOARD_SHARE = 0.12
 RING_SHARE = 0.1
 
 COLDEST_DEG = 30

@@ -7,9 +7,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from device.infer.network import COARSE_PX, Describer, Floats, padded
+from device.infer.network import COARSE_PX, Describer, Floats, neighbourhoods
 from device.infer.optics import Photo, turn_towards
 
 SEARCH_SIZE = (160, 120)
@@ -99,9 +98,7 @@ def make_templates(
 def locate(coarse: Floats, templates: Floats, search: Search, focal_px: float) -> Sighting:
     """The best pose and place, each refined between the steps of its grid."""
     left, top = search.border_cells
-    area = padded(coarse, search.reach_cells)[top:-top, left:-left]
-    windows = sliding_window_view(area, (2 * search.reach_cells + 1,) * 2, axis=(0, 1))
-    taps = windows[..., :: search.tap_cells, :: search.tap_cells].transpose(0, 1, 3, 4, 2)
+    taps = neighbourhoods(coarse, search.reach_cells, search.tap_cells)[top:-top, left:-left]
     scores = taps.reshape(-1, templates.shape[1]) @ templates.T
     scores = scores.reshape(*taps.shape[:2], len(search.zooms), len(search.rolls))
     peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))

@@ -31,7 +31,7 @@ class Examination:
 class Matcher:
     """Judges shots of one pack's targets. It belongs to one thread.
 
-    `threads` is the network's. `cache` is a folder that keeps what `prepare` derives from one run to the next.
+    `threads` is the network's. `cache` is a folder that keeps what `prepare` derives, between runs.
     """
 
     def __init__(self, pack: Pack, *, threads: int = 1, cache: Path | None = None) -> None:

@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeAlias
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from formats.errors import GazeError
@@ -26,7 +27,7 @@ MARGIN_PX = 1  # The first layer reads this far around the area that it describe
 FINE_PX = 2
 COARSE_PX = 4
 FINE_DEPTH = 4
-COARSE_DEPTH = 24
+COARSE_DEPTH = 16
 PATCH_CELLS = 8
 LEVELS_PER_LOG = 96  # An input step is about 1% of brightness, and 256 steps span 14 to 1.
 PLAIN_LENGTH = 0.5  # A descriptor much shorter than this describes noise, and is left short.
@@ -59,7 +60,7 @@ def white_level(pixels: Pixels) -> float:
 
 
 def log_levels(pixels: Pixels, white: float) -> Pixels:
-    """Log brightness, in which a change of light only adds a constant. A toe keeps the shadows' noise down."""
+    """Log brightness, to which a change of light only adds a constant. A toe keeps shadows' noise down."""
     table = LEVELS_PER_LOG * np.log1p(_LEVELS / max(white / 11, 2)) + 0.5
     return np.asarray(cv2.LUT(pixels, np.minimum(table, 255).astype(np.uint8)))
 
@@ -71,11 +72,14 @@ def unit_length(descriptors: Floats) -> Floats:
     return descriptors
 
 
-def padded(field: Floats, cells: int) -> Floats:
-    """With a border of zeros, which match nothing. `np.pad` takes several times as long."""
-    result = np.zeros((field.shape[0] + 2 * cells, field.shape[1] + 2 * cells, field.shape[2]), np.float32)
-    result[cells:-cells, cells:-cells] = field
-    return result
+def neighbourhoods(field: Floats, reach: int, step: int = 1) -> Floats:
+    """A view [row, column, down, across, depth] of the cells around each cell, zero beyond the edge."""
+    height, width, depth = field.shape
+    padded = np.zeros((height + 2 * reach, width + 2 * reach, depth), np.float32)
+    padded[reach:-reach, reach:-reach] = field
+    side, (row, cell, value) = 2 * reach // step + 1, padded.strides
+    strides = row, cell, step * row, step * cell, value
+    return as_strided(padded, (height, width, side, side, depth), strides, writeable=False)
 
 
 def load_runtime() -> tuple[ModuleType, str]:

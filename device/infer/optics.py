@@ -26,7 +26,7 @@ class Photo:
         return self.pixels.shape[1], self.pixels.shape[0]
 
     def shrunk(self, scale: float) -> "Photo":
-        """Never enlarged. Averaging by areas is quick only for whole ratios, so a near one is taken instead."""
+        """Never enlarged. Averaging by areas is quick only for whole ratios, so a near one is preferred."""
         ratio = round(1 / scale) if abs(round(1 / scale) * scale - 1) < 0.25 else 1 / scale
         if ratio <= 1:
             return self

@@ -1,12 +1,13 @@
 """Step 4: from matched landmarks to where the camera stood.
 
-The reference's eye is the origin and the picture is at (0, 0, 1). A landmark on the ray `a` with inverse depth
-`d` is seen along `R a + d t`. No depth is known: each `d` is a shared slope plus a part of its own, which is
-solved in closed form under a mild prior. Gauss-Newton runs on the rest, with weights that forget wrong matches.
+The reference's eye is the origin and the picture is at (0, 0, 1). A landmark on the ray `a` with inverse
+depth `d` is seen along `R a + d t`. No depth is known: each `d` is a shared slope plus a relief of its own,
+which is solved in closed form under a mild prior. Gauss-Newton runs on the rest, with weights that forget
+wrong matches.
 
 Two views can mislead: a scene turned one way looks much like its hollow twin turned the other, and a step
-towards a sloping base looks like a step across an upright one. So several starts run side by side, as the rows
-of one array, and the likeliest wins.
+towards a sloping base looks like a step across an upright one. So several starts run side by side, as the
+rows of one array, and the likeliest wins.
 """
 
 import math
@@ -40,7 +41,7 @@ TAIL = 3.0  # Costs are squared errors in standard deviations; above this one th
 OUTLIER = 12.0
 TEMPERATURE = 4.0
 
-# The unknowns: a small extra rotation, then what `_Fit.rest` holds.
+# The unknowns: a small extra rotation, t, the slope across and down, and the lens's four faults.
 _SHIFT, _SLOPE, _FAULTS = np.s_[3:6], np.s_[6:8], np.s_[8:]
 _UNKNOWNS = 12
 _SPINS = np.array([np.cross(np.eye(3), axis) for axis in np.eye(3)])  # A rotation's derivatives.

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from device.infer.network import (
@@ -20,7 +19,7 @@ from device.infer.network import (
     PATCH_CELLS,
     Features,
     Floats,
-    padded,
+    neighbourhoods,
 )
 
 ON_PICTURE = 40
@@ -40,7 +39,7 @@ _FLAT_WINDOW = np.repeat(WINDOW, FINE_DEPTH)
 _SIDE = 2 * REACH_CELLS + 1
 _NEAR = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 _OFFSETS = np.stack(np.meshgrid(*2 * [np.arange(_SIDE) - REACH_CELLS]), -1).reshape(-1, 2)
-# Of two places that look alike, the nearer is the likelier. The rim only serves its neighbours' interpolation.
+# Of two places that look alike, the nearer is the likelier. The rim only serves to interpolate.
 _HANDICAP = np.where(np.abs(_OFFSETS).max(1) == REACH_CELLS, 2, 0.002 * (_OFFSETS**2).sum(1)).astype(
     np.float32
 )
@@ -50,8 +49,8 @@ _PATCH_X, _PATCH_Y = (grid.ravel() for grid in np.meshgrid(*2 * [np.arange(PATCH
 class Landmarks(NamedTuple):
     """Corners of the reference, one row each, the nearest to the picture's centre first.
 
-    `reach` is that distance, with 1 at the picture's edge. `probes` has three rows a landmark: times a patch of
-    unit length, the first gives the correlation, and the others how far the patch lies from the landmark.
+    `reach` is that distance, with 1 at the picture's edge. `probes` has three rows a landmark: times a patch
+    of unit length, the first gives the correlation, and the others how far the patch lies from the landmark.
     `looseness` is how little the patch resists a shift along each of its two `axes`.
     """
 
@@ -73,7 +72,7 @@ class Landmarks(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    """For each landmark, its best place in the view, and the correlations there of its patch and descriptor."""
+    """Each landmark's best place in the view, and the correlations there of its patch and descriptor."""
 
     places: Floats
     likeness: Floats
@@ -122,9 +121,7 @@ def follow(landmarks: Landmarks, features: Features) -> Matches:
 
 
 def _search(landmarks: Landmarks, coarse: Floats) -> tuple[Floats, Floats]:
-    windows = sliding_window_view(padded(coarse, REACH_CELLS), (_SIDE, _SIDE), axis=(0, 1)).transpose(
-        0, 1, 3, 4, 2
-    )
+    windows = neighbourhoods(coarse, REACH_CELLS)
     around = windows[landmarks.cells[:, 1], landmarks.cells[:, 0]].reshape(-1, _SIDE**2, COARSE_DEPTH)
     scores = (around @ landmarks.descriptors[..., None])[..., 0]
     best = (scores - _HANDICAP).argmax(1)

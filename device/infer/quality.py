@@ -1,4 +1,4 @@
-"""Faults of the photo itself. They only ever explain a miss: a poor photo that can be measured still counts."""
+"""Faults of the photo itself. They only explain a miss: a poor photo that can be measured still counts."""
 
 from collections.abc import Iterable
 

@@ -84,7 +84,7 @@ def derive_reference(describer: Describer, viewpoint: Viewpoint) -> Reference:
 
 
 class ReferenceCache:
-    """A folder of derived references. It only saves time, so a file that is damaged or unwritable is no error."""
+    """A folder of derived references. It only saves time, so a damaged or unwritable file is no error."""
 
     def __init__(self, folder: Path, pack_hash: str, describer_name: str) -> None:
         self._folder = folder

@@ -65,7 +65,7 @@ def card(rng: Generator, pixels: Pixels, picture_bgra: Pixels, centre: Floats, s
     sheet = cv2.copyMakeBorder(drawn, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=(235,) * 3)
     middle = np.array(sheet.shape[1::-1]) / 2
     scale = size_px / max(drawn.shape) * rng.uniform(0.9, 1.1)
-    hold = np.array(cv2.getRotationMatrix2D(middle.tolist(), rng.uniform(-10, 10), scale))
+    hold: Floats = np.array(cv2.getRotationMatrix2D(middle.tolist(), rng.uniform(-10, 10), scale), float)
     hold[:, 2] += centre - middle + rng.uniform(-20, 20, 2)
     size = pixels.shape[1::-1]
     return np.asarray(cv2.warpAffine(sheet, hold, size, pixels.copy(), borderMode=cv2.BORDER_TRANSPARENT))

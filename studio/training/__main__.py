@@ -1,4 +1,4 @@
-"""Render the scenes, train, and write the int8 model and its float twin. One thread, so that a seed repeats."""
+"""Render the scenes, train, and write the int8 model and its float twin. One thread, so a seed repeats."""
 
 import argparse
 import time

@@ -67,12 +67,12 @@ def _pair(rng: Generator, views: Views) -> tuple[Array, ...]:
 
 def _at_cell_centres(field: Array) -> Array:
     before, after = np.s_[1:CROP_PX:COARSE_PX], np.s_[2:CROP_PX:COARSE_PX]
-    return np.asarray(field[before, before] + field[after, after]) / 2
+    return np.asarray((field[before, before] + field[after, after]) / 2)
 
 
 def _spoil(rng: Generator, photo: Array, corner: Array, channels: Array, harshness: float) -> Array:
     x, y = corner
-    crop = photo[y : y + _INPUT_PX, x : x + _INPUT_PX].astype(np.float32)
+    crop: Array = photo[y : y + _INPUT_PX, x : x + _INPUT_PX].astype(np.float32)
     exposure = rng.uniform(0.15, 0.6) if rng.random() < 0.3 * harshness else rng.uniform(0.6, 1.3)
     crop = cv2.transform(crop, np.eye(3)[channels] * exposure * np.exp(rng.normal(0, 0.12, 3)))
     if rng.random() < 0.5 * harshness:

@@ -17,7 +17,7 @@ _WINDOW = np.outer(_TAPER, _TAPER)[..., None].astype(np.float32)
 
 
 def losses(coarse: Tensor, fine: Tensor, batch: Batch, jolts: Tensor) -> Tensor:
-    """Means of (search, alignment, recognition). `jolts` are the errors in pixels that alignment starts from."""
+    """Means of (search, alignment, recognition). Alignment starts `jolts` pixels from the truth."""
     each = tf.stack([_search(coarse, batch), *_alignment(fine, batch, jolts)])
     return tf.reduce_sum(each * batch.weights, (1, 2)) / (tf.reduce_sum(batch.weights) + 1)
 

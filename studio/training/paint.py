@@ -47,7 +47,8 @@ def texture(rng: Generator, side: int) -> Array:
 
 def clouds(rng: Generator, side: int, roughness: float) -> Array:
     """Fractal noise of unit spread. Each octave is `roughness` times as strong as the one below it."""
-    noise, cells, strength = np.zeros((3, 3), np.float32), 6, 1.0
+    noise: Array = np.zeros((3, 3), np.float32)
+    cells, strength = 6, 1.0
     while cells < side:
         noise = cv2.resize(noise, (cells, cells), interpolation=cv2.INTER_CUBIC)
         noise = noise + strength * rng.standard_normal((cells, cells), np.float32)

@@ -48,7 +48,7 @@ class _Camera:
 
 @dataclass(frozen=True, slots=True)
 class _Scene:
-    """Face 0 is the table, which changes from view to view, and face 1 the base. Lengths are in eye distances."""
+    """Face 0 is the table, which changes between views, and face 1 the base. The eye is 1 away."""
 
     faces: list[Array]
     solids: list[range]

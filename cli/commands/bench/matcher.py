@@ -14,7 +14,7 @@ def add(benchmarks: Commands) -> None:
     parser = benchmarks.add_parser(
         "matcher",
         help="time a verdict beside ORB, and measure its memory and accuracy",
-        description="With no options this runs on a unit too: it times shots made from the pack's references. "
+        description="With no options it runs on a unit too, timing shots made from the pack's references. "
         "--shots, --rendered and --hunts need a workstation.",
     )
     add_argument = parser.add_argument

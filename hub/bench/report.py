@@ -131,6 +131,9 @@ def describe(figures: Figures) -> str:
         return f"  {label:<28}{run['echo_p99_ms']:>7.1f}{run['commit_p99_ms']:>7.1f}{run['ratio']:>9.1f}"
 
     f = figures
+    caution = ""
+    if held_back := f["held_back"] + f["sd_card"]["held_back"]:
+        caution = f"\nThis machine fell behind, so the ratio says little: {held_back} commands were not sent when due."
     return f"""\
 {f["rooms"]} rooms of {MAX_PLAYERS} units, a command a second from each for {f["seconds"]} s
 {f["machine"]}
@@ -148,4 +151,4 @@ The hub's peak memory: {f["hub_peak_mb"] or "unknown"} MB (aim: under 100)
 CPU for a command: {f["cpu_per_command_ms"]} ms, {f["cpu_ratio_to_few_rooms"]} times that with \
 {FEW_ROOMS} rooms
 Start of the core with {growth.STORED_GAMES:,} stored games: {f["start_up_ms"]} ms, \
-{f["start_up_ratio_to_no_history"]} times that with none"""
+{f["start_up_ratio_to_no_history"]} times that with none{caution}"""

@@ -26,17 +26,19 @@ def design(
     pictures: Sequence[Picture], quota: Counter[Difficulty], seed: int, progress: Progress
 ) -> tuple[Board, Proof]:
     subjects = [Subject(picture.id, Artwork.of(picture.image), picture.difficulty) for picture in pictures]
+    misfits: Counter[str] = Counter()
     for attempt in range(_LAYOUTS):
         # NumPy keeps RandomState's numbers the same from release to release, which it does not for Generator.
         random = RandomState([seed, attempt])
         structure = printable_layout(random)
         try:
             return _place_and_prove(Planner(structure, subjects, quota, random), pictures, seed, progress)
-        except NoRoom:
-            continue
+        except NoRoom as error:
+            misfits.update(error.unplaced)
+    worst = max(pictures, key=lambda picture: misfits[picture.id])
     raise GazeError(
-        f"These {len(pictures)} pictures found no room on {_LAYOUTS} layouts of the board. Try another "
-        "--seed, or use fewer hard pictures, or cut the largest out from their backgrounds."
+        f"The pictures found no room on {_LAYOUTS} layouts of the board, {worst.path} least of all. "
+        "Replace it, try another --seed, or ask for fewer hard pictures."
     )
 
 

@@ -58,6 +58,10 @@ _ROUNDS = (
 class NoRoom(GazeError):
     """These solids cannot hold these pictures."""
 
+    def __init__(self, unplaced: set[str]) -> None:
+        super().__init__(f"The board has no room for {', '.join(sorted(unplaced))}.")
+        self.unplaced = unplaced
+
 
 @dataclass(frozen=True, eq=False)
 class Subject:
@@ -98,7 +102,7 @@ class Planner:
         self._random = random
         self._surface = Surface(structure)
         self._scout = Scout(structure, self._surface, random)
-        bulk = sum(stencil.reach.mean() for stencil in self._stencils.values())
+        bulk = sum(stencil.covered.mean() for stencil in self._stencils.values())
         self._span_deg = _SPAN_DEG[1] * min(1, math.sqrt(_ROOM_AT_FULL_SPAN / bulk))
         turns = sorted(((n + 0.5) / count, level) for level, count in quota.items() for n in range(count))
         self._seats = {seat: level for seat, (_, level) in enumerate(turns, start=1)}  # 0 claims nothing.
@@ -119,7 +123,7 @@ class Planner:
             for round_ in _ROUNDS:
                 progress(len(self._placed))
                 if (rounds_left := rounds_left - 1) < 0:
-                    raise NoRoom("The pictures do not all fit on the board.")
+                    raise NoRoom({subject.id for subject in self._unplaced()})
                 if self._try(hardest, round_):
                     break
         return sorted(self._placed.values(), key=lambda placed: self._subjects.index(placed.subject))
@@ -158,10 +162,13 @@ class Planner:
                     return True
         return False
 
+    def _unplaced(self) -> list[Subject]:
+        placed = [placement.subject for placement in self._placed.values()]
+        return [subject for subject in self._subjects if subject not in placed]
+
     def _waiting(self, level: Difficulty) -> list[Subject]:
         """The unplaced subjects that may take a seat: first those that asked for its difficulty."""
-        placed = [placement.subject for placement in self._placed.values()]
-        waiting = [subject for subject in self._subjects if subject not in placed]
+        waiting = self._unplaced()
         return [s for s in waiting if s.difficulty is level] or [s for s in waiting if s.difficulty is None]
 
     def _sites(self, seat: int, wish: Wish, round_: _Round) -> Iterator[Site]:

@@ -27,8 +27,7 @@ def unwatched(stage: Stage, done: float) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """On the standard error stream. It waits half a second, so that a quick refusal stands alone, and
-    never runs backwards."""
+    """On the standard error stream. It starts late, so that a quick refusal stands alone."""
     shape = "{desc:<26}{percentage:3.0f}% |{bar:30}| {elapsed}"
     with tqdm(total=100, bar_format=shape, delay=1e-3, mininterval=0.5, miniters=0, leave=False) as bar:
 

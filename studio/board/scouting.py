@@ -36,6 +36,8 @@ _SWEEP = 7
 _SWEEP_WIDTH_DEG = 110
 _SURROUNDINGS = np.array([(0, 6), (4, 4), (6, 0), (4, -4), (0, -6), (-4, -4), (-6, 0), (-4, 4)])
 _AIMS_A_SWEEP = 5
+_MAX_SHORTFALL = 0.2  # An aim that misses its grade by more, in shares of the picture, is not looked into.
+_INTRUSION_COST = 0.1
 
 
 class Stencil:
@@ -44,7 +46,7 @@ class Stencil:
     def __init__(self, artwork: Artwork) -> None:
         self.halo = artwork.halo(_HALO)
         self.ink = artwork.opacity(_GRID, _GRID_SIDE)
-        self.reach = self.halo.opacity(_GRID, _GRID_SIDE) > 0.25
+        self.covered = self.halo.opacity(_GRID, _GRID_SIDE) > 0.25
         coarse = self.halo.opacity(_SWEEP, _GRID_SIDE)
         self.sweep_offsets = np.argwhere(coarse >= 0.7 * coarse.max()) - _SWEEP // 2
 
@@ -107,12 +109,12 @@ class Scout:
         width = picture_width(wish.span_deg)
         hits = self._cast(eye_mm, np.dstack([_CELLS * width, np.ones((_GRID, _GRID))]) @ axes[:, None], wish)
 
-        reach = np.array([stencil.reach for stencil in wish.stencils], float)
+        covered = np.array([stencil.covered for stencil in wish.stencils], float)
         ink = np.array([stencil.ink / stencil.ink.sum() for stencil in wish.stencils])
-        fits = _overlap(hits.barred, reach) == 0
+        fits = _overlap(hits.barred, covered) == 0
         fits &= _overlap(hits.stretch > _MAX_STRETCH, ink) <= _MAX_SMEARED_SHARE
         for aim in np.flatnonzero(fits.any(axis=1)):
-            best = int(np.argmax(fits[aim] * reach.sum(axis=(1, 2))))
+            best = int(np.argmax(fits[aim] * covered.sum(axis=(1, 2))))
             stencil, faces, depths_mm = wish.stencils[best], hits.faces[aim], hits.reach[aim]
             # The picture has no one distance. Its mean parallax is that of the harmonic mean.
             depth_mm = 1 / (ink[best] / np.maximum(depths_mm, 1)).sum()
@@ -122,8 +124,8 @@ class Scout:
                 Landing(
                     _CELLS, stencil.ink, faces, self._structure.owners[faces], hits.points_mm[aim], depths_mm
                 ),
-                float(((width * depths_mm) ** 2 * hits.stretch[aim])[stencil.reach].mean()),
-                frozenset(np.unique(hits.claims[aim][stencil.reach]).tolist()) - {FREE},
+                float(((width * depths_mm) ** 2 * hits.stretch[aim])[stencil.covered].mean()),
+                frozenset(np.unique(hits.claims[aim][stencil.covered]).tolist()) - {FREE},
             )
 
     def _promising_aims(self, eye_mm: Floats, wish: Wish) -> Floats:
@@ -151,9 +153,9 @@ class Scout:
         promise = -np.abs(likely_scatter(hits.reach[core], wish.span_deg) - wish.grade.aim)
         promise -= np.maximum(0, _largest_share(faces) - wish.grade.max_face_share)
         promise -= np.maximum(0, _largest_share(self._structure.owners[faces]) - wish.grade.max_body_share)
-        promise -= (hits.claims[core] != FREE).mean(axis=1) * 0.1
+        promise -= (hits.claims[core] != FREE).mean(axis=1) * _INTRUSION_COST
         best = np.argsort(-promise.round(6), kind="stable")[:_AIMS_A_SWEEP]
-        best = best[promise[best] > -0.2]
+        best = best[promise[best] > -_MAX_SHORTFALL]
         aims: Floats = rays[rows[best], columns[best]]
         return aims
 

@@ -15,6 +15,7 @@ from studio.intake.pictures import Picture, read_picture
 
 TARGETS = 18  # More crowd the solids, and the proof's time grows with the square of their number.
 MAX_FILES = 500
+MAX_SLENDERNESS = 12  # Such a picture is 10 pixels thick to a unit's camera.
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,15 @@ def select_pictures(folder: Path, seed: int, progress: Progress = unwatched) -> 
     pictures: list[Picture] = []
     for file in files:
         progress(Stage.READING, len(pictures) / len(files))
-        pictures.append(read_picture(file))
+        pictures.append(_read(file))
     return Selection(pictures, quota, warnings)
+
+
+def _read(file: ImageFile) -> Picture:
+    picture = read_picture(file)
+    if max(picture.image.size) > MAX_SLENDERNESS * min(picture.image.size):
+        raise GazeError(f"{file.path} is too slender: over {MAX_SLENDERNESS} times as long as it is wide.")
+    return picture
 
 
 def _choose(files: list[ImageFile], seed: int) -> list[ImageFile]:

@@ -114,5 +114,5 @@ def test_a_picture_that_fails_wherever_it_goes_is_named(pictures, monkeypatch):
 def test_a_search_that_finds_no_room_ends_with_advice(pictures, monkeypatch):
     monkeypatch.setattr(placement, "_ROUNDS_A_SEAT", 0)
     monkeypatch.setattr(designing, "printable_layout", lay_out)
-    with pytest.raises(GazeError, match=r"found no room.*--seed"):
+    with pytest.raises(GazeError, match=r"found no room.*banner 1\.png.*--seed"):
         design(pictures)

@@ -50,6 +50,12 @@ def test_a_file_of_another_kind_is_skipped_with_a_warning(tmp_path):
     assert "logo.psd" in warning
 
 
+def test_a_picture_that_is_only_a_line_is_refused_by_name(tmp_path):
+    Image.new("RGBA", (1000, 80), "navy").crop((-9, -9, 1009, 89)).save(tmp_path / "rule.png")
+    with pytest.raises(GazeError, match=r"rule\.png is too slender"):
+        select_pictures(folder_of(tmp_path, loose=17), seed=1)
+
+
 def test_the_seed_chooses_among_more_pictures_than_a_board_holds(tmp_path):
     folder = folder_of(tmp_path, loose=22)
     first, again, other = ([p.id for p in select_pictures(folder, seed).pictures] for seed in (1, 1, 2))

@@ -34,7 +34,7 @@ HUB = HubSettings(
     password="the-hubs-own-secret",
     operator_password="the-operators-secret",
     network=Network(hub_host="127.0.0.1", console_port=8080),
-    wifi=Wifi(country="FR", ssid="Gaze", password="the-wifi-secret"),
+    wifi=Wifi(country="FR", ssid="Gaze", password="the-wifi-secret", outside=True),
 )
 
 
@@ -122,8 +122,9 @@ def appliance(folder):
         "0",
     ]
     config, request = folder / "hub/broker/mosquitto.conf", folder / "reload-broker"
-    with running(*hub, cwd=folder, env=os.environ | {"GAZE_REQUESTS": str(folder)}, **NOBODY):
-        until(lambda: request.exists() and is_listening(8080), "the hub")
+    with running(*hub, cwd=folder, env=os.environ | {"GAZE_REQUESTS": str(folder)}, **NOBODY) as process:
+        until(lambda: process.poll() is not None or (request.exists() and is_listening(8080)), "the hub")
+        assert process.poll() is None, "the hub has stopped"
         request.unlink()
         with running("/usr/sbin/mosquitto", "-c", config, **NOBODY) as broker:
 
@@ -174,9 +175,9 @@ def spare_joins_and_is_revoked():
         until(lambda: is_silent("hci0") and is_silent("hci1"), "both radios to be off")
         print("paired")
 
+        until(lambda: log_in(settings.unit).returncode == 0, "the broker to take the credential")
         until(lambda: screen(kinds.RoomsScreen), "the unit's first view")
         until(lambda: [unit["online"] for unit in console.ask("status")["units"]] == [True], "its heartbeat")
-        assert log_in(settings.unit).returncode == 0
         print("online")
 
         console.ask("units/revoke", unit=settings.unit.id)

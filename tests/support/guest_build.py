@@ -124,7 +124,17 @@ def _build_root(folder):
 
 
 def _install_wheels(folder):
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--target", folder]
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-compile",
+        "--no-warn-conflicts",
+        "--target",
+        folder,
+    ]
     glibcs = ("2014", "_2_17", "_2_24", "_2_26", "_2_27", "_2_28", "_2_31", "_2_34")
     platforms = [f"--platform=manylinux{glibc}_x86_64" for glibc in glibcs]
     subprocess.run(

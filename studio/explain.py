@@ -62,7 +62,7 @@ class Explainer:
         _write(
             pen,
             (_WIDTH + _GUTTER_PX, 48),
-            "The shot. A tail shows how far the change of place moved a landmark",
+            "The shot. Tails show what the change of place moved",
             _FAINT,
         )
         _legend(pen, _WIDTH + _GUTTER_PX + 8, _TITLE_PX + _HEIGHT + 14)
@@ -99,13 +99,12 @@ class Explainer:
         if orbit is None:
             return measures
         angle = f"Angle from the viewpoint: {orbit.angle_deg:.1f}° ± {orbit.doubt_deg:.1f}°"
-        limit = f"(at most {line_deg:g}° ± {judgement.MAX_DOUBT_DEG:g}°)"
+        limit = f"(at most {line_deg:g}° in all)"
+        near = (
+            not judgement.beyond_line(orbit, self._strictness) and orbit.doubt_deg <= judgement.MAX_DOUBT_DEG
+        )
         framing = f"Roll {seen.roll_deg:.0f}°, size {seen.zoom:.0%}, {seen.off_centre_deg:.0f}° off centre"
-        return [
-            (f"{angle} {limit}", orbit.angle_deg <= line_deg and orbit.doubt_deg <= judgement.MAX_DOUBT_DEG),
-            *measures,
-            (framing, judgement.framing_fault(seen) is None),
-        ]
+        return [(f"{angle} {limit}", near), *measures, (framing, judgement.framing_fault(seen) is None)]
 
     @staticmethod
     def _save(sheet: Image.Image, path: Path) -> None:

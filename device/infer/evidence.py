@@ -7,22 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from device.hardware import Frame
-from device.infer.locate import SEARCH_SIZE, UNUSUAL, USUAL, Search, Sighting, locate
+from device.infer.locate import BADLY_FRAMED, SEARCH_SIZE, SURROUNDINGS, USUAL, Search, Sighting, locate
 from device.infer.network import Describer, Floats, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, centred_lens
 from device.infer.orbit import Orbit, Pairs, solve_orbit
 from device.infer.patches import Matches, follow
 from device.infer.reference import Reference
 
-SURE_SCORE = 0.75
-BENEFIT_OF_DOUBT = 0.02
+SURE_SCORE = 0.75  # Chance gives up to about 0.7.
+SURROUNDINGS_START = 0.2  # They span more, and are partly plain, so chance gives them this much less.
 LEAST_LIKENESS = 0.65
 LEAST_CONTEXT = 0.4
 LEAST_MATCHES = 8
 # A match's error: a floor for pieces that are glued a little off, and more where it is loose and unlike.
 NOISE_PX = 0.4
-NOISE_GAIN = 0.05
-RING_LANDMARKS = 16
+NOISE_GAIN = 0.08
+RING_LANDMARKS = 12
+RING_FROM = 1.25  # Of the picture's half size. A patch any nearer still sees the picture itself.
 
 _EDGE_PX = 6
 _STRAIGHT_AHEAD = np.eye(3)
@@ -40,7 +41,7 @@ class Evidence:
     photo: Photo
     warp: Floats
     places: Floats
-    on_picture: NDArray[np.bool_]
+    reach: Floats
     visible: NDArray[np.bool_]
     matched: NDArray[np.bool_]
     agrees: NDArray[np.bool_]
@@ -49,17 +50,17 @@ class Evidence:
     @property
     def picture_share(self) -> float:
         """How much of the picture agrees."""
-        return _share(self.agrees[self.on_picture])
+        return _share(self.agrees[self.reach <= 1])
 
     @property
     def ring_share(self) -> float:
         """How much of the board next to the picture agrees. A card would hide it."""
-        return _share(self.agrees[self.visible & ~self.on_picture][:RING_LANDMARKS])
+        return _share(self.agrees[self.visible & (self.reach > RING_FROM)][:RING_LANDMARKS])
 
     @property
     def board_share(self) -> float:
         """How much of the board agrees, but for the nearest quarter, where a large picture may spill over."""
-        around = self.agrees[self.visible & ~self.on_picture]
+        around = self.agrees[self.visible & (self.reach > 1)]
         return _share(around[len(around) // 4 :])
 
 
@@ -87,8 +88,11 @@ class Shot:
         usual = self._search(USUAL)
         if usual.score >= SURE_SCORE and not usual.at_limit:
             return usual
-        other = max(map(self._search, UNUSUAL), key=lambda sighting: sighting.score)
-        return other if other.score > usual.score + (0 if usual.at_limit else BENEFIT_OF_DOUBT) else usual
+        best = max(usual, *map(self._search, BADLY_FRAMED), key=lambda sighting: sighting.score)
+        if best.score >= SURE_SCORE:
+            return best
+        around = self._search(SURROUNDINGS)
+        return around if around.score + SURROUNDINGS_START > usual.score else usual
 
     def measure(self, sighting: Sighting) -> Evidence:
         landmarks, photo = self._reference.landmarks, self._photo
@@ -105,7 +109,7 @@ class Shot:
             orbit = solve_orbit(pairs, sighting.zoom, focal_known=self._focal_known)
             agrees[matched] = orbit.agrees
         return Evidence(
-            sighting, photo, warp, matches.places, landmarks.on_picture, visible, matched, agrees, orbit
+            sighting, photo, warp, matches.places, landmarks.reach, visible, matched, agrees, orbit
         )
 
     def _search(self, search: Search) -> Sighting:

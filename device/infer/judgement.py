@@ -19,9 +19,9 @@ MAX_OFF_CENTRE_DEG = 19
 ZOOM_RANGE = (0.66, 1.5)
 
 # Shares of landmarks that must agree: to believe that the picture is there at all, and then to accept it.
-SEEN_SHARE = 0.22
+SEEN_SHARE = 0.17
 PICTURE_SHARE = 0.35
-BOARD_SHARE = 0.12
+BOARD_SHARE = 0.17
 RING_SHARE = 0.1
 
 COLDEST_DEG = 30
@@ -35,14 +35,11 @@ def decide(evidence: Evidence, strictness: Strictness) -> Verdict:
         return Verdict(Miss.NOT_FOUND)
     if fault := framing_fault(evidence.sighting):
         return Verdict(fault, orbit.angle_deg)
-    if orbit.angle_deg > LINE_DEG[strictness]:
+    if beyond_line(orbit, strictness):
         return Verdict(Miss.ALMOST, orbit.angle_deg, _way_back(orbit))
     if evidence.picture_share < PICTURE_SHARE:
-        return (
-            Verdict(Miss.COVERED, orbit.angle_deg)
-            if evidence.board_share >= SEEN_SHARE
-            else Verdict(Miss.NOT_FOUND)
-        )
+        hidden = evidence.board_share >= PICTURE_SHARE
+        return Verdict(Miss.COVERED, orbit.angle_deg) if hidden else Verdict(Miss.NOT_FOUND)
     if evidence.board_share < BOARD_SHARE or evidence.ring_share < RING_SHARE:
         return Verdict(Miss.FLAT_COPY)
     if orbit.doubt_deg > MAX_DOUBT_DEG:
@@ -54,6 +51,11 @@ def advise(verdict: Verdict) -> Hint:
     if verdict.angle_deg is None:
         return Hint(LEAST_WARMTH if verdict.miss is Miss.ALMOST else 0.0)
     return Hint(max(LEAST_WARMTH, 1 - verdict.angle_deg / COLDEST_DEG), verdict.step)
+
+
+def beyond_line(orbit: Orbit, strictness: Strictness) -> bool:
+    """The doubt counts against a shot, since it grows as the matches thin out away from the viewpoint."""
+    return orbit.angle_deg + orbit.doubt_deg > LINE_DEG[strictness]
 
 
 def framing_fault(sighting: Sighting) -> Miss | None:

@@ -40,14 +40,15 @@ class Search:
         return _TAPS // 2 * self.tap_cells
 
 
-USUAL = Search(range(-3, 4), range(-2, 3), (7, 4))
-# Tried only when the usual search is unsure or ends at its limits, mostly to tell the player what is wrong.
-UNUSUAL = (
+USUAL = Search(range(-3, 4), range(-2, 3), (9, 5))
+# The rest are tried only when that one is unsure or ends at its limits, to tell the player what is wrong.
+BADLY_FRAMED = (
     Search(range(-13, 14), range(1), (1, 1)),  # Any roll, anywhere in the frame.
     Search(range(-2, 3), range(-5, 6), (10, 7)),  # Much too near or far.
-    Search(range(-3, 4), range(-1, 2), (8, 5), hollow=True),  # Covered, or scattered into its fragments.
 )
-SEARCHES = (USUAL, *UNUSUAL)
+# For a picture that is covered, or scattered into its fragments.
+SURROUNDINGS = Search(range(-3, 4), range(-1, 2), (8, 5), hollow=True)
+SEARCHES = (USUAL, *BADLY_FRAMED, SURROUNDINGS)
 
 
 @dataclass(frozen=True, slots=True)

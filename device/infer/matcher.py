@@ -17,7 +17,7 @@ from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import MAX_TARGETS, Pack
 
-KEPT_REFERENCES = 8  # About 1 MB each. With a cache to read them back from, one is enough.
+KEPT_REFERENCES = 24  # About 1 MB each. With a cache to read them back from, one is enough.
 SMALLEST_SIDE_PX = 32
 _TOO_LITTLE_SEEN = (Miss.NOT_FOUND, Miss.COVERED, Miss.FLAT_COPY)
 

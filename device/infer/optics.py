@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from device.infer.network import MARGIN_PX, Floats, Pixels
 
-VIEW_SIZE = (320, 240)  # Patches are matched at this size, and the picture is sought at half of it.
+# Patches are matched in a view at half a unit's resolution. It is a little smaller than half the frame,
+# whose margins a shot that is aimed off or rolled would lose anyway.
+VIEW_SIZE = (288, 208)
 VIEW_CENTRE = np.array([VIEW_SIZE[0] - 1, VIEW_SIZE[1] - 1]) / 2
 
 

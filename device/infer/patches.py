@@ -22,8 +22,8 @@ from device.infer.network import (
     neighbourhoods,
 )
 
-ON_PICTURE = 40
-AROUND = 100
+ON_PICTURE = 28
+AROUND = 72
 REACH_CELLS = 7
 # The steps of a slanting edge pass for a corner up to about this share of the edge's own stiffness.
 _JAGGED = 0.15
@@ -31,7 +31,8 @@ _STEPS = 3
 _LONGEST_STEP_PX = 3
 _SHARPNESS = 14.0  # As in training, where it makes a softmax of the correlations interpolate the place.
 _PLAIN_PATCH = 0.2
-_WEAKEST_CORNER = 0.03  # Of the strongest ones'.
+_WEAKEST_CORNER = 0.12  # Of the strongest ones'.
+_STEADY_LIKENESS = 0.8
 
 _TAPER = np.sin(np.pi * (np.arange(PATCH_CELLS) + 1) / (PATCH_CELLS + 1)) ** 0.5
 WINDOW = np.outer(_TAPER, _TAPER)[..., None].astype(np.float32)
@@ -107,6 +108,12 @@ def choose_landmarks(features: Features, usable: NDArray[np.bool_], reach: Float
     return Landmarks(cells, reach[at], features.coarse[at], probes, axes.swapaxes(1, 2), 1 / stiffness)
 
 
+def steady_cells(fine: Floats, spoilt: Floats) -> NDArray[np.bool_]:
+    """Where a patch survives a poorer photo. Elsewhere it is only the reference's own grain, or too faint."""
+    both, first, second = _patch_sums(fine * spoilt, fine * fine, spoilt * spoilt)
+    return np.asarray(both > _STEADY_LIKENESS * np.sqrt(first * second))
+
+
 def follow(landmarks: Landmarks, features: Features) -> Matches:
     if not len(landmarks.cells):
         return Matches(landmarks.places, np.empty(0), np.empty(0))
@@ -138,14 +145,16 @@ def _length(patches: Floats) -> Floats:
 def _corner_strength(fine: Floats) -> Floats:
     """At each coarse cell, how much its patch changes when shifted the way that changes it least."""
     down, across = np.gradient(fine, axis=(0, 1))
-    products = cv2.merge([(a * b).sum(2) for a, b in ((across, across), (across, down), (down, down))])
-    size = fine.shape[1] * FINE_PX // COARSE_PX, fine.shape[0] * FINE_PX // COARSE_PX
-    xx, xy, yy = cv2.split(
-        cv2.resize(cv2.GaussianBlur(products, (0, 0), 1.5), size, interpolation=cv2.INTER_AREA)
-    )
-    return np.asarray(
-        np.sqrt(np.maximum((1 - _JAGGED) * (xx + yy) / 2 - (1 + _JAGGED) * np.hypot((xx - yy) / 2, xy), 0))
-    )
+    xx, xy, yy = _patch_sums(across * across, across * down, down * down)
+    mean, half_gap = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
+    return np.asarray(np.sqrt(np.maximum(mean - half_gap - _JAGGED * (mean + half_gap), 0)))
+
+
+def _patch_sums(*products: Floats) -> Floats:
+    """Each product of fine features, summed over its depth and averaged around each coarse cell."""
+    smooth = cv2.GaussianBlur(np.dstack([product.sum(2) for product in products]), (0, 0), 1.5)
+    scale = FINE_PX / COARSE_PX
+    return np.moveaxis(cv2.resize(smooth, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), 2, 0)
 
 
 def _spread_out(strength: Floats, count: int, gap_cells: int) -> list[tuple[int, int]]:

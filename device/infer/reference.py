@@ -14,7 +14,7 @@ import numpy as np
 from device.infer.locate import SEARCHES, Search, make_templates
 from device.infer.network import COARSE_PX, Describer, Floats, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, turn_towards
-from device.infer.patches import Landmarks, choose_landmarks
+from device.infer.patches import Landmarks, choose_landmarks, steady_cells
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.pack import Pack
@@ -23,6 +23,7 @@ MAX_CACHED_TARGETS = 200
 _USUAL_FOCAL_PX = 265  # A Camera Module 2 at the size of a view.
 _EDGE_CELLS = 3  # A patch and its slopes must lie inside the view.
 _EDGE_PX = 8
+_GRAIN = 0.02  # Of white.
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,9 @@ def derive_reference(describer: Describer, viewpoint: Viewpoint) -> Reference:
     inside = (np.abs(places - VIEW_CENTRE) < VIEW_CENTRE - _EDGE_CELLS * COARSE_PX).all(2)
     reach = np.abs((places - VIEW_CENTRE) / viewpoint.half_size_px).max(2)
     features = describer.describe(levels.view(turn, focal_px, VIEW_SIZE))
-    landmarks = choose_landmarks(features, inside & shown.reshape(inside.shape), reach)
+    spoilt = describer.describe(_spoilt_levels(photo).view(turn, focal_px, VIEW_SIZE))
+    usable = inside & shown.reshape(inside.shape) & steady_cells(features.fine, spoilt.fine)
+    landmarks = choose_landmarks(features, usable, reach)
 
     radius_px = float(viewpoint.half_size_px.max()) / 2
     templates = {
@@ -81,6 +84,14 @@ def derive_reference(describer: Describer, viewpoint: Viewpoint) -> Reference:
         for search in SEARCHES
     }
     return Reference(focal_px, float(whole.lens[0, 0]) / math.hypot(*whole.size), landmarks, templates)
+
+
+def _spoilt_levels(photo: Photo) -> Photo:
+    """The reference as a hand-held camera might take it in poor light."""
+    white = white_level(photo.pixels)
+    grain = _GRAIN * white * np.random.default_rng(0).standard_normal(photo.pixels.shape, np.float32)
+    pixels = (cv2.GaussianBlur(photo.pixels, (0, 0), 0.8) + grain).clip(0, 255).astype(np.uint8)
+    return Photo(log_levels(pixels, white), photo.lens)
 
 
 class ReferenceCache:

@@ -13,6 +13,7 @@ from numpy.random import Generator
 
 from device.infer.network import COARSE_DEPTH, FINE_DEPTH
 from studio.training.paint import Array
+from studio.training.rounding import rebalance
 
 Tensor: TypeAlias = Any
 
@@ -76,4 +77,5 @@ def convert(weights: dict[str, Tensor], samples: Iterable[Array], *, quantise: b
         converter.representative_dataset = lambda: ([levels] for levels in inputs)
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
         converter.inference_input_type = converter.inference_output_type = tf.int8
-    return bytes(converter.convert())
+    converted = bytes(converter.convert())
+    return rebalance(converted, layers["edges"]) if quantise else converted

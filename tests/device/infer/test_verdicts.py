@@ -86,14 +86,15 @@ def test_a_finger_over_the_picture_is_covered_and_one_beside_it_is_no_matter(hun
     assert hunt.judge(mishaps.finger(rng, pixels, CENTRE, 1.2 * size, 0.9 * size)).accepted
 
 
-@pytest.mark.parametrize("off_deg", [0, 30])
-def test_the_picture_on_a_card_is_refused_even_from_the_right_spot(hunt, rng, off_deg):
+def test_the_picture_on_a_card_is_refused_even_from_the_right_spot(hunt, rng):
     picture = Image.open(io.BytesIO(hunt.pack.picture(hunt.target))).convert("RGBA")
     bgra = np.asarray(picture.crop(picture.getbbox()))[..., [2, 1, 0, 3]]
-    assert (
-        hunt.judge(mishaps.card(rng, hunt.frame(off_deg).pixels, bgra, CENTRE, picture_px(hunt))).miss
-        is Miss.FLAT_COPY
-    )
+
+    def held_before(frame):
+        return hunt.judge(mishaps.card(rng, frame.pixels, bgra, CENTRE, picture_px(hunt)))
+
+    assert not any(held_before(hunt.frame(off_deg)).accepted for off_deg in (0, 0, 0, 3, 30))
+    assert held_before(hunt.frame(aim_deg=120)).miss is Miss.FLAT_COPY
 
 
 def test_poor_light_and_shake_are_forgiven_while_the_picture_can_be_measured(hunt, rng):

@@ -133,7 +133,7 @@ def describe(figures: Figures) -> str:
     f = figures
     caution = ""
     if held_back := f["held_back"] + f["sd_card"]["held_back"]:
-        caution = f"\nThis machine fell behind, so the ratio says little: {held_back} commands were not sent when due."
+        caution = f"\nThis machine fell behind by {held_back} commands, so the ratio says little."
     return f"""\
 {f["rooms"]} rooms of {MAX_PLAYERS} units, a command a second from each for {f["seconds"]} s
 {f["machine"]}

@@ -61,19 +61,19 @@ def read_table(
     if data.startswith(_WORKBOOKS):
         raise GazeError(f"{path} is a workbook, not a CSV file. Save it as CSV.")
     text = decode_text(data).replace("\0", "")
+    columns = [*required, *optional]
     for separator in _SEPARATORS:
         records = _records(path, text, separator)
         for _, (line, cells) in zip(range(_HEADER_WITHIN_ROWS), records, strict=False):
-            header = _header(cells, aliases or {})
+            header = _header(cells, columns, aliases or {})
             if set(required) <= set(header):
-                columns = [*required, *optional]
                 if twice := [column for column in columns if header.count(column) > 1]:
                     raise GazeError(f"{path}, line {line}: there are two columns called {twice[0]!r}.")
                 _check_quotes(path, text, separator)
                 return [
                     _row(Row(path, line, {}), cells, header, required, columns)
                     for line, cells in records
-                    if _header(cells, aliases or {}) != header  # Tables pasted together repeat it.
+                    if _header(cells, columns, aliases or {}) != header  # Tables pasted together repeat it.
                 ]
     wanted = " and ".join(repr(column) for column in required)
     raise GazeError(f"{path} has no header row with the column{'s' * (len(required) > 1)} {wanted}.")
@@ -111,11 +111,13 @@ def _cell(text: str) -> str:
     return text[1:] if text[:1] == "'" and text[1:].startswith(_FORMULA_STARTS) else text
 
 
-def _header(cells: list[str], aliases: Mapping[str, str]) -> list[str]:
-    header = [fold(cell).strip("#*: ") for cell in cells]
+def _header(cells: list[str], columns: list[str], aliases: Mapping[str, str]) -> list[str]:
+    """Each heading as the column that it means, spelt as the caller spells it."""
+    spellings = {fold(column): column for column in columns}
+    header = [spellings.get(heading, heading) for heading in (fold(cell).strip("#*: ") for cell in cells)]
     for alias, column in aliases.items():
-        if alias in header and column not in header:
-            header[header.index(alias)] = column
+        if fold(alias) in header and column not in header:
+            header[header.index(fold(alias))] = column
     return header
 
 

@@ -39,6 +39,14 @@ def test_a_spreadsheets_csv_reads_as_the_clean_one(tmp_path, how):
     ]
 
 
+@pytest.mark.parametrize("heading", ["angle_deg", "Angle deg", "ANGLE-DEG", "off_by"])
+def test_a_column_of_two_words_is_found_however_they_are_joined(tmp_path, heading):
+    (table := tmp_path / "table.csv").write_text(f"photo,{heading}\na.jpg,2.5\n")
+    for required, optional in ((["angle_deg"], []), (["photo"], ["angle_deg"])):
+        (row,) = read_table(table, required, optional, aliases={"off_by": "angle_deg"})
+        assert row["angle_deg"] == "2.5"
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -169,7 +169,10 @@ class About(_Report):
 
 
 class BoardCheck(Activity):
-    """Every target in turn, with hints. The cross gives one up, and the console is told of those."""
+    """Every target in turn, with hints. The cross gives one up, and the console is told of those.
+
+    Only a whole check is reported: the console would take the targets that were not reached for sound ones.
+    """
 
     def __init__(self, context: Context, packs: Packs, uplink: Uplink | None) -> None:
         self._context = context
@@ -196,7 +199,9 @@ class BoardCheck(Activity):
             findings += [
                 Finding("name", ", ".join(ids)) for ids in (self._failed[:half], self._failed[half:]) if ids
             ]
-        if self._uplink is not None and self._report is not None:
+        if self._checked < len(self._packs.targets):
+            findings.append(Finding("cut_short"))
+        elif self._uplink is not None and self._report is not None:
             sent = self._report not in self._uplink.outbox
             findings.append(Finding("reported", passed=True) if sent else Finding("reporting"))
         return ReportScreen(Task.BOARD, tuple(findings))
@@ -235,14 +240,9 @@ class BoardCheck(Activity):
         """To the summary so far, and from there to the menu."""
         self.done = self._viewfinder is None
         self._viewfinder, self._begun = None, True
-        self.close()
-
-    def close(self) -> None:
-        if self._failed:  # A check that is cut short has still found these out.
-            self._send_report()
 
     def _send_report(self) -> None:
-        if self._report is None and self._uplink is not None and self._packs.wanted is not None:
+        if self._uplink is not None and self._packs.wanted is not None:
             self._report = self._uplink.send(Checked(self._packs.wanted, tuple(self._failed)))
 
     def _aim(self) -> None:

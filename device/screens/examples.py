@@ -19,7 +19,7 @@ WIDEST_NAME = "W" * MAX_UNIT_NAME_LENGTH
 _ME = Seat("red", "Red", Colour.RED, ready=True, score=6, finds=2)
 _SEATS = (
     _ME,
-    Seat("blue", "Zoë Łukasz", Colour.BLUE, ready=True, hints=True, score=11, finds=2),
+    Seat("blue", "Bleu pétrole", Colour.BLUE, ready=True, hints=True, score=11, finds=2),
     Seat("yellow", "Yellow", Colour.YELLOW, score=2, finds=1),
     Seat("green", "Green", Colour.GREEN, ready=True, score=8, finds=3),
 )
@@ -164,5 +164,6 @@ def _technician(choice: Choice) -> Examples:
     checked = Finding("found", "16", True), Finding("failed", "2", False), Finding("name", "cat, whale")
     yield "check-board-done", kinds.ReportScreen(Task.BOARD, (*checked, Finding("reported", passed=True)))
     yield "check-board-unsent", kinds.ReportScreen(Task.BOARD, (checked[0], Finding("reporting")))
+    yield "check-board-cut-short", kinds.ReportScreen(Task.BOARD, (*checked, Finding("cut_short")))
     about = {"name": WIDEST_NAME, "id": "a" * 32, "version": "10.10.10", "protocol": "1", "pack": "0b5e55ed"}
     yield "about", kinds.ReportScreen(Task.ABOUT, tuple(Finding(*fact) for fact in about.items()))

@@ -33,9 +33,12 @@ def search(sheet: Sheet, screen: SearchScreen) -> None:
     live = LIVE._replace(x=_SCORES_PX, width=LIVE.width - _SCORES_PX) if seats else LIVE
     sheet.live(live, FOCAL_PX, _AIM_PX)
     _aiming_frame(sheet, Box(*live.middle, 0, 0).grown(_AIM_PX // 2))
-    for place, seat in enumerate(seats, MAX_PLAYERS - len(seats)):
-        if place > 0 or screen.miss is None:  # The reason for a miss needs the screen's whole width.
+    # One's own score is at the foot, since the reason for a miss needs the whole width of the top row.
+    own_last = sorted(seats, key=lambda seat: screen.me is not None and seat.unit == screen.me.unit)
+    for place, seat in enumerate(own_last, MAX_PLAYERS - len(seats)):
+        if place > 0 or screen.miss is None:
             parts.score(sheet, seat, screen.me, Box(0, 35 + 43 * place, _SCORES_PX - 2, 41))
+    for seat in seats:
         parts.say_score(sheet, seat, screen.me)
     if screen.miss is not None:
         _miss(sheet, screen.miss, screen.step)

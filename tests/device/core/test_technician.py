@@ -169,11 +169,30 @@ def test_checking_the_board_walks_every_target_with_hints_and_tells_the_console(
     ]
 
 
-def test_a_check_cut_short_still_reports_its_failures_when_the_hub_is_back(table, red):
+def check_the_board(player, failing):
+    player.open_task(Task.BOARD)
+    for target in pack().targets:
+        if target == failing:
+            player.press(TOP)
+        else:
+            player.find()
+
+
+def test_a_check_cut_short_says_so_and_leaves_the_consoles_report_alone(table, red):
+    check_the_board(red, failing="hard6")
+    red.press(OK)
     red.open_task(Task.BOARD)
-    table.kill_hub()
     red.press(TOP)
     red.hold(BOTTOM)
+    assert red.sees.findings[-2:] == (Finding("name", "easy1"), Finding("cut_short"))
+    red.press(OK, TOP)
+    table.wait(2)
+    assert failures_in_the_console(table) == ("hard6",)
+
+
+def test_a_check_is_reported_when_the_hub_is_back(table, red):
+    table.kill_hub()
+    check_the_board(red, failing="easy1")
     assert red.sees.findings[-1] == Finding("reporting")
     table.wait(100)
     table.start_hub()

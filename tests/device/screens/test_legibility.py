@@ -143,7 +143,7 @@ def test_each_colour_of_player_has_its_own_shape():
 
 
 @pytest.mark.parametrize(
-    "name", ["Zoë Łukasz", "Nguyễn Thị Ánh", "Şükrü Ağa", "Bjørn Þór", "Бабушка", "Γιαγιά"]
+    "name", ["Żółty", "Nguyệt quế đỏ", "Şeftali ağacı", "Rød þráður", "Бабушка", "Γιαγιά"]
 )
 def test_the_font_has_the_letters_of_names(name):
     def ink(letter):

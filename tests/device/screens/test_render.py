@@ -53,6 +53,13 @@ def test_the_red_cross_is_top_left():
     assert render(kinds.SearchScreen(EASY), PACK).getpixel((4, 15)) == RED
 
 
+@pytest.mark.parametrize("place", range(4))
+def test_the_reason_for_a_miss_never_hides_ones_own_score(place):
+    seats = tuple(Seat(colour, colour, colour, score=11 + n) for n, colour in enumerate(list(Colour)[:4]))
+    screen = kinds.SearchScreen(EASY, miss=Miss.ALMOST, seats=seats, me=seats[place])
+    assert f"{seats[place].score}" in [line.text for line in lay_out(screen, PACK, "en").lines]
+
+
 def test_an_offer_shows_the_selected_picture_large_between_the_other_two():
     marks = lay_out(kinds.OfferScreen((EASY, MEDIUM, HARD), 1), PACK, "en").marks
     left, middle, right = sorted((mark for mark in marks if hasattr(mark, "target")), key=lambda m: m.box.x)

@@ -102,7 +102,8 @@ class Game(Activity):
         hunt, viewfinder = self._hunt
         if (verdict := viewfinder.hear(event)) is not None:
             self._uplink.send(messages.Shot(hunt, verdict.miss, _reportable_angle(verdict)))
-        if isinstance(self.stage, Hunt) and self._packs.obstacle is None:
+        # With the hub lost, the pack that is open may be another than the game's.
+        if isinstance(self.stage, Hunt) and self._packs.obstacle is None and not self._uplink.lost:
             viewfinder.look()
 
     def back_out(self) -> None:

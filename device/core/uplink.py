@@ -129,8 +129,13 @@ class Uplink:
 
     def _receive(self, message: Received) -> News | None:
         if message.topic == self._topics[Channel.VIEW]:
-            return self._take_view(decode(message.payload, View))
-        if message.topic == HUB_PRESENCE:
+            if message.payload:
+                return self._take_view(decode(message.payload, View))
+            # Revoked. An outside broker may keep us connected, but the hub will answer nothing more.
+            self._refused = True
+            self._say_hello()
+            self._lose()
+        elif message.topic == HUB_PRESENCE:
             self._take_presence(decode(message.payload, HubPresence), message.retained)
         return None
 
@@ -156,7 +161,7 @@ class Uplink:
         if self._epoch is not None and before is not None and view.stamp.seq <= before.stamp.seq:
             return None
         self._epoch, self.view, self.view_at_s = view.stamp.epoch, view, self._context.now_s
-        self._protocol_fits = True
+        self._refused, self._protocol_fits = False, True
         self._find()
         answered = None
         if self.outbox and view.answer is not None and view.answer.command == self.outbox[0].id:

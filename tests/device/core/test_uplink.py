@@ -209,6 +209,13 @@ def test_a_unit_says_why_it_has_no_hub(table, news, code):
     assert red.sees == HubLostScreen(code)
 
 
+def test_a_revoked_unit_says_so_even_if_the_broker_lets_it_stay(table):
+    red, _ = table.start(HARD, EASY)
+    table.order(orders.RevokeUnit("red"))
+    table.wait(3)
+    assert red.sees.code is Code.REFUSED
+
+
 @pytest.mark.parametrize("payload", [b"", b"{", b"[]", b"\xff", b'{"online": 3}', b" " * 20_000])
 def test_nonsense_from_the_broker_changes_nothing(table, payload):
     red, _ = table.start(HARD, EASY)
@@ -264,6 +271,21 @@ def test_with_the_hub_lost_in_mid_fetch_practice_is_on_the_last_board(table):
     table.kill_hub()
     red.press(OK)
     assert isinstance(red.sees, kinds.OfferScreen)
+
+
+def test_with_the_hub_lost_in_mid_fetch_a_hunt_asks_nothing_of_the_last_board(table):
+    table.order(orders.AddBoard(Board.of(new := pack("New board"))))
+    red, blue = table.lobby()
+    red.press(OK)
+    blue.press(OK)
+    blue.packs[new.hash] = new
+    table.order(orders.ActivateBoard(new.hash))
+    blue.press(OK)
+    table.wait(61)
+    assert isinstance(red.unit.view.stage, messages.Hunt)
+    table.kill_hub()
+    table.wait(1)
+    assert red.asked(events.Prepare) == []
 
 
 def test_a_running_game_keeps_its_pack(table):

@@ -206,3 +206,8 @@ def test_a_unit_that_finds_the_whole_board_stays_small_and_loads_no_web_server()
     assert {"aiohttp", "amqtt", "hub", "studio", "sim", "cryptography", "bleak"} & set(
         footprint["packages"]
     ) == set()
+
+
+def test_a_rotation_kept_in_format_1_still_holds(tmp_path):
+    (tmp_path / "camera.json").write_bytes((Path(__file__).parent / "samples/camera-1.json").read_bytes())
+    assert SettingsKeeper(card(tmp_path, free_port()), tmp_path).load().camera.rotation == 270

@@ -35,9 +35,11 @@ def decide(evidence: Evidence, strictness: Strictness) -> Verdict:
         return Verdict(Miss.NOT_FOUND)
     if fault := framing_fault(evidence.sighting):
         return Verdict(fault, orbit.angle_deg)
-    if beyond_line(orbit, strictness):
+    broken = evidence.picture_share < PICTURE_SHARE
+    # A hard picture can fall apart before the line is reached, and then nothing is covering it.
+    if beyond_line(orbit, Strictness.STRICT if broken else strictness):
         return Verdict(Miss.ALMOST, orbit.angle_deg, _way_back(orbit))
-    if evidence.picture_share < PICTURE_SHARE:
+    if broken:
         hidden = evidence.board_share >= PICTURE_SHARE
         return Verdict(Miss.COVERED, orbit.angle_deg) if hidden else Verdict(Miss.NOT_FOUND)
     if evidence.board_share < BOARD_SHARE or evidence.ring_share < RING_SHARE:

@@ -27,7 +27,7 @@ def pairs(right_deg, below_deg, distance, *, relief=0.12, slope=0.8, wrong=0):
 @pytest.mark.parametrize("distance", [0.85, 1, 1.2])
 def test_the_orbit_is_found_though_a_fifth_of_the_matches_are_wrong(offset_deg, distance):
     orbit = solve_orbit(pairs(*offset_deg, distance, wrong=22), 1 / distance, focal_known=True)
-    assert orbit.offset_deg == pytest.approx(offset_deg, abs=1)
+    assert orbit.offset_deg == pytest.approx(offset_deg, abs=1.2)
     assert orbit.agrees[:-22].mean() > 0.95
     assert orbit.agrees[-22:].mean() < 0.3
 

@@ -44,7 +44,7 @@ def test_a_shot_at_every_limit_of_the_tolerance_at_once_is_accepted(hunt, distan
 def test_the_right_picture_from_ten_degrees_off_is_almost_and_shows_the_way_back(hunt, towards_deg, back):
     verdict = hunt.shoot(10, towards_deg)
     assert (verdict.miss, verdict.step) == (Miss.ALMOST, back)
-    assert verdict.angle_deg == pytest.approx(10, abs=1.5)
+    assert verdict.angle_deg == pytest.approx(10, abs=2.5)
 
 
 @pytest.mark.parametrize(

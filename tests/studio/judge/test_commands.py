@@ -109,28 +109,16 @@ def test_explain_says_so_if_it_cannot_make_its_folder(judge, board):
 
 def test_the_benchmark_scores_the_network_and_its_rivals_on_a_table_with_its_truth(board, capsys):
     table = board / "truth.csv"
-    rows = "photo,target,expect,kind\ngood.jpg,cat,accept,\nprès.jpg,cat,reject,\n=fair.jpg,cat,reject,fair"
-    table.write_text(rows, encoding="utf-8")
-    assert (
-        main(
-            [
-                "bench",
-                "matcher",
-                "--pack",
-                str(board / "cat.gaze"),
-                "--shots",
-                str(table),
-                "--rivals",
-                "--json",
-            ]
-        )
-        == 0
-    )
+    rows = "good.jpg,cat,accept,,0", "près.jpg,cat,reject,,", "good.jpg,cat,reject,mislabelled,"
+    table.write_text("\n".join(["photo,target,expect,kind,angle_deg", *rows]), encoding="utf-8")
+    options = ["--pack", str(board / "cat.gaze"), "--shots", str(table), "--rivals", "--json"]
+    assert main(["bench", "matcher", *options]) == 0
     report = json.loads(capsys.readouterr().out)
     assert report["speed"]["median_ratio"] == report["speed"]["median_ms"] / report["speed"]["orb_ms"]
     assert list(report["photos"]) == ["int8", "float", "edges"]
     for score in report["photos"].values():
-        assert (score["good_accepted"], score["bad"], score["wrong"]) == (1, 2, {"fair": 1})
+        assert (score["good_accepted"], score["bad"], score["wrong"]) == (1, 2, {"mislabelled": 1})
+        assert score["angle_error_deg"] < 1
 
 
 def test_the_benchmark_runs_without_a_workstations_libraries(board):

@@ -21,7 +21,7 @@ from formats.messages import Choice, Seat
 from sim.cameras import RenderedCamera
 from sim.hardware import VirtualButtons
 from sim.stance import between
-from studio.scene import Pose, Scene
+from studio.scene import Pose
 
 GLANCE_S = 0.5
 STEP_S = 0.1
@@ -60,7 +60,6 @@ class Bot:
     look: Callable[[], Screen]
     buttons: VirtualButtons
     camera: RenderedCamera
-    scene: Scene
     company: Company
     random: Random
     _hunts: int = 0
@@ -79,7 +78,7 @@ class Bot:
                     yield from self._wait_in_lobby(screen)
                 case kinds.OfferScreen():
                     yield from self._choose(screen)
-                case SearchScreen():
+                case SearchScreen() if screen.choice.target in self.camera.stance.scene.viewpoints:
                     yield from self._hunt(screen.choice)
                 case kinds.ResultScreen():
                     yield 6.0
@@ -119,7 +118,7 @@ class Bot:
                 return
 
     def _search(self, choice: Choice) -> Script:
-        chance, viewpoint = self.random, self.scene.viewpoints[choice.target]
+        chance, viewpoint = self.random, self.camera.stance.scene.viewpoints[choice.target]
         places = WRONG_PLACES[choice.difficulty]
         for left in range(places, 0, -1):
             aside_deg = chance.choice([-1, 1]) * chance.uniform(15, 20 + 100 * left / places)

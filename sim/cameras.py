@@ -6,8 +6,8 @@ import time
 import numpy as np
 
 from device.hardware import Camera, Frame
-from sim.stance import Stance
-from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, focal_px
+from sim.stance import Stance, overview
+from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene, focal_px
 from studio.scene.arrays import Pixels
 
 LARGE_PX = (960, 720)
@@ -29,7 +29,7 @@ class RenderedCamera:
     def steady_frames(self) -> int:
         """How many frames in a row have been taken from where the player stands now."""
         pose, frames = self._held
-        return frames if pose == self.stance.pose else 0
+        return frames if pose is self.stance.pose else 0
 
     @property
     def outlook(self) -> object:
@@ -37,14 +37,20 @@ class RenderedCamera:
         return self.stance.pose
 
     def large_view(self) -> Pixels:
-        return self._renderer.render(self.stance.pose, LARGE_PX, UNIT_HFOV_DEG)
+        pose = self.stance.pose
+        return self._renderer.render(pose, LARGE_PX, UNIT_HFOV_DEG)
+
+    def change_board(self, scene: Scene, renderer: Renderer) -> None:
+        """Its player steps back from the table. That comes last, since a new pose is what brings a render."""
+        self._renderer, self.stance.scene = renderer, scene
+        self.stance.pose = overview(scene, self.stance.pose.bearing_deg)
 
     def capture(self) -> Frame:
         time.sleep(max(0.0, self._next_s - time.monotonic()))
         self._next_s = time.monotonic() + self._period_s
         pose = self.stance.pose
         last_pose, frames = self._held
-        if pose != last_pose:
+        if pose is not last_pose:
             self._pixels, frames = self._renderer.render(pose, UNIT_SIZE_PX, UNIT_HFOV_DEG), 0
         self._held = pose, frames + 1
         pixels = np.ascontiguousarray(np.rot90(self._pixels, -self._quarter_turns))

@@ -54,6 +54,7 @@ def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: boo
             webbrowser.open(address)
         while not (as_json and (game := table.last_game())):
             table.check()
+            table.change_boards()
             time.sleep(POLL_S)
         _report(game, table, as_json)
         time.sleep(RESULT_SHOWN_S)

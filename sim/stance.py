@@ -46,7 +46,7 @@ class Stance:
     """One thread moves it, and any may read `pose`, which is replaced whole."""
 
     def __init__(self, scene: Scene, pose: Pose) -> None:
-        self._scene = scene
+        self.scene = scene
         self.pose = pose
 
     def walk(self, around_deg: float = 0, rise_deg: float = 0, away: float = 0) -> None:
@@ -63,7 +63,7 @@ class Stance:
             pose.look_at_mm, pose.bearing_deg - right_deg, _within(pose.down_deg - up_deg, DOWN_DEG), 1
         )
         ahead = aimed.axes[2]
-        spot = self._scene.hit(pose.eye_mm, ahead) or point(ahead * pose.distance_mm + pose.eye_mm)
+        spot = self.scene.hit(pose.eye_mm, ahead) or point(ahead * pose.distance_mm + pose.eye_mm)
         self.pose = Pose(pose.eye_mm, spot)
 
     def aim(self, x: float, y: float) -> None:
@@ -75,7 +75,7 @@ class Stance:
 
     def go(self, pose: Pose) -> None:
         in_room = math.hypot(*pose.eye_mm) < ROOM_RADIUS_MM
-        if in_room and not self._scene.inside(pose.eye_mm, CLEARANCE_MM):
+        if in_room and not self.scene.inside(pose.eye_mm, CLEARANCE_MM):
             self.pose = pose
 
 

@@ -1,5 +1,6 @@
 """Laying the virtual table: a broker, the real hub, and real units with a bot or a person behind each."""
 
+import logging
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,7 +16,7 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.link import Broker
 from formats.messages import InRoom
-from formats.pack import Pack, read_pack
+from formats.pack import Pack, PackError, read_pack
 from formats.settings import Credential, HubSettings, Network
 from hub.history import GameRecord
 from hub.service import HubService
@@ -27,6 +28,8 @@ from sim.stance import Stance, overview
 from sim.unit import VirtualUnit
 from studio.scene import Renderer, Scene
 
+log = logging.getLogger(__name__)
+
 BROKER_WAIT_S = 5.0
 FRAMES_PER_S = 15.0
 WATCHED_BOT_FRAMES_PER_S = 8.0  # Rendering for them should not slow the person's own view.
@@ -35,18 +38,40 @@ UNWATCHED_FRAMES_PER_S = 40.0
 
 @dataclass
 class Table:
-    """People have the first units. A table for practice has neither hub nor scene."""
+    """People have the first units. A table for practice has no hub."""
 
     pack: Pack
     units: list[VirtualUnit[RenderedCamera | MirroredCamera]] = field(default_factory=list)
     bots: dict[int, Bot] = field(default_factory=dict)  # By the place of their unit.
-    scene: Scene | None = None
     hub: HubService | None = None
+    _boards: dict[int, str] = field(default_factory=dict)  # By place, the pack in sight if it has changed.
 
     def settled(self) -> bool:
         """Whether the last move shows on every unit that it concerns."""
         stages = [unit.loop.view.stage for unit in self.units if unit.loop.view]
         return len({stage.seats for stage in stages if isinstance(stage, InRoom)}) <= 1
+
+    def change_boards(self) -> None:
+        """Put before each player the board that their unit plays on, since the console can change it."""
+        laid: dict[str, tuple[Scene, Renderer] | None] = {}
+        for place, unit in enumerate(self.units):
+            view = unit.loop.view
+            if view is None or view.pack == self._boards.get(place, self.pack.hash):
+                continue
+            self._boards[place] = view.pack
+            if view.pack not in laid:
+                laid[view.pack] = self._lay(view.pack)
+            if (board := laid[view.pack]) and isinstance(unit.camera, RenderedCamera):
+                unit.camera.change_board(*board)
+
+    def _lay(self, pack_hash: str) -> tuple[Scene, Renderer] | None:
+        assert self.hub is not None
+        try:
+            scene = Scene.from_pack(self.hub.office.shelf.open(pack_hash, scene=True))
+        except PackError as error:
+            log.warning("%s", error)
+            return None
+        return scene, Renderer(scene)
 
     def last_game(self) -> GameRecord | None:
         return next((game for _, game in self.hub.office.latest_games(1)), None) if self.hub else None
@@ -77,7 +102,7 @@ def game_table(
         opened.enter_context(hub).start()
         hub.wait_until_up(BROKER_WAIT_S)
 
-        table = Table(pack, scene=scene, hub=hub)
+        table = Table(pack, hub=hub)
         for place, who in enumerate(credentials):
             rate = FRAMES_PER_S if place < people else WATCHED_BOT_FRAMES_PER_S
             stance = Stance(scene, overview(scene, bearing_deg=-80 + 360 * place / company.size))
@@ -88,7 +113,7 @@ def game_table(
             unit.wait_until_up(BROKER_WAIT_S)  # One at a time, for the embedded broker's sake.
             table.units.append(unit)
             if place >= people:
-                table.bots[place] = Bot(unit.screen, unit.buttons, camera, scene, company, _own(random))
+                table.bots[place] = Bot(unit.screen, unit.buttons, camera, company, _own(random))
         yield table
 
 

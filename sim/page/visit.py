@@ -103,10 +103,11 @@ class Visit:
 
     def _state(self) -> dict[str, object]:
         table, hub = self._table, self._table.hub
+        camera = table.units[self._followed].camera
         return {
             "followed": self._followed,
             "units": [self._unit_state(place) for place in range(len(table.units))],
-            "base_mm": table.scene and table.scene.side_mm,
+            "base_mm": camera.stance.scene.side_mm if isinstance(camera, RenderedCamera) else None,
             "console_url": hub and f"http://{LOOPBACK}:{hub.console_port}/console",
             "operator_password": hub and hub.office.settings.operator_password,
         }

@@ -134,6 +134,13 @@ def test_people_swap_units_and_can_only_watch_a_bot(browser, address):
         assert person.pose == yellow
 
 
+def test_a_unit_taken_by_keyboard_gets_enter_and_space(browser):
+    with table("--bots", 0) as (_, address), visit(browser, address) as person:
+        person.page.get_by_role("button", name="Blue").press("Enter")
+        person.sees("This is Blue")
+        person.presses("Enter", until="Move until it joins up")
+
+
 def test_a_unit_that_is_switched_off_comes_on_again(browser, address):
     with visit(browser, address) as red:
         red.sees("This is Red")
@@ -153,6 +160,7 @@ def test_the_console_opens_with_the_password_on_the_page(browser, address):
         opened.value.locator("input[type=password]").fill(password)
         opened.value.keyboard.press("Enter")
         expect(opened.value.locator("input[type=password]")).to_be_hidden(timeout=30_000)
+        expect(red.page.get_by_role("link", name="Hub console")).not_to_be_focused()
 
 
 def over_websocket(address, talk, **options):

@@ -114,6 +114,8 @@ function setAttributes(element, attributes) {
   return element;
 }
 
+// A link or a name that kept the focus would take Enter and Space for itself, in place of OK and the shutter.
+addEventListener("click", (event) => event.target.closest("a, .name")?.blur());
 listenToWalking($("#view"), send);
 listenToKeys($("#units"), send);
 connect();

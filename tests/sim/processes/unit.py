@@ -64,7 +64,7 @@ def main(folder, players, seed):
             time.sleep(0.02)
 
     threading.Thread(target=report, daemon=True).start()
-    with at_leisure(hurried(Bot(look, buttons, camera, scene, Company(players), Random(seed)).play())):
+    with at_leisure(hurried(Bot(look, buttons, camera, Company(players), Random(seed)).play())):
         service.run()
 
 

@@ -1,0 +1,74 @@
+"""What the console does to a virtual table."""
+
+from dataclasses import replace
+from random import Random
+
+import msgspec
+import numpy as np
+import pytest
+
+from device.faults import Code
+from device.screens import kinds
+from formats.game import Difficulty
+from formats.messages import Choice
+from formats.pack import DEFAULT_PACK, encode_pack, read_pack
+from sim.bot import Rest
+from sim.table import game_table
+from studio.scene import Scene
+from tests.support.packs import small_pack
+from tests.support.servers import wait_for
+
+
+@pytest.fixture
+def table():
+    with game_table(DEFAULT_PACK, people=1, bots=1, random=Random(1)) as table:
+        yield table
+
+
+def blank_board():
+    """The default one with no paint, and other ids."""
+    pack = read_pack(DEFAULT_PACK)
+    scene = Scene.from_pack(pack)
+    blank = replace(
+        scene,
+        textures={face: np.full((8, 8, 3), 255, np.uint8) for face in scene.textures},
+        viewpoints={f"new-{target}": pose for target, pose in scene.viewpoints.items()},
+    )
+    targets = [msgspec.structs.replace(target, id=f"new-{target.id}") for target in pack.targets.values()]
+    return encode_pack("Blank", targets, {**pack.members, **blank.to_members()})
+
+
+def activate(table, data):
+    board = table.hub.office.add_board(data, "The upload")
+    table.hub.office.activate_board(board.pack)
+    wait_for(lambda: all(unit.loop.view and unit.loop.view.pack == board.pack for unit in table.units))
+    table.change_boards()
+    return board
+
+
+def first_moves(bot, target):
+    hunting = kinds.SearchScreen(Choice(target, Difficulty.EASY, 2))
+    script = replace(bot, look=lambda: hunting).play()
+    return [next(script) for _ in range(3)]
+
+
+def test_a_board_activated_in_the_console_is_put_on_the_table(table):
+    camera = table.units[0].camera
+    before = camera.large_view()
+    board = activate(table, blank_board())
+    assert (camera.large_view() > before + 50.0).mean() > 0.01
+    assert not isinstance(first_moves(table.bots[1], board.targets[0].id)[-1], Rest)
+
+
+def test_a_board_with_no_scene_is_named_and_leaves_the_bots_standing(table, caplog):
+    activate(table, small_pack())
+    table.change_boards()
+    assert caplog.text.count("'Small board' has no 3D scene") == 1
+    assert isinstance(first_moves(table.bots[1], "easy1")[-1], Rest)
+
+
+def test_a_revoked_unit_says_so(table):
+    red = table.units[0]
+    wait_for(lambda: isinstance(red.screen(), kinds.RoomsScreen))
+    table.hub.office.revoke_unit("red")
+    wait_for(lambda: red.screen() == kinds.HubLostScreen(Code.REFUSED))

@@ -155,8 +155,9 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
         _Step(
             "Check it",
             f"Close one eye and look from a few of the spots in the answer key on page {plan.page_count}. "
-            "If a picture will not join up, one of its solids is turned or out of place. Then load "
-            "board.gaze in the hub's console, and run \"Check the board\" from a unit's technician's menu.",
+            "If a picture will not join up, one of its solids is turned or out of place. Under Boards "
+            "in the hub's console, activate the one with this page's id; if there is none, upload "
+            'board.gaze. Then run "Check the board" from the technician\'s menu of a unit.',
             lambda at: figures.draw_plan(sheet, scene, _plan_in(scene, at), 2.4),
         ),
     ]

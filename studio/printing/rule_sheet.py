@@ -1,4 +1,4 @@
-"""The players' page. Its numbers come from `formats.game`, as the hub's do."""
+"""The players' page. Its numbers come from `formats.game`, and the words in quotes are a unit's own."""
 
 from dataclasses import replace
 
@@ -36,8 +36,8 @@ _GOAL = (
     "the spot, photograph the picture, and score more than the others."
 )
 _PLAY = {
-    "Get ready": f"{MIN_PLAYERS} to {MAX_PLAYERS} players take a unit each. Press OK to join the room, and "
-    "follow the screen to tick your box. When all are ready, anyone starts the game.",
+    "Get ready": f"{MIN_PLAYERS} to {MAX_PLAYERS} players take a unit each. Press OK on “Play”, go through "
+    "the lesson, and tick “I’m ready”. When all are ready, anyone presses “Start!”",
     "Choose a picture": "You are offered three. Move the stick to see them, and press OK. The cameras open "
     "when everyone has chosen their first.",
     "Hunt": "Walk round the table, crouch and stretch, until your picture joins up on the screen. Hold the "
@@ -47,7 +47,7 @@ _PLAY = {
     "The end": f"The first to find {FINDS_TO_END} pictures ends the game, but the highest score wins it.",
 }
 _MORE = {
-    "Stuck?": "The red cross swaps your picture for a new choice, of any difficulty. Once you have "
+    "Stuck?": "“Swap”, the red cross, gives you a new choice, of any difficulty. Once you have "
     f"chosen, it takes {ABANDON_COOLDOWN_S:.0f} seconds to work again.",
     "A tie for first place?": "Sudden death: each tied player gets one medium picture, and the first to "
     "find theirs wins.",
@@ -111,9 +111,9 @@ def _draw_unit(sheet: Sheet, corner: complex) -> None:
         at = body - 3 + (17 + 3.6 * line) * 1j
         sheet.text(at, words, replace(_KEY_TYPE, bold=line == 0), align=RIGHT)
     keys = [
-        ("Top key: the red cross", "In the lobby: hints on or off"),
-        ("Middle key: OK", "It is a shutter too"),
-        ("Bottom key: see your picture", "Hold it to leave the game"),
+        ("Top key: “Swap”", "Before the game: “Hints”"),
+        ("Middle key: “Photo”", "At other times, OK"),
+        ("Bottom key: “Big” picture", "Hold it to leave the game"),
     ]
     for place, (title, more) in enumerate(keys):
         key = body + 52 + (7 + 10 * place) * 1j

@@ -1,4 +1,5 @@
 import argparse
+import contextlib
 import sys
 from collections import Counter
 from pathlib import Path
@@ -57,16 +58,17 @@ def run(arguments: argparse.Namespace) -> None:
 
     from studio.enrol import enrol
 
-    enrolment = enrol(
-        arguments.references,
-        arguments.out,
-        pictures=arguments.pictures,
-        table=arguments.targets,
-        name=arguments.name,
-        hfov_deg=arguments.hfov,
-        span_deg=arguments.span,
-        progress=lambda files: tqdm(files, unit=" photos", leave=False, disable=None),
-    )
+    with contextlib.ExitStack() as bars:  # Wipes the bar before an error is printed.
+        enrolment = enrol(
+            arguments.references,
+            arguments.out,
+            pictures=arguments.pictures,
+            table=arguments.targets,
+            name=arguments.name,
+            hfov_deg=arguments.hfov,
+            span_deg=arguments.span,
+            progress=lambda files: bars.enter_context(tqdm(files, unit=" photos", leave=False, disable=None)),
+        )
     for kind, lines in (("warning", enrolment.warnings), ("note", enrolment.notes)):
         for line in lines:
             print(f"{kind}: {line}", file=sys.stderr)

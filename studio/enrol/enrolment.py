@@ -1,5 +1,6 @@
 """The steps of `gaze enrol`. All that can be refused cheaply is refused before a photo is decoded."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from studio.scene import UNIT_HFOV_DEG
 
 SPAN_DEG = 16.0  # Anamorphoses on a table-top board span 11 to 20 degrees.
 _OWN_TABLE = "targets.csv"
+_TABLE_ENDINGS = (".csv", ".tsv", ".csv.txt")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def enrol(
     name = name_for(out.stem) if name is None else clean(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
         raise GazeError(f"A board's name has 1 to {MAX_NAME_LENGTH} characters.")
-    if out.is_dir():
+    if os.path.isdir(out):  # noqa: PTH112 - Path.is_dir raises where the path may not be looked at.
         raise GazeError(f"{out} is a folder. Name the pack itself, such as {out / 'board.gaze'}.")
     listing = list_images(references, noun="photo", at_least=1, at_most=MAX_TARGETS)
     warnings = [f"{path} was skipped: it is not a photo that Gaze reads." for path in listing.skipped]
@@ -52,6 +54,8 @@ def enrol(
     files = [replace(f, difficulty=f.difficulty or drawings.get(f.id, f).difficulty) for f in listing.images]
     if table := table or _own_table(references):
         files = details.with_details(files, table)
+    else:
+        warnings += [f"{path} was not read. To use it, give it as --targets." for path in _tables(references)]
 
     photos = [read_reference(file, hfov_deg, span_deg) for file in progress(files)]
     targets, members = _contents(photos, drawings)
@@ -64,7 +68,12 @@ def enrol(
 
 
 def _own_table(folder: Path) -> Path | None:
-    return next((entry for entry in visible_entries(folder) if entry.name.lower() == _OWN_TABLE), None)
+    return next((table for table in _tables(folder) if table.name.lower() == _OWN_TABLE), None)
+
+
+def _tables(folder: Path) -> list[Path]:
+    """Also as an export or an editor renames one: "targets - Sheet1.csv", "targets.csv.txt"."""
+    return [entry for entry in visible_entries(folder) if entry.name.lower().endswith(_TABLE_ENDINGS)]
 
 
 def _pair_pictures(photos: Sequence[ImageFile], folder: Path) -> tuple[dict[str, ImageFile], list[str]]:

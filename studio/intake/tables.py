@@ -10,6 +10,7 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from studio.intake.files import decode_text, read_bytes
+from studio.intake.folders import visible_entries
 from studio.intake.names import clean, fold
 
 MAX_TABLE_MB = 10
@@ -133,5 +134,5 @@ def _row(at: Row, cells: list[str], header: list[str], required: Sequence[str], 
 def _entry(folder: Path, name: str) -> Path:
     if os.path.lexists(folder / name) or not os.path.isdir(folder):  # noqa: PTH112
         return folder / name
-    alike = [entry for entry in folder.iterdir() if clean(entry.name).casefold() == clean(name).casefold()]
+    alike = [e for e in visible_entries(folder) if clean(e.name).casefold() == clean(name).casefold()]
     return alike[0] if len(alike) == 1 else folder / name

@@ -1,6 +1,7 @@
 """`gaze enrol`, on renders of the default board that stand in for someone's photos."""
 
 import io
+import sys
 from collections import Counter
 
 import cv2
@@ -114,6 +115,17 @@ def test_the_table_overrides_subfolders_and_the_rest_is_shared_out(desk):
     assert "No field of view is recorded in 4 of the photos" in desk.said
 
 
+@pytest.mark.parametrize("name", ["targets - Sheet1.csv", "targets.csv.txt"])
+def test_a_table_under_another_name_is_not_passed_over_in_silence(desk, name):
+    desk.photograph("cat")
+    (desk.photos / name).write_text("target,name\ncat,Tom")
+    assert desk.enrol().targets["cat"].name == "Cat"
+    (warning,) = desk.warnings
+    assert f"{name} was not read" in warning
+    assert desk.enrol("--targets", desk.photos / name).targets["cat"].name == "Tom"
+    assert desk.warnings == []
+
+
 @pytest.mark.parametrize("stated", [[], [Difficulty.EASY] * 4, [Difficulty.HARD] * 4 + [Difficulty.MEDIUM]])
 def test_thirteen_targets_are_shared_out_to_be_playable(stated):
     assert Counter(share_out([None] * (13 - len(stated)) + stated)) == PLAYABLE_MINIMUM
@@ -207,3 +219,19 @@ def test_a_folder_without_photos_and_an_output_that_is_a_folder(desk):
     desk.out.mkdir(parents=True)
     assert desk.run() == 1
     assert "is a folder" in desk.said
+
+
+def test_an_output_that_cannot_be_written_is_one_line(desk):
+    desk.photograph("cat")
+    desk.out = desk.folder / ("x" * 300)
+    assert desk.run() == 1
+    assert desk.said.startswith("gaze: Cannot write the pack")
+
+
+def test_in_a_terminal_the_bar_is_wiped_before_an_error(desk, camera, monkeypatch):
+    desk.keep("cat.jpg", camera("cat", (120, 90)))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert desk.run() == 1
+    bar, _, last = desk.said.rpartition("\r")
+    assert "0/1" in bar
+    assert last.startswith("gaze: ")

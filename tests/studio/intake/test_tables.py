@@ -1,3 +1,4 @@
+import os
 import unicodedata
 
 import pytest
@@ -81,6 +82,17 @@ def test_a_missing_file_is_named_with_its_line(tmp_path, cell):
     (row,) = read(tmp_path, f"target\n{cell}".encode())
     with pytest.raises(GazeError, match="line 2: there is no file"):
         row.file("target")
+
+
+def test_a_folder_that_may_not_be_listed_is_named(tmp_path, monkeypatch):
+    def refuse(_):
+        raise PermissionError(1, "Operation not permitted")  # As macOS guards the Desktop.
+
+    (row,) = read(tmp_path, b"target\ngone.jpg")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "listdir", refuse)
+        with pytest.raises(GazeError, match=r"Cannot read .*: Operation not permitted"):
+            row.file("target")
 
 
 @pytest.mark.parametrize("text", ["=1+1", "-x.jpg", "@home", "plain"])

@@ -135,6 +135,7 @@ class MqttLink:
             try:
                 self._connect_once(deliver)
             except OSError as error:
+                self._refused = False
                 log.debug("No connection to %s: %s", self._broker, error)
             except Exception:
                 log.exception("The link to %s failed", self._broker)

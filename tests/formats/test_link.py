@@ -56,6 +56,7 @@ def test_a_refused_credential_is_told_apart_from_no_broker(tmp_path, connect):
         assert event() == Down(refused=True)
         with pytest.raises(BrokerUnreachable, match="refused the connection"):
             link.wait_until_up(0)
+    assert event() == Down(refused=False)
     link, _ = connect(free_port(), "alone")
     with pytest.raises(BrokerUnreachable, match=r"127\.0\.0\.1:\d+ does not answer"):
         link.wait_until_up(0.1)

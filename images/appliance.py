@@ -28,10 +28,10 @@ _KEPT = (
     *("NetworkManager.service", "wpa_supplicant.service", "avahi-daemon.service"),
     *("bluetooth.service", "hciuart.service"),
 )
-# Logins, and the service that would put the radios back to blocked.
+# Logins, the service that would block the radios again, and one that udev starts to power Bluetooth on.
 _MASKED = (
     *("getty.target", "getty@.service", "autovt@.service", "serial-getty@.service"),
-    *("systemd-rfkill.service", "systemd-rfkill.socket"),
+    *("systemd-rfkill.service", "systemd-rfkill.socket", "bthelper@.service"),
 )
 _OF_ONE_MACHINE = ("etc/hostname", "etc/ssh/ssh_host_*", "var/lib/systemd/random-seed")
 _LAUNCHER = f"""#!/{libraries.ENVIRONMENT}/bin/python

@@ -46,6 +46,7 @@ def profile(settings: Settings, wifi: Wifi) -> str:
         "wifi": {"ssid": "".join(f"{byte};" for byte in wifi.ssid.encode()), "powersave": 2},
         "wifi-security": {
             "key-mgmt": "wpa-psk",
+            "wps-method": 1,  # Off. Else a failed try offers to pair with any router whose button is pressed.
             "psk": wifi.password.replace("\\", "\\\\").replace(" ", "\\s"),
         },
         "ipv4": {"method": "auto"},

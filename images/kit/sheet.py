@@ -44,7 +44,7 @@ _ROUTINE = {
         "To replace a unit, switch on a spare and pair it in the console.",
     ),
     "Closing": (
-        "Switch off each unit, and put it on charge.",
+        "Switch off each unit: hold its bottom key, then press the top one. Put it on charge.",
         "Once a week, download a backup from the console.",
         "Shut the hub down in the console, or just unplug it.",
     ),
@@ -84,7 +84,7 @@ def draw_sheet(hub: HubSettings) -> bytes:
             Paragraph(_LAST_RESORT, _BODY),
             Spacer(0, 5 * mm),
             Paragraph("Units", _HEADING),
-            *_facts(("Technician's PIN", hub.pin)),
+            *_facts(("Technician's PIN (hold a unit's top key)", hub.pin)),
             _units(hub.units),
         ]
     )
@@ -156,4 +156,6 @@ def _qr_code(text: str) -> Drawing:
 
 def _text(value: str) -> str:
     """Somebody's text as paragraph markup, with every space of a password kept."""
+    if value.encode("cp1252", errors="ignore").decode("cp1252") != value:
+        return "(see gaze.toml)"  # PDF's own fonts have Western letters only.
     return re.sub(r"(?<!\S) | $", "&nbsp;", escape(value))

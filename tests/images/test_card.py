@@ -76,7 +76,11 @@ def test_at_a_venue_the_hub_joins_the_network_and_runs_no_broker(card, commands)
     assert flags(card) == {"hub-card", "hub"}
     profile = keyfile(card)
     assert dict(profile["wifi"]) == {"ssid": "77;117;115;195;169;101;", "powersave": "2"}
-    assert dict(profile["wifi-security"]) == {"key-mgmt": "wpa-psk", "psk": r"\sa\\b\sc;#d"}
+    assert dict(profile["wifi-security"]) == {
+        "key-mgmt": "wpa-psk",
+        "wps-method": "1",
+        "psk": r"\sa\\b\sc;#d",
+    }
 
 
 def test_a_unit_follows_its_pairing_from_network_to_network(card, commands):

@@ -20,6 +20,7 @@ from tests.support.card_rig import Rig
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
 
+PROFILES = "/run/NetworkManager/system-connections"
 MACHINE_ID = "cat /etc/machine-id"
 HOST_KEY = "ssh-keygen -y -f /var/lib/gaze/ssh/host_key"
 
@@ -142,23 +143,25 @@ def test_the_images_wifi_profiles_connect_with_a_dhcp_lease(hub, unit, kit):
     assert "country FR" in hub.run("iw reg get")
 
     def load(keyfile):
-        path = "/run/NetworkManager/system-connections/guest.nmconnection"
         hub.run(f"umask 077; cat >{path} <<'END'\n{keyfile}\nEND\nnmcli connection load {path}")
         return keyfile.partition("uuid=")[2].split()[0]
 
-    client = load(unit.run("cat /run/NetworkManager/system-connections/gaze.nmconnection"))
-    lease = eventually(
-        lambda: hub.run(f"nmcli --get-values DHCP4.OPTION connection show {client}"), "a lease"
-    )
-    assert "dhcp_server_identifier = 10.42.0.1 " in lease
-    assert "ip_address = 10.42.0." in lease
+    def lease():
+        return hub.run(f"sleep 10; nmcli --get-values DHCP4.OPTION connection show {client}")
+
+    path = f"{PROFILES}/gaze-unit.nmconnection"
+    client = load(unit.run(f"cat {PROFILES}/gaze.nmconnection"))
+    assert "dhcp_server_identifier = 10.42.0.1 " in eventually(lease, "a lease")
+    # This stops NetworkManager from trying by itself, as a failed handshake does.
+    hub.run(f"nmcli connection down {client}")
+    assert "ip_address = 10.42.0." in eventually(lease, "a lease again")
 
     awkward = replace(kit["hub"].wifi, ssid="Musée;1", password=" a\\b c;#d ", outside=True)
     venue = load(profile(kit["unit-red"], awkward))
     fields = "802-11-wireless.ssid,802-11-wireless-security.psk"
     read = hub.run(f"LC_ALL=C.UTF-8 nmcli -s -e no -g {fields} connection show {venue}; echo end")
     assert read.split("\n") == [awkward.ssid, awkward.password, "end"]
-    hub.run("rm /run/NetworkManager/system-connections/guest.nmconnection; nmcli connection reload")
+    hub.run(f"rm {path}; nmcli connection reload")
 
 
 def test_a_game_on_the_images_outlives_a_power_cut_at_the_hub(hub, unit, kit, rival, capsys):

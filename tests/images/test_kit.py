@@ -169,3 +169,10 @@ def test_a_full_disk_leaves_no_half_kit(kit, capsys, monkeypatch):
     assert gaze_kit(kit, "--country", "GB") == 1
     assert "No space left" in capsys.readouterr().err
     assert contents(kit) == {}
+
+
+def test_a_name_that_the_sheet_cannot_print_is_still_in_its_code(kit):
+    gaze_kit(kit, "--country", "PL", "--wifi", "Łódź", "--wifi-password", "a password")
+    _, text, codes = sheet(kit)
+    assert "(see gaze.toml)" in text
+    assert codes[0] == "WIFI:T:WPA;S:Łódź;P:a password;;"

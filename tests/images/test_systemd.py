@@ -14,7 +14,7 @@ from tests.support.servers import program
 UNITS = sorted(path.name for path in appliance.SYSTEMD.glob("gaze-*"))
 # `verify` looks only for an executable of each name. The guest tests repeat it in the image itself.
 ON_A_CARD = (
-    *("opt/gaze/bin/gaze", "opt/gaze/bin/python", "usr/lib/gaze/make-host-key"),
+    *("opt/gaze/bin/gaze", "opt/gaze/bin/python", "usr/lib/gaze/make-host-key", "usr/lib/gaze/rejoin"),
     *("usr/sbin/mosquitto", "usr/sbin/rfkill", "usr/sbin/sshd"),
     *("usr/bin/kill", "usr/bin/rm", "usr/bin/systemctl", "usr/bin/udevadm"),
 )

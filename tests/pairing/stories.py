@@ -233,7 +233,9 @@ def adapter_trouble():
     with desk_on("hci0") as desk:
         desk.window.open()
         until(lambda: is_advertising("hci0"), "the hub")
-        assert self_test(radio=functools.partial(bluez_central, "hci1")) == "hci1, 1 heard"
+        # The emulator reports an advertisement once a scan, sometimes before BlueZ knows that the scan is on.
+        radio = functools.partial(bluez_central, "hci1")
+        until(lambda: self_test(radio=radio) == "hci1, 1 heard", "the self-test to hear the hub")
         assert is_silent("hci1")
         print("unblocked")
 

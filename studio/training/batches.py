@@ -72,15 +72,16 @@ def _at_cell_centres(field: Array) -> Array:
 
 def _spoil(rng: Generator, photo: Array, corner: Array, channels: Array, harshness: float) -> Array:
     x, y = corner
-    crop: Array = photo[y : y + _INPUT_PX, x : x + _INPUT_PX].astype(np.float32)
+    clean = photo[y : y + _INPUT_PX, x : x + _INPUT_PX].astype(np.float32)
     exposure = rng.uniform(0.15, 0.6) if rng.random() < 0.3 * harshness else rng.uniform(0.6, 1.3)
-    crop = cv2.transform(crop, np.eye(3)[channels] * exposure * np.exp(rng.normal(0, 0.12, 3)))
+    light = np.eye(3)[channels] * exposure * np.exp(rng.normal(0, 0.12, 3))
+    crop: Array = np.asarray(cv2.transform(clean, light))
     if rng.random() < 0.5 * harshness:
         crop *= _shadow(rng)[..., None]
     if rng.random() < 0.25 * harshness:
         crop += exposure * _glare(rng)[..., None]
     if rng.random() < 0.55 * harshness:
-        crop = cv2.filter2D(crop, -1, _smear(rng))
+        crop = np.asarray(cv2.filter2D(crop, -1, _smear(rng)))
     grain = exposure**0.5 * np.exp(rng.uniform(-0.7, 2.3 * harshness))
     crop += grain * rng.standard_normal((_INPUT_PX, _INPUT_PX, rng.choice([1, 3, 3])), np.float32)
     pixels = np.clip(crop, 0, 255).astype(np.uint8)

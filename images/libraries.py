@@ -12,6 +12,8 @@ ENVIRONMENT = "opt/gaze"
 PACKAGES = (
     *("avahi-daemon", "bluez", "dnsmasq-base", "dosfstools", "e2fsprogs", "iw", "libnss-mdns", "mosquitto"),
     *("network-manager", "nftables", "openssh-server", "python3-numpy", "python3-spidev", "rfkill"),
+    # Debian's NumPy otherwise multiplies matrices with the plain loops of the reference BLAS.
+    "libopenblas0-pthread",
 )
 # From Raspberry Pi's archive, so a stand-in goes without.
 PI_PACKAGES = ("python3-lgpio", "python3-picamera2")

@@ -132,6 +132,7 @@ def test_the_image_boots_as_a_unit_with_an_identity_of_its_own(hub, unit):
     Player(unit.rig, None).sees(kinds.RoomsScreen)
     assert_healthy(unit, "gaze-unit")
     assert {show(unit, service, "ActiveState") for service in ("gaze-hub", "gaze-broker")} == {"inactive"}
+    assert "libopenblas" in unit.run(f"grep /usr/lib/ /proc/{show(unit, 'gaze-unit', 'MainPID')}/maps")
     for identity in (MACHINE_ID, HOST_KEY):
         assert unit.run(identity) != hub.run(identity)
 

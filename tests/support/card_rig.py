@@ -24,7 +24,7 @@ from formats.settings import KeyPins
 from tests.support.hat import Hat
 
 PORT = 7000
-FRAME_S = 0.2  # An emulated processor could not keep up with a real camera.
+FRAME_S = 0.8  # Drawing the viewfinder any faster would leave an emulated processor no time to judge.
 
 
 class FedCamera:

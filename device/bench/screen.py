@@ -5,8 +5,6 @@ second, each of which lays the screen out afresh. The mean is quoted, since it i
 """
 
 import statistics
-import sys
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -15,6 +13,7 @@ import cv2
 import numpy as np
 
 from device.bench.baseline import OrbBaseline
+from device.bench.clock import now_ms
 from device.bench.samples import turned_references
 from device.display import to_rgb565
 from device.infer import Step
@@ -61,16 +60,16 @@ def measure(pack: Pack, seconds: int) -> ScreenTimes:
     for sample in turned_references(pack, seconds):
         reference = cv2.imdecode(np.frombuffer(pack.reference(sample.target_id), np.uint8), cv2.IMREAD_COLOR)
         orb = OrbBaseline(np.asarray(reference, np.uint8))
-        began_ms = _now_ms()
+        began_ms = now_ms()
         orb.match(sample.frame.pixels)
-        orb_ms.append(_now_ms() - began_ms)
+        orb_ms.append(now_ms() - began_ms)
         for _ in range(FRAMES_PER_S):
-            screen, began_ms = next(screens), _now_ms()
+            screen, began_ms = next(screens), now_ms()
             image = render(screen, pack, sample.frame)
-            drawn_ms = _now_ms()
+            drawn_ms = now_ms()
             to_rgb565(image)
             draw_ms.append(drawn_ms - began_ms)
-            convert_ms.append(_now_ms() - drawn_ms)
+            convert_ms.append(now_ms() - drawn_ms)
     frame_ms = np.add(draw_ms, convert_ms)
     mean_ms, baseline_ms = float(frame_ms.mean()), statistics.median(orb_ms)
     return ScreenTimes(
@@ -82,11 +81,6 @@ def measure(pack: Pack, seconds: int) -> ScreenTimes:
         orb_ms=baseline_ms,
         ratio=mean_ms / baseline_ms,
     )
-
-
-def _now_ms() -> float:
-    # Windows counts a thread's time in steps of 16 ms, too coarse for this.
-    return 1000 * (time.perf_counter() if sys.platform == "win32" else time.thread_time())
 
 
 def _screens(target: Target) -> Iterator[SearchScreen]:

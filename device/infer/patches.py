@@ -155,7 +155,7 @@ def _patch_sums(*products: Floats) -> Floats:
     smooth = cv2.GaussianBlur(np.dstack([product.sum(2) for product in products]), (0, 0), 1.5)
     scale = FINE_PX / COARSE_PX
     pooled = cv2.resize(smooth, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return np.asarray(pooled).transpose(2, 0, 1)
+    return np.asarray(pooled, np.float32).transpose(2, 0, 1)
 
 
 def _spread_out(strength: Floats, count: int, gap_cells: int) -> list[tuple[int, int]]:

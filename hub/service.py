@@ -4,6 +4,7 @@ with HubService(settings, data) as service:  # Opens everything, or raises GazeE
     service.start()                          # In a thread of its own; `run` takes the caller's.
 """
 
+import gc
 import ipaddress
 import logging
 import threading
@@ -98,6 +99,7 @@ class HubService:
 
     def run(self) -> None:
         """Until `stop`."""
+        gc.freeze()  # Else each full collection goes through all that start-up made, and no unit is answered.
         if self._watchdog:
             self._watchdog.ready()
         self._loop.run()

@@ -26,7 +26,7 @@ STALLED_S = 30.0
 
 
 def play_headless(laid: AbstractContextManager[Table], *, as_json: bool) -> None:
-    with _as_a_command(), laid as table:
+    with _as_a_command(logging.ERROR), laid as table:
         _report(_play_out(table), table, as_json)
 
 
@@ -45,7 +45,7 @@ def _play_out(table: Table) -> GameRecord:
 
 def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: bool, browser: bool) -> None:
     """Until Ctrl-C or, with `as_json`, until the first game ends."""
-    with _as_a_command(), listen(port) as listener, laid as table, ExitStack() as opened:
+    with _as_a_command(logging.WARNING), listen(port) as listener, laid as table, ExitStack() as opened:
         address = opened.enter_context(in_background(serve_page(listener, table)))
         for bot in table.bots.values():
             opened.enter_context(at_leisure(bot.play()))
@@ -67,8 +67,8 @@ def _report(game: GameRecord, table: Table, as_json: bool) -> None:
 
 
 @contextmanager
-def _as_a_command() -> Iterator[None]:
-    logging.basicConfig(format="gaze: %(message)s")
+def _as_a_command(log_level: int) -> Iterator[None]:
+    logging.basicConfig(format="gaze: %(message)s", level=log_level)
     cv2.setNumThreads(1)  # The units' own threads already fill the cores.
     # Also SIGINT itself, which a shell has a background job ignore.
     before = {

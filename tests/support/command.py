@@ -27,6 +27,7 @@ def running(*command, **options):
 
 def assert_one_line(result, *words):
     assert (result.returncode, result.stdout) == (1, "")
-    (line,) = result.stderr.splitlines()
+    line, *more = result.stderr.splitlines()
+    assert not more, result.stderr
     assert line.startswith("gaze: ")
     assert all(word in line for word in words), line

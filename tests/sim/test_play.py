@@ -23,11 +23,16 @@ from tests.support.servers import free_port, is_listening
 
 CHECKOUT = Path(__file__).parents[2]
 SEED_1 = ("play", "--headless", "--bots", "4", "--seed", "1", "--json")
+LITERT_GREETING = "INFO: Created TensorFlow Lite XNNPACK delegate for CPU.\n"
+
+
+def output_of(result):
+    assert (result.returncode, result.stderr.replace(LITERT_GREETING, "")) == (0, "")
+    return result.stdout
 
 
 def game_of(result):
-    assert (result.returncode, result.stderr) == (0, "")
-    return json.loads(result.stdout)
+    return json.loads(output_of(result))
 
 
 @pytest.fixture(scope="module")
@@ -107,8 +112,7 @@ def test_two_bots_play_another_board_on_another_broker(mosquitto, tmp_path):
     write_pack(tmp_path / "mine.gaze", "Mine", default.targets.values(), default.members)
     options = ["--bots", 2, "--board", tmp_path / "mine.gaze", "--broker", f"127.0.0.1:{mosquitto.port}"]
     result = gaze("play", "--headless", "--seed", 2, *options)
-    assert result.stderr == ""
-    assert re.fullmatch(r"(Red|Blue) wins.*\n((Red|Blue) +\d+ points +\d+ shots.*\n){2}", result.stdout)
+    assert re.fullmatch(r"(Red|Blue) wins.*\n((Red|Blue) +\d+ points +\d+ shots.*\n){2}", output_of(result))
     assert " as blue " in (tmp_path / "mosquitto.log").read_text()
 
 

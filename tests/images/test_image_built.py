@@ -4,6 +4,7 @@ import hashlib
 import json
 import lzma
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -47,7 +48,7 @@ def test_the_image_comes_with_all_that_a_technician_needs(release, image):
 def test_the_image_holds_nothing_that_two_cards_must_not_share(image, tmp_path):
     card = Card(image, tmp_path)
     root, data = card.layout.root, card.layout.data
-    assert "Size: 0\n" in card.debugfs(root, "stat /etc/machine-id")
+    assert re.search(r"Group: .* Size: 0\n", card.debugfs(root, "stat /etc/machine-id"))
     ssh_files = card.debugfs(root, "ls /etc/ssh")
     assert "gaze_sshd_config" in ssh_files
     assert "ssh_host" not in ssh_files

@@ -1,6 +1,5 @@
 """`gaze judge --explain`: one picture a shot, of what was matched and why the verdict is what it is."""
 
-import io
 from pathlib import Path
 
 import cv2
@@ -16,6 +15,7 @@ from device.infer.reference import Reference, read_viewpoint
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import Pack
+from studio.intake.images import encode_image
 
 _SCALE = 2
 _WIDTH, _HEIGHT = (_SCALE * side for side in VIEW_SIZE)
@@ -108,10 +108,9 @@ class Explainer:
 
     @staticmethod
     def _save(sheet: Image.Image, path: Path) -> None:
-        buffer = io.BytesIO()
-        sheet.save(buffer, "PNG", compress_level=1)
+        png = encode_image(sheet, "PNG", compress_level=1)
         try:
-            path.write_bytes(buffer.getvalue())
+            path.write_bytes(png)
         except OSError as error:
             raise GazeError(f"Cannot write {path}: {error.strerror}.") from error
 

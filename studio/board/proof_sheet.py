@@ -1,6 +1,5 @@
 """proof.png: the board, and each target from its viewpoint and two wrong places, with the verdicts."""
 
-import io
 import math
 from importlib.resources import files
 
@@ -12,6 +11,7 @@ from formats.game import POINTS, Difficulty
 from studio.board.board import Board
 from studio.board.placement import Placement
 from studio.board.proof import WRONG_FROM_DEG, Proof
+from studio.intake.images import encode_image
 from studio.scene import Pose
 from studio.scene.arrays import Pixels
 from studio.scene.structure import Structure
@@ -46,9 +46,7 @@ def proof_sheet(board: Board, proof: Proof, name: str) -> bytes:
         sheet.heading(left, level, float(np.mean([placed.scatter for placed in placements])))
         for row, placed in enumerate(placements):
             sheet.target(left, _ROWS_TOP_PX + row * _ROW_PX, placed)
-    encoded = io.BytesIO()
-    sheet.image.save(encoded, "PNG")
-    return encoded.getvalue()
+    return encode_image(sheet.image, "PNG")
 
 
 class _Sheet:

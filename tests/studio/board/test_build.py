@@ -1,8 +1,6 @@
 """`gaze board build` as people run it."""
 
 import json
-import subprocess
-import sys
 from collections import Counter
 from types import SimpleNamespace
 
@@ -17,13 +15,13 @@ from formats.game import Difficulty
 from formats.pack import DEFAULT_PACK, read_pack
 from studio.scene import Scene
 from tests.support.boards import assert_good_board, draw_pictures
+from tests.support.command import gaze
 
 FILES = {"board.pdf", "board.gaze", "board.json", "board.obj", "board.mtl", "board-texture.png", "proof.png"}
 
 
 def build(out, *options):
-    command = [sys.executable, "-m", "cli", "board", "build", "--out", out, *options]
-    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    run = gaze("board", "build", "--out", out, *options, encoding="utf-8")
     assert run.returncode == 0, run.stderr
     described = json.loads((out / "board.json").read_bytes())
     return SimpleNamespace(out=out, run=run, pack=read_pack(out / "board.gaze"), described=described)

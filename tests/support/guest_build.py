@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from images.standin import debian_mirror
 from tests.support.servers import program
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gaze" / "guest"
@@ -66,14 +67,6 @@ def root():
 def wheels():
     """A folder for the guest's PYTHONPATH."""
     return _cached("wheels", (PYTHON, WHEELS, BARE_WHEELS), _install_wheels)
-
-
-def debian_mirror():
-    """The mirror that this machine's apt uses."""
-    query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
-    mirrors = subprocess.run(query, check=True, capture_output=True, text=True).stdout.split()
-    assert mirrors, "apt knows no Debian mirror; run apt-get update on a Debian machine"
-    return mirrors[0]
 
 
 def _cached(kind, recipe, build):

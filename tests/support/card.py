@@ -10,7 +10,6 @@ import json
 import re
 import socket
 import subprocess
-import time
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +17,7 @@ from pathlib import Path
 from images import disk
 from images.host import run
 from tests.support import card_rig
-from tests.support.servers import free_port, program
+from tests.support.servers import free_port, program, wait_for
 
 PROJECT = Path(__file__).resolve().parents[2]
 PATIENCE_S = 1200
@@ -38,11 +37,7 @@ _FOR_QEMU = (
 
 def eventually(condition, what, limit_s=PATIENCE_S):
     """The first true value of `condition()`. It asks seldom, since every question costs the guest time."""
-    deadline = time.monotonic() + limit_s
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(1)
-    return value
+    return wait_for(condition, limit_s, what, every_s=1)
 
 
 class Card:

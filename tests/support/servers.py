@@ -13,12 +13,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for(condition, timeout_s=30, what="the condition"):
+def wait_for(condition, timeout_s=30, what="the condition", *, every_s=0.02):
     """The first true value of `condition()`. The limit only ends a test that would otherwise hang."""
     deadline = time.monotonic() + timeout_s
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.02)
+        time.sleep(every_s)
     return value
 
 

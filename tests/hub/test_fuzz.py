@@ -7,7 +7,6 @@ bytes, or to one value deep in their structure.
 import hashlib
 import io
 import json
-import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -180,14 +179,9 @@ def test_the_settings_parser(fuzz):
     fuzz(check, st.binary() | with_bytes_changed(good) | with_a_line_changed())
 
 
-def members_of(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
 def test_the_pack_parser(fuzz):
     good = small_pack(1, 1, 0)
-    members, original = members_of(good), parse_pack(good)
+    members, original = venue.unzipped(good), parse_pack(good)
 
     def with_manifest(manifest):
         return zipped(members | {"manifest.json": manifest})
@@ -216,7 +210,7 @@ def test_the_pack_parser(fuzz):
 
 def test_the_backup_parser(fuzz):
     good = (Path(__file__).with_name("samples") / "backup-1.zip").read_bytes()
-    members = members_of(good)
+    members = venue.unzipped(good)
 
     def check(data):
         with a_value_or_one_line(), open_backup(io.BytesIO(data)) as reader:

@@ -5,7 +5,6 @@ import os
 import socket
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing
 
@@ -17,10 +16,9 @@ from formats.settings import UnitSettings
 from formats.settings_file import encode_settings
 from tests.hub.table import EASY, HARD, kit
 from tests.hub.venue import PIN, Browser, ShippedMosquitto, settings
+from tests.support.command import GAZE
 from tests.support.packs import small_pack
 from tests.support.servers import free_port, wait_for
-
-GAZE = [sys.executable, "-m", "cli"]
 
 
 def hub_command(folder, card, *more):

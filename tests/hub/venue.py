@@ -1,11 +1,13 @@
 """A whole hub in this process, with players who reach it through a real Mosquitto."""
 
 import http.cookiejar
+import io
 import json
 import os
 import threading
 import urllib.error
 import urllib.request
+import zipfile
 from contextlib import ExitStack
 from random import Random
 
@@ -29,6 +31,11 @@ def settings(broker_port, units=4, console_port=0, broker_host=None, **more):
     )
     secrets = {"pin": PIN, "password": HUB_PASSWORD, "operator_password": OPERATOR_PASSWORD}
     return HubSettings(network=network, units=kit(units), **secrets, **more)
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 class ShippedMosquitto(Mosquitto):

@@ -5,7 +5,6 @@ import http.client
 import io
 import json
 import time
-import zipfile
 from base64 import b64encode
 from datetime import datetime
 from pathlib import Path
@@ -20,7 +19,7 @@ from formats.settings_file import parse_settings
 from hub.console.operator import Operator
 from hub.console.support import zipped
 from tests.hub.table import EASY, HARD
-from tests.hub.venue import OPERATOR_PASSWORD, PIN, Browser, Venue
+from tests.hub.venue import OPERATOR_PASSWORD, PIN, Browser, Venue, unzipped
 from tests.support.packs import small_pack
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "backup-1.zip"
@@ -41,11 +40,6 @@ def play_a_game(venue):
 
 def rows(response):
     return list(csv.DictReader(io.StringIO(response.body.decode("utf-8-sig"), newline="")))
-
-
-def unzipped(data):
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def basic(unit, password):

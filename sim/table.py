@@ -16,7 +16,7 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.link import Broker
 from formats.messages import InRoom
-from formats.pack import Pack, PackError, read_pack
+from formats.pack import PackError, read_pack
 from formats.settings import Credential, HubSettings, Network
 from hub.history import GameRecord
 from hub.service import HubService
@@ -40,8 +40,7 @@ UNWATCHED_FRAMES_PER_S = 40.0
 class Table:
     """People have the first units. A table for practice has no hub."""
 
-    pack: Pack
-    units: list[VirtualUnit[RenderedCamera | MirroredCamera]] = field(default_factory=list)
+    units: list[VirtualUnit] = field(default_factory=list)
     bots: dict[int, Bot] = field(default_factory=dict)  # By the place of their unit.
     hub: HubService | None = None
     _boards: dict[int, str] = field(default_factory=dict)  # By place, the pack in sight if it has changed.
@@ -56,7 +55,7 @@ class Table:
         laid: dict[str, tuple[Scene, Renderer] | None] = {}
         for place, unit in enumerate(self.units):
             view = unit.loop.view
-            if view is None or view.pack == self._boards.get(place, self.pack.hash):
+            if view is None or view.pack == self._boards.get(place, unit.profile.pack):
                 continue
             self._boards[place] = view.pack
             if view.pack not in laid:
@@ -102,7 +101,7 @@ def game_table(
         opened.enter_context(hub).start()
         hub.wait_until_up(BROKER_WAIT_S)
 
-        table = Table(pack, hub=hub)
+        table = Table(hub=hub)
         for place, who in enumerate(credentials):
             rate = FRAMES_PER_S if place < people else WATCHED_BOT_FRAMES_PER_S
             stance = Stance(scene, overview(scene, bearing_deg=-80 + 360 * place / company.size))
@@ -126,7 +125,7 @@ def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
         library.shelf.add(board.read_bytes(), source=str(board))
         profile = Profile(unit=None, pack=pack.hash, name="Practice", practice_only=True)
         unit = VirtualUnit(profile, MirroredCamera(webcam(camera)), library, None, random)
-        yield Table(pack, [opened.enter_context(unit)])
+        yield Table([opened.enter_context(unit)])
 
 
 def _scratch_folder(opened: ExitStack) -> Path:

@@ -2,7 +2,7 @@
 
 import threading
 from random import Random
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from device.core import Profile, last_will, subscriptions
 from device.runtime.library import Library
@@ -12,14 +12,17 @@ from formats.link import Broker, MqttLink
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualBoard, VirtualButtons
 
-_Camera = TypeVar("_Camera", bound=RenderedCamera | MirroredCamera, covariant=True)
 
-
-class VirtualUnit(Generic[_Camera]):
+class VirtualUnit:
     """Switched off by its player, it comes on again. `failure` is whatever else has ended it."""
 
     def __init__(
-        self, profile: Profile, camera: _Camera, library: Library, broker: Broker | None, random: Random
+        self,
+        profile: Profile,
+        camera: RenderedCamera | MirroredCamera,
+        library: Library,
+        broker: Broker | None,
+        random: Random,
     ) -> None:
         self.profile = profile
         self.camera = camera

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from device import pinhole
 from device.hardware import Frame
 from device.infer.optics import turn_towards
 from device.infer.reference import read_viewpoint
@@ -38,5 +39,5 @@ def turned_references(pack: Pack, count: int) -> Iterator[Sample]:
         focal_px = 2 * viewpoint.focal_px
         pixels = viewpoint.photo.view(turn, focal_px, SIZE_PX)[1:-1, 1:-1]
         noisy = cv2.add(pixels, rng.integers(0, 8, pixels.shape, np.uint8))
-        hfov_deg = math.degrees(2 * math.atan(SIZE_PX[0] / 2 / focal_px))
+        hfov_deg = pinhole.span_deg(SIZE_PX[0], focal_px)
         yield Sample(Frame(np.asarray(noisy), hfov_deg), target_id, True, "turned", 0.0)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from device import pinhole
 from device.capture import optics
 from device.capture.buffers import Layout
 from device.capture.guard import LIMITS, GuardedCamera, Limits
@@ -67,7 +68,7 @@ class _ModuleStream:
     def read(self) -> Frame:
         (buffer,), metadata = self._camera.capture_buffers(["main"], wait=self._wait_s)
         crop = metadata.get("ScalerCrop")  # The part of the sensor that this very frame shows.
-        hfov_deg = optics.span_deg(crop[2], self._focal_px) if crop and self._focal_px else None
+        hfov_deg = pinhole.span_deg(crop[2], self._focal_px) if crop and self._focal_px else None
         return Frame(self._layout.to_bgr(buffer), hfov_deg)
 
     def close(self) -> None:
@@ -129,6 +130,6 @@ def _within(control: tuple[Any, Any, Any], value: float) -> Any:
 def _narrowed(crop: tuple[int, int, int, int], focal_px: float) -> tuple[int, int, int, int]:
     """The middle of `crop`, no wider than WIDEST_DEG."""
     left, top, width, height = crop
-    share = min(1.0, focal_px / optics.focal_px(width, WIDEST_DEG))
+    share = min(1.0, focal_px / pinhole.focal_px(width, WIDEST_DEG))
     new_width, new_height = round(width * share), round(height * share)
     return left + (width - new_width) // 2, top + (height - new_height) // 2, new_width, new_height

@@ -1,11 +1,10 @@
 """Fields of view. Every lens here is taken as a pinhole, with square pixels and its axis in the middle."""
 
-import math
-
 import cv2
 import numpy as np
 
 from device.hardware import Frame
+from device.pinhole import focal_px, span_deg
 
 QUARTER_TURNS = {
     0: None,
@@ -21,14 +20,6 @@ _MODULES = {
     "imx708": (4608, 66.0),  # Camera Module 3
     "imx708_wide": (4608, 102.0),
 }
-
-
-def focal_px(width_px: float, hfov_deg: float) -> float:
-    return width_px / 2 / math.tan(math.radians(hfov_deg / 2))
-
-
-def span_deg(width_px: float, focal_length_px: float) -> float:
-    return math.degrees(2 * math.atan(width_px / 2 / focal_length_px))
 
 
 def module_focal_px(model: str) -> float | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from device import pinhole
 from device.hardware import Frame
 from device.infer.locate import BADLY_FRAMED, SEARCH_SIZE, SURROUNDINGS, USUAL, Search, Sighting, locate
 from device.infer.network import Describer, Floats, log_levels, white_level
@@ -74,7 +75,7 @@ class Shot:
         if frame.hfov_deg is None:
             focal_px = reference.diagonal_focal * math.hypot(width, height)
         else:
-            focal_px = width / 2 / math.tan(math.radians(frame.hfov_deg / 2))
+            focal_px = pinhole.focal_px(width, frame.hfov_deg)
         whole = Photo(frame.pixels, centred_lens(focal_px, (width, height)))
         self._photo = whole.shrunk(reference.focal_px / focal_px)
         self._levels = Photo(

@@ -15,6 +15,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
+from device import pinhole
 from device.core import events
 from device.core.events import AskHint, Event, Judge, MeasureFocus, MeasureSpeed, OpenPack, Prepare
 from device.faults import Code, Fault
@@ -165,7 +166,7 @@ def _verdict_ms(pack: Pack, matcher: Matcher) -> float:
     pixels = cv2.resize(
         photo, (FRAME_WIDTH_PX, FRAME_WIDTH_PX * rows // columns), interpolation=cv2.INTER_AREA
     )
-    frame = Frame(np.asarray(pixels, np.uint8), math.degrees(2 * math.atan(columns / 2 / target.camera.fx)))
+    frame = Frame(np.asarray(pixels, np.uint8), pinhole.span_deg(columns, target.camera.fx))
     matcher.prepare(target.id)
     times_ms = []
     for _ in range(SPEED_RUNS):

@@ -1,12 +1,12 @@
 """The targets' pictures at the sizes that screens use, whole or in fragments, and the camera's frame."""
 
 import io
-import math
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image
 
+from device import pinhole
 from device.hardware import Frame
 from device.screens.icons import panel_mask
 from device.screens.sheet import Live
@@ -69,8 +69,7 @@ def live_picture(frame: Frame, live: Live) -> Image.Image:
     _, _, width, height = live.box
     scale = min(columns / width, rows / height)
     if live.focal_px is not None:  # So that a picture is the same size through every camera.
-        half_view = math.radians(frame.hfov_deg or USUAL_HFOV_DEG) / 2
-        scale = min(scale, columns / 2 / math.tan(half_view) / live.focal_px)
+        scale = min(scale, pinhole.focal_px(columns, frame.hfov_deg or USUAL_HFOV_DEG) / live.focal_px)
     left, top = int(columns - width * scale) // 2, int(rows - height * scale) // 2
     pixels = cv2.resize(frame.pixels[top : rows - top, left : columns - left], (width, height))
     if (side := live.clear_px) is not None:

@@ -1,13 +1,13 @@
 """What a unit looks through at the virtual table. Each also gives the page its large view."""
 
-import math
 import time
 
 import numpy as np
 
 from device.hardware import Camera, Frame
+from device.pinhole import focal_px, span_deg
 from sim.stance import Stance, overview
-from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene, focal_px
+from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
 from studio.scene.arrays import Pixels
 
 LARGE_PX = (960, 720)
@@ -54,8 +54,7 @@ class RenderedCamera:
             self._pixels, frames = self._renderer.render(pose, UNIT_SIZE_PX, UNIT_HFOV_DEG), 0
         self._held = pose, frames + 1
         pixels = np.ascontiguousarray(np.rot90(self._pixels, -self._quarter_turns))
-        half_width = pixels.shape[1] / 2 / focal_px(UNIT_SIZE_PX[0], UNIT_HFOV_DEG)
-        return Frame(pixels, math.degrees(2 * math.atan(half_width)))
+        return Frame(pixels, span_deg(pixels.shape[1], focal_px(UNIT_SIZE_PX[0], UNIT_HFOV_DEG)))
 
     def rotate(self, degrees: int) -> None:
         self._quarter_turns = degrees // 90

@@ -3,7 +3,8 @@
 Lengths are millimetres, the origin is the centre of the base, and z is up. Images are BGR.
 """
 
-from studio.scene.camera import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, focal_px
+from device.pinhole import focal_px
+from studio.scene.camera import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose
 from studio.scene.renderer import Renderer
 from studio.scene.scene import Scene
 from studio.scene.shapes import Face, Solid

@@ -7,14 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from device.pinhole import focal_px
 from studio.scene.arrays import Floats, Point, point
 
 UNIT_SIZE_PX = (640, 480)
 UNIT_HFOV_DEG = 62.2  # Camera Module 2.
-
-
-def focal_px(width_px: int, hfov_deg: float) -> float:
-    return width_px / 2 / math.tan(math.radians(hfov_deg) / 2)
 
 
 def lens(size: tuple[int, int], hfov_deg: float) -> Floats:

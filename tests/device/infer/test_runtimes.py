@@ -16,10 +16,10 @@ import pytest
 from device.infer.judgement import LINE_DEG
 from formats.game import Strictness
 from images.libraries import RUNTIME_WHEELS, WHEELS
+from images.standin import debian_mirror
 from studio.judge.trials import BAD_KINDS, GOOD_KINDS, Trials
 from studio.scene import UNIT_HFOV_DEG
 from tests.device.infer import judge_sample
-from tests.support.guest_build import debian_mirror
 from tests.support.servers import program
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]

@@ -25,6 +25,7 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may be beyond the terminal's encoding.
+    os.environ["PYTHONSAFEPATH"] = "1"  # No Python that we start may import from the user's current folder.
     arguments = build_parser().parse_args(argv)
     try:
         status: int | None = arguments.run(arguments)

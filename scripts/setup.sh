@@ -25,7 +25,7 @@ need_debian() {
 find_python() {
     local python
     for python in ${PYTHON:-python3 python3.13 python3.12 python3.11 python}; do
-        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+        if "$python" -P -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             printf '%s\n' "$python"
             return
         fi
@@ -38,14 +38,14 @@ find_python() {
 need_environment() {
     local python stamp
     stamp=.venv/installed-$({ pwd; echo "$1"; cat pyproject.toml constraints.txt; } | cksum | cut -d' ' -f1)
-    if ! .venv/bin/python -c 'import pip' 2>/dev/null; then
+    if ! .venv/bin/python -P -c 'import pip' 2>/dev/null; then
         python=$(find_python)
-        "$python" -c 'import ensurepip' 2>/dev/null || need_debian python3-venv
-        "$python" -m venv --clear .venv
+        "$python" -P -c 'import ensurepip' 2>/dev/null || need_debian python3-venv
+        "$python" -P -m venv --clear .venv
     fi
     if [ ! -e "$stamp" ]; then
         say "Installing Gaze and its libraries in .venv; this takes a minute or so, once."
-        .venv/bin/python -m pip install --quiet --constraint constraints.txt --editable "$1" >&2
+        .venv/bin/python -P -m pip install --quiet --constraint constraints.txt --editable "$1" >&2
         touch "$stamp"
     fi
 }

@@ -1,6 +1,12 @@
+import os
+
 import pytest
 
 from tests.support.servers import Mosquitto, program
+
+
+def pytest_configure(config):
+    os.environ["PYTHONPATH"] = str(config.rootpath)  # `gaze` keeps the current folder from its children.
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -121,17 +122,17 @@ def test_the_benchmark_scores_the_network_and_its_rivals_on_a_table_with_its_tru
         assert score["angle_error_deg"] < 1
 
 
-def test_the_benchmark_runs_without_a_workstations_libraries(board):
+def test_the_benchmark_runs_without_a_workstations_libraries_and_none_of_the_current_folder(board, tmp_path):
+    (tmp_path / "device.py").write_text("raise SystemExit('a stranger')", encoding="utf-8")
     unit = (
         "import sys; sys.modules.update(dict.fromkeys(['studio', 'pillow_heif', 'reportlab', 'resvg_py']));"
         "import cli.commands.bench.matcher as command; command._TIMED_SHOTS = 3;"
         "from cli.main import main; sys.exit(main())"
     )
-    command = [sys.executable, "-c", unit, "bench", "matcher", "--pack", board / "cat.gaze"]
-    assert (
-        "3 good shots, 3 accepted"
-        in subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    )
+    command = [sys.executable, "-P", "-c", unit, "bench", "matcher", "--pack", board / "cat.gaze"]
+    plain = {name: value for name, value in os.environ.items() if name != "PYTHONSAFEPATH"}
+    report = subprocess.check_output(command, cwd=tmp_path, env=plain, text=True)
+    assert "3 good shots, 3 accepted" in report
     refused = subprocess.run([*command, "--shots", "any.csv"], capture_output=True, text=True)
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "need a workstation" in refused.stderr

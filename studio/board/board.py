@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from formats.pack import Intrinsics, Region, Target, encode_pack
-from studio.board.painting import Painter
-from studio.board.placement import Placement
-from studio.board.projection import picture_width
+from studio.board.paint.painting import Painter
+from studio.board.paint.projection import picture_width
+from studio.board.place.placement import Placement
 from studio.intake import Picture
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
 from studio.scene.arrays import Pixels

@@ -8,11 +8,11 @@ from pathlib import Path
 from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.pack import MAX_NAME_LENGTH, parse_pack
-from studio.board.design import design
 from studio.board.export import board_json, model_files
 from studio.board.output import all_or_nothing
 from studio.board.progress import Progress, Stage, unwatched
-from studio.board.proof_sheet import proof_sheet
+from studio.board.prove.proof_sheet import proof_sheet
+from studio.board.search import design
 from studio.board.selection import select_pictures
 from studio.intake.names import clean, name_for
 from studio.pictures import DEFAULT_PICTURES

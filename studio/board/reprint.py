@@ -6,11 +6,11 @@ import cv2
 
 from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK, Target, read_pack
-from studio.board.artwork import Artwork
 from studio.board.board import TEXTURE_PX_PER_MM
 from studio.board.build import DEFAULT_SEED
-from studio.board.painting import Painter
-from studio.board.projection import Slide, span_of
+from studio.board.paint.artwork import Artwork
+from studio.board.paint.painting import Painter
+from studio.board.paint.projection import Slide, span_of
 from studio.board.selection import select_pictures
 from studio.pictures import DEFAULT_PICTURES
 from studio.printing import Paper, write_board_pdf

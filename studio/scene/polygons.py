@@ -1,11 +1,23 @@
 """Convex polygons, as arrays with one corner a row."""
 
+import math
+
 import cv2
 import numpy as np
 
 from studio.scene.arrays import Floats, Pixels, unit
 
 _SUBPIXEL_BITS = 4
+
+
+def oblong(length_mm: float, width_mm: float) -> Floats:
+    x, y = length_mm / 2, width_mm / 2
+    return np.array([[-x, -y], [x, -y], [x, y], [-x, y]])
+
+
+def regular(corners: int, radius_mm: float, turn_deg: float = 0.0) -> Floats:
+    turns = np.linspace(0, math.tau, corners, endpoint=False) + math.radians(turn_deg)
+    return np.column_stack([radius_mm * np.cos(turns), radius_mm * np.sin(turns)])
 
 
 def hull(points: Floats) -> Floats:

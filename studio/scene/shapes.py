@@ -63,10 +63,6 @@ class Face:
         flat: Floats = np.subtract(points_mm, self.frame[:, 2]) @ self.frame[:, :2]
         return flat
 
-    def to_world(self, flat_mm: ArrayLike) -> Floats:
-        points: Floats = np.asarray(flat_mm) @ self.frame[:, :2].T + self.frame[:, 2]
-        return points
-
     def to_texture(self, size_px: tuple[int, int]) -> Floats:
         """The matrix that takes flat (x, y, 1) to the pixels of a texture of this size."""
         across, down = size_px[0] / self.size_mm[0], size_px[1] / self.size_mm[1]

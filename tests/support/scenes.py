@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from studio.board import kit
+from studio.board.place.solids import stump
 from studio.scene import Face, Pose, Scene
+from studio.scene.polygons import oblong
 from studio.scene.structure import Structure
 
 
 def box(name, centre_mm, size_mm):
     """Its faces are, from 1: south, east, north, west, top."""
     length, width, height = size_mm
-    return replace(kit.stump(kit.oblong(length, width), height, 1, 0).moved(centre_mm), name=name)
+    return replace(stump(oblong(length, width), height, 1, 0).moved(centre_mm), name=name)
 
 
 def two_boxes():

@@ -5,16 +5,17 @@ import pytest
 from msgspec import structs
 
 from formats.errors import GazeError
-from studio.board import kit
+from studio.board.place.solids import pyramid
 from studio.printing import page_count, write_board_pdf
 from studio.scene import Face, Scene
+from studio.scene.polygons import regular
 from tests.support.folding import Printout
 
 
 @pytest.fixture(scope="module")
 def little(scene):
     """One pyramid on a small base, which prints quickly."""
-    solid = replace(kit.pyramid(kit.regular(4, 30), 40), name="A")
+    solid = replace(pyramid(regular(4, 30), 40), name="A")
     base = Face.base(120)
     textures = {face.id: white(face, 1) for face in (base, *solid.faces)}
     return Scene(base, (solid,), textures, scene.viewpoints)

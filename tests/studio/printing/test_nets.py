@@ -7,22 +7,23 @@ import numpy as np
 import pytest
 
 from formats.errors import GazeError
-from studio.board import kit
+from studio.board.place.solids import house, obelisk, pyramid, stump, tent
 from studio.printing import flat
 from studio.printing.nets import floor_labels, unfold
 from studio.printing.packing import nest
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
+from studio.scene.polygons import oblong, regular
 
 SOLIDS = {
-    "pyramid": kit.pyramid(kit.regular(5, 55), 110, (10, 0)),
-    "flat pyramid": kit.pyramid(kit.regular(3, 70), 25),
-    "box": kit.stump(kit.oblong(50, 40), 45, 1.0, 0),
-    "slanted stump": kit.stump(kit.regular(6, 50), 120, 0.8, 30),
-    "tent": kit.tent(110, 65, 70, 0.5),
-    "house": kit.house(80, 70, 150, 40),
-    "obelisk": kit.obelisk(kit.regular(4, 58), 190, 0.76, 44),
-    "needle": kit.obelisk(kit.regular(4, 40), 200, 0.7, 90),
-    "page-sized box": kit.stump(kit.oblong(170, 160), 220, 1.0, 0),
+    "pyramid": pyramid(regular(5, 55), 110, (10, 0)),
+    "flat pyramid": pyramid(regular(3, 70), 25),
+    "box": stump(oblong(50, 40), 45, 1.0, 0),
+    "slanted stump": stump(regular(6, 50), 120, 0.8, 30),
+    "tent": tent(110, 65, 70, 0.5),
+    "house": house(80, 70, 150, 40),
+    "obelisk": obelisk(regular(4, 58), 190, 0.76, 44),
+    "needle": obelisk(regular(4, 40), 200, 0.7, 90),
+    "page-sized box": stump(oblong(170, 160), 220, 1.0, 0),
 }
 SOLIDS = {
     kind: replace(solid, name=name) for (kind, solid), name in zip(SOLIDS.items(), "ABCDEFGHI", strict=True)
@@ -114,4 +115,4 @@ def test_nested_pieces_keep_to_the_page_and_clear_of_each_other():
 
 def test_a_face_larger_than_a_page_is_named():
     with pytest.raises(GazeError, match="face Z1 of this board is too large for a page"):
-        unfold(replace(kit.stump(kit.oblong(200, 200), 250, 1.0, 0), name="Z"))
+        unfold(replace(stump(oblong(200, 200), 250, 1.0, 0), name="Z"))

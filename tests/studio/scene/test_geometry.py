@@ -50,7 +50,7 @@ def test_the_base_lies_in_its_texture_with_north_at_the_top():
     base = Face.base(400)
     assert base.size_mm == pytest.approx((404, 404))
     assert base.to_flat((-200, 200, 0)) == pytest.approx((2, 2))
-    assert base.to_world((402, 402)) == pytest.approx((200, -200, 0))
+    assert base.frame @ (402, 402, 1) == pytest.approx((200, -200, 0))
 
 
 def test_a_moved_solid_carries_its_paint_with_it():

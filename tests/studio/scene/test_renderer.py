@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.random import RandomState
 
-from studio.board.layout import lay_out
+from studio.board.place.layout import lay_out
 from studio.scene import Face, Pose, Renderer, Scene
 from studio.scene.structure import NOTHING
 from tests.support.scenes import FROM_THE_SOUTH, face_colour, plainly_painted, two_boxes
@@ -57,7 +57,7 @@ def test_paint_appears_where_the_camera_projects_it():
     pose = FROM_THE_SOUTH.orbited(25).turned(5, roll_deg=15)
     image = Renderer(replace(scene, textures={**scene.textures, wall.id: texture})).render(pose)
 
-    expected = pose.project(wall.to_world((75, 50)))
+    expected = pose.project(wall.frame @ (75, 50, 1))
     left, top = expected.astype(int) - 8
     spot = cv2.moments(image[top : top + 17, left : left + 17, 0])
     assert (left + spot["m10"] / spot["m00"], top + spot["m01"] / spot["m00"]) == pytest.approx(

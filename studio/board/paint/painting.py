@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.random import RandomState
 
-from studio.board import grounds
-from studio.board.decoys import Decoys
-from studio.board.projection import Fragment, Slide, project
-from studio.board.surface import PAINTED, PX_PER_MM, Surface
+from studio.board.paint import grounds
+from studio.board.paint.decoys import Decoys
+from studio.board.paint.projection import Fragment, Slide, project
+from studio.board.paint.surface import PAINTED, PX_PER_MM, Surface
 from studio.scene import Face, polygons
 from studio.scene.arrays import Pixels
 from studio.scene.structure import Structure

@@ -16,11 +16,11 @@ from numpy.typing import ArrayLike
 
 from formats.errors import GazeError
 from formats.game import Difficulty
-from studio.board.artwork import Artwork
-from studio.board.difficulty import GRADES, Breakup, scatter
-from studio.board.projection import Slide, project
-from studio.board.scouting import Scout, Site, Stencil, Wish
-from studio.board.surface import FREE, Surface
+from studio.board.paint.artwork import Artwork
+from studio.board.paint.projection import Slide, project
+from studio.board.paint.surface import FREE, Surface
+from studio.board.place.difficulty import GRADES, Breakup, scatter
+from studio.board.place.scouting import Scout, Site, Stencil, Wish
 from studio.scene import Pose
 from studio.scene.structure import Structure
 

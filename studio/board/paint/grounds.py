@@ -11,10 +11,8 @@ import cv2
 import numpy as np
 from numpy.random import RandomState
 
-from studio.board import kit
-from studio.board.layout import RIM_MM, SIDE_MM
-from studio.board.surface import FREE, PX_PER_MM, depth_inside_mm, room_mm
-from studio.scene import Face
+from studio.board.paint.surface import FREE, PX_PER_MM, RIM_MM, depth_inside_mm, room_mm
+from studio.scene import Face, polygons
 from studio.scene.arrays import Floats, Pixels
 from studio.scene.structure import Structure
 
@@ -78,15 +76,16 @@ def confetti(face: Face, claims: Pixels, palette: Palette, random: RandomState) 
                 )
                 corners, size = ((32, 0.8), (32, 0.8), (3, 1.1), (4, 1.0))[int(shape * 4)]
                 outline_mm = (
-                    kit.regular(corners, radius_mm * size, turn * 360) + np.array([column, row]) / PX_PER_MM
+                    polygons.regular(corners, radius_mm * size, turn * 360)
+                    + np.array([column, row]) / PX_PER_MM
                 )
                 yield Mark(outline_mm, palette.confetti[int(colour * len(palette.confetti))])
 
 
 def frame(base: Face) -> Iterator[Mark]:
     """A line round the base, just outside the part that is painted."""
-    reach_mm = SIDE_MM / 2 - RIM_MM + 0.6 + _FRAME_WIDTH_MM / 2
-    bar = kit.oblong(2 * reach_mm + _FRAME_WIDTH_MM, _FRAME_WIDTH_MM)
+    reach_mm = base.corners_mm.max() - RIM_MM + 0.6 + _FRAME_WIDTH_MM / 2
+    bar = polygons.oblong(2 * reach_mm + _FRAME_WIDTH_MM, _FRAME_WIDTH_MM)
     for side in (-1, 1):
         for outline_mm in (
             bar + np.array([0, side * reach_mm]),

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from studio.board.layout import RIM_MM
-from studio.board.projection import Fragment
+from studio.board.paint.projection import Fragment
 from studio.scene import Face, polygons
 from studio.scene.arrays import Flags, Floats, Indices, Pixels
 from studio.scene.shapes import BLEED_MM
@@ -16,6 +15,7 @@ FREE = 0
 PAINTED = 254
 RIM = 255
 PX_PER_MM = 1.0
+RIM_MM = 10.0  # Left unpainted, for the board's id and for fingers.
 
 
 class Surface:

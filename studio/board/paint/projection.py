@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from studio.board.artwork import Artwork
+from studio.board.paint.artwork import Artwork
 from studio.scene import Face, Pose, polygons
 from studio.scene.arrays import Floats, Pixels
 from studio.scene.structure import NOTHING, Structure

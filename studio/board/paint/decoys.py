@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.random import RandomState
 
-from studio.board.artwork import Artwork
-from studio.board.projection import Fragment
-from studio.board.surface import FREE, PAINTED, PX_PER_MM, depth_inside_mm, room_mm
+from studio.board.paint.artwork import Artwork
+from studio.board.paint.projection import Fragment
+from studio.board.paint.surface import FREE, PAINTED, PX_PER_MM, depth_inside_mm, room_mm
 from studio.scene import Face, polygons
 from studio.scene.arrays import Floats, Pixels
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from studio.scene import Solid
 from studio.scene.arrays import Floats
+from studio.scene.polygons import oblong
 
 _UNNAMED = ""
 
@@ -45,16 +46,6 @@ def house(length_mm: float, width_mm: float, height_mm: float, roof_mm: float) -
     vertices = np.vstack([_ring(plan, 0), _ring(plan, height_mm - roof_mm), ends])
     walls = (0, 1, 5, 4), (1, 2, 6, 9, 5), (2, 3, 7, 6), (3, 0, 4, 8, 7)
     return Solid(_UNNAMED, vertices, (*walls, (4, 5, 9, 8), (6, 7, 8, 9)))
-
-
-def oblong(length_mm: float, width_mm: float) -> Floats:
-    x, y = length_mm / 2, width_mm / 2
-    return np.array([[-x, -y], [x, -y], [x, y], [-x, y]])
-
-
-def regular(corners: int, radius_mm: float, turn_deg: float = 0.0) -> Floats:
-    turns = np.linspace(0, math.tau, corners, endpoint=False) + math.radians(turn_deg)
-    return np.column_stack([radius_mm * np.cos(turns), radius_mm * np.sin(turns)])
 
 
 def _ring(plan: Floats, height_mm: float) -> Floats:

@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 from device.infer import Verdict
 from formats.game import POINTS, Difficulty
 from studio.board.board import Board
-from studio.board.placement import Placement
-from studio.board.proof import WRONG_FROM_DEG, Proof
+from studio.board.place.placement import Placement
+from studio.board.prove.proof import WRONG_FROM_DEG, Proof
 from studio.intake.images import encode_image
 from studio.scene import Pose
 from studio.scene.arrays import Pixels

@@ -8,12 +8,12 @@ from numpy.random import RandomState
 
 from formats.errors import GazeError
 from formats.game import Difficulty
-from studio.board.artwork import Artwork
 from studio.board.board import Board
-from studio.board.layout import lay_out
-from studio.board.placement import NoRoom, Planner, Subject
+from studio.board.paint.artwork import Artwork
+from studio.board.place.layout import lay_out
+from studio.board.place.placement import NoRoom, Planner, Subject
 from studio.board.progress import Progress, Stage
-from studio.board.proof import Proof, elsewhere, nearby
+from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.intake import Picture
 from studio.printing import MAX_PAGES, page_count
 from studio.scene.structure import Structure

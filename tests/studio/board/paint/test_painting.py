@@ -6,12 +6,12 @@ import pytest
 from numpy.random import RandomState
 from PIL import Image
 
-from studio.board.artwork import Artwork
-from studio.board.decoys import Decoys
-from studio.board.difficulty import Breakup, Landing, scatter
-from studio.board.painting import Painter
-from studio.board.projection import Slide, picture_width, project
-from studio.board.surface import PAINTED, Surface
+from studio.board.paint.artwork import Artwork
+from studio.board.paint.decoys import Decoys
+from studio.board.paint.painting import Painter
+from studio.board.paint.projection import Slide, picture_width, project
+from studio.board.paint.surface import PAINTED, Surface
+from studio.board.place.difficulty import Breakup, Landing, scatter
 from studio.scene import Pose
 from tests.support.scenes import two_boxes
 
@@ -23,9 +23,8 @@ ON_THE_WALL = Pose((0, -260, 110), (0, 40, 110))
 
 def painted_points_mm(fragment):
     (rows, columns), layer = fragment.draw(fragment.face.size_px(8))
-    return fragment.face.to_world(
-        (np.argwhere(layer[..., 3] > 127)[:, ::-1] + (columns.start, rows.start)) / 8
-    )
+    flat_mm = (np.argwhere(layer[..., 3] > 127)[:, ::-1] + (columns.start, rows.start)) / 8
+    return np.column_stack([flat_mm, np.ones(len(flat_mm))]) @ fragment.face.frame.T
 
 
 def test_a_picture_lands_only_where_its_viewpoint_can_see():

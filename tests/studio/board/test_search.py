@@ -10,11 +10,11 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.pack import parse_pack
-from studio.board import design as designing
-from studio.board import placement
-from studio.board.layout import lay_out
+from studio.board import search
+from studio.board.place import placement
+from studio.board.place.layout import lay_out
 from studio.board.progress import unwatched
-from studio.board.proof import Proof, elsewhere, nearby
+from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.intake import read_pictures
 from tests.support import boards
 
@@ -28,7 +28,7 @@ def pictures(tmp_path_factory):
 
 
 def design(pictures):
-    return designing.design(pictures, ONE_EACH, 5, unwatched)
+    return search.design(pictures, ONE_EACH, 5, unwatched)
 
 
 @pytest.fixture(scope="module")
@@ -54,8 +54,8 @@ def test_a_layout_shrinks_until_its_nets_fit_the_pages(monkeypatch):
     def pages(solids):
         return 24 if solids[0].vertices_mm[:, 2].max() < 170 else 25
 
-    monkeypatch.setattr(designing, "page_count", pages)
-    assert 155 < designing.printable_layout(RandomState(0)).solids[0].vertices_mm[:, 2].max() < 170
+    monkeypatch.setattr(search, "page_count", pages)
+    assert 155 < search.printable_layout(RandomState(0)).solids[0].vertices_mm[:, 2].max() < 170
 
 
 def test_pictures_of_odd_shapes_are_placed_at_the_difficulty_asked(designed):
@@ -103,7 +103,7 @@ def test_a_target_that_fails_is_moved_and_all_are_proved_again(pictures, designe
 
 
 def test_a_picture_that_fails_wherever_it_goes_is_named(pictures, monkeypatch):
-    monkeypatch.setattr(designing, "_MAX_MOVES", 1)
+    monkeypatch.setattr(search, "_MAX_MOVES", 1)
     monkeypatch.setattr(
         Proof, "fault", lambda _, target, trials: "refuses it" if target == "pole-2" else None
     )
@@ -113,6 +113,6 @@ def test_a_picture_that_fails_wherever_it_goes_is_named(pictures, monkeypatch):
 
 def test_a_search_that_finds_no_room_ends_with_advice(pictures, monkeypatch):
     monkeypatch.setattr(placement, "_ROUNDS_A_SEAT", 0)
-    monkeypatch.setattr(designing, "printable_layout", lay_out)
+    monkeypatch.setattr(search, "printable_layout", lay_out)
     with pytest.raises(GazeError, match=r"found no room.*banner 1\.png.*--seed"):
         design(pictures)

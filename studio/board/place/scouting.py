@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import RandomState
 
-from studio.board.artwork import Artwork
-from studio.board.difficulty import Grade, Landing, likely_scatter
-from studio.board.projection import picture_width
-from studio.board.surface import FREE, RIM, Surface
+from studio.board.paint.artwork import Artwork
+from studio.board.paint.projection import picture_width
+from studio.board.paint.surface import FREE, RIM, Surface
+from studio.board.place.difficulty import Grade, Landing, likely_scatter
 from studio.scene import Pose
 from studio.scene.arrays import Flags, Floats, Indices, point, unit
 from studio.scene.structure import NOTHING, Structure

@@ -12,12 +12,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import RandomState
 
-from studio.board import kit
+from studio.board.place.solids import house, obelisk, pyramid, stump, tent
 from studio.scene import Face, Solid, polygons
+from studio.scene.polygons import oblong, regular
 from studio.scene.structure import Structure
 
 SIDE_MM = 480.0
-RIM_MM = 10.0  # Left unpainted, for the board's id and for fingers.
 MIN_GAP_MM = 22.0  # Room to press a glue tab down beside a neighbour.
 _EDGE_MM = 20.0
 _TRIES = 60
@@ -25,19 +25,19 @@ _TRIES = 60
 _Shape = Callable[[Callable[[float, float], float]], Solid]
 
 _TOWERS: tuple[_Shape, ...] = (
-    lambda any_: kit.obelisk(kit.regular(4, any_(54, 58)), any_(178, 190), 0.76, any_(40, 48)),
-    lambda any_: kit.stump(kit.regular(5, any_(51, 55)), any_(128, 138), 0.82, any_(26, 32)),
-    lambda any_: kit.house(any_(74, 82), any_(68, 74), any_(140, 152), any_(38, 46)),
+    lambda any_: obelisk(regular(4, any_(54, 58)), any_(178, 190), 0.76, any_(40, 48)),
+    lambda any_: stump(regular(5, any_(51, 55)), any_(128, 138), 0.82, any_(26, 32)),
+    lambda any_: house(any_(74, 82), any_(68, 74), any_(140, 152), any_(38, 46)),
 )
 _LOW_SHAPES: tuple[_Shape, ...] = (
-    lambda any_: kit.pyramid(kit.regular(4, any_(58, 64)), any_(95, 110)),
-    lambda any_: kit.pyramid(kit.regular(5, any_(52, 57)), any_(100, 115), (any_(0, 12), 0)),
-    lambda any_: kit.pyramid(kit.regular(3, any_(60, 66)), any_(90, 105), (any_(-10, 10), 0)),
-    lambda any_: kit.tent(any_(100, 112), any_(62, 70), any_(66, 76), any_(0.45, 0.6)),
-    lambda any_: kit.house(any_(68, 76), any_(52, 58), any_(72, 80), any_(28, 34)),
-    lambda any_: kit.stump(kit.regular(4, any_(48, 52)), any_(62, 70), 0.78, any_(20, 26)),
-    lambda any_: kit.stump(kit.regular(3, any_(54, 60), 60), any_(68, 76), 0.85, any_(22, 28)),
-    lambda any_: kit.stump(kit.oblong(any_(76, 84), any_(52, 58)), any_(50, 54), 1.0, any_(28, 32)),
+    lambda any_: pyramid(regular(4, any_(58, 64)), any_(95, 110)),
+    lambda any_: pyramid(regular(5, any_(52, 57)), any_(100, 115), (any_(0, 12), 0)),
+    lambda any_: pyramid(regular(3, any_(60, 66)), any_(90, 105), (any_(-10, 10), 0)),
+    lambda any_: tent(any_(100, 112), any_(62, 70), any_(66, 76), any_(0.45, 0.6)),
+    lambda any_: house(any_(68, 76), any_(52, 58), any_(72, 80), any_(28, 34)),
+    lambda any_: stump(regular(4, any_(48, 52)), any_(62, 70), 0.78, any_(20, 26)),
+    lambda any_: stump(regular(3, any_(54, 60), 60), any_(68, 76), 0.85, any_(22, 28)),
+    lambda any_: stump(oblong(any_(76, 84), any_(52, 58)), any_(50, 54), 1.0, any_(28, 32)),
 )
 
 

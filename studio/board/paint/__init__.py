@@ -1,0 +1,1 @@
+"""What goes on each face: pictures, decoys, confetti and ground."""

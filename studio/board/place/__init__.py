@@ -1,0 +1,1 @@
+"""Where the solids stand, and where each picture falls on them."""

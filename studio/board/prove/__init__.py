@@ -1,0 +1,1 @@
+"""Trying a board on the matcher before anyone prints it."""

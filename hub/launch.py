@@ -10,7 +10,7 @@ from formats.errors import GazeError
 from formats.link import BrokerUnreachable
 from formats.pack import DEFAULT_PACK
 from formats.settings import HubSettings
-from formats.settings_file import read_settings
+from formats.settings.file import read_settings
 from formats.version import VERSION
 from formats.watchdog import Watchdog
 from hub.service import HubService

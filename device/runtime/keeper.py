@@ -9,7 +9,7 @@ import msgspec
 from device.faults import Code, Fault
 from formats.files import write_atomically
 from formats.settings import Rotation, UnitSettings
-from formats.settings_file import SettingsError, read_settings
+from formats.settings.file import SettingsError, read_settings
 from formats.settings_store import UnitStore
 
 log = logging.getLogger(__name__)

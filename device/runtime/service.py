@@ -60,7 +60,7 @@ class UnitService:
         return loop.settings_changed
 
     def _load(self) -> "tuple[UnitSettings | None, Fault | None]":
-        from formats.settings_file import SettingsError
+        from formats.settings.file import SettingsError
 
         try:
             return self._keeper.load(), None

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
 from formats.requests import Request, ask_system
-from formats.settings_file import encode_settings
+from formats.settings.file import encode_settings
 from hub import orders
 from hub.backup import MAX_BACKUP_BYTES
 from hub.console import http, reports, tables

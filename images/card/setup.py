@@ -1,7 +1,7 @@
 """The first step of a boot: hand the card's settings to the services, and say which of them may start."""
 
 from formats.settings import HubSettings, Settings, UnitSettings
-from formats.settings_file import read_settings_bytes, settings_files
+from formats.settings.file import read_settings_bytes, settings_files
 from images.card.system import Card
 
 

@@ -5,10 +5,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from formats import settings_text
 from formats.errors import GazeError
-from formats.settings import HubSettings, Settings
-from formats.settings_file import (
+from formats.settings import HubSettings, Settings, text
+from formats.settings.file import (
     FILE_NAME,
     SettingsError,
     find_settings,
@@ -71,6 +70,6 @@ def call(*command: str | Path) -> str:
 def _looks_like_a_hub(path: Path) -> bool:
     """Of a file with a mistake in it. When in doubt, be a unit, which may have a screen to show it on."""
     try:
-        return bool(_OF_A_HUB.search(settings_text.decode(read_settings_bytes(path))))
-    except (SettingsError, settings_text.Mistake):
+        return bool(_OF_A_HUB.search(text.decode(read_settings_bytes(path))))
+    except (SettingsError, text.Mistake):
         return False

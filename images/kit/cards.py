@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from formats.errors import GazeError
 from formats.game import Colour
 from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
-from formats.settings_file import SettingsError, encode_settings, parse_settings
+from formats.settings.file import SettingsError, encode_settings, parse_settings
 from images.kit.countries import country_code, mains_hz
 
 HUB_ADDRESS = "10.42.0.1"

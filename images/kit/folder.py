@@ -8,7 +8,7 @@ from pathlib import Path
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.settings import HubSettings
-from formats.settings_file import (
+from formats.settings.file import (
     FILE_NAME,
     encode_settings,
     find_settings,

@@ -19,8 +19,8 @@ from formats.settings import (
     UnitSettings,
     Wifi,
 )
-from formats.settings_file import SettingsError, encode_settings, find_settings, parse_settings, read_settings
-from formats.settings_keys import KEYS
+from formats.settings.file import SettingsError, encode_settings, find_settings, parse_settings, read_settings
+from formats.settings.keys import KEYS
 
 SAMPLES = Path(__file__).parent / "samples"
 HUB_TEXT = (SAMPLES / "format-1-hub.toml").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from formats.game import Colour
 from formats.settings import Credential, Network, UnitSettings
-from formats.settings_file import SettingsError, encode_settings, read_settings
+from formats.settings.file import SettingsError, encode_settings, read_settings
 from formats.settings_store import UnitStore
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -19,7 +19,7 @@ from formats import messages as m
 from formats.errors import GazeError
 from formats.pack import parse_pack
 from formats.settings import UnitSettings, Wifi
-from formats.settings_file import encode_settings, parse_settings
+from formats.settings.file import encode_settings, parse_settings
 from formats.topics import Channel, unit_topic
 from hub.backup import open_backup
 from hub.console.support import zipped

@@ -11,7 +11,7 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from formats import messages as m
-from formats.settings_file import parse_settings
+from formats.settings.file import parse_settings
 from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, unit_topic
 from hub.console.operator import OUTSIDE_BROKER_FOLDER
 from hub.service import HubService

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from formats import messages as m
 from formats.settings import UnitSettings
-from formats.settings_file import encode_settings
+from formats.settings.file import encode_settings
 from tests.hub.table import EASY, HARD, kit
 from tests.hub.venue import PIN, Browser, ShippedMosquitto, settings
 from tests.support.command import GAZE

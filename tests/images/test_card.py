@@ -5,7 +5,7 @@ import configparser
 import pytest
 from msgspec.structs import replace
 
-from formats.settings_file import encode_settings, read_settings
+from formats.settings.file import encode_settings, read_settings
 from formats.settings_store import UnitStore
 from images.card import network, setup, status
 from images.card.system import Card

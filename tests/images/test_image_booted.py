@@ -10,7 +10,7 @@ from cli.main import main
 from device.faults import Code
 from device.screens import kinds
 from formats.settings import Network
-from formats.settings_file import encode_settings, parse_settings, read_settings
+from formats.settings.file import encode_settings, parse_settings, read_settings
 from images import disk
 from images.card.network import profile
 from images.host import run

@@ -7,7 +7,7 @@ import pypdfium2
 import pytest
 
 from cli.main import main
-from formats.settings_file import read_settings
+from formats.settings.file import read_settings
 from images.kit import folder
 
 PUBLIC_KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"

@@ -19,7 +19,7 @@ from pathlib import Path
 from device.ble import Compare, Confirmed, Pairer, Searching, Setback, self_test
 from device.ble.central import bluez_central
 from formats.settings import HubSettings, Network, Wifi
-from formats.settings_file import encode_settings
+from formats.settings.file import encode_settings
 from formats.settings_store import UnitStore
 from hub.pairing import Stage
 from hub.pairing.peripheral import bluez_peripheral

@@ -9,7 +9,7 @@ from device.hardware import Key
 from device.words import load_words
 from formats.game import Colour
 from formats.settings import Credential, KeyPins, Network, UnitSettings
-from formats.settings_file import SettingsError, encode_settings, parse_settings
+from formats.settings.file import SettingsError, encode_settings, parse_settings
 
 DOCS = Path(__file__).parents[3] / "docs"
 MANUAL = (DOCS / "hardware.md").read_text(encoding="utf-8")

@@ -29,7 +29,7 @@ from formats.settings import (
     Network,
     UnitSettings,
 )
-from formats.settings_file import encode_settings
+from formats.settings.file import encode_settings
 from hub.service import HubService
 from studio.scene import Renderer, Scene
 from tests.support.hat import Hat

@@ -15,7 +15,7 @@ from device.screens import kinds
 from formats.game import Colour
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.settings import Credential, Network, UnitSettings
-from formats.settings_file import encode_settings
+from formats.settings.file import encode_settings
 from tests.support.servers import wait_for
 
 PIN = "2071"

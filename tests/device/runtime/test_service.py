@@ -23,7 +23,7 @@ from device.screens.kinds import FaultScreen, HubLostScreen, PairMeScreen, Rooms
 from device.screens.splash import splash_image
 from formats.pack import parse_pack
 from formats.settings import CameraSettings, HubSettings, Network
-from formats.settings_file import read_settings
+from formats.settings.file import read_settings
 from hub.pairing import PairingWindow
 from hub.service import HubService
 from tests.device.runtime.rig import PIN, RED, Rig, card

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from device.ble import Compare
 from formats import messages as m
 from formats.game import Strictness
-from formats.settings_file import read_settings
+from formats.settings.file import read_settings
 from hub import orders
 from hub.pairing import PairingWindow
 from tests.hub.table import EASY, HARD, MEDIUM

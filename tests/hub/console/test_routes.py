@@ -15,7 +15,7 @@ from PIL import Image
 from formats import messages as m
 from formats.pack import MAX_PACK_BYTES, parse_pack
 from formats.settings import Wifi
-from formats.settings_file import parse_settings
+from formats.settings.file import parse_settings
 from hub.console.operator import Operator
 from hub.console.support import zipped
 from tests.hub.table import EASY, HARD

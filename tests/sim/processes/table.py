@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import msgspec
 
 from formats.settings import UnitSettings
-from formats.settings_file import encode_settings
+from formats.settings.file import encode_settings
 from hub.database import Database
 from tests.hub.venue import ShippedMosquitto, settings
 from tests.sim.processes.unit import Sighting

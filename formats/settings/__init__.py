@@ -1,6 +1,6 @@
 """`gaze.toml`: what one card is to be, hub or unit, and with which secrets.
 
-This file is the schema. `formats.settings_file` reads and writes it; docs/settings.md is the reference.
+This file is the schema. `formats.settings.file` reads and writes it; docs/settings.md is the reference.
 """
 
 from typing import Annotated, Literal

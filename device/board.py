@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from device.faults import Code, Fault
-from formats.requests import Request, ask_system
+from system.requests import Request, ask_system
 
 SAMPLE_EVERY_S = 2.0
 WIRELESS = Path("/proc/net/wireless")

@@ -7,13 +7,13 @@ import threading
 from pathlib import Path
 
 from formats.errors import GazeError
-from formats.link import BrokerUnreachable
 from formats.pack import DEFAULT_PACK
 from formats.settings import HubSettings
 from formats.settings.file import read_settings
 from formats.version import VERSION
-from formats.watchdog import Watchdog
 from hub.service import HubService
+from system.mqtt import BrokerUnreachable
+from system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 

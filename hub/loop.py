@@ -8,9 +8,10 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from formats.errors import GazeError
-from formats.link import Down, Link, LinkEvent, Up
-from formats.watchdog import Watchdog
+from formats.link import Down, LinkEvent, Up
 from hub.core import Event, Hub, Tick
+from system.mqtt import Link
+from system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")

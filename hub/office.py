@@ -19,7 +19,6 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.pack import Pack, PackError, parse_pack
 from formats.settings import Credential, HubSettings, UnitSettings
-from formats.shelf import Shelf
 from hub import backup, boards, files, orders
 from hub.core import Hub
 from hub.database import Database
@@ -28,6 +27,7 @@ from hub.loop import Loop
 from hub.roster import Roster
 from hub.rules.state import Board
 from hub.store import Options
+from system.pack_store import PackStore
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -43,9 +43,9 @@ class Office:
     loop: Loop
     database: Database
     roster: Roster
-    shelf: Shelf
+    pack_store: PackStore
     notices: list[str] = field(default_factory=list)
-    _shelving: threading.Lock = field(default_factory=threading.Lock)
+    _storing: threading.Lock = field(default_factory=threading.Lock)
 
     def ask(self, question: Callable[[Hub], _T]) -> _T:
         return self.loop.call(question)
@@ -96,16 +96,18 @@ class Office:
 
     def add_board(self, data: bytes, source: str) -> Board:
         """Uploading a board that is already here mends its file."""
-        with self._shelving:
+        with self._storing:
             board = Board.of(parse_pack(data, source=source, scene=False))
             boards.add(self._options(), board)  # Refuse it before it takes room on the disk.
-            self._shelve(data)
+            self._store_pack(data)
             self.order(orders.AddBoard(board))
         return board
 
     def activate_board(self, pack: str) -> None:
         if pack in self._options().boards:
-            self.shelf.open(pack)  # Units could never fetch a file that has been damaged since its upload.
+            self.pack_store.open(
+                pack
+            )  # Units could never fetch a file that has been damaged since its upload.
         self.order(orders.ActivateBoard(pack))
 
     def remove_board(self, pack: str) -> None:
@@ -119,7 +121,7 @@ class Office:
                 except OSError as error:
                     raise GazeError(f"The hub cannot delete that pack: {error.strerror}.") from error
 
-        with self._shelving:
+        with self._storing:
             self.order(orders.RemoveBoard(pack), first=delete_its_file)
 
     # History
@@ -147,11 +149,11 @@ class Office:
         )
         uploaded = {pack: path for pack in options.boards if with_packs and (path := self._uploaded(pack))}
         backup.write_backup(
-            file, content, {pack: path for pack, path in uploaded.items() if self._shelved(pack)}
+            file, content, {pack: path for pack, path in uploaded.items() if self._stored_pack(pack)}
         )
 
     def restore(self, file: IO[bytes]) -> backup.Backup:
-        with self._shelving, backup.open_backup(file) as reader:
+        with self._storing, backup.open_backup(file) as reader:
             saved = reader.backup
             options = self._check_boards(reader)
             # Whatever would refuse it does so before anything is written.
@@ -162,7 +164,7 @@ class Office:
             files.keep_before_restore(self.data, present.getvalue())
             for pack in options.boards:
                 if data := reader.pack(pack):
-                    self._shelve(data)
+                    self._store_pack(data)
             self.order(orders.Restore(saved.pairings, options, saved.games, saved.tallies))
         return saved
 
@@ -173,7 +175,7 @@ class Office:
             data = reader.pack(pack)
             try:
                 content = (
-                    parse_pack(data, source="a pack in it", scene=False) if data else self._shelved(pack)
+                    parse_pack(data, source="a pack in it", scene=False) if data else self._stored_pack(pack)
                 )
             except PackError as error:
                 raise backup.BadBackup(str(error).rstrip(".")) from error
@@ -188,20 +190,20 @@ class Office:
     def _options(self) -> Options:
         return self.ask(lambda hub: hub.ledger.options)
 
-    def _shelve(self, pack: bytes) -> None:
+    def _store_pack(self, pack: bytes) -> None:
         if shutil.disk_usage(self.data).free - len(pack) < RESERVED_BYTES:
             raise GazeError(
                 "That pack would leave the hub too little room for its games. Remove a board first."
             )
-        self.shelf.add(pack)
+        self.pack_store.add(pack)
 
-    def _shelved(self, pack: str) -> Pack | None:
+    def _stored_pack(self, pack: str) -> Pack | None:
         """None if its file is missing or damaged."""
         try:
-            return self.shelf.open(pack)
+            return self.pack_store.open(pack)
         except PackError:
             return None
 
     def _uploaded(self, pack: str) -> Path | None:
-        path = self.shelf.path(pack)
-        return path if path and path.parent == self.shelf.folder else None
+        path = self.pack_store.path(pack)
+        return path if path and path.parent == self.pack_store.folder else None

@@ -18,13 +18,9 @@ from typing import Self
 from msgspec.structs import replace
 
 from formats.errors import GazeError
-from formats.link import Broker, MqttLink
 from formats.pack import DEFAULT_PACK, PackError, read_pack
-from formats.requests import Request, ask_system
 from formats.settings import HubSettings
-from formats.shelf import Shelf
 from formats.topics import HUB_USERNAME
-from formats.watchdog import Watchdog
 from hub import boards, mosquitto, orders
 from hub.console.server import ConsoleServer, listen
 from hub.core import SUBSCRIPTIONS, WILL, Hub
@@ -36,6 +32,10 @@ from hub.pairing import PairingWindow
 from hub.roster import Roster
 from hub.rules.state import Board
 from hub.store import CannotSave
+from system.mqtt import Broker, MqttLink
+from system.pack_store import PackStore
+from system.requests import Request, ask_system
+from system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 
@@ -77,15 +77,15 @@ class HubService:
             listener = opened.enter_context(listen(self._host, network.console_port))
             self.console_port: int = listener.getsockname()[1]
             settings = replace(settings, network=replace(network, console_port=self.console_port))
-            shelf = Shelf(self._data / "packs")
-            own_board = self._prepare(shelf, board)
+            pack_store = PackStore(self._data / "packs")
+            own_board = self._prepare(pack_store, board)
             roster = self._open_roster()
             store = database(self._data / DATABASE)
             opened.callback(store.close)
             hub = Hub(store, roster, own_board, random or Random())
-            self._do_without_lost_packs(hub, shelf)
+            self._do_without_lost_packs(hub, pack_store)
             self._loop = Loop(hub, self._link, watchdog)
-            self.office = Office(settings, self._data, self._loop, store, roster, shelf, self._notices)
+            self.office = Office(settings, self._data, self._loop, store, roster, pack_store, self._notices)
             pairing = window(self.office.issue_unit, self.office.revoke_unit)
             opened.callback(pairing.shutdown)
             opened.enter_context(ConsoleServer(listener, self.office, pairing))
@@ -133,14 +133,14 @@ class HubService:
             self._failure = None
             raise failure
 
-    def _prepare(self, shelf: Shelf, file: Path) -> Board:
+    def _prepare(self, pack_store: PackStore, file: Path) -> Board:
         board = boards.require_playable(Board.of(read_pack(file, scene=False)))
         try:
             self._data.mkdir(parents=True, exist_ok=True)
             for draft in (*self._data.glob(".*.part"), *self._data.glob("*/.*.part")):
                 draft.unlink()  # Left by a power cut.
-            if file != DEFAULT_PACK and not shelf.path(board.pack):
-                shelf.add(file.read_bytes(), source=str(file))
+            if file != DEFAULT_PACK and not pack_store.path(board.pack):
+                pack_store.add(file.read_bytes(), source=str(file))
         except OSError as error:
             raise GazeError(f"Cannot use the data folder {self._data}: {error.strerror}.") from error
         take_ballast(self._data)
@@ -159,19 +159,19 @@ class HubService:
         roster.announce()
         return roster
 
-    def _do_without_lost_packs(self, hub: Hub, shelf: Shelf) -> None:
+    def _do_without_lost_packs(self, hub: Hub, pack_store: PackStore) -> None:
         """No unit could fetch a pack that has been damaged, or that was built into an earlier release."""
         ledger, own = hub.ledger, hub.own_board
         todo: list[orders.Order] = []
         if (active := ledger.world.active_pack) != own.pack:
             try:
-                shelf.open(active)
+                pack_store.open(active)
             except PackError:
                 name = ledger.options.boards[active].name
                 self._report(f"The pack of {name!r} is damaged, so {own.name!r} is active. Upload it again.")
                 todo.append(orders.ActivateBoard(own.pack))
         unused = ledger.options.boards.keys() - ledger.packs_needed()
-        todo += [orders.RemoveBoard(pack) for pack in unused if not shelf.path(pack)]
+        todo += [orders.RemoveBoard(pack) for pack in unused if not pack_store.path(pack)]
         with suppress(CannotSave):  # Which the console shows. The next start tries again.
             for order in todo:
                 hub.obey(order, time.monotonic())

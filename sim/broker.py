@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 
 import amqtt.broker
 
-from formats.link import Broker
+from system.mqtt import Broker
 
 LOOPBACK = "127.0.0.1"
 

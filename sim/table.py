@@ -14,7 +14,6 @@ from device.core import Profile
 from device.runtime.library import Library, PackServer
 from formats.errors import GazeError
 from formats.game import Colour
-from formats.link import Broker
 from formats.messages import InRoom
 from formats.pack import PackError, read_pack
 from formats.settings import Credential, HubSettings, Network
@@ -27,6 +26,7 @@ from sim.cameras import MirroredCamera, RenderedCamera
 from sim.stance import Stance, overview
 from sim.unit import VirtualUnit
 from studio.scene import Renderer, Scene
+from system.mqtt import Broker
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ class Table:
     def _lay(self, pack_hash: str) -> tuple[Scene, Renderer] | None:
         assert self.hub is not None
         try:
-            scene = Scene.from_pack(self.hub.office.shelf.open(pack_hash, scene=True))
+            scene = Scene.from_pack(self.hub.office.pack_store.open(pack_hash, scene=True))
         except PackError as error:
             log.warning("%s", error)
             return None
@@ -122,7 +122,7 @@ def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
     pack = read_pack(board, scene=False)
     with ExitStack() as opened:
         library = Library(_scratch_folder(opened))
-        library.shelf.add(board.read_bytes(), source=str(board))
+        library.pack_store.add(board.read_bytes(), source=str(board))
         profile = Profile(unit=None, pack=pack.hash, name="Practice", practice_only=True)
         unit = VirtualUnit(profile, MirroredCamera(webcam(camera)), library, None, random)
         yield Table([opened.enter_context(unit)])

@@ -8,9 +8,9 @@ from device.core import Profile, last_will, subscriptions
 from device.runtime.library import Library
 from device.runtime.loop import Hardware, UnitLoop
 from device.screens.kinds import Screen
-from formats.link import Broker, MqttLink
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualBoard, VirtualButtons
+from system.mqtt import Broker, MqttLink
 
 
 class VirtualUnit:

@@ -42,9 +42,9 @@ def add(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     people, bots = _players(arguments)
 
-    from formats.link import Broker
     from formats.pack import DEFAULT_PACK
     from sim import play, table
+    from system.mqtt import Broker
 
     board, random = arguments.board or DEFAULT_PACK, Random(arguments.seed)
     if arguments.camera is not None:

@@ -12,8 +12,8 @@ from bleak.exc import BleakError
 from dbus_fast import DBusFastError
 
 from device.ble.radio import Central, Connection, LinkLost
-from formats.pairing.adapter import ADAPTER, Adapter, powered_adapter
 from formats.pairing.wire import CHARACTERISTIC_UUID, SERVICE_UUID, NoBluetooth
+from system.bluez import ADAPTER, Adapter, powered_adapter
 
 log = logging.getLogger(__name__)
 

@@ -19,9 +19,9 @@ from device.runtime.bluetooth import Bluetooth
 from device.runtime.keeper import SettingsKeeper
 from device.runtime.library import Library, PackServer
 from device.runtime.loop import Hardware, UnitLoop
-from formats.link import Broker, MqttLink
 from formats.settings import CameraSettings, KeyPins, UnitSettings
-from formats.watchdog import Watchdog
+from system.mqtt import Broker, MqttLink
+from system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from device.faults import Code, Fault
 from formats.files import write_atomically
 from formats.settings import Rotation, UnitSettings
 from formats.settings.file import SettingsError, read_settings
-from formats.settings_store import UnitStore
+from system.unit_settings import UnitStore
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from device.faults import Code, Fault
 from formats.files import write_atomically
 from formats.pack import MAX_PACK_BYTES, Pack, PackError
-from formats.shelf import Shelf, default_pack_hash
+from system.pack_store import PackStore, default_pack_hash
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Library:
     """Everything that it keeps in `data` can be fetched or worked out again."""
 
     def __init__(self, data: Path, server: PackServer | None = None) -> None:
-        self.shelf = Shelf(data / "packs")
+        self.pack_store = PackStore(data / "packs")
         self._server = server
         self._features = data / "features"
         self._order = data / "packs" / "recent.txt"  # Latest first. File dates say nothing without a clock.
@@ -51,18 +51,18 @@ class Library:
 
     def open(self, pack_hash: str, progress: Progress) -> Pack:
         """Raises `Fault`."""
-        pack = self._from_shelf(pack_hash) or self._from_hub(pack_hash, progress)
+        pack = self._from_store(pack_hash) or self._from_hub(pack_hash, progress)
         try:
             self._put_first(pack_hash)
         except OSError as error:
-            log.warning("Cannot tidy %s: %s", self.shelf.folder, error)
+            log.warning("Cannot tidy %s: %s", self.pack_store.folder, error)
         return pack
 
-    def _from_shelf(self, pack_hash: str) -> Pack | None:
-        if self.shelf.path(pack_hash) is None:
+    def _from_store(self, pack_hash: str) -> Pack | None:
+        if self.pack_store.path(pack_hash) is None:
             return None
         try:
-            return self.shelf.open(pack_hash)
+            return self.pack_store.open(pack_hash)
         except PackError as error:
             if self._server is None:
                 raise Fault(Code.PACK_DAMAGED, str(error)) from error
@@ -74,7 +74,7 @@ class Library:
             raise Fault(Code.PACK_UNAVAILABLE, "there is no hub to ask")
         data = _download(self._server, pack_hash, progress)
         try:
-            return self.shelf.add(data, source="It", expected_hash=pack_hash)
+            return self.pack_store.add(data, source="It", expected_hash=pack_hash)
         except PackError as error:
             if isinstance(cause := error.__cause__, OSError) and cause.errno is not None:
                 raise Fault(Code.CANNOT_STORE, cause.strerror or "") from error
@@ -85,18 +85,18 @@ class Library:
             listed = self._order.read_text(encoding="ascii", errors="replace").split()
         except OSError:
             return []
-        return [pack_hash for pack_hash in listed if self.shelf.path(pack_hash) is not None]
+        return [pack_hash for pack_hash in listed if self.pack_store.path(pack_hash) is not None]
 
     def _put_first(self, pack_hash: str) -> None:
         recent = self._recent()
         kept = list(dict.fromkeys([pack_hash, *recent]))[:PACKS_KEPT]
         if kept == recent:
             return
-        self.shelf.folder.mkdir(parents=True, exist_ok=True)
+        self.pack_store.folder.mkdir(parents=True, exist_ok=True)
         write_atomically(self._order, "\n".join(kept).encode())
         for old in set(recent) - set(kept):
             shutil.rmtree(self.features(old), ignore_errors=True)
-            if (path := self.shelf.path(old)) is not None and path.parent == self.shelf.folder:
+            if (path := self.pack_store.path(old)) is not None and path.parent == self.pack_store.folder:
                 path.unlink()
 
 

@@ -24,10 +24,11 @@ from device.runtime.library import Library
 from device.screens.kinds import Screen, SplashScreen, shows_camera
 from device.screens.render import read_aloud, render
 from formats.errors import GazeError
-from formats.link import Down, Link, Publish, Up
+from formats.link import Down, Publish, Up
 from formats.messages import View
 from formats.pack import Pack
-from formats.watchdog import Watchdog
+from system.mqtt import Link
+from system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 

@@ -1,1 +1,1 @@
-"""What hub and unit agree on to pair over Bluetooth. Only `adapter` does any I/O; see docs/pairing.md."""
+"""What hub and unit agree on to pair over Bluetooth. Nothing here does I/O; see docs/pairing.md."""

@@ -13,7 +13,6 @@ from msgspec import Meta, Struct
 
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
-from formats.requests import Request, ask_system
 from formats.settings.file import encode_settings
 from hub import orders
 from hub.backup import MAX_BACKUP_BYTES
@@ -23,6 +22,7 @@ from hub.files import kept_files
 from hub.mosquitto import broker_files
 from hub.office import Office
 from hub.pairing import PairingWindow
+from system.requests import Request, ask_system
 
 _T = TypeVar("_T")
 _Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]

@@ -75,7 +75,7 @@ class Public:
             raise web.HTTPUnauthorized(
                 headers={"WWW-Authenticate": 'Basic realm="Gaze units", charset="UTF-8"'}
             )
-        path = await asyncio.to_thread(self._office.shelf.path, request.match_info["pack"])
+        path = await asyncio.to_thread(self._office.pack_store.path, request.match_info["pack"])
         if path is None:
             raise web.HTTPNotFound
         return web.FileResponse(path, headers={"Content-Type": "application/zip"})
@@ -93,7 +93,7 @@ class Public:
         return self._office.ask(reports.scoreboard) | {"recent": recent}
 
     def _draw_thumbnails(self, pack_hash: str) -> dict[str, bytes]:
-        pack = self._office.shelf.open(pack_hash)
+        pack = self._office.pack_store.open(pack_hash)
         return {target: _thumbnail(pack.picture(target)) for target in pack.targets}
 
 

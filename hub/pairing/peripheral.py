@@ -19,9 +19,9 @@ from dbus_fast.annotations import (
 )
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property
 
-from formats.pairing.adapter import ADAPTER, Adapter, powered_adapter
 from formats.pairing.wire import CHARACTERISTIC_UUID, SERVICE_UUID, NoBluetooth
 from hub.pairing.radio import Characteristic, Check
+from system.bluez import ADAPTER, Adapter, powered_adapter
 
 _Strings = Annotated[list[str], DBusSignature("as")]
 

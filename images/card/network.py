@@ -5,8 +5,8 @@ import uuid
 from formats.files import write_atomically
 from formats.settings import HubSettings, Settings, Wifi
 from formats.settings.file import FILE_NAME, SettingsError
-from formats.settings_store import UnitStore
 from images.card.system import Card, call
+from system.unit_settings import UnitStore
 
 PROFILE = "gaze"
 

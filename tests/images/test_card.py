@@ -6,10 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from formats.settings.file import encode_settings, read_settings
-from formats.settings_store import UnitStore
 from images.card import network, setup, status
 from images.card.system import Card
 from images.kit.cards import Venue, new_credentials, new_hub, unit_settings
+from system.unit_settings import UnitStore
 
 KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"
 HUB = new_hub(Venue(country="FR", channel=11))

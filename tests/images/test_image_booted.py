@@ -214,9 +214,7 @@ def test_the_image_restarts_a_stuck_unit_and_answers_its_requests(unit):
     as_the_unit = (
         "setpriv --reuid=gaze-unit --regid=gaze-unit --groups=gaze env GAZE_REQUESTS=/run/gaze/requests"
     )
-    forget = (
-        "from formats.settings_store import *; UnitStore(*map(Path, __import__('sys').argv[1:])).forget()"
-    )
+    forget = "from system.unit_settings import *; UnitStore(*map(Path, __import__('sys').argv[1:])).forget()"
     assert unit.run("nmcli radio wifi") == "enabled"
     unit.run(f'{as_the_unit} /opt/gaze/bin/python -c "{forget}" /run/gaze/gaze.toml /var/lib/gaze/unit')
     eventually(lambda: unit.run("nmcli radio wifi") == "disabled", "the unit to leave its network")

@@ -13,9 +13,9 @@ import pypdfium2
 import pytest
 
 from cli.main import main
-from formats.shelf import default_pack_hash
 from images import appliance, base, disk, libraries, standin
 from images.host import BuildError, run, run_inside, run_isolated
+from system.pack_store import default_pack_hash
 from tests.support.card import Card
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from cli.main import build_parser
-from formats.requests import Request
 from images import appliance
+from system.requests import Request
 from tests.support.servers import program
 
 UNITS = sorted(path.name for path in appliance.SYSTEMD.glob("gaze-*"))

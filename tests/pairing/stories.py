@@ -20,9 +20,9 @@ from device.ble import Compare, Confirmed, Pairer, Searching, Setback, self_test
 from device.ble.central import bluez_central
 from formats.settings import HubSettings, Network, Wifi
 from formats.settings.file import encode_settings
-from formats.settings_store import UnitStore
 from hub.pairing import Stage
 from hub.pairing.peripheral import bluez_peripheral
+from system.unit_settings import UnitStore
 from tests.pairing.table import Desk
 from tests.support.radio import Spare
 from tests.support.servers import is_listening, wait_for

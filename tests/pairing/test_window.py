@@ -10,11 +10,11 @@ import pytest
 from device.ble import Compare, Confirmed, Failed, Paired, Searching, Setback, search, self_test
 from device.faults import Code, Fault
 from formats.errors import GazeError
-from formats.pairing.adapter import unblock
 from formats.pairing.wire import NoBluetooth
-from formats.settings_store import UnitStore
 from hub.pairing import PairingWindow, Stage, reception
 from hub.pairing import window as window_module
+from system.bluez import unblock
+from system.unit_settings import UnitStore
 from tests.pairing.table import Desk, settings_for
 from tests.support.radio import Air, Spare
 from tests.support.servers import wait_for

@@ -1,7 +1,8 @@
 import asyncio
 
-from formats.link import MqttLink, Publish, Received, Up
+from formats.link import Publish, Received, Up
 from sim.broker import embedded_broker
+from system.mqtt import MqttLink
 from tests.support.servers import is_listening
 
 

@@ -10,7 +10,7 @@ from device.faults import Code, Fault
 from device.runtime import library
 from device.runtime.library import Library, PackServer
 from formats.pack import MAX_PACK_BYTES, parse_pack
-from formats.shelf import default_pack_hash
+from system.pack_store import default_pack_hash
 from tests.support.packs import small_pack
 from tests.support.servers import free_port
 
@@ -98,9 +98,9 @@ def test_a_card_that_cannot_be_written_is_told_from_a_damaged_pack(packs, tmp_pa
 
 def test_a_pack_damaged_on_the_card_is_fetched_again(packs, console):
     packs.open(HASH, lambda _: None)
-    packs.shelf.path(HASH).write_bytes(DATA[:100])
+    packs.pack_store.path(HASH).write_bytes(DATA[:100])
     assert packs.open(HASH, lambda _: None).hash == HASH
-    assert packs.shelf.path(HASH).read_bytes() == DATA
+    assert packs.pack_store.path(HASH).read_bytes() == DATA
 
 
 def test_the_last_few_packs_are_kept_and_the_latest_is_for_practice(packs, console, tmp_path):
@@ -112,7 +112,7 @@ def test_the_last_few_packs_are_kept_and_the_latest_is_for_practice(packs, conso
         packs.features(hashes[-1]).mkdir(parents=True)
     assert Library(tmp_path).last_used() == hashes[-1]
     assert (
-        set(packs.shelf.hashes()[1:])
+        set(packs.pack_store.hashes()[1:])
         == {path.name for path in tmp_path.glob("features/*")}
         == set(hashes[1:])
     )

@@ -13,7 +13,7 @@ def default_pack_hash() -> str:
     return read_pack(DEFAULT_PACK, scene=False).hash
 
 
-class Shelf:
+class PackStore:
     """The shipped default pack is on every shelf without being copied there."""
 
     def __init__(self, folder: Path) -> None:

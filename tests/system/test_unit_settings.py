@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from formats.game import Colour
 from formats.settings import Credential, Network, UnitSettings
 from formats.settings.file import SettingsError, encode_settings, read_settings
-from formats.settings_store import UnitStore
+from system.unit_settings import UnitStore
 
 SAMPLES = Path(__file__).parent / "samples"
 FROM_KIT = read_settings(SAMPLES / "format-1-unit.toml")

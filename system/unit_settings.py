@@ -11,9 +11,9 @@ from pathlib import Path
 import msgspec
 
 from formats.files import write_atomically
-from formats.requests import Request, ask_system
 from formats.settings import UnitSettings
 from formats.settings.file import SettingsError, find_settings, parse_settings, read_settings_bytes
+from system.requests import Request, ask_system
 
 _FORMAT = 1
 _CARDS_OWN = ("ssh_key", "language", "battery", "camera", "display", "keys")

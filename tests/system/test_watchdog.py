@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from formats.watchdog import Watchdog
+from system.watchdog import Watchdog
 
 
 def test_systemd_hears_ready_and_then_one_beat_a_second(tmp_path, monkeypatch):

@@ -4,7 +4,8 @@ import socket
 
 import pytest
 
-from formats.link import Broker, BrokerUnreachable, Down, MqttLink, Publish, Received, Up
+from formats.link import Down, Publish, Received, Up
+from system.mqtt import Broker, BrokerUnreachable, MqttLink
 from tests.support.servers import Mosquitto, free_port
 
 

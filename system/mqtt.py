@@ -1,0 +1,181 @@
+"""The MQTT connection as hub and units both keep it: on paho, and turned into the events of `formats.link`.
+
+What a loop sends while down is dropped, never queued: both ends resend what matters, and paho's own queue
+would deliver stale commands long afterwards.
+"""
+
+import contextlib
+import logging
+import socket
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+from paho.mqtt.client import Client, MQTTMessage, topic_matches_sub
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from formats.errors import GazeError
+from formats.link import Down, LinkEvent, Publish, Received, Up
+
+log = logging.getLogger(__name__)
+# paho logs every end of a connection as an error, even one that we asked for. Those become `Down`.
+_paho_log = log.getChild("paho")
+_paho_log.addFilter(lambda record: str(record.msg).startswith("Caught exception"))
+
+KEEPALIVE_S = 5
+RETRY_S = 0.25
+HANDSHAKE_S = 3.0  # Some brokers lose a client between CONNECT and SUBACK without closing its socket.
+_POLL_S = 0.2
+
+
+class Link(Protocol):
+    """What a loop is handed. `deliver` is called from another thread, and must only enqueue."""
+
+    def start(self, deliver: Callable[[LinkEvent], None]) -> None: ...
+
+    def publish(self, message: Publish) -> None: ...
+
+    def close(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Broker:
+    host: str
+    port: int
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+class BrokerUnreachable(GazeError):
+    """No broker let us in."""
+
+
+class MqttLink:
+    """A `Link` that reconnects for ever, with a new paho client each time so that nothing old is resent."""
+
+    def __init__(self, broker: Broker, client_id: str, subscriptions: Sequence[str], will: Publish) -> None:
+        self._broker = broker
+        self._client_id = client_id
+        self._subscriptions = tuple(subscriptions)
+        self._will = will
+        self._client: Client | None = None  # Set only while up.
+        self._up = threading.Event()
+        self._ended = threading.Event()  # The present connection is over, or is to be.
+        self._closing = threading.Event()
+        self._refused = False
+        self._thread: threading.Thread | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def start(self, deliver: Callable[[LinkEvent], None]) -> None:
+        self._thread = threading.Thread(
+            target=self._keep_connected, args=(deliver,), name="link", daemon=True
+        )
+        self._thread.start()
+
+    def wait_until_up(self, timeout_s: float) -> None:
+        """For a command at a terminal, which should fail where an appliance keeps trying."""
+        if not self._up.wait(timeout_s):
+            cause = "refused the connection" if self._refused else "does not answer"
+            raise BrokerUnreachable(f"The MQTT broker at {self._broker} {cause}.")
+
+    def publish(self, message: Publish) -> None:
+        if (client := self._client) is not None:
+            client.publish(message.topic, message.payload, qos=1, retain=message.retain)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._ended.set()
+        if self._thread is not None:
+            self._thread.join(HANDSHAKE_S + 1)
+
+    def _keep_connected(self, deliver: Callable[[LinkEvent], None]) -> None:
+        while not self._closing.is_set():
+            was_refused = self._refused
+            try:
+                self._connect_once(deliver)
+            except OSError as error:
+                self._refused = False
+                log.debug("No connection to %s: %s", self._broker, error)
+            except Exception:
+                log.exception("The link to %s failed", self._broker)
+            if self._up.is_set() or self._refused != was_refused:
+                self._up.clear()
+                deliver(Down(self._refused))
+            self._closing.wait(RETRY_S)
+
+    def _connect_once(self, deliver: Callable[[LinkEvent], None]) -> None:
+        """Return when the connection has failed or ended."""
+        self._ended = ended = threading.Event()
+        client = self._new_client(deliver, ended)
+        client.connect(self._broker.host, self._broker.port, KEEPALIVE_S)
+        client.loop_start()
+        try:
+            waited_s = 0.0
+            while not ended.wait(_POLL_S) and not self._closing.is_set():
+                waited_s += _POLL_S
+                if waited_s >= HANDSHAKE_S and not self._up.is_set():
+                    break
+        finally:
+            self._client = None
+            if self._closing.is_set() and client.is_connected():
+                # A broker discards the will of a client that leaves politely.
+                farewell = client.publish(self._will.topic, self._will.payload, 1, self._will.retain)
+                with contextlib.suppress(RuntimeError, ValueError):
+                    farewell.wait_for_publish(0.5)
+            client.disconnect()
+            client.loop_stop()
+
+    def _new_client(self, deliver: Callable[[LinkEvent], None], ended: threading.Event) -> Client:
+        def on_socket_open(_client: Client, _userdata: object, connection: object) -> None:
+            # With Nagle's algorithm, a QoS 1 exchange waits about 44 ms for a delayed ACK.
+            if isinstance(connection, socket.socket):
+                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+        def on_connect(
+            client: Client, _userdata: object, _flags: object, code: ReasonCode, _: object
+        ) -> None:
+            self._refused = code in ("Not authorized", "Bad user name or password")
+            if code.is_failure:
+                ended.set()
+            else:
+                client.subscribe([(topic, 1) for topic in self._subscriptions])
+
+        def on_subscribe(
+            client: Client, _userdata: object, _id: int, codes: list[ReasonCode], _: object
+        ) -> None:
+            if any(code.is_failure for code in codes):
+                self._refused = True
+                ended.set()
+            elif not ended.is_set():
+                self._client = client
+                self._up.set()
+                deliver(Up())
+
+        def on_message(_client: Client, _userdata: object, message: MQTTMessage) -> None:
+            # amqtt hands a new client the retained messages of others.
+            if any(topic_matches_sub(wanted, message.topic) for wanted in self._subscriptions):
+                deliver(Received(message.topic, bytes(message.payload), bool(message.retain)))
+
+        client = Client(CallbackAPIVersion.VERSION2, self._client_id, reconnect_on_failure=False)
+        client.suppress_exceptions = True  # Else an exception in a callback silently ends paho's thread.
+        client.enable_logger(_paho_log)
+        client.connect_timeout = 1.0
+        client.max_inflight_messages = 0  # No limit: the hub answers many units at once.
+        client.username_pw_set(self._broker.username, self._broker.password)
+        client.will_set(self._will.topic, self._will.payload, qos=1, retain=self._will.retain)
+        client.on_socket_open = on_socket_open
+        client.on_connect = on_connect
+        client.on_subscribe = on_subscribe
+        client.on_message = on_message
+        client.on_disconnect = lambda *_: ended.set()
+        return client

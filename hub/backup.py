@@ -17,10 +17,10 @@ from msgspec import Meta, Struct
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
 from formats.version import VERSION
-from hub.boards import MAX_BOARDS
-from hub.history import GameRecord, TargetTally
-from hub.roster import Pairings
-from hub.store import Options
+from hub.core.boards import MAX_BOARDS
+from hub.core.history import GameRecord, TargetTally
+from hub.core.roster import Pairings
+from hub.core.store import Options
 
 FORMAT = 1
 MANIFEST = "backup.json"

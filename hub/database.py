@@ -18,10 +18,10 @@ from msgspec.structs import astuple, replace
 
 from formats.errors import GazeError
 from formats.messages import Answer
+from hub.core.history import GameRecord, TargetTally
+from hub.core.store import Batch, CannotSave, Live, Logged, Options
 from hub.files import set_aside
-from hub.history import GameRecord, TargetTally
 from hub.rules.state import Room
-from hub.store import Batch, CannotSave, Live, Logged, Options
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from formats.errors import GazeError
 from formats.link import Down, LinkEvent, Up
-from hub.core import Event, Hub, Tick
+from hub.core.hub import Event, Hub, Tick
 from system.mqtt import Link
 from system.watchdog import Watchdog
 

@@ -6,8 +6,8 @@ from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.messages import MAX_MESSAGE_BYTES
 from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, topic_pattern
-from hub.passwords import hash_password
-from hub.roster import MAX_UNITS, Roster
+from hub.core.passwords import hash_password
+from hub.core.roster import MAX_UNITS, Roster
 
 CONFIG = "mosquitto.conf"
 

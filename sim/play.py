@@ -13,7 +13,7 @@ import cv2
 
 from formats.errors import GazeError
 from formats.messages import InRoom
-from hub.history import GameRecord
+from hub.core.history import GameRecord
 from sim import report
 from sim.background import in_background
 from sim.pace import at_leisure, in_turns

@@ -3,7 +3,7 @@
 import json
 
 from formats.pack import Pack
-from hub.history import GameRecord
+from hub.core.history import GameRecord
 
 
 def as_json(game: GameRecord, pack: Pack) -> str:

@@ -17,7 +17,7 @@ from formats.game import Colour
 from formats.messages import InRoom
 from formats.pack import PackError, read_pack
 from formats.settings import Credential, HubSettings, Network
-from hub.history import GameRecord
+from hub.core.history import GameRecord
 from hub.service import HubService
 from sim.background import in_background
 from sim.bot import Bot, Company

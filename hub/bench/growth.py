@@ -14,11 +14,11 @@ from formats.link import Publish, Received, Up
 from formats.messages import Command, View, decode, encode, new_token
 from formats.topics import Channel, parse_unit_topic, unit_topic
 from hub.bench.player import credentials, next_action
-from hub.core import Hub, Tick
+from hub.core.hub import Hub, Tick
+from hub.core.roster import Roster
+from hub.core.store import Batch, Store
 from hub.database import Database
-from hub.roster import Roster
 from hub.rules.state import Board
-from hub.store import Batch, Store
 
 STORED_GAMES = 10_000
 

@@ -21,9 +21,9 @@ from formats.game import MAX_PLAYERS
 from formats.settings import HubSettings, Network
 from hub import mosquitto
 from hub.bench.player import credentials
+from hub.core.store import Batch
 from hub.database import Database
 from hub.service import LOOPBACK, HubService
-from hub.store import Batch
 
 ECHO_TOPIC = "gaze/echo"
 _START_S = 60.0

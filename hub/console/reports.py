@@ -4,12 +4,12 @@ from typing import Any
 
 from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS
 from formats.version import VERSION
-from hub.contact import Dropped
-from hub.core import Hub
-from hub.history import GameRecord
+from hub.core.contact import Dropped
+from hub.core.history import GameRecord
+from hub.core.hub import Hub
+from hub.core.store import BoardCheck
+from hub.core.views import pack_of
 from hub.rules.state import Board, Choosing, Hunting, Lobby, Over, Player, Room, Target
-from hub.store import BoardCheck
-from hub.views import pack_of
 
 Json = dict[str, Any]
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timezone
 from typing import Any
 
-from hub.history import GameRecord, TargetTally
+from hub.core.history import GameRecord, TargetTally
 
 GAME_COLUMNS = (
     *("game", "ended", "board", "ending", "duration_s"),

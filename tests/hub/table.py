@@ -7,10 +7,10 @@ from formats.game import Colour, Difficulty, Miss
 from formats.link import Received, Up
 from formats.settings import Credential
 from formats.topics import Channel, parse_unit_topic, unit_topic
-from hub.core import Hub, Tick
-from hub.roster import Roster
+from hub.core.hub import Hub, Tick
+from hub.core.roster import Roster
+from hub.core.store import MemoryStore
 from hub.rules.state import Board, Target
-from hub.store import MemoryStore
 
 EASY, MEDIUM, HARD = Difficulty
 

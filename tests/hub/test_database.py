@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from formats import messages as m
 from formats.errors import GazeError
 from formats.game import Strictness
-from hub import database, orders
+from hub import database
+from hub.core import orders
+from hub.core.store import Batch
 from hub.database import Database
-from hub.store import Batch
 from tests.hub.table import EASY, HARD, MEDIUM, Table
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from device.core import uplink
-from hub.ledger import Ledger
-from hub.store import MemoryStore
+from hub.core.ledger import Ledger
+from hub.core.store import MemoryStore
 from tests.sim.storm import BrokenPromise, weather
 
 

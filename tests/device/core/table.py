@@ -12,10 +12,10 @@ from formats.game import Colour, Difficulty, Miss
 from formats.link import Down, Publish, Received, Up
 from formats.pack import parse_pack
 from formats.settings import Credential
-from hub.core import WILL, Hub, Tick
-from hub.roster import Roster
+from hub.core.hub import WILL, Hub, Tick
+from hub.core.roster import Roster
+from hub.core.store import MemoryStore
 from hub.rules.state import Board
-from hub.store import MemoryStore
 from tests.support.packs import small_pack
 
 EASY, MEDIUM, HARD = Difficulty

@@ -8,7 +8,7 @@ from device.infer import Hint, Step, Verdict
 from device.screens import kinds
 from device.screens.kinds import Door, Lesson, Notice, NoticeScreen, Shutter, Trend
 from formats.game import Miss, Strictness
-from hub import orders
+from hub.core import orders
 from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, commands, views
 
 

@@ -13,9 +13,9 @@ from formats import messages
 from formats.link import Down, Received
 from formats.messages import CameraState, Command, HubPresence, UnitPresence, decode, encode
 from formats.topics import HUB_PRESENCE
-from hub import orders
+from hub.core import orders
+from hub.core.store import MemoryStore
 from hub.rules.state import Board
-from hub.store import MemoryStore
 from tests.device.core.table import BOTTOM, EASY, HARD, OK, TOP, commands, pack, views
 
 

@@ -11,7 +11,7 @@ from device.ble import Compare
 from formats import messages as m
 from formats.game import Strictness
 from formats.settings.file import read_settings
-from hub import orders
+from hub.core import orders
 from hub.pairing import PairingWindow
 from tests.hub.table import EASY, HARD, MEDIUM
 from tests.hub.venue import OPERATOR_PASSWORD, Venue

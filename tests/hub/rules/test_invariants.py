@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from formats import messages as m
 from formats.errors import GazeError
 from formats.game import POINTS
-from hub import orders
+from hub.core import orders
 from hub.rules.state import Ending, Room
 from tests.hub.table import EASY, HARD, MEDIUM, Table, board
 

@@ -9,8 +9,8 @@ from device.infer.verdict import Verdict
 from formats.game import Miss
 from formats.link import Publish
 from hub import core
+from hub.core.store import MemoryStore
 from hub.rules.state import Board
-from hub.store import MemoryStore
 
 TICK_S = 0.5
 

@@ -9,8 +9,8 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.pack import parse_pack
 from formats.settings import Credential
-from hub import orders
-from hub.roster import Roster
+from hub.core import orders
+from hub.core.roster import Roster
 from hub.rules.state import InPlay, Lobby, Over
 from tests.sim.storm.machines import HubMachine, UnitMachine
 from tests.sim.storm.network import Air, Clock, Network

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 
 from formats.link import Publish
 from formats.messages import MAX_LISTED_ROOMS, OpenRoom, Rooms, Seat, Stage, Stamp, Trouble, View, encode
-from hub import views
-from hub.contact import Contact
-from hub.ledger import Ledger
-from hub.roster import Roster
+from hub.core import views
+from hub.core.contact import Contact
+from hub.core.ledger import Ledger
+from hub.core.roster import Roster
 from hub.rules.hall import Change
 from hub.rules.state import Lobby, Room, World
 

@@ -21,16 +21,16 @@ from formats.messages import (
     new_token,
 )
 from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, topic_pattern, unit_topic
-from hub import boards, orders
-from hub.clock import GameClock
-from hub.contact import Contact, Dropped
-from hub.intake import Intake
-from hub.ledger import Ledger, Moment
-from hub.outbox import Outbox
-from hub.roster import Roster
+from hub.core import boards, orders
+from hub.core.clock import GameClock
+from hub.core.contact import Contact, Dropped
+from hub.core.inbox import Inbox
+from hub.core.ledger import Ledger, Moment
+from hub.core.outbox import Outbox
+from hub.core.roster import Roster
+from hub.core.store import CannotSave, Store
 from hub.rules import transitions
 from hub.rules.state import Board, InPlay
-from hub.store import CannotSave, Store
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +65,8 @@ class Hub:
         self.unix_offset_s: float | None = None  # The date, less `now_s`, once somebody has told it.
         self.now_s = 0.0
         self._store, self._random = store, random
-        self._intake = Intake(roster, self.contacts)
-        self.dropped = self._intake.dropped
+        self._inbox = Inbox(roster, self.contacts)
+        self.dropped = self._inbox.dropped
         self.ledger = self._open_ledger()
         self._clock = GameClock(self.ledger.world.now_s)
         self._outbox = Outbox(self.epoch, roster, self.contacts, self.heard_at_s)
@@ -143,11 +143,11 @@ class Hub:
             self.ledger.hall.advance(self.ledger.world)
         elif self.now_s >= self._save_at_s:
             self.ledger.touch_everything()
-        self._intake.tick(self.now_s)
+        self._inbox.tick(self.now_s)
         self._outbox.list_rooms_again()
 
     def _receive(self, message: Received) -> None:
-        match self._intake.admit(message, self.now_s):
+        match self._inbox.admit(message, self.now_s):
             case unit, Command() as command:
                 self._hear_command(unit, self.contacts[unit], command)
             case unit, UnitPresence() as presence:
@@ -161,7 +161,7 @@ class Hub:
         elif not self.cannot_save:  # Else the unit keeps sending it until the hub can.
             contact.answer = self.ledger.apply(unit, command)
             if contact.answer.outcome is Outcome.STALE:
-                self._intake.count(unit, Dropped.OUT_OF_TURN)
+                self._inbox.count(unit, Dropped.OUT_OF_TURN)
 
     def _hear_presence(self, unit: str, contact: Contact, presence: UnitPresence) -> None:
         last = contact.presence

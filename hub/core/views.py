@@ -3,7 +3,7 @@
 from formats import messages
 from formats.game import POINTS
 from formats.messages import Choice, Seat
-from hub.roster import Roster
+from hub.core.roster import Roster
 from hub.rules import transitions
 from hub.rules.state import (
     Choosing,

@@ -20,8 +20,8 @@ from formats.files import write_atomically
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
 from formats.settings import Credential
+from hub.core.passwords import PasswordHash, hash_password
 from hub.files import set_aside
-from hub.passwords import PasswordHash, hash_password
 
 log = logging.getLogger(__name__)
 

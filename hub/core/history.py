@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from formats.game import Colour, Difficulty
 from formats.messages import Count
-from hub.roster import Roster
+from hub.core.roster import Roster
 from hub.rules.state import Board, Choosing, Ending, Hunting, InPlay, Over, Room
 
 Duration = Annotated[float, Meta(ge=0, le=1e12)]

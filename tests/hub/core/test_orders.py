@@ -6,11 +6,11 @@ from formats import messages as m
 from formats.errors import GazeError
 from formats.game import Strictness
 from formats.messages import Outcome
-from hub import orders
-from hub.boards import MAX_BOARDS
-from hub.contact import Dropped
+from hub.core import orders
+from hub.core.boards import MAX_BOARDS
+from hub.core.contact import Dropped
+from hub.core.store import CannotSave
 from hub.rules.state import Ending
-from hub.store import CannotSave
 from tests.hub.table import EASY, HARD, MEDIUM, Table, board
 
 OTHER = board(pack="b" * 64)

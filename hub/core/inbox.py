@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from formats.link import Received
 from formats.messages import MAX_MESSAGE_BYTES, BadMessage, Command, UnitPresence, decode
 from formats.topics import Channel, parse_unit_topic
-from hub.contact import Contact, Dropped
-from hub.roster import Roster
+from hub.core.contact import Contact, Dropped
+from hub.core.roster import Roster
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ SHUT_OUT_S = 60.0
 _ANNOUNCE_AGAIN_S = 2.0  # When the broker's list could not be written.
 
 
-class Intake:
+class Inbox:
     def __init__(self, roster: Roster, contacts: Mapping[str, Contact]) -> None:
         self.dropped: Counter[Dropped] = Counter()
         self._roster, self._contacts = roster, contacts

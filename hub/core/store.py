@@ -8,7 +8,7 @@ from msgspec import Struct
 from formats.errors import GazeError
 from formats.game import Strictness
 from formats.messages import Action, Answer, Outcome
-from hub.history import GameRecord, TargetTally, UnixTime
+from hub.core.history import GameRecord, TargetTally, UnixTime
 from hub.rules.state import Board, Room
 
 

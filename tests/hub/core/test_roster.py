@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from formats.errors import GazeError
-from hub.roster import Roster
+from hub.core.roster import Roster
 from tests.hub.table import kit
 
 *KIT, SPARE, ANOTHER = kit(4)

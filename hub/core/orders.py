@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.game import Strictness
 from formats.settings import Credential
-from hub import boards
-from hub.history import GameRecord, TargetTally
-from hub.ledger import Ledger
-from hub.roster import Pairings, Roster
+from hub.core import boards
+from hub.core.history import GameRecord, TargetTally
+from hub.core.ledger import Ledger
+from hub.core.roster import Pairings, Roster
+from hub.core.store import Options
 from hub.rules import transitions
 from hub.rules.state import Board, Room
-from hub.store import Options
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.game import PLAYABLE_MINIMUM
+from hub.core.store import Options
 from hub.rules.state import Board
-from hub.store import Options
 
 MAX_BOARDS = 12
 _MINIMUM = ", ".join(f"{least} {kind}" for kind, least in PLAYABLE_MINIMUM.items())

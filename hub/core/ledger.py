@@ -10,13 +10,13 @@ from random import Random
 from msgspec.structs import replace
 
 from formats.messages import Answer, Checked, Command, Outcome
-from hub import boards
-from hub.history import GameRecord, hunts_ended, standings
-from hub.roster import Roster
+from hub.core import boards
+from hub.core.history import GameRecord, hunts_ended, standings
+from hub.core.roster import Roster
+from hub.core.store import Batch, BoardCheck, Logged, Options, Store
 from hub.rules import transitions
 from hub.rules.hall import Change, Hall
 from hub.rules.state import Board, InPlay, Lobby, Over, Room, World
-from hub.store import Batch, BoardCheck, Logged, Options, Store
 
 # A unit has one command in flight, so only the network can bring back an older one, and not from this far.
 REMEMBERED_ANSWERS = 64

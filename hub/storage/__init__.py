@@ -1,0 +1,1 @@
+"""What the hub keeps on its disk: the database, the pairings, backups and the broker's files."""

@@ -19,15 +19,15 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.pack import Pack, PackError, parse_pack
 from formats.settings import Credential, HubSettings, UnitSettings
-from hub import backup, files
 from hub.core import boards, orders
 from hub.core.history import GameRecord, TargetTally
 from hub.core.hub import Hub
 from hub.core.roster import Roster
 from hub.core.store import Options
-from hub.database import Database
-from hub.loop import Loop
 from hub.rules.state import Board
+from hub.runtime.loop import Loop
+from hub.storage import backup, files
+from hub.storage.database import Database
 from system.pack_store import PackStore
 
 log = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from formats.messages import InRoom
 from formats.pack import PackError, read_pack
 from formats.settings import Credential, HubSettings, Network
 from hub.core.history import GameRecord
-from hub.service import HubService
+from hub.runtime.service import HubService
 from sim.background import in_background
 from sim.bot import Bot, Company
 from sim.broker import LOOPBACK, embedded_broker

@@ -27,6 +27,6 @@ def add(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from hub.launch import run_hub
+    from hub.runtime.launch import run_hub
 
     run_hub(arguments.settings, arguments.data, arguments.board, arguments.broker_wait)

@@ -17,8 +17,8 @@ from hub.bench.player import credentials, next_action
 from hub.core.hub import Hub, Tick
 from hub.core.roster import Roster
 from hub.core.store import Batch, Store
-from hub.database import Database
 from hub.rules.state import Board
+from hub.storage.database import Database
 
 STORED_GAMES = 10_000
 

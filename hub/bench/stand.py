@@ -19,11 +19,11 @@ from typing import Any
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
 from formats.settings import HubSettings, Network
-from hub import mosquitto
 from hub.bench.player import credentials
 from hub.core.store import Batch
-from hub.database import Database
-from hub.service import LOOPBACK, HubService
+from hub.runtime.service import LOOPBACK, HubService
+from hub.storage import mosquitto
+from hub.storage.database import Database
 
 ECHO_TOPIC = "gaze/echo"
 _START_S = 60.0

@@ -14,14 +14,14 @@ from msgspec import Meta, Struct
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
 from formats.settings.file import encode_settings
-from hub.backup import MAX_BACKUP_BYTES
 from hub.console import http, reports, tables
 from hub.console.support import RecentLog, full_status, support_bundle, zipped
 from hub.core import orders
-from hub.files import kept_files
-from hub.mosquitto import broker_files
 from hub.office import Office
 from hub.pairing import PairingWindow
+from hub.storage.backup import MAX_BACKUP_BYTES
+from hub.storage.files import kept_files
+from hub.storage.mosquitto import broker_files
 from system.requests import Request, ask_system
 
 _T = TypeVar("_T")

@@ -14,8 +14,8 @@ from typing import Any
 import msgspec
 
 from hub.console import reports
-from hub.files import kept_files
 from hub.office import Office
+from hub.storage.files import kept_files
 
 LOG_LINES = 2000
 COMMANDS = 2000

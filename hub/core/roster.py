@@ -21,7 +21,7 @@ from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
 from formats.settings import Credential
 from hub.core.passwords import PasswordHash, hash_password
-from hub.files import set_aside
+from hub.storage.files import set_aside
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""What the hub saves, and the `Store` that it is handed. `hub.database` has the one on SQLite."""
+"""What the hub saves, and the `Store` that it is handed. `hub.storage.database` has the one on SQLite."""
 
 from dataclasses import dataclass, field
 from typing import Protocol, Self

@@ -21,8 +21,8 @@ from formats.pack import parse_pack
 from formats.settings import UnitSettings, Wifi
 from formats.settings.file import encode_settings, parse_settings
 from formats.topics import Channel, unit_topic
-from hub.backup import open_backup
 from hub.console.support import zipped
+from hub.storage.backup import open_backup
 from tests.hub import venue
 from tests.hub.table import EASY, HARD, Table, kit
 from tests.support.packs import small_pack

@@ -15,7 +15,7 @@ from formats import messages as m
 from formats.link import Publish, Received
 from formats.settings import HubSettings, Network
 from formats.topics import Channel, parse_unit_topic, topic_pattern
-from hub.service import HubService
+from hub.runtime.service import HubService
 from system.mqtt import Broker, MqttLink
 from tests.hub.table import Player, Seating, kit
 from tests.support.packs import small_pack

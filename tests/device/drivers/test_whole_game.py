@@ -30,7 +30,7 @@ from formats.settings import (
     UnitSettings,
 )
 from formats.settings.file import encode_settings
-from hub.service import HubService
+from hub.runtime.service import HubService
 from studio.scene import Renderer, Scene
 from tests.support.hat import Hat
 from tests.support.picamera import Rig

@@ -25,7 +25,7 @@ from formats.pack import parse_pack
 from formats.settings import CameraSettings, HubSettings, Network
 from formats.settings.file import read_settings
 from hub.pairing import PairingWindow
-from hub.service import HubService
+from hub.runtime.service import HubService
 from tests.device.runtime.rig import PIN, RED, Rig, card
 from tests.support.packs import small_pack
 from tests.support.radio import Air

@@ -78,7 +78,7 @@ def test_an_id_is_paired_once():
 
 
 def test_pairings_of_format_1_open(file):
-    shutil.copy(Path(__file__).with_name("samples") / "pairings-1.json", file)
+    shutil.copy(Path(__file__).parents[1] / "samples" / "pairings-1.json", file)
     roster = Roster(KIT, file)
     assert {unit.name for unit in roster.units.values()} == {"Zoë", "Yellow"}
     assert roster.admits("yellow", SPARE.password)

@@ -10,7 +10,7 @@ import msgspec
 
 from formats.settings import UnitSettings
 from formats.settings.file import encode_settings
-from hub.database import Database
+from hub.storage.database import Database
 from tests.hub.venue import ShippedMosquitto, settings
 from tests.sim.processes.unit import Sighting
 from tests.support.command import running

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from formats import messages as m
 from formats.errors import GazeError
 from formats.game import Strictness
-from hub import database
 from hub.core import orders
 from hub.core.store import Batch
-from hub.database import Database
+from hub.storage import database
+from hub.storage.database import Database
 from tests.hub.table import EASY, HARD, MEDIUM, Table
 
-SAMPLES = Path(__file__).with_name("samples")
+SAMPLES = Path(__file__).parents[1] / "samples"
 PAGE = 4096
 
 

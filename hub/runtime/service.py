@@ -21,18 +21,18 @@ from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK, PackError, read_pack
 from formats.settings import HubSettings
 from formats.topics import HUB_USERNAME
-from hub import mosquitto
 from hub.console.server import ConsoleServer, listen
 from hub.core import boards, orders
 from hub.core.hub import SUBSCRIPTIONS, WILL, Hub
 from hub.core.roster import Roster
 from hub.core.store import CannotSave
-from hub.database import Database
-from hub.files import take_ballast
-from hub.loop import Loop
 from hub.office import Office
 from hub.pairing import PairingWindow
 from hub.rules.state import Board
+from hub.runtime.loop import Loop
+from hub.storage import mosquitto
+from hub.storage.database import Database
+from hub.storage.files import take_ballast
 from system.mqtt import Broker, MqttLink
 from system.pack_store import PackStore
 from system.requests import Request, ask_system

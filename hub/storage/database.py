@@ -20,8 +20,8 @@ from formats.errors import GazeError
 from formats.messages import Answer
 from hub.core.history import GameRecord, TargetTally
 from hub.core.store import Batch, CannotSave, Live, Logged, Options
-from hub.files import set_aside
 from hub.rules.state import Room
+from hub.storage.files import set_aside
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")

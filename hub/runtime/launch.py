@@ -11,7 +11,7 @@ from formats.pack import DEFAULT_PACK
 from formats.settings import HubSettings
 from formats.settings.file import read_settings
 from formats.version import VERSION
-from hub.service import HubService
+from hub.runtime.service import HubService
 from system.mqtt import BrokerUnreachable
 from system.watchdog import Watchdog
 

@@ -14,7 +14,7 @@ from formats import messages as m
 from formats.settings.file import parse_settings
 from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, unit_topic
 from hub.console.operator import OUTSIDE_BROKER_FOLDER
-from hub.service import HubService
+from hub.runtime.service import HubService
 from tests.hub.venue import Browser, ShippedMosquitto, settings
 from tests.support.packs import small_pack
 from tests.support.servers import free_port, wait_for

@@ -14,10 +14,10 @@ from msgspec import Meta, Struct
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
 from formats.settings.file import encode_settings
-from hub.console import http, reports, tables
+from hub.console import csv_export, http, reports
+from hub.console.admin import Admin
 from hub.console.support import RecentLog, full_status, support_bundle, zipped
 from hub.core import orders
-from hub.office import Office
 from hub.pairing import PairingWindow
 from hub.storage.backup import MAX_BACKUP_BYTES
 from hub.storage.files import kept_files
@@ -46,33 +46,33 @@ class _Code(Struct):
 
 
 class Operator:
-    def __init__(self, office: Office, window: PairingWindow, recent_log: RecentLog) -> None:
-        self._office, self._window, self._recent_log = office, window, recent_log
+    def __init__(self, admin: Admin, window: PairingWindow, recent_log: RecentLog) -> None:
+        self._admin, self._window, self._recent_log = admin, window, recent_log
         self._large_file = asyncio.Lock()  # One at a time, for the sake of the hub's memory.
 
     def routes(self) -> list[web.RouteDef]:
-        office, window = self._office, self._window
+        admin, window = self._admin, self._window
         return [
             web.get("/api/status", self.status),
-            web.post("/api/date", _acting(_Date, lambda date: office.set_date(date.unix_s))),
-            web.post("/api/units/rename", _acting(orders.RenameUnit, office.order)),
-            web.post("/api/units/identify", _acting(orders.IdentifyUnit, office.order)),
+            web.post("/api/date", _acting(_Date, lambda date: admin.set_date(date.unix_s))),
+            web.post("/api/units/rename", _acting(orders.RenameUnit, admin.order)),
+            web.post("/api/units/identify", _acting(orders.IdentifyUnit, admin.order)),
             web.post(
-                "/api/units/revoke", _acting(orders.RevokeUnit, lambda said: office.revoke_unit(said.unit))
+                "/api/units/revoke", _acting(orders.RevokeUnit, lambda said: admin.revoke_unit(said.unit))
             ),
             web.post("/api/units/new", self.new_unit),
             web.post("/api/pairing/open", _acting(dict, lambda _: window.open())),
             web.post("/api/pairing/close", _acting(dict, lambda _: window.close())),
             web.post("/api/pairing/confirm", _acting(_Code, lambda said: window.confirm(said.code))),
             web.post("/api/pairing/reject", _acting(_Code, lambda said: window.reject(said.code))),
-            web.post("/api/rooms/end", _acting(orders.EndGame, office.order)),
-            web.post("/api/rooms/remove", _acting(orders.RemovePlayer, office.order)),
-            web.post("/api/strictness", _acting(orders.SetStrictness, office.order)),
-            web.post("/api/hints", _acting(orders.AllowHints, office.order)),
+            web.post("/api/rooms/end", _acting(orders.EndGame, admin.order)),
+            web.post("/api/rooms/remove", _acting(orders.RemovePlayer, admin.order)),
+            web.post("/api/strictness", _acting(orders.SetStrictness, admin.order)),
+            web.post("/api/hints", _acting(orders.AllowHints, admin.order)),
             web.post("/api/boards/upload", self.upload_board),
-            web.post("/api/boards/activate", _acting(_Pack, lambda said: office.activate_board(said.pack))),
-            web.post("/api/boards/remove", _acting(_Pack, lambda said: office.remove_board(said.pack))),
-            web.post("/api/boards/target", _acting(orders.SwitchTarget, office.order)),
+            web.post("/api/boards/activate", _acting(_Pack, lambda said: admin.activate_board(said.pack))),
+            web.post("/api/boards/remove", _acting(_Pack, lambda said: admin.remove_board(said.pack))),
+            web.post("/api/boards/target", _acting(orders.SwitchTarget, admin.order)),
             web.get("/api/games", self.games),
             web.get("/api/games.csv", self.games_csv),
             web.get("/api/targets", self.targets),
@@ -86,11 +86,11 @@ class Operator:
         ]
 
     async def status(self, _: web.Request) -> web.Response:
-        status = await asyncio.to_thread(full_status, self._office)
+        status = await asyncio.to_thread(full_status, self._admin)
         return http.json(status | {"pairing": asdict(self._window.status())})
 
     async def new_unit(self, _: web.Request) -> web.Response:
-        settings = await asyncio.to_thread(self._office.issue_unit)
+        settings = await asyncio.to_thread(self._admin.issue_unit)
         return http.download("gaze.toml", "application/toml", encode_settings(settings))
 
     async def upload_board(self, request: web.Request) -> web.Response:
@@ -99,28 +99,28 @@ class Operator:
             buffer = io.BytesIO()
             async for chunk in http.upload(request, MAX_PACK_BYTES, source):
                 buffer.write(chunk)
-            board = await asyncio.to_thread(self._office.add_board, buffer.getvalue(), source)
+            board = await asyncio.to_thread(self._admin.add_board, buffer.getvalue(), source)
         return http.json({"pack": board.pack, "name": board.name})
 
     async def games(self, request: web.Request) -> web.Response:
         before = http.whole_number(request, "before", 0, 2**53)
-        games = await asyncio.to_thread(self._office.latest_games, GAMES_A_PAGE + 1, before)
+        games = await asyncio.to_thread(self._admin.latest_games, GAMES_A_PAGE + 1, before)
         results = [reports.result(number, game) for number, game in games[:GAMES_A_PAGE]]
         return http.json({"games": results, "more": len(games) > GAMES_A_PAGE})
 
     async def games_csv(self, request: web.Request) -> web.Response:
         zone = timezone(timedelta(minutes=http.whole_number(request, "utc_offset_min", -1439, 1439) or 0))
         async with self._large_file:
-            table = await asyncio.to_thread(tables.games_csv, self._office.games(), zone)
+            table = await asyncio.to_thread(csv_export.games_csv, self._admin.games(), zone)
         return http.download("gaze-games.csv", _CSV, table)
 
     async def targets(self, _: web.Request) -> web.Response:
         return http.json(
-            {"targets": list(map(tables.figures, await asyncio.to_thread(self._office.tallies)))}
+            {"targets": list(map(csv_export.figures, await asyncio.to_thread(self._admin.tallies)))}
         )
 
     async def targets_csv(self, _: web.Request) -> web.Response:
-        table = tables.targets_csv(await asyncio.to_thread(self._office.tallies))
+        table = csv_export.targets_csv(await asyncio.to_thread(self._admin.tallies))
         return http.download("gaze-targets.csv", _CSV, table)
 
     async def backup(self, request: web.Request) -> web.StreamResponse:
@@ -128,7 +128,7 @@ class Operator:
         response = web.StreamResponse(headers=http.attachment("gaze-backup.zip", _ZIP))
         async with self._large_file:
             try:
-                await asyncio.to_thread(self._office.back_up, cast(IO[bytes], _Sender(request, response)))
+                await asyncio.to_thread(self._admin.back_up, cast(IO[bytes], _Sender(request, response)))
             except Exception:
                 if response.prepared and request.transport:
                     request.transport.abort()  # Or the browser would keep half a backup as a whole one.
@@ -136,26 +136,26 @@ class Operator:
         return response
 
     async def kept(self, request: web.Request) -> web.StreamResponse:
-        file = kept_files(self._office.data).get(request.match_info["name"])
+        file = kept_files(self._admin.data).get(request.match_info["name"])
         if file is None:
             raise web.HTTPNotFound
         return web.FileResponse(file, headers=http.attachment(file.name, "application/octet-stream"))
 
     async def restore(self, request: web.Request) -> web.Response:
         async with self._large_file:
-            with tempfile.TemporaryFile(dir=self._office.data) as file:
+            with tempfile.TemporaryFile(dir=self._admin.data) as file:
                 async for chunk in http.upload(request, MAX_BACKUP_BYTES, "The file"):
                     file.write(chunk)
                 file.flush()
-                backup = await asyncio.to_thread(self._office.restore, file)
+                backup = await asyncio.to_thread(self._admin.restore, file)
         return http.json({"games": len(backup.games)})
 
     async def support(self, _: web.Request) -> web.Response:
-        bundle = await asyncio.to_thread(support_bundle, self._office, self._recent_log)
+        bundle = await asyncio.to_thread(support_bundle, self._admin, self._recent_log)
         return http.download("gaze-support.zip", _ZIP, bundle)
 
     async def broker(self, _: web.Request) -> web.Response:
-        settings, roster = self._office.settings, self._office.roster
+        settings, roster = self._admin.settings, self._admin.roster
         files = broker_files(
             OUTSIDE_BROKER_FOLDER, None, settings.network.broker_port, settings.password, roster
         )

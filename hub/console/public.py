@@ -14,7 +14,7 @@ from PIL import Image
 
 from formats.pack import PackError
 from hub.console import http, reports
-from hub.office import Office
+from hub.console.admin import Admin
 
 STATIC = Path(__file__).with_name("static")
 # Not left to `mimetypes`, which on Windows asks a registry that often has JavaScript wrong.
@@ -28,8 +28,8 @@ THUMBNAIL_BYTES = 64 << 10
 
 
 class Public:
-    def __init__(self, office: Office, is_operator: Callable[[web.Request], bool]) -> None:
-        self._office, self._is_operator = office, is_operator
+    def __init__(self, admin: Admin, is_operator: Callable[[web.Request], bool]) -> None:
+        self._admin, self._is_operator = admin, is_operator
         self._files = {file.name: file for file in STATIC.iterdir() if file.suffix in _TYPES}
         self._scoreboard: reports.Json = {}
         self._stale_at_s = float("-inf")
@@ -71,11 +71,11 @@ class Public:
         )
 
     async def pack(self, request: web.Request) -> web.StreamResponse:
-        if not self._office.roster.admits(*_basic_credential(request)):
+        if not self._admin.roster.admits(*_basic_credential(request)):
             raise web.HTTPUnauthorized(
                 headers={"WWW-Authenticate": 'Basic realm="Gaze units", charset="UTF-8"'}
             )
-        path = await asyncio.to_thread(self._office.pack_store.path, request.match_info["pack"])
+        path = await asyncio.to_thread(self._admin.pack_store.path, request.match_info["pack"])
         if path is None:
             raise web.HTTPNotFound
         return web.FileResponse(path, headers={"Content-Type": "application/zip"})
@@ -88,12 +88,12 @@ class Public:
         return self._scoreboard
 
     def _read_scoreboard(self) -> reports.Json:
-        won = (page for page in self._office.latest_games(4 * RECENT_RESULTS) if page[1].winner)
+        won = (page for page in self._admin.latest_games(4 * RECENT_RESULTS) if page[1].winner)
         recent = [reports.result(number, game) for number, game in islice(won, RECENT_RESULTS)]
-        return self._office.ask(reports.scoreboard) | {"recent": recent}
+        return self._admin.ask(reports.scoreboard) | {"recent": recent}
 
     def _draw_thumbnails(self, pack_hash: str) -> dict[str, bytes]:
-        pack = self._office.pack_store.open(pack_hash)
+        pack = self._admin.pack_store.open(pack_hash)
         return {target: _thumbnail(pack.picture(target)) for target in pack.targets}
 
 

@@ -15,11 +15,11 @@ from msgspec import Struct
 
 from formats.errors import GazeError
 from hub.console import http
-from hub.console.doorkeeper import SESSION_S, Doorkeeper, Session, TooManyGuesses, WrongPassword, same_secret
+from hub.console.admin import Admin
+from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPassword, same_secret
 from hub.console.operator import Operator
 from hub.console.public import Public
 from hub.console.support import RecentLog
-from hub.office import Office
 from hub.pairing import PairingWindow
 
 log = logging.getLogger(__name__)
@@ -49,13 +49,13 @@ def listen(host: str | None, port: int) -> socket.socket:
 
 
 class ConsoleServer:
-    def __init__(self, listener: socket.socket, office: Office, window: PairingWindow) -> None:
+    def __init__(self, listener: socket.socket, admin: Admin, window: PairingWindow) -> None:
         self._listener = listener
-        self._doorkeeper = Doorkeeper(office.settings.operator_password)
+        self._auth = Auth(admin.settings.operator_password)
         self._recent_log = RecentLog()
-        public = Public(office, lambda request: self._session(request) is not None).routes()
+        public = Public(admin, lambda request: self._session(request) is not None).routes()
         public.append(web.post("/api/login", self._sign_in))
-        private = Operator(office, window, self._recent_log).routes()
+        private = Operator(admin, window, self._recent_log).routes()
         private += [web.get("/api/session", self._describe_session), web.post("/api/logout", self._sign_out)]
         self._public_handlers = {route.handler for route in public}
 
@@ -130,12 +130,12 @@ class ConsoleServer:
         return session
 
     def _session(self, request: web.Request) -> Session | None:
-        return self._doorkeeper.session(request.cookies.get(COOKIE, ""), time.monotonic())
+        return self._auth.session(request.cookies.get(COOKIE, ""), time.monotonic())
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         password = (await http.form(request, _Password)).password
         try:
-            session = self._doorkeeper.sign_in(password, request.remote or "", time.monotonic())
+            session = self._auth.sign_in(password, request.remote or "", time.monotonic())
         except WrongPassword as error:
             log.warning("A wrong operator's password came from %s.", request.remote)
             raise http.Refusal(401, str(error)) from None
@@ -151,7 +151,7 @@ class ConsoleServer:
         return http.json({"csrf": self._require_operator(request).csrf})
 
     async def _sign_out(self, request: web.Request) -> web.Response:
-        self._doorkeeper.sign_out(self._require_operator(request))
+        self._auth.sign_out(self._require_operator(request))
         response = http.json({})
         response.del_cookie(COOKIE)
         return response

@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 
 from hub.console import reports
-from hub.office import Office
+from hub.console.admin import Admin
 from hub.storage.files import kept_files
 
 LOG_LINES = 2000
@@ -34,34 +34,34 @@ class RecentLog(logging.Handler):
         )
 
 
-def full_status(office: Office) -> reports.Json:
-    network = office.settings.network
-    behind = [f"{why} The hub keeps trying."] if (why := office.roster.unannounced) else []
-    return office.ask(reports.status) | {
-        "notices": [*office.database.notices, *office.roster.notices, *office.notices, *behind],
+def full_status(admin: Admin) -> reports.Json:
+    network = admin.settings.network
+    behind = [f"{why} The hub keeps trying."] if (why := admin.roster.unannounced) else []
+    return admin.ask(reports.status) | {
+        "notices": [*admin.database.notices, *admin.roster.notices, *admin.notices, *behind],
         "kept": [
-            {"name": name, "bytes": file.stat().st_size} for name, file in kept_files(office.data).items()
+            {"name": name, "bytes": file.stat().st_size} for name, file in kept_files(admin.data).items()
         ],
-        "free_bytes": shutil.disk_usage(office.data).free,
+        "free_bytes": shutil.disk_usage(admin.data).free,
         "outside_broker": network.broker_host and f"{network.broker_host}:{network.broker_port}",
     }
 
 
-def support_bundle(office: Office, recent: RecentLog) -> bytes:
-    wifi = office.settings.wifi
+def support_bundle(admin: Admin, recent: RecentLog) -> bytes:
+    wifi = admin.settings.wifi
     # Named one by one, so that a secret added to the settings later does not slip in.
     machine: dict[str, Any] = {
         "platform": platform.platform(),
         "python": platform.python_version(),
         "sqlite": sqlite3.sqlite_version,
         "uptime_s": round(time.monotonic()),
-        "network": office.settings.network,
+        "network": admin.settings.network,
         "wifi": wifi and {"country": wifi.country, "channel": wifi.channel, "outside": wifi.outside},
-        "files": {file.name: file.stat().st_size for file in office.data.iterdir() if file.is_file()},
+        "files": {file.name: file.stat().st_size for file in admin.data.iterdir() if file.is_file()},
     }
-    commands = office.ask(lambda _: office.database.commands(COMMANDS))
-    rooms = office.ask(lambda hub: list(hub.ledger.hall.rooms.values()))
-    pages = {"machine.json": machine, "status.json": full_status(office), "rooms.json": rooms}
+    commands = admin.ask(lambda _: admin.database.commands(COMMANDS))
+    rooms = admin.ask(lambda hub: list(hub.ledger.hall.rooms.values()))
+    pages = {"machine.json": machine, "status.json": full_status(admin), "rooms.json": rooms}
     members = {name: msgspec.json.format(msgspec.json.encode(page)) for name, page in pages.items()}
     members["commands.jsonl"] = msgspec.json.Encoder().encode_lines(commands[::-1])
     members["hub.log"] = "".join(f"{line}\n" for line in recent.lines.copy()).encode(errors="replace")

@@ -12,7 +12,7 @@ from formats.pairing.wire import NoBluetooth
 from formats.settings import UnitSettings
 from hub.pairing import status as notes
 from hub.pairing.radio import Characteristic, Check, Radio
-from hub.pairing.reception import Reception
+from hub.pairing.session import PairingSession
 from hub.pairing.status import Stage, Status
 
 log = logging.getLogger(__name__)
@@ -48,16 +48,16 @@ class PairingWindow:
         self._withdraw = withdraw
         self._radio = radio
         self._lock = threading.Lock()
-        self._reception = Reception()
+        self._session = PairingSession()
         self._thread: threading.Thread | None = None
 
     def status(self) -> Status:
         with self._lock:
-            return self._reception.status(time.monotonic())
+            return self._session.status(time.monotonic())
 
     def open(self) -> None:
         with self._lock:
-            self._reception.open(time.monotonic())
+            self._session.open(time.monotonic())
             if self._thread is None:
                 self._thread = threading.Thread(
                     target=lambda: asyncio.run(self._run()), name="pairing", daemon=True
@@ -70,11 +70,11 @@ class PairingWindow:
     def confirm(self, code: str) -> None:
         """`code` is the one that the operator was shown. It counts only if it is still the code."""
         with self._lock:
-            self._reception.answer(code, same=True)
+            self._session.answer(code, same=True)
 
     def reject(self, code: str) -> None:
         with self._lock:
-            self._reception.answer(code, same=False)
+            self._session.answer(code, same=False)
 
     def shutdown(self) -> None:
         self.close()
@@ -84,19 +84,19 @@ class PairingWindow:
     def _close(self, note: str = "", stage: Stage = Stage.CLOSED) -> None:
         """A window that is closed already goes on showing how it ended."""
         with self._lock:
-            if self._reception.is_open or not note:
-                self._reception.close(note, stage)
+            if self._session.is_open or not note:
+                self._session.close(note, stage)
 
     async def _run(self) -> None:
         tries_left = 0  # A radio that has never worked is reported at once.
         while True:
             try:
-                async with self._radio(_Locked(self._reception, self._lock)) as check:
+                async with self._radio(_Locked(self._session, self._lock)) as check:
                     tries_left = RECOVERY_TRIES
                     await self._attend(check)
             except Exception as error:
                 _log("Cannot use Bluetooth", error)
-                if tries_left and self._reception.is_open:
+                if tries_left and self._session.is_open:
                     tries_left -= 1
                     await asyncio.sleep(RECOVERY_PAUSE_S)
                 else:
@@ -104,17 +104,17 @@ class PairingWindow:
             await self._withdraw_unwanted()
             with self._lock:
                 # It may have been opened again while the radio was being put away.
-                if not self._reception.is_open:
+                if not self._session.is_open:
                     self._thread = None
                     return
 
     async def _attend(self, check: Check) -> None:
         open_s = checked_s = time.monotonic()
-        while (now_s := time.monotonic()) < open_s + LINGER_S or self._reception.is_open:
+        while (now_s := time.monotonic()) < open_s + LINGER_S or self._session.is_open:
             with self._lock:
-                self._reception.tick(now_s)
-                open_s = now_s if self._reception.is_open else open_s
-                awaits_settings = self._reception.awaits_settings
+                self._session.tick(now_s)
+                open_s = now_s if self._session.is_open else open_s
+                awaits_settings = self._session.awaits_settings
             await self._withdraw_unwanted()
             if awaits_settings:
                 await self._grant()
@@ -131,17 +131,17 @@ class PairingWindow:
             self._close(notes.NOT_ISSUED.format(cause=error))
         else:
             with self._lock:
-                self._reception.grant(settings)
+                self._session.grant(settings)
 
     async def _withdraw_unwanted(self) -> None:
-        while self._reception.unwanted:
-            unit = self._reception.unwanted.popleft()
+        while self._session.unwanted:
+            unit = self._session.unwanted.popleft()
             try:
                 await asyncio.to_thread(self._withdraw, unit.id)
             except Exception as error:
                 _log("Cannot withdraw a unit", error)
                 with self._lock:
-                    self._reception.note = notes.NOT_WITHDRAWN.format(name=unit.name, cause=error)
+                    self._session.note = notes.NOT_WITHDRAWN.format(name=unit.name, cause=error)
 
 
 def _log(what: str, error: Exception) -> None:
@@ -151,14 +151,14 @@ def _log(what: str, error: Exception) -> None:
 class _Locked:
     """The reception as the radio's characteristic."""
 
-    def __init__(self, reception: Reception, lock: threading.Lock) -> None:
-        self._reception = reception
+    def __init__(self, session: PairingSession, lock: threading.Lock) -> None:
+        self._session = session
         self._lock = lock
 
     def write(self, peer: str, piece: bytes) -> None:
         with self._lock:
-            self._reception.write(peer, piece, time.monotonic())
+            self._session.write(peer, piece, time.monotonic())
 
     def read(self, peer: str) -> bytes:
         with self._lock:
-            return self._reception.read(peer, time.monotonic())
+            return self._session.read(peer, time.monotonic())

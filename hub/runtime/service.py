@@ -21,12 +21,12 @@ from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK, PackError, read_pack
 from formats.settings import HubSettings
 from formats.topics import HUB_USERNAME
+from hub.console.admin import Admin
 from hub.console.server import ConsoleServer, listen
 from hub.core import boards, orders
 from hub.core.hub import SUBSCRIPTIONS, WILL, Hub
 from hub.core.roster import Roster
 from hub.core.store import CannotSave
-from hub.office import Office
 from hub.pairing import PairingWindow
 from hub.rules.state import Board
 from hub.runtime.loop import Loop
@@ -86,10 +86,10 @@ class HubService:
             hub = Hub(store, roster, own_board, random or Random())
             self._do_without_lost_packs(hub, pack_store)
             self._loop = Loop(hub, self._link, watchdog)
-            self.office = Office(settings, self._data, self._loop, store, roster, pack_store, self._notices)
-            pairing = window(self.office.issue_unit, self.office.revoke_unit)
+            self.admin = Admin(settings, self._data, self._loop, store, roster, pack_store, self._notices)
+            pairing = window(self.admin.issue_unit, self.admin.revoke_unit)
             opened.callback(pairing.shutdown)
-            opened.enter_context(ConsoleServer(listener, self.office, pairing))
+            opened.enter_context(ConsoleServer(listener, self.admin, pairing))
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:

@@ -109,7 +109,7 @@ class Visit:
             "units": [self._unit_state(place) for place in range(len(table.units))],
             "base_mm": camera.stance.scene.side_mm if isinstance(camera, RenderedCamera) else None,
             "console_url": hub and f"http://{LOOPBACK}:{hub.console_port}/console",
-            "operator_password": hub and hub.office.settings.operator_password,
+            "operator_password": hub and hub.admin.settings.operator_password,
         }
 
     def _unit_state(self, place: int) -> dict[str, object]:

@@ -139,7 +139,7 @@ class Venue(Seating):
         return player.view.answer.outcome
 
     def settle(self):
-        sent = self.service.office.ask(lambda hub: {unit: c.sent for unit, c in hub.contacts.items()})
+        sent = self.service.admin.ask(lambda hub: {unit: c.sent for unit, c in hub.contacts.items()})
         waiting = [(self.players[unit], stamp) for unit, stamp in sent.items() if unit in self.players]
         wait_for(lambda: all(p.view.stamp.seq >= stamp.seq for p, stamp in waiting), what="the views")
 
@@ -155,7 +155,7 @@ class Venue(Seating):
         self.url = f"http://127.0.0.1:{self.service.console_port}"
 
     def _wait_for_fresh_views(self):
-        epoch, paired = self.service.office.ask(lambda hub: (hub.epoch, list(hub.roster.units)))
+        epoch, paired = self.service.admin.ask(lambda hub: (hub.epoch, list(hub.roster.units)))
         players = [player for player in self.players.values() if player.id in paired]
         for player in players:
             if player.online:

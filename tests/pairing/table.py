@@ -8,7 +8,7 @@ from formats.pairing.exchange import Phase, UnitExchange
 from formats.pairing.wire import PIECE_BYTES, Setback, farewell
 from formats.settings import Credential, Network, UnitSettings, Wifi
 from hub.pairing import PairingWindow, Stage
-from hub.pairing.reception import Reception
+from hub.pairing.session import PairingSession
 from tests.support.servers import wait_for
 
 
@@ -27,31 +27,31 @@ class Hub:
     """Does what the window's thread does. `units` is its store."""
 
     def __init__(self, seed=1):
-        self.reception = Reception(Random(seed).randbytes)
+        self.session = PairingSession(Random(seed).randbytes)
         self.now_s = 1000.0
         self.units = {}
         self.issued = 0
 
     @property
     def status(self):
-        return self.reception.status(self.now_s)
+        return self.session.status(self.now_s)
 
     def open(self):
-        self.reception.open(self.now_s)
+        self.session.open(self.now_s)
         return self
 
     def confirm(self):
-        self.reception.answer(self.status.code, same=True)
+        self.session.answer(self.status.code, same=True)
 
     def work(self):
-        self.reception.tick(self.now_s)
-        if self.reception.awaits_settings:
+        self.session.tick(self.now_s)
+        if self.session.awaits_settings:
             self.issued += 1
             settings = settings_for(self.issued)
             self.units[settings.unit.id] = settings
-            self.reception.grant(settings)
-        while self.reception.unwanted:
-            del self.units[self.reception.unwanted.popleft().id]
+            self.session.grant(settings)
+        while self.session.unwanted:
+            del self.units[self.session.unwanted.popleft().id]
 
 
 class Unit:
@@ -80,14 +80,14 @@ class Unit:
         return self
 
     def step(self):
-        reception, exchange = self.hub.reception, self.exchange
+        session, exchange = self.hub.session, self.exchange
         self.hub.work()
         exchange.tick(self.hub.now_s)
         if piece := exchange.next_piece():
             if arrived := self._up(piece, sum(map(len, self.written))):
-                reception.write(self.peer, arrived, self.hub.now_s)
+                session.write(self.peer, arrived, self.hub.now_s)
             self.written.append(piece)
-        elif not exchange.over and (piece := reception.read(self.peer, self.hub.now_s)):
+        elif not exchange.over and (piece := session.read(self.peer, self.hub.now_s)):
             exchange.receive(arrived := self._down(piece, sum(map(len, self.was_read))))
             if not arrived and piece in map(farewell, Setback):
                 return False  # The hub would repeat it for ever.

@@ -15,7 +15,7 @@ from formats.pairing.grant import decode_grant, encode_grant
 from formats.pairing.keys import Secret
 from formats.pairing.wire import PREFACE, VERSION, FrameReader, Kind, Setback, frame, pieces
 from hub.pairing import Stage
-from hub.pairing.reception import MAX_TRIES, WINDOW_S
+from hub.pairing.session import MAX_TRIES, WINDOW_S
 from tests.pairing.table import Hub, Unit, settings_for
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.json"
@@ -142,7 +142,7 @@ def test_optional_settings_travel_when_they_are_not_the_default():
 
 def test_a_code_rejected_in_the_console_is_refused(hub):
     unit = Unit(hub).talk().confirm()
-    hub.reception.answer(hub.status.code, same=False)
+    hub.session.answer(hub.status.code, same=False)
     assert unit.talk().setback is Setback.REJECTED
     assert (hub.status.stage, hub.issued) == (Stage.OPEN, 0)
     assert_nothing_stored(hub, unit)
@@ -161,7 +161,7 @@ def test_a_code_rejected_on_the_unit_is_refused(hub):
 def test_confirming_a_wrong_code_confirms_nothing(hub):
     unit = Unit(hub).talk()
     wrong = f"{(int(unit.code) + 1) % 10**6:06}"
-    hub.reception.answer(wrong, same=True)
+    hub.session.answer(wrong, same=True)
     unit.exchange.confirm(wrong)
     unit.talk()
     assert (hub.status.stage, unit.exchange.phase) == (Stage.COMPARE, Phase.COMPARING)
@@ -173,7 +173,7 @@ def test_a_confirmation_does_not_carry_over_to_the_next_exchange(hub):
     old_code = Unit(hub).talk().code
     hub.confirm()
     unit = Unit(hub, seed=3).talk().confirm()
-    hub.reception.answer(old_code, same=True)
+    hub.session.answer(old_code, same=True)
     unit.talk()
     assert hub.status.stage is Stage.COMPARE
     assert_nothing_stored(hub, unit)
@@ -189,8 +189,8 @@ def test_a_relay_with_keys_of_its_own_shows_as_two_different_codes(hub):
 def test_the_hub_keeps_its_nonce_until_it_has_the_units(hub):
     up, _ = recording()
     for piece in up[:3]:
-        hub.reception.write("unit", piece, hub.now_s)
-    said = list(iter(lambda: hub.reception.read("unit", hub.now_s), b""))
+        hub.session.write("unit", piece, hub.now_s)
+    said = list(iter(lambda: hub.session.read("unit", hub.now_s), b""))
     assert [kind for kind, _ in frames(said)] == [Kind.COMMITMENT]
 
 
@@ -224,7 +224,7 @@ def test_the_window_closes_by_itself_even_with_a_code_up(hub):
     code = hub.status.code
     assert (hub.status.stage, hub.status.closes_in_s) == (Stage.COMPARE, 1)
     unit.wait(seconds=1)
-    hub.reception.answer(code, same=True)
+    hub.session.answer(code, same=True)
     assert (unit.talk().setback, hub.status.stage) == (Setback.CLOSED, Stage.CLOSED)
     assert_nothing_stored(hub, unit)
 
@@ -241,7 +241,7 @@ def test_closing_while_the_settings_are_being_sent_withdraws_them(hub):
     hub.confirm()
     unit.step()
     assert hub.units
-    hub.reception.close()
+    hub.session.close()
     assert unit.talk().wait(STALLED).exchange.over
     assert_nothing_stored(hub, unit)
 
@@ -250,10 +250,10 @@ def test_settings_issued_for_a_unit_that_has_left_are_withdrawn(hub):
     Unit(hub).talk().confirm()
     hub.confirm()
     stranger = Unit(hub, seed=3).exchange
-    hub.reception.write("unit", stranger.next_piece(), hub.now_s)
-    hub.reception.grant(settings_for(1))
-    assert list(hub.reception.unwanted) == [settings_for(1).unit]
-    assert hub.reception.read("unit", hub.now_s) == b""
+    hub.session.write("unit", stranger.next_piece(), hub.now_s)
+    hub.session.grant(settings_for(1))
+    assert list(hub.session.unwanted) == [settings_for(1).unit]
+    assert hub.session.read("unit", hub.now_s) == b""
 
 
 def test_one_opening_pairs_one_unit(hub):
@@ -283,7 +283,7 @@ def test_a_units_replayed_bytes_get_nothing_even_from_a_careless_operator():
     up, _ = recording()
     hub = Hub(seed=9).open()
     for piece in up:
-        hub.reception.write("unit", piece, hub.now_s)
+        hub.session.write("unit", piece, hub.now_s)
         if hub.status.code:
             hub.confirm()
         hub.work()
@@ -396,8 +396,8 @@ def test_noise_at_any_stage_gets_no_settings(honest_pieces, noise):
     for _ in range(2 * honest_pieces):
         unit.step()
     for piece in pieces(b"".join(noise)):
-        hub.reception.write("unit", piece, hub.now_s)
-        hub.reception.answer(hub.status.code or "", same=True)
+        hub.session.write("unit", piece, hub.now_s)
+        hub.session.answer(hub.status.code or "", same=True)
         unit.exchange.receive(piece)
         unit.exchange.confirm(unit.code)
         hub.work()

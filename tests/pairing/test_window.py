@@ -11,7 +11,7 @@ from device.ble import Compare, Confirmed, Failed, Paired, Searching, Setback, s
 from device.faults import Code, Fault
 from formats.errors import GazeError
 from formats.pairing.wire import NoBluetooth
-from hub.pairing import PairingWindow, Stage, reception
+from hub.pairing import PairingWindow, Stage, session
 from hub.pairing import window as window_module
 from system.bluez import unblock
 from system.unit_settings import UnitStore
@@ -57,7 +57,7 @@ def test_a_spare_is_paired_and_then_both_radios_are_silent(air, desk, tmp_path):
 
 
 def test_advertising_stops_when_the_window_closes_by_itself(air, desk, monkeypatch):
-    monkeypatch.setattr(reception, "WINDOW_S", 0.2)
+    monkeypatch.setattr(session, "WINDOW_S", 0.2)
     desk.window.open()
     assert "closed by itself" in desk.shows(Stage.CLOSED).note
     wait_for(lambda: not air.advertising)

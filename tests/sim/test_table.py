@@ -39,8 +39,8 @@ def blank_board():
 
 
 def activate(table, data):
-    board = table.hub.office.add_board(data, "The upload")
-    table.hub.office.activate_board(board.pack)
+    board = table.hub.admin.add_board(data, "The upload")
+    table.hub.admin.activate_board(board.pack)
     wait_for(lambda: all(unit.loop.view and unit.loop.view.pack == board.pack for unit in table.units))
     table.change_boards()
     return board
@@ -70,5 +70,5 @@ def test_a_board_with_no_scene_is_named_and_leaves_the_bots_standing(table, capl
 def test_a_revoked_unit_says_so(table):
     red = table.units[0]
     wait_for(lambda: isinstance(red.screen(), kinds.RoomsScreen))
-    table.hub.office.revoke_unit("red")
+    table.hub.admin.revoke_unit("red")
     wait_for(lambda: red.screen() == kinds.HubLostScreen(Code.REFUSED))

@@ -81,7 +81,7 @@ def test_the_scoreboard_follows_a_game_with_no_password(page, venue):
     page.set_viewport_size(TELEVISION)
     page.goto(venue.url)
     expect(page.get_by_text("Pick up a camera")).to_be_visible()
-    venue.service.office.order(orders.RenameUnit("blue", MARKUP))
+    venue.service.admin.order(orders.RenameUnit("blue", MARKUP))
     red, blue = venue.hunt(EASY, MEDIUM)
     blue.finds(MEDIUM, MEDIUM)
     expect(page.locator(".name")).to_have_text([MARKUP, "Red"])
@@ -98,7 +98,7 @@ def test_the_scoreboard_follows_a_game_with_no_password(page, venue):
 
 @pytest.mark.parametrize("venue", [20], indirect=True)
 def test_the_scoreboard_fits_a_television_and_a_phone_however_many_are_playing(page, venue):
-    venue.service.office.order(orders.RenameUnit("red", "W" * 16))
+    venue.service.admin.order(orders.RenameUnit("red", "W" * 16))
     page.goto(venue.url)
     for rooms in range(1, 5):
         venue.start(4)
@@ -174,7 +174,7 @@ def test_a_hub_that_cannot_advertise_says_so_and_offers_the_file(page, venue, ai
         press(page, "Download a new gaze.toml")
     spare = read_settings(download.value.path()).unit
     assert download.value.suggested_filename == "gaze.toml"
-    assert venue.service.office.roster.admits(spare.id, spare.password)
+    assert venue.service.admin.roster.admits(spare.id, spare.password)
 
 
 def test_a_unit_can_be_added_by_file_without_trying_bluetooth(page, venue):
@@ -266,7 +266,7 @@ def test_backup_restore_support_and_shut_down(page, venue, tmp_path, monkeypatch
         with page.expect_download() as download:
             page.get_by_role("link", name=link).click()
         assert download.value.suggested_filename == name
-    venue.service.office.order(orders.SetStrictness(Strictness.STRICT))
+    venue.service.admin.order(orders.SetStrictness(Strictness.STRICT))
     venue.settle()
     page.get_by_label("Restore a backup").set_input_files(download.value.path())
     confirm(page, "Restore")

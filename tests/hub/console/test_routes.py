@@ -51,7 +51,7 @@ def basic(unit, password):
 
 def test_every_route_of_the_operators_needs_the_password_and_every_change_the_csrf_token(venue):
     stranger, operator = visitor(venue), venue.operator()
-    routes = Operator(venue.service.office, None, None).routes()
+    routes = Operator(venue.service.admin, None, None).routes()
     for route in routes:
         if route.method == "GET":
             assert stranger.get(route.path.format(name="x")).status == 401, route
@@ -165,7 +165,7 @@ def test_a_pack_over_the_limit_is_refused_before_it_is_sent(venue):
 
 
 def test_a_pack_may_not_take_the_room_that_games_need(venue, monkeypatch):
-    monkeypatch.setattr("hub.office.RESERVED_BYTES", 2**60)
+    monkeypatch.setattr("hub.console.admin.RESERVED_BYTES", 2**60)
     assert (
         "too little room"
         in venue.operator().post("/api/boards/upload", small_pack(name="Other")).json["error"]

@@ -1,12 +1,12 @@
 import pytest
 
-from hub.console.doorkeeper import (
+from hub.console.auth import (
     GUESS_WINDOW_S,
     GUESSES_IN_ALL,
     GUESSES_PER_ADDRESS,
     MAX_SESSIONS,
     SESSION_S,
-    Doorkeeper,
+    Auth,
     TooManyGuesses,
     WrongPassword,
 )
@@ -14,7 +14,7 @@ from hub.console.doorkeeper import (
 
 @pytest.fixture
 def door():
-    return Doorkeeper("café au lait")
+    return Auth("café au lait")
 
 
 def guess(door, address, times):

@@ -28,7 +28,7 @@ class _Visit:
     credential: Credential | None = None
 
 
-class Reception:
+class PairingSession:
     """Whoever drives it issues settings when `awaits_settings`, and revokes whatever is in `unwanted`."""
 
     def __init__(self, entropy: Entropy = secrets.token_bytes) -> None:

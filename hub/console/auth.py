@@ -36,7 +36,7 @@ class Session:
     ends_at_s: float
 
 
-class Doorkeeper:
+class Auth:
     def __init__(self, password: str) -> None:
         self._password = password
         self._guesses: deque[tuple[float, str]] = deque()

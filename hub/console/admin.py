@@ -38,7 +38,7 @@ _GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
 
 
 @dataclass
-class Office:
+class Admin:
     settings: HubSettings
     data: Path
     loop: Loop

@@ -80,7 +80,7 @@ class Buttons(Protocol):
     def close(self) -> None: ...
 
 
-class Board(Protocol):
+class Machine(Protocol):
     """The rest of the machine. Every call returns at once."""
 
     def battery_percent(self) -> int | None:

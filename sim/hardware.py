@@ -63,7 +63,7 @@ class VirtualButtons:
 
 
 @dataclass(frozen=True)
-class VirtualBoard:
+class VirtualMachine:
     """A unit on mains power and a wire."""
 
     switch_off: Callable[[], None]

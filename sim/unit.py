@@ -9,7 +9,7 @@ from device.runtime.library import Library
 from device.runtime.loop import Hardware, UnitLoop
 from device.screens.kinds import Screen
 from sim.cameras import MirroredCamera, RenderedCamera
-from sim.hardware import MemoryDisplay, VirtualBoard, VirtualButtons
+from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
 from system.mqtt import Broker, MqttLink
 
 
@@ -55,7 +55,7 @@ class VirtualUnit:
     def _boot(self) -> None:
         unit, broker = self.profile.unit, self._broker
         self._link = MqttLink(broker, unit, subscriptions(unit), last_will(unit)) if unit and broker else None
-        hardware = Hardware(self.camera, self.display, self.buttons, VirtualBoard(self._switch_off))
+        hardware = Hardware(self.camera, self.display, self.buttons, VirtualMachine(self._switch_off))
         self.loop = UnitLoop(self.profile, hardware, self._library, self._link, random=self._random)
 
     def _switch_off(self) -> None:

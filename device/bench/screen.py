@@ -15,7 +15,7 @@ import numpy as np
 from device.bench.baseline import OrbBaseline
 from device.bench.clock import now_ms
 from device.bench.samples import turned_references
-from device.display import to_rgb565
+from device.drivers.display import to_rgb565
 from device.infer import Step
 from device.screens.kinds import WARMTH_STEPS, SearchScreen, Trend, Warmth
 from device.screens.render import render

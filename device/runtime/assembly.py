@@ -8,13 +8,13 @@ from pathlib import Path
 import cv2
 
 from device.ble import Pairer
-from device.board import PiBoard
-from device.buttons import GpioButtons
 from device.capture import pi_camera
 from device.core import Profile, last_will, subscriptions
+from device.drivers.buttons import GpioButtons
+from device.drivers.machine import PiMachine
+from device.drivers.pins import PinFactory
 from device.faults import Fault
 from device.hardware import Display, Held, Pressed
-from device.pins import PinFactory
 from device.runtime.bluetooth import Bluetooth
 from device.runtime.keeper import SettingsKeeper
 from device.runtime.library import Library, PackServer
@@ -66,7 +66,7 @@ def open_pi(
     settings: UnitSettings | None, pins: PinFactory, display: Display, opened: ExitStack
 ) -> tuple[Hardware, Fault | None]:
     """The drivers besides the display, and the fault to show if the keys are not to be had."""
-    board = opened.enter_context(closing(PiBoard(settings.battery if settings else "none")))
+    board = opened.enter_context(closing(PiMachine(settings.battery if settings else "none")))
     camera = pi_camera(settings.camera if settings else CameraSettings())
     try:
         buttons = opened.enter_context(closing(GpioButtons(pins, settings.keys if settings else KeyPins())))

@@ -16,7 +16,7 @@ from typing import Protocol
 from device.core import Profile, Unit, events
 from device.core.events import Effect, Event, Faulted, Tick, Vitals
 from device.faults import Code, Fault
-from device.hardware import Board, Buttons, Camera, Display, Frame
+from device.hardware import Buttons, Camera, Display, Frame, Machine
 from device.runtime.bluetooth import Bluetooth
 from device.runtime.frames import CameraFeed, Demand
 from device.runtime.judge import JudgeThread
@@ -42,7 +42,7 @@ class Hardware:
     camera: Camera
     display: Display
     buttons: Buttons
-    board: Board
+    board: Machine
 
 
 class Keeper(Protocol):

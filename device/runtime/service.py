@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from device.board_check import require_supported_board
+from device.drivers.cpu_check import require_supported_cpu
 from device.faults import Code, Fault
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class UnitService:
     """Handed no `hardware`, it opens a Pi's, or fails. `loop` is the one that is running."""
 
     def __init__(self, card_file: Path, data: Path, hardware: "Hardware | None" = None) -> None:
-        require_supported_board()
+        require_supported_cpu()
         from device.runtime.keeper import SettingsKeeper
 
         self._keeper = SettingsKeeper(card_file, data)
@@ -69,8 +69,8 @@ class UnitService:
             return None, fault
 
     def _open(self, settings: "UnitSettings | None", opened: ExitStack) -> "tuple[Hardware, Fault | None]":
-        from device.display import open_display
-        from device.pins import open_pins
+        from device.drivers.display import open_display
+        from device.drivers.pins import open_pins
         from device.screens.splash import splash_image
 
         splash = splash_image(settings.language if settings else "en")

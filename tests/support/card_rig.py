@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from device.board import PiBoard
-from device.buttons import GpioButtons
-from device.display import open_display
+from device.drivers.buttons import GpioButtons
+from device.drivers.display import open_display
+from device.drivers.machine import PiMachine
 from device.hardware import Frame
 from device.runtime.loop import Hardware
 from device.runtime.service import UnitService
@@ -47,7 +47,7 @@ class Rig:
     def __init__(self, card_file, data):
         self._hat, self._camera = Hat(), FedCamera()
         display = open_display(self._hat.pins, open_spi=lambda: self._hat.panel)
-        hardware = Hardware(self._camera, display, GpioButtons(self._hat.pins, KeyPins()), PiBoard("none"))
+        hardware = Hardware(self._camera, display, GpioButtons(self._hat.pins, KeyPins()), PiMachine("none"))
         self.service = UnitService(card_file, data, hardware)
 
     def screen(self):

@@ -4,11 +4,11 @@ import sys
 import pytest
 from gpiozero import OutputDevice
 
-from device.buttons import GpioButtons
-from device.display import open_display
+from device.drivers.buttons import GpioButtons
+from device.drivers.display import open_display
+from device.drivers.pins import open_pins
 from device.faults import Fault
 from device.hardware import Held, Key, Pressed
-from device.pins import open_pins
 from formats.settings import KeyPins
 from tests.support.hat import Hat
 
@@ -93,7 +93,7 @@ def timers(monkeypatch):
         def cancel(self):
             self.expire = lambda: None
 
-    monkeypatch.setattr("device.buttons.threading.Timer", Timer)
+    monkeypatch.setattr("device.drivers.buttons.threading.Timer", Timer)
     return started
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from device.display import open_display, to_rgb565
+from device.drivers.display import open_display, to_rgb565
 from device.faults import Code, Fault
 from tests.support.hat import RESET, Hat
 

@@ -13,7 +13,7 @@ import pytest
 
 from device.capture import pi_camera
 from device.capture.guard import Limits
-from device.display import open_display
+from device.drivers.display import open_display
 from device.hardware import Key
 from device.runtime.service import UnitService
 from device.screens import kinds
@@ -69,8 +69,8 @@ class Player:
         display = functools.partial(open_display, open_spi=lambda: self.hat.panel)
         thread = threading.Thread(target=self.service.run, daemon=True)
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("device.pins.open_pins", lambda: self.hat.pins)
-            patch.setattr("device.display.open_display", display)
+            patch.setattr("device.drivers.pins.open_pins", lambda: self.hat.pins)
+            patch.setattr("device.drivers.display.open_display", display)
             patch.setattr("device.runtime.assembly.pi_camera", camera)
             thread.start()
             wait_for(lambda: self.service.loop, what="the unit to start")

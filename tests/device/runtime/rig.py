@@ -82,7 +82,7 @@ class Keys:
         pass
 
 
-class Board:
+class Machine:
     def __init__(self):
         self.battery = None
         self.samples = 0
@@ -108,7 +108,7 @@ class Rig:
     """Runs a loop or a service in a thread, inside `with`. What that raises is kept in `error`."""
 
     def __init__(self):
-        self.camera, self.panel, self.keys, self.board = Camera(), Panel(), Keys(), Board()
+        self.camera, self.panel, self.keys, self.board = Camera(), Panel(), Keys(), Machine()
         self.hardware = Hardware(self.camera, self.panel, self.keys, self.board)
         self.error = None
 

@@ -19,7 +19,7 @@ from formats.messages import View
 from formats.pack import DEFAULT_PACK, read_pack
 from sim.bot import Bot, Company, Until
 from sim.cameras import RenderedCamera
-from sim.hardware import MemoryDisplay, VirtualBoard, VirtualButtons
+from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
 from sim.pace import at_leisure
 from sim.stance import Stance, overview
 from studio.scene import Renderer, Scene
@@ -45,7 +45,7 @@ def main(folder, players, seed):
     cv2.setNumThreads(1)
     scene = Scene.from_pack(read_pack(DEFAULT_PACK))
     camera, buttons = RenderedCamera(Renderer(scene), Stance(scene, overview(scene, 0)), 20), VirtualButtons()
-    hardware = Hardware(camera, MemoryDisplay(), buttons, VirtualBoard(sys.exit))
+    hardware = Hardware(camera, MemoryDisplay(), buttons, VirtualMachine(sys.exit))
     service = UnitService(folder / "gaze.toml", folder / "data", hardware)
 
     def look():

@@ -9,7 +9,7 @@ import platform
 from device.faults import Code, Fault
 
 
-def require_supported_board() -> None:
+def require_supported_cpu() -> None:
     machine = platform.machine()
     if machine.startswith("armv6"):
         raise Fault(Code.WRONG_BOARD, f"this is an {machine} Pi, such as the first Zero or Zero W")

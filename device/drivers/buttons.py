@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from device.drivers.pins import PinFactory
 from device.faults import Code, Fault
 from device.hardware import HOLD_S, Held, Key, Pressed
-from device.pins import PinFactory
 from formats.settings import KeyPins
 
 # lgpio reports a level only once it has been steady this long, so this also delays every press.

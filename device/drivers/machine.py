@@ -77,7 +77,7 @@ def read_signal_dbm(table: Path = WIRELESS) -> int | None:
     return max((level for level in levels if -256 < level < 0), default=None)
 
 
-class PiBoard:
+class PiMachine:
     """Samples in a thread of its own, since both I2C and the Wi-Fi firmware can keep a caller waiting."""
 
     def __init__(

@@ -12,10 +12,10 @@ from typing import Any
 
 from PIL.Image import Image
 
-from device.display.rgb565 import to_rgb565
+from device.drivers.display.rgb565 import to_rgb565
+from device.drivers.pins import DISPLAY_BACKLIGHT, DISPLAY_DATA_OR_COMMAND, DISPLAY_RESET, PinFactory
 from device.faults import Code, Fault
 from device.hardware import SCREEN_PX, Display
-from device.pins import DISPLAY_BACKLIGHT, DISPLAY_DATA_OR_COMMAND, DISPLAY_RESET, PinFactory
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from device.board import PiBoard, PiSugar3, read_signal_dbm
-from device.board_check import require_supported_board
+from device.drivers.cpu_check import require_supported_cpu
+from device.drivers.machine import PiMachine, PiSugar3, read_signal_dbm
 from device.faults import Fault
 from tests.support.servers import wait_for
 
@@ -91,7 +91,7 @@ def test_the_signal_is_read_from_the_kernels_table(tmp_path, rows, signal_dbm):
 def test_the_board_keeps_its_readings_fresh(tmp_path):
     gauge, wireless = Gauge(percent=55), tmp_path / "wireless"
     with closing(
-        PiBoard("pisugar3", open_bus=lambda: gauge, wireless=wireless, sample_every_s=0.01)
+        PiMachine("pisugar3", open_bus=lambda: gauge, wireless=wireless, sample_every_s=0.01)
     ) as board:
         assert wait_for(board.battery_percent) == 55
         assert (board.on_charger(), board.signal_dbm()) == (False, None)
@@ -104,14 +104,16 @@ def test_the_board_keeps_its_readings_fresh(tmp_path):
 def test_without_a_battery_the_bus_is_left_alone(tmp_path):
     opened = []
     (tmp_path / "wireless").write_text(HEADINGS + JOINED)
-    with closing(PiBoard("none", open_bus=lambda: opened.append(1), wireless=tmp_path / "wireless")) as board:
+    with closing(
+        PiMachine("none", open_bus=lambda: opened.append(1), wireless=tmp_path / "wireless")
+    ) as board:
         wait_for(board.signal_dbm)
         assert (board.battery_percent(), board.on_charger(), opened) == (None, False, [])
 
 
 def test_power_off_is_asked_of_the_system(tmp_path, monkeypatch):
     monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
-    with closing(PiBoard("none")) as board:
+    with closing(PiMachine("none")) as board:
         board.power_off()
     assert [path.name for path in tmp_path.iterdir()] == ["power-off"]
 
@@ -119,17 +121,17 @@ def test_power_off_is_asked_of_the_system(tmp_path, monkeypatch):
 @pytest.mark.parametrize("folder", [None, "missing"])
 def test_a_power_off_that_nobody_hears_is_a_fault(tmp_path, monkeypatch, folder):
     monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path / folder) if folder else "")
-    with closing(PiBoard("none")) as board, pytest.raises(Fault, match="E05"):
+    with closing(PiMachine("none")) as board, pytest.raises(Fault, match="E05"):
         board.power_off()
 
 
 def test_only_an_armv6_board_is_refused(monkeypatch):
     for machine in ("aarch64", "armv7l", "x86_64"):
         monkeypatch.setattr("platform.machine", lambda machine=machine: machine)
-        require_supported_board()
+        require_supported_cpu()
     monkeypatch.setattr("platform.machine", lambda: "armv6l")
     with pytest.raises(Fault, match=r"E01 Wrong board\. Use a Pi Zero 2 W\."):
-        require_supported_board()
+        require_supported_cpu()
 
 
 def test_the_board_is_checked_without_a_native_library():

@@ -14,8 +14,8 @@ from random import Random
 from device.core.context import BOTTOM, OK, TOP
 from device.hardware import Key
 from device.runtime.frames import FRAMES_KEPT
-from device.screens import kinds
-from device.screens.kinds import Screen, SearchScreen, Shutter
+from device.screens import model
+from device.screens.model import Screen, SearchScreen, Shutter
 from formats.game import Difficulty
 from formats.messages import Choice, Seat
 from sim.cameras import RenderedCamera
@@ -70,35 +70,35 @@ class Bot:
             yield Rest(GLANCE_S * self.random.uniform(1, 2))
             yield Until(lambda: not _is_passing(self.look()))
             match screen := self.look():
-                case kinds.RoomsScreen() if self.company.is_in(screen.company):
+                case model.RoomsScreen() if self.company.is_in(screen.company):
                     yield from self._answer(OK)
-                case kinds.TeachingScreen():
+                case model.TeachingScreen():
                     yield from self._answer(BOTTOM)
-                case kinds.LobbyScreen():
+                case model.LobbyScreen():
                     yield from self._wait_in_lobby(screen)
-                case kinds.OfferScreen():
+                case model.OfferScreen():
                     yield from self._choose(screen)
                 case SearchScreen() if screen.choice.target in self.camera.stance.scene.viewpoints:
                     yield from self._hunt(screen.choice)
-                case kinds.ResultScreen():
+                case model.ResultScreen():
                     yield 6.0
                     yield from self._answer(BOTTOM)
-                case kinds.StillPlayingScreen() | kinds.ConfirmScreen() | kinds.FaultScreen(dismissible=True):
+                case model.StillPlayingScreen() | model.ConfirmScreen() | model.FaultScreen(dismissible=True):
                     yield from self._answer(OK)
 
-    def _wait_in_lobby(self, lobby: kinds.LobbyScreen) -> Script:
+    def _wait_in_lobby(self, lobby: model.LobbyScreen) -> Script:
         self._hunts, self._gave_up = 0, False
         if not self.company.is_in(lobby.seats):
             self.buttons.push(BOTTOM)
-            yield Until(lambda: isinstance(self.look(), kinds.ConfirmScreen))
+            yield Until(lambda: isinstance(self.look(), model.ConfirmScreen))
             self.buttons.release(BOTTOM)
             yield from self._answer(TOP)
         elif not lobby.me.ready:
-            yield from self._press(OK, lambda now: not isinstance(now, kinds.LobbyScreen) or now.me.ready)
+            yield from self._press(OK, lambda now: not isinstance(now, model.LobbyScreen) or now.me.ready)
         elif lobby.can_start and not self.company.people and len(lobby.seats) >= self.company.size:
             yield from self._answer(OK)
 
-    def _choose(self, offer: kinds.OfferScreen) -> Script:
+    def _choose(self, offer: model.OfferScreen) -> Script:
         for _ in range(self.random.randrange(len(offer.choices))):
             yield from self._next_picture()
             yield GLANCE_S
@@ -168,8 +168,8 @@ class Bot:
 
 
 def _is_passing(screen: Screen) -> bool:
-    passing = kinds.FoundScreen | kinds.NoticeScreen | kinds.SuddenDeathScreen
-    starting = kinds.SplashScreen | kinds.LoadingScreen | kinds.HubLostScreen
+    passing = model.FoundScreen | model.NoticeScreen | model.SuddenDeathScreen
+    starting = model.SplashScreen | model.LoadingScreen | model.HubLostScreen
     return isinstance(screen, passing | starting) or getattr(screen, "busy", False)
 
 
@@ -186,4 +186,4 @@ def _shutter(screen: Screen) -> Shutter | None:
 
 
 def _selected(screen: Screen) -> int | None:
-    return screen.selected if isinstance(screen, kinds.OfferScreen) else None
+    return screen.selected if isinstance(screen, model.OfferScreen) else None

@@ -7,7 +7,7 @@ from typing import Self
 from device.core import Profile, last_will, subscriptions
 from device.runtime.library import Library
 from device.runtime.loop import Hardware, UnitLoop
-from device.screens.kinds import Screen
+from device.screens.model import Screen
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
 from system.mqtt import Broker, MqttLink

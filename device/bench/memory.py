@@ -16,8 +16,8 @@ from pathlib import Path
 from device.bench.samples import turned_references
 from device.hardware import Frame
 from device.infer import Matcher, sharpest
-from device.screens.kinds import SearchScreen
-from device.screens.render import render
+from device.screens.lcd.render import render
+from device.screens.model import SearchScreen
 from formats.errors import GazeError
 from formats.game import POINTS
 from formats.messages import Choice

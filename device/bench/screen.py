@@ -17,8 +17,8 @@ from device.bench.clock import now_ms
 from device.bench.samples import turned_references
 from device.drivers.display import to_rgb565
 from device.infer import Step
-from device.screens.kinds import WARMTH_STEPS, SearchScreen, Trend, Warmth
-from device.screens.render import render
+from device.screens.lcd.render import render
+from device.screens.model import WARMTH_STEPS, SearchScreen, Trend, Warmth
 from formats.game import MAX_PLAYERS, POINTS, Colour
 from formats.messages import Choice, Seat
 from formats.pack import Pack, Target

@@ -7,7 +7,7 @@ from random import Random
 from device.core.events import Effect, Event, Vitals
 from device.faults import Fault
 from device.hardware import Key
-from device.screens.kinds import FaultScreen, Screen
+from device.screens.model import FaultScreen, Screen
 from formats.game import Colour
 from formats.messages import CameraState
 

@@ -16,8 +16,8 @@ from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
 from device.faults import Code
 from device.hardware import Key
 from device.infer.verdict import Verdict
-from device.screens import kinds
-from device.screens.kinds import Door, Notice, Screen
+from device.screens import model
+from device.screens.model import Door, Notice, Screen
 from formats import messages
 from formats.messages import (
     Action,
@@ -93,7 +93,7 @@ class Game(Activity):
             left = left or isinstance(news.answered[0], messages.Leave)
             self._settle(*news.answered, news.view)
         if isinstance(news.view.stage, Rooms) and isinstance(before, (Lobby, *IN_PLAY)) and not left:
-            self._interlude.show(kinds.NoticeScreen(Notice.ROOM_GONE), NOTICE_S)
+            self._interlude.show(model.NoticeScreen(Notice.ROOM_GONE), NOTICE_S)
 
     def hear(self, event: Event) -> None:
         self._keep_out_of_the_way()
@@ -135,7 +135,7 @@ class Game(Activity):
                 viewfinder = Viewfinder(self._context, stage.choice, view.strictness, hints=stage.hints)
                 self._hunt = stage.hunt, viewfinder
                 if stage.sudden_death:
-                    self._interlude.show(kinds.SuddenDeathScreen(stage.choice), SUDDEN_DEATH_SHOWN_S)
+                    self._interlude.show(model.SuddenDeathScreen(stage.choice), SUDDEN_DEATH_SHOWN_S)
             case Hunt() if self._hunt is not None:
                 self._hunt[1].strictness, self._hunt[1].hints = view.strictness, stage.hints
             case Result() if not isinstance(before, Result):
@@ -145,11 +145,11 @@ class Game(Activity):
         if isinstance(action, messages.Shot) and action.miss is not None:
             return  # A miss has been shown already, and is none the worse for being late.
         if (notice := NOTICES.get(answer.outcome)) is not None:
-            self._interlude.show(kinds.NoticeScreen(notice), NOTICE_S)
+            self._interlude.show(model.NoticeScreen(notice), NOTICE_S)
         elif isinstance(action, messages.Shot) and answer.outcome is Outcome.DONE and self._hunt is not None:
             hunt, viewfinder = self._hunt
             if hunt == action.hunt:  # Else sudden death has begun, which is the greater news.
-                found = kinds.FoundScreen(viewfinder.choice, answer.points, self._me(view))
+                found = model.FoundScreen(viewfinder.choice, answer.points, self._me(view))
                 self._interlude.show(found, FOUND_SHOWN_S)
                 if isinstance(view.stage, Result):
                     self._deaf_until_s = self._context.now_s + FOUND_SHOWN_S + RESULT_DEAF_S
@@ -161,11 +161,11 @@ class Game(Activity):
         if (view := uplink.view) is None or uplink.lost:
             return self._hub_lost()
         if view.trouble is not None and uplink.pending is not None:
-            return kinds.FaultScreen(Code.HUB_CANNOT_SAVE)
+            return model.FaultScreen(Code.HUB_CANNOT_SAVE)
         if (obstacle := self._packs.obstacle or self._interlude.screen) is not None:
             return obstacle
         if view.close_in_s is not None:
-            return kinds.StillPlayingScreen(self._left_of(view.close_in_s))
+            return model.StillPlayingScreen(self._left_of(view.close_in_s))
         if self._context.camera_fault is not None and not isinstance(view.stage, Result | Watching):
             return self._context.camera_fault
         return self._stage_screen(view)
@@ -173,7 +173,7 @@ class Game(Activity):
     def _hub_lost(self) -> Screen:
         code = self._uplink.fault
         patient = self._uplink.lost_for_s < HUB_PATIENCE_S and code in (Code.NO_WIFI, Code.NO_HUB)
-        return kinds.HubLostScreen(None if patient else code, in_game=self.stage is not None)
+        return model.HubLostScreen(None if patient else code, in_game=self.stage is not None)
 
     def _stage_screen(self, view: View) -> Screen:
         busy = self._uplink.pending is not None or self._context.now_s < self._deaf_until_s
@@ -184,15 +184,15 @@ class Game(Activity):
             case Lobby() if self._teaching is not None and not self._teaching.done:
                 return self._teaching.screen()
             case Lobby():
-                return kinds.LobbyScreen(
+                return model.LobbyScreen(
                     stage.number, stage.seats, me, stage.can_start, view.hints_allowed, busy
                 )
             case Offer():
                 left_s = None if stage.auto_pick_in_s is None else self._left_of(stage.auto_pick_in_s)
                 selected = self._selected % len(stage.choices)
-                return kinds.OfferScreen(stage.choices, selected, left_s, busy, seats=stage.seats, me=me)
+                return model.OfferScreen(stage.choices, selected, left_s, busy, seats=stage.seats, me=me)
             case Waiting():
-                return kinds.WaitingScreen(stage.choice, stage.seats, me, self._left_of(stage.auto_pick_in_s))
+                return model.WaitingScreen(stage.choice, stage.seats, me, self._left_of(stage.auto_pick_in_s))
             case Hunt():
                 assert self._hunt is not None
                 return replace(
@@ -203,10 +203,10 @@ class Game(Activity):
                     sudden_death=stage.sudden_death,
                 )
             case Watching():
-                return kinds.WatchingScreen(tuple(seat for seat in stage.seats if seat.contender))
+                return model.WatchingScreen(tuple(seat for seat in stage.seats if seat.contender))
             case Result():
                 winner = next((seat for seat in stage.seats if seat.unit == stage.winner), None)
-                return kinds.ResultScreen(stage.seats, me, winner, stage.sudden_death, busy)
+                return model.ResultScreen(stage.seats, me, winner, stage.sudden_death, busy)
 
     def _me(self, view: View) -> Seat:
         unit = self._context.profile.unit or ""
@@ -224,32 +224,32 @@ class Game(Activity):
         action: Action | None = None
         screen = self.screen()
         match screen, self.stage:
-            case kinds.HubLostScreen(in_game=False), _ if key is OK:
+            case model.HubLostScreen(in_game=False), _ if key is OK:
                 self.wants_practice = True
-            case kinds.NoticeScreen(), _ if key is OK:
+            case model.NoticeScreen(), _ if key is OK:
                 self._interlude.end()
-            case kinds.StillPlayingScreen(), InRoom(room=room):
+            case model.StillPlayingScreen(), InRoom(room=room):
                 action = messages.Stay(room)
-            case kinds.RoomsScreen() as rooms, _:
+            case model.RoomsScreen() as rooms, _:
                 action = self._press_in_rooms(key, rooms)
-            case kinds.TeachingScreen(), _ if self._teaching is not None:
+            case model.TeachingScreen(), _ if self._teaching is not None:
                 self._teaching.press(key)
-            case kinds.LobbyScreen() as lobby, Lobby(lobby=token):
+            case model.LobbyScreen() as lobby, Lobby(lobby=token):
                 action = self._press_in_lobby(key, lobby, token)
-            case kinds.OfferScreen(choices, selected), Offer(offer=token) if self._uplink.pending is None:
+            case model.OfferScreen(choices, selected), Offer(offer=token) if self._uplink.pending is None:
                 self._selected = selected + MOVES.get(key, 0)
                 action = messages.Choose(token, choices[selected].target) if key is OK else None
-            case kinds.SearchScreen() as search, Hunt(hunt=token) if self._hunt is not None:
+            case model.SearchScreen() as search, Hunt(hunt=token) if self._hunt is not None:
                 self._hunt[1].press(key, sending=self._uplink.pending is not None)
                 action = messages.Abandon(token) if key is TOP and search.can_abandon else None
-            case kinds.ResultScreen(), Result(game=game) if key is OK:
+            case model.ResultScreen(), Result(game=game) if key is OK:
                 action = messages.Rematch(game)
-            case kinds.ResultScreen(), Result(room=room) if key is BOTTOM:
+            case model.ResultScreen(), Result(room=room) if key is BOTTOM:
                 action = messages.Leave(room)
         if action is not None and self._uplink.pending is None and not getattr(screen, "busy", False):
             self._uplink.send(action)
 
-    def _press_in_rooms(self, key: Key, screen: kinds.RoomsScreen) -> Action | None:
+    def _press_in_rooms(self, key: Key, screen: model.RoomsScreen) -> Action | None:
         match self._rooms.press(key, screen):
             case Door.PLAY:
                 return messages.Join()
@@ -261,7 +261,7 @@ class Game(Activity):
                 self.wants_practice = True
         return None
 
-    def _press_in_lobby(self, key: Key, screen: kinds.LobbyScreen, lobby: str) -> Action | None:
+    def _press_in_lobby(self, key: Key, screen: model.LobbyScreen, lobby: str) -> Action | None:
         if key is TOP and screen.hints_allowed:
             return messages.Hints(lobby, not screen.me.hints)
         if key is OK and not screen.me.ready:

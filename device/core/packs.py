@@ -2,7 +2,7 @@
 
 from device.core.context import NEVER, Context
 from device.core.events import Event, OpenPack, PackFailed, PackOpened, PackProgress
-from device.screens.kinds import FaultScreen, LoadingScreen, Screen
+from device.screens.model import FaultScreen, LoadingScreen, Screen
 from formats.game import POINTS
 from formats.messages import Choice
 

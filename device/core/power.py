@@ -3,7 +3,7 @@
 from device.core.context import LONG_AGO, NEVER, Context, Interlude
 from device.core.events import PowerOff, Vitals
 from device.faults import Code
-from device.screens.kinds import LOW_BATTERY_PERCENT, FaultScreen, GoodbyeScreen, Notice, NoticeScreen, Screen
+from device.screens.model import LOW_BATTERY_PERCENT, FaultScreen, GoodbyeScreen, Notice, NoticeScreen, Screen
 
 EMPTY_PERCENT = 3
 EMPTY_READINGS = 3  # In a row: the level dips for a moment when the camera starts.

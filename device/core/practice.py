@@ -5,7 +5,7 @@ from device.core.events import Event
 from device.core.packs import Packs
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
 from device.hardware import Key
-from device.screens.kinds import FoundScreen, OfferScreen, Screen, SearchScreen
+from device.screens.model import FoundScreen, OfferScreen, Screen, SearchScreen
 from formats.game import Difficulty, Strictness
 from formats.messages import Choice
 

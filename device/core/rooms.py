@@ -2,7 +2,7 @@
 
 from device.core.context import MOVES, OK
 from device.hardware import Key
-from device.screens.kinds import Door, RoomsScreen
+from device.screens.model import Door, RoomsScreen
 from formats.messages import OpenRoom, Rooms, View
 
 

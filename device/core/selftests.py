@@ -10,8 +10,8 @@ from device.core.uplink import Uplink
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
 from device.faults import Code
 from device.hardware import Key
-from device.screens import kinds
-from device.screens.kinds import Finding, Pattern, ReportScreen, Screen, Task
+from device.screens import model
+from device.screens.model import Finding, Pattern, ReportScreen, Screen, Task
 from formats.game import Strictness
 from formats.messages import Checked, Command
 from formats.topics import PROTOCOL
@@ -38,7 +38,7 @@ class CameraCheck(Activity):
 
     def screen(self) -> Screen:
         unsaved = self._rotation != self._context.camera_rotation
-        return self._context.camera_fault or kinds.CameraTestScreen(
+        return self._context.camera_fault or model.CameraTestScreen(
             self._rotation, self._focus, self._best_focus, self._can_turn, unsaved
         )
 
@@ -68,7 +68,7 @@ class DisplayCheck(Activity):
         self._patterns = list(Pattern)
 
     def screen(self) -> Screen:
-        return kinds.DisplayTestScreen(self._patterns[0])
+        return model.DisplayTestScreen(self._patterns[0])
 
     def press(self, key: Key) -> None:
         if key is OK:
@@ -83,7 +83,7 @@ class KeyCheck(Activity):
         self._end_s = context.now_s + KEY_CHECK_IDLE_S
 
     def screen(self) -> Screen:
-        return kinds.KeyTestScreen(self._pressed)
+        return model.KeyTestScreen(self._pressed)
 
     def press(self, key: Key) -> None:
         self._pressed |= {key}
@@ -132,7 +132,7 @@ class BluetoothCheck(_Report):
             case events.BluetoothTested(None):
                 self._screen = ReportScreen(Task.BLUETOOTH, (Finding("bluetooth", passed=True),))
             case events.BluetoothTested(str(problem)):
-                self._screen = kinds.FaultScreen(Code.NO_BLUETOOTH, problem, dismissible=True)
+                self._screen = model.FaultScreen(Code.NO_BLUETOOTH, problem, dismissible=True)
 
 
 class NetworkCheck(_Report):
@@ -208,8 +208,8 @@ class BoardCheck(Activity):
 
     def press(self, key: Key) -> None:
         screen = self.screen()
-        if not isinstance(screen, kinds.SearchScreen) or self._viewfinder is None:
-            self.done = key in (TOP, OK) and not isinstance(screen, kinds.FoundScreen)
+        if not isinstance(screen, model.SearchScreen) or self._viewfinder is None:
+            self.done = key in (TOP, OK) and not isinstance(screen, model.FoundScreen)
         elif key is TOP and screen.can_abandon:
             self._failed.append(screen.choice.target)
             self._next()
@@ -225,7 +225,7 @@ class BoardCheck(Activity):
         if (viewfinder := self._viewfinder) is not None:
             viewfinder.look()
             if (verdict := viewfinder.hear(event)) is not None and verdict.accepted:
-                self._interlude.show(kinds.FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
+                self._interlude.show(model.FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
                 self._next()
 
     def _next(self) -> None:
@@ -258,7 +258,7 @@ class Forget(Activity):
         self._context = context
 
     def screen(self) -> Screen:
-        return kinds.ConfirmScreen(kinds.Question.FORGET)
+        return model.ConfirmScreen(model.Question.FORGET)
 
     def press(self, key: Key) -> None:
         self.done = key in (TOP, OK, BOTTOM)

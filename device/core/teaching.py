@@ -3,7 +3,7 @@
 from device.core.context import BOTTOM, MOVES, OK, Activity, Context
 from device.core.packs import Packs
 from device.hardware import Key
-from device.screens.kinds import JOINING_STEPS, Lesson, Screen, TeachingScreen
+from device.screens.model import JOINING_STEPS, Lesson, Screen, TeachingScreen
 
 LESSONS = tuple(Lesson)
 STEP_S = 0.12

@@ -6,7 +6,7 @@ from device.core.events import Event
 from device.core.packs import Packs
 from device.core.uplink import Uplink
 from device.hardware import Key
-from device.screens.kinds import MenuScreen, PinScreen, Screen, Task
+from device.screens.model import MenuScreen, PinScreen, Screen, Task
 
 FREE_TRIES = 3
 LOCKED_S = 30.0

@@ -31,8 +31,8 @@ from device.core.unpaired import Pairing, Stuck
 from device.core.uplink import Uplink
 from device.faults import Code
 from device.hardware import Held, Key, Pressed
-from device.screens import kinds
-from device.screens.kinds import ConfirmScreen, FaultScreen, Question, Screen
+from device.screens import model
+from device.screens.model import ConfirmScreen, FaultScreen, Question, Screen
 from formats.game import Strictness
 from formats.link import Down, LinkEvent, Received, Up
 from formats.messages import CameraState, Command, InRoom, Rooms, Stage, View
@@ -42,7 +42,7 @@ SIDE_IDLE_S = 240.0  # Practice or the menu, left lying, goes home for the next 
 BLINK_S = 0.5
 DIM = 0.15
 _TICK = Tick()
-_NOT_TO_COVER = (kinds.SearchScreen, kinds.FoundScreen, kinds.SuddenDeathScreen, kinds.PairCodeScreen)
+_NOT_TO_COVER = (model.SearchScreen, model.FoundScreen, model.SuddenDeathScreen, model.PairCodeScreen)
 
 
 class _Hold(Enum):
@@ -107,15 +107,15 @@ class Unit:
     @property
     def wants_frames(self) -> bool:
         """Beyond the viewfinder's needs, the camera is tried at the start and until a fault clears."""
-        return self._context.camera is not CameraState.OK or kinds.shows_camera(self.screen)
+        return self._context.camera is not CameraState.OK or model.shows_camera(self.screen)
 
     @property
     def brightness(self) -> float:
         """A hunt can go minutes without a key, so neither a game nor a viewfinder dims."""
         idle = self._context.now_s - self._woken_s >= self._context.profile.dim_after_s
-        if not idle or isinstance(self._stage, IN_PLAY) or kinds.shows_camera(self.screen):
+        if not idle or isinstance(self._stage, IN_PLAY) or model.shows_camera(self.screen):
             return 1.0
-        calling = kinds.IdentifyScreen | kinds.PairCodeScreen | kinds.StillPlayingScreen
+        calling = model.IdentifyScreen | model.PairCodeScreen | model.StillPlayingScreen
         return 1.0 if isinstance(self.screen, calling) else DIM
 
     @property
@@ -181,7 +181,7 @@ class Unit:
     def _activity_screen(self) -> Screen:
         activity = self._side or self._home
         screen = activity.screen()
-        if isinstance(screen, kinds.SearchScreen) and self._power.low:
+        if isinstance(screen, model.SearchScreen) and self._power.low:
             return replace(screen, battery_low=True)
         if isinstance(screen, FaultScreen) and not screen.dismissible and not isinstance(activity, Stuck):
             return replace(screen, can_switch_off=self._meaning_of_hold(BOTTOM) is _Hold.POWER_OFF)
@@ -198,7 +198,7 @@ class Unit:
         if (screen := power.last_screen or self._question.screen or fault) is not None:
             return screen
         if self._identified_until_s <= now_s < self._identify_until_s and (view := self.view) is not None:
-            return kinds.IdentifyScreen(view.name, view.colour, lit=int(now_s / BLINK_S) % 2 == 0)
+            return model.IdentifyScreen(view.name, view.colour, lit=int(now_s / BLINK_S) % 2 == 0)
         return power.warning.screen
 
     def _press(self, pressed: Key) -> None:
@@ -206,7 +206,7 @@ class Unit:
         match self._interruption():
             case None:
                 activity = self._side or self._home
-                tested = self._side is not None and isinstance(activity.screen(), kinds.KeyTestScreen)
+                tested = self._side is not None and isinstance(activity.screen(), model.KeyTestScreen)
                 activity.press(pressed if tested else key)
             case ConfirmScreen(question) if key in (TOP, OK):
                 self._question.end()
@@ -214,9 +214,9 @@ class Unit:
                     self._confirm(question)
             case FaultScreen(dismissible=True) if key is OK:
                 self._fault.end()
-            case kinds.IdentifyScreen():
+            case model.IdentifyScreen():
                 self._identified_until_s = self._identify_until_s + BLINK_S
-            case kinds.NoticeScreen() if key is OK:
+            case model.NoticeScreen() if key is OK:
                 self._power.warning.end()
 
     def _meaning_of_hold(self, key: Key) -> _Hold | None:

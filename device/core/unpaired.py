@@ -7,7 +7,7 @@ from device.core.context import LONG_AGO, OK, TOP, Activity, Context
 from device.core.events import AnswerPairing, Event, Reload
 from device.faults import Fault
 from device.hardware import Key
-from device.screens.kinds import FaultScreen, PairCodeScreen, PairMeScreen, Screen
+from device.screens.model import FaultScreen, PairCodeScreen, PairMeScreen, Screen
 
 CODE_DEAF_S = 1.0  # A press meant for the screen before must not vouch for a code that nobody has read.
 PAGE_S = 5.0

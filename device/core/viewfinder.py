@@ -7,7 +7,7 @@ from device.core.context import BOTTOM, LONG_AGO, OK, Context
 from device.core.events import AskHint, Event, Hinted, Judge, Judged, Prepare
 from device.hardware import Key
 from device.infer.verdict import Hint, Verdict
-from device.screens.kinds import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
 from formats.game import Strictness
 from formats.messages import Choice
 

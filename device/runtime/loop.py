@@ -21,8 +21,8 @@ from device.runtime.bluetooth import Bluetooth
 from device.runtime.frames import CameraFeed, Demand
 from device.runtime.judge import JudgeThread
 from device.runtime.library import Library
-from device.screens.kinds import Screen, SplashScreen, shows_camera
-from device.screens.render import read_aloud, render
+from device.screens.lcd.render import read_aloud, render
+from device.screens.model import Screen, SplashScreen, shows_camera
 from formats.errors import GazeError
 from formats.link import Down, Publish, Up
 from formats.messages import View

@@ -71,7 +71,7 @@ class UnitService:
     def _open(self, settings: "UnitSettings | None", opened: ExitStack) -> "tuple[Hardware, Fault | None]":
         from device.drivers.display import open_display
         from device.drivers.pins import open_pins
-        from device.screens.splash import splash_image
+        from device.screens.lcd.splash import splash_image
 
         splash = splash_image(settings.language if settings else "en")
         if self._hardware is not None:

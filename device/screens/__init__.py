@@ -1,1 +1,1 @@
-"""What a unit shows. `kinds` is the data, and `render` turns it into a picture or into plain text."""
+"""What a unit shows: `model` is each screen as data, and `lcd` draws it for the panel."""

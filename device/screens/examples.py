@@ -7,8 +7,8 @@ from device.ble import Setback
 from device.faults import Code
 from device.hardware import Key
 from device.infer import Step
-from device.screens import kinds
-from device.screens.kinds import Door, Finding, Screen, Shutter, Task, Trend, Warmth
+from device.screens import model
+from device.screens.model import Door, Finding, Screen, Shutter, Task, Trend, Warmth
 from formats.game import POINTS, Colour, Difficulty, Miss
 from formats.messages import MAX_UNIT_NAME_LENGTH, Choice, OpenRoom, Seat
 from formats.pack import Pack
@@ -50,51 +50,51 @@ def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
 
 
 def _before(target: str) -> Examples:
-    yield "splash", kinds.SplashScreen()
-    rooms = kinds.RoomsScreen("Red", Colour.RED, (Door.PLAY, Door.PRACTICE))
+    yield "splash", model.SplashScreen()
+    rooms = model.RoomsScreen("Red", Colour.RED, (Door.PLAY, Door.PRACTICE))
     yield "rooms", rooms
     entries = (Door.PLAY, OpenRoom("r", 64, _AWKWARD[:3]), Door.NEW_ROOM, Door.PRACTICE)
     yield "rooms-open", replace(rooms, entries=entries, company=_SEATS[1:], battery_percent=100)
-    yield "rooms-awkward", kinds.RoomsScreen(WIDEST_NAME, Colour.PINK, entries, 2, (), 9, busy=True)
+    yield "rooms-awkward", model.RoomsScreen(WIDEST_NAME, Colour.PINK, entries, 2, (), 9, busy=True)
     for name, joined in (
         ("apart", 0),
-        ("joining", kinds.JOINING_STEPS // 2),
-        ("joined", kinds.JOINING_STEPS),
+        ("joining", model.JOINING_STEPS // 2),
+        ("joined", model.JOINING_STEPS),
     ):
-        yield f"teaching-{name}", kinds.TeachingScreen(kinds.Lesson.FRAGMENTS, target, joined)
-    yield "teaching-goal", kinds.TeachingScreen(kinds.Lesson.GOAL)
-    yield "teaching-keys", kinds.TeachingScreen(kinds.Lesson.KEYS)
-    yield "teaching-hands-off", kinds.TeachingScreen(kinds.Lesson.HANDS_OFF)
+        yield f"teaching-{name}", model.TeachingScreen(model.Lesson.FRAGMENTS, target, joined)
+    yield "teaching-goal", model.TeachingScreen(model.Lesson.GOAL)
+    yield "teaching-keys", model.TeachingScreen(model.Lesson.KEYS)
+    yield "teaching-hands-off", model.TeachingScreen(model.Lesson.HANDS_OFF)
     alone = Seat("red", "Red", Colour.RED)
-    yield "lobby-alone", kinds.LobbyScreen(1, (alone,), alone)
-    yield "lobby", kinds.LobbyScreen(1, _SEATS, _ME)
-    yield "lobby-ready", kinds.LobbyScreen(1, _SEATS[:2], _ME, can_start=True, hints_allowed=False)
-    yield "lobby-awkward", kinds.LobbyScreen(64, _AWKWARD, _AWKWARD[0])
-    yield "pair-me", kinds.PairMeScreen()
-    yield "pair-code", kinds.PairCodeScreen("408193")
-    yield "pair-code-confirmed", kinds.PairCodeScreen("408193", confirmed=True)
+    yield "lobby-alone", model.LobbyScreen(1, (alone,), alone)
+    yield "lobby", model.LobbyScreen(1, _SEATS, _ME)
+    yield "lobby-ready", model.LobbyScreen(1, _SEATS[:2], _ME, can_start=True, hints_allowed=False)
+    yield "lobby-awkward", model.LobbyScreen(64, _AWKWARD, _AWKWARD[0])
+    yield "pair-me", model.PairMeScreen()
+    yield "pair-code", model.PairCodeScreen("408193")
+    yield "pair-code-confirmed", model.PairCodeScreen("408193", confirmed=True)
 
 
 def _game(choices: tuple[Choice, ...]) -> Examples:
-    yield "offer", kinds.OfferScreen(choices, 1, seats=_SEATS, me=_ME)
-    yield "offer-first", kinds.OfferScreen(choices, 0, auto_pick_in_s=60)
-    yield "offer-of-two", kinds.OfferScreen(choices[1:], 1, busy=True)
-    yield "offer-practice", kinds.OfferScreen(choices, 2, hints=True, can_exit=True)
-    yield "waiting", kinds.WaitingScreen(choices[1], _SEATS, _ME, 42)
-    yield "found", kinds.FoundScreen(choices[1], choices[1].points, _ME)
-    yield "found-practice", kinds.FoundScreen(choices[2])
-    yield "sudden-death", kinds.SuddenDeathScreen(choices[1])
-    yield "watching", kinds.WatchingScreen(_AWKWARD[:3])
+    yield "offer", model.OfferScreen(choices, 1, seats=_SEATS, me=_ME)
+    yield "offer-first", model.OfferScreen(choices, 0, auto_pick_in_s=60)
+    yield "offer-of-two", model.OfferScreen(choices[1:], 1, busy=True)
+    yield "offer-practice", model.OfferScreen(choices, 2, hints=True, can_exit=True)
+    yield "waiting", model.WaitingScreen(choices[1], _SEATS, _ME, 42)
+    yield "found", model.FoundScreen(choices[1], choices[1].points, _ME)
+    yield "found-practice", model.FoundScreen(choices[2])
+    yield "sudden-death", model.SuddenDeathScreen(choices[1])
+    yield "watching", model.WatchingScreen(_AWKWARD[:3])
     ranked = tuple(sorted(_SEATS, key=lambda seat: -seat.score))
-    yield "result", kinds.ResultScreen(ranked, _ME, ranked[0])
-    yield "result-won", kinds.ResultScreen(ranked[2:], _ME, _ME, busy=True)
-    yield "result-alone", kinds.ResultScreen((_ME,), _ME, _ME)
-    yield "result-four-way-tie", kinds.ResultScreen(_AWKWARD, _AWKWARD[2], _AWKWARD[0], sudden_death=True)
-    yield "result-unfinished", kinds.ResultScreen(ranked, _ME, None)
+    yield "result", model.ResultScreen(ranked, _ME, ranked[0])
+    yield "result-won", model.ResultScreen(ranked[2:], _ME, _ME, busy=True)
+    yield "result-alone", model.ResultScreen((_ME,), _ME, _ME)
+    yield "result-four-way-tie", model.ResultScreen(_AWKWARD, _AWKWARD[2], _AWKWARD[0], sudden_death=True)
+    yield "result-unfinished", model.ResultScreen(ranked, _ME, None)
 
 
 def _viewfinder(choice: Choice) -> Examples:
-    search = kinds.SearchScreen(choice, seats=_SEATS, me=_ME)
+    search = model.SearchScreen(choice, seats=_SEATS, me=_ME)
     yield "search", search
     yield "search-cooldown", replace(search, abandon_in_s=30, seats=_SEATS[:2], battery_low=True)
     yield "search-enlarged", replace(search, enlarged=True)
@@ -102,12 +102,12 @@ def _viewfinder(choice: Choice) -> Examples:
     yield "search-sending", replace(search, shutter=Shutter.SENDING, seats=_AWKWARD, me=_AWKWARD[3])
     yield (
         "search-sudden-death",
-        kinds.SearchScreen(choice, None, seats=_AWKWARD, me=_AWKWARD[0], sudden_death=True),
+        model.SearchScreen(choice, None, seats=_AWKWARD, me=_AWKWARD[0], sudden_death=True),
     )
-    yield "search-practice", kinds.SearchScreen(choice, warmth=Warmth(0, Trend.COLD))
+    yield "search-practice", model.SearchScreen(choice, warmth=Warmth(0, Trend.COLD))
     yield "hint-warmer", replace(search, warmth=Warmth(5, Trend.WARMER, Step.LEFT))
     yield "hint-colder", replace(search, warmth=Warmth(3, Trend.COLDER, Step.UP))
-    yield "hint-hot", replace(search, warmth=Warmth(kinds.WARMTH_STEPS, Trend.HOT))
+    yield "hint-hot", replace(search, warmth=Warmth(model.WARMTH_STEPS, Trend.HOT))
     for miss in Miss:
         yield f"miss-{miss}", replace(search, miss=miss, shutter=Shutter.RESTING)
     for step in Step:
@@ -118,52 +118,52 @@ def _viewfinder(choice: Choice) -> Examples:
 
 
 def _interruptions() -> Examples:
-    yield "hub-looking", kinds.HubLostScreen(None)
-    yield "hub-lost", kinds.HubLostScreen(None, in_game=True)
-    yield "hub-lost-long", kinds.HubLostScreen(Code.NO_WIFI, in_game=True)
-    yield "hub-other-version", kinds.HubLostScreen(Code.WRONG_PROTOCOL)
-    yield "loading", kinds.LoadingScreen()
-    yield "loading-from-hub", kinds.LoadingScreen(64)
-    yield "still-playing", kinds.StillPlayingScreen(60)
-    yield from ((f"notice-{notice}", kinds.NoticeScreen(notice)) for notice in kinds.Notice)
-    yield from ((f"confirm-{question}", kinds.ConfirmScreen(question)) for question in kinds.Question)
-    yield "identify", kinds.IdentifyScreen("Yellow", Colour.YELLOW)
-    yield "identify-awkward", kinds.IdentifyScreen(WIDEST_NAME, Colour.PURPLE, lit=False)
-    yield "goodbye", kinds.GoodbyeScreen()
-    yield from ((f"pair-{setback}", kinds.PairMeScreen(setback)) for setback in Setback)
+    yield "hub-looking", model.HubLostScreen(None)
+    yield "hub-lost", model.HubLostScreen(None, in_game=True)
+    yield "hub-lost-long", model.HubLostScreen(Code.NO_WIFI, in_game=True)
+    yield "hub-other-version", model.HubLostScreen(Code.WRONG_PROTOCOL)
+    yield "loading", model.LoadingScreen()
+    yield "loading-from-hub", model.LoadingScreen(64)
+    yield "still-playing", model.StillPlayingScreen(60)
+    yield from ((f"notice-{notice}", model.NoticeScreen(notice)) for notice in model.Notice)
+    yield from ((f"confirm-{question}", model.ConfirmScreen(question)) for question in model.Question)
+    yield "identify", model.IdentifyScreen("Yellow", Colour.YELLOW)
+    yield "identify-awkward", model.IdentifyScreen(WIDEST_NAME, Colour.PURPLE, lit=False)
+    yield "goodbye", model.GoodbyeScreen()
+    yield from ((f"pair-{setback}", model.PairMeScreen(setback)) for setback in Setback)
 
 
 def _faults() -> Examples:
-    yield "fault-settings", kinds.FaultScreen(Code.BAD_SETTINGS, _SETTINGS_MISTAKE)
-    yield "fault-camera", kinds.FaultScreen(Code.NO_CAMERA, "libcamera lists none", can_switch_off=True)
-    yield "fault-crash", kinds.FaultScreen(Code.CRASHED, "ZeroDivisionError", dismissible=True)
-    yield "fault-long-detail", kinds.FaultScreen(Code.MATCHER_FAILED, "x" * 500, dismissible=True)
-    yield from ((f"fault-{code}", kinds.FaultScreen(code)) for code in Code)
+    yield "fault-settings", model.FaultScreen(Code.BAD_SETTINGS, _SETTINGS_MISTAKE)
+    yield "fault-camera", model.FaultScreen(Code.NO_CAMERA, "libcamera lists none", can_switch_off=True)
+    yield "fault-crash", model.FaultScreen(Code.CRASHED, "ZeroDivisionError", dismissible=True)
+    yield "fault-long-detail", model.FaultScreen(Code.MATCHER_FAILED, "x" * 500, dismissible=True)
+    yield from ((f"fault-{code}", model.FaultScreen(code)) for code in Code)
 
 
 def _technician(choice: Choice) -> Examples:
-    yield "pin", kinds.PinScreen(4, 2, 7)
-    yield "pin-wrong", kinds.PinScreen(8, wrong=True)
-    yield "pin-locked", kinds.PinScreen(4, locked_for_s=30)
-    yield "menu", kinds.MenuScreen(tuple(Task))
-    yield "menu-end", kinds.MenuScreen(tuple(Task), len(Task) - 1)
-    yield "test-camera", kinds.CameraTestScreen(270, 412, 999, unsaved=True)
-    yield from ((f"test-display-{pattern}", kinds.DisplayTestScreen(pattern)) for pattern in kinds.Pattern)
-    yield "test-keys", kinds.KeyTestScreen(frozenset({Key.UP, Key.KEY2}))
-    yield "test-keys-passed", kinds.KeyTestScreen(frozenset(Key))
-    yield "test-speed", kinds.ReportScreen(Task.SPEED, (Finding("verdict", "180", True),))
+    yield "pin", model.PinScreen(4, 2, 7)
+    yield "pin-wrong", model.PinScreen(8, wrong=True)
+    yield "pin-locked", model.PinScreen(4, locked_for_s=30)
+    yield "menu", model.MenuScreen(tuple(Task))
+    yield "menu-end", model.MenuScreen(tuple(Task), len(Task) - 1)
+    yield "test-camera", model.CameraTestScreen(270, 412, 999, unsaved=True)
+    yield from ((f"test-display-{pattern}", model.DisplayTestScreen(pattern)) for pattern in model.Pattern)
+    yield "test-keys", model.KeyTestScreen(frozenset({Key.UP, Key.KEY2}))
+    yield "test-keys-passed", model.KeyTestScreen(frozenset(Key))
+    yield "test-speed", model.ReportScreen(Task.SPEED, (Finding("verdict", "180", True),))
     yield (
         "test-bluetooth",
-        kinds.ReportScreen(Task.BLUETOOTH, (Finding("bluetooth", passed=True), Finding("testing"))),
+        model.ReportScreen(Task.BLUETOOTH, (Finding("bluetooth", passed=True), Finding("testing"))),
     )
     good = Finding("wifi", "-52", True), Finding("broker", passed=True), Finding("hub", passed=True)
-    yield "test-network", kinds.ReportScreen(Task.NETWORK, good)
+    yield "test-network", model.ReportScreen(Task.NETWORK, good)
     bad = (Finding(what, Code.NO_WIFI, False) for what in ("no_wifi", "no_broker", "no_hub", "unpaired"))
-    yield "test-network-failed", kinds.ReportScreen(Task.NETWORK, tuple(bad))
-    yield "check-board", kinds.SearchScreen(choice, warmth=Warmth(5, Trend.WARMER), checking=(12, 18))
+    yield "test-network-failed", model.ReportScreen(Task.NETWORK, tuple(bad))
+    yield "check-board", model.SearchScreen(choice, warmth=Warmth(5, Trend.WARMER), checking=(12, 18))
     checked = Finding("found", "16", True), Finding("failed", "2", False), Finding("name", "cat, whale")
-    yield "check-board-done", kinds.ReportScreen(Task.BOARD, (*checked, Finding("reported", passed=True)))
-    yield "check-board-unsent", kinds.ReportScreen(Task.BOARD, (checked[0], Finding("reporting")))
-    yield "check-board-cut-short", kinds.ReportScreen(Task.BOARD, (*checked, Finding("cut_short")))
+    yield "check-board-done", model.ReportScreen(Task.BOARD, (*checked, Finding("reported", passed=True)))
+    yield "check-board-unsent", model.ReportScreen(Task.BOARD, (checked[0], Finding("reporting")))
+    yield "check-board-cut-short", model.ReportScreen(Task.BOARD, (*checked, Finding("cut_short")))
     about = {"name": WIDEST_NAME, "id": "a" * 32, "version": "10.10.10", "protocol": "1", "pack": "0b5e55ed"}
-    yield "about", kinds.ReportScreen(Task.ABOUT, tuple(Finding(*fact) for fact in about.items()))
+    yield "about", model.ReportScreen(Task.ABOUT, tuple(Finding(*fact) for fact in about.items()))

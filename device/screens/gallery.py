@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from device.hardware import SCREEN_PX, Frame
-from device.screens import kinds
+from device.screens import model
 from device.screens.examples import examples
-from device.screens.kinds import Screen
-from device.screens.lettering import font
-from device.screens.render import lay_out, render
+from device.screens.lcd.lettering import font
+from device.screens.lcd.render import lay_out, render
+from device.screens.model import Screen
 from device.words import FOLDER, files_of
 from formats.errors import GazeError
 from formats.pack import Pack
@@ -25,7 +25,7 @@ OVERVIEW = (
 
 def example_frame(pack: Pack, screen: Screen) -> Frame:
     """The reference photo of the picture that the screen is about, in place of the camera's frame."""
-    target = screen.choice.target if isinstance(screen, kinds.SearchScreen) else next(iter(pack.targets))
+    target = screen.choice.target if isinstance(screen, model.SearchScreen) else next(iter(pack.targets))
     photo = cv2.imdecode(np.frombuffer(pack.reference(target), np.uint8), cv2.IMREAD_COLOR)
     return Frame(np.asarray(photo, np.uint8), None)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cli.main import main
 from device.faults import Code
-from device.screens import kinds
+from device.screens import model
 from formats.settings import Network
 from formats.settings.file import encode_settings, parse_settings, read_settings
 from images import disk
@@ -129,7 +129,7 @@ def test_the_image_boots_as_a_hub_with_no_clock_and_no_internet(hub, kit):
 
 
 def test_the_image_boots_as_a_unit_with_an_identity_of_its_own(hub, unit):
-    Player(unit.rig, None).sees(kinds.RoomsScreen)
+    Player(unit.rig, None).sees(model.RoomsScreen)
     assert_healthy(unit, "gaze-unit")
     assert {show(unit, service, "ActiveState") for service in ("gaze-hub", "gaze-broker")} == {"inactive"}
     assert "libopenblas" in unit.run(f"grep /usr/lib/ /proc/{show(unit, 'gaze-unit', 'MainPID')}/maps")
@@ -180,20 +180,20 @@ def test_a_game_on_the_images_outlives_a_power_cut_at_the_hub(hub, unit, kit, ri
     assert red.misses()
     earned = {"Red": red.finds() + red.finds(), "Blue": blue.finds(), "Yellow": 0}
     red.chooses()
-    hunt = red.sees(kinds.SearchScreen, lambda screen: scores(screen) == earned).choice
+    hunt = red.sees(model.SearchScreen, lambda screen: scores(screen) == earned).choice
     identity = hub.run(f"{MACHINE_ID}; {HOST_KEY}")
 
     hub.pull_plug()
-    red.sees(kinds.HubLostScreen)
+    red.sees(model.HubLostScreen)
     hub.switch_on()
     hub.await_boot()
-    resumed = red.sees(kinds.SearchScreen)
+    resumed = red.sees(model.SearchScreen)
     assert (resumed.choice, scores(resumed)) == (hunt, earned)
 
     earned["Yellow"] += yellow.finds()
     earned["Red"] += red.finds() + red.finds()
     for player in players:
-        result = player.sees(kinds.ResultScreen)
+        result = player.sees(model.ResultScreen)
         assert (result.winner.name, scores(result)) == ("Red", earned)
     assert hub.run(f"{MACHINE_ID}; {HOST_KEY}") == identity
     assert_healthy(hub, "gaze-hub", "gaze-broker")
@@ -209,7 +209,7 @@ def test_the_image_restarts_a_stuck_unit_and_answers_its_requests(unit):
     unit.run(f"kill -STOP {stuck}")
     unit.await_log("gaze-unit.service: Watchdog timeout")
     eventually(lambda: show(unit, "gaze-unit", "MainPID") not in (stuck, "0"), "a new process")
-    Player(unit.rig, None).sees(kinds.RoomsScreen | kinds.ResultScreen)
+    Player(unit.rig, None).sees(model.RoomsScreen | model.ResultScreen)
 
     as_the_unit = (
         "setpriv --reuid=gaze-unit --regid=gaze-unit --groups=gaze env GAZE_REQUESTS=/run/gaze/requests"
@@ -225,11 +225,11 @@ def test_the_image_restarts_a_stuck_unit_and_answers_its_requests(unit):
 def test_a_hub_flashed_with_the_image_again_keeps_its_units(image, hub, kit, rival, tmp_path):
     operator = Operator(hub, kit["hub"].operator_password)
     spare = rival(parse_settings(operator.ask("/api/units/new", b"{}")))
-    spare.sees(kinds.RoomsScreen)
+    spare.sees(model.RoomsScreen)
     backup, old_id = operator.ask("/api/backup.zip"), hub.run(MACHINE_ID)
     operator.ask("/api/shutdown", b"{}")
     eventually(lambda: hub.is_off, "the hub to switch off")
-    spare.sees(kinds.HubLostScreen)
+    spare.sees(model.HubLostScreen)
 
     new_card = Card(image, tmp_path)
     assert hub.card.root_digest() == new_card.root_digest()
@@ -242,9 +242,9 @@ def test_a_hub_flashed_with_the_image_again_keeps_its_units(image, hub, kit, riv
     hub.await_boot()
 
     assert hub.run(MACHINE_ID) != old_id
-    rival(kit["unit-green"]).sees(kinds.RoomsScreen)
+    rival(kit["unit-green"]).sees(model.RoomsScreen)
     Operator(hub, "a new password").ask("/api/restore", backup)
-    spare.sees(kinds.RoomsScreen)
+    spare.sees(model.RoomsScreen)
     hub.pull_plug()
 
 
@@ -267,6 +267,6 @@ def test_the_image_alone_is_a_unit_that_waits_to_be_paired_and_lets_nobody_in(im
     with Machine(card) as machine:
         machine.await_boot()
         # It looks for a hub, and QEMU has no Bluetooth to look with.
-        assert Player(machine.rig, None).sees(kinds.FaultScreen).code is Code.NO_BLUETOOTH
+        assert Player(machine.rig, None).sees(model.FaultScreen).code is Code.NO_BLUETOOTH
         assert not machine.greets_on(SSH)
         assert "Failed to start" not in machine.log

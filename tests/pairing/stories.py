@@ -142,14 +142,14 @@ def spare_joins_and_is_revoked():
     from device.hardware import Key
     from device.runtime import assembly
     from device.runtime.service import UnitService
-    from device.screens import kinds
+    from device.screens import model
     from tests.device.runtime.rig import Rig
 
     def screen(kind):
         return (now := rig.loop and rig.loop.screen) and isinstance(now, kind) and now
 
     def confirm_when_the_codes_agree():
-        shown, pairing = screen(kinds.PairCodeScreen), console.pairing
+        shown, pairing = screen(model.PairCodeScreen), console.pairing
         if shown and shown.code == pairing["code"] and not shown.busy:
             if shown.confirmed:
                 console.ask("pairing/confirm", code=shown.code)
@@ -165,7 +165,7 @@ def spare_joins_and_is_revoked():
     store = UnitStore(card, data)
     with appliance(folder) as reload_when_asked, rig.running(UnitService(card, data, rig.hardware)):
         console = Console()
-        until(lambda: screen(kinds.PairMeScreen), "Pair me")
+        until(lambda: screen(model.PairMeScreen), "Pair me")
         assert is_silent("hci0")
         console.ask("pairing/open")
         until(confirm_when_the_codes_agree, "the pairing")
@@ -176,7 +176,7 @@ def spare_joins_and_is_revoked():
         print("paired")
 
         until(lambda: log_in(settings.unit).returncode == 0, "the broker to take the credential")
-        until(lambda: screen(kinds.RoomsScreen), "the unit's first view")
+        until(lambda: screen(model.RoomsScreen), "the unit's first view")
         until(lambda: [unit["online"] for unit in console.ask("status")["units"]] == [True], "its heartbeat")
         print("online")
 

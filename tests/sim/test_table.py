@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from device.faults import Code
-from device.screens import kinds
+from device.screens import model
 from formats.game import Difficulty
 from formats.messages import Choice
 from formats.pack import DEFAULT_PACK, encode_pack, read_pack
@@ -47,7 +47,7 @@ def activate(table, data):
 
 
 def first_moves(bot, target):
-    hunting = kinds.SearchScreen(Choice(target, Difficulty.EASY, 2))
+    hunting = model.SearchScreen(Choice(target, Difficulty.EASY, 2))
     script = replace(bot, look=lambda: hunting).play()
     return [next(script) for _ in range(3)]
 
@@ -69,6 +69,6 @@ def test_a_board_with_no_scene_is_named_and_leaves_the_bots_standing(table, capl
 
 def test_a_revoked_unit_says_so(table):
     red = table.units[0]
-    wait_for(lambda: isinstance(red.screen(), kinds.RoomsScreen))
+    wait_for(lambda: isinstance(red.screen(), model.RoomsScreen))
     table.hub.admin.revoke_unit("red")
-    wait_for(lambda: red.screen() == kinds.HubLostScreen(Code.REFUSED))
+    wait_for(lambda: red.screen() == model.HubLostScreen(Code.REFUSED))

@@ -1,7 +1,7 @@
 """A player with steady hands, who reads a rig's screen, presses its keys and knows where to stand."""
 
 from device.hardware import Key
-from device.screens import kinds
+from device.screens import model
 from formats.pack import DEFAULT_PACK, read_pack
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Renderer, Scene
 from tests.support.card import eventually
@@ -34,7 +34,7 @@ class Player:
             screen = self.rig.screen()
             if isinstance(screen, kind) and such_that(screen):
                 return screen
-            if isinstance(screen, kinds.StillPlayingScreen):
+            if isinstance(screen, model.StillPlayingScreen):
                 self.rig.tap(OK)
             elif not getattr(screen, "busy", False):
                 meanwhile(screen)
@@ -44,37 +44,37 @@ class Player:
 
     def joins(self):
         def move(screen):
-            if isinstance(screen, kinds.TeachingScreen):
+            if isinstance(screen, model.TeachingScreen):
                 self.rig.tap(SKIP)
-            elif isinstance(screen, kinds.RoomsScreen):
+            elif isinstance(screen, model.RoomsScreen):
                 self.rig.tap(OK)
 
-        self.sees(kinds.LobbyScreen, meanwhile=move)
+        self.sees(model.LobbyScreen, meanwhile=move)
 
     def is_ready(self):
-        self.sees(kinds.LobbyScreen, lambda lobby: lobby.me.ready, self._pressing_ok_on(kinds.LobbyScreen))
+        self.sees(model.LobbyScreen, lambda lobby: lobby.me.ready, self._pressing_ok_on(model.LobbyScreen))
 
     def starts(self):
-        self.sees(kinds.OfferScreen, meanwhile=self._pressing_ok_on(kinds.LobbyScreen))
+        self.sees(model.OfferScreen, meanwhile=self._pressing_ok_on(model.LobbyScreen))
 
     def chooses(self):
-        self.sees(kinds.WaitingScreen | kinds.SearchScreen, meanwhile=self._pressing_ok_on(kinds.OfferScreen))
+        self.sees(model.WaitingScreen | model.SearchScreen, meanwhile=self._pressing_ok_on(model.OfferScreen))
 
     def misses(self):
-        search = self.sees(kinds.SearchScreen)
+        search = self.sees(model.SearchScreen)
         self.rig.show(*self._table.photo(search.choice.target, right_place=False))
-        return self.sees(kinds.SearchScreen, lambda screen: screen.miss, self._shooting).miss
+        return self.sees(model.SearchScreen, lambda screen: screen.miss, self._shooting).miss
 
     def finds(self):
         """The points that the find was to give."""
         self.chooses()
-        search = self.sees(kinds.SearchScreen)
+        search = self.sees(model.SearchScreen)
         self.rig.show(*self._table.photo(search.choice.target))
-        self.sees(kinds.OfferScreen | kinds.ResultScreen, meanwhile=self._shooting)
+        self.sees(model.OfferScreen | model.ResultScreen, meanwhile=self._shooting)
         return search.choice.points
 
     def _shooting(self, screen):
-        if isinstance(screen, kinds.SearchScreen) and screen.shutter is kinds.Shutter.ARMED:
+        if isinstance(screen, model.SearchScreen) and screen.shutter is model.Shutter.ARMED:
             self.rig.tap(OK)
 
     def _pressing_ok_on(self, kind):

@@ -7,7 +7,7 @@ from random import Random
 from device.core import Profile, Unit, events, last_will, subscriptions
 from device.hardware import Held, Key, Pressed
 from device.infer import Verdict
-from device.screens import kinds
+from device.screens import model
 from formats.game import Colour, Difficulty, Miss
 from formats.link import Down, Publish, Received, Up
 from formats.pack import parse_pack
@@ -115,7 +115,7 @@ class Player:
             self.press(*[Key.UP] * int(digit), OK)
 
     def open_task(self, task):
-        if not isinstance(self.sees, kinds.MenuScreen):
+        if not isinstance(self.sees, model.MenuScreen):
             self.hold(TOP)
             self.enter_pin(PIN)
         while self.sees.tasks[self.sees.selected] is not task:

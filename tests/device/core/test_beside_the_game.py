@@ -8,11 +8,11 @@ from device.core.events import PowerOff, Vitals
 from device.core.unit import DIM
 from device.faults import Code, Fault
 from device.hardware import Key
-from device.screens import kinds
-from device.screens.kinds import ConfirmScreen, FaultScreen, NoticeScreen, OfferScreen, Question, SearchScreen
+from device.screens import model
+from device.screens.model import ConfirmScreen, FaultScreen, NoticeScreen, OfferScreen, Question, SearchScreen
 from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, commands, pack
 
-LOW_BATTERY = NoticeScreen(kinds.Notice.LOW_BATTERY)
+LOW_BATTERY = NoticeScreen(model.Notice.LOW_BATTERY)
 
 
 def test_practice_needs_no_hub_and_gives_no_points(table):
@@ -22,7 +22,7 @@ def test_practice_needs_no_hub_and_gives_no_points(table):
     assert [choice.difficulty for choice in red.sees.choices] == [EASY, MEDIUM, HARD]
     red.choose(HARD)
     red.shoot()
-    assert (type(red.sees), red.sees.points) == (kinds.FoundScreen, 0)
+    assert (type(red.sees), red.sees.points) == (model.FoundScreen, 0)
     assert not any(map(commands, red.sent))
 
 
@@ -55,7 +55,7 @@ def test_practice_left_lying_goes_back_to_the_room_list(table):
     red.press(Key.DOWN, OK, OK)
     assert isinstance(red.sees, SearchScreen)
     table.wait(240)
-    assert (type(red.sees), red.sees.selected) == (kinds.RoomsScreen, 0)
+    assert (type(red.sees), red.sees.selected) == (model.RoomsScreen, 0)
 
 
 def test_a_game_that_comes_back_takes_over_from_practice(table):
@@ -63,7 +63,7 @@ def test_a_game_that_comes_back_takes_over_from_practice(table):
     target = red.sees.choice.target
     table.kill_hub()
     red.press(OK)
-    assert isinstance(red.sees, kinds.HubLostScreen)
+    assert isinstance(red.sees, model.HubLostScreen)
     table.wait(60)
     red.press(OK)
     assert isinstance(red.sees, OfferScreen)
@@ -76,7 +76,7 @@ def test_a_held_key_and_a_yes_switch_off_outside_a_game(table):
     red.hold(BOTTOM)
     assert red.sees == ConfirmScreen(Question.POWER_OFF)
     red.press(TOP)
-    assert (red.sees, red.asked(PowerOff)) == (kinds.GoodbyeScreen(), [])
+    assert (red.sees, red.asked(PowerOff)) == (model.GoodbyeScreen(), [])
     table.wait(10)
     assert red.asked(PowerOff) == [PowerOff()]
 
@@ -94,7 +94,7 @@ def test_a_hold_that_began_on_another_screen_does_nothing_more(table):
     red = table.switch_on()
     red.press(Key.DOWN, OK)
     red.hold(BOTTOM)
-    assert isinstance(red.sees, kinds.RoomsScreen)
+    assert isinstance(red.sees, model.RoomsScreen)
 
 
 def test_a_system_that_does_not_shut_down_is_a_fault(table):
@@ -104,7 +104,7 @@ def test_a_system_that_does_not_shut_down_is_a_fault(table):
     table.wait(40)
     assert red.sees.code is Code.POWER_OFF_FAILED
     red.press(OK)
-    assert isinstance(red.sees, kinds.RoomsScreen)
+    assert isinstance(red.sees, model.RoomsScreen)
 
 
 def test_a_low_battery_warns_now_and_then(table):
@@ -176,13 +176,13 @@ def test_a_player_whose_camera_fails_is_no_longer_ready(table):
 
 def test_a_spare_shows_pair_me_then_the_code_and_starts_afresh_once_paired(table):
     spare = table.switch_on(unit=None, pin=None)
-    assert spare.sees == kinds.PairMeScreen()
+    assert spare.sees == model.PairMeScreen()
     spare.hear(Compare("123456"))
     spare.press(OK)
     assert spare.asked(events.AnswerPairing) == []  # Too soon to have read it.
     table.wait(1)
     spare.press(OK, OK)
-    assert spare.sees == kinds.PairCodeScreen("123456", confirmed=True)
+    assert spare.sees == model.PairCodeScreen("123456", confirmed=True)
     assert spare.asked(events.AnswerPairing) == [events.AnswerPairing("123456", same=True)]
     spare.hear(Paired(settings=None))
     assert spare.effects[-1] == events.Reload()
@@ -196,7 +196,7 @@ def test_a_code_that_differs_is_refused_and_the_search_goes_on(table):
     spare.press(TOP)
     assert spare.effects[-1] == events.AnswerPairing("123456", same=False)
     spare.hear(Searching(Setback.REJECTED))
-    assert spare.sees == kinds.PairMeScreen(Setback.REJECTED)
+    assert spare.sees == model.PairMeScreen(Setback.REJECTED)
 
 
 def test_a_spare_with_no_bluetooth_says_so(table):

@@ -5,8 +5,8 @@ import pytest
 from device.core import events
 from device.hardware import Key
 from device.infer import Hint, Step, Verdict
-from device.screens import kinds
-from device.screens.kinds import Door, Lesson, Notice, NoticeScreen, Shutter, Trend
+from device.screens import model
+from device.screens.model import Door, Lesson, Notice, NoticeScreen, Shutter, Trend
 from formats.game import Miss, Strictness
 from hub.core import orders
 from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, commands, views
@@ -17,15 +17,15 @@ def test_ok_alone_leads_from_the_room_list_to_the_viewfinder(table):
     seen = []
     for _ in range(9):
         for player in (red, blue):
-            if not isinstance(player.sees, kinds.SearchScreen):
+            if not isinstance(player.sees, model.SearchScreen):
                 player.press(OK)
         table.wait(1)
         seen.append(type(red.sees))
     assert list(dict.fromkeys(seen)) == [
-        kinds.TeachingScreen,
-        kinds.LobbyScreen,
-        kinds.OfferScreen,
-        kinds.SearchScreen,
+        model.TeachingScreen,
+        model.LobbyScreen,
+        model.OfferScreen,
+        model.SearchScreen,
     ]
 
 
@@ -66,9 +66,9 @@ def test_every_lobby_teaches_fragments_the_goal_keys_and_hands_off(table):
     for _ in range(25):
         joined.append(red.sees.joined)
         table.wait(0.125)
-    assert (joined[0], joined[-1], joined) == (0, kinds.JOINING_STEPS, sorted(joined))
+    assert (joined[0], joined[-1], joined) == (0, model.JOINING_STEPS, sorted(joined))
     lessons = []
-    while isinstance(red.sees, kinds.TeachingScreen):
+    while isinstance(red.sees, model.TeachingScreen):
         lessons.append(red.sees.lesson)
         red.press(OK)
     assert lessons == [Lesson.FRAGMENTS, Lesson.GOAL, Lesson.KEYS, Lesson.HANDS_OFF]
@@ -90,7 +90,7 @@ def test_a_late_press_on_start_does_not_choose_a_picture(table):
     blue.press(OK, OK)
     table.wait(0.2)
     red.press(OK)
-    assert isinstance(red.sees, kinds.OfferScreen)
+    assert isinstance(red.sees, model.OfferScreen)
     assert red.sees.auto_pick_in_s == 60
 
 
@@ -100,9 +100,9 @@ def test_the_camera_opens_only_when_all_have_chosen(table):
     blue.press(OK, OK)
     table.wait(1)
     red.choose(HARD)
-    assert (type(red.sees), red.sees.choice.points, red.unit.wants_frames) == (kinds.WaitingScreen, 7, False)
+    assert (type(red.sees), red.sees.choice.points, red.unit.wants_frames) == (model.WaitingScreen, 7, False)
     blue.choose(EASY)
-    assert (type(red.sees), red.unit.wants_frames) == (kinds.SearchScreen, True)
+    assert (type(red.sees), red.unit.wants_frames) == (model.SearchScreen, True)
     assert red.asked(events.Prepare) == [events.Prepare(red.sees.choice.target)]
 
 
@@ -127,7 +127,7 @@ def test_points_show_only_once_the_hub_has_acknowledged_them(table):
     assert (red.sees.shutter, red.sees.me.score) == (Shutter.SENDING, 0)
     table.loses = lambda _: False
     table.wait(0.5)
-    assert (type(red.sees), red.sees.points, red.sees.me.score) == (kinds.FoundScreen, 4, 4)
+    assert (type(red.sees), red.sees.points, red.sees.me.score) == (model.FoundScreen, 4, 4)
 
 
 def test_a_thumb_on_the_shutter_does_not_choose_the_next_picture(table):
@@ -135,7 +135,7 @@ def test_a_thumb_on_the_shutter_does_not_choose_the_next_picture(table):
     red.shoot()
     red.press(OK, OK, OK)
     table.wait(2)
-    assert isinstance(red.sees, kinds.OfferScreen)
+    assert isinstance(red.sees, model.OfferScreen)
 
 
 @pytest.mark.parametrize(("waited_s", "works"), [(29.9, False), (30, True)])
@@ -148,7 +148,7 @@ def test_the_red_cross_counts_down_thirty_seconds(table, waited_s, works):
     table.wait(waited_s)
     assert red.sees.abandon_in_s == (0 if works else 1)
     red.press(TOP)
-    assert isinstance(red.sees, kinds.OfferScreen) == works
+    assert isinstance(red.sees, model.OfferScreen) == works
 
 
 def test_the_cross_is_off_while_a_shot_is_judged_or_sent(table):
@@ -244,18 +244,18 @@ def test_the_result_survives_a_thumb_on_the_shutter_and_then_offers_a_rematch(ta
     red.choose(EASY)
     red.shoot()
     blue.press(OK)
-    assert isinstance(blue.sees, kinds.ResultScreen)
+    assert isinstance(blue.sees, model.ResultScreen)
     table.wait(3)
     blue.press(OK)
     red.press(BOTTOM)
-    assert (type(blue.sees), type(red.sees)) == (kinds.TeachingScreen, kinds.RoomsScreen)
+    assert (type(blue.sees), type(red.sees)) == (model.TeachingScreen, model.RoomsScreen)
 
 
 def test_sudden_death_is_announced_has_no_cross_and_is_watched_by_the_rest(table):
     red, blue, yellow = table.start(EASY, MEDIUM, EASY)
     blue.find(MEDIUM)
     red.find(EASY, EASY, EASY)
-    assert isinstance(blue.sees, kinds.SuddenDeathScreen)
+    assert isinstance(blue.sees, model.SuddenDeathScreen)
     assert {seat.unit for seat in yellow.sees.contenders} == {"red", "blue"}
     table.wait(1)
     blue.press(TOP)
@@ -267,28 +267,28 @@ def test_sudden_death_is_announced_has_no_cross_and_is_watched_by_the_rest(table
 def test_leaving_takes_a_held_key_and_a_yes_that_the_shutter_cannot_give(table):
     red, blue = table.start(EASY, HARD)
     red.hold(BOTTOM)
-    assert red.sees == kinds.ConfirmScreen(kinds.Question.LEAVE)
+    assert red.sees == model.ConfirmScreen(model.Question.LEAVE)
     red.press(Key.SHUTTER)
-    assert isinstance(red.sees, kinds.SearchScreen)
+    assert isinstance(red.sees, model.SearchScreen)
     red.hold(BOTTOM)
     red.press(TOP)
-    assert (type(red.sees), blue.sees.winner.unit) == (kinds.RoomsScreen, "blue")
+    assert (type(red.sees), blue.sees.winner.unit) == (model.RoomsScreen, "blue")
 
 
 def test_an_unanswered_question_goes_away(table):
     red, _ = table.start(EASY, HARD)
     red.hold(BOTTOM)
     table.wait(10)
-    assert isinstance(red.sees, kinds.SearchScreen)
+    assert isinstance(red.sees, model.SearchScreen)
 
 
 def test_any_key_answers_still_playing_for_the_whole_room(table):
     red, blue = table.start(EASY, HARD)
     table.wait(185)
-    assert isinstance(blue.sees, kinds.StillPlayingScreen)
+    assert isinstance(blue.sees, model.StillPlayingScreen)
     assert 54 <= blue.sees.close_in_s <= 57
     red.press(TOP)
-    assert (type(red.sees), type(blue.sees)) == (kinds.SearchScreen, kinds.SearchScreen)
+    assert (type(red.sees), type(blue.sees)) == (model.SearchScreen, model.SearchScreen)
 
 
 def test_keys_that_send_no_command_still_keep_a_room_open(table):
@@ -296,7 +296,7 @@ def test_keys_that_send_no_command_still_keep_a_room_open(table):
     for _ in range(2):
         table.wait(120)
         red.press(Key.LEFT)
-    assert isinstance(blue.sees, kinds.SearchScreen)
+    assert isinstance(blue.sees, model.SearchScreen)
 
 
 def test_a_player_whom_the_operator_removes_is_told(table):
@@ -304,4 +304,4 @@ def test_a_player_whom_the_operator_removes_is_told(table):
     table.order(orders.RemovePlayer(red.unit.view.stage.room, "red"))
     assert red.sees == NoticeScreen(Notice.ROOM_GONE)
     table.wait(3)
-    assert isinstance(red.sees, kinds.RoomsScreen)
+    assert isinstance(red.sees, model.RoomsScreen)

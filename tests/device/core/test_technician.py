@@ -7,9 +7,9 @@ from device.core.events import ForgetHub, TurnCamera
 from device.faults import Code
 from device.hardware import Held, Key
 from device.infer import Hint, Step, Verdict
-from device.screens import kinds
-from device.screens.kinds import Finding, MenuScreen, PinScreen, Task
-from device.screens.render import lay_out
+from device.screens import model
+from device.screens.lcd.render import lay_out
+from device.screens.model import Finding, MenuScreen, PinScreen, Task
 from formats.game import Miss
 from formats.messages import InRoom
 from formats.version import VERSION
@@ -56,7 +56,7 @@ def test_three_wrong_pins_lock_the_menu_even_if_it_is_closed_between(table, red)
 def test_the_menu_is_out_of_reach_in_a_room(table):
     red, _ = table.lobby()
     red.hold(TOP)
-    assert isinstance(red.sees, kinds.LobbyScreen)
+    assert isinstance(red.sees, model.LobbyScreen)
 
 
 def test_the_menu_is_in_reach_with_no_camera_and_no_hub(table, red):
@@ -74,7 +74,7 @@ def test_a_unit_with_no_pin_can_be_tested_but_not_changed(table):
     spare.hold(TOP)
     assert Task.FORGET not in spare.sees.tasks
     spare.press(OK, BOTTOM, OK)
-    assert (type(spare.sees), spare.asked(TurnCamera)) == (kinds.CameraTestScreen, [])
+    assert (type(spare.sees), spare.asked(TurnCamera)) == (model.CameraTestScreen, [])
 
 
 def test_a_rotation_is_tried_and_kept_only_if_saved(table, red):
@@ -98,7 +98,7 @@ def test_the_focus_aid_remembers_the_best_so_far(red):
 
 def test_the_display_test_shows_each_pattern(red):
     red.open_task(Task.DISPLAY)
-    for pattern in kinds.Pattern:
+    for pattern in model.Pattern:
         assert red.sees.pattern is pattern
         red.press(OK)
     assert isinstance(red.sees, MenuScreen)
@@ -216,7 +216,7 @@ def mash(table, player, random):
         verdict = random.choice([Verdict(None, 1.0), Verdict(random.choice(list(Miss)), step=Step.UP), None])
         player.hear(events.Judged(shot.ticket, verdict))
         player.effects.remove(shot)
-    if isinstance(player.sees, kinds.SearchScreen):
+    if isinstance(player.sees, model.SearchScreen):
         player.hear(events.Hinted(player.sees.choice.target, Hint(random.random())))
 
 
@@ -233,8 +233,8 @@ def test_mashing_the_keys_crashes_nothing_and_changes_no_setting():
             assert not any(line.cut for line in lay_out(screen, pack(), "en").lines), f"seed {seed}"
             assert player.asked(ForgetHub | TurnCamera) == [], f"seed {seed}"
             assert not (player.profile.pin and isinstance(screen, MenuScreen)), f"seed {seed}"
-            if isinstance(screen, kinds.GoodbyeScreen):
+            if isinstance(screen, model.GoodbyeScreen):
                 assert not isinstance(getattr(player.unit.view, "stage", None), InRoom), f"seed {seed}"
                 player.boot()
             player.effects[:] = player.asked(events.Judge)
-    assert seen >= {PinScreen, kinds.LobbyScreen, kinds.FoundScreen, kinds.ResultScreen, kinds.GoodbyeScreen}
+    assert seen >= {PinScreen, model.LobbyScreen, model.FoundScreen, model.ResultScreen, model.GoodbyeScreen}

@@ -7,8 +7,8 @@ from device.core import events
 from device.faults import Code
 from device.hardware import Key
 from device.infer import Verdict
-from device.screens import kinds
-from device.screens.kinds import FaultScreen, HubLostScreen, LoadingScreen, SearchScreen
+from device.screens import model
+from device.screens.model import FaultScreen, HubLostScreen, LoadingScreen, SearchScreen
 from formats import messages
 from formats.link import Down, Received
 from formats.messages import CameraState, Command, HubPresence, UnitPresence, decode, encode
@@ -125,7 +125,7 @@ def test_late_views_never_take_the_screen_back(table, restart):
     for view in late:
         red.hear(view)
         assert red.sees == offer
-    assert (bool(late), type(offer)) == (True, kinds.OfferScreen)
+    assert (bool(late), type(offer)) == (True, model.OfferScreen)
 
 
 def test_a_lost_first_view_is_sent_again(table):
@@ -133,7 +133,7 @@ def test_a_lost_first_view_is_sent_again(table):
     red = table.switch_on()
     table.loses = lambda _: False
     table.wait(1)
-    assert isinstance(red.sees, kinds.RoomsScreen)
+    assert isinstance(red.sees, model.RoomsScreen)
 
 
 def test_the_hub_is_lost_after_five_seconds_of_silence(table):
@@ -173,9 +173,9 @@ def test_a_hub_that_has_forgotten_the_game_answers_the_pending_shot(table):
     red.judge(Verdict(None))
     table.store = MemoryStore()
     table.start_hub()
-    assert red.sees == kinds.NoticeScreen(kinds.Notice.ROOM_GONE)
+    assert red.sees == model.NoticeScreen(model.Notice.ROOM_GONE)
     table.wait(3)
-    assert (type(red.sees), red.unit.pending) == (kinds.RoomsScreen, None)
+    assert (type(red.sees), red.unit.pending) == (model.RoomsScreen, None)
 
 
 def test_play_pressed_as_the_hub_died_does_not_seat_the_unit_long_after(table):
@@ -185,7 +185,7 @@ def test_play_pressed_as_the_hub_died_does_not_seat_the_unit_long_after(table):
     table.wait(70)
     table.start_hub()
     table.wait(1)
-    assert (type(red.sees), red.unit.pending) == (kinds.RoomsScreen, None)
+    assert (type(red.sees), red.unit.pending) == (model.RoomsScreen, None)
 
 
 @pytest.mark.parametrize(
@@ -262,7 +262,7 @@ def test_a_new_pack_is_fetched_by_hash_with_progress_and_retried(table):
     assert red.sees == FaultScreen(Code.PACK_UNAVAILABLE, "cut off", can_switch_off=True)
     red.packs[new.hash] = new
     table.wait(2)
-    assert isinstance(red.sees, kinds.RoomsScreen)
+    assert isinstance(red.sees, model.RoomsScreen)
 
 
 def test_with_the_hub_lost_in_mid_fetch_practice_is_on_the_last_board(table):
@@ -270,7 +270,7 @@ def test_with_the_hub_lost_in_mid_fetch_practice_is_on_the_last_board(table):
     activate(table, pack("New board"))
     table.kill_hub()
     red.press(OK)
-    assert isinstance(red.sees, kinds.OfferScreen)
+    assert isinstance(red.sees, model.OfferScreen)
 
 
 def test_with_the_hub_lost_in_mid_fetch_a_hunt_asks_nothing_of_the_last_board(table):
@@ -303,7 +303,7 @@ def test_identify_blinks_until_it_is_over_or_a_key_is_pressed(table):
     assert (first.name, red.sees.lit) == ("Red", not first.lit)
     blue.press(TOP)
     blue.miss()
-    assert (type(blue.sees), type(red.sees)) == (SearchScreen, kinds.IdentifyScreen)
+    assert (type(blue.sees), type(red.sees)) == (SearchScreen, model.IdentifyScreen)
     table.wait(10)
     assert isinstance(red.sees, SearchScreen)
 
@@ -315,4 +315,4 @@ def test_leaving_while_the_hub_is_lost_frees_the_unit_at_once(table):
     red.press(TOP)
     assert not red.sees.in_game
     table.start_hub()
-    assert (type(red.sees), blue.sees.winner.unit) == (kinds.RoomsScreen, "blue")
+    assert (type(red.sees), blue.sees.winner.unit) == (model.RoomsScreen, "blue")

@@ -16,8 +16,8 @@ from device.capture.guard import Limits
 from device.drivers.display import open_display
 from device.hardware import Key
 from device.runtime.service import UnitService
-from device.screens import kinds
-from device.screens.render import render
+from device.screens import model
+from device.screens.lcd.render import render
 from formats.game import Colour
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.settings import (
@@ -96,11 +96,11 @@ class Player:
         return screen
 
     def shoots(self, key, off_deg=0):
-        target = self.sees(kinds.SearchScreen).choice.target
+        target = self.sees(model.SearchScreen).choice.target
         self._pose = pose = SCENE.viewpoints[target].orbited(off_deg)
         # A shot reaches back over the last few frames, so they must all be from here.
         wait_for(lambda: self._photographed[-8:] == [pose] * 8, what="the camera to catch up")
-        self.presses(key, kinds.SearchScreen, lambda screen: screen.shutter is kinds.Shutter.ARMED)
+        self.presses(key, model.SearchScreen, lambda screen: screen.shutter is model.Shutter.ARMED)
 
     def has_on_the_glass(self, screen):
         upright = np.rot90(self.hat.panel.picture(), self._settings.display.rotation // 90)
@@ -137,35 +137,35 @@ def players(mosquitto, tmp_path):
 def test_a_whole_game_on_mock_pins(players, tmp_path, monkeypatch):
     red, blue = players
     for player in players:
-        player.presses(Key.PRESS, kinds.RoomsScreen)
-        player.presses(Key.KEY3, kinds.TeachingScreen)
+        player.presses(Key.PRESS, model.RoomsScreen)
+        player.presses(Key.KEY3, model.TeachingScreen)
     for player in players:
-        player.presses(Key.KEY2, kinds.LobbyScreen, lambda lobby: len(lobby.seats) == 2)
-    red.presses(Key.KEY2, kinds.LobbyScreen, lambda lobby: lobby.can_start)
+        player.presses(Key.KEY2, model.LobbyScreen, lambda lobby: len(lobby.seats) == 2)
+    red.presses(Key.KEY2, model.LobbyScreen, lambda lobby: lobby.can_start)
 
-    red.presses(Key.PRESS, kinds.OfferScreen)
-    blue.presses(Key.RIGHT, kinds.OfferScreen)
-    blue.presses(Key.PRESS, kinds.OfferScreen, lambda offer: offer.selected == 1)
+    red.presses(Key.PRESS, model.OfferScreen)
+    blue.presses(Key.RIGHT, model.OfferScreen)
+    blue.presses(Key.PRESS, model.OfferScreen, lambda offer: offer.selected == 1)
 
     red.shoots(Key.SHUTTER, off_deg=15)
-    red.sees(kinds.SearchScreen, lambda search: search.miss)
+    red.sees(model.SearchScreen, lambda search: search.miss)
     blue.shoots(Key.SHUTTER)
-    blue.sees(kinds.OfferScreen)
+    blue.sees(model.OfferScreen)
 
     for shutter in (Key.SHUTTER, Key.KEY2, Key.PRESS):
         red.shoots(shutter)
-        red.presses(Key.PRESS, kinds.OfferScreen)
+        red.presses(Key.PRESS, model.OfferScreen)
     red.shoots(Key.SHUTTER)
 
     for player in players:
-        result = player.sees(kinds.ResultScreen)
+        result = player.sees(model.ResultScreen)
         assert result.winner.name == "Red"
         assert {seat.name: seat.score for seat in result.seats} == {"Red": 8, "Blue": 4}
         assert player.has_on_the_glass(result)
 
     monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
-    blue.presses(Key.KEY3, kinds.ResultScreen)
-    blue.sees(kinds.RoomsScreen)
+    blue.presses(Key.KEY3, model.ResultScreen)
+    blue.sees(model.RoomsScreen)
     blue.hat.push(Key.KEY3)
-    blue.presses(Key.KEY1, kinds.ConfirmScreen, lambda screen: screen.question is kinds.Question.POWER_OFF)
+    blue.presses(Key.KEY1, model.ConfirmScreen, lambda screen: screen.question is model.Question.POWER_OFF)
     wait_for((tmp_path / "power-off").exists, what="the request to power off")

@@ -12,7 +12,7 @@ from pathlib import Path
 from device.core import selftests
 from device.hardware import Key
 from device.runtime.service import UnitService
-from device.screens import kinds
+from device.screens import model
 from tests.device.runtime.rig import Rig, card, default_pack, right_photo
 from tests.support.servers import Mosquitto
 
@@ -21,14 +21,14 @@ def main(folder):
     with Mosquitto(folder) as broker:
         rig = Rig()
         with rig.running(UnitService(card(folder, broker.port), folder / "data", rig.hardware)):
-            rig.sees(kinds.HubLostScreen)
-            rig.open_task(kinds.Task.BOARD)
+            rig.sees(model.HubLostScreen)
+            rig.open_task(model.Task.BOARD)
             targets = list(default_pack().targets)
             for number, target in enumerate(targets, 1):
-                rig.sees(kinds.SearchScreen, checking=(number, len(targets)))
+                rig.sees(model.SearchScreen, checking=(number, len(targets)))
                 rig.point_at(right_photo(target))
                 rig.press(Key.SHUTTER)
-            found = int(rig.sees(kinds.ReportScreen).findings[0].value)
+            found = int(rig.sees(model.ReportScreen).findings[0].value)
     peak_kb = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
     packages = sorted({name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names)
     return {"found": found, "peak_mb": round(int(peak_kb) * 1024 / 1e6, 1), "packages": packages}

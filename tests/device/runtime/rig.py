@@ -11,7 +11,7 @@ from device.core import Profile
 from device.hardware import Frame, Held, Key, Pressed
 from device.runtime.library import Library
 from device.runtime.loop import Hardware, UnitLoop
-from device.screens import kinds
+from device.screens import model
 from formats.game import Colour
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.settings import Credential, Network, UnitSettings
@@ -165,7 +165,7 @@ class Rig:
         self.hold(Key.KEY1)
         for digit in pin:
             self.press(*[Key.UP] * int(digit), Key.PRESS)
-        self.press(*[Key.DOWN] * list(kinds.Task).index(task), Key.PRESS)
+        self.press(*[Key.DOWN] * list(model.Task).index(task), Key.PRESS)
 
     def point_at(self, frame):
         """Returns once every frame that a shot could use is of that."""

@@ -11,8 +11,8 @@ from device.faults import Code, Fault
 from device.hardware import Frame, Key
 from device.infer import Matcher
 from device.runtime import judge, loop
-from device.screens import kinds
-from device.screens.kinds import FaultScreen, OfferScreen, SearchScreen, Shutter, Task, Trend
+from device.screens import model
+from device.screens.model import FaultScreen, OfferScreen, SearchScreen, Shutter, Task, Trend
 from formats.game import Miss
 from tests.device.runtime.rig import GREY, Rig, right_photo
 from tests.support.servers import wait_for
@@ -61,7 +61,7 @@ def test_practice_is_judged_by_the_matcher_with_hints_and_no_hub(practice):
     wait_for(lambda: practice.loop.screen.warmth.trend is Trend.HOT)
     practice.sees(SearchScreen, shutter=Shutter.ARMED)
     practice.press(OK)
-    assert practice.sees(kinds.FoundScreen).choice.target == target
+    assert practice.sees(model.FoundScreen).choice.target == target
 
 
 def test_the_shot_is_the_sharpest_of_the_last_frames(practice, monkeypatch):
@@ -69,7 +69,7 @@ def test_the_shot_is_the_sharpest_of_the_last_frames(practice, monkeypatch):
     shaken = Frame(cv2.blur(sharp.pixels, (31, 31)), sharp.hfov_deg)
     monkeypatch.setattr(judge.CameraFeed, "around", lambda *_: [shaken, sharp, shaken])
     practice.press(OK)
-    practice.sees(kinds.FoundScreen)
+    practice.sees(model.FoundScreen)
 
 
 def test_an_unchanged_screen_is_not_redrawn_and_takes_no_frames(practice, watchdog):
@@ -182,7 +182,7 @@ def test_a_silent_battery_is_reported_once(tmp_path, monkeypatch):
         rig.press(OK)
         samples = rig.board.samples
         wait_for(lambda: rig.board.samples > samples + 3)
-        assert rig.loop.screen == kinds.PairMeScreen()
+        assert rig.loop.screen == model.PairMeScreen()
 
 
 def test_an_idle_unit_dims_and_closes_its_camera(tmp_path):
@@ -194,23 +194,23 @@ def test_an_idle_unit_dims_and_closes_its_camera(tmp_path):
 
 def test_switching_off_says_goodbye_first(tmp_path):
     with Rig().with_loop(tmp_path) as rig:
-        rig.sees(kinds.PairMeScreen)
+        rig.sees(model.PairMeScreen)
         rig.hold(BOTTOM)
         rig.press(TOP)
         wait_for(lambda: rig.board.off)
-        rig.sees(kinds.GoodbyeScreen)
+        rig.sees(model.GoodbyeScreen)
 
 
 def test_the_self_tests_measure_the_real_matcher_and_the_real_focus(tmp_path):
     with Rig().with_loop(tmp_path) as rig:
-        rig.sees(kinds.PairMeScreen)
+        rig.sees(model.PairMeScreen)
         rig.open_task(Task.CAMERA, pin="")
         sharp = rig.camera.frame = right_photo("cat")
-        best = wait_for(lambda: rig.sees(kinds.CameraTestScreen).focus)
+        best = wait_for(lambda: rig.sees(model.CameraTestScreen).focus)
         rig.camera.frame = Frame(cv2.blur(sharp.pixels, (7, 7)), None)
         wait_for(lambda: rig.loop.screen.focus < best / 2)
         rig.press(TOP, *[Key.DOWN] * 3, OK)
-        rig.sees(kinds.ReportScreen, task=Task.SPEED)
+        rig.sees(model.ReportScreen, task=Task.SPEED)
         assert float(wait_for(lambda: rig.loop.screen.findings[0].value)) > 0
 
 

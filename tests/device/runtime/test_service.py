@@ -18,9 +18,9 @@ from device.runtime import assembly
 from device.runtime.bluetooth import Bluetooth
 from device.runtime.keeper import SettingsKeeper
 from device.runtime.service import UnitService
-from device.screens import kinds
-from device.screens.kinds import FaultScreen, HubLostScreen, PairMeScreen, RoomsScreen, Task
-from device.screens.splash import splash_image
+from device.screens import model
+from device.screens.lcd.splash import splash_image
+from device.screens.model import FaultScreen, HubLostScreen, PairMeScreen, RoomsScreen, Task
 from formats.pack import parse_pack
 from formats.settings import CameraSettings, HubSettings, Network
 from formats.settings.file import read_settings
@@ -64,13 +64,13 @@ def test_a_unit_joins_its_hub_fetches_its_board_and_outlasts_the_broker(tmp_path
                 tmp_path / f"unit/packs/{parse_pack(small_pack()).hash}.gaze"
             ).read_bytes() == small_pack()
             rig.press(OK)
-            rig.sees(kinds.TeachingScreen)
+            rig.sees(model.TeachingScreen)
             rig.press(BOTTOM)
-            lobby = rig.sees(kinds.LobbyScreen)
+            lobby = rig.sees(model.LobbyScreen)
             mosquitto.kill()
             rig.sees(HubLostScreen)
             mosquitto.start()
-            assert rig.sees(kinds.LobbyScreen).number == lobby.number
+            assert rig.sees(model.LobbyScreen).number == lobby.number
 
 
 def test_the_splash_comes_first_and_no_network_is_waited_for(tmp_path):
@@ -78,7 +78,7 @@ def test_the_splash_comes_first_and_no_network_is_waited_for(tmp_path):
     with unit(tmp_path) as rig:
         rig.sees(HubLostScreen)
         rig.press(OK)
-        rig.sees(kinds.OfferScreen)
+        rig.sees(model.OfferScreen)
         assert rig.panel.first.tobytes() == splash_image("en").tobytes()
 
 
@@ -100,7 +100,7 @@ def test_a_blank_card_is_paired_and_goes_on_with_its_new_settings(tmp_path, air)
         with unit(tmp_path) as rig:
             rig.sees(PairMeScreen)
             window.open()
-            code = rig.sees(kinds.PairCodeScreen, busy=False).code
+            code = rig.sees(model.PairCodeScreen, busy=False).code
             rig.press(OK)
             window.confirm(code)
             rig.sees(HubLostScreen)
@@ -131,7 +131,7 @@ def test_the_bluetooth_test_takes_its_turn_and_pairing_goes_on(tmp_path, air):
     with unit(tmp_path) as rig:
         rig.sees(PairMeScreen)
         rig.open_task(Task.BLUETOOTH, pin="")
-        rig.sees(kinds.ReportScreen, findings=(kinds.Finding("bluetooth", passed=True),))
+        rig.sees(model.ReportScreen, findings=(model.Finding("bluetooth", passed=True),))
         wait_for(lambda: air.scanning)
 
 

@@ -14,14 +14,15 @@ import device
 from device.ble import Setback
 from device.faults import Code
 from device.infer import Step
-from device.screens import kinds, parts
+from device.screens import model
 from device.screens.examples import WIDEST_NAME, examples
 from device.screens.gallery import example_frame
-from device.screens.icons import icon_mask
-from device.screens.lettering import font, line_mask
-from device.screens.paint import paint
-from device.screens.render import LAYOUTS, lay_out, render
-from device.screens.sheet import WHOLE, Box, Sheet
+from device.screens.lcd import parts
+from device.screens.lcd.icons import icon_mask
+from device.screens.lcd.lettering import font, line_mask
+from device.screens.lcd.paint import paint
+from device.screens.lcd.render import LAYOUTS, lay_out, render
+from device.screens.lcd.sheet import WHOLE, Box, Sheet
 from device.words import Words, load_words
 from formats.game import Colour, Miss
 from formats.pack import DEFAULT_PACK, read_pack
@@ -53,9 +54,9 @@ def luminance(rgb):
 
 def test_the_gallery_has_every_kind_of_screen():
     every = {
-        kind for kind in vars(kinds).values() if isinstance(kind, type) and issubclass(kind, kinds.Screen)
+        kind for kind in vars(kinds).values() if isinstance(kind, type) and issubclass(kind, model.Screen)
     }
-    assert {type(screen) for screen in GALLERY.values()} == set(LAYOUTS) == every - {kinds.Screen}
+    assert {type(screen) for screen in GALLERY.values()} == set(LAYOUTS) == every - {model.Screen}
 
 
 def test_all_text_is_at_least_twenty_pixels_high():
@@ -125,9 +126,9 @@ def test_no_two_screens_differ_by_colour_alone():
     ("name", "change"),
     [
         ("search", {"abandon_in_s": 5}),
-        ("search", {"shutter": kinds.Shutter.RESTING}),
+        ("search", {"shutter": model.Shutter.RESTING}),
         ("search", {"me": GALLERY["search"].seats[1]}),
-        ("hint-warmer", {"warmth": kinds.Warmth(5, kinds.Trend.COLDER, Step.LEFT)}),
+        ("hint-warmer", {"warmth": model.Warmth(5, model.Trend.COLDER, Step.LEFT)}),
         ("rooms", {"selected": 1}),
         ("result", {"winner": GALLERY["result"].seats[1]}),
         ("offer-practice", {"hints": False}),
@@ -153,7 +154,7 @@ def test_the_font_has_the_letters_of_names(name):
 
 
 def test_a_name_typed_with_separate_accents_looks_the_same():
-    composed, separate = (kinds.IdentifyScreen(name, Colour.RED) for name in ("Zo\u00eb", "Zoe\u0308"))
+    composed, separate = (model.IdentifyScreen(name, Colour.RED) for name in ("Zo\u00eb", "Zoe\u0308"))
     assert render(composed).tobytes() == render(separate).tobytes()
 
 
@@ -161,12 +162,12 @@ def test_a_name_typed_with_separate_accents_looks_the_same():
     "name", [WIDEST_NAME, " ", "{name} %s {", "😀" * 16, "\u0301" * 16, "\u202eabc", "名前"]
 )
 def test_any_name_is_drawn_as_text(name):
-    seat = kinds.Seat("a", name, Colour.RED)
+    seat = model.Seat("a", name, Colour.RED)
     for screen in (
-        kinds.LobbyScreen(1, (seat,), seat),
-        kinds.ResultScreen((seat,), None, seat),
-        kinds.IdentifyScreen(name, Colour.RED),
-        kinds.ReportScreen(kinds.Task.ABOUT, (kinds.Finding("name", name),)),
+        model.LobbyScreen(1, (seat,), seat),
+        model.ResultScreen((seat,), None, seat),
+        model.IdentifyScreen(name, Colour.RED),
+        model.ReportScreen(model.Task.ABOUT, (model.Finding("name", name),)),
     ):
         assert render(screen).size == WHOLE[2:]
         assert not any(line.cut for line in lay_out(screen, None, "en").lines)

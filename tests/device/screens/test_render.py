@@ -11,11 +11,11 @@ from cli.main import main
 from device import words
 from device.faults import Code
 from device.hardware import Frame
-from device.screens import kinds
+from device.screens import model
 from device.screens.examples import examples
-from device.screens.pictures import tile
-from device.screens.render import lay_out, read_aloud, render
-from device.screens.sheet import RED
+from device.screens.lcd.pictures import tile
+from device.screens.lcd.render import lay_out, read_aloud, render
+from device.screens.lcd.sheet import RED
 from formats.game import Colour, Difficulty, Miss
 from formats.messages import Choice, Seat
 from formats.pack import parse_pack
@@ -38,7 +38,7 @@ def spot_frame(width, height, hfov_deg, spot_deg=15):
 
 @pytest.mark.parametrize(("width", "height", "hfov_deg"), [(640, 480, 52), (640, 480, 62), (480, 640, 49)])
 def test_a_picture_is_one_size_and_shape_in_the_viewfinder_through_any_camera(width, height, hfov_deg):
-    image = np.asarray(render(kinds.SearchScreen(EASY), PACK, spot_frame(width, height, hfov_deg)))
+    image = np.asarray(render(model.SearchScreen(EASY), PACK, spot_frame(width, height, hfov_deg)))
     rows, columns = np.nonzero((image == MAGENTA).all(axis=2))
     assert (np.ptp(rows), np.ptp(columns)) == pytest.approx((81, 81), abs=3)
     assert (rows.mean(), columns.mean()) == pytest.approx((120, 120), abs=1)
@@ -46,22 +46,22 @@ def test_a_picture_is_one_size_and_shape_in_the_viewfinder_through_any_camera(wi
 
 def test_the_viewfinder_shows_the_cameras_colours_the_right_way_round():
     blue = Frame(np.full((480, 640, 3), (255, 0, 0), np.uint8), None)
-    assert render(kinds.SearchScreen(EASY), PACK, blue).getpixel((120, 120)) == (0, 0, 255)
+    assert render(model.SearchScreen(EASY), PACK, blue).getpixel((120, 120)) == (0, 0, 255)
 
 
 def test_the_red_cross_is_top_left():
-    assert render(kinds.SearchScreen(EASY), PACK).getpixel((4, 15)) == RED
+    assert render(model.SearchScreen(EASY), PACK).getpixel((4, 15)) == RED
 
 
 @pytest.mark.parametrize("place", range(4))
 def test_the_reason_for_a_miss_never_hides_ones_own_score(place):
     seats = tuple(Seat(colour, colour, colour, score=11 + n) for n, colour in enumerate(list(Colour)[:4]))
-    screen = kinds.SearchScreen(EASY, miss=Miss.ALMOST, seats=seats, me=seats[place])
+    screen = model.SearchScreen(EASY, miss=Miss.ALMOST, seats=seats, me=seats[place])
     assert f"{seats[place].score}" in [line.text for line in lay_out(screen, PACK, "en").lines]
 
 
 def test_an_offer_shows_the_selected_picture_large_between_the_other_two():
-    marks = lay_out(kinds.OfferScreen((EASY, MEDIUM, HARD), 1), PACK, "en").marks
+    marks = lay_out(model.OfferScreen((EASY, MEDIUM, HARD), 1), PACK, "en").marks
     left, middle, right = sorted((mark for mark in marks if hasattr(mark, "target")), key=lambda m: m.box.x)
     assert (left.target, middle.target, right.target) == ("easy1", "medium1", "hard1")
     assert middle.box.width > 2 * left.box.width == 2 * right.box.width
@@ -84,7 +84,7 @@ def test_a_long_settings_mistake_is_shown_whole_page_by_page():
     detail = " ".join(f"word{number}" for number in range(30))
     shown = []
     for page in range(3):
-        sheet = lay_out(kinds.FaultScreen(Code.BAD_SETTINGS, detail, page=page), None, "en")
+        sheet = lay_out(model.FaultScreen(Code.BAD_SETTINGS, detail, page=page), None, "en")
         shown += [line.text for line in sheet.lines if line.text.startswith("word")]
     assert " ".join(shown) == detail
 
@@ -94,7 +94,7 @@ def test_the_viewfinder_reads_as_plain_text():
         Seat("red", "Red", Colour.RED, score=4, finds=1),
         Seat("blue", "<b>", Colour.BLUE, online=False),
     )
-    screen = kinds.SearchScreen(HARD, 12, miss=Miss.TOO_FAR, seats=(red, blue), me=red)
+    screen = model.SearchScreen(HARD, 12, miss=Miss.TOO_FAR, seats=(red, blue), me=red)
     assert read_aloud(screen, PACK) == (
         "Find: Hard1, Hard, 7 points. The red cross works in 12 s. Red (you): 4 points, 1 found. "
         "<b> (not connected): 0 points, 0 found. Too far. Come a little closer. OK key: Photo. "
@@ -119,8 +119,8 @@ def translate(tmp_path, monkeypatch):
 
 def test_a_translation_is_used_and_falls_back_to_english(translate):
     translate('[found]\ntitle = "Trouvé !"')
-    assert read_aloud(kinds.FoundScreen(EASY), PACK, "fr-CA") == "Trouvé ! Easy1."
-    assert read_aloud(kinds.LoadingScreen(), PACK, "fr") == "Opening the board."
+    assert read_aloud(model.FoundScreen(EASY), PACK, "fr-CA") == "Trouvé ! Easy1."
+    assert read_aloud(model.LoadingScreen(), PACK, "fr") == "Opening the board."
 
 
 def test_the_gallery_is_drawn_in_colour_and_grey_and_names_words_that_do_not_fit(tmp_path, translate, capsys):
@@ -165,7 +165,7 @@ def test_the_benchmark_reports_a_ratio_to_the_baseline(capsys):
 def test_the_splash_needs_neither_opencv_nor_the_model():
     code = (
         "import sys, device.runtime.service, device.runtime.keeper, device.display, device.screens.splash;"
-        "device.screens.splash.splash_image('en'); print(*sys.modules)"
+        "device.screens.lcd.splash.splash_image('en'); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"cv2", "tflite_runtime", "ai_edge_litert", "picamera2"} & set(loaded.split()) == set()

@@ -14,7 +14,7 @@ import msgspec
 
 from device.runtime.loop import Hardware
 from device.runtime.service import UnitService
-from device.screens import kinds
+from device.screens import model
 from formats.messages import View
 from formats.pack import DEFAULT_PACK, read_pack
 from sim.bot import Bot, Company, Until
@@ -49,7 +49,7 @@ def main(folder, players, seed):
     service = UnitService(folder / "gaze.toml", folder / "data", hardware)
 
     def look():
-        return service.loop.screen if service.loop else kinds.SplashScreen()
+        return service.loop.screen if service.loop else model.SplashScreen()
 
     def report():
         last = None
@@ -58,7 +58,7 @@ def main(folder, players, seed):
             screen = look()
             if service.loop and (type(screen), view) != last:
                 last = type(screen), view
-                found = screen.choice.target if isinstance(screen, kinds.FoundScreen) else None
+                found = screen.choice.target if isinstance(screen, model.FoundScreen) else None
                 sighting = Sighting(time.monotonic(), type(screen).__name__, view, found)
                 print(msgspec.json.encode(sighting).decode(), flush=True)
             time.sleep(0.02)

@@ -1,7 +1,7 @@
 """Somebody who looks at a unit's screen about twice a second, and presses what it suggests."""
 
 from device.hardware import Held, Key, Pressed
-from device.screens import kinds
+from device.screens import model
 
 
 class Player:
@@ -20,17 +20,17 @@ class Player:
     def _react(self, screen):
         chance = self._random.random()
         match screen:
-            case kinds.FoundScreen():
+            case model.FoundScreen():
                 self._witness.check_points_shown(self._unit.id, screen)
-            case kinds.ConfirmScreen(question):
-                return Pressed(Key.KEY1 if question is kinds.Question.LEAVE else Key.PRESS)
-            case kinds.OfferScreen():
+            case model.ConfirmScreen(question):
+                return Pressed(Key.KEY1 if question is model.Question.LEAVE else Key.PRESS)
+            case model.OfferScreen():
                 return Pressed(Key.RIGHT if chance < 0.3 else Key.PRESS)
-            case kinds.SearchScreen() if self.restless and chance > 0.997:
+            case model.SearchScreen() if self.restless and chance > 0.997:
                 return Held(Key.KEY3)
-            case kinds.SearchScreen():
+            case model.SearchScreen():
                 return Pressed(Key.KEY1 if chance < 0.1 else Key.SHUTTER)
-            case kinds.TeachingScreen():
+            case model.TeachingScreen():
                 return Pressed(Key.KEY3)
             case _ if self.keen:
                 return self._get_a_game(screen, chance)
@@ -38,15 +38,15 @@ class Player:
 
     def _get_a_game(self, screen, chance):
         match screen:
-            case kinds.RoomsScreen(entries=entries, selected=selected):
-                browsing = entries[selected] is kinds.Door.PRACTICE or (self.restless and chance < 0.1)
+            case model.RoomsScreen(entries=entries, selected=selected):
+                browsing = entries[selected] is model.Door.PRACTICE or (self.restless and chance < 0.1)
                 return Pressed(Key.DOWN if browsing else Key.PRESS)
-            case kinds.LobbyScreen(seats=(_,)) if chance < 0.15:
+            case model.LobbyScreen(seats=(_,)) if chance < 0.15:
                 return Held(Key.KEY3)  # Alone, so the others may be waiting elsewhere.
-            case kinds.LobbyScreen() if self.restless and chance > 0.9:
+            case model.LobbyScreen() if self.restless and chance > 0.9:
                 return Pressed(self._random.choice([Key.KEY1, Key.KEY3]))
-            case kinds.LobbyScreen(can_start=can_start) if not can_start or chance < 0.4:
+            case model.LobbyScreen(can_start=can_start) if not can_start or chance < 0.4:
                 return Pressed(Key.PRESS)
-            case kinds.ResultScreen():
+            case model.ResultScreen():
                 return Pressed(Key.KEY3 if chance < 0.2 else Key.PRESS)
         return None

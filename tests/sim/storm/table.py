@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 from random import Random
 
-from device.screens import kinds
+from device.screens import model
 from formats.errors import GazeError
 from formats.game import Colour
 from formats.pack import parse_pack
@@ -170,14 +170,14 @@ class _Table:
 
     def check_screen(self, unit, screen, room):
         if room is None:
-            assert isinstance(screen, kinds.RoomsScreen), f"{unit} is in no room, and shows {screen}"
+            assert isinstance(screen, model.RoomsScreen), f"{unit} is in no room, and shows {screen}"
         elif isinstance(room.phase, Lobby):
-            assert isinstance(screen, kinds.LobbyScreen), f"{unit} is in a lobby, and shows {screen}"
+            assert isinstance(screen, model.LobbyScreen), f"{unit} is in a lobby, and shows {screen}"
             seats = [(seat.unit, seat.ready, seat.online) for seat in screen.seats]
             assert seats == [(player.unit, player.ready, True) for player in room.players], screen
         else:
             assert isinstance(room.phase, Over), room
-            assert isinstance(screen, kinds.ResultScreen), f"{unit}'s game is over, and it shows {screen}"
+            assert isinstance(screen, model.ResultScreen), f"{unit}'s game is over, and it shows {screen}"
             game = (
                 self.hub.store.games.get(room.phase.game.id) or room.phase
             )  # A restore may have removed it.

@@ -7,8 +7,8 @@ import pytest
 
 from device.core import events
 from device.hardware import Key
-from device.screens import kinds
-from device.screens.render import read_aloud
+from device.screens import model
+from device.screens.lcd.render import read_aloud
 from device.words import load_words
 from studio.printing import Paper
 from studio.printing.assembly import draw_steps
@@ -59,19 +59,19 @@ def test_getting_ready_goes_as_the_sheet_says(rules):
     for player, label in ((red, ready), (blue, ready), (red, start)):
         assert f"OK key: {label}" in shown(player)
         player.press(OK)
-    assert isinstance(blue.sees, kinds.OfferScreen)
+    assert isinstance(blue.sees, model.OfferScreen)
 
 
 def test_in_a_hunt_each_key_does_what_the_sheet_says(rules):
     red, blue, yellow, green = Table().start(EASY, EASY, EASY, EASY)
     red.press(key_for("Swap", rules, red))
-    assert isinstance(red.sees, kinds.OfferScreen)
+    assert isinstance(red.sees, model.OfferScreen)
     blue.press(key_for("Photo", rules, blue))
     assert len(blue.asked(events.Judge)) == 1
     yellow.press(key_for("Big", rules, yellow))
     assert yellow.sees.enlarged
     green.hold(KEYS[re.search(r"(\w+) key:[^:]*Hold it to leave", rules)[1]])
-    assert green.sees.question is kinds.Question.LEAVE
+    assert green.sees.question is model.Question.LEAVE
 
 
 def test_the_last_step_of_assembly_names_an_entry_of_the_technicians_menu(pages):

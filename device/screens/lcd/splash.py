@@ -2,9 +2,9 @@
 
 from PIL.Image import Image
 
-from device.screens.icons import Icon
-from device.screens.paint import paint
-from device.screens.sheet import GOLD, SOFT, Box, Sheet
+from device.screens.lcd.icons import Icon
+from device.screens.lcd.paint import paint
+from device.screens.lcd.sheet import GOLD, SOFT, Box, Sheet
 from device.words import load_words
 
 

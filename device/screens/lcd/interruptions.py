@@ -1,8 +1,23 @@
 """The layouts that break in on the others: notices, questions, faults, and pairing."""
 
-from device.screens import parts
-from device.screens.icons import Icon
-from device.screens.kinds import (
+from device.screens.lcd import parts
+from device.screens.lcd.icons import Icon
+from device.screens.lcd.lettering import SMALLEST, line_height, wrap
+from device.screens.lcd.sheet import (
+    COOL,
+    GOLD,
+    KEY,
+    NIGHT,
+    PANEL,
+    SOFT,
+    WARM,
+    WHITE,
+    WHOLE,
+    Align,
+    Box,
+    Sheet,
+)
+from device.screens.model import (
     ConfirmScreen,
     FaultScreen,
     GoodbyeScreen,
@@ -16,8 +31,6 @@ from device.screens.kinds import (
     Question,
     StillPlayingScreen,
 )
-from device.screens.lettering import SMALLEST, line_height, wrap
-from device.screens.sheet import COOL, GOLD, KEY, NIGHT, PANEL, SOFT, WARM, WHITE, WHOLE, Align, Box, Sheet
 
 _NOTICE_ICONS = {
     Notice.TOO_LATE: Icon.CLOCK,

@@ -8,8 +8,8 @@ from PIL import Image
 
 from device import pinhole
 from device.hardware import Frame
-from device.screens.icons import panel_mask
-from device.screens.sheet import Live
+from device.screens.lcd.icons import panel_mask
+from device.screens.lcd.sheet import Live
 from formats.pack import Pack
 
 PAPER = (255, 255, 255)

@@ -1,18 +1,9 @@
 """The layouts before a game: rooms, how to play, and the lobby."""
 
-from device.screens import parts
-from device.screens.icons import Icon
-from device.screens.kinds import (
-    JOINING_STEPS,
-    LOW_BATTERY_PERCENT,
-    Door,
-    Lesson,
-    LobbyScreen,
-    RoomsScreen,
-    TeachingScreen,
-)
-from device.screens.lettering import width_of
-from device.screens.sheet import (
+from device.screens.lcd import parts
+from device.screens.lcd.icons import Icon
+from device.screens.lcd.lettering import width_of
+from device.screens.lcd.sheet import (
     GOLD,
     GREEN,
     KEY,
@@ -26,6 +17,15 @@ from device.screens.sheet import (
     Box,
     Rgb,
     Sheet,
+)
+from device.screens.model import (
+    JOINING_STEPS,
+    LOW_BATTERY_PERCENT,
+    Door,
+    Lesson,
+    LobbyScreen,
+    RoomsScreen,
+    TeachingScreen,
 )
 from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.messages import OpenRoom, Seat

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from PIL import Image, ImageColor
 
 from device.hardware import SCREEN_PX
-from device.screens.icons import Icon, icon_mask, panel_mask
-from device.screens.lettering import SMALLEST, line_height, line_mask, shorten, width_of, words_of, wrap
+from device.screens.lcd.icons import Icon, icon_mask, panel_mask
+from device.screens.lcd.lettering import SMALLEST, line_height, line_mask, shorten, width_of, words_of, wrap
 from device.words import Words
 from formats.pack import Pack
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from PIL import Image
 
 from device.hardware import SCREEN_PX, Frame
-from device.screens.icons import Icon, icon_mask
-from device.screens.pictures import corners, live_picture, picture_of
-from device.screens.sheet import NIGHT, PANEL, SOFT, WHOLE, Box, Ink, Live, Mark, Picture, Sheet
+from device.screens.lcd.icons import Icon, icon_mask
+from device.screens.lcd.pictures import corners, live_picture, picture_of
+from device.screens.lcd.sheet import NIGHT, PANEL, SOFT, WHOLE, Box, Ink, Live, Mark, Picture, Sheet
 from formats.pack import Pack
 
 _WAITING_ICON_PX = 40

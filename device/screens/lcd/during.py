@@ -1,8 +1,10 @@
 """The layouts of a game, apart from the viewfinder: the offer, waiting, a find, sudden death, the result."""
 
-from device.screens import parts
-from device.screens.icons import Icon
-from device.screens.kinds import (
+from device.screens.lcd import parts
+from device.screens.lcd.icons import Icon
+from device.screens.lcd.lettering import SMALLEST, shorten, width_of
+from device.screens.lcd.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, Sheet
+from device.screens.model import (
     FoundScreen,
     OfferScreen,
     ResultScreen,
@@ -10,8 +12,6 @@ from device.screens.kinds import (
     WaitingScreen,
     WatchingScreen,
 )
-from device.screens.lettering import SMALLEST, shorten, width_of
-from device.screens.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, Sheet
 from formats.messages import Choice
 
 _LARGE = Box(58, 44, 124, 124)

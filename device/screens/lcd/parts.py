@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from PIL import ImageColor
 
 from device.hardware import SCREEN_PX
-from device.screens.icons import Icon
-from device.screens.lettering import width_of
-from device.screens.sheet import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Align, Box, Rgb, Sheet
+from device.screens.lcd.icons import Icon
+from device.screens.lcd.lettering import width_of
+from device.screens.lcd.sheet import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Align, Box, Rgb, Sheet
 from formats.game import COLOUR_HEX, FINDS_TO_END, Colour, Difficulty
 from formats.messages import Choice, Seat
 

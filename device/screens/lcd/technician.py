@@ -1,9 +1,25 @@
 """The layouts of the technician's menu."""
 
 from device.hardware import Key
-from device.screens import parts
-from device.screens.icons import Icon
-from device.screens.kinds import (
+from device.screens.lcd import parts
+from device.screens.lcd.icons import Icon
+from device.screens.lcd.lettering import SMALLEST, line_height, shorten, width_of
+from device.screens.lcd.sheet import (
+    GOLD,
+    GREEN,
+    KEY,
+    NIGHT,
+    PANEL,
+    SOFT,
+    WARM,
+    WHITE,
+    WHOLE,
+    Align,
+    Box,
+    Sheet,
+)
+from device.screens.lcd.viewfinder import LIVE
+from device.screens.model import (
     CameraTestScreen,
     DisplayTestScreen,
     KeyTestScreen,
@@ -12,9 +28,6 @@ from device.screens.kinds import (
     PinScreen,
     ReportScreen,
 )
-from device.screens.lettering import SMALLEST, line_height, shorten, width_of
-from device.screens.sheet import GOLD, GREEN, KEY, NIGHT, PANEL, SOFT, WARM, WHITE, WHOLE, Align, Box, Sheet
-from device.screens.viewfinder import LIVE
 
 _BLACK = (0, 0, 0)
 _BARS = (("red", (255, 0, 0), _BLACK), ("green", (0, 255, 0), _BLACK), ("blue", (0, 0, 255), WHITE))

@@ -13,7 +13,7 @@ from random import Random
 
 from device.core.context import BOTTOM, OK, TOP
 from device.hardware import Key
-from device.runtime.frames import FRAMES_KEPT
+from device.runtime.camera_feed import FRAMES_KEPT
 from device.screens import model
 from device.screens.model import Screen, SearchScreen, Shutter
 from formats.game import Difficulty

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from device.capture import webcam
 from device.core import Profile
-from device.runtime.library import Library, PackServer
+from device.runtime.pack_cache import PackCache, PackServer
 from formats.errors import GazeError
 from formats.game import Colour
 from formats.messages import InRoom
@@ -106,9 +106,11 @@ def game_table(
             rate = FRAMES_PER_S if place < people else WATCHED_BOT_FRAMES_PER_S
             stance = Stance(scene, overview(scene, bearing_deg=-80 + 360 * place / company.size))
             camera = RenderedCamera(renderer, stance, rate if watched else UNWATCHED_FRAMES_PER_S)
-            library = Library(data / who.id, PackServer(LOOPBACK, hub.console_port, who.id, who.password))
+            pack_cache = PackCache(
+                data / who.id, PackServer(LOOPBACK, hub.console_port, who.id, who.password)
+            )
             profile = Profile(unit=who.id, pack=pack.hash, name=who.name, colour=who.colour)
-            unit = opened.enter_context(VirtualUnit(profile, camera, library, broker, _own(random)))
+            unit = opened.enter_context(VirtualUnit(profile, camera, pack_cache, broker, _own(random)))
             unit.wait_until_up(BROKER_WAIT_S)  # One at a time, for the embedded broker's sake.
             table.units.append(unit)
             if place >= people:
@@ -121,10 +123,10 @@ def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
     """One unit on a webcam, for a printed board."""
     pack = read_pack(board, scene=False)
     with ExitStack() as opened:
-        library = Library(_scratch_folder(opened))
-        library.pack_store.add(board.read_bytes(), source=str(board))
+        pack_cache = PackCache(_scratch_folder(opened))
+        pack_cache.pack_store.add(board.read_bytes(), source=str(board))
         profile = Profile(unit=None, pack=pack.hash, name="Practice", practice_only=True)
-        unit = VirtualUnit(profile, MirroredCamera(webcam(camera)), library, None, random)
+        unit = VirtualUnit(profile, MirroredCamera(webcam(camera)), pack_cache, None, random)
         yield Table([opened.enter_context(unit)])
 
 

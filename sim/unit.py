@@ -5,8 +5,8 @@ from random import Random
 from typing import Self
 
 from device.core import Profile, last_will, subscriptions
-from device.runtime.library import Library
 from device.runtime.loop import Hardware, UnitLoop
+from device.runtime.pack_cache import PackCache
 from device.screens.model import Screen
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
@@ -20,7 +20,7 @@ class VirtualUnit:
         self,
         profile: Profile,
         camera: RenderedCamera | MirroredCamera,
-        library: Library,
+        pack_cache: PackCache,
         broker: Broker | None,
         random: Random,
     ) -> None:
@@ -29,7 +29,7 @@ class VirtualUnit:
         self.display = MemoryDisplay()
         self.buttons = VirtualButtons()
         self.failure: Exception | None = None
-        self._library, self._broker, self._random = library, broker, random
+        self._pack_cache, self._broker, self._random = pack_cache, broker, random
         self._closing = False
         self._thread = threading.Thread(target=self._run, name=profile.name, daemon=True)
         self._boot()
@@ -56,7 +56,7 @@ class VirtualUnit:
         unit, broker = self.profile.unit, self._broker
         self._link = MqttLink(broker, unit, subscriptions(unit), last_will(unit)) if unit and broker else None
         hardware = Hardware(self.camera, self.display, self.buttons, VirtualMachine(self._switch_off))
-        self.loop = UnitLoop(self.profile, hardware, self._library, self._link, random=self._random)
+        self.loop = UnitLoop(self.profile, hardware, self._pack_cache, self._link, random=self._random)
 
     def _switch_off(self) -> None:
         self.loop.stop()

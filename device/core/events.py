@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from device.ble import PairingEvent
 from device.faults import Code
 from device.hardware import Held, Pressed
-from device.infer.verdict import Hint, Verdict
+from device.verdict import Hint, Verdict
 from formats.game import Strictness
 from formats.link import LinkEvent, Publish
 from formats.pack import Pack

@@ -15,9 +15,9 @@ from device.core.uplink import News, Uplink
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
 from device.faults import Code
 from device.hardware import Key
-from device.infer.verdict import Verdict
 from device.screens import model
 from device.screens.model import Door, Notice, Screen
+from device.verdict import Verdict
 from formats import messages
 from formats.messages import (
     Action,

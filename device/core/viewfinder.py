@@ -6,8 +6,8 @@ A game, practice and the technician's check of the board all hunt the same way.
 from device.core.context import BOTTOM, LONG_AGO, OK, Context
 from device.core.events import AskHint, Event, Hinted, Judge, Judged, Prepare
 from device.hardware import Key
-from device.infer.verdict import Hint, Verdict
 from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.verdict import Hint, Verdict
 from formats.game import Strictness
 from formats.messages import Choice
 

@@ -11,6 +11,6 @@ docs/matcher.md has the reasons and the figures.
 
 from device.infer.matcher import Matcher
 from device.infer.quality import sharpest
-from device.infer.verdict import Hint, Step, Verdict
+from device.verdict import Hint, Step, Verdict
 
 __all__ = ["Hint", "Matcher", "Step", "Verdict", "sharpest"]

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from device.infer.evidence import Evidence
 from device.infer.locate import Sighting
 from device.infer.orbit import Orbit
-from device.infer.verdict import Hint, Step, Verdict
+from device.verdict import Hint, Step, Verdict
 from formats.game import Miss, Strictness
 
 # Normal lies midway between the 4 degrees that must pass and the 10 that must not.

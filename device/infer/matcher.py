@@ -12,7 +12,7 @@ from device.infer.judgement import advise, decide
 from device.infer.network import Describer, Network
 from device.infer.quality import photo_fault
 from device.infer.reference import Reference, ReferenceCache, derive_reference, read_viewpoint
-from device.infer.verdict import Hint, Verdict
+from device.verdict import Hint, Verdict
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import MAX_TARGETS, Pack

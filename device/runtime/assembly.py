@@ -16,9 +16,9 @@ from device.drivers.pins import PinFactory
 from device.faults import Fault
 from device.hardware import Display, Held, Pressed
 from device.runtime.bluetooth import Bluetooth
-from device.runtime.keeper import SettingsKeeper
-from device.runtime.library import Library, PackServer
 from device.runtime.loop import Hardware, UnitLoop
+from device.runtime.pack_cache import PackCache, PackServer
+from device.runtime.settings import StoredSettings
 from formats.settings import CameraSettings, KeyPins, UnitSettings
 from system.mqtt import Broker, MqttLink
 from system.watchdog import Watchdog
@@ -27,23 +27,25 @@ log = logging.getLogger(__name__)
 
 
 def assemble(
-    settings: UnitSettings | None, fault: Fault | None, hardware: Hardware, keeper: SettingsKeeper, data: Path
+    settings: UnitSettings | None, fault: Fault | None, hardware: Hardware, stored: StoredSettings, data: Path
 ) -> UnitLoop:
     """With a `fault`, the unit shows that and joins nothing. With no `settings`, it waits to be paired."""
     cv2.setNumThreads(1)  # On frames this small, more threads cost memory and gain nothing.
     link, pairer = None, None
     if settings is None or fault is not None:
-        library = Library(data)
-        profile = Profile(unit=None, pack=library.last_used(), fault=fault)
-        pairer = Pairer(keeper.store.pair) if fault is None else None
+        pack_cache = PackCache(data)
+        profile = Profile(unit=None, pack=pack_cache.last_used(), fault=fault)
+        pairer = Pairer(stored.store.pair) if fault is None else None
     else:
         unit, network = settings.unit, settings.network
-        library = Library(data, PackServer(network.hub_host, network.console_port, unit.id, unit.password))
+        pack_cache = PackCache(
+            data, PackServer(network.hub_host, network.console_port, unit.id, unit.password)
+        )
         broker = Broker(network.broker_host or network.hub_host, network.broker_port, unit.id, unit.password)
         link = MqttLink(broker, unit.id, subscriptions(unit.id), last_will(unit.id))
         profile = Profile(
             unit=unit.id,
-            pack=library.last_used(),
+            pack=pack_cache.last_used(),
             name=unit.name,
             colour=unit.colour,
             pin=settings.pin,
@@ -53,12 +55,12 @@ def assemble(
     return UnitLoop(
         profile,
         hardware,
-        library,
+        pack_cache,
         link,
-        keeper=keeper,
+        stored=stored,
         bluetooth=Bluetooth(pairer),
         watchdog=Watchdog(),
-        language=spoken.language if (spoken := settings or keeper.card()) else "en",
+        language=spoken.language if (spoken := settings or stored.card()) else "en",
     )
 
 

@@ -21,8 +21,8 @@ from device.core.events import AskHint, Event, Judge, MeasureFocus, MeasureSpeed
 from device.faults import Code, Fault
 from device.hardware import Frame
 from device.infer import Matcher, sharpest
-from device.runtime.frames import CameraFeed
-from device.runtime.library import Library
+from device.runtime.camera_feed import CameraFeed
+from device.runtime.pack_cache import PackCache
 from formats.pack import Pack
 
 log = logging.getLogger(__name__)
@@ -36,9 +36,9 @@ Job = OpenPack | Prepare | Judge | AskHint | MeasureFocus | MeasureSpeed
 
 
 class JudgeThread:
-    def __init__(self, feed: CameraFeed, library: Library, deliver: Callable[[Event], None]) -> None:
+    def __init__(self, feed: CameraFeed, pack_cache: PackCache, deliver: Callable[[Event], None]) -> None:
         self._feed = feed
-        self._library = library
+        self._pack_cache = pack_cache
         self._deliver = deliver
         self._changed = threading.Condition()
         self._jobs: deque[tuple[Job, float]] = deque()
@@ -131,8 +131,8 @@ class JudgeThread:
 
         if self._opened is None or self._opened[0].hash != pack_hash:
             self._opened = None  # Two packs need not be in memory at once.
-            pack = self._library.open(pack_hash, report)
-            self._opened = pack, Matcher(pack, cache=self._library.features(pack_hash))
+            pack = self._pack_cache.open(pack_hash, report)
+            self._opened = pack, Matcher(pack, cache=self._pack_cache.features(pack_hash))
         return self._opened[0]
 
     def _failed(self, job: Job, error: Exception) -> Event | None:

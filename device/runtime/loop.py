@@ -18,9 +18,9 @@ from device.core.events import Effect, Event, Faulted, Tick, Vitals
 from device.faults import Code, Fault
 from device.hardware import Buttons, Camera, Display, Frame, Machine
 from device.runtime.bluetooth import Bluetooth
-from device.runtime.frames import CameraFeed, Demand
+from device.runtime.camera_feed import CameraFeed, Demand
 from device.runtime.judge import JudgeThread
-from device.runtime.library import Library
+from device.runtime.pack_cache import PackCache
 from device.screens.lcd.render import read_aloud, render
 from device.screens.model import Screen, SplashScreen, shows_camera
 from formats.errors import GazeError
@@ -45,7 +45,7 @@ class Hardware:
     board: Machine
 
 
-class Keeper(Protocol):
+class SettingsSaver(Protocol):
     """Stores what a technician changes. Either call may raise `GazeError`."""
 
     def keep_rotation(self, degrees: int) -> None: ...
@@ -63,10 +63,10 @@ class UnitLoop:
         self,
         profile: Profile,
         hardware: Hardware,
-        library: Library,
+        pack_cache: PackCache,
         link: Link | None = None,
         *,
-        keeper: Keeper | None = None,
+        stored: SettingsSaver | None = None,
         bluetooth: Bluetooth | None = None,
         watchdog: Watchdog | None = None,
         language: str = "en",
@@ -75,14 +75,14 @@ class UnitLoop:
         self._profile = profile
         self._hardware = hardware
         self._link = link
-        self._keeper = keeper
+        self._stored = stored
         self._bluetooth = bluetooth
         self._watchdog = watchdog
         self._language = language
         self._random = random or SystemRandom()
         self._queue: SimpleQueue[Event] = SimpleQueue()
         self._feed = CameraFeed(hardware.camera, self._queue.put)
-        self._judge = JudgeThread(self._feed, library, self._queue.put)
+        self._judge = JudgeThread(self._feed, pack_cache, self._queue.put)
         self._unit = Unit(profile, self._random, time.monotonic())
         self._pack: Pack | None = None
         self._link_state: Up | Down = Down()
@@ -181,17 +181,17 @@ class UnitLoop:
                     self._link.publish(effect)
             case events.TurnCamera(degrees, keep):
                 self._feed.turn(degrees)
-                if keep and self._keeper is not None:
-                    self._keeper.keep_rotation(degrees)
+                if keep and self._stored is not None:
+                    self._stored.keep_rotation(degrees)
             case events.AnswerPairing() | events.CheckBluetooth():
                 if self._bluetooth is None:
                     self._queue.put(events.BluetoothTested("this unit has none"))
                 else:
                     self._bluetooth.ask(effect)
             case events.ForgetHub():
-                if self._keeper is None:
+                if self._stored is None:
                     raise Fault(Code.CANNOT_STORE, "this unit keeps no settings")
-                self._keeper.forget_hub()
+                self._stored.forget_hub()
                 self.settings_changed = self._stopping = True
             case events.Reload():
                 self.settings_changed = self._stopping = True

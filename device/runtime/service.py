@@ -26,9 +26,9 @@ class UnitService:
 
     def __init__(self, card_file: Path, data: Path, hardware: "Hardware | None" = None) -> None:
         require_supported_cpu()
-        from device.runtime.keeper import SettingsKeeper
+        from device.runtime.settings import StoredSettings
 
-        self._keeper = SettingsKeeper(card_file, data)
+        self._stored = StoredSettings(card_file, data)
         self._data = data
         self._hardware = hardware
         self._stopping = False
@@ -51,10 +51,10 @@ class UnitService:
     def _run_once(self) -> bool:
         settings, fault = self._load()
         with ExitStack() as opened:
-            hardware, no_keys = self._open(settings or self._keeper.card(), opened)
+            hardware, no_keys = self._open(settings or self._stored.card(), opened)
             from device.runtime.assembly import assemble
 
-            self.loop = loop = assemble(settings, fault or no_keys, hardware, self._keeper, self._data)
+            self.loop = loop = assemble(settings, fault or no_keys, hardware, self._stored, self._data)
             if not self._stopping:
                 loop.run()
         return loop.settings_changed
@@ -63,7 +63,7 @@ class UnitService:
         from formats.settings.file import SettingsError
 
         try:
-            return self._keeper.load(), None
+            return self._stored.load(), None
         except SettingsError as error:
             log.error("%s", fault := Fault(Code.BAD_SETTINGS, str(error)))
             return None, fault

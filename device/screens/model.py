@@ -10,7 +10,7 @@ from enum import StrEnum
 from device.ble import Setback
 from device.faults import Code
 from device.hardware import Key
-from device.infer.verdict import Step
+from device.verdict import Step
 from formats.game import Colour, Miss
 from formats.messages import Choice, OpenRoom, Seat
 

@@ -1,10 +1,10 @@
 """The layout of the viewfinder. Scores, hints and the thumbnail all keep out of the aiming frame."""
 
-from device.infer.verdict import Step
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.sheet import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Align, Box, Sheet
 from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.verdict import Step
 from formats.game import MAX_PLAYERS, Miss
 
 LIVE = Box(0, parts.BAR, 240, 176)

@@ -9,8 +9,8 @@ import numpy as np
 
 from device.core import Profile
 from device.hardware import Frame, Held, Key, Pressed
-from device.runtime.library import Library
 from device.runtime.loop import Hardware, UnitLoop
+from device.runtime.pack_cache import PackCache
 from device.screens import model
 from formats.game import Colour
 from formats.pack import DEFAULT_PACK, read_pack
@@ -114,7 +114,7 @@ class Rig:
 
     def with_loop(self, data, link=None, profile=None, **options):
         profile = Profile(**{"unit": None, "pack": default_pack().hash} | (profile or {}))
-        return self.running(UnitLoop(profile, self.hardware, Library(data), link, **options))
+        return self.running(UnitLoop(profile, self.hardware, PackCache(data), link, **options))
 
     def running(self, runner):
         self.runner = runner

@@ -16,8 +16,8 @@ from device.faults import Code
 from device.hardware import Key
 from device.runtime import assembly
 from device.runtime.bluetooth import Bluetooth
-from device.runtime.keeper import SettingsKeeper
 from device.runtime.service import UnitService
+from device.runtime.settings import StoredSettings
 from device.screens import model
 from device.screens.lcd.splash import splash_image
 from device.screens.model import FaultScreen, HubLostScreen, PairMeScreen, RoomsScreen, Task
@@ -107,7 +107,7 @@ def test_a_blank_card_is_paired_and_goes_on_with_its_new_settings(tmp_path, air)
             assert air.scanning == set()
     finally:
         window.shutdown()
-    assert SettingsKeeper(tmp_path / "gaze.toml", tmp_path / "unit").load() == issued
+    assert StoredSettings(tmp_path / "gaze.toml", tmp_path / "unit").load() == issued
 
 
 def test_forgetting_the_hub_leads_to_pair_me(tmp_path, air):
@@ -122,9 +122,9 @@ def test_forgetting_the_hub_leads_to_pair_me(tmp_path, air):
 
 
 def test_a_unit_that_has_forgotten_its_hub_is_still_built_as_its_card_says(tmp_path):
-    keeper = SettingsKeeper(card(tmp_path, 1, camera=CameraSettings(rotation=180)), tmp_path)
-    keeper.forget_hub()
-    assert (keeper.load(), keeper.card().camera.rotation) == (None, 180)
+    stored = StoredSettings(card(tmp_path, 1, camera=CameraSettings(rotation=180)), tmp_path)
+    stored.forget_hub()
+    assert (stored.load(), stored.card().camera.rotation) == (None, 180)
 
 
 def test_the_bluetooth_test_takes_its_turn_and_pairing_goes_on(tmp_path, air):
@@ -137,7 +137,7 @@ def test_the_bluetooth_test_takes_its_turn_and_pairing_goes_on(tmp_path, air):
 
 def test_a_saved_rotation_lasts_until_the_card_says_otherwise(tmp_path):
     def rotation():
-        return SettingsKeeper(tmp_path / "gaze.toml", tmp_path / "unit").load().camera.rotation
+        return StoredSettings(tmp_path / "gaze.toml", tmp_path / "unit").load().camera.rotation
 
     card(tmp_path, free_port())
     with unit(tmp_path) as rig:
@@ -162,7 +162,7 @@ def test_a_saved_rotation_lasts_until_the_card_says_otherwise(tmp_path):
 )
 def test_a_stored_rotation_is_read_or_else_ignored(tmp_path, record, rotation):
     (tmp_path / "camera.json").write_bytes(record)
-    assert SettingsKeeper(card(tmp_path, 1), tmp_path).load().camera.rotation == rotation
+    assert StoredSettings(card(tmp_path, 1), tmp_path).load().camera.rotation == rotation
 
 
 def test_without_a_pis_hardware_the_command_fails_in_one_line_and_fakes_nothing(tmp_path):
@@ -210,4 +210,4 @@ def test_a_unit_that_finds_the_whole_board_stays_small_and_loads_no_web_server()
 
 def test_a_rotation_kept_in_format_1_still_holds(tmp_path):
     (tmp_path / "camera.json").write_bytes((Path(__file__).parent / "samples/camera-1.json").read_bytes())
-    assert SettingsKeeper(card(tmp_path, free_port()), tmp_path).load().camera.rotation == 270
+    assert StoredSettings(card(tmp_path, free_port()), tmp_path).load().camera.rotation == 270

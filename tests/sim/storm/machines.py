@@ -5,7 +5,7 @@ from random import Random
 from device.core import events, uplink
 from device.core.context import Profile
 from device.core.unit import Unit
-from device.infer.verdict import Verdict
+from device.verdict import Verdict
 from formats.game import Miss
 from formats.link import Publish
 from hub import core

@@ -33,7 +33,7 @@ class PackServer:
     password: str = field(repr=False)
 
 
-class Library:
+class PackCache:
     """Everything that it keeps in `data` can be fetched or worked out again."""
 
     def __init__(self, data: Path, server: PackServer | None = None) -> None:

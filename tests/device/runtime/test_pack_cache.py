@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from device.faults import Code, Fault
-from device.runtime import library
-from device.runtime.library import Library, PackServer
+from device.runtime import pack_cache
+from device.runtime.pack_cache import PackCache, PackServer
 from formats.pack import MAX_PACK_BYTES, parse_pack
 from system.pack_store import default_pack_hash
 from tests.support.packs import small_pack
@@ -48,7 +48,7 @@ def console():
 
 @pytest.fixture
 def packs(tmp_path, console):
-    return Library(tmp_path, PackServer("127.0.0.1", console.server_port, "red", "pässword"))
+    return PackCache(tmp_path, PackServer("127.0.0.1", console.server_port, "red", "pässword"))
 
 
 def refusal(packs):
@@ -58,7 +58,7 @@ def refusal(packs):
 
 
 def test_a_pack_is_fetched_once_by_hash_with_the_credential_and_progress(packs, console, monkeypatch):
-    monkeypatch.setattr(library, "_CHUNK_BYTES", len(DATA) // 4 + 1)
+    monkeypatch.setattr(pack_cache, "_CHUNK_BYTES", len(DATA) // 4 + 1)
     progress = []
     assert [packs.open(HASH, progress.append).hash for _ in range(2)] == [HASH, HASH]
     assert console.asked == [
@@ -87,7 +87,8 @@ def test_a_bad_answer_is_a_fault_and_leaves_nothing(packs, console, tmp_path, an
 
 def test_a_hub_that_does_not_answer_is_a_fault(tmp_path):
     assert (
-        refusal(Library(tmp_path, PackServer("127.0.0.1", free_port(), "red", "x"))) is Code.PACK_UNAVAILABLE
+        refusal(PackCache(tmp_path, PackServer("127.0.0.1", free_port(), "red", "x")))
+        is Code.PACK_UNAVAILABLE
     )
 
 
@@ -106,11 +107,11 @@ def test_a_pack_damaged_on_the_card_is_fetched_again(packs, console):
 def test_the_last_few_packs_are_kept_and_the_latest_is_for_practice(packs, console, tmp_path):
     assert packs.last_used() == default_pack_hash()
     hashes = []
-    for number in range(library.PACKS_KEPT + 1):
+    for number in range(pack_cache.PACKS_KEPT + 1):
         console.body = small_pack(name=f"Board {number}")
         hashes.append(packs.open(parse_pack(console.body).hash, lambda _: None).hash)
         packs.features(hashes[-1]).mkdir(parents=True)
-    assert Library(tmp_path).last_used() == hashes[-1]
+    assert PackCache(tmp_path).last_used() == hashes[-1]
     assert (
         set(packs.pack_store.hashes()[1:])
         == {path.name for path in tmp_path.glob("features/*")}
@@ -122,4 +123,4 @@ def test_the_last_few_packs_are_kept_and_the_latest_is_for_practice(packs, conso
 def test_a_damaged_list_of_packs_costs_nothing(tmp_path, text):
     (tmp_path / "packs").mkdir()
     (tmp_path / "packs/recent.txt").write_bytes(text)
-    assert Library(tmp_path).last_used() == default_pack_hash()
+    assert PackCache(tmp_path).last_used() == default_pack_hash()

@@ -25,7 +25,7 @@ class _Turned(msgspec.Struct, frozen=True):
     rotation: Rotation
 
 
-class SettingsKeeper:
+class StoredSettings:
     def __init__(self, card_file: Path, data: Path) -> None:
         self.store = UnitStore(card_file, data)
         self._card_file = card_file

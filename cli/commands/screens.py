@@ -14,8 +14,8 @@ def add(commands: Commands) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    from device.screens.gallery import write_gallery
     from formats.pack import DEFAULT_PACK, read_pack
+    from sim.gallery.sheets import write_gallery
 
     pack = read_pack(arguments.board or DEFAULT_PACK, scene=False)
     cut = write_gallery(arguments.out, pack, arguments.language)

@@ -20,7 +20,7 @@ def add(benchmarks: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from hub.bench.report import describe, measure
+    from sim.hub_bench.report import describe, measure
 
     if sys.stderr.isatty():
         print(f"Measuring for about {3 * arguments.seconds} s...", file=sys.stderr)

@@ -15,8 +15,6 @@ from device.ble import Setback
 from device.faults import Code
 from device.infer import Step
 from device.screens import model
-from device.screens.examples import WIDEST_NAME, examples
-from device.screens.gallery import example_frame
 from device.screens.lcd import parts
 from device.screens.lcd.icons import icon_mask
 from device.screens.lcd.lettering import font, line_mask
@@ -26,6 +24,8 @@ from device.screens.lcd.sheet import WHOLE, Box, Sheet
 from device.words import Words, load_words
 from formats.game import Colour, Miss
 from formats.pack import DEFAULT_PACK, read_pack
+from sim.gallery.examples import WIDEST_NAME, examples
+from sim.gallery.sheets import example_frame
 
 PACK = read_pack(DEFAULT_PACK, scene=False)
 GALLERY = {name: screen for group in examples(PACK).values() for name, screen in group.items()}

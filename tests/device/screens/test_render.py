@@ -12,13 +12,13 @@ from device import words
 from device.faults import Code
 from device.hardware import Frame
 from device.screens import model
-from device.screens.examples import examples
 from device.screens.lcd.pictures import tile
 from device.screens.lcd.render import lay_out, read_aloud, render
 from device.screens.lcd.sheet import RED
 from formats.game import Colour, Difficulty, Miss
 from formats.messages import Choice, Seat
 from formats.pack import parse_pack
+from sim.gallery.examples import examples
 from tests.support.packs import small_pack
 
 PACK = parse_pack(small_pack())

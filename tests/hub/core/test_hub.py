@@ -8,10 +8,10 @@ from formats import messages as m
 from formats.link import Down, Received, Up
 from formats.messages import Outcome
 from formats.topics import HUB_PRESENCE, Channel, unit_topic
-from hub.bench import growth
 from hub.core.contact import BURST, Dropped
 from hub.core.hub import CUT_OFF_PATIENCE_S, Tick
 from hub.core.store import MemoryStore
+from sim.hub_bench import growth
 from tests.hub.table import EASY, HARD, Table, board
 
 RED_COMMANDS = unit_topic("red", Channel.COMMAND)

@@ -15,10 +15,10 @@ from typing import Any
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
 from formats.pack import DEFAULT_PACK, read_pack
-from hub.bench import growth
-from hub.bench.crowd import Crowd, Tally
-from hub.bench.stand import set_up
 from hub.rules.state import Board
+from sim.hub_bench import growth
+from sim.hub_bench.crowd import Crowd, Tally
+from sim.hub_bench.stand import set_up
 
 SD_CARD_DELAY_S = 0.005
 FLOOD_PER_S = 2000

@@ -8,13 +8,13 @@ from PIL import Image, ImageDraw
 
 from device.hardware import SCREEN_PX, Frame
 from device.screens import model
-from device.screens.examples import examples
 from device.screens.lcd.lettering import font
 from device.screens.lcd.render import lay_out, render
 from device.screens.model import Screen
 from device.words import FOLDER, files_of
 from formats.errors import GazeError
 from formats.pack import Pack
+from sim.gallery.examples import examples
 
 OVERVIEW = (
     *("rooms-open", "teaching-joining", "teaching-goal", "lobby"),

@@ -13,12 +13,12 @@ from formats.game import MAX_PLAYERS
 from formats.link import Publish, Received, Up
 from formats.messages import Command, View, decode, encode, new_token
 from formats.topics import Channel, parse_unit_topic, unit_topic
-from hub.bench.player import credentials, next_action
 from hub.core.hub import Hub, Tick
 from hub.core.roster import Roster
 from hub.core.store import Batch, Store
 from hub.rules.state import Board
 from hub.storage.database import Database
+from sim.hub_bench.player import credentials, next_action
 
 STORED_GAMES = 10_000
 

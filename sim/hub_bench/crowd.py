@@ -29,8 +29,8 @@ from formats.messages import (
 )
 from formats.settings import Credential, HubSettings
 from formats.topics import HUB_PRESENCE, Channel, unit_topic
-from hub.bench.player import next_action
-from hub.bench.stand import ECHO_TOPIC
+from sim.hub_bench.player import next_action
+from sim.hub_bench.stand import ECHO_TOPIC
 
 COMMAND_EVERY_S = 1.0
 ECHO_EVERY_S = 0.02

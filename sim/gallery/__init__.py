@@ -1,0 +1,1 @@
+"""`gaze screens`: every screen of a unit, drawn on a workstation."""

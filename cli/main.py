@@ -32,6 +32,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except GazeError as error:
         print(f"gaze: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 1
+    except ModuleNotFoundError as error:
+        print(f"gaze: This needs {error.name}, which is not here. Run it on a workstation.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

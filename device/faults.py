@@ -1,6 +1,6 @@
 """What can go wrong with a unit, each with a code that a technician can look up in docs/hardware.md.
 
-This module loads no native library, since the board is checked before any of them may be.
+This module loads no native library, since the processor is checked before any of them may be.
 """
 
 from enum import StrEnum

@@ -9,6 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
+from device import pinhole
+from formats.image import open_image
+from formats.pack import Pack
+
 SCREEN_PX = 240
 
 
@@ -18,6 +22,13 @@ class Frame:
 
     pixels: NDArray[np.uint8]
     hfov_deg: float | None
+
+
+def reference_frame(pack: Pack, target_id: str) -> Frame:
+    """A target's reference photo, as if a camera had just taken it."""
+    photo = open_image(pack.reference(target_id))
+    pixels = np.frombuffer(photo.convert("RGB").tobytes("raw", "BGR"), np.uint8).reshape(photo.height, -1, 3)
+    return Frame(pixels, pinhole.span_deg(photo.width, pack.targets[target_id].camera.fx))
 
 
 class Camera(Protocol):

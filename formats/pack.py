@@ -21,6 +21,7 @@ from PIL import Image
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Difficulty
+from formats.versioned import NewerFormat, decode_versioned
 
 __all__ = [
     "DEFAULT_PACK",
@@ -55,7 +56,7 @@ _Position = Annotated[float, Meta(ge=0, le=MAX_IMAGE_SIDE_PX)]
 _Extent = Annotated[float, Meta(ge=1, le=MAX_IMAGE_SIDE_PX)]
 _MEMBER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}(/[A-Za-z0-9][A-Za-z0-9_.-]{0,99}){0,3}")
 # What zipfile and its decompressors raise for a damaged, encrypted or exotic archive.
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
 class PackError(GazeError):
@@ -90,10 +91,6 @@ class Target(Struct, frozen=True):
     reference: str
     camera: Intrinsics
     region: Region
-
-
-class _Version(Struct):
-    format: Annotated[int, Meta(ge=1)]
 
 
 class _Manifest(Struct):
@@ -171,7 +168,7 @@ def _open(file: IO[bytes], source: str, scene: bool) -> Pack:
             return _unpack(archive, scene)
     except PackError as error:
         raise PackError(f"{source} is not a usable pack: {error}.") from None
-    except _ZIP_FAULTS as error:
+    except ZIP_FAULTS as error:
         raise PackError(f"{source} is not a usable pack: it is damaged, or not a ZIP file.") from error
 
 
@@ -231,11 +228,10 @@ def _extract(archive: zipfile.ZipFile, member: str) -> bytes:
 
 def _decode_manifest(text: bytes) -> _Manifest:
     try:
-        version = msgspec.json.decode(text, type=_Version).format
-        if version > FORMAT:
-            raise PackError(f"it has format {version} and this Gaze reads up to {FORMAT}, so update Gaze")
-        return msgspec.json.decode(text, type=_Manifest)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        return decode_versioned(text, _Manifest, FORMAT)
+    except NewerFormat as error:
+        raise PackError(f"it {error}, so update Gaze") from None
+    except ValueError as error:
         raise PackError(f"its {MANIFEST} is wrong: {error}") from error
 
 

@@ -9,8 +9,7 @@ from collections.abc import AsyncIterator
 import amqtt.broker
 
 from system.mqtt import Broker
-
-LOOPBACK = "127.0.0.1"
+from web.server import LOOPBACK
 
 _CONFIG = {
     "listeners": {"default": {"type": "external"}},  # We listen ourselves, to be given a free port.

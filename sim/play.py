@@ -15,10 +15,11 @@ from formats.errors import GazeError
 from formats.messages import InRoom
 from hub.core.history import GameRecord
 from sim import report
-from sim.background import in_background
 from sim.pace import at_leisure, in_turns
-from sim.page.server import listen, serve_page
+from sim.page.server import serve_page
 from sim.table import Table
+from web.background import in_background
+from web.server import LOOPBACK, listen
 
 POLL_S = 0.25
 RESULT_SHOWN_S = 4.0
@@ -45,7 +46,12 @@ def _play_out(table: Table) -> GameRecord:
 
 def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: bool, browser: bool) -> None:
     """Until Ctrl-C or, with `as_json`, until the first game ends."""
-    with _as_a_command(logging.WARNING), listen(port) as listener, laid as table, ExitStack() as opened:
+    with (
+        _as_a_command(logging.WARNING),
+        listen(LOOPBACK, port) as listener,
+        laid as table,
+        ExitStack() as opened,
+    ):
         address = opened.enter_context(in_background(serve_page(listener, table)))
         for bot in table.bots.values():
             opened.enter_context(at_leisure(bot.play()))

@@ -19,14 +19,15 @@ from formats.pack import PackError, read_pack
 from formats.settings import Credential, HubSettings, Network
 from hub.core.history import GameRecord
 from hub.runtime.service import HubService
-from sim.background import in_background
 from sim.bot import Bot, Company
-from sim.broker import LOOPBACK, embedded_broker
+from sim.broker import embedded_broker
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.stance import Stance, overview
 from sim.unit import VirtualUnit
 from studio.scene import Renderer, Scene
 from system.mqtt import Broker
+from web.background import in_background
+from web.server import LOOPBACK
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ def default_pack_hash() -> str:
 
 
 class PackStore:
-    """The shipped default pack is on every shelf without being copied there."""
+    """The shipped default pack is in every store without being copied there."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

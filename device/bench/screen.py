@@ -16,6 +16,7 @@ from device.bench.baseline import OrbBaseline
 from device.bench.clock import now_ms
 from device.bench.samples import turned_references
 from device.drivers.display import to_rgb565
+from device.hardware import reference_frame
 from device.infer import Step
 from device.screens.lcd.render import render
 from device.screens.model import WARMTH_STEPS, SearchScreen, Trend, Warmth
@@ -58,8 +59,7 @@ def measure(pack: Pack, seconds: int) -> ScreenTimes:
     orb_ms = []
     render(next(screens), pack)  # Loading the font and the picture is not a frame's work.
     for sample in turned_references(pack, seconds):
-        reference = cv2.imdecode(np.frombuffer(pack.reference(sample.target_id), np.uint8), cv2.IMREAD_COLOR)
-        orb = OrbBaseline(np.asarray(reference, np.uint8))
+        orb = OrbBaseline(reference_frame(pack, sample.target_id).pixels)
         began_ms = now_ms()
         orb.match(sample.frame.pixels)
         orb_ms.append(now_ms() - began_ms)

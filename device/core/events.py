@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from device.ble import PairingEvent
+from device.ble.events import PairingEvent
 from device.faults import Code
 from device.hardware import Held, Pressed
 from device.verdict import Hint, Verdict
@@ -118,7 +118,7 @@ Event = (
 
 @dataclass(frozen=True, slots=True)
 class OpenPack:
-    """From the shelf, or else from the hub. Answered by `PackOpened` or `PackFailed`."""
+    """From the cache, or else from the hub. Answered by `PackOpened` or `PackFailed`."""
 
     pack: str
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from device.ble import Compare, Confirmed, Failed, Paired, Searching
+from device.ble.events import Compare, Confirmed, Failed, Paired, Searching
 from device.core.context import LONG_AGO, OK, TOP, Activity, Context
 from device.core.events import AnswerPairing, Event, Reload
 from device.faults import Fault

@@ -1,4 +1,4 @@
-"""Refusing a board that cannot run the matcher.
+"""Refusing a Pi that cannot run the matcher.
 
 On the first Pi Zero, the TFLite runtime dies of an illegal instruction with no message. So this module loads
 no native library, and is called before any is.

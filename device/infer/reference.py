@@ -11,11 +11,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from device.hardware import reference_frame
 from device.infer.locate import SEARCHES, Search, make_templates
 from device.infer.network import COARSE_PX, Describer, Floats, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, turn_towards
 from device.infer.patches import Landmarks, choose_landmarks, steady_cells
-from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.pack import Pack
 
@@ -48,13 +48,8 @@ class Viewpoint:
 
 def read_viewpoint(pack: Pack, target_id: str) -> Viewpoint:
     camera, region = pack.targets[target_id].camera, pack.targets[target_id].region
-    encoded = np.frombuffer(pack.reference(target_id), np.uint8)
-    pixels = cv2.imdecode(encoded, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
-    if pixels is None:
-        raise GazeError(f"The reference photo of {target_id!r} cannot be decoded. Make the pack again.")
-    photo = Photo(
-        np.asarray(pixels), np.array([[camera.fx, 0, camera.cx], [0, camera.fy, camera.cy], [0, 0, 1]])
-    )
+    pixels = reference_frame(pack, target_id).pixels
+    photo = Photo(pixels, np.array([[camera.fx, 0, camera.cx], [0, camera.fy, camera.cy], [0, 0, 1]]))
     x = (region.x + (region.width - 1) / 2 - camera.cx) / camera.fx
     y = (region.y + (region.height - 1) / 2 - camera.cy) / camera.fy
     # A wide photo is cropped to what a unit sees; a narrow one is shrunk only until it fits the view.

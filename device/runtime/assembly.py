@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 
-from device.ble import Pairer
+from device.ble.pairer import Pairer
 from device.capture import pi_camera
 from device.core import Profile, last_will, subscriptions
 from device.drivers.buttons import GpioButtons

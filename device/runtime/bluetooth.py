@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from device.ble import Pairer, self_test
+from device.ble.pairer import Pairer, self_test
 from device.core.events import AnswerPairing, BluetoothTested, CheckBluetooth, Event
 from device.faults import Fault
 

@@ -15,11 +15,10 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from device import pinhole
 from device.core import events
 from device.core.events import AskHint, Event, Judge, MeasureFocus, MeasureSpeed, OpenPack, Prepare
 from device.faults import Code, Fault
-from device.hardware import Frame
+from device.hardware import Frame, reference_frame
 from device.infer import Matcher, sharpest
 from device.runtime.camera_feed import CameraFeed
 from device.runtime.pack_cache import PackCache
@@ -161,12 +160,10 @@ def _focus(frame: Frame) -> int:
 def _verdict_ms(pack: Pack, matcher: Matcher) -> float:
     """The median time to judge a target's own reference photo, which a sound matcher accepts."""
     target = next(iter(pack.targets.values()))
-    photo = cv2.imdecode(np.frombuffer(pack.reference(target.id), np.uint8), cv2.IMREAD_COLOR)
-    rows, columns = photo.shape[:2]
-    pixels = cv2.resize(
-        photo, (FRAME_WIDTH_PX, FRAME_WIDTH_PX * rows // columns), interpolation=cv2.INTER_AREA
-    )
-    frame = Frame(np.asarray(pixels, np.uint8), pinhole.span_deg(columns, target.camera.fx))
+    photo = reference_frame(pack, target.id)
+    scale = FRAME_WIDTH_PX / photo.pixels.shape[1]
+    pixels = cv2.resize(photo.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    frame = Frame(np.asarray(pixels, np.uint8), photo.hfov_deg)
     matcher.prepare(target.id)
     times_ms = []
     for _ in range(SPEED_RUNS):

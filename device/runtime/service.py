@@ -1,6 +1,6 @@
 """`gaze unit`: from power-on to the main loop, and round again whenever the settings change.
 
-The order of imports is the order of the start. The board is checked before any native library loads, and
+The order of imports is the order of the start. The CPU is checked before any native library loads, and
 the splash is up before OpenCV and the model's runtime, which take a Pi several seconds.
 """
 

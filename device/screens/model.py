@@ -7,12 +7,12 @@ is `busy` its keys send nothing: a command is on its way, or the screen has only
 from dataclasses import dataclass
 from enum import StrEnum
 
-from device.ble import Setback
 from device.faults import Code
 from device.hardware import Key
 from device.verdict import Step
 from formats.game import Colour, Miss
 from formats.messages import Choice, OpenRoom, Seat
+from formats.pairing.wire import Setback
 
 LOW_BATTERY_PERCENT = 15
 JOINING_STEPS = 12

@@ -17,7 +17,8 @@ import msgspec
 import tomli_w
 
 from formats.errors import GazeError
-from formats.settings import FORMAT, Credential, HubSettings, KeyPins, Settings, text
+from formats.settings import FORMAT, Credential, HubSettings, KeyPins, Settings
+from formats.settings import text as settings_text
 from formats.settings.keys import KEYS
 from formats.settings.text import Mistake, Place
 
@@ -86,7 +87,7 @@ def parse_settings(data: bytes, *, source: str = FILE_NAME) -> Settings:
     try:
         if len(data) > MAX_SETTINGS_BYTES:
             raise Mistake(f"it is larger than {MAX_SETTINGS_BYTES >> 10} KB")
-        return _parse(text.decode(data))
+        return _parse(settings_text.decode(data))
     except Mistake as mistake:
         where = f"{source}, line {mistake.line}" if mistake.line else source
         raise SettingsError(f"{where}: {mistake.cause}.") from None
@@ -109,7 +110,7 @@ def encode_settings(settings: Settings) -> bytes:
 
 def with_units(hub_file: bytes, units: Iterable[Credential]) -> bytes:
     """A hub's file with more units at its end, and whatever notes somebody has typed in it."""
-    return "\n".join([text.decode(hub_file).rstrip("\n"), *_unit_lines(units), ""]).encode()
+    return "\n".join([settings_text.decode(hub_file).rstrip("\n"), *_unit_lines(units), ""]).encode()
 
 
 def _unit_lines(units: Iterable[Credential]) -> Iterator[str]:
@@ -126,7 +127,7 @@ def _lines(table: Mapping[str, Any], prefix: str) -> Iterator[str]:
 
 
 def _parse(text: str) -> Settings:
-    document = text.load(text)
+    document = settings_text.load(text)
     if not document:
         raise Mistake("it has no settings in it")
     version = document.get("format")
@@ -137,9 +138,9 @@ def _parse(text: str) -> Settings:
         settings: Settings = msgspec.convert(_tidied(document), Settings, strict=False)
     except msgspec.ValidationError as error:
         place, cause = _explained(str(error), document)
-        raise Mistake(cause, text.line_of(place, text)) from None
+        raise Mistake(cause, settings_text.line_of(place, text)) from None
     for place, cause in _conflicts(settings):
-        raise Mistake(cause, text.line_of(place, text))
+        raise Mistake(cause, settings_text.line_of(place, text))
     return settings
 
 

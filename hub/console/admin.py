@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -25,7 +25,6 @@ from hub.core.hub import Hub
 from hub.core.roster import Roster
 from hub.core.store import Options
 from hub.rules.state import Board
-from hub.runtime.loop import Loop
 from hub.storage import backup, files
 from hub.storage.database import Database
 from system.pack_store import PackStore
@@ -37,19 +36,21 @@ RESERVED_BYTES = 32 << 20
 _GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
 
 
+class Ask(Protocol):
+    def __call__(self, job: Callable[[Hub], _T]) -> _T:
+        """Run `job` on the hub's loop, between two steps."""
+
+
 @dataclass
 class Admin:
     settings: HubSettings
     data: Path
-    loop: Loop
+    ask: Ask
     database: Database
     roster: Roster
     pack_store: PackStore
     notices: list[str] = field(default_factory=list)
     _storing: threading.Lock = field(default_factory=threading.Lock)
-
-    def ask(self, question: Callable[[Hub], _T]) -> _T:
-        return self.loop.call(question)
 
     def order(self, order: orders.Order, first: Callable[[Hub], None] = lambda _: None) -> None:
         """No step of the hub comes between `first` and the order."""
@@ -58,7 +59,7 @@ class Admin:
             first(hub)
             hub.obey(order, time.monotonic())
 
-        self.loop.call(obey)
+        self.ask(obey)
         log.info("Done for the operator: %r", order)  # As a repr, a name cannot forge a line of the log.
 
     def set_date(self, unix_s: float) -> None:

@@ -2,11 +2,11 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timezone
 from typing import Any
 
+from formats.spreadsheet import as_text
 from hub.core.history import GameRecord, TargetTally
 
 GAME_COLUMNS = (
@@ -17,8 +17,6 @@ TARGET_COLUMNS = (
     *("board", "pack", "target", "name", "difficulty"),
     *("hunts", "finds", "find_rate", "mean_find_s", "misses", "abandons"),
 )
-# A spreadsheet runs a cell that begins so. Set to another language, it also starts cells after `;` or a tab.
-_FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@])""")
 
 
 def games_csv(games: Iterable[tuple[int, GameRecord]], zone: timezone) -> bytes:
@@ -51,9 +49,5 @@ def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows(map(_as_text, row) for row in rows)
+    writer.writerows(map(as_text, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
-
-
-def _as_text(cell: object) -> object:
-    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
 from formats.settings.file import encode_settings
-from hub.console import csv_export, http, reports
+from hub.console import csv_export, reports
 from hub.console.admin import Admin
 from hub.console.support import RecentLog, full_status, support_bundle, zipped
 from hub.core import orders
@@ -23,6 +23,7 @@ from hub.storage.backup import MAX_BACKUP_BYTES
 from hub.storage.files import kept_files
 from hub.storage.mosquitto import broker_files
 from system.requests import Request, ask_system
+from web import http
 
 _T = TypeVar("_T")
 _Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]

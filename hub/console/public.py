@@ -10,15 +10,15 @@ from itertools import islice
 from pathlib import Path
 
 from aiohttp import web
-from PIL import Image
 
+from formats.image import open_image
 from formats.pack import PackError
-from hub.console import http, reports
+from hub.console import reports
 from hub.console.admin import Admin
+from web import http
+from web.server import file_routes
 
 STATIC = Path(__file__).with_name("static")
-# Not left to `mimetypes`, which on Windows asks a registry that often has JavaScript wrong.
-_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _PAGES = {"/": "scoreboard.html", "/console": "console.html"}
 
 SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
@@ -30,7 +30,6 @@ THUMBNAIL_BYTES = 64 << 10
 class Public:
     def __init__(self, admin: Admin, is_operator: Callable[[web.Request], bool]) -> None:
         self._admin, self._is_operator = admin, is_operator
-        self._files = {file.name: file for file in STATIC.iterdir() if file.suffix in _TYPES}
         self._scoreboard: reports.Json = {}
         self._stale_at_s = float("-inf")
         self._asking, self._drawing = asyncio.Lock(), asyncio.Lock()
@@ -38,17 +37,11 @@ class Public:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            *(web.get(path, self.file) for path in (*_PAGES, "/static/{name}")),
+            *file_routes(STATIC, _PAGES),
             web.get("/api/scoreboard", self.scoreboard),
             web.get("/pictures/{pack}/{target}", self.picture),
             web.get("/packs/{pack}", self.pack),
         ]
-
-    async def file(self, request: web.Request) -> web.Response:
-        file = self._files.get(_PAGES.get(request.path) or request.match_info["name"])
-        if file is None:
-            raise web.HTTPNotFound
-        return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
 
     async def scoreboard(self, _: web.Request) -> web.Response:
         return http.json(await self._fresh_scoreboard())
@@ -98,11 +91,10 @@ class Public:
 
 
 def _thumbnail(picture: bytes) -> bytes:
-    """A PNG. One that is light enough already spares the Pi its decoding."""
-    if picture.startswith(b"\x89PNG") and len(picture) <= THUMBNAIL_BYTES:
+    """A PNG. One that is light enough already spares the Pi its decoding, unless a browser would turn it."""
+    if picture.startswith(b"\x89PNG") and len(picture) <= THUMBNAIL_BYTES and b"eXIf" not in picture:
         return picture
-    with Image.open(io.BytesIO(picture)) as image:
-        small = image.convert("RGBA")
+    small = open_image(picture, THUMBNAIL_PX)
     small.thumbnail((THUMBNAIL_PX, THUMBNAIL_PX))
     buffer = io.BytesIO()
     small.save(buffer, "PNG")

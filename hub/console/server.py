@@ -1,56 +1,34 @@
-"""The web server, in a thread of its own, and the one gate that every request passes."""
+"""The console's routes, and the one gate that every request passes."""
 
-import asyncio
-import errno
 import logging
-import os
-import socket
-import threading
 import time
-from collections.abc import Awaitable, Callable
-from typing import Self
+from collections.abc import AsyncIterator
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from msgspec import Struct
 
 from formats.errors import GazeError
-from hub.console import http
 from hub.console.admin import Admin
 from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPassword, same_secret
 from hub.console.operator import Operator
 from hub.console.public import Public
 from hub.console.support import RecentLog
 from hub.pairing import PairingWindow
+from web import http
 
 log = logging.getLogger(__name__)
 
 COOKIE = "gaze_session"
 CSRF_HEADER = "X-Gaze-CSRF"
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-store",
-}
 
 
 class _Password(Struct):
     password: str
 
 
-def listen(host: str | None, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host or "", port), family=socket.AF_INET6 if host == "::1" else socket.AF_INET
-        )
-    except OSError as error:
-        cause = "it is taken" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0)
-        raise GazeError(f"The hub's console cannot listen on port {port}: {cause}.") from error
-
-
-class ConsoleServer:
-    def __init__(self, listener: socket.socket, admin: Admin, window: PairingWindow) -> None:
-        self._listener = listener
+class Console:
+    def __init__(self, admin: Admin, window: PairingWindow) -> None:
         self._auth = Auth(admin.settings.operator_password)
         self._recent_log = RecentLog()
         public = Public(admin, lambda request: self._session(request) is not None).routes()
@@ -59,44 +37,17 @@ class ConsoleServer:
         private += [web.get("/api/session", self._describe_session), web.post("/api/logout", self._sign_out)]
         self._public_handlers = {route.handler for route in public}
 
-        app = web.Application(middlewares=[self._gate])
-        app.add_routes([*public, *private])
-        app.on_response_prepare.append(_add_headers)
-        # aiohttp's own log quotes a malformed request, with whatever password was in it.
-        quiet = logging.Logger("aiohttp", logging.CRITICAL)
-        self._runner = web.AppRunner(
-            app,
-            access_log=None,
-            logger=quiet,
-            keepalive_timeout=60,
-            shutdown_timeout=1,
-            auto_decompress=False,
-        )
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="console", daemon=True)
+        self.app = web.Application(middlewares=[self._gate])
+        self.app.add_routes([*public, *private])
+        self.app.cleanup_ctx.append(self._keep_log)
 
-    def __enter__(self) -> Self:
+    async def _keep_log(self, _: web.Application) -> AsyncIterator[None]:
         logging.getLogger("hub").addHandler(self._recent_log)
-        self._thread.start()
-        asyncio.run_coroutine_threadsafe(self._serve(), self._loop).result()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
-        asyncio.run_coroutine_threadsafe(self._loop.shutdown_default_executor(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+        yield
         logging.getLogger("hub").removeHandler(self._recent_log)
 
-    async def _serve(self) -> None:
-        await self._runner.setup()
-        await web.SockSite(self._runner, self._listener).start()
-
     @web.middleware
-    async def _gate(
-        self, request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
-    ) -> web.StreamResponse:
+    async def _gate(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """A route is the operator's unless it is listed as public, so a new one cannot be left open."""
         try:
             if (
@@ -155,8 +106,3 @@ class ConsoleServer:
         response = http.json({})
         response.del_cookie(COOKIE)
         return response
-
-
-async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)

@@ -1,1 +1,1 @@
-"""The hub's decisions, free of threads, clocks and I/O. `hub.Hub.step` is the place to start."""
+"""The hub's decisions, free of threads, clocks and I/O. `hub` is the place to start."""

@@ -8,20 +8,16 @@ import hmac
 import logging
 import unicodedata
 from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Protocol
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from formats.errors import GazeError
-from formats.files import write_atomically
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
 from formats.settings import Credential
 from hub.core.passwords import PasswordHash, hash_password
-from hub.storage.files import set_aside
 
 log = logging.getLogger(__name__)
 
@@ -45,22 +41,26 @@ class Pairings(Struct, frozen=True):
     revoked: tuple[Paired, ...] = ()
 
 
-class _Version(Struct):
-    format: int
+class PairingsStore(Protocol):
+    notices: list[str]
+
+    def load(self) -> Pairings: ...
+
+    def save(self, pairings: Pairings) -> None: ...
 
 
 class Roster:
-    """With no `file` it lives in memory. `on_change` is called after units have come or gone."""
+    """With no `store` it lives in memory. `on_change` is called after units have come or gone."""
 
-    def __init__(self, kit: Iterable[Credential], file: Path | None = None) -> None:
+    def __init__(self, kit: Iterable[Credential], store: PairingsStore | None = None) -> None:
         self.units: dict[str, Paired] = {}
         self.shut_out: frozenset[str] = frozenset()  # Paired, but kept off the broker for a while.
-        self.notices: list[str] = []
+        self.notices = store.notices if store else []
         self.on_change: Callable[[], None] = lambda: None
         self.unannounced: str | None = None
         self._kit = tuple(map(_paired, kit))
-        self._file = file
-        self._adopt(self._read(file) if file else Pairings())
+        self._store = store
+        self._adopt(store.load() if store else Pairings())
 
     def label(self, unit: str) -> tuple[str, Colour]:
         """A unit's name and colour, which a result still needs after the unit has been revoked."""
@@ -125,14 +125,8 @@ class Roster:
         return self.units[unit]
 
     def _keep(self, pairings: Pairings) -> None:
-        if self._file:
-            try:
-                data = msgspec.json.format(msgspec.json.encode(pairings))
-                # Twice, so that one bad block on the card does not bring revoked units back.
-                for file in (_spare(self._file), self._file):
-                    write_atomically(file, data, mode=0o600)
-            except OSError as error:
-                raise GazeError(f"The hub cannot save its pairings: {error.strerror}.") from error
+        if self._store:
+            self._store.save(pairings)
         self._adopt(pairings)
         self.announce()
 
@@ -144,21 +138,6 @@ class Roster:
             for unit in (*self._kit, *pairings.paired)
             if unit.password_hash not in revoked
         }
-
-    def _read(self, file: Path) -> Pairings:
-        for copy in filter(Path.exists, (file, _spare(file))):
-            try:
-                data = copy.read_bytes()
-                if (version := msgspec.json.decode(data, type=_Version).format) > FORMAT:
-                    raise GazeError(f"{copy} has format {version} and this Gaze reads up to {FORMAT}.")
-                return msgspec.json.decode(data, type=Pairings)
-            except PermissionError as error:
-                raise GazeError(f"Cannot read {copy}: {error.strerror}.") from error
-            except (OSError, ValueError, msgspec.DecodeError, RecursionError):
-                notice = f"{copy.name} was damaged and is kept as {set_aside(copy).name}. Check the units."
-                log.error("%s", notice)
-                self.notices.append(notice)
-        return Pairings()
 
 
 def clean_name(typed: str) -> str:
@@ -177,7 +156,3 @@ def clean_name(typed: str) -> str:
 def _paired(credential: Credential) -> Paired:
     hashed = hash_password(credential.id, credential.password)
     return Paired(credential.id, credential.name, credential.colour, hashed)
-
-
-def _spare(file: Path) -> Path:
-    return file.with_suffix(".spare")

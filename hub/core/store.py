@@ -1,7 +1,7 @@
 """What the hub saves, and the `Store` that it is handed. `hub.storage.database` has the one on SQLite."""
 
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -98,35 +98,3 @@ class Store(Protocol):
 
     def save(self, batch: Batch) -> None:
         """Raises `CannotSave`."""
-
-
-class MemoryStore:
-    """A store for a virtual clock. Its disk can be `full`, and `cut_power` loses what was not synced."""
-
-    def __init__(self) -> None:
-        self.full = False
-        self.games: dict[str, GameRecord] = {}
-        self._live = Live()
-        self._synced: Live | None = None  # Set while there are batches to lose.
-
-    def load(self) -> Live:
-        return self._live.copy()
-
-    def save(self, batch: Batch) -> None:
-        if self.full:
-            raise CannotSave("The disk is full.")
-        self._synced = None if batch.synced else self._synced or self._live.copy()
-        self._live.apply(batch)
-        if batch.replaces_history:
-            self.games.clear()
-        for game in batch.games:
-            self.games[game.id] = game
-
-    def cut_power(self) -> None:
-        self._live, self._synced = self._synced or self._live, None
-
-    def copy(self) -> Self:
-        """The card as it is now, to be put back later."""
-        other = type(self)()
-        other._live, other.games = self._live.copy(), dict(self.games)
-        return other

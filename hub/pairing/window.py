@@ -149,7 +149,7 @@ def _log(what: str, error: Exception) -> None:
 
 
 class _Locked:
-    """The reception as the radio's characteristic."""
+    """The session as the radio's characteristic."""
 
     def __init__(self, session: PairingSession, lock: threading.Lock) -> None:
         self._session = session

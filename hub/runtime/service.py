@@ -22,7 +22,7 @@ from formats.pack import DEFAULT_PACK, PackError, read_pack
 from formats.settings import HubSettings
 from formats.topics import HUB_USERNAME
 from hub.console.admin import Admin
-from hub.console.server import ConsoleServer, listen
+from hub.console.server import Console
 from hub.core import boards, orders
 from hub.core.hub import SUBSCRIPTIONS, WILL, Hub
 from hub.core.roster import Roster
@@ -33,15 +33,17 @@ from hub.runtime.loop import Loop
 from hub.storage import mosquitto
 from hub.storage.database import Database
 from hub.storage.files import take_ballast
+from hub.storage.pairings import PairingsFile
 from system.mqtt import Broker, MqttLink
 from system.pack_store import PackStore
 from system.requests import Request, ask_system
 from system.watchdog import Watchdog
+from web.background import in_background
+from web.server import LOOPBACK, listen, serve
 
 log = logging.getLogger(__name__)
 
 DATABASE = "games.db"
-LOOPBACK = "127.0.0.1"
 
 
 class HubService:
@@ -75,7 +77,9 @@ class HubService:
 
         with ExitStack() as opened:
             # The port comes first: a second hub started by mistake stops here, before it touches any file.
-            listener = opened.enter_context(listen(self._host, network.console_port))
+            listener = opened.enter_context(
+                listen(self._host, network.console_port, "Is another hub running?")
+            )
             self.console_port: int = listener.getsockname()[1]
             settings = replace(settings, network=replace(network, console_port=self.console_port))
             pack_store = PackStore(self._data / "packs")
@@ -86,10 +90,13 @@ class HubService:
             hub = Hub(store, roster, own_board, random or Random())
             self._do_without_lost_packs(hub, pack_store)
             self._loop = Loop(hub, self._link, watchdog)
-            self.admin = Admin(settings, self._data, self._loop, store, roster, pack_store, self._notices)
+            self.admin = Admin(
+                settings, self._data, self._loop.call, store, roster, pack_store, self._notices
+            )
             pairing = window(self.admin.issue_unit, self.admin.revoke_unit)
             opened.callback(pairing.shutdown)
-            opened.enter_context(ConsoleServer(listener, self.admin, pairing))
+            self.console = Console(self.admin, pairing)
+            opened.enter_context(in_background(serve(self.console.app, listener)))
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -148,7 +155,7 @@ class HubService:
         return board
 
     def _open_roster(self) -> Roster:
-        roster = Roster(self._settings.units, self._data / "pairings.json")
+        roster = Roster(self._settings.units, PairingsFile(self._data / "pairings.json"))
         folder, port = self._data / "broker", self._settings.network.broker_port
 
         def tell_broker() -> None:

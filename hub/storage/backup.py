@@ -5,7 +5,6 @@ that it stays readable whatever becomes of the tables. It holds no password, onl
 """
 
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,8 +14,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from formats.errors import GazeError
-from formats.pack import MAX_PACK_BYTES
+from formats.pack import MAX_PACK_BYTES, ZIP_FAULTS
 from formats.version import VERSION
+from formats.versioned import NewerFormat, decode_versioned
 from hub.core.boards import MAX_BOARDS
 from hub.core.history import GameRecord, TargetTally
 from hub.core.roster import Pairings
@@ -29,7 +29,6 @@ MAX_MANIFEST_BYTES = 64 << 20
 MAX_BACKUP_BYTES = MAX_MANIFEST_BYTES + MAX_BOARDS * MAX_PACK_BYTES
 
 _MAX_TALLY = 10**10
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
 class BadBackup(GazeError):
@@ -55,10 +54,6 @@ class Backup(Struct, frozen=True, kw_only=True):
             raise ValueError("a tally is absurdly large")
 
 
-class _Version(Struct):
-    format: int
-
-
 def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path]) -> None:
     with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(backup), zipfile.ZIP_DEFLATED)
@@ -77,10 +72,10 @@ class BackupReader:
         if text is None:
             raise BadBackup(f"it has no {MANIFEST}, so it was cut short or is another kind of file")
         try:
-            if (version := msgspec.json.decode(text, type=_Version).format) > FORMAT:
-                raise BadBackup(f"it has format {version} and this Gaze reads up to {FORMAT}")
-            self.backup = msgspec.json.decode(text, type=Backup)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            self.backup = decode_versioned(text, Backup, FORMAT)
+        except NewerFormat as error:
+            raise BadBackup(f"it {error}") from None
+        except ValueError as error:
             raise BadBackup(f"its {MANIFEST} is wrong: {error}") from error
 
     def pack(self, pack: str) -> bytes | None:
@@ -97,7 +92,7 @@ class BackupReader:
         try:
             with self._archive.open(entry) as file:
                 return file.read(entry.file_size + 1)
-        except _ZIP_FAULTS as error:
+        except ZIP_FAULTS as error:
             raise BadBackup(f"{member} is damaged") from error
 
 
@@ -105,7 +100,7 @@ class BackupReader:
 def open_backup(file: IO[bytes]) -> Iterator[BackupReader]:
     try:
         archive = zipfile.ZipFile(file)
-    except _ZIP_FAULTS as error:
+    except ZIP_FAULTS as error:
         raise BadBackup("it is damaged, or not a ZIP file") from error
     with archive:
         yield BackupReader(archive)

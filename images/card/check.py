@@ -5,7 +5,7 @@ import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 
-PACKAGES = ("cli", "device", "formats", "hub", "images.card")
+PACKAGES = ("cli", "device", "formats", "hub", "images.card", "system", "web")
 
 _SYSTEM_LIBRARIES = "/usr/lib/python3/"
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from device.ble import Setback
 from device.faults import Code
 from device.hardware import Key
 from device.infer import Step
@@ -12,6 +11,7 @@ from device.screens.model import Door, Finding, Screen, Shutter, Task, Trend, Wa
 from formats.game import POINTS, Colour, Difficulty, Miss
 from formats.messages import MAX_UNIT_NAME_LENGTH, Choice, OpenRoom, Seat
 from formats.pack import Pack
+from formats.pairing.wire import Setback
 
 Examples = Iterator[tuple[str, Screen]]
 

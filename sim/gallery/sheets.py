@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import cv2
-import numpy as np
 from PIL import Image, ImageDraw
 
-from device.hardware import SCREEN_PX, Frame
+from device.hardware import SCREEN_PX, Frame, reference_frame
 from device.screens import model
 from device.screens.lcd.lettering import font
 from device.screens.lcd.render import lay_out, render
@@ -26,8 +24,7 @@ OVERVIEW = (
 def example_frame(pack: Pack, screen: Screen) -> Frame:
     """The reference photo of the picture that the screen is about, in place of the camera's frame."""
     target = screen.choice.target if isinstance(screen, model.SearchScreen) else next(iter(pack.targets))
-    photo = cv2.imdecode(np.frombuffer(pack.reference(target), np.uint8), cv2.IMREAD_COLOR)
-    return Frame(np.asarray(photo, np.uint8), None)
+    return Frame(reference_frame(pack, target).pixels, None)
 
 
 def contact_sheet(images: dict[str, Image.Image], columns: int) -> Image.Image:

@@ -20,10 +20,11 @@ from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
 from formats.settings import HubSettings, Network
 from hub.core.store import Batch
-from hub.runtime.service import LOOPBACK, HubService
+from hub.runtime.service import HubService
 from hub.storage import mosquitto
 from hub.storage.database import Database
 from sim.hub_bench.player import credentials
+from web.server import LOOPBACK
 
 ECHO_TOPIC = "gaze/echo"
 _START_S = 60.0

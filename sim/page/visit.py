@@ -15,12 +15,12 @@ from PIL import Image
 
 from device.hardware import Key
 from formats.game import COLOUR_HEX
-from sim.broker import LOOPBACK
 from sim.cameras import RenderedCamera
 from sim.page import requests
 from sim.page.requests import REQUESTS, Request
 from sim.stance import Stance
 from sim.table import Table
+from web.server import LOOPBACK
 
 TABLE_CHANNEL = 255
 FRAME_S = 1 / 30

@@ -1,6 +1,5 @@
 """Shots of a pack's own 3D scene, good and bad, from all over the tolerance that the game promises."""
 
-import io
 import itertools
 import math
 from collections.abc import Iterator
@@ -8,12 +7,12 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 from msgspec.structs import replace
-from PIL import Image
 
 from device.bench.samples import DISTANCES, MAX_AIM_DEG, MAX_ROLL_DEG, Sample
 from device.hardware import Frame
 from device.infer.network import Pixels
 from formats.errors import GazeError
+from formats.image import open_image
 from formats.pack import Intrinsics, Pack, Region, encode_pack, parse_pack
 from studio.judge import mishaps
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene, focal_px
@@ -92,7 +91,7 @@ class Trials:
             return pixels
         centre = pose.project(viewpoint.look_at_mm, UNIT_SIZE_PX, self._hfov_deg)
         if kind == "flat-copy":
-            picture = Image.open(io.BytesIO(self._pack.picture(target_id))).convert("RGBA")
+            picture = open_image(self._pack.picture(target_id))
             bgra = np.asarray(picture.crop(picture.getbbox()))[..., [2, 1, 0, 3]]
             return mishaps.card(self._rng, pixels, bgra, centre, size_px)
         size_px *= viewpoint.distance_mm / math.dist(pose.eye_mm, viewpoint.look_at_mm)

@@ -9,8 +9,8 @@ from formats.settings import Credential
 from formats.topics import Channel, parse_unit_topic, unit_topic
 from hub.core.hub import Hub, Tick
 from hub.core.roster import Roster
-from hub.core.store import MemoryStore
 from hub.rules.state import Board, Target
+from tests.support.memory_store import MemoryStore
 
 EASY, MEDIUM, HARD = Difficulty
 

@@ -102,7 +102,7 @@ def test_a_card_gets_the_versions_that_the_tests_ran_on():
 
 def test_a_card_has_whatever_hub_and_unit_import_however_late():
     graph = grimp.build_graph(
-        "device", "formats", "hub", "images", include_external_packages=True, cache_dir=None
+        "device", "formats", "hub", "images", "system", "web", include_external_packages=True, cache_dir=None
     )
     ours = {module for module in graph.modules if module.startswith(check.PACKAGES)}
     imported = {name for module in ours for name in graph.find_modules_directly_imported_by(module)} - ours

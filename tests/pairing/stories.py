@@ -16,8 +16,10 @@ import time
 import urllib.request
 from pathlib import Path
 
-from device.ble import Compare, Confirmed, Pairer, Searching, Setback, self_test
 from device.ble.central import bluez_central
+from device.ble.events import Compare, Confirmed, Searching
+from device.ble.pairer import Pairer, self_test
+from formats.pairing.wire import Setback
 from formats.settings import HubSettings, Network, Wifi
 from formats.settings.file import encode_settings
 from hub.pairing import Stage

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from device.ble import Compare, Confirmed, Paired
+from device.ble.events import Compare, Confirmed, Paired
 from formats.game import Colour
 from formats.pairing.exchange import Phase, UnitExchange
 from formats.pairing.wire import PIECE_BYTES, Setback, farewell

@@ -94,7 +94,7 @@ def test_version_1_is_still_spoken_byte_for_byte():
 @pytest.mark.parametrize("size", [1, 7, 244])
 def test_frames_may_be_cut_into_pieces_of_any_size(size):
     unit, hub = UnitExchange(), HubExchange()
-    unit.next_piece()  # The preface is for the reception.
+    unit.next_piece()  # The preface is for the session.
     for _ in range(4):
         for sender, receiver in ((unit, hub), (hub, unit)):
             data = b"".join(iter(sender.next_piece, b""))

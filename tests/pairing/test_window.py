@@ -7,10 +7,12 @@ import threading
 
 import pytest
 
-from device.ble import Compare, Confirmed, Failed, Paired, Searching, Setback, search, self_test
+from device.ble import search
+from device.ble.events import Compare, Confirmed, Failed, Paired, Searching
+from device.ble.pairer import self_test
 from device.faults import Code, Fault
 from formats.errors import GazeError
-from formats.pairing.wire import NoBluetooth
+from formats.pairing.wire import NoBluetooth, Setback
 from hub.pairing import PairingWindow, Stage, session
 from hub.pairing import window as window_module
 from system.bluez import unblock

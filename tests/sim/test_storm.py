@@ -6,8 +6,8 @@ import pytest
 
 from device.core import uplink
 from hub.core.ledger import Ledger
-from hub.core.store import MemoryStore
 from tests.sim.storm import BrokenPromise, weather
+from tests.support.memory_store import MemoryStore
 
 
 def weather_all(seeds):

@@ -10,7 +10,8 @@ unit.say(same=True)        # Waits for its code.
 import asyncio
 import contextlib
 
-from device.ble import Compare, Pairer
+from device.ble.events import Compare
+from device.ble.pairer import Pairer
 from device.ble.radio import LinkLost
 from formats.pairing.wire import PIECE_BYTES, NoBluetooth
 from tests.support.servers import wait_for

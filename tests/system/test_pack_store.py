@@ -5,7 +5,7 @@ from system.pack_store import PackStore, default_pack_hash
 from tests.support.packs import small_pack
 
 
-def test_the_default_pack_is_on_an_empty_shelf(tmp_path):
+def test_the_default_pack_is_in_an_empty_store(tmp_path):
     pack_store = PackStore(tmp_path / "packs")
     assert pack_store.hashes() == [default_pack_hash()]
     assert pack_store.path(default_pack_hash()) == DEFAULT_PACK

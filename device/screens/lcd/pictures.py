@@ -1,6 +1,5 @@
 """The targets' pictures at the sizes that screens use, whole or in fragments, and the camera's frame."""
 
-import io
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +9,7 @@ from device import pinhole
 from device.hardware import Frame
 from device.screens.lcd.icons import panel_mask
 from device.screens.lcd.sheet import Live
+from formats.image import open_image
 from formats.pack import Pack
 
 PAPER = (255, 255, 255)
@@ -30,12 +30,7 @@ def tile(encoded: bytes | None, side_px: int) -> Image.Image:
     paper = Image.new("RGB", (side_px, side_px), PAPER)
     if encoded is not None:
         inner = round(side_px * (1 - 2 * _MARGIN))
-        with Image.open(io.BytesIO(encoded)) as source:
-            source.draft(None, (inner, inner))
-            # Pillow would clip 16-bit grey to white, where it should scale it.
-            whole = (source.point(lambda level: level / 257) if source.mode[0] == "I" else source).convert(
-                "RGBA"
-            )
+        whole = open_image(encoded, inner)
         size = [max(1, round(side * inner / max(whole.size))) for side in whole.size]
         picture = whole.resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
         paper.paste(picture, ((side_px - picture.width) // 2, (side_px - picture.height) // 2), picture)

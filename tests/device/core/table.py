@@ -14,8 +14,8 @@ from formats.pack import parse_pack
 from formats.settings import Credential
 from hub.core.hub import WILL, Hub, Tick
 from hub.core.roster import Roster
-from hub.core.store import MemoryStore
 from hub.rules.state import Board
+from tests.support.memory_store import MemoryStore
 from tests.support.packs import small_pack
 
 EASY, MEDIUM, HARD = Difficulty

@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.ble import Compare, Failed, Paired, Searching, Setback
+from device.ble.events import Compare, Failed, Paired, Searching
 from device.core import events
 from device.core.events import PowerOff, Vitals
 from device.core.unit import DIM
@@ -10,6 +10,7 @@ from device.faults import Code, Fault
 from device.hardware import Key
 from device.screens import model
 from device.screens.model import ConfirmScreen, FaultScreen, NoticeScreen, OfferScreen, Question, SearchScreen
+from formats.pairing.wire import Setback
 from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, commands, pack
 
 LOW_BATTERY = NoticeScreen(model.Notice.LOW_BATTERY)

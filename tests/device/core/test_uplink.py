@@ -14,9 +14,9 @@ from formats.link import Down, Received
 from formats.messages import CameraState, Command, HubPresence, UnitPresence, decode, encode
 from formats.topics import HUB_PRESENCE
 from hub.core import orders
-from hub.core.store import MemoryStore
 from hub.rules.state import Board
 from tests.device.core.table import BOTTOM, EASY, HARD, OK, TOP, commands, pack, views
+from tests.support.memory_store import MemoryStore
 
 
 def heartbeats(player):

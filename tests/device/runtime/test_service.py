@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from device.ble import Pairer, self_test
+from device.ble.pairer import Pairer, self_test
 from device.faults import Code
 from device.hardware import Key
 from device.runtime import assembly

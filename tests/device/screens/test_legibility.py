@@ -11,7 +11,6 @@ import pytest
 from PIL import ImageChops
 
 import device
-from device.ble import Setback
 from device.faults import Code
 from device.infer import Step
 from device.screens import model
@@ -24,6 +23,7 @@ from device.screens.lcd.sheet import WHOLE, Box, Sheet
 from device.words import Words, load_words
 from formats.game import Colour, Miss
 from formats.pack import DEFAULT_PACK, read_pack
+from formats.pairing.wire import Setback
 from sim.gallery.examples import WIDEST_NAME, examples
 from sim.gallery.sheets import example_frame
 
@@ -54,7 +54,7 @@ def luminance(rgb):
 
 def test_the_gallery_has_every_kind_of_screen():
     every = {
-        kind for kind in vars(kinds).values() if isinstance(kind, type) and issubclass(kind, model.Screen)
+        kind for kind in vars(model).values() if isinstance(kind, type) and issubclass(kind, model.Screen)
     }
     assert {type(screen) for screen in GALLERY.values()} == set(LAYOUTS) == every - {model.Screen}
 

@@ -164,7 +164,8 @@ def test_the_benchmark_reports_a_ratio_to_the_baseline(capsys):
 
 def test_the_splash_needs_neither_opencv_nor_the_model():
     code = (
-        "import sys, device.runtime.service, device.runtime.keeper, device.display, device.screens.splash;"
+        "import sys, device.runtime.service, device.runtime.settings, device.drivers.display;"
+        "import device.screens.lcd.splash;"
         "device.screens.lcd.splash.splash_image('en'); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

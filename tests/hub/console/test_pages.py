@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from device.ble import Compare
+from device.ble.events import Compare
 from formats import messages as m
 from formats.game import Strictness
 from formats.settings.file import read_settings

@@ -145,11 +145,11 @@ def test_a_wrong_request_gets_its_cause(venue):
 
 
 def test_a_refused_pack_is_named_with_its_cause_and_leaves_nothing_behind(venue):
-    operator, shelved = venue.operator(), list((venue.data / "packs").iterdir())
+    operator, stored = venue.operator(), list((venue.data / "packs").iterdir())
     damaged = operator.post("/api/boards/upload?name=mine.gaze", small_pack(name="Cut")[:-30])
     assert damaged.json["error"].startswith("'mine.gaze' is not a usable pack")
     assert "needs 2 more medium" in operator.post("/api/boards/upload", small_pack(medium=3)).json["error"]
-    assert list((venue.data / "packs").iterdir()) == shelved
+    assert list((venue.data / "packs").iterdir()) == stored
 
 
 def test_a_pack_over_the_limit_is_refused_before_it_is_sent(venue):

@@ -10,9 +10,9 @@ from formats.messages import Outcome
 from formats.topics import HUB_PRESENCE, Channel, unit_topic
 from hub.core.contact import BURST, Dropped
 from hub.core.hub import CUT_OFF_PATIENCE_S, Tick
-from hub.core.store import MemoryStore
 from sim.hub_bench import growth
 from tests.hub.table import EASY, HARD, Table, board
+from tests.support.memory_store import MemoryStore
 
 RED_COMMANDS = unit_topic("red", Channel.COMMAND)
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from formats.errors import GazeError
 from hub.core.roster import Roster
+from hub.storage.pairings import PairingsFile
 from tests.hub.table import kit
 
 *KIT, SPARE, ANOTHER = kit(4)
@@ -17,11 +18,11 @@ def file(tmp_path):
 
 
 def test_pairings_names_and_revocations_outlive_the_hub_and_hold_no_password(file):
-    roster = Roster(KIT, file)
+    roster = Roster(KIT, PairingsFile(file))
     roster.add(SPARE)
     roster.rename("red", "Ruby")
     roster.revoke("blue")
-    again = Roster(KIT, file)
+    again = Roster(KIT, PairingsFile(file))
     assert {unit.id: unit.name for unit in again.units.values()} == {"red": "Ruby", "yellow": "Yellow"}
     assert again.admits("yellow", SPARE.password)
     assert not again.admits("yellow", KIT[0].password)
@@ -30,8 +31,8 @@ def test_pairings_names_and_revocations_outlive_the_hub_and_hold_no_password(fil
 
 
 def test_a_new_password_in_the_settings_brings_a_revoked_unit_back(file):
-    Roster(KIT, file).revoke("blue")
-    again = Roster([replace(KIT[1], password="a new password")], file)
+    Roster(KIT, PairingsFile(file)).revoke("blue")
+    again = Roster([replace(KIT[1], password="a new password")], PairingsFile(file))
     assert again.admits("blue", "a new password")
     assert not again.admits("blue", KIT[1].password)
 
@@ -57,16 +58,16 @@ def test_a_restore_gives_a_reflashed_hub_its_spares_and_its_revocations():
 
 
 def test_a_damaged_file_is_set_aside_and_brings_no_revoked_unit_back(file):
-    Roster(KIT, file).revoke("red")
+    Roster(KIT, PairingsFile(file)).revoke("red")
     file.write_bytes(b"\x00" * 100)
-    again = Roster(KIT, file)
+    again = Roster(KIT, PairingsFile(file))
     assert list(again.units) == ["blue"]
     assert "pairings.damaged-1.json" in again.notices[0]
     assert file.with_name("pairings.damaged-1.json").read_bytes() == b"\x00" * 100
 
 
 def test_a_change_that_cannot_be_saved_is_not_made(tmp_path):
-    roster = Roster(KIT, tmp_path / "gone" / "pairings.json")
+    roster = Roster(KIT, PairingsFile(tmp_path / "gone" / "pairings.json"))
     with pytest.raises(GazeError, match="cannot save its pairings"):
         roster.add(SPARE)
     assert "yellow" not in roster.units
@@ -79,7 +80,7 @@ def test_an_id_is_paired_once():
 
 def test_pairings_of_format_1_open(file):
     shutil.copy(Path(__file__).parents[1] / "samples" / "pairings-1.json", file)
-    roster = Roster(KIT, file)
+    roster = Roster(KIT, PairingsFile(file))
     assert {unit.name for unit in roster.units.values()} == {"Zoë", "Yellow"}
     assert roster.admits("yellow", SPARE.password)
 
@@ -87,5 +88,5 @@ def test_pairings_of_format_1_open(file):
 def test_pairings_of_a_later_release_are_refused_and_left_alone(file):
     file.write_text('{"format": 2}')
     with pytest.raises(GazeError, match="has format 2"):
-        Roster(KIT, file)
+        Roster(KIT, PairingsFile(file))
     assert file.exists()

@@ -9,8 +9,8 @@ from device.verdict import Verdict
 from formats.game import Miss
 from formats.link import Publish
 from hub import core
-from hub.core.store import MemoryStore
 from hub.rules.state import Board
+from tests.support.memory_store import MemoryStore
 
 TICK_S = 0.5
 

@@ -1,4 +1,4 @@
-"""What the console's routes share: typed JSON in and out, uploads and downloads."""
+"""What routes share: typed JSON in and out, uploads and downloads."""
 
 import asyncio
 from collections.abc import AsyncIterator

@@ -1,0 +1,1 @@
+"""What every page of Gaze shares: the server, typed JSON, and in `static` the styles and DOM helpers."""

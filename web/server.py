@@ -1,0 +1,79 @@
+"""Serving a page: its port, its files, and the headers that keep other sites out of it."""
+
+import errno
+import logging
+import os
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from formats.errors import GazeError
+
+LOOPBACK = "127.0.0.1"
+
+_SHARED_FILES = Path(__file__).with_name("static")
+# Not left to `mimetypes`, which on Windows asks a registry that often has JavaScript wrong.
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+def listen(host: str | None, port: int, advice: str = "Choose another with --port.") -> socket.socket:
+    """With no `host`, on every interface. Port 0 takes a free one."""
+    try:
+        family = socket.AF_INET6 if host == "::1" else socket.AF_INET
+        return socket.create_server((host or "", port), family=family)
+    except OSError as error:
+        cause = "it is taken" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0).lower()
+        raise GazeError(f"Cannot listen on port {port}: {cause}. {advice}") from error
+
+
+def file_routes(folder: Path, pages: dict[str, str]) -> list[web.RouteDef]:
+    """`pages` maps a path to its file. The folder's other files, and the shared ones, are under /static."""
+    files = {f.name: f for f in (*_SHARED_FILES.iterdir(), *folder.iterdir()) if f.suffix in _TYPES}
+
+    async def send(request: web.Request) -> web.Response:
+        file = files.get(pages.get(request.path) or request.match_info["name"])
+        if file is None:
+            raise web.HTTPNotFound
+        return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
+
+    return [web.get(path, send) for path in (*pages, "/static/{name}")]
+
+
+@web.middleware
+async def own_page_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """For a server on loopback with no password, which any site open in the browser could otherwise reach."""
+    origin = request.headers.get("Origin", f"http://{request.host}")
+    if request.host.partition(":")[0] not in (LOOPBACK, "localhost") or origin != f"http://{request.host}":
+        raise web.HTTPForbidden(text="This server is open to its own page only, at 127.0.0.1 or localhost.")
+    return await handler(request)
+
+
+@asynccontextmanager
+async def serve(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
+    app.on_response_prepare.append(_add_headers)
+    # aiohttp's own log quotes a malformed request, with whatever password was in it.
+    quiet = logging.Logger("aiohttp", logging.CRITICAL)
+    runner = web.AppRunner(
+        app, access_log=None, logger=quiet, keepalive_timeout=60, shutdown_timeout=1, auto_decompress=False
+    )
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        yield
+    finally:
+        await runner.cleanup()
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)

@@ -15,6 +15,7 @@ from formats.errors import GazeError
 
 LOOPBACK = "127.0.0.1"
 
+_CANNOT_LISTEN = "Cannot listen on port {port}: {cause}. Choose another with --port."
 _SHARED_FILES = Path(__file__).with_name("static")
 # Not left to `mimetypes`, which on Windows asks a registry that often has JavaScript wrong.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -26,14 +27,14 @@ _HEADERS = {
 }
 
 
-def listen(host: str | None, port: int, advice: str = "Choose another with --port.") -> socket.socket:
+def listen(host: str | None, port: int, refusal: str = _CANNOT_LISTEN) -> socket.socket:
     """With no `host`, on every interface. Port 0 takes a free one."""
     try:
         family = socket.AF_INET6 if host == "::1" else socket.AF_INET
         return socket.create_server((host or "", port), family=family)
     except OSError as error:
         cause = "it is taken" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0).lower()
-        raise GazeError(f"Cannot listen on port {port}: {cause}. {advice}") from error
+        raise GazeError(refusal.format(port=port, cause=cause)) from error
 
 
 def file_routes(folder: Path, pages: dict[str, str]) -> list[web.RouteDef]:

@@ -44,6 +44,7 @@ from web.server import LOOPBACK, listen, serve
 log = logging.getLogger(__name__)
 
 DATABASE = "games.db"
+_CANNOT_LISTEN = "The hub's console cannot listen on port {port}: {cause}."
 
 
 class HubService:
@@ -77,9 +78,7 @@ class HubService:
 
         with ExitStack() as opened:
             # The port comes first: a second hub started by mistake stops here, before it touches any file.
-            listener = opened.enter_context(
-                listen(self._host, network.console_port, "Is another hub running?")
-            )
+            listener = opened.enter_context(listen(self._host, network.console_port, _CANNOT_LISTEN))
             self.console_port: int = listener.getsockname()[1]
             settings = replace(settings, network=replace(network, console_port=self.console_port))
             pack_store = PackStore(self._data / "packs")

@@ -9,7 +9,7 @@ from formats.settings import Credential, Network, UnitSettings
 from formats.settings.file import SettingsError, encode_settings, read_settings
 from system.unit_settings import UnitStore
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "formats/samples"
 FROM_KIT = read_settings(SAMPLES / "format-1-unit.toml")
 FROM_HUB = UnitSettings(
     pin="9999",

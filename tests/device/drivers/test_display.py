@@ -123,5 +123,5 @@ def test_a_failed_opening_gives_back_the_pins(hat):
 
 
 def test_a_splash_need_not_wait_for_opencv():
-    code = "import sys, device.display, device.pins; sys.exit('cv2' in sys.modules)"
+    code = "import sys, device.drivers.display, device.drivers.pins; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -135,6 +135,6 @@ def test_only_an_armv6_board_is_refused(monkeypatch):
 
 
 def test_the_board_is_checked_without_a_native_library():
-    code = "import sys, device.board_check; print(*sys.modules)"
+    code = "import sys, device.drivers.cpu_check; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout
     assert not {"numpy", "cv2", "msgspec", "PIL", "tflite_runtime", "ai_edge_litert"} & set(loaded.split())

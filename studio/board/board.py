@@ -1,16 +1,15 @@
 """A finished design: its paint, its scene, and the pack that describes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from formats.pack import Intrinsics, Region, Target, encode_pack
-from studio.board.paint.painting import Painter
+from studio.board.paint.painting import Decor, Painter, decorate
 from studio.board.paint.projection import picture_width
-from studio.board.place.placement import Placement
-from studio.intake import Picture
+from studio.board.place.placement import Placement, Subject
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
 from studio.scene.arrays import Pixels
 from studio.scene.camera import lens
@@ -22,12 +21,19 @@ _REFERENCE_QUALITY = 85
 
 class Board:
     def __init__(
-        self, structure: Structure, placements: Sequence[Placement], pictures: Sequence[Picture], seed: int
+        self,
+        structure: Structure,
+        placements: Sequence[Placement],
+        subjects: Sequence[Subject],
+        seed: int,
+        decor: dict[str, Decor] | None = None,
     ) -> None:
-        self.seed = seed
+        """Decoys are cut from `subjects`. Without a saved `decor`, the seed draws one."""
+        self.seed, self.subjects = seed, subjects
         self.placements = {placed.subject.id: placed for placed in placements}
-        self.pictures: Mapping[str, Picture] = {picture.id: picture for picture in pictures}
-        self.paint = Painter(structure, [placed.slide for placed in placements], seed).paint
+        slides = [placed.slide for placed in placements]
+        self.decor = decor or decorate(structure, slides, seed)
+        self.paint = Painter(structure, slides, self.decor, [subject.artwork for subject in subjects]).paint
         self.scene = Scene(
             structure.base,
             structure.solids,
@@ -58,7 +64,7 @@ class Board:
             photo = self.photograph(self.placements[target.id].pose)
             _, jpeg = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, _REFERENCE_QUALITY])
             images[target.reference] = jpeg.tobytes()
-            images[target.picture] = self.pictures[target.id].icon_png()
+            images[target.picture] = self.placements[target.id].subject.picture.icon_png()
         return images
 
     def _target(self, target_id: str) -> Target:
@@ -69,7 +75,7 @@ class Board:
         x, y, width, height = np.append((UNIT_SIZE_PX - size_px) / 2, size_px).round(1).tolist()
         return Target(
             target_id,
-            self.pictures[target_id].name,
+            placed.subject.picture.name,
             placed.difficulty,
             f"pictures/{target_id}.png",
             f"references/{target_id}.jpg",

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.game import Difficulty
-from formats.pack import MAX_NAME_LENGTH, parse_pack
+from formats.pack import DEFAULT_PACK, MAX_NAME_LENGTH, encode_pack, parse_pack
 from studio.board.export import board_json, model_files
 from studio.board.output import all_or_nothing
 from studio.board.progress import Progress, Stage, unwatched
+from studio.board.prove.proof import Proof
 from studio.board.prove.proof_sheet import proof_sheet
+from studio.board.saved import encode_design, read_board
 from studio.board.search import design
 from studio.board.selection import select_pictures
 from studio.intake.names import clean, name_for
@@ -44,14 +46,25 @@ def build_board(
     if pictures and pictures.resolve() == out.resolve():
         raise GazeError(f"{out} holds the pictures, and the next build would take the board's for two more.")
     with all_or_nothing(out) as draft:
-        selection = select_pictures(pictures or DEFAULT_PICTURES, seed, progress)
-        board, proof = design(selection.pictures, selection.quota, seed, progress)
+        if pictures is None and seed == DEFAULT_SEED:
+            (board, pack), warnings = read_board(), list[str]()
+            progress(Stage.PROVING, 1)
+            proof = Proof(board)
+            packed = (
+                DEFAULT_PACK.read_bytes()
+                if name == pack.name
+                else encode_pack(name, pack.targets.values(), pack.members)
+            )
+        else:
+            selection = select_pictures(pictures or DEFAULT_PICTURES, seed, progress)
+            board, proof = design(selection.pictures, selection.quota, seed, progress)
+            packed, warnings = board.pack(name), selection.warnings
 
         progress(Stage.DRAWING, 0)
-        packed = board.pack(name)
         pack = parse_pack(packed)
         files = {
             "board.gaze": packed,
+            "board.design": encode_design(board, pack),
             "board.json": board_json(board, name, pack.hash),
             "proof.png": proof_sheet(board, proof, name),
             **model_files(board.scene),
@@ -67,7 +80,7 @@ def build_board(
             paper,
             lambda: progress(Stage.PRINTING, next(pages) / MAX_PAGES),
         )
-    return Built(name, selection.quota, selection.warnings)
+    return Built(name, Counter(target.difficulty for target in pack.targets.values()), warnings)
 
 
 def _default_name(pictures: Path | None, seed: int) -> str:

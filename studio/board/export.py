@@ -21,7 +21,7 @@ def board_json(board: Board, name: str, pack_hash: str) -> bytes:
     targets = [
         {
             "id": target,
-            "name": board.pictures[target].name,
+            "name": placed.subject.picture.name,
             "difficulty": placed.difficulty,
             "eye_mm": placed.pose.eye_mm,
             "look_at_mm": placed.pose.look_at_mm,

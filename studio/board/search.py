@@ -9,7 +9,6 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.game import Difficulty
 from studio.board.board import Board
-from studio.board.paint.artwork import Artwork
 from studio.board.place.layout import lay_out
 from studio.board.place.placement import NoRoom, Planner, Subject
 from studio.board.progress import Progress, Stage
@@ -25,14 +24,14 @@ _MAX_MOVES = 4  # A picture that fails in so many places is itself at fault.
 def design(
     pictures: Sequence[Picture], quota: Counter[Difficulty], seed: int, progress: Progress
 ) -> tuple[Board, Proof]:
-    subjects = [Subject(picture.id, Artwork.of(picture.image), picture.difficulty) for picture in pictures]
+    subjects = [Subject(picture) for picture in pictures]
     misfits: Counter[str] = Counter()
     for attempt in range(_LAYOUTS):
         # NumPy keeps RandomState's numbers the same from release to release, which it does not for Generator.
         random = RandomState([seed, attempt])
         structure = printable_layout(random)
         try:
-            return _place_and_prove(Planner(structure, subjects, quota, random), pictures, seed, progress)
+            return _place_and_prove(Planner(structure, subjects, quota, random), seed, progress)
         except NoRoom as error:
             misfits.update(error.unplaced)
     worst = max(pictures, key=lambda picture: misfits[picture.id])
@@ -48,14 +47,12 @@ def printable_layout(random: RandomState) -> Structure:
     return next(layout for layout in layouts if page_count(layout.solids) <= MAX_PAGES)
 
 
-def _place_and_prove(
-    planner: Planner, pictures: Sequence[Picture], seed: int, progress: Progress
-) -> tuple[Board, Proof]:
+def _place_and_prove(planner: Planner, seed: int, progress: Progress) -> tuple[Board, Proof]:
     """Move whatever fails, until every target has passed on one and the same board."""
     moves: Counter[str] = Counter()
     while True:
-        placements = planner.fill(lambda placed: progress(Stage.PLACING, placed / len(pictures)))
-        board = Board(planner.structure, placements, pictures, seed)
+        placements = planner.fill(lambda placed: progress(Stage.PLACING, placed / len(planner.subjects)))
+        board = Board(planner.structure, placements, planner.subjects, seed)
         proof = Proof(board)
         faults = _faults(proof, [*moves], [t for t in board.placements if t not in moves], progress)
         if not faults:
@@ -63,8 +60,8 @@ def _place_and_prove(
         for target, fault in faults.items():
             if moves[target] == _MAX_MOVES:
                 raise GazeError(
-                    f"{board.pictures[target].path} failed in {_MAX_MOVES + 1} places; in the last, "
-                    f"the matcher {fault}. Replace it with a bolder picture that has more detail."
+                    f"{board.placements[target].subject.picture.path} failed in {_MAX_MOVES + 1} places; "
+                    f"in the last, the matcher {fault}. Replace it with a bolder, more detailed picture."
                 )
             moves[target] += 1
             planner.remove(target)

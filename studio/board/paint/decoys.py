@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec import Struct
 from numpy.random import RandomState
 
 from studio.board.paint.artwork import Artwork
@@ -28,11 +29,25 @@ _SHAPES_A_SPOT = 2
 _INK_GRID = 16
 
 
+class Decoy(Struct, frozen=True, array_like=True):
+    """The part of one of the board's pictures that is inside `outline`, and its way on to a face."""
+
+    picture: int
+    outline: list[tuple[float, float]]
+    to_flat: list[tuple[float, float, float]]
+
+    def on(self, face: Face, artworks: Sequence[Artwork]) -> Fragment:
+        to_flat = np.array([*self.to_flat, (0, 0, 1)])
+        outline_mm = polygons.transform(to_flat, np.array(self.outline))
+        return Fragment(face, artworks[self.picture], np.linalg.inv(to_flat), outline_mm)
+
+
 class Decoys:
     def __init__(self, artworks: Sequence[Artwork]) -> None:
-        self._sources = [(artwork, _inked_places(artwork)) for artwork in artworks]
+        self._artworks = artworks
+        self._places = [_inked_places(artwork) for artwork in artworks]
 
-    def fill(self, face: Face, claims: Pixels, random: RandomState) -> Iterator[Fragment]:
+    def fill(self, face: Face, claims: Pixels, random: RandomState) -> Iterator[Decoy]:
         """Try spots all over a face, those in wide blanks first, and mark each decoy in `claims`."""
         inside_mm, room = depth_inside_mm(face), room_mm(claims == FREE)
         darts = random.uniform(size=(round(claims.size / PX_PER_MM**2 / _MM2_A_SPOT), 2)) * claims.shape
@@ -42,8 +57,8 @@ class Decoys:
         for spot in sorted(spots, key=lambda spot: bool(room[spot] < _AMPLE_ROOM_MM)):
             if room[spot] < _MIN_ROOM_MM:
                 continue
-            for decoy in self._candidates(face, np.array(spot[::-1]) / PX_PER_MM, random):
-                window, layer = decoy.draw(face.size_px(PX_PER_MM))
+            for decoy in self._candidates(np.array(spot[::-1]) / PX_PER_MM, random):
+                window, layer = decoy.on(face, self._artworks).draw(face.size_px(PX_PER_MM))
                 inked = (layer[..., 3] > 0) & (inside_mm[window] > -1)
                 if inked.sum() >= _MIN_AREA_MM2 * PX_PER_MM**2 and room[window][inked].min() > _SPACING_MM:
                     claims[window][inked] = PAINTED
@@ -51,17 +66,17 @@ class Decoys:
                     yield decoy
                     break
 
-    def _candidates(self, face: Face, centre_mm: Floats, random: RandomState) -> Iterator[Fragment]:
+    def _candidates(self, centre_mm: Floats, random: RandomState) -> Iterator[Decoy]:
         shapes = [self._shape(random) for _ in range(_SHAPES_A_SPOT)]
         for width_mm in _WIDTHS_MM:
-            for artwork, outline, middle, stretch in shapes:
+            for picture, outline, middle, stretch in shapes:
                 linear = stretch * width_mm
-                to_flat = np.vstack([np.column_stack([linear, centre_mm - linear @ middle]), (0, 0, 1)])
-                yield Fragment(face, artwork, np.linalg.inv(to_flat), polygons.transform(to_flat, outline))
+                to_flat = np.column_stack([linear, centre_mm - linear @ middle])
+                yield Decoy(picture, outline.tolist(), to_flat.tolist())
 
-    def _shape(self, random: RandomState) -> tuple[Artwork, Floats, Floats, Floats]:
+    def _shape(self, random: RandomState) -> tuple[int, Floats, Floats, Floats]:
         """A picture, the part that one straight cut leaves of it, that part's middle, and its distortion."""
-        artwork, places = self._sources[random.randint(len(self._sources))]
+        places = self._places[picture := random.randint(len(self._places))]
         outward = _turn(random)[0]
         along = places @ outward
         cut = np.quantile(along, 1 - random.uniform(*_SHARE)) - 1e-6
@@ -69,7 +84,7 @@ class Decoys:
         outline = polygons.clip(square, np.append(outward, -cut)[None])
         stretch = random.uniform(*_STRETCH)
         distortion = _turn(random) @ np.diag([-(stretch**-0.3), stretch**0.7]) @ _turn(random)
-        return artwork, outline, places[along >= cut].mean(axis=0), distortion
+        return picture, outline, places[along >= cut].mean(axis=0), distortion
 
 
 def _inked_places(artwork: Artwork) -> Floats:

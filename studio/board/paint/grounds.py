@@ -5,10 +5,11 @@ camera stands. It is scattered because a regular pattern would match itself from
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Annotated
 
 import cv2
 import numpy as np
+from msgspec import Meta, Struct
 from numpy.random import RandomState
 
 from studio.board.paint.surface import FREE, PX_PER_MM, RIM_MM, depth_inside_mm, room_mm
@@ -32,16 +33,21 @@ _SPACING_MM = 7.0
 _DARTS_PER_MM2 = 0.01
 
 
-@dataclass(frozen=True, eq=False)
-class Mark:
-    """A convex patch of one colour."""
+class Mark(Struct, frozen=True, array_like=True):
+    """A piece of confetti: a regular polygon."""
 
-    outline_mm: Floats
+    corners: Annotated[int, Meta(ge=3, le=32)]
+    radius_mm: float
+    turn_deg: float
+    centre_mm: tuple[float, float]
     colour: Colour
 
+    @property
+    def outline_mm(self) -> Floats:
+        return polygons.regular(self.corners, self.radius_mm, self.turn_deg) + self.centre_mm
 
-@dataclass(frozen=True, eq=False)
-class Palette:
+
+class Palette(Struct, frozen=True):
     ground: Colour
     confetti: tuple[Colour, ...]
 
@@ -75,23 +81,18 @@ def confetti(face: Face, claims: Pixels, palette: Palette, random: RandomState) 
                     crowded, (column, row), round((2 * radius_mm + _SPACING_MM) * PX_PER_MM), (1,), cv2.FILLED
                 )
                 corners, size = ((32, 0.8), (32, 0.8), (3, 1.1), (4, 1.0))[int(shape * 4)]
-                outline_mm = (
-                    polygons.regular(corners, radius_mm * size, turn * 360)
-                    + np.array([column, row]) / PX_PER_MM
-                )
-                yield Mark(outline_mm, palette.confetti[int(colour * len(palette.confetti))])
+                centre_mm, ink = (column / PX_PER_MM, row / PX_PER_MM), int(colour * len(palette.confetti))
+                yield Mark(corners, radius_mm * size, turn * 360, centre_mm, palette.confetti[ink])
 
 
-def frame(base: Face) -> Iterator[Mark]:
-    """A line round the base, just outside the part that is painted."""
+def frame(base: Face) -> Iterator[tuple[Floats, Colour]]:
+    """The four bars of a line round the base, just outside the part that is painted."""
     reach_mm = base.corners_mm.max() - RIM_MM + 0.6 + _FRAME_WIDTH_MM / 2
     bar = polygons.oblong(2 * reach_mm + _FRAME_WIDTH_MM, _FRAME_WIDTH_MM)
     for side in (-1, 1):
-        for outline_mm in (
-            bar + np.array([0, side * reach_mm]),
-            bar[:, ::-1] + np.array([side * reach_mm, 0]),
-        ):
-            yield Mark(outline_mm + np.array(base.size_mm) / 2, _FRAME)
+        shifted = bar + np.array([0, side * reach_mm])
+        for outline_mm in (shifted, shifted[:, ::-1]):
+            yield outline_mm + np.array(base.size_mm) / 2, _FRAME
 
 
 def _wash(hue: Floats, strength: float) -> Colour:

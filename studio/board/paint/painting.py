@@ -1,15 +1,17 @@
 """The paint on each face, at whatever resolution is asked for: ground, confetti, decoys and pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
+from msgspec import Struct
 from numpy.random import RandomState
 
 from studio.board.paint import grounds
-from studio.board.paint.decoys import Decoys
-from studio.board.paint.projection import Fragment, Slide, project
+from studio.board.paint.artwork import Artwork
+from studio.board.paint.decoys import Decoy, Decoys
+from studio.board.paint.projection import Slide, project
 from studio.board.paint.surface import PAINTED, PX_PER_MM, Surface
 from studio.scene import Face, polygons
 from studio.scene.arrays import Pixels
@@ -18,19 +20,39 @@ from studio.scene.structure import Structure
 _CLEARING = 0.08  # Kept blank round a picture, in picture widths, so that it stands out when it joins.
 
 
+class Decor(Struct, frozen=True):
+    """All that a face shows besides the pictures."""
+
+    palette: grounds.Palette
+    decoys: list[Decoy]
+    confetti: list[grounds.Mark]
+
+
+def decorate(structure: Structure, slides: Sequence[Slide], seed: int) -> dict[str, Decor]:
+    """By face id. The decoys count their pictures in the order of the slides."""
+    surface, decoys = _blanks(structure, slides), Decoys([slide.artwork for slide in slides])
+    palettes = grounds.palettes(structure, RandomState(seed))
+    decor = {}
+    for number, face in enumerate(structure.faces):
+        # Each face draws its own numbers, so that moving one target leaves the other faces as they were.
+        claims, palette, random = surface.sheet(face), palettes[face.id], RandomState([seed, number])
+        scraps = list(decoys.fill(face, claims, random))
+        decor[face.id] = Decor(palette, scraps, list(grounds.confetti(face, claims, palette, random)))
+    return decor
+
+
 class Painter:
-    def __init__(self, structure: Structure, slides: Sequence[Slide], seed: int) -> None:
-        surface = _blanks(structure, slides)
-        decoys = Decoys([slide.artwork for slide in slides])
-        self._palettes = grounds.palettes(structure, RandomState(seed))
-        self._fragments: dict[str, list[Fragment]] = {}
-        self._marks: dict[str, list[grounds.Mark]] = {}
-        for number, face in enumerate(structure.faces):
-            # Each face draws its own numbers, so that moving one target leaves the other faces as they were.
-            claims, random = surface.sheet(face), RandomState([seed, number])
-            self._fragments[face.id] = list(decoys.fill(face, claims, random))
-            self._marks[face.id] = list(grounds.confetti(face, claims, self._palettes[face.id], random))
+    def __init__(
+        self,
+        structure: Structure,
+        slides: Sequence[Slide],
+        decor: Mapping[str, Decor],
+        artworks: Sequence[Artwork],
+    ) -> None:
+        self._decor = decor
+        self._marks = {face: [(m.outline_mm, m.colour) for m in decor[face].confetti] for face in decor}
         self._marks[structure.base.id] += grounds.frame(structure.base)
+        self._fragments = {f.id: [d.on(f, artworks) for d in decor[f.id].decoys] for f in structure.faces}
         for slide in slides:
             for fragment in project(structure, slide):
                 self._fragments[fragment.face.id].append(fragment)
@@ -39,9 +61,9 @@ class Painter:
         """The face's texture, as BGR."""
         size = face.size_px(px_per_mm)
         texture = np.empty((size[1], size[0], 3), np.uint8)
-        cv2.rectangle(texture, (0, 0), size, self._palettes[face.id].ground, cv2.FILLED)
-        for mark in self._marks[face.id]:
-            polygons.fill(texture, polygons.transform(face.to_texture(size), mark.outline_mm), mark.colour)
+        cv2.rectangle(texture, (0, 0), size, self._decor[face.id].palette.ground, cv2.FILLED)
+        for outline_mm, colour in self._marks[face.id]:
+            polygons.fill(texture, polygons.transform(face.to_texture(size), outline_mm), colour)
         for fragment in self._fragments[face.id]:
             window, layer = fragment.draw(size)
             clear = cv2.cvtColor(~layer[..., 3], cv2.COLOR_GRAY2BGR)

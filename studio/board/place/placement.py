@@ -21,6 +21,7 @@ from studio.board.paint.projection import Slide, project
 from studio.board.paint.surface import FREE, Surface
 from studio.board.place.difficulty import GRADES, Breakup, scatter
 from studio.board.place.scouting import Scout, Site, Stencil, Wish
+from studio.intake import Picture
 from studio.scene import Pose
 from studio.scene.structure import Structure
 
@@ -63,13 +64,12 @@ class NoRoom(GazeError):
         self.unplaced = unplaced
 
 
-@dataclass(frozen=True, eq=False)
 class Subject:
     """A picture to place, with the difficulty that its owner wants for it, if any."""
 
-    id: str
-    artwork: Artwork
-    difficulty: Difficulty | None
+    def __init__(self, picture: Picture) -> None:
+        self.picture, self.id, self.difficulty = picture, picture.id, picture.difficulty
+        self.artwork = Artwork.of(picture.image)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ class Planner:
         random: RandomState,
     ) -> None:
         self.structure = structure
-        self._subjects = subjects
+        self.subjects = subjects
         self._stencils = {subject.id: Stencil(subject.artwork) for subject in subjects}
         self._random = random
         self._surface = Surface(structure)
@@ -126,7 +126,7 @@ class Planner:
                     raise NoRoom({subject.id for subject in self._unplaced()})
                 if self._try(hardest, round_):
                     break
-        return sorted(self._placed.values(), key=lambda placed: self._subjects.index(placed.subject))
+        return sorted(self._placed.values(), key=lambda placed: self.subjects.index(placed.subject))
 
     def remove(self, subject_id: str) -> None:
         """Empty a picture's seat, so that the next `fill` finds it another site."""
@@ -164,7 +164,7 @@ class Planner:
 
     def _unplaced(self) -> list[Subject]:
         placed = [placement.subject for placement in self._placed.values()]
-        return [subject for subject in self._subjects if subject not in placed]
+        return [subject for subject in self.subjects if subject not in placed]
 
     def _waiting(self, level: Difficulty) -> list[Subject]:
         """The unplaced subjects that may take a seat: first those that asked for its difficulty."""

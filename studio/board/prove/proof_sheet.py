@@ -76,7 +76,7 @@ class _Sheet:
 
     def target(self, left: int, top: int, placed: Placement) -> None:
         target = placed.subject.id
-        self._write((left, top + 28), self._board.pictures[target].name, 28, _INK, bold=True, room_px=400)
+        self._write((left, top + 28), placed.subject.picture.name, 28, _INK, bold=True, room_px=400)
         facts = f"{placed.breakup.faces} faces, scatter {placed.scatter:.0%}"
         self._write((left + _COLUMN_PX, top + 28), facts, 22, _FAINT, anchor="rs")
         towards = _clearer_side_deg(self._board.scene, placed.pose)

@@ -12,12 +12,22 @@ from PIL import Image
 
 from cli.main import main
 from formats.game import Difficulty
-from formats.pack import DEFAULT_PACK, read_pack
+from formats.pack import DEFAULT_PACK, parse_pack, read_pack
+from studio.board.saved import read_board
 from studio.scene import Scene
 from tests.support.boards import assert_good_board, draw_pictures
 from tests.support.command import gaze
 
-FILES = {"board.pdf", "board.gaze", "board.json", "board.obj", "board.mtl", "board-texture.png", "proof.png"}
+FILES = {
+    "board.pdf",
+    "board.design",
+    "board.gaze",
+    "board.json",
+    "board.obj",
+    "board.mtl",
+    "board-texture.png",
+    "proof.png",
+}
 
 
 def build(out, *options):
@@ -37,14 +47,16 @@ def test_with_no_options_it_writes_the_board_that_ships(tmp_path):
     assert len(pypdfium2.PdfDocument(built.out / "board.pdf")) <= 24
     with Image.open(built.out / "proof.png") as proof:
         assert min(proof.size) > 2000
-    assert_same_board(built.pack, read_pack(DEFAULT_PACK))
+    assert (built.out / "board.gaze").read_bytes() == DEFAULT_PACK.read_bytes()
+    board, _ = read_board(built.out / "board.gaze", built.out / "board.design")
+    assert_same_board(parse_pack(board.pack("Gaze")), built.pack)
     assert_describes_the_pack(built)
     assert_model_is_the_scene(built.out, Scene.from_pack(built.pack))
 
 
 def assert_same_board(made, shipped):
     """Images are compared as pixels: their encoders give other bytes on other machines."""
-    advice = "Run `gaze board build --out DIR` and copy DIR/board.gaze to formats/default.gaze."
+    advice = "People have printed this board, so its saved design must keep giving the same paint."
     assert (made.name, made.targets, made.members.keys()) == (
         shipped.name,
         shipped.targets,

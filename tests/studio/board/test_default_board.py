@@ -1,5 +1,6 @@
 """The pack that ships, against every number that docs/board.md promises."""
 
+import hashlib
 from collections import Counter
 from dataclasses import replace
 
@@ -7,11 +8,8 @@ import cv2
 import numpy as np
 import pytest
 
-from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.pack import DEFAULT_PACK, read_pack
-from studio.board import reprint
-from studio.printing import Paper
 from studio.scene import Renderer, Scene
 from tests.support import boards
 
@@ -90,8 +88,6 @@ def test_harder_pictures_look_less_like_themselves_from_elsewhere(sights):
     assert easy > medium > hard
 
 
-def test_its_pages_are_not_printed_from_paint_that_differs_from_the_pack(monkeypatch, tmp_path):
-    monkeypatch.setattr(reprint, "DEFAULT_SEED", reprint.DEFAULT_SEED + 1)
-    with pytest.raises(GazeError, match="not what this Gaze paints"):
-        reprint.write_default_pdfs({Paper.A4: tmp_path / "board.pdf"})
-    assert not list(tmp_path.iterdir())
+def test_the_pack_is_the_one_that_people_have_printed():
+    digest = hashlib.sha256(DEFAULT_PACK.read_bytes()).hexdigest()
+    assert digest == "95e58bc8a0e1fc783ebcc6bb80883bba9d6dc99687d483f724897625024927f3"

@@ -15,7 +15,8 @@ from studio.board.place import placement
 from studio.board.place.layout import lay_out
 from studio.board.progress import unwatched
 from studio.board.prove.proof import Proof, elsewhere, nearby
-from studio.intake import read_pictures
+from studio.intake.folders import list_images
+from studio.intake.pictures import read_picture
 from tests.support import boards
 
 ONE_EACH = Counter(Difficulty)
@@ -23,7 +24,8 @@ ONE_EACH = Counter(Difficulty)
 
 @pytest.fixture(scope="module")
 def pictures(tmp_path_factory):
-    banner, photo, pole = read_pictures(boards.draw_pictures(tmp_path_factory.mktemp("pictures"), 3))
+    folder = boards.draw_pictures(tmp_path_factory.mktemp("pictures"), 3)
+    banner, photo, pole = map(read_picture, list_images(folder, noun="picture", at_least=3, at_most=3).images)
     return [banner, replace(photo, difficulty=Difficulty.EASY), pole]
 
 

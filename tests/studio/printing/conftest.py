@@ -1,8 +1,8 @@
 import pytest
 
 from formats.pack import DEFAULT_PACK, read_pack
-from studio.board.reprint import write_default_pdfs
-from studio.printing import Paper
+from studio.board.saved import read_board
+from studio.printing import Paper, write_board_pdf
 from studio.printing.plan import plan_pages
 from studio.scene import Scene
 from tests.support.folding import Printout
@@ -26,7 +26,9 @@ def plan(scene):
 @pytest.fixture(scope="module")
 def printouts(tmp_path_factory):
     paths = {paper: tmp_path_factory.mktemp(paper) / "board.pdf" for paper in Paper}
-    write_default_pdfs(paths)
+    board, pack = read_board()
+    for paper, path in paths.items():
+        write_board_pdf(path, pack, board.scene, board.paint, paper)
     return {paper: Printout(path) for paper, path in paths.items()}
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from studio.board.paint.artwork import Artwork
 from studio.board.paint.decoys import Decoys
-from studio.board.paint.painting import Painter
+from studio.board.paint.painting import Painter, decorate
 from studio.board.paint.projection import Slide, picture_width, project
 from studio.board.paint.surface import PAINTED, Surface
 from studio.board.place.difficulty import Breakup, Landing, scatter
@@ -61,12 +61,13 @@ def test_decoys_fill_the_blanks_and_keep_off_what_is_painted():
     claims[:, :200] = PAINTED
     decoys = list(Decoys([RED]).fill(BOXES.base, claims, RandomState(0)))
     assert len(decoys) >= 8
-    assert min(painted_points_mm(decoy)[:, 0].min() for decoy in decoys) > 0
+    assert min(painted_points_mm(decoy.on(BOXES.base, [RED]))[:, 0].min() for decoy in decoys) > 0
 
 
 @pytest.fixture(scope="module")
 def painter():
-    return Painter(BOXES, [Slide(RED, ON_THE_WALL, 10)], seed=1)
+    slides = [Slide(RED, ON_THE_WALL, 10)]
+    return Painter(BOXES, slides, decorate(BOXES, slides, seed=1), [RED])
 
 
 def test_the_printer_gets_the_same_paint_as_the_pack(painter):

@@ -13,10 +13,11 @@ from typing import Annotated
 import cv2
 import msgspec
 from msgspec import Meta, Struct
-from PIL import Image
 
 from formats.errors import GazeError
+from formats.image import open_image
 from formats.pack import DEFAULT_PACK, Pack, read_pack
+from formats.versioned import NewerFormat, decode_versioned
 from studio.board.board import Board
 from studio.board.paint.painting import Decor
 from studio.board.place.difficulty import Breakup
@@ -31,10 +32,6 @@ _INDEX = "design.json"
 _SAME_WITHIN = 1.0  # Mean grey levels. Image libraries round a little differently from machine to machine.
 
 
-class _Version(Struct):
-    format: int
-
-
 class _Target(Struct):
     picture: int
     span_deg: Annotated[float, Meta(ge=1, le=60)]
@@ -42,7 +39,8 @@ class _Target(Struct):
     scatter: float
 
 
-class _Design(_Version):
+class _Design(Struct):
+    format: int
     pack: str
     seed: int
     pictures: list[tuple[str, str]]  # The id and the name of 0.png, 1.png and so on.
@@ -71,12 +69,8 @@ def read_board(pack_file: Path = DEFAULT_PACK, design_file: Path = DEFAULT_DESIG
     scene = Scene.from_pack(pack)
     try:
         with zipfile.ZipFile(design_file) as archive:
-            if msgspec.json.decode(text := archive.read(_INDEX), type=_Version).format > FORMAT:
-                raise GazeError(f"{design_file} is from a newer Gaze, so update this one.")
-            design = msgspec.json.decode(text, type=_Design)
-            images = [
-                Image.open(archive.open(f"{n}.png")).convert("RGBA") for n in range(len(design.pictures))
-            ]
+            design = decode_versioned(archive.read(_INDEX), _Design, FORMAT)
+            images = [open_image(archive.read(f"{n}.png")) for n in range(len(design.pictures))]
         if design.pack != pack.hash:
             raise GazeError(f"{design_file} and {pack_file} are from two different builds.")
         subjects = [
@@ -95,7 +89,9 @@ def read_board(pack_file: Path = DEFAULT_PACK, design_file: Path = DEFAULT_DESIG
             for id_, t in design.targets.items()
         ]
         board = Board(scene, placements, subjects, design.seed, design.decor)
-    except (OSError, zipfile.BadZipFile, zlib.error, LookupError, ValueError, msgspec.DecodeError) as error:
+    except NewerFormat as error:
+        raise GazeError(f"{design_file} {error}, so update Gaze.") from None
+    except (OSError, zipfile.BadZipFile, zlib.error, LookupError, ValueError) as error:
         raise GazeError(f"Cannot read the design {design_file}: {error}") from error
     for face, fresh in board.scene.textures.items():
         if (

@@ -13,7 +13,9 @@ import numpy as np
 from msgspec import Meta, Struct
 from PIL import Image
 
+from formats.image import open_image
 from formats.pack import SCENE, Pack, PackError
+from formats.versioned import NewerFormat, decode_versioned
 from studio.scene import polygons
 from studio.scene.arrays import Pixels, point
 from studio.scene.camera import Pose
@@ -31,10 +33,6 @@ _FLAT_WITHIN_MM = 0.05
 _Length = Annotated[float, Meta(ge=-5000, le=5000)]
 _Point = tuple[_Length, _Length, _Length]
 _Loop = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=3, max_length=32)]
-
-
-class _Version(Struct):
-    format: Annotated[int, Meta(ge=1)]
 
 
 class _Solid(Struct):
@@ -117,11 +115,10 @@ def _read(pack: Pack) -> Scene:
 
 def _decode(text: bytes) -> _Geometry:
     try:
-        version = msgspec.json.decode(text, type=_Version).format
-        if version > FORMAT:
-            raise PackError(f"it has format {version} and this Gaze reads up to {FORMAT}, so update Gaze")
-        return msgspec.json.decode(text, type=_Geometry)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        return decode_versioned(text, _Geometry, FORMAT)
+    except NewerFormat as error:
+        raise PackError(f"it {error}, so update Gaze") from None
+    except ValueError as error:
         raise PackError(f"{GEOMETRY} is wrong: {error}") from error
 
 
@@ -160,6 +157,6 @@ def _texture(pack: Pack, member: str, budget_px: int) -> Pixels:
                     f"the texture {member!r} is too large: the limits are {MAX_TEXTURE_SIDE_PX} pixels a "
                     f"side and {MAX_TEXTURE_PIXELS // 10**6} megapixels in all"
                 )
-            return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
+        return cv2.cvtColor(np.asarray(open_image(pack.members[member])), cv2.COLOR_RGBA2BGR)
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise PackError(f"the texture {member!r} is not a whole PNG image") from error

@@ -45,7 +45,7 @@ def test_a_design_of_format_1_opens_whole_and_is_saved_again_without_loss(files)
     ("change", "words"),
     [
         (lambda index: index["decor"]["base"].update(decoys=[]), "not what this Gaze paints"),
-        (lambda index: index.update(format=2), "from a newer Gaze"),
+        (lambda index: index.update(format=2), "has format 2.*update Gaze"),
         (lambda index: index["decor"].pop("A1"), "Cannot read the design"),
         (lambda index: index["targets"]["cat"].update(span_deg=0), "span_deg"),
     ],

@@ -64,8 +64,8 @@ class Player:
 
     @contextmanager
     def switched_on(self):
-        pack_cache = Rig(view=self._view).library
-        camera = functools.partial(pi_camera, load_library=pack_cache, limits=Limits(60.0, 60.0))
+        library = Rig(view=self._view).library
+        camera = functools.partial(pi_camera, load_library=library, limits=Limits(60.0, 60.0))
         display = functools.partial(open_display, open_spi=lambda: self.hat.panel)
         thread = threading.Thread(target=self.service.run, daemon=True)
         with pytest.MonkeyPatch.context() as patch:

@@ -1,18 +1,13 @@
-"""Reading a user's file within a size limit, and its text in whatever encoding it was saved."""
+"""Reading a user's file within a size limit."""
 
-import codecs
 import stat
 from pathlib import Path
 
 from formats.errors import GazeError
+from formats.text import decode_text
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16's, which it begins with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# What Excel's plain "CSV" is on Windows in Europe, the Americas and East Asia, and on a Mac.
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "big5", "mac_roman")
 
 
 def unreadable(path: Path, error: OSError) -> GazeError:
@@ -41,15 +36,8 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
         raise unreadable(path, error) from error
 
 
-def decode_text(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace").lstrip("\ufeff")
-    even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
-    if max(even, odd) > len(data[:200]) / 4:  # Latin text in UTF-16 has a zero in every other byte.
-        return data.decode("utf-16-be" if even > odd else "utf-16-le", "replace")
+def text_of(path: Path, data: bytes, kind: str) -> str:
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Excel's plain "CSV" is in the Windows code page, and its "Macintosh CSV" ends lines with CR alone.
-        return data.decode("mac_roman" if b"\r" in data and b"\n" not in data else "cp1252", "replace")
+        return decode_text(data, str(path), _CODE_PAGES)
+    except UnicodeError:
+        raise GazeError(f"{path} is damaged, or is not {kind}. Save it again, as UTF-8.") from None

@@ -14,7 +14,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from formats.errors import GazeError
-from studio.intake.files import check_size, decode_text, read_bytes, unreadable
+from studio.intake.files import check_size, read_bytes, text_of, unreadable
 
 MAX_FILE_MB = 200
 MAX_SVG_MB = 10
@@ -161,7 +161,7 @@ def _render_svg(path: Path, long_side_px: int) -> Image.Image:
     import reportlab
     import resvg_py
 
-    text = decode_text(read_bytes(path, MAX_SVG_MB)).lstrip()
+    text = text_of(path, read_bytes(path, MAX_SVG_MB), "an SVG drawing").lstrip()
     try:
         png = resvg_py.svg_to_bytes(
             svg_string=text,

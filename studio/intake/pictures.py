@@ -8,10 +8,9 @@ from PIL import Image, ImageOps
 from formats.errors import GazeError
 from formats.game import Difficulty
 from studio.intake.cutout import cut_out
-from studio.intake.folders import ImageFile, list_images
+from studio.intake.folders import ImageFile
 from studio.intake.images import decode_image, encode_image
 
-MAX_PICTURES = 60  # All are held in memory, at up to 4 MB each.
 ICON_PX = 240  # A unit's whole screen.
 _PICTURE_PX = 1024  # 300 dpi for a picture 87 mm across.
 _CLOSER_LOOK_PX = 2560
@@ -31,12 +30,6 @@ class Picture:
         """As a pack carries it: centred on a clear square."""
         icon = ImageOps.pad(self.image, (ICON_PX, ICON_PX), Image.Resampling.LANCZOS, color=(0, 0, 0, 0))
         return encode_image(icon, "PNG")
-
-
-def read_pictures(folder: Path, *, at_least: int = 1, at_most: int = MAX_PICTURES) -> list[Picture]:
-    """Every picture in `folder` and in its easy, medium and hard subfolders, in order of id."""
-    listing = list_images(folder, noun="picture", at_least=at_least, at_most=at_most)
-    return [read_picture(file) for file in listing.images]
 
 
 def read_picture(file: ImageFile) -> Picture:

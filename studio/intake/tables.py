@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from formats.errors import GazeError
-from studio.intake.files import decode_text, read_bytes
+from studio.intake.files import read_bytes, text_of
 from studio.intake.folders import visible_entries
 from studio.intake.names import clean, fold
 
@@ -61,7 +62,7 @@ def read_table(
     data = read_bytes(path, MAX_TABLE_MB)
     if data.startswith(_WORKBOOKS):
         raise GazeError(f"{path} is a workbook, not a CSV file. Save it as CSV.")
-    text = decode_text(data).replace("\0", "")
+    text = text_of(path, data, "a CSV file").replace("\0", "")
     columns = [*required, *optional]
     for separator in _SEPARATORS:
         records = _records(path, text, separator)
@@ -70,10 +71,11 @@ def read_table(
             if set(required) <= set(header):
                 if twice := [column for column in columns if header.count(column) > 1]:
                     raise GazeError(f"{path}, line {line}: there are two columns called {twice[0]!r}.")
-                _check_quotes(path, text, separator)
+                rows = list(records)
+                _check_quotes(path, text, separator, [heading in columns for heading in header])
                 return [
                     _row(Row(path, line, {}), cells, header, required, columns)
-                    for line, cells in records
+                    for line, cells in rows
                     if _header(cells, columns, aliases or {}) != header  # Tables pasted together repeat it.
                 ]
     wanted = " and ".join(repr(column) for column in required)
@@ -87,7 +89,7 @@ def csv_text(text: str) -> str:
 
 def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, each with the line on which it begins."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for record in reader:
@@ -98,11 +100,24 @@ def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[
         raise GazeError(f"{path}, line {line}: {error}. Is a quotation mark left open?") from error
 
 
-def _check_quotes(path: Path, text: str, separator: str) -> None:
-    """An open quotation mark would silently swallow every row after it."""
-    *_, (line, cells) = _records(path, f"{text}\nend", separator)
-    if cells != ["end"]:
-        raise GazeError(f"{path}, line {line}: a quotation mark is opened and never closed.")
+def _check_quotes(path: Path, text: str, separator: str, wanted: list[bool]) -> None:
+    """A stray quotation mark would silently swallow the rows after it, up to the next one or the end."""
+    lines = f"{text}\n\n".split("\n")
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    start = 0
+    for record in reader:
+        span, start = lines[start : reader.line_num], reader.line_num
+        swallows = any(separator in cell.partition("\n")[2] for cell in itertools.compress(record, wanted))
+        if swallows or (len(span) > 1 and not _is_well_quoted(span, separator)):
+            line = start - len(span) + 1
+            raise GazeError(f"{path}, line {line}: a quotation mark is opened and never closed.")
+
+
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
+    try:
+        return any(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
 
 
 def _cell(text: str) -> str:

@@ -12,8 +12,8 @@ from PIL import Image, ImageCms, ImageDraw
 
 from formats.errors import GazeError
 from formats.game import Difficulty
-from studio.intake import read_pictures
 from studio.pictures import DEFAULT_PICTURES
+from tests.support.pictures import read_pictures
 
 pillow_heif.register_heif_opener()
 

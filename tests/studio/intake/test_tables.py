@@ -40,6 +40,41 @@ def test_a_spreadsheets_csv_reads_as_the_clean_one(tmp_path, how):
     ]
 
 
+def test_cells_of_several_lines_are_no_stray_quotes(tmp_path):
+    (row,) = read(tmp_path, b'target,name,notes\nowl,"Owl,\nwise","one, ""two""\nthree, four, five"\n')
+    assert row["name"] == "Owl,\nwise"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("name", ["Owl", "Zoé", "Żółw", "Кит", "猫"])
+def test_unicode_is_read_without_a_word(tmp_path, caplog, name, encoding):
+    assert read(tmp_path, f"target,name\na,{name}\n".encode(encoding))[0]["name"] == name
+    assert not caplog.messages
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding", "read_as"),
+    [
+        ("Crème brûlée, Château, Forêt enchantée", "cp1252", "Windows-1252"),
+        ("Crème brûlée, Château, Forêt enchantée", "mac_roman", "MacRoman"),
+        ("Żółw, Łódź, Wąż, Książka", "cp1250", "Windows-1250"),
+        ("Кит, Сова, Кошка", "cp1251", "Windows-1251"),
+    ],
+)
+def test_a_code_page_is_guessed_and_named(tmp_path, caplog, names, encoding, read_as):
+    assert read(tmp_path, f"target;name\na;{names}\n".encode(encoding))[0]["name"] == names
+    assert caplog.messages == [
+        f"{tmp_path / 'table.csv'} is not Unicode, and was read as {read_as}. "
+        "If the names look wrong, save it as UTF-8."
+    ]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Zoé", "mac_roman"), ("Żółw", "cp1250"), ("Кит", "cp1251")])
+def test_one_word_is_too_little_to_be_sure_of_so_it_is_never_read_silently(tmp_path, caplog, name, encoding):
+    read(tmp_path, f"target,name\na,{name}\n".encode(encoding))
+    assert "save it as UTF-8" in caplog.text
+
+
 @pytest.mark.parametrize("heading", ["angle_deg", "Angle deg", "ANGLE-DEG", "off_by"])
 def test_a_column_of_two_words_is_found_however_they_are_joined(tmp_path, heading):
     (table := tmp_path / "table.csv").write_text(f"photo,{heading}\na.jpg,2.5\n")
@@ -58,6 +93,11 @@ def test_a_column_of_two_words_is_found_however_they_are_joined(tmp_path, headin
         (b"Title\ntarget,name\n\n,Cat\n", "line 4: the 'target' cell is empty"),
         (b"target,name\nowl,Owl, wise\n", "line 2: more cells than headings"),
         (b'target,name\ncat,"Cat\nowl,Owl\n', "line 2: a quotation mark is opened and never closed"),
+        (b'target,name,x\na,"Owl,1\nb,Moth,1\nc,"Keep,2\n', "line 2: a quotation mark is opened"),
+        (b'target;name;x\nz;Z;1\na;"Owl;1\nb;Moth";1\n', "line 3: a quotation mark is opened"),
+        (b'target,name,x\na,Owl,"tall\nb,Moth,"pale\n', "line 2: a quotation mark is opened"),
+        (b'target,name\na,Owl\nb,"Moth', "line 3: a quotation mark is opened"),
+        (b"\xef\xbb\xbftarget,name\na,Zo\xe9\n", "is damaged, or is not a CSV file"),
         (b'target,name\ncat,"' + b"x" * 200_000, "line 2: .*quotation mark left open"),
         (b"x" * (11 << 20), "the limit is 10 MB"),
     ],

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from cli.arguments import add_commands_from
 from formats.errors import GazeError
 from formats.version import VERSION
 
-INTERRUPTED = 130  # The shell's status for Ctrl-C.
+INTERRUPTED, TERMINATED = 130, 143  # The shell's statuses for Ctrl-C and SIGTERM.
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -27,7 +28,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may be beyond the terminal's encoding.
     os.environ["PYTHONSAFEPATH"] = "1"  # No Python that we start may import from the user's current folder.
     arguments = build_parser().parse_args(argv)
+    before = signal.signal(signal.SIGTERM, _terminate)
     try:
+        _check_text(arguments)
         status: int | None = arguments.run(arguments)
     except GazeError as error:
         print(f"gaze: {' '.join(str(error).splitlines())}", file=sys.stderr)
@@ -35,10 +38,25 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ModuleNotFoundError as error:
         print(f"gaze: This needs {error.name}, which is not here. Run it on a workstation.", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    except KeyboardInterrupt as ending:
+        return TERMINATED if ending.args else INTERRUPTED
     except BrokenPipeError:
         # Whoever read our output has gone, as `head` does. Keep Python from flushing into the pipe again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    finally:
+        signal.signal(signal.SIGTERM, before)
     return status or 0
+
+
+def _terminate(number: int, _: object) -> None:
+    """Whatever is cleaned up after Ctrl-C is cleaned up after SIGTERM."""
+    raise KeyboardInterrupt(number)
+
+
+def _check_text(arguments: argparse.Namespace) -> None:
+    """Python keeps bytes that are not UTF-8 as surrogates. A path may have them, but text may not."""
+    for name, value in vars(arguments).items():
+        for text in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(text, str) and any("\ud800" <= letter <= "\udfff" for letter in text):
+                raise GazeError(f"--{name.replace('_', '-')} is not UTF-8. Set the terminal to UTF-8.")

@@ -3,24 +3,31 @@
 import logging
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import chardet
 
 log = logging.getLogger(__name__)
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_GUESSED = "%s is not Unicode, and was read as %s. If the names look wrong, save it as UTF-8."
+_GUESSED = "{} is not Unicode, and was read as {}. If the names look wrong, save it as UTF-8."
 
 
-def decode_text(data: bytes, source: str, code_pages: Sequence[str]) -> str:
-    """The text with plain line ends, or `UnicodeError`. A file in one of `code_pages` gets a warning.
+class Decoded(NamedTuple):
+    text: str
+    warning: str | None
+
+
+def decode_text(data: bytes, source: str, code_pages: Sequence[str]) -> Decoded:
+    """The text with plain line ends, or `UnicodeError`. The warning, for one of `code_pages`, is logged too.
 
     A few accents are little to go by, so the fewer code pages a caller allows, the better the guess.
     """
-    unpadded = data.rstrip(b"\x00\x1a")
+    unpadded = data.rstrip(b"\x1a").replace(bytes(4), b"")
     found = chardet.detect(unpadded, max_bytes=len(data) + 1, include_encodings=[*_UNICODE, *code_pages])
     encoding = found["encoding"] or "utf-8"
-    text = data.decode(encoding)
-    if not (encoding.lower().startswith("utf") or data.isascii()):
-        log.warning(_GUESSED, source, encoding)
-    return re.sub(r"\r{1,2}\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x00\x1a")
+    text = re.sub(r"\r{1,2}\n|\r", "\n", data.decode(encoding)).lstrip("\ufeff").rstrip("\x00\x1a")
+    if encoding.lower().startswith("utf") or data.isascii():
+        return Decoded(text, None)
+    log.warning(warning := _GUESSED.format(source, encoding))
+    return Decoded(text, warning)

@@ -3,15 +3,20 @@
 This file is the schema. `formats.settings.file` reads and writes it; docs/settings.md is the reference.
 """
 
+import ipaddress
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
 
 from formats.game import Colour
 from formats.messages import UnitId, UnitName
 
 FORMAT = 1
 
+Place = tuple[str | int, ...]  # Of a value in the file, such as ("units", 2, "name").
+Conflicts = Iterator[tuple[Place, str]]  # What the schema cannot say of one value alone.
 Port = Annotated[int, Meta(ge=1, le=65_535)]
 Host = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9.:-]{0,252}\Z")]
 Secret = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f]{8,128}\Z")]
@@ -19,6 +24,7 @@ Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
 Rotation = Literal[0, 90, 180, 270]
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 _SECRETS = frozenset({"password", "operator_password", "pin"})
+_TAKEN_PINS = dict.fromkeys((0, 1, 2, 3), "I2C") | dict.fromkeys((7, 8, 9, 10, 11, 24, 25, 27), "the display")
 
 
 class _Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -86,11 +92,15 @@ class KeyPins(_Section, frozen=True, kw_only=True):
 
 
 class _Card(_Section, frozen=True, kw_only=True, tag_field="role"):
-    format: int = FORMAT
+    format: Annotated[int, Meta(ge=1, le=FORMAT)] = FORMAT
     pin: Pin
     network: Network
     wifi: Wifi | None = None  # Without it, the machine's networking is left alone.
     ssh_key: Annotated[str, Meta(pattern=r"\A(ssh|ecdsa|sk)-[ -~]{20,4000}\Z")] | None = None
+
+    def conflicts(self) -> Conflicts:
+        if self.wifi and len(self.wifi.ssid.encode()) > 32:
+            yield ("wifi", "ssid"), "ssid must be 1 to 32 characters, in quotes; an accent counts as two"
 
 
 class HubSettings(_Card, frozen=True, kw_only=True, tag="hub"):
@@ -99,6 +109,18 @@ class HubSettings(_Card, frozen=True, kw_only=True, tag="hub"):
     password: Secret
     operator_password: Secret
     units: tuple[Credential, ...] = ()
+
+    def conflicts(self) -> Conflicts:
+        yield from super().conflicts()
+        own = self.wifi if self.wifi and not self.wifi.outside else None
+        if own and not _is_host_address(self.network.hub_host):
+            yield ("network", "hub_host"), 'on its own Wi-Fi, hub_host must be an address like "10.42.0.1"'
+        if own and own.channel > 11 and own.country in ("US", "CA"):
+            yield ("wifi", "channel"), f"channel must be from 1 to 11 in {own.country}"
+        ids = [unit.id for unit in self.units]
+        for index, id_ in enumerate(ids):
+            if id_ in ids[:index]:
+                yield ("units", index, "id"), "two units have this id"
 
 
 class UnitSettings(_Card, frozen=True, kw_only=True, tag="unit"):
@@ -109,5 +131,21 @@ class UnitSettings(_Card, frozen=True, kw_only=True, tag="unit"):
     display: DisplaySettings = field(default_factory=DisplaySettings)
     keys: KeyPins = field(default_factory=KeyPins)
 
+    def conflicts(self) -> Conflicts:
+        """Keys on their usual pins go first, so that the one that was moved gets the blame."""
+        yield from super().conflicts()
+        users, usual = dict(_TAKEN_PINS), asdict(KeyPins()).items()
+        for name, pin in sorted(asdict(self.keys).items(), key=lambda key: key not in usual):
+            if users.setdefault(pin, name) != name:
+                yield ("keys", name), f"pin {pin} is taken by {users[pin]}"
+
 
 Settings = HubSettings | UnitSettings
+
+
+def _is_host_address(host: str) -> bool:
+    try:
+        address = ipaddress.IPv4Address(host)
+    except ValueError:
+        return False
+    return address.is_private and not address.is_loopback and address.packed[-1] not in (0, 255)

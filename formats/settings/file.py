@@ -6,7 +6,6 @@ mistake is reported with its line, in few enough words for a unit's screen, and 
 
 import difflib
 import functools
-import ipaddress
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,25 +16,13 @@ import msgspec
 import tomli_w
 
 from formats.errors import GazeError
-from formats.settings import FORMAT, Credential, HubSettings, KeyPins, Settings
-from formats.settings import text as settings_text
+from formats.settings import FORMAT, Credential, HubSettings, Place, Settings, syntax
 from formats.settings.keys import KEYS
-from formats.settings.text import Mistake, Place
-
-__all__ = [
-    "FILE_NAME",
-    "SettingsError",
-    "encode_settings",
-    "find_settings",
-    "parse_settings",
-    "read_settings",
-    "read_settings_bytes",
-    "settings_files",
-    "with_units",
-]
+from formats.text import Decoded, decode_text
 
 FILE_NAME = "gaze.toml"
 MAX_SETTINGS_BYTES = 256 << 10
+_ANSI = ["cp1252"]  # Notepad's. Among more code pages, one accent in a password could be guessed wrongly.
 
 # What editors and browsers make of the name: gaze.toml.txt, gaze.txt, "gaze (1).toml", GAZE.TOML.
 _RENAMED = re.compile(r"gaze( ?\(\d+\)| \d+|-\d+)?(\.toml|\.txt|\.rtf)+", re.IGNORECASE)
@@ -46,9 +33,6 @@ _TIDY: dict[str, Callable[[str], str]] = {
     "name": functools.partial(unicodedata.normalize, "NFC"),
 }
 _DEEPEST = 3  # As in units[0].name.
-_MAX_SSID_BYTES = 32
-_ELEVEN_CHANNELS = ("US", "CA")
-_TAKEN_PINS = dict.fromkeys((0, 1, 2, 3), "I2C") | dict.fromkeys((7, 8, 9, 10, 11, 24, 25, 27), "the display")
 
 
 class SettingsError(GazeError):
@@ -83,14 +67,37 @@ def read_settings_bytes(path: Path) -> bytes:
         raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def parse_settings(data: bytes, *, source: str = FILE_NAME) -> Settings:
+def decode_settings(data: bytes, source: str = FILE_NAME) -> Decoded:
+    if len(data) > MAX_SETTINGS_BYTES:
+        raise _mistake(source, f"it is larger than {MAX_SETTINGS_BYTES >> 10} KB")
+    if data.startswith(rb"{\rtf"):
+        raise _mistake(source, "it is rich text. In TextEdit choose Format, Make Plain Text, and save again")
     try:
-        if len(data) > MAX_SETTINGS_BYTES:
-            raise Mistake(f"it is larger than {MAX_SETTINGS_BYTES >> 10} KB")
-        return _parse(settings_text.decode(data))
-    except Mistake as mistake:
-        where = f"{source}, line {mistake.line}" if mistake.line else source
-        raise SettingsError(f"{where}: {mistake.cause}.") from None
+        return decode_text(data, source, _ANSI)
+    except UnicodeError:
+        raise _mistake(source, "it is not plain text. Save it as UTF-8") from None
+
+
+def parse_settings(data: bytes, *, source: str = FILE_NAME) -> Settings:
+    text = syntax.mended(decode_settings(data, source).text)
+    if (document := syntax.load(text)) is None:
+        raise _mistake(source, *syntax.slip_in(text))
+    if not document:
+        raise _mistake(source, "it has no settings in it")
+    if isinstance(version := document.get("format"), int) and version > FORMAT:
+        raise _mistake(
+            source, f"it has format {version}, and this Gaze reads up to {FORMAT}. Flash a newer image"
+        )
+    try:
+        # Not strict, so that a number in quotes is still a number.
+        settings: Settings = msgspec.convert(_tidied(document), Settings, strict=False)
+    except msgspec.ValidationError as error:
+        place, cause = _explained(str(error), document)
+    else:
+        if (conflict := next(settings.conflicts(), None)) is None:
+            return settings
+        place, cause = conflict
+    raise _mistake(source, cause, syntax.line_of(place, text))
 
 
 def encode_settings(settings: Settings) -> bytes:
@@ -110,7 +117,7 @@ def encode_settings(settings: Settings) -> bytes:
 
 def with_units(hub_file: bytes, units: Iterable[Credential]) -> bytes:
     """A hub's file with more units at its end, and whatever notes somebody has typed in it."""
-    return "\n".join([settings_text.decode(hub_file).rstrip("\n"), *_unit_lines(units), ""]).encode()
+    return "\n".join([decode_settings(hub_file).text.rstrip("\n"), *_unit_lines(units), ""]).encode()
 
 
 def _unit_lines(units: Iterable[Credential]) -> Iterator[str]:
@@ -126,22 +133,8 @@ def _lines(table: Mapping[str, Any], prefix: str) -> Iterator[str]:
             yield tomli_w.dumps({name: value}).rstrip("\n")
 
 
-def _parse(text: str) -> Settings:
-    document = settings_text.load(text)
-    if not document:
-        raise Mistake("it has no settings in it")
-    version = document.get("format")
-    if isinstance(version, int) and version > FORMAT:
-        raise Mistake(f"it has format {version}, and this Gaze reads up to {FORMAT}. Flash a newer image")
-    try:
-        # Not strict, so that a number in quotes is still a number.
-        settings: Settings = msgspec.convert(_tidied(document), Settings, strict=False)
-    except msgspec.ValidationError as error:
-        place, cause = _explained(str(error), document)
-        raise Mistake(cause, settings_text.line_of(place, text)) from None
-    for place, cause in _conflicts(settings):
-        raise Mistake(cause, settings_text.line_of(place, text))
-    return settings
+def _mistake(source: str, cause: str, line: int = 0) -> SettingsError:
+    return SettingsError(f"{source}, line {line}: {cause}." if line else f"{source}: {cause}.")
 
 
 def _tidied(value: Any, name: str = "", depth: int = 0) -> Any:
@@ -178,47 +171,6 @@ def _unknown(name: str, table: str, role: str) -> str:
     known = {key.partition(".")[2] for key in KEYS if key.startswith(f"{table}.")} if table else sections
     near = difflib.get_close_matches(name.lower(), sorted(known), n=1)
     return f"this should probably be {near[0]}" if near else "there is no such setting"
-
-
-def _conflicts(settings: Settings) -> Iterator[tuple[Place, str]]:
-    """What the schema cannot say of one value alone."""
-    if settings.format not in range(1, FORMAT + 1):
-        yield ("format",), f"format must be {KEYS['format'].must_be}"
-    if settings.wifi and len(settings.wifi.ssid.encode()) > _MAX_SSID_BYTES:
-        yield ("wifi", "ssid"), f"ssid must be {KEYS['wifi.ssid'].must_be}"
-    yield from (
-        _hub_conflicts(settings) if isinstance(settings, HubSettings) else _key_conflicts(settings.keys)
-    )
-
-
-def _hub_conflicts(hub: HubSettings) -> Iterator[tuple[Place, str]]:
-    if hub.wifi and not hub.wifi.outside:
-        if not _is_host_address(hub.network.hub_host):
-            yield ("network", "hub_host"), 'on its own Wi-Fi, hub_host must be an address like "10.42.0.1"'
-        if hub.wifi.channel > 11 and hub.wifi.country in _ELEVEN_CHANNELS:
-            yield ("wifi", "channel"), f"channel must be from 1 to 11 in {hub.wifi.country}"
-    ids = [unit.id for unit in hub.units]
-    for index, unit_id in enumerate(ids):
-        if unit_id in ids[:index]:
-            yield ("units", index, "id"), "two units have this id"
-
-
-def _key_conflicts(keys: KeyPins) -> Iterator[tuple[Place, str]]:
-    """Keys on their usual pins go first, so that the one that was moved gets the blame."""
-    usual = KeyPins()
-    users = dict(_TAKEN_PINS)
-    for name in sorted(keys.__struct_fields__, key=lambda name: getattr(keys, name) != getattr(usual, name)):
-        pin = getattr(keys, name)
-        if users.setdefault(pin, name) != name:
-            yield ("keys", name), f"pin {pin} is taken by {users[pin]}"
-
-
-def _is_host_address(host: str) -> bool:
-    try:
-        address = ipaddress.IPv4Address(host)
-    except ValueError:
-        return False
-    return address.is_private and not address.is_loopback and address.packed[-1] not in (0, 255)
 
 
 def _dotted(place: Place) -> str:

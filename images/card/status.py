@@ -42,6 +42,8 @@ def report(reading: Reading, problems: list[str]) -> str:
     lines = [f"Gaze {VERSION}, {role}", *(f"PROBLEM: {problem}" for problem in problems)]
     if not problems:
         lines.append("It started with no problem.")
+    if reading.warning:
+        lines.append(reading.warning)
     return "\n\n".join(lines).replace("\n", "\r\n") + "\r\n"
 
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from formats.errors import GazeError
-from formats.settings import HubSettings, Settings, text
+from formats.settings import HubSettings, Settings
 from formats.settings.file import (
     FILE_NAME,
     SettingsError,
+    decode_settings,
     find_settings,
     parse_settings,
     read_settings_bytes,
@@ -33,6 +34,7 @@ class Reading:
     is_hub: bool
     settings: Settings | None = None
     problem: str | None = None
+    warning: str | None = None
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,12 @@ class Card:
 
     def read(self) -> Reading:
         try:
-            path = find_settings(self.boot / FILE_NAME)
-            settings = None if path is None else parse_settings(read_settings_bytes(path), source=path.name)
+            if (path := find_settings(self.boot / FILE_NAME)) is None:
+                return Reading(is_hub=False)
+            settings = parse_settings(data := read_settings_bytes(path), source=path.name)
         except SettingsError as error:
             return Reading(any(map(_looks_like_a_hub, settings_files(self.boot))), problem=str(error))
-        return Reading(isinstance(settings, HubSettings), settings)
+        return Reading(isinstance(settings, HubSettings), settings, warning=decode_settings(data).warning)
 
 
 def call(*command: str | Path) -> str:
@@ -70,6 +73,6 @@ def call(*command: str | Path) -> str:
 def _looks_like_a_hub(path: Path) -> bool:
     """Of a file with a mistake in it. When in doubt, be a unit, which may have a screen to show it on."""
     try:
-        return bool(_OF_A_HUB.search(text.decode(read_settings_bytes(path))))
-    except (SettingsError, text.Mistake):
+        return bool(_OF_A_HUB.search(decode_settings(read_settings_bytes(path)).text))
+    except SettingsError:
         return False

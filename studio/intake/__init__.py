@@ -7,6 +7,6 @@ file and the cause. docs/enrol.md lists the formats and the limits.
 from studio.intake.names import find_target
 from studio.intake.photos import Photo, read_photo
 from studio.intake.pictures import Picture
-from studio.intake.tables import Row, csv_text, read_table
+from studio.intake.tables import Row, read_table
 
-__all__ = ["Photo", "Picture", "Row", "csv_text", "find_target", "read_photo", "read_table"]
+__all__ = ["Photo", "Picture", "Row", "find_target", "read_photo", "read_table"]

@@ -38,6 +38,6 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 def text_of(path: Path, data: bytes, kind: str) -> str:
     try:
-        return decode_text(data, str(path), _CODE_PAGES)
+        return decode_text(data, str(path), _CODE_PAGES).text
     except UnicodeError:
         raise GazeError(f"{path} is damaged, or is not {kind}. Save it again, as UTF-8.") from None

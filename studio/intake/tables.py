@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from formats.errors import GazeError
+from formats.spreadsheet import as_text
 from studio.intake.files import read_bytes, text_of
 from studio.intake.folders import visible_entries
 from studio.intake.names import clean, fold
@@ -19,7 +20,6 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
 _PADDING = re.compile(r"\A[\s\u200b\ufeff\x1a]+|[\s\u200b\ufeff\x1a]+\Z")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @dataclass(frozen=True)
@@ -82,11 +82,6 @@ def read_table(
     raise GazeError(f"{path} has no header row with the column{'s' * (len(required) > 1)} {wanted}.")
 
 
-def csv_text(text: str) -> str:
-    """A cell that a spreadsheet will show and not run. `read_table` reads it back as `text`."""
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-
-
 def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, each with the line on which it begins."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -124,7 +119,7 @@ def _cell(text: str) -> str:
     text = _PADDING.sub("", text)
     if protected := re.fullmatch(r'="(.*)"', text):  # How exporters keep Excel from dropping leading zeros.
         return protected[1]
-    return text[1:] if text[:1] == "'" and text[1:].startswith(_FORMULA_STARTS) else text
+    return text[1:] if text[:1] == "'" and as_text(text[1:]) == text else text
 
 
 def _header(cells: list[str], columns: list[str], aliases: Mapping[str, str]) -> list[str]:

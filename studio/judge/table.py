@@ -16,8 +16,9 @@ from device.infer.network import Network
 from formats.errors import GazeError
 from formats.game import Strictness
 from formats.pack import Pack
+from formats.spreadsheet import as_text
 from studio.explain import Explainer
-from studio.intake import Row, csv_text, find_target, read_photo, read_table
+from studio.intake import Row, find_target, read_photo, read_table
 
 COLUMNS = ("photo", "target", "verdict", "reason", "angle_deg", "ms")
 
@@ -67,7 +68,7 @@ def judge_table(
         verdict = examination.verdict
         angle = "" if verdict.angle_deg is None else f"{verdict.angle_deg:.2f}"
         answer = "accept" if verdict.accepted else "reject", verdict.miss or "", angle, f"{ms:.1f}"
-        writer.writerow([csv_text(entry.row["photo"]), csv_text(entry.row["target"]), *answer])
+        writer.writerow([as_text(entry.row["photo"]), as_text(entry.row["target"]), *answer])
         if explainer:
             name = f"{entry.row.line:04}-{entry.photo.stem[:100]}"
             explainer.draw(name, frame.pixels, entry.target_id, reference, examination)

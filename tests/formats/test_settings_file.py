@@ -73,6 +73,8 @@ SAVED = {
     "Notepad's Unicode": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
     "UTF-16 big-endian": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "UTF-16 with no BOM": lambda text: text.encode("utf-16-le"),
+    "padded by the disk": lambda text: text.encode() + bytes(500),
+    "UTF-16 with no BOM, padded": lambda text: text.encode("utf-16-le") + bytes(500),
     "UTF-32": lambda text: text.encode("utf-32"),
     "ANSI with curly quotes": lambda text: quoted(text, "“", "”").encode("cp1252"),
     "curly quotes": lambda text: quoted(text, "“", "”").encode(),
@@ -91,6 +93,21 @@ SAVED = {
 def test_what_an_editor_does_to_the_file_changes_nothing(way):
     assert parse_settings(SAVED[way](HUB_TEXT)) == HUB
     assert parse_settings(SAVED[way](UNIT_TEXT)) == UNIT
+
+
+@pytest.mark.parametrize("word", ["Léa", "Niño", "Cœur", "£5 note", "Straße", "Þór", "l’été"])
+def test_notepads_ansi_keeps_a_password_and_is_never_read_silently(caplog, word):
+    text = HUB_TEXT.replace("sample-operator", word).replace("démo", word)
+    read = parse_settings(text.encode("cp1252"))
+    assert (read.operator_password, read.wifi.ssid) == (f"{word}-password", f"Gaze-{word}")
+    (said,) = caplog.messages
+    assert said.startswith("gaze.toml is not Unicode, and was read as Windows-1252.")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "mac_roman", "utf-8"])
+def test_a_wifi_password_with_an_accent_is_refused_however_it_was_saved(encoding):
+    said = complaint(HUB_TEXT.replace("sample-wifi", "café-wifi").encode(encoding))
+    assert "password must be 8 to 63 characters without accents" in said
 
 
 @pytest.mark.parametrize("outer", ['""', "“”"])

@@ -120,6 +120,11 @@ def test_a_hub_with_a_mistake_stays_off_and_names_the_line_once(card, commands):
     assert commands == [f"mount -o remount,{mode} {card.boot}" for mode in ("rw", "ro")]
 
 
+def test_a_file_that_is_not_unicode_is_named_in_the_status(card):
+    (card.boot / "gaze.toml").write_bytes(encode_settings(UNIT) + "# Café".encode("cp1252"))
+    assert "gaze.toml is not Unicode, and was read as Windows-1252" in status.report(card.read(), [])
+
+
 def test_a_unit_with_a_mistake_starts_so_that_it_can_show_it(card):
     mistaken = encode_settings(UNIT).replace(b"[wifi]", b"[wifi")
     (card.boot / "gaze.toml").write_bytes(mistaken)

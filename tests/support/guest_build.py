@@ -29,7 +29,7 @@ PACKAGES = (
 )
 WHEELS = (
     *("ai-edge-litert", "numpy", "opencv-python-headless<5", "pillow", "msgspec", "paho-mqtt>=2,<3"),
-    *("aiohttp", "cryptography", "segno", "tomli-w", "bleak>=3", "dbus-fast>=4", "gpiozero"),
+    *("aiohttp", "chardet", "cryptography", "segno", "tomli-w", "bleak>=3", "dbus-fast>=4", "gpiozero"),
     "font-source-sans-pro",
     *("piexif", "simplejpeg", "videodev2", "av", "libarchive-c", "tqdm", "jsonschema", "OpenEXR"),
 )

@@ -4,7 +4,8 @@ import unicodedata
 import pytest
 
 from formats.errors import GazeError
-from studio.intake import csv_text, read_table
+from formats.spreadsheet import as_text
+from studio.intake import read_table
 from studio.intake.names import id_for, match_id, name_for
 
 CLEAN = 'target,name\ncat,Chat botté\nowl,"Owl, wise; old"\n'
@@ -137,8 +138,8 @@ def test_a_folder_that_may_not_be_listed_is_named(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("text", ["=1+1", "-x.jpg", "@home", "plain"])
 def test_a_written_cell_is_no_formula_and_reads_back(tmp_path, text):
-    assert csv_text(text)[0] not in "=+-@"
-    assert read(tmp_path, f"target\n{csv_text(text)}".encode())[0]["target"] == text
+    assert as_text(text)[0] not in "=+-@"
+    assert read(tmp_path, f"target\n{as_text(text)}".encode())[0]["target"] == text
 
 
 STEMS = ["cat", "Crème brûlée", "猫", "007", "St. Paul", "ice_cream", "x" * 90]

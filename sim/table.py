@@ -9,8 +9,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from device.capture import webcam
-from device.core import Profile
+from device.capture.usb import webcam
+from device.core.context import Profile
 from device.runtime.pack_cache import PackCache, PackServer
 from formats.errors import GazeError
 from formats.game import Colour

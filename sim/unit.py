@@ -4,7 +4,8 @@ import threading
 from random import Random
 from typing import Self
 
-from device.core import Profile, last_will, subscriptions
+from device.core.context import Profile
+from device.core.uplink import last_will, subscriptions
 from device.runtime.loop import Hardware, UnitLoop
 from device.runtime.pack_cache import PackCache
 from device.screens.model import Screen

@@ -10,24 +10,50 @@ from formats.game import Difficulty, Strictness
 from formats.messages import Choice
 
 
-class Practice(Activity):
-    def __init__(self, context: Context, packs: Packs, strictness: Strictness) -> None:
+class SoloHunt(Activity):
+    """One target after another, with no word from the hub: practice, and the technician's board check."""
+
+    def __init__(self, context: Context, packs: Packs) -> None:
         self._context = context
         self._packs = packs
+        self._interlude = Interlude(context)
+        self._begun = False
+        self._viewfinder: Viewfinder | None = None
+
+    def screen(self) -> Screen:
+        return self._packs.obstacle or self._context.camera_fault or self._interlude.screen or self._screen()
+
+    def hear(self, event: Event) -> None:
+        if self._packs.obstacle is not None:
+            return
+        if not self._begun:
+            self._begun = True
+            self._deal()
+        if (viewfinder := self._viewfinder) is not None:
+            viewfinder.look()
+            if (verdict := viewfinder.hear(event)) is not None and verdict.accepted:
+                self._interlude.show(FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
+                self._deal()
+
+    def _screen(self) -> Screen:
+        raise NotImplementedError
+
+    def _deal(self) -> None:
+        """Move on to what is hunted next: at the start, and after each find."""
+        raise NotImplementedError
+
+
+class Practice(SoloHunt):
+    def __init__(self, context: Context, packs: Packs, strictness: Strictness) -> None:
+        super().__init__(context, packs)
         self._strictness = strictness
         self._can_exit = not context.profile.practice_only
-        self._interlude = Interlude(context)
         self._times_hunted: dict[str, int] = {}
         self._offer: tuple[Choice, ...] = ()
         self._selected = 0
         self._hints = True
-        self._viewfinder: Viewfinder | None = None
 
-    def screen(self) -> Screen:
-        if (
-            other := self._packs.obstacle or self._context.camera_fault or self._interlude.screen
-        ) is not None:
-            return other
+    def _screen(self) -> Screen:
         if self._viewfinder is not None:
             return self._viewfinder.screen()
         return OfferScreen(self._offer, self._selected, hints=self._hints, can_exit=self._can_exit)
@@ -41,17 +67,6 @@ class Practice(Activity):
                 self._deal()
             else:
                 self._viewfinder.press(key)
-
-    def hear(self, event: Event) -> None:
-        if self._packs.obstacle is not None:
-            return
-        if not self._offer:
-            self._deal()
-        if (viewfinder := self._viewfinder) is not None:
-            viewfinder.look()
-            if (verdict := viewfinder.hear(event)) is not None and verdict.accepted:
-                self._interlude.show(FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
-                self._deal()
 
     def _press_in_offer(self, key: Key) -> None:
         self._selected = (self._selected + MOVES.get(key, 0)) % len(self._offer)

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from device.core import events
-from device.core.context import BOTTOM, LONG_AGO, OK, TOP, Activity, Context, Interlude
+from device.core.context import BOTTOM, LONG_AGO, OK, TOP, Activity, Context
 from device.core.events import Event
 from device.core.packs import Packs
+from device.core.practice import SoloHunt
 from device.core.uplink import Uplink
-from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
+from device.core.viewfinder import Viewfinder
 from device.faults import Code
 from device.hardware import Key
 from device.screens import model
@@ -168,28 +169,20 @@ class About(_Report):
         return ReportScreen(Task.ABOUT, self._findings)
 
 
-class BoardCheck(Activity):
+class BoardCheck(SoloHunt):
     """Every target in turn, with hints. The cross gives one up, and the console is told of those.
 
     Only a whole check is reported: the console would take the targets that were not reached for sound ones.
     """
 
     def __init__(self, context: Context, packs: Packs, uplink: Uplink | None) -> None:
-        self._context = context
-        self._packs = packs
+        super().__init__(context, packs)
         self._uplink = uplink
-        self._interlude = Interlude(context)
-        self._begun = False
         self._checked = 0
         self._failed: list[str] = []
-        self._viewfinder: Viewfinder | None = None
         self._report: Command | None = None
 
-    def screen(self) -> Screen:
-        if (
-            other := self._packs.obstacle or self._context.camera_fault or self._interlude.screen
-        ) is not None:
-            return other
+    def _screen(self) -> Screen:
         if self._viewfinder is not None:
             return replace(self._viewfinder.screen(), checking=(self._checked + 1, len(self._packs.targets)))
         findings = [Finding("found", str(self._checked - len(self._failed)), True)]
@@ -212,24 +205,13 @@ class BoardCheck(Activity):
             self.done = key in (TOP, OK) and not isinstance(screen, model.FoundScreen)
         elif key is TOP and screen.can_abandon:
             self._failed.append(screen.choice.target)
-            self._next()
+            self._deal()
         else:
             self._viewfinder.press(key)
 
-    def hear(self, event: Event) -> None:
-        if self._packs.obstacle is not None:
-            return
-        if not self._begun:
-            self._begun = True
-            self._aim()
-        if (viewfinder := self._viewfinder) is not None:
-            viewfinder.look()
-            if (verdict := viewfinder.hear(event)) is not None and verdict.accepted:
-                self._interlude.show(model.FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
-                self._next()
-
-    def _next(self) -> None:
-        self._checked += 1
+    def _deal(self) -> None:
+        if self._viewfinder is not None:
+            self._checked += 1
         self._viewfinder = None
         if self._checked < len(self._packs.targets):
             self._aim()

@@ -8,8 +8,9 @@ from pathlib import Path
 import cv2
 
 from device.ble.pairer import Pairer
-from device.capture import pi_camera
-from device.core import Profile, last_will, subscriptions
+from device.capture.module import pi_camera
+from device.core.context import Profile
+from device.core.uplink import last_will, subscriptions
 from device.drivers.buttons import GpioButtons
 from device.drivers.machine import PiMachine
 from device.drivers.pins import PinFactory

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 
-from device.capture import CameraStuck
+from device.capture.guard import CameraStuck
 from device.core.events import CameraFailed, CameraWorks, Event
 from device.faults import Code, Fault
 from device.hardware import Camera, Frame

@@ -13,8 +13,10 @@ from queue import Empty, SimpleQueue
 from random import Random, SystemRandom
 from typing import Protocol
 
-from device.core import Profile, Unit, events
+from device.core import events
+from device.core.context import Profile
 from device.core.events import Effect, Event, Faulted, Tick, Vitals
+from device.core.unit import Unit
 from device.faults import Code, Fault
 from device.hardware import Buttons, Camera, Display, Frame, Machine
 from device.runtime.bluetooth import Bluetooth

@@ -14,8 +14,8 @@ from contextlib import closing
 
 import cv2
 
-from device.capture import pi_camera
 from device.capture.guard import Limits
+from device.capture.module import pi_camera
 from device.faults import Fault
 from device.infer import Matcher
 from formats.pack import DEFAULT_PACK, read_pack

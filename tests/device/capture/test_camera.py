@@ -4,8 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from device.capture import CameraStuck, pi_camera
-from device.capture.guard import FAILURES_BEFORE_RESTART, Limits
+from device.capture.guard import FAILURES_BEFORE_RESTART, CameraStuck, Limits
+from device.capture.module import pi_camera
 from device.faults import Code, Fault
 from formats.settings import CameraSettings
 from tests.support import picamera

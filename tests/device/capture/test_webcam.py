@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from device.capture import webcam
 from device.capture.guard import Limits
+from device.capture.usb import webcam
 from device.faults import Fault
 from formats.errors import GazeError
 

@@ -4,7 +4,10 @@ from collections import deque
 from functools import cache
 from random import Random
 
-from device.core import Profile, Unit, events, last_will, subscriptions
+from device.core import events
+from device.core.context import Profile
+from device.core.unit import Unit
+from device.core.uplink import last_will, subscriptions
 from device.hardware import Held, Key, Pressed
 from device.infer import Verdict
 from device.screens import model

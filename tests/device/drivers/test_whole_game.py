@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager
 import numpy as np
 import pytest
 
-from device.capture import pi_camera
 from device.capture.guard import Limits
+from device.capture.module import pi_camera
 from device.drivers.display import open_display
 from device.hardware import Key
 from device.runtime.service import UnitService

@@ -7,7 +7,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from device.core import Profile
+from device.core.context import Profile
 from device.hardware import Frame, Held, Key, Pressed
 from device.runtime.loop import Hardware, UnitLoop
 from device.runtime.pack_cache import PackCache

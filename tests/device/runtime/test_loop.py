@@ -5,7 +5,7 @@ import threading
 import cv2
 import pytest
 
-from device.capture import CameraStuck
+from device.capture.guard import CameraStuck
 from device.core import unit as core
 from device.faults import Code, Fault
 from device.hardware import Frame, Key

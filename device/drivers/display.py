@@ -1,6 +1,8 @@
-"""The ST7789 controller, on spidev and three pins.
+"""The Waveshare 1.3" LCD HAT's panel: an ST7789 controller, on spidev and three pins.
 
 The bus is write-only, so a missing panel cannot be told from a working one. Chip select is the kernel's.
+Nothing here imports OpenCV, so that a splash can come early. The glass keeps its picture when the program
+stops, so closing blanks it.
 """
 
 import logging
@@ -10,9 +12,9 @@ from contextlib import ExitStack
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
 from PIL.Image import Image
 
-from device.drivers.display.rgb565 import to_rgb565
 from device.drivers.pins import DISPLAY_BACKLIGHT, DISPLAY_DATA_OR_COMMAND, DISPLAY_RESET, PinFactory
 from device.faults import Code, Fault
 from device.hardware import SCREEN_PX, Display
@@ -173,3 +175,17 @@ class _St7789:
         self._is_data.on()
         for block in filter(None, blocks):
             self._spi.writebytes2(block)
+
+
+def to_rgb565(image: Image, rotation: int = 0) -> bytes:
+    """An RGB image turned clockwise by `rotation` degrees, as big-endian 5-6-5 words, row by row."""
+    if rotation:
+        image = image.rotate(-rotation, expand=True)
+    red, green, blue = (np.frombuffer(image.tobytes("raw", band), np.uint8) for band in "RGB")
+    # Whole planes, and arithmetic in place of shifts, which NumPy 1 does not vectorise: five times faster.
+    first = (red & 0xF8) | (green // 32)
+    second = ((green & 0x1C) * 8) | (blue // 8)
+    words = second.astype("<u2")
+    words *= 256
+    words |= first
+    return bytes(words.data)

@@ -58,28 +58,18 @@ def install_packages(tree: Path, system: System) -> None:
     run("find", tree / "var/lib/apt/lists", "-type", "f", "-delete")
 
 
-def install_wheels(tree: Path, system: System) -> None:
-    """This machine's pip fetches and unpacks them, which under emulation would take minutes."""
-    run_inside(tree, "python3", "-m", "venv", "--without-pip", "--system-site-packages", f"/{ENVIRONMENT}")
+def pip_install(target: Path, python: str, machine: str) -> list[str]:
+    """This machine's pip fetches and unpacks another's wheels, which under emulation would take minutes."""
     tags = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, _BOOKWORMS_GLIBC + 1))]
-    run(
-        *(
-            sys.executable,
-            "-m",
-            "pip",
-            "install",
-            "--quiet",
-            "--no-deps",
-            "--no-compile",
-            "--only-binary=:all:",
-        ),
-        *(f"--platform={tag}_aarch64" for tag in tags),
-        f"--python-version={system.python}",
-        f"--target={tree / site_packages(system)}",
-        *WHEELS,
-        *RUNTIME_WHEELS[system.release],
-        what="Fetching the wheels",
-    )
+    system = [f"--python-version={python}", *(f"--platform={tag}_{machine}" for tag in tags)]
+    options = ["--quiet", "--no-deps", "--no-compile", "--only-binary=:all:", f"--target={target}"]
+    return [sys.executable, "-m", "pip", "install", *options, *system]
+
+
+def install_wheels(tree: Path, system: System) -> None:
+    run_inside(tree, "python3", "-m", "venv", "--without-pip", "--system-site-packages", f"/{ENVIRONMENT}")
+    pip = pip_install(tree / site_packages(system), system.python, "aarch64")
+    run(*pip, *WHEELS, *RUNTIME_WHEELS[system.release], what="Fetching the wheels")
     compile_bytecode(tree, site_packages(system))
 
 

@@ -1,4 +1,8 @@
-"""A broker in this process, so that the virtual table needs none installed. The appliance runs Mosquitto."""
+"""A broker in this process, so that the virtual table needs none installed. The appliance runs Mosquitto.
+
+amqtt hands a new client other clients' retained messages, and can drop one. So every link checks each
+message's topic, and reconnects if its subscription goes unanswered.
+"""
 
 import asyncio
 import contextlib

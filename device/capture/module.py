@@ -1,4 +1,10 @@
-"""A Raspberry Pi camera module, through picamera2 0.3.31 or later."""
+"""A Raspberry Pi camera module, through picamera2 0.3.31 or later.
+
+One configuration, with four buffers and no raw stream, serves viewfinder and shot: switching modes can use up
+a Zero's buffer memory until a reboot. libcamera may change the format and pad the rows, so both are read
+back, and only the reported crop is believed (left to itself, a Module 2 shows 26 degrees). picamera2 raises
+on a control that is not offered. Focus is fixed, since autofocus would also start from 1 m.
+"""
 
 import logging
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""The keys, each a switch from its pin to ground."""
+"""The keys, each a switch from its pin to ground. A press never depends on the release before it."""
 
 import threading
 from collections.abc import Callable

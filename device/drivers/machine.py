@@ -1,4 +1,7 @@
-"""The rest of a real unit: its battery, its Wi-Fi signal and its off switch."""
+"""The rest of a real unit: its battery, its Wi-Fi signal and its off switch.
+
+The battery is read straight from I2C, since its maker's daemon listens on the network.
+"""
 
 import statistics
 import threading

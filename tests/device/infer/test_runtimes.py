@@ -7,7 +7,6 @@ under Bookworm's QEMU 7.2.
 import json
 import platform
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +14,7 @@ import pytest
 
 from device.infer.judgement import LINE_DEG
 from formats.game import Strictness
-from images.libraries import RUNTIME_WHEELS, WHEELS
+from images.libraries import RUNTIME_WHEELS, WHEELS, pip_install
 from images.standin import debian_mirror
 from studio.judge.trials import BAD_KINDS, GOOD_KINDS, Trials
 from studio.scene import UNIT_HFOV_DEG
@@ -42,19 +41,8 @@ def unpack(tree, release, machine, packages):
 
 def install_wheels(folder, release, machine):
     needed = [wheel for wheel in WHEELS if wheel.startswith(("msgspec", "opencv", "pillow"))]
-    tags = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, 37))]
-    pip = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--no-deps",
-        "--no-compile",
-        "--only-binary=:all:",
-    ]
-    system = [f"--python-version={PYTHONS[release]}", *(f"--platform={tag}_{machine}" for tag in tags)]
-    subprocess.run([*pip, *system, f"--target={folder}", *needed, *RUNTIME_WHEELS[release]], check=True)
+    pip = pip_install(folder, PYTHONS[release], machine)
+    subprocess.run([*pip, *needed, *RUNTIME_WHEELS[release]], check=True)
 
 
 @pytest.fixture(scope="module")

@@ -17,6 +17,7 @@ import pytest
 from cli.main import main
 from formats.game import FINDS_TO_END, POINTS
 from formats.pack import DEFAULT_PACK, read_pack, write_pack
+from tests.released.outputs import assert_keys_kept
 from tests.support.command import GAZE, assert_one_line, gaze, running
 from tests.support.packs import small_pack
 from tests.support.servers import free_port, is_listening
@@ -42,10 +43,10 @@ def game():
 
 def test_four_bots_play_a_game_by_the_book(game):
     players, targets = game["players"], read_pack(DEFAULT_PACK).targets
-    assert game.keys() == {"winner", "sudden_death", "players"}
+    assert_keys_kept("gaze play", game)
     assert sorted(player["name"] for player in players) == ["Blue", "Green", "Red", "Yellow"]
     for player in players:
-        assert player.keys() == {"name", "score", "shots", "finds"}
+        assert player.keys() >= {"name", "score", "shots", "finds"}
         assert all(find["difficulty"] == targets[find["target"]].difficulty for find in player["finds"])
         assert player["score"] == sum(POINTS[find["difficulty"]] for find in player["finds"])
     assert [len(player["finds"]) for player in players].count(FINDS_TO_END) == 1

@@ -19,6 +19,7 @@ from formats.game import Colour, Difficulty, Miss
 from formats.messages import Choice, Seat
 from formats.pack import parse_pack
 from sim.gallery.examples import examples
+from tests.released.outputs import assert_keys_kept
 from tests.support.packs import small_pack
 
 PACK = parse_pack(small_pack())
@@ -158,6 +159,7 @@ def test_the_gallery_refuses_a_language_that_has_no_file(tmp_path, capsys):
 def test_the_benchmark_reports_a_ratio_to_the_baseline(capsys):
     assert main(["bench", "screen", "--seconds", "2", "--json"]) == 0
     times = json.loads(capsys.readouterr().out)
+    assert_keys_kept("gaze bench screen", times)
     assert times["frames"] == 30
     assert times["ratio"] == pytest.approx((times["draw_ms"] + times["convert_ms"]) / times["orb_ms"])
 

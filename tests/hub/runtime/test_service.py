@@ -16,6 +16,7 @@ from formats.settings import UnitSettings
 from formats.settings.file import encode_settings
 from tests.hub.table import EASY, HARD, kit
 from tests.hub.venue import PIN, Browser, ShippedMosquitto, settings
+from tests.released.outputs import assert_keys_kept
 from tests.support.command import GAZE
 from tests.support.packs import small_pack
 from tests.support.servers import free_port, wait_for
@@ -153,6 +154,7 @@ def test_a_units_settings_are_one_line(tmp_path):
 def test_the_benchmark_answers_every_command_and_reports_its_ratio(tmp_path):
     command = [*GAZE, "bench", "hub", "--rooms", "2", "--seconds", "3", "--dir", tmp_path, "--json"]
     figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    assert_keys_kept("gaze bench hub", figures)
     assert figures["sent"] + figures["held_back"] == 2 * m.MAX_PLAYERS * 3
     assert [run["lost"] for run in (figures, figures["sd_card"], figures["flooded"])] == [0, 0, 0]
     baseline_ms = figures["echo_p99_ms"] + figures["commit_p99_ms"]

@@ -14,6 +14,7 @@ from PIL import Image
 from cli.main import main
 from formats.pack import DEFAULT_PACK, read_pack, write_pack
 from studio.scene import Renderer, Scene
+from tests.released.outputs import assert_keys_kept
 
 
 @pytest.fixture(scope="module")
@@ -115,6 +116,7 @@ def test_the_benchmark_scores_the_network_and_its_rivals_on_a_table_with_its_tru
     options = ["--pack", str(board / "cat.gaze"), "--shots", str(table), "--rivals", "--json"]
     assert main(["bench", "matcher", *options]) == 0
     report = json.loads(capsys.readouterr().out)
+    assert_keys_kept("gaze bench matcher --shots", report)
     assert report["speed"]["median_ratio"] == report["speed"]["median_ms"] / report["speed"]["orb_ms"]
     assert list(report["photos"]) == ["int8", "float", "edges"]
     for score in report["photos"].values():

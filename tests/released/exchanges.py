@@ -114,7 +114,6 @@ class Visit(ExitStack):
         wait_for(lambda: self._browser.get("/api/scoreboard").json["recent"], what="the scoreboard")
 
     def a_spare_asks_to_pair(self):
-        self._spares.close()
         self._spares.enter_context(Spare(self._air))
         self._values["code"] = wait_for(lambda: self._window.status().code, what="a code")
 

@@ -13,6 +13,7 @@ import msgspec
 from formats.files import write_atomically
 from formats.settings import UnitSettings
 from formats.settings.file import SettingsError, find_settings, parse_settings, read_settings_bytes
+from formats.versioned import NewerFormat, decode_versioned
 from system.requests import Request, ask_system
 
 _FORMAT = 1
@@ -80,12 +81,12 @@ class UnitStore:
         if not self._record.is_file():
             return None
         try:
-            record = msgspec.json.decode(read_settings_bytes(self._record))
-            version = record.get("format") if isinstance(record, dict) else None
-            if isinstance(version, int) and version > _FORMAT:
-                raise SettingsError(f"{self._record.name} was written by a newer Gaze: flash the card again.")
-            return msgspec.convert(record, _Pairing)
-        except (msgspec.MsgspecError, UnicodeDecodeError):
+            return decode_versioned(read_settings_bytes(self._record), _Pairing, _FORMAT)
+        except NewerFormat:
+            raise SettingsError(
+                f"{self._record.name} was written by a newer Gaze: flash the card again."
+            ) from None
+        except ValueError:
             return None
 
 

@@ -10,6 +10,7 @@ from device.faults import Code, Fault
 from formats.files import write_atomically
 from formats.settings import Rotation, UnitSettings
 from formats.settings.file import SettingsError, read_settings
+from formats.versioned import NewerFormat, decode_versioned
 from system.unit_settings import UnitStore
 
 log = logging.getLogger(__name__)
@@ -68,10 +69,9 @@ class StoredSettings:
 
     def _turned(self) -> _Turned | None:
         try:
-            turned = msgspec.json.decode(self._record.read_bytes(), type=_Turned)
-        except FileNotFoundError:
+            return decode_versioned(self._record.read_bytes(), _Turned, _FORMAT)
+        except (FileNotFoundError, NewerFormat):
             return None
-        except (OSError, msgspec.MsgspecError, UnicodeDecodeError) as error:
+        except (OSError, ValueError) as error:
             log.warning("Ignoring %s: %s", self._record, error)
             return None
-        return turned if turned.format <= _FORMAT else None

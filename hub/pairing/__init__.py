@@ -1,6 +1,6 @@
 """The hub's side of pairing a spare unit over Bluetooth. Importing this loads no D-Bus library."""
 
-from hub.pairing.status import Stage, Status
+from hub.pairing.status import Stage
 from hub.pairing.window import PairingWindow
 
-__all__ = ["PairingWindow", "Stage", "Status"]
+__all__ = ["PairingWindow", "Stage"]

@@ -1,4 +1,4 @@
-"""Runs the hub's benchmark and says how it went. docs/hub.md has the method."""
+"""Runs the hub's benchmark and says how it went. docs/verification.md has the method."""
 
 import math
 import platform

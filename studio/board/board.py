@@ -10,8 +10,7 @@ from formats.pack import Intrinsics, Region, Target, encode_pack
 from studio.board.paint.painting import Decor, Painter, decorate
 from studio.board.paint.projection import picture_width
 from studio.board.place.placement import Placement, Subject
-from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
-from studio.scene.arrays import Pixels
+from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Renderer, Scene
 from studio.scene.camera import lens
 from studio.scene.structure import Structure
 
@@ -45,13 +44,6 @@ class Board:
     def renderer(self) -> Renderer:
         return Renderer(self.scene)
 
-    def photograph(
-        self, pose: Pose, size: tuple[int, int] = UNIT_SIZE_PX, hfov_deg: float = UNIT_HFOV_DEG
-    ) -> Pixels:
-        """A render to keep: drawn at twice the size, for finer edges."""
-        large = self.renderer.render(pose, (2 * size[0], 2 * size[1]), hfov_deg)
-        return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
-
     def pack(self, name: str, *, scene: bool = True) -> bytes:
         targets = [self._target(target) for target in self.placements]
         members = {**self._images, **(self.scene.to_members() if scene else {})}
@@ -61,7 +53,7 @@ class Board:
     def _images(self) -> dict[str, bytes]:
         images = {}
         for target in map(self._target, self.placements):
-            photo = self.photograph(self.placements[target.id].pose)
+            photo = self.renderer.photograph(self.placements[target.id].pose, UNIT_SIZE_PX, UNIT_HFOV_DEG)
             _, jpeg = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, _REFERENCE_QUALITY])
             images[target.reference] = jpeg.tobytes()
             images[target.picture] = self.placements[target.id].subject.picture.icon_png()

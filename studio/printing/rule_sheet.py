@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
-
 from formats.game import ABANDON_COOLDOWN_S, FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.pack import Pack
 from studio.printing import figures
@@ -86,8 +84,7 @@ def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> No
     targets = sorted(pack.targets.values(), key=lambda target: target.difficulty is not Difficulty.HARD)
     pose, renderer = scene.viewpoints[targets[0].id], Renderer(scene)
     for place, (off_deg, caption) in enumerate([(17, "In pieces"), (8, "Almost"), (0, "Found!")]):
-        view = renderer.render(pose.orbited(off_deg), (2 * _VIEW_PX, 2 * _VIEW_PX), 21)
-        view = cv2.resize(view, (_VIEW_PX, _VIEW_PX), interpolation=cv2.INTER_AREA)
+        view = renderer.photograph(pose.orbited(off_deg), (_VIEW_PX, _VIEW_PX), 21)
         at = corner + place * (_COLUMN_MM - _VIEW_MM) / 2
         sheet.image(photo_of(view), at, complex(_VIEW_MM, _VIEW_MM))
         sheet.text(

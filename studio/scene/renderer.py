@@ -121,6 +121,11 @@ class Renderer:
                 )
         return image
 
+    def photograph(self, pose: Pose, size: tuple[int, int], hfov_deg: float) -> Pixels:
+        """A render to keep: drawn at twice the size, for finer edges."""
+        large = self.render(pose, (2 * size[0], 2 * size[1]), hfov_deg)
+        return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
+
     def _backdrop(self, view: _View, size: tuple[int, int]) -> Pixels:
         image = np.empty((size[1], size[0], 3), np.uint8)
         cv2.rectangle(image, (0, 0), size, _ROOM, cv2.FILLED)

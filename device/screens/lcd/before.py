@@ -1,5 +1,6 @@
 """The layouts before a game: rooms, how to play, and the lobby."""
 
+from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import width_of
@@ -18,15 +19,7 @@ from device.screens.lcd.sheet import (
     Rgb,
     Sheet,
 )
-from device.screens.model import (
-    JOINING_STEPS,
-    LOW_BATTERY_PERCENT,
-    Door,
-    Lesson,
-    LobbyScreen,
-    RoomsScreen,
-    TeachingScreen,
-)
+from device.screens.model import JOINING_STEPS, LOW_BATTERY_PERCENT, Door, Lesson
 from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.messages import OpenRoom, Seat
 
@@ -34,7 +27,7 @@ _ROOMS_IN_SIGHT = 3
 _DOOR_ICONS = {Door.PLAY: Icon.POINTER, Door.NEW_ROOM: Icon.PLUS, Door.PRACTICE: Icon.CAMERA}
 
 
-def rooms(sheet: Sheet, screen: RoomsScreen) -> None:
+def rooms(sheet: Sheet, screen: model.RoomsScreen) -> None:
     parts.badge(sheet, screen.colour, (17, 16), 24)
     right = 236 if screen.battery_percent is None else _battery(sheet, screen.battery_percent)
     sheet.name(screen.name, Box(35, 0, right - 35, parts.BAR), size=26)
@@ -83,7 +76,7 @@ def _company(sheet: Sheet, seats: tuple[Seat, ...], row: Box) -> int:
     return tray.x - 2
 
 
-def teaching(sheet: Sheet, screen: TeachingScreen) -> None:
+def teaching(sheet: Sheet, screen: model.TeachingScreen) -> None:
     pages = {
         Lesson.FRAGMENTS: _fragments,
         Lesson.GOAL: _goal,
@@ -95,7 +88,7 @@ def teaching(sheet: Sheet, screen: TeachingScreen) -> None:
     parts.bottom_key(sheet, "skip")
 
 
-def _fragments(sheet: Sheet, screen: TeachingScreen) -> None:
+def _fragments(sheet: Sheet, screen: model.TeachingScreen) -> None:
     joined = screen.joined / JOINING_STEPS
     if screen.target is not None:
         sheet.picture(screen.target, Box(48, 6, 144, 144), 1 - joined)
@@ -107,7 +100,7 @@ def _fragments(sheet: Sheet, screen: TeachingScreen) -> None:
     sheet.text(sheet.words("lesson.fragments"), Box(6, 152, 228, 54))
 
 
-def _goal(sheet: Sheet, _: TeachingScreen) -> None:
+def _goal(sheet: Sheet, _: model.TeachingScreen) -> None:
     parts.finds(sheet, FINDS_TO_END, (120, 22), 24)
     sheet.text(sheet.words("lesson.end", finds=FINDS_TO_END), Box(4, 38, 232, 30))
     for place, difficulty in enumerate(Difficulty):
@@ -121,7 +114,7 @@ def _goal(sheet: Sheet, _: TeachingScreen) -> None:
     sheet.text(sheet.words("lesson.win"), Box(44, 152, 192, 52), GOLD, 24)
 
 
-def _keys(sheet: Sheet, _: TeachingScreen) -> None:
+def _keys(sheet: Sheet, _: model.TeachingScreen) -> None:
     """Each line stands beside the key that it explains."""
     rows: tuple[tuple[str, int, Icon, Rgb, Rgb], ...] = (
         ("top", 0, Icon.CROSS, RED, WHITE),
@@ -137,14 +130,14 @@ def _keys(sheet: Sheet, _: TeachingScreen) -> None:
         sheet.say(f"said.{key}", label=sheet.words(f"lesson.{key}"))
 
 
-def _hands_off(sheet: Sheet, _: TeachingScreen) -> None:
+def _hands_off(sheet: Sheet, _: model.TeachingScreen) -> None:
     sheet.icon(Icon.BOARD, (172, 66), 96, SOFT)
     sheet.icon(Icon.HAND, (62, 70), 66)
     sheet.icon(Icon.FORBIDDEN, (62, 70), 108, RED)
     sheet.text(sheet.words("lesson.hands_off"), Box(8, 132, 224, 72), size=30)
 
 
-def lobby(sheet: Sheet, screen: LobbyScreen) -> None:
+def lobby(sheet: Sheet, screen: model.LobbyScreen) -> None:
     right = parts.hints_key(sheet, screen.me.hints) if screen.hints_allowed else 240
     sheet.sentences.insert(0, heading := sheet.words("lobby.title", number=screen.number))
     sheet.text(heading, Box(6, 0, right - 10, parts.BAR), size=26, align=Align.LEFT, silent=True)

@@ -1,5 +1,6 @@
 """The layouts that break in on the others: notices, questions, faults, and pairing."""
 
+from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, wrap
@@ -17,20 +18,7 @@ from device.screens.lcd.sheet import (
     Box,
     Sheet,
 )
-from device.screens.model import (
-    ConfirmScreen,
-    FaultScreen,
-    GoodbyeScreen,
-    HubLostScreen,
-    IdentifyScreen,
-    LoadingScreen,
-    Notice,
-    NoticeScreen,
-    PairCodeScreen,
-    PairMeScreen,
-    Question,
-    StillPlayingScreen,
-)
+from device.screens.model import Notice, Question
 
 _NOTICE_ICONS = {
     Notice.TOO_LATE: Icon.CLOCK,
@@ -45,20 +33,20 @@ _QUESTION_ICONS = {Question.LEAVE: Icon.DOOR, Question.POWER_OFF: Icon.POWER, Qu
 _LINE = line_height(SMALLEST)
 
 
-def notice(sheet: Sheet, screen: NoticeScreen) -> None:
+def notice(sheet: Sheet, screen: model.NoticeScreen) -> None:
     key = f"notice.{screen.notice}"
     icon = _NOTICE_ICONS[screen.notice]
     parts.poster(sheet, icon, WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.do"))
     parts.ok_key(sheet, "ok")
 
 
-def still_playing(sheet: Sheet, screen: StillPlayingScreen) -> None:
+def still_playing(sheet: Sheet, screen: model.StillPlayingScreen) -> None:
     body = sheet.words("idle.closing", seconds=screen.close_in_s)
     parts.poster(sheet, Icon.CLOCK, GOLD, sheet.words("idle.question"), body)
     parts.ok_key(sheet, "yes")
 
 
-def confirm(sheet: Sheet, screen: ConfirmScreen) -> None:
+def confirm(sheet: Sheet, screen: model.ConfirmScreen) -> None:
     key = f"question.{screen.question}"
     parts.poster(
         sheet, _QUESTION_ICONS[screen.question], WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.why")
@@ -71,7 +59,7 @@ def confirm(sheet: Sheet, screen: ConfirmScreen) -> None:
     parts.ok_key(sheet, "no")
 
 
-def hub_lost(sheet: Sheet, screen: HubLostScreen) -> None:
+def hub_lost(sheet: Sheet, screen: model.HubLostScreen) -> None:
     words = sheet.words
     if screen.code is None:
         heading = words("hub.lost" if screen.in_game else "hub.looking")
@@ -86,7 +74,7 @@ def hub_lost(sheet: Sheet, screen: HubLostScreen) -> None:
         parts.off_key(sheet)
 
 
-def loading(sheet: Sheet, screen: LoadingScreen) -> None:
+def loading(sheet: Sheet, screen: model.LoadingScreen) -> None:
     sheet.icon(Icon.BOARD, (120, 66), 84, GOLD)
     heading = sheet.words("loading.opening" if screen.percent is None else "loading.fetching")
     sheet.text(heading, Box(6, 118, 228, 36), size=26)
@@ -96,7 +84,7 @@ def loading(sheet: Sheet, screen: LoadingScreen) -> None:
         sheet.text(sheet.words("loading.percent", percent=screen.percent), Box(6, 190, 228, 30))
 
 
-def fault(sheet: Sheet, screen: FaultScreen) -> None:
+def fault(sheet: Sheet, screen: model.FaultScreen) -> None:
     _fault_heading(sheet, screen.code)
     advice = sheet.words(f"fault.{screen.code}.do")
     bottom = parts.FOOT_Y if screen.dismissible or screen.can_switch_off else 240
@@ -117,7 +105,7 @@ def _fault_heading(sheet: Sheet, code: str) -> None:
     sheet.text(sheet.words(f"fault.{code}.what"), Box(4, 31, 232, 32), NIGHT, 26)
 
 
-def _detail(sheet: Sheet, screen: FaultScreen, box: Box) -> None:
+def _detail(sheet: Sheet, screen: model.FaultScreen, box: Box) -> None:
     """What a library or a parser said, a page at a time."""
     lines = wrap(screen.detail, SMALLEST, box.width - 8)
     room = max(1, box.height // _LINE)
@@ -132,7 +120,7 @@ def _detail(sheet: Sheet, screen: FaultScreen, box: Box) -> None:
     sheet.sentences.append(screen.detail)
 
 
-def identify(sheet: Sheet, screen: IdentifyScreen) -> None:
+def identify(sheet: Sheet, screen: model.IdentifyScreen) -> None:
     colour = parts.RGB[screen.colour]
     paper, ink = (colour, NIGHT) if screen.lit else (NIGHT, colour)
     sheet.fill(WHOLE, paper)
@@ -142,18 +130,18 @@ def identify(sheet: Sheet, screen: IdentifyScreen) -> None:
     sheet.say("said.unit", name=screen.name)
 
 
-def goodbye(sheet: Sheet, _: GoodbyeScreen) -> None:
+def goodbye(sheet: Sheet, _: model.GoodbyeScreen) -> None:
     parts.poster(sheet, Icon.POWER, SOFT, sheet.words("goodbye.title"), sheet.words("goodbye.wait"))
 
 
-def pair_me(sheet: Sheet, screen: PairMeScreen) -> None:
+def pair_me(sheet: Sheet, screen: model.PairMeScreen) -> None:
     body = sheet.words(f"setback.{screen.setback}" if screen.setback else "pairing.how")
     parts.poster(sheet, Icon.BLUETOOTH, COOL, sheet.words("pairing.title"), body)
     parts.ok_key(sheet, "practise")
     parts.off_key(sheet)
 
 
-def pair_code(sheet: Sheet, screen: PairCodeScreen) -> None:
+def pair_code(sheet: Sheet, screen: model.PairCodeScreen) -> None:
     half = len(screen.code) // 2
     sheet.panel(Box(10, 48, 220, 76), WHITE, 12)
     sheet.text(f"{screen.code[:half]} {screen.code[half:]}", Box(14, 48, 212, 76), NIGHT, 56)

@@ -1,6 +1,7 @@
 """The layouts of the technician's menu."""
 
 from device.hardware import Key
+from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, shorten, width_of
@@ -19,15 +20,7 @@ from device.screens.lcd.sheet import (
     Sheet,
 )
 from device.screens.lcd.viewfinder import LIVE
-from device.screens.model import (
-    CameraTestScreen,
-    DisplayTestScreen,
-    KeyTestScreen,
-    MenuScreen,
-    Pattern,
-    PinScreen,
-    ReportScreen,
-)
+from device.screens.model import Pattern
 
 _BLACK = (0, 0, 0)
 _BARS = (("red", (255, 0, 0), _BLACK), ("green", (0, 255, 0), _BLACK), ("blue", (0, 0, 255), WHITE))
@@ -45,7 +38,7 @@ _KEY_PLACES = {
 }
 
 
-def pin(sheet: Sheet, screen: PinScreen) -> None:
+def pin(sheet: Sheet, screen: model.PinScreen) -> None:
     parts.title(sheet, sheet.words("pin.title"), parts.top_key(sheet, "back"))
     if screen.locked_for_s:
         sheet.icon(Icon.CLOCK, (120, 90), 60, WARM)
@@ -67,7 +60,7 @@ def pin(sheet: Sheet, screen: PinScreen) -> None:
     parts.ok_key(sheet, "next")
 
 
-def menu(sheet: Sheet, screen: MenuScreen) -> None:
+def menu(sheet: Sheet, screen: model.MenuScreen) -> None:
     parts.title(sheet, sheet.words("task.title"), parts.top_key(sheet, "exit"))
     for number, row, ink in parts.list_rows(sheet, len(screen.tasks), screen.selected, 5):
         label = sheet.words(f"task.{screen.tasks[number]}")
@@ -80,7 +73,7 @@ def menu(sheet: Sheet, screen: MenuScreen) -> None:
     sheet.text(place, Box(150, parts.FOOT_Y, 84, parts.BAR), SOFT, align=Align.RIGHT)
 
 
-def camera_test(sheet: Sheet, screen: CameraTestScreen) -> None:
+def camera_test(sheet: Sheet, screen: model.CameraTestScreen) -> None:
     right = parts.top_key(sheet, "back")
     parts.title(sheet, sheet.words("test.rotation", degrees=screen.rotation), right)
     sheet.live(LIVE)
@@ -95,7 +88,7 @@ def camera_test(sheet: Sheet, screen: CameraTestScreen) -> None:
         parts.bottom_key(sheet, "turn")
 
 
-def display_test(sheet: Sheet, screen: DisplayTestScreen) -> None:
+def display_test(sheet: Sheet, screen: model.DisplayTestScreen) -> None:
     """Named bars show swapped colours, the border a shifted picture, and plain fields a dead pixel."""
     if screen.pattern is Pattern.BARS:
         for number, (name, colour, ink) in enumerate(_BARS):
@@ -115,7 +108,7 @@ def display_test(sheet: Sheet, screen: DisplayTestScreen) -> None:
         parts.ok_key(sheet, "next")
 
 
-def key_test(sheet: Sheet, screen: KeyTestScreen) -> None:
+def key_test(sheet: Sheet, screen: model.KeyTestScreen) -> None:
     parts.title(sheet, sheet.words("test.keys_work" if screen.passed else "test.press_keys"))
     for key, (x, y, sign) in _KEY_PLACES.items():
         cap = Box(x - 19, y - 19, 38, 38)
@@ -133,7 +126,7 @@ def key_test(sheet: Sheet, screen: KeyTestScreen) -> None:
         sheet.text(sheet.words("test.keys_end"), Box(8, 178, 224, 56), SOFT)
 
 
-def report(sheet: Sheet, screen: ReportScreen) -> None:
+def report(sheet: Sheet, screen: model.ReportScreen) -> None:
     parts.title(sheet, sheet.words(f"task.{screen.task}"))
     for number, finding in enumerate(screen.findings):
         row = Box(8, 38 + 33 * number, 226, line_height(SMALLEST) + 6)

@@ -66,10 +66,6 @@ def picture_width(span_deg: float) -> float:
     return 2 * math.tan(math.radians(span_deg) / 2)
 
 
-def span_of(width: float) -> float:
-    return math.degrees(2 * math.atan(width / 2))
-
-
 def project(structure: Structure, slide: Slide) -> list[Fragment]:
     artwork, pose, width = slide.artwork, slide.pose, picture_width(slide.span_deg)
     to_beam = pose.axes / [[width], [width], [1]]  # From an offset from the eye to (x, y, 1) times depth.

@@ -65,7 +65,9 @@ class _Sheet:
 
     def overview(self, left: int, bearing_deg: float) -> None:
         x, y = 640 * math.cos(math.radians(bearing_deg)), 640 * math.sin(math.radians(bearing_deg))
-        view = self._board.photograph(Pose((x, y, 440), (0, 0, -20)), (_COLUMN_PX, _VIEW_HEIGHT_PX), 54)
+        view = self._board.renderer.photograph(
+            Pose((x, y, 440), (0, 0, -20)), (_COLUMN_PX, _VIEW_HEIGHT_PX), 54
+        )
         self._paste(view, left, _VIEWS_TOP_PX)
 
     def heading(self, left: int, level: Difficulty, scatter: float) -> None:
@@ -82,7 +84,9 @@ class _Sheet:
         towards = _clearer_side_deg(self._board.scene, placed.pose)
         for number, angle in enumerate((0, WRONG_FROM_DEG, _FAR_OFF_DEG)):
             pose, x = placed.pose.orbited(angle, towards), left + number * (_TILE_PX + _GAP_PX)
-            self._paste(self._board.photograph(pose, (_TILE_PX, _TILE_PX), _TILE_HFOV_DEG), x, top + 40)
+            self._paste(
+                self._board.renderer.photograph(pose, (_TILE_PX, _TILE_PX), _TILE_HFOV_DEG), x, top + 40
+            )
             self._caption((x, top + _TILE_PX + 64), angle, self._proof.verdict(target, pose))
 
     def _caption(self, at: tuple[int, int], angle_deg: int, verdict: Verdict) -> None:

@@ -18,6 +18,7 @@ _INPUT_PX = CROP_PX + 2 * MARGIN_PX
 _CELLS = CROP_PX // COARSE_PX
 _BORDER_CELLS = 2
 _X, _Y = np.meshgrid(*2 * [np.linspace(-1, 1, _INPUT_PX, dtype=np.float32)])
+_GRAIN = np.random.default_rng(0).standard_normal((1024, 1024, 3), np.float32)  # Fresh noise is slow.
 
 
 class Batch(NamedTuple):
@@ -76,14 +77,15 @@ def _spoil(rng: Generator, photo: Array, corner: Array, channels: Array, harshne
     exposure = rng.uniform(0.15, 0.6) if rng.random() < 0.3 * harshness else rng.uniform(0.6, 1.3)
     light = np.eye(3)[channels] * exposure * np.exp(rng.normal(0, 0.12, 3))
     crop: Array = np.asarray(cv2.transform(clean, light))
-    if rng.random() < 0.5 * harshness:
+    if rng.random() < 0.35 * harshness:
         crop *= _shadow(rng)[..., None]
     if rng.random() < 0.25 * harshness:
         crop += exposure * _glare(rng)[..., None]
     if rng.random() < 0.55 * harshness:
         crop = np.asarray(cv2.filter2D(crop, -1, _smear(rng)))
-    grain = exposure**0.5 * np.exp(rng.uniform(-0.7, 2.3 * harshness))
-    crop += grain * rng.standard_normal((_INPUT_PX, _INPUT_PX, rng.choice([1, 3, 3])), np.float32)
+    grain = exposure**0.5 * np.exp(rng.uniform(-0.7, 2.5 * harshness))
+    top, left = rng.integers(len(_GRAIN) - _INPUT_PX, size=2)
+    crop += grain * _GRAIN[top : top + _INPUT_PX, left : left + _INPUT_PX, : rng.choice([1, 3, 3])]
     pixels = np.clip(crop, 0, 255).astype(np.uint8)
     if rng.random() < 0.15:
         _, jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])

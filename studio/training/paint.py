@@ -23,7 +23,7 @@ def pictures(rng: Generator, side: int, *, black: bool) -> Array:
     for _ in range(rng.integers(3, 9)):
         centre, radius = rng.uniform(0, side, 2), rng.uniform(25, 75)
         palette = [dark] if black else [_ink(rng) for _ in range(rng.integers(2, 6))]
-        outline = dark if rng.random() < 0.35 else None
+        outline = dark if rng.random() < 0.5 else None
         for part in range(rng.integers(2, 7) if black else rng.integers(4, 16)):
             at = centre + rng.normal(0, 0.4 * radius, 2)
             ink = palette[rng.integers(len(palette))]

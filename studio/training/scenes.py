@@ -1,5 +1,8 @@
 """Random painted structures, each seen twice: from two places, in two rooms, under two lights.
 
+The first is as a reference is, in plain light. The second may be a home-made copy in pale ink on satin paper,
+or stand under one hard coloured lamp.
+
 The paint is projected from the first eye, as an anamorphosis is, so a scene needs no texture maps. This is
 not the board designer's renderer, and no real board or picture is used: the network must suit them all.
 """
@@ -70,12 +73,13 @@ def render_views(rng: Generator) -> Views:
     roll += rng.normal(0, 0.07) - orbit.real * np.tan(elevation)
     distance = rng.uniform(0.85, 1.2)
     second = _camera(
-        aim, azimuth, elevation + orbit.imag, roll, distance, focal_px * distance * rng.normal(1, 0.045)
+        aim, azimuth, elevation + orbit.imag, roll, distance, focal_px * distance * rng.normal(1, 0.06)
     )
     faces, inverse_depth = _rasterise(scene, first)
     other_faces, other_inverse_depth = _rasterise(scene, second)
-    photo = _photograph(rng, scene, first, faces, (_X, _Y))
-    other_photo = _photograph(rng, scene, second, other_faces, second.carry(other_inverse_depth, first))
+    photo = _photograph(rng, scene, first, faces, (_X, _Y), hardship=0)
+    paint_at = second.carry(other_inverse_depth, first)
+    other_photo = _photograph(rng, scene, second, other_faces, paint_at, hardship=0.4)
 
     x, y = first.carry(inverse_depth, second)
     seen = (cv2.remap(other_faces, x, y, cv2.INTER_NEAREST) == faces) & (faces > 0)
@@ -120,7 +124,7 @@ def _scene(rng: Generator) -> _Scene:
     normals = np.array([np.cross(face[1] - face[0], face[2] - face[0]) for face in faces])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
 
-    style = rng.choice(["pictures", "silhouettes", "texture", "statue"], p=[0.42, 0.22, 0.24, 0.12])
+    style = rng.choice(["pictures", "silhouettes", "texture", "statue"], p=[0.55, 0.17, 0.18, 0.1])
     palette = rng.uniform(40, 240, (4, 3))
     if style == "statue" or rng.random() < (0.65 if style == "pictures" else 0.2):
         palette[:] = rng.uniform(170, 235) + rng.uniform(-15, 15, 3)
@@ -165,29 +169,40 @@ def _rasterise(scene: _Scene, camera: _Camera) -> tuple[Array, Array]:
 
 
 def _photograph(
-    rng: Generator, scene: _Scene, camera: _Camera, faces: Array, paint_at: tuple[Array, Array]
+    rng: Generator, scene: _Scene, camera: _Camera, faces: Array, paint_at: tuple[Array, Array], hardship: float
 ) -> Array:
+    """`hardship` is the chance of each of pale ink, satin paper and a hard lamp."""
+    pale, satin, spotlit = rng.random(3) < hardship
     sheet = cv2.remap(scene.sheet, *paint_at, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     bare = 1 - sheet[..., 3:] * np.float32(1 / 255)
     albedo = scene.colours.take(faces, axis=0) * bare + sheet[..., :3]
+    if pale:
+        albedo += (235 - albedo) * rng.uniform(0.1, 0.4) * rng.uniform(0.7, 1.3, 3).astype(np.float32)
     np.copyto(albedo, _room(rng, scene.in_the_dark), where=(faces == 0)[..., None])
 
     sun = _direction(rng.uniform(0, 2 * np.pi), rng.uniform(0.5, 1.5))
     relief = cv2.remap(scene.relief, *paint_at, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     slant = (camera.eye[:2] + sun[:2]).astype(np.float32)
     direct = np.maximum((scene.normals @ sun).astype(np.float32).take(faces) + relief @ slant, 0)
-    direct *= np.where(faces <= 1, _sunlit(rng, scene, camera, sun), 1)
-    ambient = rng.uniform(0.1, 0.8)
+    # The solids take the floor's shadows upside down: not their true ones, but as hard and of the same shapes.
+    lit = _sunlit(scene, camera, sun, softness=2 * int(rng.integers(2 if spotlit else 12)) + 1)
+    direct *= np.where(faces <= 1, lit, lit[::-1] if spotlit else 1)
+    ambient = rng.uniform(0.03, 0.2) if spotlit else rng.uniform(0.15, 0.9)
     sky = (0.8 + 0.2 * scene.normals[:, 2]).astype(np.float32).take(faces)
-    light = (ambient * sky + (1 - ambient) * direct) ** 0.5
-    return np.asarray(np.minimum(_shrink(albedo * light[..., None]), 255), np.uint8)
+    tints = np.exp(rng.normal(0, 0.45 if spotlit else 0.08, (3, 2))) * (ambient, 1 - ambient)
+    light = cv2.transform(cv2.merge([sky, direct]), tints / max(1, tints.sum(1).max()))
+    energy = albedo * albedo * light
+    if satin:
+        halfway = sun + camera.eye / np.linalg.norm(camera.eye)
+        sheen = np.maximum(scene.normals @ halfway / np.linalg.norm(halfway), 0) ** 6 * rng.uniform(0, 0.3)
+        energy += (255**2 * sheen.astype(np.float32).take(faces) * direct)[..., None]
+    return np.asarray(np.minimum(np.sqrt(_shrink(energy)), 255), np.uint8)
 
 
-def _sunlit(rng: Generator, scene: _Scene, camera: _Camera, sun: Array) -> Array:
+def _sunlit(scene: _Scene, camera: _Camera, sun: Array, softness: int) -> Array:
     lit = np.ones((_DRAWN_PX, _DRAWN_PX), np.float32)
     for face in scene.faces[2:]:
         cv2.fillConvexPoly(lit, camera.outline(face - face[:, 2:] * sun / sun[2]), (0,), shift=4)
-    softness = 2 * int(rng.integers(12)) + 1
     return np.asarray(cv2.blur(lit, (softness, softness)))
 
 

@@ -54,8 +54,8 @@ def train(rng: Generator, pool: list[Views], steps: int) -> dict[str, Tensor]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/train", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--scenes", type=int, default=1800)
-    parser.add_argument("--steps", type=int, default=9000)
+    parser.add_argument("--scenes", type=int, default=1600)
+    parser.add_argument("--steps", type=int, default=8000)
     parser.add_argument(
         "--out", type=Path, help="a folder for both models (default: replace the shipped ones)"
     )

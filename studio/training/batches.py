@@ -12,7 +12,7 @@ from studio.training.paint import Array
 from studio.training.scenes import SIDE_PX, Views
 
 PAIRS = 12
-POINTS = 20
+POINTS = 24
 CROP_PX = 80
 _INPUT_PX = CROP_PX + 2 * MARGIN_PX
 _CELLS = CROP_PX // COARSE_PX

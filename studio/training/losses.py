@@ -7,13 +7,12 @@ draw the matcher's Lucas-Kanade steps to the exact spot, and correlate there bet
 import numpy as np
 import tensorflow as tf
 
-from device.infer.network import COARSE_PX, FINE_PX, PATCH_CELLS, PLAIN_LENGTH
+from device.infer.network import COARSE_PX, FINE_DEPTH, FINE_PX, PATCH_CELLS, PLAIN_LENGTH
+from device.infer.patches import WINDOW
 from studio.training.batches import CROP_PX, PAIRS, POINTS, Batch
 from studio.training.model import Tensor
 
 _SHARPNESS = 14.0  # From a correlation to a logit.
-_TAPER = np.sin(np.pi * (np.arange(PATCH_CELLS) + 1) / (PATCH_CELLS + 1)) ** 0.5
-_WINDOW = np.outer(_TAPER, _TAPER)[..., None].astype(np.float32)
 
 
 def losses(coarse: Tensor, fine: Tensor, batch: Batch, jolts: Tensor) -> Tensor:
@@ -38,8 +37,12 @@ def _search(coarse: Tensor, batch: Batch) -> Tensor:
 def _alignment(fine: Tensor, batch: Batch, jolts: Tensor) -> tuple[Tensor, Tensor]:
     first, second = tf.split(fine, 2)
     wide = _block(first, batch.cells * (COARSE_PX // FINE_PX) - PATCH_CELLS // 2, PATCH_CELLS + 2)
-    patch, length = _unit(wide[:, :, 1:-1, 1:-1])
-    differences = wide[:, :, 1:-1, 2:] - wide[:, :, 1:-1, :-2], wide[:, :, 2:, 1:-1] - wide[:, :, :-2, 1:-1]
+    rows, columns = wide[:, 1:-1], wide[:, :, FINE_DEPTH:-FINE_DEPTH]
+    patch, length = _unit(columns[:, 1:-1])
+    differences = (
+        rows[:, :, 2 * FINE_DEPTH :] - rows[:, :, : -2 * FINE_DEPTH],
+        columns[:, 2:] - columns[:, :-2],
+    )
     slopes = tf.stack([_flat(difference) / (2 * FINE_PX * length) for difference in differences], 2)
     slopes -= tf.reduce_sum(slopes * patch[:, :, None], -1, keepdims=True) * patch[:, :, None]
     normal = tf.matmul(slopes, slopes, transpose_b=True) + 1e-3 * tf.eye(2)
@@ -60,7 +63,7 @@ def _alignment(fine: Tensor, batch: Batch, jolts: Tensor) -> tuple[Tensor, Tenso
 
 
 def _flat(patches: Tensor) -> Tensor:
-    return tf.reshape(patches * _WINDOW, (PAIRS, POINTS, -1))
+    return tf.reshape(patches, (PAIRS, POINTS, -1)) * np.repeat(WINDOW, FINE_DEPTH)
 
 
 def _unit(patches: Tensor) -> tuple[Tensor, Tensor]:
@@ -71,16 +74,17 @@ def _unit(patches: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _block(fine: Tensor, corners: Tensor, side: int) -> Tensor:
+    """As [point, row, column and depth], since TensorFlow is slow over a short last axis."""
     cells = CROP_PX // FINE_PX
     lines = tf.clip_by_value(corners[..., None] + np.arange(side, dtype=np.int32), 0, cells - 1)
     crops = np.arange(PAIRS, dtype=np.int32)[:, None, None, None]
     index = (crops * cells + lines[..., 1, :, None]) * cells + lines[..., 0, None, :]
-    return tf.gather(tf.reshape(fine, (-1, fine.shape[-1])), index)
+    return tf.reshape(tf.gather(tf.reshape(fine, (-1, FINE_DEPTH)), index), (-1, side, side * FINE_DEPTH))
 
 
 def _sample(fine: Tensor, centres_px: Tensor) -> Tensor:
     corners = (centres_px + 0.5) / FINE_PX - PATCH_CELLS / 2
     block = _block(fine, tf.cast(tf.floor(corners), tf.int32), PATCH_CELLS + 1)
-    right, down = (part[..., None, None, None] for part in tf.unstack(corners - tf.floor(corners), axis=-1))
-    block = block[:, :, :, :-1] * (1 - right) + block[:, :, :, 1:] * right
-    return block[:, :, :-1] * (1 - down) + block[:, :, 1:] * down
+    right, down = tf.split(tf.reshape(corners - tf.floor(corners), (-1, 1, 2)), 2, axis=2)
+    block = block[:, :, :-FINE_DEPTH] * (1 - right) + block[:, :, FINE_DEPTH:] * right
+    return block[:, :-1] * (1 - down) + block[:, 1:] * down

@@ -1,7 +1,11 @@
-"""The network's five convolutions, and their conversion to TFLite.
+"""The network's four convolutions, and their conversion to TFLite.
 
 The first layer's kernels sum to zero on each colour and no bias is positive. So a plain area gives zeros,
 and the colour and strength of the light, which only add a constant to log levels, change nothing.
+
+A unit runs int8 convolutions as matrix products, in blocks of 4 filters by 16 inputs, and spends more on
+copying each output pixel's inputs into place than on multiplying them. So every layer fills its blocks, there
+is no pooling, and only the first layer has more than one output pixel to a coarse cell.
 """
 
 from collections.abc import Iterable
@@ -20,12 +24,12 @@ Tensor: TypeAlias = Any
 _KERNELS = {
     "edges": (4, 4, 3, 16),
     "fine": (3, 3, 16, FINE_DEPTH),
-    "parts": (3, 3, 16, 16),
-    "context": (3, 3, 16, 24),
-    "coarse": (1, 1, 24, COARSE_DEPTH),
+    "parts": (3, 3, 4 * FINE_DEPTH, 16),
+    "coarse": (2, 2, 16, COARSE_DEPTH),
 }
 _EDGE_GAIN = 1 / 12  # Input levels to activations: an edge of 2 to 1 about saturates the first layer.
 _FINE_GAIN = 0.25
+_PARTS_GAIN = 2
 
 
 def initial_weights(rng: Generator) -> dict[str, Tensor]:
@@ -49,7 +53,8 @@ def settle(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     fixed = {
         "edges": _EDGE_GAIN * edges,
         "floor": -tf.abs(weights["floor"]),
-        "fine": _FINE_GAIN * weights["fine"],
+        "fine": _four_at_once(_FINE_GAIN * weights["fine"]),
+        "parts": _PARTS_GAIN * weights["parts"],
     }
     return weights | fixed
 
@@ -57,15 +62,22 @@ def settle(weights: dict[str, Tensor]) -> dict[str, Tensor]:
 def forward(layers: dict[str, Tensor], levels: Tensor) -> tuple[Tensor, Tensor]:
     """Coarse and fine features of log levels less 128."""
     edges = tf.nn.relu6(tf.nn.bias_add(tf.nn.conv2d(levels, layers["edges"], 2, "VALID"), layers["floor"]))
-    fine = tf.tanh(tf.nn.conv2d(edges, layers["fine"], 1, "SAME"))
-    parts = tf.nn.relu6(tf.nn.conv2d(tf.nn.avg_pool2d(edges, 2, 2, "VALID"), layers["parts"], 1, "SAME"))
-    context = tf.nn.relu6(tf.nn.atrous_conv2d(parts, layers["context"], 2, "SAME"))
-    return tf.nn.conv2d(context, layers["coarse"], 1, "SAME"), fine
+    fine = tf.tanh(tf.nn.conv2d(edges, layers["fine"], 2, "SAME"))
+    parts = tf.nn.relu6(tf.nn.conv2d(fine, layers["parts"], 1, "SAME"))
+    return tf.nn.atrous_conv2d(parts, layers["coarse"], 2, "SAME"), tf.nn.depth_to_space(fine, 2)
+
+
+def _four_at_once(kernels: Tensor) -> Tensor:
+    """4x4 kernels of stride 2 that give what 3x3 ones give at each of a cell's four quarters."""
+    shifted = [tf.pad(kernels, [(y, 1 - y), (x, 1 - x), (0, 0), (0, 0)]) for y, x in np.ndindex(2, 2)]
+    return tf.concat(shifted, 3)
 
 
 def convert(weights: dict[str, Tensor], samples: Iterable[Array], *, quantise: bool) -> bytes:
     """A TFLite model: full-integer, with its ranges set by the sample levels, or else float."""
     layers = {name: np.array(value) for name, value in settle(weights).items()}
+    if quantise:
+        layers["edges"] = rebalance(layers["edges"])
     inputs = [sample[None].astype(np.float32) - 128 for sample in samples]
     # The extremes make the input's scale exactly 1, so that a unit can hand over its bytes as they are.
     inputs[0][0, 0, 0] = -128, 127, 0
@@ -77,5 +89,4 @@ def convert(weights: dict[str, Tensor], samples: Iterable[Array], *, quantise: b
         converter.representative_dataset = lambda: ([levels] for levels in inputs)
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS_INT8]
         converter.inference_input_type = converter.inference_output_type = tf.int8
-    converted = bytes(converter.convert())
-    return rebalance(converted, layers["edges"]) if quantise else converted
+    return bytes(converter.convert())

@@ -9,16 +9,13 @@ import numpy as np
 from studio.training.paint import Array
 
 
-def rebalance(model: bytes, kernels: Array) -> bytes:
-    """`kernels` are that layer's float weights, as [down, across, colour, filter]."""
-    by_filter = kernels.transpose(3, 0, 1, 2).reshape(kernels.shape[3], -1, kernels.shape[2])
-    exact = by_filter * (127 / np.abs(by_filter).max((1, 2), keepdims=True))
+def rebalance(kernels: Array) -> Array:
+    """Weights [down, across, colour, filter], moved onto whole int8 steps that sum to zero on each colour."""
+    step = np.abs(kernels).max((0, 1, 2)) / 127
+    exact = kernels.reshape(-1, *kernels.shape[2:]) / step
     rounded = np.round(exact)
-    stored = rounded.astype(np.int8).tobytes()
-    if model.count(stored) != 1:
-        raise ValueError("the converter did not store the first layer's weights as expected")
     # The weights that rounding moved furthest towards the excess go one step back.
-    excess = rounded.sum(1, keepdims=True)
-    rank = (np.sign(excess) * (exact - rounded)).argsort(1, kind="stable").argsort(1)
+    excess = rounded.sum(0)
+    rank = (np.sign(excess) * (exact - rounded)).argsort(0, kind="stable").argsort(0)
     rounded -= np.sign(excess) * (rank < np.abs(excess))
-    return model.replace(stored, rounded.clip(-127, 127).astype(np.int8).tobytes())
+    return np.asarray((rounded * step).reshape(kernels.shape), np.float32)

@@ -169,7 +169,12 @@ def _rasterise(scene: _Scene, camera: _Camera) -> tuple[Array, Array]:
 
 
 def _photograph(
-    rng: Generator, scene: _Scene, camera: _Camera, faces: Array, paint_at: tuple[Array, Array], hardship: float
+    rng: Generator,
+    scene: _Scene,
+    camera: _Camera,
+    faces: Array,
+    paint_at: tuple[Array, Array],
+    hardship: float,
 ) -> Array:
     """`hardship` is the chance of each of pale ink, satin paper and a hard lamp."""
     pale, satin, spotlit = rng.random(3) < hardship

@@ -53,9 +53,7 @@ def test_a_batchs_points_are_where_the_flow_puts_them():
 def test_rounded_kernels_are_made_to_sum_to_zero_again_by_single_steps():
     kernels = np.random.default_rng(0).normal(size=(4, 4, 3, 16))
     kernels -= kernels.mean((0, 1))
-    rounded = np.round(kernels * 127 / np.abs(kernels).max((0, 1, 2))).transpose(3, 0, 1, 2)
-    model = rebalance(b"head" + rounded.astype(np.int8).tobytes(), kernels)
-    mended = np.frombuffer(model, np.int8, offset=4).reshape(rounded.shape)
-    assert rounded.sum((1, 2)).any()
-    assert not mended.sum((1, 2)).any()
+    rounded, mended = (np.round(k * 127 / np.abs(k).max((0, 1, 2))) for k in (kernels, rebalance(kernels)))
+    assert rounded.sum((0, 1)).any()
+    assert not mended.sum((0, 1)).any()
     assert np.abs(mended - rounded).max() == 1

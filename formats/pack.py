@@ -40,6 +40,7 @@ FORMAT = 1
 DEFAULT_PACK = Path(__file__).with_name("default.gaze")
 MANIFEST = "manifest.json"
 SCENE = "scene/"
+GEOMETRY = f"{SCENE}scene.json"
 
 MAX_PACK_BYTES = 64 << 20  # Both zipped and unzipped.
 MAX_MANIFEST_BYTES = 1 << 20
@@ -102,12 +103,16 @@ class _Manifest(Struct):
 
 @dataclass(frozen=True, eq=False)
 class Pack:
-    """A pack that has passed every check. `targets` keeps the manifest's order."""
+    """A pack that has passed every check. `targets` keeps the manifest's order.
+
+    `geometry` is a designed board's shape, which the matcher wants even where the scene is not kept.
+    """
 
     hash: str
     name: str
     targets: Mapping[str, Target]
     members: Mapping[str, bytes]
+    geometry: bytes | None = None
 
     def picture(self, target_id: str) -> bytes:
         """The picture that a player is offered, encoded."""
@@ -199,7 +204,8 @@ def _unpack(archive: zipfile.ZipFile, scene: bool) -> Pack:
             raise PackError(f"two targets have the id {target.id!r}")
         _check_target(target, members)
         targets[target.id] = target
-    return Pack(hashlib.sha256(text).hexdigest(), manifest.name, targets, members)
+    geometry = _extract(archive, GEOMETRY) if GEOMETRY in sizes else None
+    return Pack(hashlib.sha256(text).hexdigest(), manifest.name, targets, members, geometry)
 
 
 def _member_sizes(archive: zipfile.ZipFile) -> dict[str, int]:

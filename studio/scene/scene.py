@@ -5,52 +5,25 @@ import itertools
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated
 
 import cv2
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
 from PIL import Image
 
+from formats.geometry import FORMAT, Geometry, Hull, Stance, decode_geometry
 from formats.image import open_image
-from formats.pack import SCENE, Pack, PackError
-from formats.versioned import NewerFormat, decode_versioned
+from formats.pack import GEOMETRY, SCENE, Pack, PackError
 from studio.scene import polygons
 from studio.scene.arrays import Pixels, point
 from studio.scene.camera import Pose
 from studio.scene.shapes import Face, Solid
 from studio.scene.structure import Structure
 
-FORMAT = 1
-GEOMETRY = f"{SCENE}scene.json"
-MAX_SOLIDS = 64
 MAX_FACES = 255  # The renderer numbers them in a byte.
 MAX_TEXTURE_SIDE_PX = 4096
 MAX_TEXTURE_PIXELS = 40_000_000  # Of all faces together.
 _FLAT_WITHIN_MM = 0.05
-
-_Length = Annotated[float, Meta(ge=-5000, le=5000)]
-_Point = tuple[_Length, _Length, _Length]
-_Loop = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=3, max_length=32)]
-
-
-class _Solid(Struct):
-    name: Annotated[str, Meta(pattern=r"\A[A-Z]{1,2}\Z")]
-    vertices_mm: Annotated[list[_Point], Meta(min_length=4, max_length=64)]
-    loops: Annotated[tuple[_Loop, ...], Meta(min_length=3, max_length=32)]
-
-
-class _Viewpoint(Struct):
-    eye_mm: _Point
-    look_at_mm: _Point
-
-
-class _Geometry(Struct):
-    format: int
-    side_mm: Annotated[float, Meta(ge=50, le=2000)]
-    solids: Annotated[list[_Solid], Meta(max_length=MAX_SOLIDS)]
-    viewpoints: dict[str, _Viewpoint]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +46,11 @@ class Scene(Structure):
             raise PackError(f"The scene in the pack {pack.name!r} is not usable: {error}.") from None
 
     def to_members(self) -> dict[str, bytes]:
-        geometry = _Geometry(
+        geometry = Geometry(
             FORMAT,
             self.side_mm,
-            [_Solid(solid.name, [*map(point, solid.vertices_mm)], solid.loops) for solid in self.solids],
-            {target: _Viewpoint(pose.eye_mm, pose.look_at_mm) for target, pose in self.viewpoints.items()},
+            [Hull(solid.name, [*map(point, solid.vertices_mm)], solid.loops) for solid in self.solids],
+            {target: Stance(pose.eye_mm, pose.look_at_mm) for target, pose in self.viewpoints.items()},
         )
         textures = {_texture_member(face): encode_png(self.textures[face.id]) for face in self.faces}
         return {GEOMETRY: msgspec.json.encode(geometry), **textures}
@@ -92,7 +65,7 @@ def _texture_member(face: Face) -> str:
 
 
 def _read(pack: Pack) -> Scene:
-    geometry = _decode(pack.members[GEOMETRY])
+    geometry = decode_geometry(pack.members[GEOMETRY])
     if missing := sorted(pack.targets.keys() - geometry.viewpoints.keys()):
         raise PackError(f"it has no viewpoint for {missing[0]!r}")
     structure = Structure(Face.base(geometry.side_mm), tuple(map(_solid, geometry.solids)))
@@ -113,19 +86,8 @@ def _read(pack: Pack) -> Scene:
     return Scene(structure.base, structure.solids, textures, viewpoints)
 
 
-def _decode(text: bytes) -> _Geometry:
-    try:
-        return decode_versioned(text, _Geometry, FORMAT)
-    except NewerFormat as error:
-        raise PackError(f"it {error}, so update Gaze") from None
-    except ValueError as error:
-        raise PackError(f"{GEOMETRY} is wrong: {error}") from error
-
-
-def _solid(stored: _Solid) -> Solid:
+def _solid(stored: Hull) -> Solid:
     solid = Solid(stored.name, np.array(stored.vertices_mm), stored.loops)
-    if max(map(max, solid.loops)) >= len(solid.vertices_mm):
-        raise PackError(f"the solid {solid.name} uses a vertex that it does not have")
     if not (_is_convex(solid) and _is_closed(solid)):
         raise PackError(f"the solid {solid.name} is not a convex shape that stands on the base")
     return solid

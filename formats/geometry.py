@@ -1,0 +1,53 @@
+"""The shape of a designed board and its viewpoints, as a pack stores them.
+
+Lengths are millimetres, the origin is the centre of the base, and z is up.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from formats.pack import GEOMETRY, PackError
+from formats.versioned import NewerFormat, decode_versioned
+
+FORMAT = 1
+MAX_SOLIDS = 64
+
+_Length = Annotated[float, Meta(ge=-5000, le=5000)]
+_Point = tuple[_Length, _Length, _Length]
+_Loop = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=3, max_length=32)]
+
+
+class Hull(Struct):
+    """A convex solid, open underneath. Each loop is a face's vertices, anticlockwise from outside."""
+
+    name: Annotated[str, Meta(pattern=r"\A[A-Z]{1,2}\Z")]
+    vertices_mm: Annotated[list[_Point], Meta(min_length=4, max_length=64)]
+    loops: Annotated[tuple[_Loop, ...], Meta(min_length=3, max_length=32)]
+
+
+class Stance(Struct):
+    """The level camera that took a target's reference."""
+
+    eye_mm: _Point
+    look_at_mm: _Point
+
+
+class Geometry(Struct):
+    format: int
+    side_mm: Annotated[float, Meta(ge=50, le=2000)]
+    solids: Annotated[list[Hull], Meta(max_length=MAX_SOLIDS)]
+    viewpoints: dict[str, Stance]
+
+
+def decode_geometry(text: bytes) -> Geometry:
+    try:
+        geometry = decode_versioned(text, Geometry, FORMAT)
+    except NewerFormat as error:
+        raise PackError(f"it {error}, so update Gaze") from None
+    except ValueError as error:
+        raise PackError(f"{GEOMETRY} is wrong: {error}") from error
+    for solid in geometry.solids:
+        if max(map(max, solid.loops)) >= len(solid.vertices_mm):
+            raise PackError(f"the solid {solid.name} uses a vertex that it does not have")
+    return geometry

@@ -5,9 +5,11 @@ from enum import StrEnum
 
 from formats.game import Miss
 
+HOT = 0.85
+
 
 class Step(StrEnum):
-    """Which way to move the unit, as the player sees it, to come nearer the viewpoint."""
+    """Which way to move or aim the unit, as the player sees it."""
 
     LEFT = "left"
     RIGHT = "right"
@@ -20,12 +22,15 @@ class Verdict:
     """The judgement of one shot.
 
     `angle_deg` is the angle at the target between the true viewpoint and the camera, where it could be
-    measured. `step` comes only with `Miss.ALMOST`, and only when the way is clear.
+    measured. `step` comes only with `Miss.ALMOST`, and only when the way is clear. So does `looks_whole`,
+    which says that the player has no gap in the picture to go by. `aim` comes with `Miss.OFF_CENTRE`.
     """
 
     miss: Miss | None
     angle_deg: float | None = None
     step: Step | None = None
+    looks_whole: bool = False
+    aim: Step | None = None
 
     @property
     def accepted(self) -> bool:
@@ -34,7 +39,13 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """`warmth` runs from 0 (no sign of the picture) to 1 (at the viewpoint)."""
+    """`warmth` runs from 0 (no sign of the picture) to 1 (at the viewpoint).
+
+    It reaches HOT only if the shutter would accept, however strict the hub. `miss` is what would spoil a shot
+    of a picture in sight, other than the angle, and `aim` comes with `Miss.OFF_CENTRE`.
+    """
 
     warmth: float
     step: Step | None = None
+    miss: Miss | None = None
+    aim: Step | None = None

@@ -10,29 +10,29 @@ from device.infer import judgement
 from device.infer.evidence import Evidence
 from device.infer.matcher import Examination
 from device.infer.network import MARGIN_PX, Floats, Pixels
-from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, carry
+from device.infer.optics import VIEW_CENTRE, VIEW_SIZE
 from device.infer.reference import Reference, read_viewpoint
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import Pack
 from studio.intake.images import encode_image
 
-_SCALE = 2
-_WIDTH, _HEIGHT = (_SCALE * side for side in VIEW_SIZE)
+_SCALE = 2.5
+_WIDTH, _HEIGHT = (round(_SCALE * side) for side in VIEW_SIZE)
 _TITLE_PX, _LINE_PX, _GUTTER_PX = 76, 26, 12
 _PAPER, _INK, _FAINT = "#16181d", "#f2f2f2", "#9aa0aa"
 _AGREES, _STRAYS, _MISSING = "#35e0a1", "#ffb000", "#ff5a4d"
 
 _WHY = {
     None: "the camera stood at the viewpoint",
-    Miss.NOT_FOUND: "too few landmarks agree on any place for the picture",
+    Miss.NOT_FOUND: "too few landmarks agree on any place near the viewpoint",
     Miss.ALMOST: "the right picture, from the wrong spot",
     Miss.TOO_DARK: "too few landmarks agree, and the photo is very dark",
     Miss.TOO_BRIGHT: "too few landmarks agree, and the photo is burnt out",
     Miss.BLURRED: "too few landmarks agree, and the photo has no crisp edges",
-    Miss.COVERED: "something hides the picture, or the lens",
-    Miss.TOO_NEAR: "the picture is too large",
-    Miss.TOO_FAR: "the picture is too small",
+    Miss.COVERED: "something hides the picture",
+    Miss.TOO_NEAR: "the camera is too near",
+    Miss.TOO_FAR: "the camera is too far",
     Miss.NOT_LEVEL: "the camera is rolled too far",
     Miss.OFF_CENTRE: "the picture is too far from the middle",
     Miss.FLAT_COPY: "the picture is there, but the board around it is not",
@@ -54,7 +54,7 @@ class Explainer:
         sheet = Image.new("RGB", (2 * _WIDTH + _GUTTER_PX, _TITLE_PX + _HEIGHT + 6 * _LINE_PX), _PAPER)
         verdict, evidence = examination.verdict, examination.evidence
         sheet.paste(self._reference_panel(target_id, reference, evidence), (0, _TITLE_PX))
-        sheet.paste(_shot_panel(pixels, reference, evidence), (_WIDTH + _GUTTER_PX, _TITLE_PX))
+        sheet.paste(_shot_panel(pixels, evidence), (_WIDTH + _GUTTER_PX, _TITLE_PX))
         pen = ImageDraw.Draw(sheet)
         title = f"{'Accepted' if verdict.accepted else f'Rejected, {verdict.miss}'}: {_WHY[verdict.miss]}"
         _write(pen, (12, 8), title + (f". Step {verdict.step}." if verdict.step else "."), _INK, 26)
@@ -86,7 +86,7 @@ class Explainer:
         return panel
 
     def _measures(self, evidence: Evidence) -> list[tuple[str, bool]]:
-        orbit, seen, line_deg = evidence.orbit, evidence.sighting, judgement.LINE_DEG[self._strictness]
+        orbit, line_deg = evidence.orbit, judgement.LINE_DEG[self._strictness]
         shares = (
             ("the picture", evidence.picture_share, judgement.PICTURE_SHARE),
             ("the board next to it", evidence.ring_share, judgement.RING_SHARE),
@@ -103,8 +103,10 @@ class Explainer:
         near = (
             not judgement.beyond_line(orbit, self._strictness) and orbit.doubt_deg <= judgement.MAX_DOUBT_DEG
         )
-        framing = f"Roll {seen.roll_deg:.0f}°, size {seen.zoom:.0%}, {seen.off_centre_deg:.0f}° off centre"
-        return [(f"{angle} {limit}", near), *measures, (framing, judgement.framing_fault(seen) is None)]
+        framing = (
+            f"Roll {orbit.roll_deg:.0f}°, distance {orbit.distance:.0%}, {orbit.off_centre_deg:.0f}° aside"
+        )
+        return [(f"{angle} {limit}", near), *measures, (framing, judgement.framing_fault(orbit) is None)]
 
     @staticmethod
     def _save(sheet: Image.Image, path: Path) -> None:
@@ -115,15 +117,13 @@ class Explainer:
             raise GazeError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _shot_panel(pixels: Pixels, reference: Reference, evidence: Evidence | None) -> Image.Image:
+def _shot_panel(pixels: Pixels, evidence: Evidence | None) -> Image.Image:
     height, width, _ = pixels.shape
     fit = min(_WIDTH / width, _HEIGHT / height)
     panel = _image(pixels).resize((max(1, round(width * fit)), max(1, round(height * fit))))
     if evidence:
         pen, scale = ImageDraw.Draw(panel), panel.width / evidence.photo.size[0]
-        heads, tails = (
-            scale * carry(evidence.warp, at) for at in (evidence.places, reference.landmarks.places)
-        )
+        heads, tails = scale * evidence.places, scale * evidence.homes
         for index in np.flatnonzero(evidence.matched).tolist():
             pen.line([*tails[index], *heads[index]], _state(evidence, index), 2)
             _mark(pen, heads[index], _state(evidence, index))

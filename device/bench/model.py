@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from device.infer.locate import SEARCH_SIZE
+from device.infer.locate import USUAL
 from device.infer.network import MARGIN_PX, MODEL, load_runtime
 from device.infer.optics import VIEW_SIZE
 
 # Operators that multiply nothing, or next to nothing. Any other but a convolution would go uncounted.
-_FREE = {"AVERAGE_POOL_2D", "TANH"}
+_FREE = {"AVERAGE_POOL_2D", "DEPTH_TO_SPACE", "TANH"}
 
 
 @dataclass(frozen=True, slots=True)
 class ModelCost:
-    """A verdict runs the network twice: once to search, and once on the turned view."""
+    """The verdict on a fair shot runs the network twice: once to search, and once on the turned view."""
 
     runtime: str
     size_kb: float
@@ -34,7 +34,7 @@ def model_cost(model: Path = MODEL) -> ModelCost:
     # A delegate would keep the shapes between layers to itself.
     plain = module.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
     macs = 0
-    for width, height in (SEARCH_SIZE, VIEW_SIZE):
+    for width, height in ((USUAL.side_px, USUAL.side_px), VIEW_SIZE):
         interpreter = module.Interpreter(
             model_content=model.read_bytes(), experimental_op_resolver_type=plain
         )

@@ -9,22 +9,26 @@ import numpy as np
 
 from device.bench.baseline import OrbBaseline
 from device.bench.clock import now_ms
-from device.bench.samples import Sample
-from device.infer import Matcher
+from device.bench.samples import Sample, a_moment_later
+from device.infer import Matcher, Tracker
 from device.infer.matcher import Examiner
 from device.infer.network import Network
 from device.infer.reference import read_viewpoint
 from formats.errors import GazeError
 from formats.pack import MAX_TARGETS, Pack
 
-MEDIAN_LIMIT = 1.5
+MEDIAN_LIMIT = 0.4
+HINT_LIMIT = 0.5
 P99_LIMIT = 3.0
 _GROWTH_RUNS = 15
 
 
 @dataclass(frozen=True, slots=True)
 class Speed:
-    """Both ratios are to ORB's median. `growth` is the time with the most targets over that with one."""
+    """The verdict's ratios are to ORB's median, and the hint's is to the verdict's.
+
+    `growth` is the time with the most targets over that with one.
+    """
 
     shots: int
     accepted: int
@@ -35,12 +39,16 @@ class Speed:
     p99_ratio: float
     prepare_ms: float
     growth: float
+    hint_ms: float
+    hint_ratio: float
 
     def __str__(self) -> str:
         return (
             f"Verdict, median   {self.median_ms:7.2f} ms  {self.median_ratio:.2f} x ORB "
             f"(at most {MEDIAN_LIMIT})\n"
             f"Verdict, p99      {self.p99_ms:7.2f} ms  {self.p99_ratio:.2f} x ORB (at most {P99_LIMIT})\n"
+            f"Hint, median      {self.hint_ms:7.2f} ms  {self.hint_ratio:.2f} x a verdict, on the next frame "
+            f"(at most {HINT_LIMIT})\n"
             f"ORB, median       {self.orb_ms:7.2f} ms  on the same {self.shots} good shots, "
             f"{self.accepted} accepted\n"
             f"Preparing         {self.prepare_ms:7.2f} ms  once a target, then cached\n"
@@ -52,7 +60,7 @@ def measure_speed(pack: Pack, samples: Iterable[Sample]) -> Speed:
     cv2.setNumThreads(1)
     examiner, accepted = Examiner(pack, Network()), 0
     baselines: dict[str, OrbBaseline] = {}
-    prepare_ms, verdict_ms, orb_ms = [], [], []
+    prepare_ms, verdict_ms, orb_ms, hint_ms = [], [], [], []
     for sample in (sample for sample in samples if sample.good):
         target_id = sample.target_id
         if target_id not in baselines:
@@ -66,12 +74,24 @@ def measure_speed(pack: Pack, samples: Iterable[Sample]) -> Speed:
         baselines[target_id].match(sample.frame.pixels)
         orb_ms.append(now_ms() - judged_ms)
         verdict_ms.append(judged_ms - began_ms)
+        hint_ms.append(_next_hint_ms(examiner, sample))
     if not verdict_ms:
         raise GazeError("There is no good shot to time.")
     median, p99 = np.percentile(verdict_ms, (50, 99)).tolist()
     baseline, preparing = float(np.median(orb_ms)), float(np.median(prepare_ms))
-    ratios = median / baseline, p99 / baseline
-    return Speed(len(verdict_ms), accepted, median, p99, baseline, *ratios, preparing, _growth(pack, sample))
+    hinting = float(np.median(hint_ms))
+    return Speed(
+        *(len(verdict_ms), accepted, median, p99, baseline, median / baseline, p99 / baseline),
+        *(preparing, _growth(pack, sample), hinting, hinting / median),
+    )
+
+
+def _next_hint_ms(examiner: Examiner, sample: Sample) -> float:
+    tracker, following = Tracker(), a_moment_later(sample.frame)
+    examiner.hint(sample.frame, sample.target_id, tracker)
+    began_ms = now_ms()
+    examiner.hint(following, sample.target_id, tracker)
+    return now_ms() - began_ms
 
 
 def _growth(pack: Pack, sample: Sample) -> float:

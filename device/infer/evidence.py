@@ -1,129 +1,154 @@
 """Everything that can be measured in a shot: the steps of the method, in order. Nothing is decided here."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from device import pinhole
-from device.hardware import Frame
-from device.infer.locate import BADLY_FRAMED, SEARCH_SIZE, SURROUNDINGS, USUAL, Search, Sighting, locate
+from device.infer.locate import USUAL, WIDER, Search, Sighting, locate
 from device.infer.network import Describer, Floats, log_levels, white_level
-from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, centred_lens
+from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry
 from device.infer.orbit import Orbit, Pairs, solve_orbit
 from device.infer.patches import Matches, follow
 from device.infer.reference import Reference
 
-SURE_SCORE = 0.75  # Chance gives up to about 0.7.
+LIKELY_SCORE = 0.55  # Under this, the usual search's sighting waits its turn among the others'.
 SURROUNDINGS_START = 0.2  # They span more, and are partly plain, so chance gives them this much less.
+MOST_SIGHTINGS = 2
+CONVINCING_SHARE = 0.45
 LEAST_LIKENESS = 0.65
 LEAST_CONTEXT = 0.4
 LEAST_MATCHES = 8
 # A match's error: a floor for pieces that are glued a little off, and more where it is loose and unlike.
-NOISE_PX = 0.4
-NOISE_GAIN = 0.08
+NOISE_PX = 0.33
+NOISE_GAIN = 0.06
 RING_LANDMARKS = 12
 RING_FROM = 1.25  # Of the picture's half size. A patch any nearer still sees the picture itself.
 
 _EDGE_PX = 6
-_STRAIGHT_AHEAD = np.eye(3)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evidence:
-    """One row a landmark. `places` are in the view, which `warp` carries to the shot's `photo`.
+    """One row a landmark. `places` are where they were found in the shot's `photo`, and `homes` where they
+    would be from the viewpoint.
 
-    A landmark is `visible` if the frame reaches its place, `matched` if something near there looks like it,
+    A landmark is `visible` if the frame reaches its home, `matched` if something near there looks like it,
     and `agrees` if one camera position explains it along with the rest.
     """
 
-    sighting: Sighting
     photo: Photo
-    warp: Floats
+    homes: Floats
     places: Floats
     reach: Floats
     visible: NDArray[np.bool_]
     matched: NDArray[np.bool_]
     agrees: NDArray[np.bool_]
+    pairs: Pairs
     orbit: Orbit | None
 
-    @property
+    @cached_property
+    def agreeing(self) -> int:
+        return int(np.count_nonzero(self.agrees))
+
+    @cached_property
     def picture_share(self) -> float:
         """How much of the picture agrees."""
         return _share(self.agrees[self.reach <= 1])
 
-    @property
+    @cached_property
     def ring_share(self) -> float:
         """How much of the board next to the picture agrees. A card would hide it."""
         return _share(self.agrees[self.visible & (self.reach > RING_FROM)][:RING_LANDMARKS])
 
-    @property
+    @cached_property
     def board_share(self) -> float:
         """How much of the board agrees, but for the nearest quarter, where a large picture may spill over."""
         around = self.agrees[self.visible & (self.reach > 1)]
         return _share(around[len(around) // 4 :])
 
+    @property
+    def tear_deg(self) -> float:
+        """How far the picture's pieces lie from any whole copy of it, however slanted: a root mean square."""
+        pieces = self.agrees & (self.reach <= 1)
+        homes, seen = np.c_[self.pairs.rays, np.ones(len(pieces))][pieces], self.pairs.seen[pieces]
+        errors = seen - homes @ np.linalg.lstsq(homes, seen, rcond=None)[0]
+        return math.degrees(math.sqrt((errors**2).sum() / max(len(errors), 1)))
+
 
 class Shot:
-    """A frame, shrunk to the reference's scale and described coarsely."""
+    """A photo to be measured against one reference. Its lens may be only a guess."""
 
-    def __init__(self, describer: Describer, frame: Frame, reference: Reference) -> None:
-        self._describer, self._reference = describer, reference
-        self._focal_known = frame.hfov_deg is not None
-        height, width = frame.pixels.shape[:2]
-        if frame.hfov_deg is None:
-            focal_px = reference.diagonal_focal * math.hypot(width, height)
-        else:
-            focal_px = pinhole.focal_px(width, frame.hfov_deg)
-        whole = Photo(frame.pixels, centred_lens(focal_px, (width, height)))
-        self._photo = whole.shrunk(reference.focal_px / focal_px)
-        self._levels = Photo(
-            log_levels(self._photo.pixels, white_level(self._photo.pixels)), self._photo.lens
-        )
-        small = self._levels.shrunk(0.5).view(_STRAIGHT_AHEAD, reference.focal_px / 2, SEARCH_SIZE)
-        self._coarse = describer.describe(small).coarse
+    def __init__(
+        self, describer: Describer, photo: Photo, reference: Reference, *, focal_known: bool
+    ) -> None:
+        self._describer, self._whole, self._reference = describer, photo, reference
+        self._focal_known = focal_known
+        self._photo = photo.suited_to(reference.focal_px)
+        self._white = white_level(self._photo.pixels)
+        self._globes: dict[tuple[int, float], Floats] = {}
 
-    def sight(self) -> Sighting:
-        """Where the picture most likely is. A fair shot needs only the first search."""
+    def gather(self) -> Evidence:
+        """The best evidence from the likeliest few sightings. A fair shot needs only the first."""
+        tried: list[tuple[Sighting, Evidence]] = []
+        for sighting in self._sightings():
+            if any(sighting.is_like(earlier) for earlier, _ in tried):
+                continue
+            evidence = self._measure(sighting)
+            tried.append((sighting, evidence))
+            if len(tried) == MOST_SIGHTINGS or evidence.agreeing > CONVINCING_SHARE * len(evidence.agrees):
+                break
+        return max((evidence for _, evidence in tried), key=lambda evidence: evidence.agreeing)
+
+    def _sightings(self) -> Iterator[Sighting]:
         usual = self._search(USUAL)
-        if usual.score >= SURE_SCORE and not usual.at_limit:
-            return usual
-        best = max(usual, *map(self._search, BADLY_FRAMED), key=lambda sighting: sighting.score)
-        if best.score >= SURE_SCORE:
-            return best
-        around = self._search(SURROUNDINGS)
-        return around if around.score + SURROUNDINGS_START > usual.score else usual
-
-    def measure(self, sighting: Sighting) -> Evidence:
-        landmarks, photo = self._reference.landmarks, self._photo
-        turn, focal_px = sighting.turn, self._reference.focal_px / sighting.zoom
-        matches = follow(landmarks, self._describer.describe(self._levels.view(turn, focal_px, VIEW_SIZE)))
-        warp = photo.warp(turn, focal_px, VIEW_SIZE)
-        visible = photo.shows(carry(warp, landmarks.places), _EDGE_PX)
-        matched = (matches.likeness > LEAST_LIKENESS) & (matches.context > LEAST_CONTEXT)
-        matched &= photo.shows(carry(warp, matches.places), _EDGE_PX)
-
-        orbit, agrees = None, np.zeros_like(matched)
-        if matched.sum() >= LEAST_MATCHES:
-            pairs = self._pairs(matches, matched, focal_px)
-            orbit = solve_orbit(pairs, sighting.zoom, focal_known=self._focal_known)
-            agrees[matched] = orbit.agrees
-        return Evidence(
-            sighting, photo, warp, matches.places, landmarks.reach, visible, matched, agrees, orbit
-        )
+        if usual.score >= LIKELY_SCORE:
+            yield usual
+        ranked = [(usual.score, usual)]
+        for search in WIDER:
+            sighting = self._search(search)
+            ranked.append((sighting.score + SURROUNDINGS_START * search.poses.hollow, sighting))
+        yield from (sighting for _, sighting in sorted(ranked, key=lambda pair: -pair[0]))
 
     def _search(self, search: Search) -> Sighting:
-        return locate(self._coarse, self._reference.templates[search], search, self._reference.focal_px / 2)
+        key, focal_px = (search.side_px, search.zoom), self._reference.focal_px / 2 / search.zoom
+        if key not in self._globes:
+            levels = log_levels(self._whole.globe(focal_px, search.side_px), self._white)
+            self._globes[key] = self._describer.describe(levels).coarse
+        return locate(self._globes[key], self._reference.templates[search.poses], search, focal_px)
 
-    def _pairs(self, matches: Matches, matched: NDArray[np.bool_], focal_px: float) -> Pairs:
-        landmarks = self._reference.landmarks
-        unlike = 1.02 - matches.likeness[:, None]
-        noise_px = np.sqrt(NOISE_PX**2 + NOISE_GAIN * unlike * landmarks.looseness)
-        whiten = landmarks.axes * (focal_px / noise_px)[..., None]
-        rays = (landmarks.places - VIEW_CENTRE) / self._reference.focal_px
-        seen = (matches.places - VIEW_CENTRE) / focal_px
-        return Pairs(rays[matched], seen[matched], whiten[matched], landmarks.on_picture[matched])
+    def _measure(self, sighting: Sighting) -> Evidence:
+        landmarks, photo = self._reference.landmarks, self._photo
+        turn, focal_px = sighting.turn, self._reference.focal_px / sighting.zoom
+        levels = log_levels(self._whole.view(turn, focal_px, VIEW_SIZE), self._white)
+        matches = follow(landmarks, self._describer.describe(levels))
+        warp = photo.warp(turn, focal_px, VIEW_SIZE)
+        homes, places = carry(warp, landmarks.places), carry(warp, matches.places)
+        matched = (matches.likeness > LEAST_LIKENESS) & (matches.context > LEAST_CONTEXT)
+        matched &= photo.shows(places, _EDGE_PX)
+
+        pairs = self._pairs(matches, places, focal_px * turn[2, 2] * turn[:2, :2].T)
+        orbit, agrees = None, np.zeros_like(matched)
+        if np.count_nonzero(matched) >= LEAST_MATCHES:
+            orbit = solve_orbit(pairs.only(matched), turn, sighting.zoom)
+            agrees[matched] = orbit.agrees
+        visible = photo.shows(homes, _EDGE_PX)
+        return Evidence(photo, homes, places, landmarks.reach, visible, matched, agrees, pairs, orbit)
+
+    def _pairs(self, matches: Matches, places: Floats, to_view: Floats) -> Pairs:
+        """`to_view` turns a small step in the shot's rays into pixels of the view."""
+        reference, landmarks = self._reference, self._reference.landmarks
+        noise_px = np.sqrt(
+            NOISE_PX**2 + NOISE_GAIN * (1.02 - matches.likeness[:, None]) * landmarks.looseness
+        )
+        whiten = (landmarks.axes.reshape(-1, 2) @ to_view).reshape(-1, 2, 2) / noise_px[..., None]
+        rays = (landmarks.places - VIEW_CENTRE) / reference.focal_px
+        return Pairs(
+            rays, self._photo.rays(places), whiten, reference.depths, reference.surveyed, self._focal_known
+        )
 
 
 def _share(agrees: NDArray[np.bool_]) -> float:

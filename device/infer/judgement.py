@@ -1,44 +1,55 @@
 """Step 5: from the evidence to a verdict or a hint. Every line that a shot must keep within is here."""
 
+import math
 from types import MappingProxyType
 
 from device.infer.evidence import Evidence
-from device.infer.locate import Sighting
 from device.infer.orbit import Orbit
-from device.verdict import Hint, Step, Verdict
+from device.verdict import HOT, Hint, Step, Verdict
 from formats.game import Miss, Strictness
 
 # Normal lies midway between the 4 degrees that must pass and the 10 that must not.
 LINE_DEG = MappingProxyType({Strictness.RELAXED: 9.0, Strictness.NORMAL: 7.0, Strictness.STRICT: 5.0})
+ALMOST_DEG = 20
 MAX_DOUBT_DEG = 1.5
+LOST_DOUBT_DEG = 4
 
 # Wider than the promised 30 degrees, 12 degrees and 0.85 to 1.2. A level camera that looks steeply down and a
 # little to one side sees the picture rolled, by as much again as it is aimed off.
 MAX_ROLL_DEG = 52
 MAX_OFF_CENTRE_DEG = 19
-ZOOM_RANGE = (0.66, 1.5)
+MAX_DISTANCE_RATIO = 1.5
 
-# Shares of landmarks that must agree: to believe that the picture is there at all, and then to accept it.
-SEEN_SHARE = 0.17
+# Landmarks that must agree: to believe that the board is there at all, and then shares of them to accept it.
+SEEN_LANDMARKS = 12
 PICTURE_SHARE = 0.35
 BOARD_SHARE = 0.17
 RING_SHARE = 0.1
 
+# A picture with so much of it there, and so little torn, shows a player no gap.
+WHOLE_SHARE = 0.45
+WHOLE_TEAR_DEG = 0.65
+
 COLDEST_DEG = 30
 LEAST_WARMTH = 0.1
+REFUSED_WARMTH = HOT - 0.05  # The most that a frame gets if the shutter would refuse it.
+HINT_CAUTION = 0.96  # A hint draws the framing's limits in, since the shutter will judge another frame.
 CLEAR_WAY_DOUBTS = 3  # A step is advised when the angle is this many times its own doubt.
 
 
-def decide(evidence: Evidence, strictness: Strictness) -> Verdict:
+def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> Verdict:
     orbit = evidence.orbit
-    if orbit is None or max(evidence.picture_share, evidence.board_share) < SEEN_SHARE:
+    if orbit is None or evidence.agreeing < min(SEEN_LANDMARKS, len(evidence.agrees) / 3):
         return Verdict(Miss.NOT_FOUND)
-    if fault := framing_fault(evidence.sighting):
-        return Verdict(fault, orbit.angle_deg)
+    if orbit.angle_deg > ALMOST_DEG - orbit.doubt_deg / 2:
+        return Verdict(Miss.NOT_FOUND, orbit.angle_deg if orbit.doubt_deg < LOST_DOUBT_DEG else None)
+    if fault := framing_fault(orbit, caution):
+        return Verdict(fault, orbit.angle_deg, aim=_towards(*orbit.aim) if fault is Miss.OFF_CENTRE else None)
     broken = evidence.picture_share < PICTURE_SHARE
     # A hard picture can fall apart before the line is reached, and then nothing is covering it.
     if beyond_line(orbit, Strictness.STRICT if broken else strictness):
-        return Verdict(Miss.ALMOST, orbit.angle_deg, _way_back(orbit))
+        whole = evidence.picture_share >= WHOLE_SHARE and evidence.tear_deg < WHOLE_TEAR_DEG
+        return Verdict(Miss.ALMOST, orbit.angle_deg, _way_back(orbit), whole)
     if broken:
         hidden = evidence.board_share >= PICTURE_SHARE
         return Verdict(Miss.COVERED, orbit.angle_deg) if hidden else Verdict(Miss.NOT_FOUND)
@@ -49,10 +60,15 @@ def decide(evidence: Evidence, strictness: Strictness) -> Verdict:
     return Verdict(None, orbit.angle_deg)
 
 
-def advise(verdict: Verdict) -> Hint:
-    if verdict.angle_deg is None:
+def advise(verdict: Verdict, orbit: Orbit | None) -> Hint:
+    if orbit is None or verdict.angle_deg is None:
         return Hint(LEAST_WARMTH if verdict.miss is Miss.ALMOST else 0.0)
-    return Hint(max(LEAST_WARMTH, 1 - verdict.angle_deg / COLDEST_DEG), verdict.step)
+    warmth = max(LEAST_WARMTH, 1 - verdict.angle_deg / COLDEST_DEG)
+    if verdict.accepted:
+        return Hint(warmth)
+    if verdict.miss in (Miss.ALMOST, Miss.NOT_FOUND):
+        return Hint(min(warmth, REFUSED_WARMTH), _way_back(orbit))
+    return Hint(min(warmth, REFUSED_WARMTH), miss=verdict.miss, aim=verdict.aim)
 
 
 def beyond_line(orbit: Orbit, strictness: Strictness) -> bool:
@@ -60,20 +76,21 @@ def beyond_line(orbit: Orbit, strictness: Strictness) -> bool:
     return orbit.angle_deg + orbit.doubt_deg > LINE_DEG[strictness]
 
 
-def framing_fault(sighting: Sighting) -> Miss | None:
-    if abs(sighting.roll_deg) > MAX_ROLL_DEG:
+def framing_fault(orbit: Orbit, caution: float = 1.0) -> Miss | None:
+    """A lens that is in doubt leaves the distance in doubt too, and the shot has the benefit of that."""
+    if abs(orbit.roll_deg) > caution * MAX_ROLL_DEG:
         return Miss.NOT_LEVEL
-    if sighting.zoom > ZOOM_RANGE[1]:
-        return Miss.TOO_NEAR
-    if sighting.zoom < ZOOM_RANGE[0]:
-        return Miss.TOO_FAR
-    return Miss.OFF_CENTRE if sighting.off_centre_deg > MAX_OFF_CENTRE_DEG else None
+    if abs(math.log(orbit.distance)) - orbit.focal_doubt > caution * math.log(MAX_DISTANCE_RATIO):
+        return Miss.TOO_FAR if orbit.distance > 1 else Miss.TOO_NEAR
+    return Miss.OFF_CENTRE if orbit.off_centre_deg > caution * MAX_OFF_CENTRE_DEG else None
 
 
 def _way_back(orbit: Orbit) -> Step | None:
-    if orbit.angle_deg < CLEAR_WAY_DOUBTS * orbit.doubt_deg:
-        return None
     right, below = orbit.offset_deg
-    if abs(right) > abs(below):
-        return Step.LEFT if right > 0 else Step.RIGHT
-    return Step.UP if below > 0 else Step.DOWN
+    return _towards(-right, -below) if orbit.angle_deg >= CLEAR_WAY_DOUBTS * orbit.doubt_deg else None
+
+
+def _towards(right: float, down: float) -> Step:
+    if abs(right) > abs(down):
+        return Step.RIGHT if right > 0 else Step.LEFT
+    return Step.DOWN if down > 0 else Step.UP

@@ -8,109 +8,121 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from device.infer.network import COARSE_PX, Describer, Floats, neighbourhoods
-from device.infer.optics import Photo, turn_towards
+from device.infer.network import COARSE_PX, Describer, Floats, log_levels, neighbourhoods
+from device.infer.optics import Photo, from_globe, turn_towards
 
-SEARCH_SIZE = (160, 120)
-_TAPS = 7
-_SPARE_CELLS = 2  # What the outer taps' descriptors see beyond themselves.
+_SPARE_CELLS = 3  # What the outer taps' descriptors see beyond themselves.
 _ROLL_STEP_DEG = 15
 _ZOOM_STEP = 1.19
-_SMALLEST_RADIUS_PX = 16
+_SMALLEST_RADIUS_PX = 13
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
-    """A grid of poses, in whole steps of roll and zoom, and the cells left out at the frame's sides and top.
+class Poses:
+    """A grid of templates, in whole steps of roll and zoom.
 
-    A hollow search looks for the board around the picture instead, with its taps further apart.
+    Hollow ones are of the board around the picture instead, and have more taps.
     """
 
     rolls: range
     zooms: range
-    border_cells: tuple[int, int]
     hollow: bool = False
 
     @property
-    def tap_cells(self) -> int:
-        return 3 if self.hollow else 2
-
-    @property
     def reach_cells(self) -> int:
-        return _TAPS // 2 * self.tap_cells
+        return 8 if self.hollow else 4
 
 
-USUAL = Search(range(-3, 4), range(-2, 3), (9, 5))
-# The rest are tried only when that one is unsure or ends at its limits, to tell the player what is wrong.
-BADLY_FRAMED = (
-    Search(range(-13, 14), range(1), (1, 1)),  # Any roll, anywhere in the frame.
-    Search(range(-2, 3), range(-5, 6), (10, 7)),  # Much too near or far.
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Templates tried on a square globe of the shot, but for its border, for a picture of about `zoom`."""
+
+    poses: Poses
+    side_px: int
+    border_cells: int
+    zoom: float = 1.0
+
+
+_UPRIGHT = Poses(range(-3, 4), range(-2, 3))
+_ROLLED = Poses(range(4, 21), range(-1, 2))
+_AROUND = Poses(range(-3, 4), range(-1, 2), hollow=True)
+POSES = (_UPRIGHT, _ROLLED, _AROUND)
+
+USUAL = Search(_UPRIGHT, 100, 4)
+# These are tried only when that one leads nowhere, to tell the player what is wrong.
+WIDER = (
+    Search(_UPRIGHT, 140, 1),  # Aimed aside.
+    Search(_ROLLED, 140, 8),
+    Search(_AROUND, 140, 8),  # Covered, or scattered into its fragments.
+    Search(_UPRIGHT, 68, 3, zoom=2.1),
+    Search(_UPRIGHT, 140, 3, zoom=0.47),
 )
-# For a picture that is covered, or scattered into its fragments.
-SURROUNDINGS = Search(range(-3, 4), range(-1, 2), (8, 5), hollow=True)
-SEARCHES = (USUAL, *BADLY_FRAMED, SURROUNDINGS)
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """The picture lies along the ray (x, y, 1), `zoom` times as large as in the reference.
-
-    `at_limit` says that the search could go no further, so a better pose may lie beyond.
-    """
+    """The picture lies along the ray (x, y, 1), `zoom` times as large as in the reference."""
 
     score: float
     ray: tuple[float, float]
     roll_deg: float
     zoom: float
-    at_limit: bool = False
 
     @property
     def turn(self) -> Floats:
         return turn_towards(*self.ray, self.roll_deg)
 
-    @property
-    def off_centre_deg(self) -> float:
-        return math.degrees(math.atan(math.hypot(*self.ray)))
+    def is_like(self, other: "Sighting") -> bool:
+        """Whether measuring from the one would tell nothing new after the other."""
+        return (
+            math.dist(self.ray, other.ray) < 0.06 * self.zoom
+            and abs(math.remainder(self.roll_deg - other.roll_deg, 360)) < _ROLL_STEP_DEG / 2
+            and abs(math.log(self.zoom / other.zoom, _ZOOM_STEP)) < 0.5
+        )
 
 
 def make_templates(
-    describer: Describer, levels: Photo, turn: Floats, focal_px: float, radius_px: float, search: Search
+    describer: Describer,
+    photo: Photo,
+    white: float,
+    turn: Floats,
+    focal_px: float,
+    radius_px: float,
+    poses: Poses,
 ) -> Floats:
     """One row a pose, of the picture that `turn` faces in a reference. Pixels are the search's own."""
-    offsets_px = (np.arange(_TAPS) - _TAPS // 2) * search.tap_cells * COARSE_PX
+    offsets_px = np.arange(-poses.reach_cells, poses.reach_cells + 1, 2) * COARSE_PX
     spread = np.hypot(*np.meshgrid(offsets_px, offsets_px)) / max(radius_px, _SMALLEST_RADIUS_PX)
-    side_px = (2 * (search.reach_cells + _SPARE_CELLS) + 1) * COARSE_PX
-    tapped = np.s_[_SPARE_CELLS : -_SPARE_CELLS : search.tap_cells]
+    side_px = (2 * (poses.reach_cells + _SPARE_CELLS) + 1) * COARSE_PX
+    tapped = np.s_[_SPARE_CELLS:-_SPARE_CELLS:2]
     rows = []
-    for zoom in (_ZOOM_STEP**step for step in search.zooms):
-        source = levels.shrunk(focal_px * zoom / levels.lens[0, 0])
+    for zoom in (_ZOOM_STEP**step for step in poses.zooms):
         # The board around the picture helps, but it shifts with the viewpoint and the room beyond it changes.
         weights = 1 / (1 + (spread / zoom) ** 4)
-        weights = 1 - weights if search.hollow else weights
-        for step in search.rolls:
+        weights = 1 - weights if poses.hollow else weights
+        for step in poses.rolls:
             rolled = turn @ turn_towards(0, 0, -step * _ROLL_STEP_DEG)
-            view = source.view(rolled, focal_px * zoom, (side_px, side_px))
-            taps = describer.describe(view).coarse[tapped, tapped]
+            view = photo.view(rolled, focal_px * zoom, (side_px, side_px))
+            taps = describer.describe(log_levels(view, white)).coarse[tapped, tapped]
             template = taps * weights[..., None]
             rows.append(template.ravel() / (np.sqrt((template * taps).sum() * weights.sum()) + 1e-6))
     return np.array(rows, np.float32)
 
 
 def locate(coarse: Floats, templates: Floats, search: Search, focal_px: float) -> Sighting:
-    """The best pose and place, each refined between the steps of its grid."""
-    left, top = search.border_cells
-    taps = neighbourhoods(coarse, search.reach_cells, search.tap_cells)[top:-top, left:-left]
+    """The best pose and place on a globe of this focal length, each refined between the steps of its grid."""
+    poses, border = search.poses, search.border_cells
+    taps = neighbourhoods(coarse, poses.reach_cells, 2)[border:-border, border:-border]
     scores = taps.reshape(-1, templates.shape[1]) @ templates.T
-    scores = scores.reshape(*taps.shape[:2], len(search.zooms), len(search.rolls))
+    scores = scores.reshape(*taps.shape[:2], len(poses.zooms), len(poses.rolls))
     peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))
     row, column, zoom, roll = (peak[axis] + _between(scores, peak, axis) for axis in range(4))
 
-    height, width, _ = coarse.shape
-    scale = COARSE_PX / focal_px
-    ray = (left + column - (width - 1) / 2) * scale, (top + row - (height - 1) / 2) * scale
-    roll_deg = math.remainder((search.rolls.start + roll) * _ROLL_STEP_DEG, 360)
-    at_limit = any(index in (0, count - 1) for index, count in zip(peak, scores.shape, strict=True))
-    return Sighting(float(scores[peak]), ray, roll_deg, _ZOOM_STEP ** (search.zooms.start + zoom), at_limit)
+    x, y = from_globe((np.array([column, row]) - (len(taps) - 1) / 2) * COARSE_PX / focal_px).tolist()
+    roll_deg = math.remainder((poses.rolls.start + roll) * _ROLL_STEP_DEG, 360)
+    # A globe enlarges a little towards its rim.
+    size = search.zoom * _ZOOM_STEP ** (poses.zooms.start + zoom) * (1 + 1 / math.hypot(x, y, 1)) / 2
+    return Sighting(float(scores[peak]), (x, y), roll_deg, size)
 
 
 def _between(scores: Floats, peak: tuple[int, ...], axis: int) -> float:

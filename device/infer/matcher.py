@@ -6,20 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
+from device import pinhole
 from device.hardware import Frame
 from device.infer.evidence import Evidence, Shot
-from device.infer.judgement import advise, decide
-from device.infer.network import Describer, Network
+from device.infer.judgement import HINT_CAUTION, advise, decide
+from device.infer.network import Describer, Network, Pixels
+from device.infer.optics import Photo, centred_lens
 from device.infer.quality import photo_fault
-from device.infer.reference import Reference, ReferenceCache, derive_reference, read_viewpoint
+from device.infer.reference import Reference, ReferenceCache, derive_reference
+from device.infer.tracking import Blank, Tracker, Trail
 from device.verdict import Hint, Verdict
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import MAX_TARGETS, Pack
 
-KEPT_REFERENCES = 24  # About 1 MB each. With a cache to read them back from, one is enough.
+KEPT_REFERENCES = 24  # About 0.5 MB each. With a cache to read them back from, one is enough.
 SMALLEST_SIDE_PX = 32
-_TOO_LITTLE_SEEN = (Miss.NOT_FOUND, Miss.COVERED, Miss.FLAT_COPY)
+LEARNT_FOCAL_DOUBT = 0.08
+_HIDDEN = (Miss.COVERED, Miss.TOO_DARK, Miss.TOO_BRIGHT, Miss.BLURRED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,25 +33,34 @@ class Examination:
 
 
 class Matcher:
-    """Judges shots of one pack's targets. It belongs to one thread.
+    """Judges shots of one pack's targets. It belongs to one thread at a time.
 
     `threads` is the network's. `cache` is a folder that keeps what `prepare` derives, between runs.
+    One matcher can serve many cameras, if each brings a `Tracker` of its own.
     """
 
     def __init__(self, pack: Pack, *, threads: int = 1, cache: Path | None = None) -> None:
         self._examiner = Examiner(pack, Network(threads), cache, keep=1 if cache else KEPT_REFERENCES)
+        self._tracker = Tracker()
 
     def prepare(self, target_id: str) -> None:
         """Get ready for a target, so that its first shot is as quick as the rest."""
         self._examiner.reference(target_id)
 
-    def judge(self, frame: Frame, target_id: str, strictness: Strictness = Strictness.NORMAL) -> Verdict:
-        return self._examiner.examine(frame, target_id, strictness).verdict
+    def judge(
+        self,
+        frame: Frame,
+        target_id: str,
+        strictness: Strictness = Strictness.NORMAL,
+        *,
+        tracker: Tracker | None = None,
+    ) -> Verdict:
+        """A shot is always measured afresh. A `tracker` only lends it the lens, and learns that from it."""
+        return self._examiner.examine(frame, target_id, strictness, tracker).verdict
 
-    def hint(self, frame: Frame, target_id: str) -> Hint:
+    def hint(self, frame: Frame, target_id: str, *, tracker: Tracker | None = None) -> Hint:
         """How warm a viewfinder frame is. It shows the way until the strictest hub would accept."""
-        examination = self._examiner.examine(frame, target_id, Strictness.STRICT)
-        return advise(examination.verdict)
+        return self._examiner.hint(frame, target_id, tracker or self._tracker)
 
 
 class Examiner:
@@ -69,32 +82,79 @@ class Examiner:
         return self._references[target_id]
 
     def examine(
-        self, frame: Frame, target_id: str, strictness: Strictness = Strictness.NORMAL
+        self,
+        frame: Frame,
+        target_id: str,
+        strictness: Strictness = Strictness.NORMAL,
+        tracker: Tracker | None = None,
+        caution: float = 1.0,
     ) -> Examination:
-        shot = self._shot(frame, target_id)
-        if shot is None:
+        reference, tracker, known = (
+            self.reference(target_id),
+            tracker or Tracker(),
+            frame.hfov_deg is not None,
+        )
+        photo = _photo(frame, tracker.focal or reference.usual_focal)
+        if min(photo.size) < SMALLEST_SIDE_PX:
             return Examination(Verdict(Miss.NOT_FOUND), None)
-        evidence = shot.measure(shot.sight())
-        verdict = decide(evidence, strictness)
-        if verdict.miss in _TOO_LITTLE_SEEN and (fault := photo_fault(evidence.photo.pixels)):
-            verdict = replace(verdict, miss=fault)
+        evidence = Shot(self._describer, photo, reference, focal_known=known).gather()
+        verdict, orbit = decide(evidence, strictness, caution), evidence.orbit
+        if orbit is None or _too_little_seen(verdict):
+            verdict = replace(verdict, miss=photo_fault(evidence.photo.pixels) or verdict.miss)
+        elif not known and orbit.focal_doubt < LEARNT_FOCAL_DOUBT:
+            tracker.focal = orbit.focal * photo.focal_px / max(photo.size)
         return Examination(verdict, evidence)
 
-    def _shot(self, frame: Frame, target_id: str) -> Shot | None:
-        pixels = frame.pixels
-        if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] != 3:
-            raise GazeError(f"A frame must be 8-bit BGR, not {pixels.dtype} of shape {pixels.shape}.")
-        if frame.hfov_deg is not None and not 1 <= frame.hfov_deg <= 170:
-            raise GazeError(f"A frame's field of view must be from 1 to 170 degrees, not {frame.hfov_deg}.")
-        reference = self.reference(target_id)
-        return Shot(self._describer, frame, reference) if min(pixels.shape[:2]) >= SMALLEST_SIDE_PX else None
+    def hint(self, frame: Frame, target_id: str, tracker: Tracker) -> Hint:
+        """By the trail while it holds. Any change of verdict is measured afresh."""
+        subject = self._pack.hash, target_id, frame.pixels.shape, frame.hfov_deg
+        trail, pixels = tracker.trail if tracker.subject == subject else None, _pixels(frame)
+        if isinstance(trail, Blank) and trail.holds(pixels):
+            return Hint(0.0)
+        if isinstance(trail, Trail) and (evidence := trail.follow(pixels)):
+            verdict = decide(evidence, Strictness.STRICT, HINT_CAUTION)
+            if verdict.miss is tracker.miss:
+                return advise(verdict, evidence.orbit)
+        examination = self.examine(frame, target_id, Strictness.STRICT, tracker, HINT_CAUTION)
+        verdict, evidence = examination.verdict, examination.evidence
+        tracker.trail, tracker.subject, tracker.miss = None, subject, verdict.miss
+        if evidence is None:
+            return Hint(0.0)
+        if evidence.orbit and not _too_little_seen(verdict):
+            tracker.trail = Trail(evidence, evidence.orbit)
+        elif verdict == Verdict(Miss.NOT_FOUND):
+            tracker.trail = Blank(pixels)
+        return advise(verdict, evidence.orbit)
 
     def _fetch(self, target_id: str) -> Reference:
         if target_id not in self._pack.targets:
             raise GazeError(f"The board {self._pack.name!r} has no target {target_id!r}.")
         if self._cache and (reference := self._cache.load(target_id)):
             return reference
-        reference = derive_reference(self._describer, read_viewpoint(self._pack, target_id))
+        reference = derive_reference(self._describer, self._pack, target_id)
         if self._cache:
             self._cache.save(target_id, reference)
         return reference
+
+
+def _too_little_seen(verdict: Verdict) -> bool:
+    return verdict.angle_deg is None or verdict.miss in _HIDDEN
+
+
+def _pixels(frame: Frame) -> Pixels:
+    pixels = frame.pixels
+    if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] != 3:
+        raise GazeError(f"A frame must be 8-bit BGR, not {pixels.dtype} of shape {pixels.shape}.")
+    return pixels
+
+
+def _photo(frame: Frame, usual_focal: float) -> Photo:
+    """`usual_focal`, over the longer side, is for a frame that does not give its field of view."""
+    height, width, _ = _pixels(frame).shape
+    if frame.hfov_deg is None:
+        focal_px = usual_focal * max(width, height)
+    elif 1 <= frame.hfov_deg <= 170:
+        focal_px = pinhole.focal_px(width, frame.hfov_deg)
+    else:
+        raise GazeError(f"A frame's field of view must be from 1 to 170 degrees, not {frame.hfov_deg}.")
+    return Photo(frame.pixels, centred_lens(focal_px, (width, height)))

@@ -54,7 +54,7 @@ class Describer(Protocol):
 
 def white_level(pixels: Pixels) -> float:
     """The brightness of the lightest things in a photo, small highlights aside."""
-    sample = pixels[::5, ::5].ravel()
+    sample = pixels[::7, ::7].ravel()
     rank = len(sample) * 49 // 50
     return float(np.partition(sample, rank)[rank])
 

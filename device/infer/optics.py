@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 
 from device.infer.network import MARGIN_PX, Floats, Pixels
 
-# Patches are matched in a view at half a unit's resolution. It is a little smaller than half the frame,
-# whose margins a shot that is aimed off or rolled would lose anyway.
-VIEW_SIZE = (288, 208)
+# Patches are matched in a view at two fifths of a unit's resolution. It leaves out the frame's margins,
+# which a shot that is aimed off or rolled would lose anyway.
+VIEW_FOCAL_PX = 212
+VIEW_SIZE = (224, 168)
 VIEW_CENTRE = np.array([VIEW_SIZE[0] - 1, VIEW_SIZE[1] - 1]) / 2
+_DENSEST = 1.7  # Bilinear sampling copes with so many pixels of a photo to one of a view.
+_SMALLEST_PX = 16
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Photo:
     """An image and its 3x3 camera matrix, with pixel centres at whole numbers."""
 
@@ -27,42 +30,62 @@ class Photo:
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
 
-    def shrunk(self, scale: float) -> "Photo":
-        """Never enlarged. Averaging by areas is quick only for whole ratios, so a near one is preferred."""
-        ratio = round(1 / scale) if abs(round(1 / scale) * scale - 1) < 0.25 else 1 / scale
-        if ratio <= 1:
-            return self
-        width, height = (max(1, round(side / ratio)) for side in self.size)
-        x, y = width / self.size[0], height / self.size[1]
-        resize = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
-        pixels = cv2.resize(self.pixels, (width, height), interpolation=cv2.INTER_AREA)
-        return Photo(np.asarray(pixels), resize @ self.lens)
+    @property
+    def focal_px(self) -> float:
+        return float(self.lens[0, 0])
+
+    def suited_to(self, focal_px: float) -> "Photo":
+        """Halved until a view of this focal length can be taken from it without shimmer."""
+        fine = self.focal_px > _DENSEST * focal_px and min(self.size) >= 2 * _SMALLEST_PX
+        return self.halved.suited_to(focal_px) if fine else self
 
     def view(self, turn: Floats, focal_px: float, size: tuple[int, int]) -> Pixels:
         """What a camera at the same spot would see after the turn, with the network's margin around it."""
-        padded = size[0] + 2 * MARGIN_PX, size[1] + 2 * MARGIN_PX
-        warp = self.warp(turn, focal_px, padded)
-        how: dict[str, Any] = {
-            "flags": cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            "borderMode": cv2.BORDER_REPLICATE,
-        }
-        if warp[2, :2].any():
-            return np.asarray(cv2.warpPerspective(self.pixels, warp, padded, **how))
-        return np.asarray(cv2.warpAffine(self.pixels, warp[:2] / warp[2, 2], padded, **how))
+        photo, padded = self.suited_to(focal_px), (size[0] + 2 * MARGIN_PX, size[1] + 2 * MARGIN_PX)
+        warp, how = photo.warp(turn, focal_px, padded), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return np.asarray(cv2.warpPerspective(photo.pixels, warp, padded, None, how, cv2.BORDER_REPLICATE))
+
+    def globe(self, focal_px: float, side_px: int) -> Pixels:
+        """Straight ahead in the stereographic projection, where a thing keeps its shape however far aside."""
+        photo = self.suited_to(focal_px)
+        places = cv2.transform(_globe_rays(focal_px, side_px + 2 * MARGIN_PX), photo.lens[:2])
+        return np.asarray(cv2.remap(photo.pixels, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
 
     def warp(self, turn: Floats, focal_px: float, size: tuple[int, int]) -> Floats:
-        """The homography from the pixels of such a view to this photo's."""
+        """The homography from the pixels of a view to this photo's."""
         rays = np.array([[1, 0, (1 - size[0]) / 2], [0, 1, (1 - size[1]) / 2], [0, 0, focal_px]])
         return np.asarray(self.lens @ turn @ rays)
+
+    def rays(self, places: Floats) -> Floats:
+        """The (x, y) at unit depth of these pixels."""
+        return np.asarray((places - self.lens[:2, 2]) / self.lens.diagonal()[:2])
 
     def shows(self, places: Floats, margin_px: float) -> NDArray[np.bool_]:
         """Which of these pixels lie at least so far inside the image."""
         half = (np.array(self.size) - 1) / 2
         return np.asarray((np.abs(places - half) <= half - margin_px).all(-1))
 
+    @cached_property
+    def halved(self) -> "Photo":
+        width, height = (side // 2 for side in self.size)
+        even = self.pixels[: 2 * height, : 2 * width]  # Averaging by areas is quick only for whole ratios.
+        pixels = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+        return Photo(np.asarray(pixels), np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ self.lens)
+
 
 def centred_lens(focal_px: float, size: tuple[int, int]) -> Floats:
     return np.array([[focal_px, 0, (size[0] - 1) / 2], [0, focal_px, (size[1] - 1) / 2], [0, 0, 1]])
+
+
+def from_globe(offsets: Floats) -> Floats:
+    """Rays (x, y) at unit depth, from places on a globe, in focal lengths from its middle."""
+    return np.asarray(offsets / np.maximum(1 - (offsets**2).sum(-1, keepdims=True) / 4, 0.1))
+
+
+@lru_cache(maxsize=8)
+def _globe_rays(focal_px: float, side_px: int) -> Floats:
+    line = (np.arange(side_px, dtype=np.float32) - (side_px - 1) / 2) / focal_px
+    return from_globe(np.dstack(np.meshgrid(line, line)))
 
 
 def turn_towards(x: float, y: float, roll_deg: float = 0.0) -> Floats:

@@ -1,34 +1,40 @@
 """Step 4: from matched landmarks to where the camera stood.
 
 The reference's eye is the origin and the picture is at (0, 0, 1). A landmark on the ray `a` with inverse
-depth `d` is seen along `R a + d t`. No depth is known: each `d` is a shared slope plus a relief of its own,
-which is solved in closed form under a mild prior. Gauss-Newton runs on the rest, with weights that forget
-wrong matches.
+depth `d` is seen along `K R a + d t`, where `K` corrects the focal length. Each `d` is what the survey says,
+plus a shared slope and a relief of its own, which is solved in closed form. Gauss-Newton runs on the rest,
+with weights that forget wrong matches.
 
-Two views can mislead: a scene turned one way looks much like its hollow twin turned the other, and a step
-towards a sloping base looks like a step across an upright one. So several starts run side by side, as the
-rows of one array, and the likeliest wins.
+Without a survey two views can mislead: a scene turned one way looks much like its hollow twin turned the
+other, and a step towards a sloping base looks like a step across an upright one. So several starts run side
+by side, as the rows of one array, and the likeliest wins.
 """
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from device.infer.network import Floats
+from device.infer.optics import turn_towards
+from device.infer.survey import Depths
+
+Schedule: TypeAlias = tuple[tuple[float, int], ...]
 
 # Each step's tolerance, in standard deviations of a match, and how many starts are still worth taking it for.
-SCHEDULE = ((6, 5), (3, 5), (1.7, 5), (1.2, 3), (1, 2), (1, 2))
-START_DEG = 9
+# The last is repeated until the camera has settled.
+ONE_START = ((12, 1), (3, 1), (1, 1))
+QUICK = ((5, 5), (2, 3), (1, 2))
+THOROUGH = ((8, 13), (5, 13), (3, 13), (2, 13), (1.4, 8), (1.2, 5), (1, 3))
+CLOSE_CALL_DEG = (3.5, 10)  # A quick answer in here may be a wider orbit of a shallower scene.
+SETTLED_DEG = 0.3
+MOST_REPEATS = 5
 
-# The priors, as standard deviations. Inverse depths are in units of the picture's.
-RELIEF_ON_PICTURE = 0.15
-RELIEF_AROUND = 0.3
+# The priors, as standard deviations.
 SLOPE = 0.12
-USUAL_SLOPE = 0.7  # A board is seen from above, so what is lower in the photo is nearer.
 FOCAL_KNOWN = 0.005
 FOCAL_GUESSED = 0.2
 BEND = 0.03  # Radial distortion.
@@ -41,16 +47,16 @@ TAIL = 3.0  # Costs are squared errors in standard deviations; above this one th
 OUTLIER = 12.0
 TEMPERATURE = 4.0
 
-# The unknowns: a small extra rotation, t, the slope across and down, and the lens's four faults.
-_SHIFT, _SLOPE, _FAULTS = np.s_[3:6], np.s_[6:8], np.s_[8:]
-_UNKNOWNS = 12
-_SPINS = np.array([np.cross(np.eye(3), axis) for axis in np.eye(3)])  # A rotation's derivatives.
-_START_AXES = np.array([(0.0, 0, 0), (1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0)])
+# The unknowns: a small extra rotation, the log of K's correction, t, the slope across and down, and the
+# faults: the lens's three, and then the solids' play.
+_SPIN, _FOCAL, _SHIFT, _SLOPE, _FAULTS = np.s_[:3], 3, np.s_[4:7], np.s_[7:9], np.s_[9:]
+_SPINS = np.array([np.cross(np.eye(3), axis) for axis in np.eye(3)], np.float32)  # A rotation's derivatives.
+_AHEAD = np.array([0, 0, 1], np.float32)
 
 
 @dataclass(frozen=True, slots=True)
 class Pairs:
-    """Matched landmarks: their (x, y) at unit depth in the reference, and in the turned shot.
+    """Matched landmarks: their (x, y) at unit depth in the reference, and in the shot.
 
     `whiten` has a 2x2 matrix for each, which turns an error in `seen` into standard deviations.
     """
@@ -58,17 +64,40 @@ class Pairs:
     rays: Floats
     seen: Floats
     whiten: Floats
-    on_picture: NDArray[np.bool_]
+    depths: Depths
+    surveyed: bool
+    focal_known: bool
+
+    def only(self, chosen: NDArray[np.bool_] | NDArray[np.intp]) -> "Pairs":
+        depths = Depths(*(rows[chosen] for rows in self.depths))
+        rows = self.rays[chosen], self.seen[chosen], self.whiten[chosen]
+        return Pairs(*rows, depths, self.surveyed, self.focal_known)
 
 
 @dataclass(frozen=True, slots=True)
 class Orbit:
-    """The camera's angle from the viewpoint, its parts to the right and below, and its standard deviation."""
+    """Where the camera stood, and how it was held.
+
+    `angle_deg` is its angle from the viewpoint, with `offset_deg` the parts to the right and below and
+    `doubt_deg` the standard deviation. It saw the picture along `aim`, (x, y) at unit depth, from `distance`
+    times as far as the reference did. Its focal length was `focal` times the one supposed.
+    """
 
     angle_deg: float
     offset_deg: tuple[float, float]
     doubt_deg: float
+    aim: tuple[float, float]
+    roll_deg: float
+    distance: float
+    focal: float
+    focal_doubt: float
     agrees: NDArray[np.bool_]
+    turn: Floats
+    state: Floats
+
+    @property
+    def off_centre_deg(self) -> float:
+        return math.degrees(math.atan(math.hypot(*self.aim)))
 
 
 class _Fit(NamedTuple):
@@ -76,6 +105,7 @@ class _Fit(NamedTuple):
 
     turns: Floats
     state: Floats
+    cameras: Floats  # K R.
     parallax: Floats  # The error's change with inverse depth.
     gain: Floats
     inverse_depth: Floats
@@ -83,77 +113,103 @@ class _Fit(NamedTuple):
     cost: Floats
 
 
-def solve_orbit(pairs: Pairs, zoom: float, *, focal_known: bool) -> Orbit:
-    problem = _Problem(pairs, zoom, FOCAL_KNOWN if focal_known else FOCAL_GUESSED)
-    turns = _rotations(math.radians(START_DEG) * _START_AXES)
-    state = np.tile(problem.expected, (len(turns), 1))
-    state[:, _SHIFT] = (0, 0, 1 / zoom) - turns[:, :, 2]
-    for width, starts in SCHEDULE:
-        fit = problem.fit(turns, state, width)
-        if starts < len(turns):
-            kept = problem.loss(fit, width).argsort()[:starts]
-            fit = _Fit(*(rows[kept] for rows in fit))
-        normal, gradient = problem.normal_equations(fit, width)
-        step = np.linalg.solve(normal, gradient)[..., 0]
-        turns, state = _rotations(-step[:, :3]) @ fit.turns, fit.state - step
-    fit = problem.fit(turns, state, 1)
-    return _conclude(fit, problem.loss(fit, 1), normal)
+def solve_orbit(pairs: Pairs, turn: Floats, zoom: float) -> Orbit:
+    """`turn` faces the picture, which was sighted `zoom` times as large as in the reference."""
+    problem = _Problem(pairs, turn, zoom)
+    turns = (turn @ _STARTS).astype(np.float32)
+    state = np.zeros((len(turns), problem.unknowns), np.float32)
+    state[:, _SHIFT] = turn[:, 2] / zoom - turns[:, :, 2]
+    orbit = problem.solve(turns, state, ONE_START if pairs.surveyed else QUICK)
+    close = not pairs.surveyed and CLOSE_CALL_DEG[0] < orbit.angle_deg < CLOSE_CALL_DEG[1]
+    return problem.solve(turns, state, THOROUGH) if close else orbit
+
+
+def follow_orbit(pairs: Pairs, last: Orbit) -> Orbit:
+    """For the same landmarks, or some of them, a moment after `last`."""
+    problem = _Problem(pairs, last.turn, last.focal / last.distance)
+    return problem.solve(last.turn[None], last.state[None], ONE_START)
 
 
 class _Problem:
-    """A landmark's error `seen * z - (x, y)` is linear in R, in `d t` and in the lens's faults."""
+    """A landmark's error `seen * z - (x, y)` is linear in K R, in `d t` and in the faults."""
 
-    def __init__(self, pairs: Pairs, zoom: float, focal_doubt: float) -> None:
-        whiten, (x, y) = pairs.whiten, pairs.seen.T
-        self._count = len(x)
-        self._rays = np.ascontiguousarray(pairs.rays.T)
-        by_point = np.concatenate([whiten, -whiten @ pairs.seen[..., None]], 2).T * zoom
-        self._by_shift = np.ascontiguousarray(by_point)
-        self._by_turn = (self._by_shift[:, None] * np.vstack([self._rays, np.ones_like(x)])[:, None]).reshape(
-            9, -1
-        )
-        squared, zero = x * x + y * y, np.zeros_like(x)
-        faults = np.array([[x, y], [x * squared, y * squared], [y, zero], [zero, y]])
-        self._by_fault = np.einsum("nij,fjn->fin", whiten, faults).reshape(4, -1)
-        self._relief = np.where(pairs.on_picture, RELIEF_ON_PICTURE, RELIEF_AROUND) ** 2
-        self._freedom = np.einsum("pkn,qkn->npq", by_point, by_point).reshape(-1, 9)
-        self.expected = np.array([0] * 7 + [USUAL_SLOPE] + [0] * 4, float)
-        self._precision = np.array([1e3] * 6 + [SLOPE, SLOPE, focal_doubt, BEND, SHEAR, SHEAR]) ** -2
+    def __init__(self, pairs: Pairs, turn: Floats, zoom: float) -> None:
+        whiten, (x, y), depths = pairs.whiten, pairs.seen.T, pairs.depths
+        count = len(x)
+        by_point = np.concatenate([whiten, -whiten @ pairs.seen[..., None]], 2) * (zoom / turn[2, 2])
+        squared, (across, down) = x * x + y * y, whiten.T
+        lens = across * (x * squared) + down * (y * squared), across * y, down * y
+        play = (by_point @ turn @ depths.play.swapaxes(1, 2)).T
+        self._by_fault = np.concatenate([lens, play], dtype=np.float32).reshape(-1, 2 * count)
+        self._by_shift = np.ascontiguousarray(by_point.T, np.float32)
+        rays = np.ones((3, count), np.float32)
+        rays[:2] = pairs.rays.T
+        self._rays = rays[:2]
+        self._by_turn = (self._by_shift[:, None] * rays[:, None]).reshape(9, -1)
+        self._inverse_depth = depths.inverse.astype(np.float32)
+        self._firmness = depths.relief.astype(np.float32) ** -2
+        self._freedom = (by_point.swapaxes(1, 2) @ by_point).reshape(-1, 9).astype(np.float32)
+        focal, slope = FOCAL_KNOWN if pairs.focal_known else FOCAL_GUESSED, 1e-3 if pairs.surveyed else SLOPE
+        doubts = [1e3] * 3 + [focal] + [1e3] * 3 + [slope, slope, BEND, SHEAR, SHEAR] + [1] * len(play)
+        self._precision = np.array(doubts) ** -2
+        self._prior = np.diag(self._precision)
+        self.unknowns = len(doubts)
 
-    def fit(self, turns: Floats, state: Floats, width: float) -> _Fit:
+    def solve(self, turns: Floats, state: Floats, schedule: Schedule) -> Orbit:
+        turns, state = turns[: schedule[0][1]], state[: schedule[0][1]]
+        for width, starts in schedule + schedule[-1:] * MOST_REPEATS:
+            fit = self._fit(turns, state, width)
+            if starts < len(turns):
+                kept = self._loss(fit, width).argsort()[:starts]
+                fit = _Fit(*(rows[kept] for rows in fit))
+            normal, gradient = self._normal_equations(fit, width)
+            state = fit.state - np.linalg.solve(normal, gradient)[..., 0].astype(np.float32)
+            spins, state[:, _SPIN] = state[:, _SPIN].copy(), 0
+            turns = fit.turns @ _rotations(spins)
+            if width == 1:
+                loss = self._loss(fit, width)
+                if math.hypot(*spins[loss.argmin()].tolist()) < math.radians(SETTLED_DEG):
+                    break
+        return _conclude(fit._replace(turns=turns, state=state), loss, normal)
+
+    def _fit(self, turns: Floats, state: Floats, width: float) -> _Fit:
         """Each landmark at its likeliest depth."""
-        shape = len(turns), 2, self._count
+        shape = len(turns), 2, -1
+        cameras = turns.copy()
+        cameras[:, 2] *= np.exp(state[:, _FOCAL, None].clip(-2, 2))
         parallax = (state[:, _SHIFT] @ self._by_shift.reshape(3, -1)).reshape(shape)
-        plane = 1 + state[:, _SLOPE] @ self._rays
-        flat = (turns.reshape(-1, 9) @ self._by_turn + state[:, _FAULTS] @ self._by_fault).reshape(shape)
+        plane = self._inverse_depth + state[:, _SLOPE] @ self._rays
+        flat = (cameras.reshape(-1, 9) @ self._by_turn + state[:, _FAULTS] @ self._by_fault).reshape(shape)
         flat += parallax * plane[:, None]
-        gain = 1 / (width**2 / self._relief + _dot(parallax, parallax))
-        relief = -gain * _dot(parallax, flat)
-        error = flat + parallax * relief[:, None]
-        return _Fit(turns, state, parallax, gain, plane + relief, error, _dot(error, flat) / width**2)
+        gain = 1 / (width**2 * self._firmness + _dot(parallax, parallax))
+        relief = gain * _dot(parallax, flat)
+        error = flat - parallax * relief[:, None]
+        return _Fit(
+            turns, state, cameras, parallax, gain, plane - relief, error, _dot(error, flat) / width**2
+        )
 
-    def loss(self, fit: _Fit, width: float) -> Floats:
+    def _loss(self, fit: _Fit, width: float) -> Floats:
         """Twice the negative log likelihood, but for a constant."""
         each = TAIL * np.log1p(np.minimum(fit.cost, 2 * OUTLIER) / TAIL) - OCCAM / width**2 * np.log(fit.gain)
-        return np.asarray(each.sum(1) + (fit.state - self.expected) ** 2 @ self._precision)
+        return np.asarray(each.sum(1) + fit.state**2 @ self._precision)
 
-    def normal_equations(self, fit: _Fit, width: float) -> tuple[Floats, Floats]:
+    def _normal_equations(self, fit: _Fit, width: float) -> tuple[Floats, Floats]:
         """With the depths eliminated, by a Schur complement."""
-        starts, count = len(fit.turns), self._count
+        starts, _, count = fit.error.shape
         weight = width**-2 / ((1 + fit.cost / TAIL) * (1 + (fit.cost / (2 * OUTLIER)) ** 2))
-        jacobian = np.empty((starts, _UNKNOWNS, 2, count))
-        jacobian[:, :3] = ((_SPINS @ fit.turns[:, None]).reshape(-1, 9) @ self._by_turn).reshape(
-            -1, 3, 2, count
-        )
+        changes = np.zeros((starts, 4, 3, 3), np.float32)
+        changes[:, _SPIN] = fit.cameras[:, None] @ _SPINS
+        changes[:, _FOCAL, 2] = fit.cameras[:, 2]
+        jacobian = np.empty((starts, self.unknowns, 2, count), np.float32)
+        jacobian[:, :4] = (changes.reshape(-1, 9) @ self._by_turn).reshape(-1, 4, 2, count)
         jacobian[:, _SHIFT] = self._by_shift * fit.inverse_depth[:, None, None]
         jacobian[:, _SLOPE] = fit.parallax[:, None] * self._rays[:, None]
-        jacobian[:, _FAULTS] = self._by_fault.reshape(4, 2, count)
+        jacobian[:, _FAULTS] = self._by_fault.reshape(-1, 2, count)
         along = np.einsum("gpkn,gkn->gpn", jacobian, fit.parallax)
-        weighted = (jacobian * weight[:, None, None]).reshape(starts, _UNKNOWNS, -1)
-        normal = weighted @ jacobian.reshape(starts, _UNKNOWNS, -1).swapaxes(1, 2) + np.diag(self._precision)
+        weighted = (jacobian * weight[:, None, None]).reshape(starts, self.unknowns, -1)
+        normal = weighted @ jacobian.reshape(starts, self.unknowns, -1).swapaxes(1, 2) + self._prior
         normal -= (along * (weight * fit.gain)[:, None]) @ along.swapaxes(1, 2)
-        gradient = weighted @ fit.error.reshape(starts, -1, 1)
-        gradient[..., 0] += (fit.state - self.expected) * self._precision
+        gradient = weighted @ fit.error.reshape(starts, -1, 1) + (fit.state * self._precision)[..., None]
         occam = OCCAM / width**2 * (fit.gain @ self._freedom).reshape(-1, 3, 3)
         normal[:, _SHIFT, _SHIFT] += occam
         gradient[:, _SHIFT] += occam @ fit.state[:, _SHIFT, None]
@@ -162,14 +218,29 @@ class _Problem:
 
 def _conclude(fit: _Fit, loss: Floats, normal: Floats) -> Orbit:
     best = int(loss.argmin())
-    to_eye = -(fit.state[:, None, _SHIFT] @ fit.turns)[:, 0] - (0, 0, 1)
+    focals, shifts = np.exp(-fit.state[:, _FOCAL].clip(-2, 2)), fit.state[:, _SHIFT].copy()
+    shifts[:, 2] *= focals
+    to_eye = -(shifts[:, None] @ fit.turns)[:, 0] - _AHEAD
     aside = np.hypot(to_eye[:, 0], to_eye[:, 1])
     angles_deg = np.degrees(np.arctan2(aside, -to_eye[:, 2]))
     belief = np.exp((loss[best] - loss) / TEMPERATURE)
     right, below = (to_eye[best, :2] / (aside[best] + 1e-12) * angles_deg[best]).tolist()
-    doubt_deg = math.degrees(math.sqrt(abs(np.linalg.inv(normal[best])[:2, :2].trace())))
+    variances = np.abs(np.linalg.inv(normal[best]).diagonal()).tolist()
+    x, y, z = (fit.turns[best, :, 2] + shifts[best]).tolist()
+    aim = x / max(z, 1e-3), y / max(z, 1e-3)
+    (a, b, _), (c, d, _), _ = (turn_towards(*aim).T @ fit.turns[best]).tolist()
     return Orbit(
-        float(belief @ angles_deg / belief.sum()), (right, below), doubt_deg, fit.cost[best] < OUTLIER
+        angle_deg=float(belief @ angles_deg / belief.sum()),
+        offset_deg=(right, below),
+        doubt_deg=math.degrees(math.sqrt(variances[0] + variances[1])),
+        aim=aim,
+        roll_deg=math.degrees(math.atan2(c - b, a + d)),
+        distance=math.hypot(x, y, z),
+        focal=float(focals[best]),
+        focal_doubt=math.sqrt(variances[_FOCAL]),
+        agrees=fit.cost[best] < OUTLIER,
+        turn=fit.turns[best],
+        state=fit.state[best],
     )
 
 
@@ -180,3 +251,11 @@ def _rotations(spins: Floats) -> Floats:
 def _dot(a: Floats, b: Floats) -> Floats:
     product = a * b
     return np.asarray(product[:, 0] + product[:, 1])
+
+
+def _ring(angle_deg: float, count: int) -> Floats:
+    turns = np.arange(count) * math.tau / count
+    return _rotations(math.radians(angle_deg) * np.c_[np.cos(turns), np.sin(turns), 0 * turns])
+
+
+_STARTS = np.concatenate([_ring(0, 1), _ring(9, 4), _ring(14, 8)])

@@ -5,7 +5,7 @@ Everything that depends on the reference alone, the steps' solver included, is w
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -24,7 +24,7 @@ from device.infer.network import (
 
 ON_PICTURE = 28
 AROUND = 72
-REACH_CELLS = 7
+REACH_CELLS = 6
 # The steps of a slanting edge pass for a corner up to about this share of the edge's own stiffness.
 _JAGGED = 0.15
 _STEPS = 3
@@ -80,17 +80,18 @@ class Matches:
     context: Floats
 
 
-def choose_landmarks(features: Features, usable: NDArray[np.bool_], reach: Floats) -> Landmarks:
-    """`reach` is each coarse cell's distance from the picture's centre, where 1 is the picture's edge."""
-    strength = _corner_strength(features.fine) * usable
+def choose_landmarks(features: Features, merit: Floats, reach: Floats) -> Landmarks:
+    """For each coarse cell, `merit` is its worth as a landmark, from 0 to 1, and `reach` its distance from
+    the picture's centre, where 1 is the picture's edge.
+    """
+    strength = _corner_strength(features.fine) * merit
     strength[strength < _WEAKEST_CORNER * np.percentile(strength, 99) + 1e-3] = 0
     inner = _spread_out(strength * (reach <= 1), ON_PICTURE, gap_cells=1)
     # Far from the picture lies the room, which changes, and which a shot aimed a little off loses.
     outer = _spread_out(strength * (reach > 1) / (2 + reach), AROUND, gap_cells=2)
     cells = np.array(sorted(inner + outer, key=lambda cell: reach[cell[::-1]]), np.intp).reshape(-1, 2)
 
-    lines = cells[..., None] * (COARSE_PX // FINE_PX) - PATCH_CELLS // 2 + np.arange(PATCH_CELLS + 2)
-    wide = features.fine[lines[:, 1, :, None], lines[:, 0, None, :]]
+    wide = cut_patches(features.fine, cells, margin_cells=1)
     parts = (
         wide[:, 1:-1, 1:-1],
         wide[:, 1:-1, 2:] - wide[:, 1:-1, :-2],
@@ -108,9 +109,16 @@ def choose_landmarks(features: Features, usable: NDArray[np.bool_], reach: Float
     return Landmarks(cells, reach[at], features.coarse[at], probes, axes.swapaxes(1, 2), 1 / stiffness)
 
 
+def cut_patches(field: NDArray[Any], cells: NDArray[np.intp], margin_cells: int = 0) -> NDArray[Any]:
+    """From a field of fine cells, the patch around each of these coarse ones."""
+    steps = np.arange(-margin_cells, PATCH_CELLS + margin_cells) + 1 - PATCH_CELLS // 2
+    lines = cells[..., None] * (COARSE_PX // FINE_PX) + steps
+    return np.asarray(field[lines[:, 1, :, None], lines[:, 0, None, :]])
+
+
 def steady_cells(fine: Floats, spoilt: Floats) -> NDArray[np.bool_]:
     """Where a patch survives a poorer photo. Elsewhere it is only the reference's own grain, or too faint."""
-    both, first, second = _patch_sums(fine * spoilt, fine * fine, spoilt * spoilt)
+    both, first, second = patch_sums(fine * spoilt, fine * fine, spoilt * spoilt)
     return np.asarray(both > _STEADY_LIKENESS * np.sqrt(first * second))
 
 
@@ -145,14 +153,15 @@ def _length(patches: Floats) -> Floats:
 def _corner_strength(fine: Floats) -> Floats:
     """At each coarse cell, how much its patch changes when shifted the way that changes it least."""
     down, across = np.gradient(fine, axis=(0, 1))
-    xx, xy, yy = _patch_sums(across * across, across * down, down * down)
+    xx, xy, yy = patch_sums(across * across, across * down, down * down)
     mean, half_gap = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
     return np.asarray(np.sqrt(np.maximum(mean - half_gap - _JAGGED * (mean + half_gap), 0)))
 
 
-def _patch_sums(*products: Floats) -> Floats:
+def patch_sums(*products: Floats) -> Floats:
     """Each product of fine features, summed over its depth and averaged around each coarse cell."""
-    smooth = cv2.GaussianBlur(np.dstack([product.sum(2) for product in products]), (0, 0), 1.5)
+    sums = np.dstack([product.sum(2) for product in products]).astype(np.float32)
+    smooth = cv2.GaussianBlur(sums, (0, 0), 1.5)
     scale = FINE_PX / COARSE_PX
     pooled = cv2.resize(smooth, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     return np.asarray(pooled, np.float32).transpose(2, 0, 1)

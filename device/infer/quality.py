@@ -36,7 +36,7 @@ def _focus_fault(pixels: Pixels) -> Miss | None:
     grey = cv2.blur(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), (2, 2))
     near, far = _steepest(grey, _NEAR_PX), _steepest(grey, _FAR_PX)
     if far.max() < BLANK_CONTRAST * white_level(pixels):
-        return Miss.COVERED  # With no edge at all, something is over the lens.
+        return None  # The sky, a wall or a hand: with no edge at all, nothing can be out of focus.
     # A crisp edge climbs as far in two pixels as in eight. Shake smears one direction only.
     return Miss.BLURRED if (near < BLURRED_CRISPNESS * far).any() else None
 

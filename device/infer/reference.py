@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import io
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,18 +11,18 @@ import cv2
 import numpy as np
 
 from device.hardware import reference_frame
-from device.infer.locate import SEARCHES, Search, make_templates
-from device.infer.network import COARSE_PX, Describer, Floats, log_levels, white_level
-from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry, turn_towards
+from device.infer.locate import POSES, Poses, make_templates
+from device.infer.network import COARSE_PX, FINE_PX, Describer, Floats, Pixels, log_levels, white_level
+from device.infer.optics import VIEW_CENTRE, VIEW_FOCAL_PX, VIEW_SIZE, Photo, carry, turn_towards
 from device.infer.patches import Landmarks, choose_landmarks, steady_cells
+from device.infer.survey import Depths, guess_depths, survey
 from formats.files import write_atomically
 from formats.pack import Pack
 
 MAX_CACHED_TARGETS = 200
-_USUAL_FOCAL_PX = 265  # A Camera Module 2 at the size of a view.
 _EDGE_CELLS = 3  # A patch and its slopes must lie inside the view.
 _EDGE_PX = 8
-_GRAIN = 0.02  # Of white.
+_GRAIN = 0.016  # Of white.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +30,11 @@ class Reference:
     """All in the pixels of the view: the reference's camera, turned onto the picture, at `focal_px`."""
 
     focal_px: float
-    diagonal_focal: float  # The photo's focal length over its diagonal, for shots that do not give theirs.
+    usual_focal: float  # The photo's focal length over its longer side, for shots that do not give theirs.
+    surveyed: bool
     landmarks: Landmarks
-    templates: Mapping[Search, Floats]
+    depths: Depths
+    templates: Mapping[Poses, Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,40 +54,51 @@ def read_viewpoint(pack: Pack, target_id: str) -> Viewpoint:
     x = (region.x + (region.width - 1) / 2 - camera.cx) / camera.fx
     y = (region.y + (region.height - 1) / 2 - camera.cy) / camera.fy
     # A wide photo is cropped to what a unit sees; a narrow one is shrunk only until it fits the view.
-    focal_px = max(_USUAL_FOCAL_PX, camera.fx * VIEW_SIZE[0] / max(photo.size))
+    focal_px = max(VIEW_FOCAL_PX, camera.fx * VIEW_SIZE[0] / max(photo.size))
     half_size_px = focal_px * np.array([region.width / camera.fx, region.height / camera.fy]) / 2
     return Viewpoint(photo, turn_towards(x, y), focal_px, half_size_px)
 
 
-def derive_reference(describer: Describer, viewpoint: Viewpoint) -> Reference:
-    whole, turn, focal_px = viewpoint.photo, viewpoint.turn, viewpoint.focal_px
-    photo = whole.shrunk(focal_px / whole.lens[0, 0])
-    levels = Photo(log_levels(photo.pixels, white_level(photo.pixels)), photo.lens)
+def derive_reference(describer: Describer, pack: Pack, target_id: str) -> Reference:
+    viewpoint = read_viewpoint(pack, target_id)
+    photo, turn, focal_px = viewpoint.photo, viewpoint.turn, viewpoint.focal_px
+    white = white_level(photo.suited_to(focal_px).pixels)
+    view = photo.view(turn, focal_px, VIEW_SIZE)
+    features, spoilt = (describer.describe(log_levels(v, white)) for v in (view, _spoilt(view, white)))
 
-    columns, rows = (np.arange(COARSE_PX / 2 - 0.5, side, COARSE_PX) for side in VIEW_SIZE)
-    places = np.stack(np.meshgrid(columns, rows), -1)
-    shown = photo.shows(carry(photo.warp(turn, focal_px, VIEW_SIZE), places.reshape(-1, 2)), _EDGE_PX)
+    places = _cell_centres(COARSE_PX)
+    warped = carry(photo.warp(turn, focal_px, VIEW_SIZE), places.reshape(-1, 2)).reshape(places.shape)
+    shown = photo.shows(warped, _EDGE_PX * photo.focal_px / focal_px)
     inside = (np.abs(places - VIEW_CENTRE) < VIEW_CENTRE - _EDGE_CELLS * COARSE_PX).all(2)
+    merit = 1.0 * (inside & shown & steady_cells(features.fine, spoilt.fine))
     reach = np.abs((places - VIEW_CENTRE) / viewpoint.half_size_px).max(2)
-    features = describer.describe(levels.view(turn, focal_px, VIEW_SIZE))
-    spoilt = describer.describe(_spoilt_levels(photo).view(turn, focal_px, VIEW_SIZE))
-    usable = inside & shown.reshape(inside.shape) & steady_cells(features.fine, spoilt.fine)
-    landmarks = choose_landmarks(features, usable, reach)
+    board = survey(pack, target_id, turn, (_cell_centres(FINE_PX) - VIEW_CENTRE) / focal_px)
+    if board:
+        merit *= board.merit(features.fine)
+    landmarks = choose_landmarks(features, merit, reach)
+    rays = (landmarks.places - VIEW_CENTRE) / focal_px
+    if board:
+        depths = board.depths(rays, landmarks.cells, features.fine)
+    else:
+        depths = guess_depths(rays, landmarks.on_picture)
 
     radius_px = float(viewpoint.half_size_px.max()) / 2
     templates = {
-        search: make_templates(describer, levels, turn, focal_px / 2, radius_px, search)
-        for search in SEARCHES
+        poses: make_templates(describer, photo, white, turn, focal_px / 2, radius_px, poses)
+        for poses in POSES
     }
-    return Reference(focal_px, float(whole.lens[0, 0]) / math.hypot(*whole.size), landmarks, templates)
+    usual_focal = photo.focal_px / max(photo.size)
+    return Reference(focal_px, usual_focal, board is not None, landmarks, depths, templates)
 
 
-def _spoilt_levels(photo: Photo) -> Photo:
+def _cell_centres(cell_px: int) -> Floats:
+    return np.dstack(np.meshgrid(*(np.arange(cell_px / 2 - 0.5, side, cell_px) for side in VIEW_SIZE)))
+
+
+def _spoilt(view: Pixels, white: float) -> Pixels:
     """The reference as a hand-held camera might take it in poor light."""
-    white = white_level(photo.pixels)
-    grain = _GRAIN * white * np.random.default_rng(0).standard_normal(photo.pixels.shape, np.float32)
-    pixels = (cv2.GaussianBlur(photo.pixels, (0, 0), 0.8) + grain).clip(0, 255).astype(np.uint8)
-    return Photo(log_levels(pixels, white), photo.lens)
+    grain = _GRAIN * white * np.random.default_rng(0).standard_normal(view.shape, np.float32)
+    return np.asarray((cv2.GaussianBlur(view, (0, 0), 0.7) + grain).clip(0, 255), np.uint8)
 
 
 class ReferenceCache:
@@ -108,15 +120,17 @@ class ReferenceCache:
         if hashlib.sha256(body).digest() != digest:
             return None
         with np.load(io.BytesIO(body)) as archive:
-            focal_px, diagonal_focal = archive["lens"].tolist()
+            focal_px, usual_focal, surveyed = archive["head"].tolist()
             landmarks = Landmarks(*(archive[field] for field in Landmarks._fields))
-            templates = {search: archive[f"arr_{index}"] for index, search in enumerate(SEARCHES)}
-        return Reference(focal_px, diagonal_focal, landmarks, templates)
+            depths = Depths(*(archive[field] for field in Depths._fields))
+            templates = {poses: archive[f"arr_{index}"] for index, poses in enumerate(POSES)}
+        return Reference(focal_px, usual_focal, bool(surveyed), landmarks, depths, templates)
 
     def save(self, target_id: str, reference: Reference) -> None:
         buffer = io.BytesIO()
-        lens = np.array([reference.focal_px, reference.diagonal_focal])
-        np.savez(buffer, *reference.templates.values(), lens=lens, **reference.landmarks._asdict())
+        head = np.array([reference.focal_px, reference.usual_focal, reference.surveyed])
+        rows = reference.landmarks._asdict() | reference.depths._asdict()
+        np.savez(buffer, *reference.templates.values(), head=head, **rows)
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             others = sorted(self._folder.glob("*.features"), key=lambda path: path.stat().st_mtime)

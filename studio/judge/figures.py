@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from device.bench.accuracy import SHIPPED, Accuracy, examiners, measure_accuracy
 from formats.pack import Pack
-from studio.judge.trials import RETRY_DEG, Trials, with_references_at
+from studio.judge.trials import RETRY_DEG, Hardship, Trials, with_references_at
 
 NARROW_DEG, WIDE_DEG = 52, 62
 RETRIES = 60
@@ -38,6 +38,16 @@ def rendered_accuracy(
             name, judged, trials = "rendered", pack, Trials(pack, seed)
         samples = itertools.chain(trials.good(good), trials.bad(2 * good))
         yield name, measure_accuracy(examiners(judged, rivals=rivals and not lenses), samples)
+
+
+def hardship_accuracy(
+    pack: Pack, good: int, seed: int, *, rivals: bool
+) -> Iterator[tuple[str, dict[str, Accuracy]]]:
+    """So many good shots and as many bad, for each hardship."""
+    judges = examiners(pack, rivals=rivals)
+    for hardship in Hardship:
+        trials = Trials(pack, seed, hardship=hardship)
+        yield hardship.value, measure_accuracy(judges, itertools.chain(trials.good(good), trials.bad(good)))
 
 
 def retries(pack: Pack, hunts: int, seed: int) -> Retries:

@@ -36,6 +36,20 @@ def shake(rng: Generator, pixels: Pixels) -> Pixels:
     return np.asarray(cv2.filter2D(pixels, -1, kernel / kernel.sum()))
 
 
+def dark(rng: Generator, pixels: Pixels) -> Pixels:
+    """Beyond measuring, as are `burnt` and `smeared`."""
+    return _noisy(rng, np.asarray(cv2.convertScaleAbs(pixels, alpha=rng.uniform(0.005, 0.02))), 5)
+
+
+def burnt(rng: Generator, pixels: Pixels) -> Pixels:
+    return np.asarray(cv2.convertScaleAbs(pixels, alpha=rng.uniform(3, 6), beta=rng.uniform(120, 200)))
+
+
+def smeared(rng: Generator, pixels: Pixels) -> Pixels:
+    across, down = rng.permutation([rng.integers(35, 60), rng.choice([1, 35])]).tolist()
+    return np.asarray(cv2.blur(pixels, (across, down)))
+
+
 def shadow(rng: Generator, pixels: Pixels) -> Pixels:
     light = np.full(_LIGHT_MAP[::-1], 255, np.uint8)
     cv2.fillConvexPoly(

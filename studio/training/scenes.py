@@ -189,7 +189,7 @@ def _photograph(
     relief = cv2.remap(scene.relief, *paint_at, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     slant = (camera.eye[:2] + sun[:2]).astype(np.float32)
     direct = np.maximum((scene.normals @ sun).astype(np.float32).take(faces) + relief @ slant, 0)
-    # The solids take the floor's shadows upside down: not their true ones, but as hard and of the same shapes.
+    # The solids take the floor's shadows upside down: not their true ones, but as hard and as angular.
     lit = _sunlit(scene, camera, sun, softness=2 * int(rng.integers(2 if spotlit else 12)) + 1)
     direct *= np.where(faces <= 1, lit, lit[::-1] if spotlit else 1)
     ambient = rng.uniform(0.03, 0.2) if spotlit else rng.uniform(0.15, 0.9)

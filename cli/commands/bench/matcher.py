@@ -8,6 +8,7 @@ from typing import Any
 from cli.arguments import Commands, field_of_view, seed, whole_number
 
 _TIMED_SHOTS = 108
+_RENDERING = ("rendered", "hardships", "hunts", "advice", "climbs")
 
 
 def add(benchmarks: Commands) -> None:
@@ -15,7 +16,7 @@ def add(benchmarks: Commands) -> None:
         "matcher",
         help="time a verdict beside ORB, and measure its memory and accuracy",
         description="With no options it runs on a unit too, timing shots made from the pack's references. "
-        "--shots, --rendered and --hunts need a workstation.",
+        "--shots and the options that render need a workstation.",
     )
     add_argument = parser.add_argument
     add_argument("--pack", type=Path, metavar="PACK", help="the board (default: the one that ships)")
@@ -40,6 +41,24 @@ def add(benchmarks: Commands) -> None:
         help="count how many of N rendered hunts are won by 60 shots from the wrong spot",
     )
     add_argument(
+        "--hardships",
+        type=whole_number(1, 100_000),
+        metavar="N",
+        help="score N good and N bad renders each through phones, of a home-made board and under a hard lamp",
+    )
+    add_argument(
+        "--advice",
+        type=whole_number(1, 100_000),
+        metavar="N",
+        help="check the reasons for N rendered misses of each cause, and the hints on a walk to each target",
+    )
+    add_argument(
+        "--climbs",
+        type=whole_number(1, 100_000),
+        metavar="N",
+        help="search for false finds, by climbing N steps from each target's nearest misses",
+    )
+    add_argument(
         "--rivals", action="store_true", help="also score the float model and hand-made edge features"
     )
     add_argument("--seed", type=seed, default=1, metavar="N", help="of the renders (default: 1)")
@@ -48,8 +67,8 @@ def add(benchmarks: Commands) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    if arguments.rivals and not (arguments.shots or arguments.rendered):
-        arguments.refuse("--rivals needs --shots or --rendered")
+    if arguments.rivals and not (arguments.shots or arguments.rendered or arguments.hardships):
+        arguments.refuse("--rivals needs --shots or --rendered, or --hardships")
     if arguments.hfov and not arguments.shots:
         arguments.refuse("--hfov needs --shots")
     report = {}
@@ -80,17 +99,18 @@ def _measure(arguments: argparse.Namespace) -> Iterator[tuple[str, Any]]:
     from formats.pack import DEFAULT_PACK, read_pack
 
     pack_file = arguments.pack or DEFAULT_PACK
-    pack = read_pack(pack_file, scene=bool(arguments.rendered or arguments.hunts))
-    if arguments.shots or arguments.rendered or arguments.hunts:
+    renders = any(getattr(arguments, option) for option in _RENDERING)
+    pack, seed = read_pack(pack_file, scene=renders), arguments.seed
+    if arguments.shots or renders:
         try:
-            from studio.judge import figures, table, trials
+            from studio.judge import advice, climb, figures, table, trials
         except ImportError as error:
-            raise GazeError(f"--shots, --rendered and --hunts need a workstation: {error}.") from error
+            raise GazeError(f"--shots and the options that render need a workstation: {error}.") from error
 
     if arguments.shots:
         timed = table.read_samples(pack, arguments.shots, arguments.hfov)
-    elif arguments.rendered or arguments.hunts:
-        timed = trials.Trials(pack, arguments.seed).good(_TIMED_SHOTS)
+    elif renders:
+        timed = trials.Trials(pack, seed).good(_TIMED_SHOTS)
     else:
         timed = turned_references(pack, _TIMED_SHOTS)
     yield "speed", measure_speed(pack, timed)
@@ -100,8 +120,13 @@ def _measure(arguments: argparse.Namespace) -> Iterator[tuple[str, Any]]:
         samples = table.read_samples(pack, arguments.shots, arguments.hfov)
         yield "photos", measure_accuracy(examiners(pack, rivals=arguments.rivals), samples)
     if arguments.rendered:
-        yield from figures.rendered_accuracy(
-            pack, arguments.rendered, arguments.seed, rivals=arguments.rivals
-        )
+        yield from figures.rendered_accuracy(pack, arguments.rendered, seed, rivals=arguments.rivals)
+    if arguments.hardships:
+        yield from figures.hardship_accuracy(pack, arguments.hardships, seed, rivals=arguments.rivals)
     if arguments.hunts:
-        yield "retries", figures.retries(pack, arguments.hunts, arguments.seed)
+        yield "retries", figures.retries(pack, arguments.hunts, seed)
+    if arguments.advice:
+        yield "reasons", advice.reasons(pack, arguments.advice, seed)
+        yield "walks", advice.walks(pack, list(pack.targets), seed)
+    if arguments.climbs:
+        yield "climbs", climb.climb(pack, arguments.climbs, seed)

@@ -41,10 +41,9 @@ def pack():
 
 
 @pytest.fixture(scope="session")
-def hunts(pack):
+def hunts(pack, scene):
     """One of each difficulty."""
-    scene, matcher = Scene.from_pack(pack), Matcher(pack)
-    renderer = Renderer(scene)
+    renderer, matcher = Renderer(scene), Matcher(pack)
     targets = {target.difficulty: target.id for target in pack.targets.values()}
     return {
         difficulty: Hunt(pack, scene, renderer, matcher, target) for difficulty, target in targets.items()
@@ -59,3 +58,8 @@ def hunt(hunts, request):
 @pytest.fixture
 def easy(hunts):
     return hunts["easy"]
+
+
+@pytest.fixture(scope="session")
+def scene(pack):
+    return Scene.from_pack(pack)

@@ -3,7 +3,7 @@ import pytest
 
 from device.bench.model import model_cost
 from device.bench.rivals import FLOAT_MODEL
-from device.infer.locate import SEARCH_SIZE
+from device.infer.locate import USUAL
 from device.infer.network import MARGIN_PX, MODEL, Network, load_runtime, log_levels, white_level
 from device.infer.optics import VIEW_SIZE
 
@@ -21,18 +21,23 @@ def test_the_model_keeps_to_300_kb():
     assert model_cost().size_kb <= 300
 
 
-def test_no_verdict_costs_more_than_100_mmac(hunt, monkeypatch):
-    cost, described = model_cost(), []
+def test_no_verdict_costs_more_than_100_mmac_and_a_fair_shots_runs_the_network_twice(hunt, monkeypatch):
+    described, describe = [], Network.describe
     hunt.matcher.prepare(hunt.target)
-    describe = Network.describe
     monkeypatch.setattr(
-        Network, "describe", lambda self, image: described.append(image.shape) or describe(self, image)
+        Network,
+        "describe",
+        lambda self, image: (
+            described.append(np.subtract(image.shape[:2], 2 * MARGIN_PX).prod()) or describe(self, image)
+        ),
     )
-    for frame in (hunt.frame(), hunt.frame(12), hunt.frame(roll_deg=90), hunt.frame(aim_deg=70)):
+    assert hunt.shoot().accepted
+    assert described == [USUAL.side_px**2, np.prod(VIEW_SIZE)]
+    mmac_a_pixel = model_cost().verdict_mmac / sum(described)
+    for frame in (hunt.frame(12), hunt.frame(roll_deg=90), hunt.frame(aim_deg=70), hunt.frame(60)):
         described.clear()
         hunt.matcher.judge(frame, hunt.target)
-        assert 10 < cost.verdict_mmac <= 100
-        assert described == [(*np.add(size[::-1], 2 * MARGIN_PX), 3) for size in (SEARCH_SIZE, VIEW_SIZE)]
+        assert 10 < mmac_a_pixel * sum(described) <= 100
 
 
 def test_the_input_takes_a_units_bytes_without_rescaling():

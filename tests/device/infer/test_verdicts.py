@@ -70,9 +70,12 @@ def test_another_target_is_refused(hunts):
         ({"roll_deg": -90}, Miss.NOT_LEVEL),
         ({"roll_deg": 180}, Miss.NOT_LEVEL),
         ({"distance": 0.58}, Miss.TOO_NEAR),
+        ({"distance": 0.45}, Miss.TOO_NEAR),
         ({"distance": 1.7}, Miss.TOO_FAR),
         ({"distance": 2.1}, Miss.TOO_FAR),
         ({"aim_deg": 23}, Miss.OFF_CENTRE),
+        ({"aim_deg": -27}, Miss.OFF_CENTRE),
+        ({"aim_deg": 150}, Miss.NOT_FOUND),
     ],
     ids=str,
 )
@@ -112,7 +115,9 @@ def test_beyond_that_the_reason_is_the_photos_own_fault(hunt, rng):
     assert hunt.judge(smeared(pixels, 45)).miss is Miss.BLURRED
 
 
-@pytest.mark.parametrize(("level", "miss"), [(0, Miss.TOO_DARK), (128, Miss.COVERED), (255, Miss.TOO_BRIGHT)])
+@pytest.mark.parametrize(
+    ("level", "miss"), [(0, Miss.TOO_DARK), (128, Miss.NOT_FOUND), (255, Miss.TOO_BRIGHT)]
+)
 def test_a_blank_frame_is_refused(easy, level, miss):
     verdict = easy.judge(np.full((480, 640, 3), level, np.uint8))
     assert (verdict.miss, verdict.angle_deg) == (miss, None)
@@ -160,13 +165,20 @@ def test_a_mistaken_call_names_its_mistake(easy):
         easy.matcher.judge(Frame(frame.pixels, float("nan")), easy.target)
 
 
-def test_hints_grow_warmer_on_the_way_in_and_point_the_way_until_there(hunt):
-    hints = [hunt.matcher.hint(hunt.frame(off_deg, 90), hunt.target) for off_deg in (15, 11, 7, 3, 0)]
-    warmths = [hint.warmth for hint in hints]
-    assert warmths == sorted(set(warmths))
-    assert 0 < warmths[0] < 0.6
-    assert 0.95 < warmths[-1] <= 1
-    assert [hint.step for hint in hints] == [Step.DOWN] * 3 + [None] * 2
+@pytest.mark.parametrize("towards_deg", [0, 90, 180])
+def test_almost_is_kept_for_twenty_degrees_or_less(hunt, towards_deg):
+    assert hunt.shoot(15, towards_deg).miss is Miss.ALMOST
+    assert {hunt.shoot(off_deg, towards_deg).miss for off_deg in (22, 33)} == {Miss.NOT_FOUND}
+
+
+def test_a_miss_says_whether_the_player_has_a_gap_to_go_by(hunts):
+    assert hunts["easy"].shoot(10, 0).looks_whole
+    assert not hunts["hard"].shoot(12, 0).looks_whole
+
+
+@pytest.mark.parametrize(("aim_deg", "back"), [(24, Step.LEFT), (-24, Step.RIGHT)])
+def test_a_shot_that_is_off_centre_says_which_way_to_aim(easy, aim_deg, back):
+    assert easy.shoot(aim_deg=aim_deg).aim is back
 
 
 def test_the_shutter_takes_the_least_shaken_frame_though_all_are_noisy(easy, rng):

@@ -1,12 +1,15 @@
 """The default board's promised figures: a small sample always, and the whole with `-m soak`."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 
 from device.bench.accuracy import examiners, measure_accuracy
 from formats.pack import DEFAULT_PACK, read_pack
-from studio.judge.figures import rendered_accuracy, retries
+from studio.judge.advice import reasons, walks
+from studio.judge.climb import climb
+from studio.judge.figures import hardship_accuracy, rendered_accuracy, retries
 from studio.judge.trials import Trials
 
 
@@ -23,6 +26,35 @@ def test_every_target_passes_a_few_trials(pack):
     accuracy = measure_accuracy(examiners(pack, rivals=False), samples)["int8"]
     assert (accuracy.good_accepted, accuracy.bad_accepted) == (2 * targets, 0)
     assert accuracy.angle_error_deg < 0.5
+
+
+@pytest.mark.parametrize("good", [18, pytest.param(360, marks=[pytest.mark.soak, pytest.mark.timeout(3600)])])
+def test_phones_a_home_made_board_and_a_hard_lamp_are_judged_as_well(pack, good):
+    for name, scores in hardship_accuracy(pack, good, seed=1, rivals=False):
+        assert scores["int8"].good_accepted >= int(0.98 * good), name
+        assert scores["int8"].bad_accepted == 0, name
+
+
+@pytest.mark.parametrize("count", [3, pytest.param(108, marks=[pytest.mark.soak, pytest.mark.timeout(3600)])])
+def test_a_miss_with_one_cause_is_told_that_cause(pack, count):
+    found = reasons(pack, count, seed=1)
+    assert all(found.told[cause] >= 0.95 * refused for cause, refused in found.refused.items()), found
+    assert sum(found.refused.values()) > 10 * count
+
+
+def test_no_hot_frame_on_the_way_in_would_be_refused(pack):
+    walked = walks(pack, ["ice-cream"], seed=1)
+    assert walked.hot > 5
+    assert walked.hot_but_refused == 0
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("surveyed", [True, False])
+def test_no_climb_from_a_targets_nearest_misses_reaches_a_false_find(pack, surveyed):
+    found = climb(pack if surveyed else replace(pack, geometry=None), steps=30, seed=1)
+    assert found.shots > 1500
+    assert found.accepted == 0, found
 
 
 @pytest.mark.soak

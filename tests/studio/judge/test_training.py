@@ -24,7 +24,7 @@ def test_the_flow_lays_the_second_view_over_the_first():
         ]
         fits.append(np.corrcoef(edges)[0, 1:])
     before, exact, after = np.mean(fits, axis=0)
-    assert exact > max(before, after, 0.6)
+    assert exact > 1.7 * max(before, after, 0.2)  # Half a pixel matters, even under the hardest light.
 
 
 def test_a_batchs_points_are_where_the_flow_puts_them():
@@ -37,17 +37,16 @@ def test_a_batchs_points_are_where_the_flow_puts_them():
         rng, PAIRS * [Views(photo, np.roll(photo, (-3, 5), (0, 1)), flow, np.ones((176, 176)))]
     )
     assert batch.levels.shape == (2 * PAIRS, CROP_PX + 2, CROP_PX + 2, 3)
+    fits = []
     for first, second, cells, places in zip(
         *np.split(batch.levels, 2), batch.cells, batch.places, strict=True
     ):
         here = cv2.remap(first, (cells * 4 + 2.5).astype(np.float32)[None], None, cv2.INTER_LINEAR)[0]
         there = cv2.remap(second, places[None] + 1, None, cv2.INTER_LINEAR)[0]
-        assert (
-            np.corrcoef(
-                (here - here.mean(1, keepdims=True)).ravel(), (there - there.mean(1, keepdims=True)).ravel()
-            )[0, 1]
-            > 0.6
-        )
+        colours = [(points - points.mean(1, keepdims=True)).ravel() for points in (here, there)]
+        fits.append(np.corrcoef(colours)[0, 1])
+    assert min(fits) > 0.4  # The noisiest crop.
+    assert np.median(fits) > 0.8
 
 
 def test_rounded_kernels_are_made_to_sum_to_zero_again_by_single_steps():

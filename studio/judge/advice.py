@@ -1,0 +1,73 @@
+"""Whether what a player is told is true: the reason for a miss, and the hints on the way in."""
+
+import statistics
+from collections import Counter
+from dataclasses import dataclass
+
+from device.bench.clock import now_ms
+from device.infer import Matcher
+from device.verdict import HOT
+from formats.game import Strictness
+from formats.pack import Pack
+from studio.judge.trials import CAUSES, Trials
+
+
+@dataclass(frozen=True, slots=True)
+class Reasons:
+    """By cause: the shots that were refused, and those of them that were told that cause."""
+
+    refused: dict[str, int]
+    told: dict[str, int]
+
+    @property
+    def share(self) -> float:
+        return sum(self.told.values()) / max(sum(self.refused.values()), 1)
+
+    def __str__(self) -> str:
+        causes = ", ".join(f"{cause} {self.told[cause]}/{count}" for cause, count in self.refused.items())
+        return f"{self.share:.1%} of misses with one cause are told it: {causes}"
+
+
+@dataclass(frozen=True, slots=True)
+class Walks:
+    """The ratios are of a hint's time, searches included, to the median time of an accepted shot."""
+
+    frames: int
+    hot: int
+    hot_but_refused: int
+    median_ratio: float
+    mean_ratio: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.hot_but_refused}/{self.hot} hot frames would be refused, of {self.frames} in all. "
+            f"A hint takes {self.median_ratio:.2f} x a verdict (mean {self.mean_ratio:.2f})"
+        )
+
+
+def reasons(pack: Pack, count: int, seed: int) -> Reasons:
+    """From so many shots of each cause."""
+    matcher, refused, told = Matcher(pack), Counter[str](), Counter[str]()
+    for shot in Trials(pack, seed).misses(count):
+        miss = matcher.judge(shot.frame, shot.target_id).miss
+        refused[shot.kind] += miss is not None
+        told[shot.kind] += miss is CAUSES[shot.kind]
+    return Reasons(dict(refused), dict(told))
+
+
+def walks(pack: Pack, target_ids: list[str], seed: int) -> Walks:
+    matcher, trials = Matcher(pack), Trials(pack, seed)
+    hint_ms, verdict_ms, refusals = [], [], []
+    for target_id in target_ids:
+        matcher.prepare(target_id)
+        for frame in trials.walk(target_id):
+            began_ms = now_ms()
+            hint = matcher.hint(frame, target_id)
+            hinted_ms = now_ms()
+            hint_ms.append(hinted_ms - began_ms)
+            if hint.warmth >= HOT:
+                refusals.append(not matcher.judge(frame, target_id, Strictness.STRICT).accepted)
+                verdict_ms.append(now_ms() - hinted_ms)
+    baseline_ms = statistics.median(verdict_ms or [float("inf")])
+    ratios = statistics.median(hint_ms) / baseline_ms, statistics.fmean(hint_ms) / baseline_ms
+    return Walks(len(hint_ms), len(refusals), sum(refusals), *ratios)

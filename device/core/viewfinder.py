@@ -7,7 +7,7 @@ from device.core.context import BOTTOM, LONG_AGO, OK, Context
 from device.core.events import AskHint, Event, Hinted, Judge, Judged, Prepare
 from device.hardware import Key
 from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
-from device.verdict import Hint, Verdict
+from device.verdict import HOT, Hint, Step, Verdict
 from formats.game import Strictness
 from formats.messages import Choice
 
@@ -18,7 +18,6 @@ HINT_EVERY_S = 0.25
 # A hand that is trying to keep still moves the warmth by a few hundredths, which must not read as a trend.
 TREND_CHANGE = 0.08
 COLD_BELOW = 0.05
-HOT_FROM = 0.85  # Warmer than the strictest line, so that "Hot!" is a promise.
 
 
 class Viewfinder:
@@ -47,7 +46,7 @@ class Viewfinder:
             self.choice,
             shutter=self._shutter(sending),
             miss=miss.miss if miss else None,
-            step=miss.step if miss and self.hints else None,
+            step=self._way(miss) if miss else None,
             warmth=self._warmth if self.hints else None,
             enlarged=self.enlarged,
         )
@@ -70,7 +69,8 @@ class Viewfinder:
                     self._miss, self._missed_at_s = verdict, self._context.now_s
                 return verdict
             case Hinted(target, hint) if target == self.choice.target:
-                self._warmth = Warmth(round(hint.warmth * WARMTH_STEPS), self._trend(hint), hint.step)
+                level = round(hint.warmth * WARMTH_STEPS)
+                self._warmth = Warmth(level, self._trend(hint), hint.step or hint.aim, hint.miss)
         return None
 
     def look(self) -> None:
@@ -83,6 +83,10 @@ class Viewfinder:
             self._hint_due_s = context.now_s + HINT_EVERY_S
             context.ask(AskHint(self.choice.target))
 
+    def _way(self, miss: Verdict) -> Step | None:
+        """Without hints the picture's gaps show the way, so it is told only where there are none."""
+        return miss.aim or (miss.step if self.hints or miss.looks_whole else None)
+
     def _shutter(self, sending: bool) -> Shutter:
         if self.judging:
             return Shutter.JUDGING
@@ -93,10 +97,10 @@ class Viewfinder:
 
     def _trend(self, hint: Hint) -> Trend:
         change = hint.warmth - self._trend_from
-        if COLD_BELOW <= hint.warmth < HOT_FROM and abs(change) < TREND_CHANGE:
+        if COLD_BELOW <= hint.warmth < HOT and abs(change) < TREND_CHANGE:
             return self._warmth.trend if self._warmth.trend is not Trend.HOT else Trend.COLDER
         self._trend_from = hint.warmth
-        if hint.warmth >= HOT_FROM:
+        if hint.warmth >= HOT:
             return Trend.HOT
         if hint.warmth < COLD_BELOW:
             return Trend.COLD

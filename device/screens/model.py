@@ -118,13 +118,31 @@ class Trend(StrEnum):
     HOT = "hot"
 
 
+def _way(miss: Miss | None, step: Step | None) -> str | None:
+    return f"{'aim' if miss is Miss.OFF_CENTRE else 'step'}.{step}" if step else None
+
+
 @dataclass(frozen=True, slots=True)
 class Warmth:
-    """A hint. `level` runs from 0 to WARMTH_STEPS."""
+    """A hint. `level` runs from 0 to WARMTH_STEPS.
+
+    `miss` is what would spoil a shot from here. `step` is the way to move or, if off centre, to aim.
+    """
 
     level: int
     trend: Trend
     step: Step | None = None
+    miss: Miss | None = None
+
+    @property
+    def advice(self) -> str | None:
+        """The key of the words that take the trend's place."""
+        return f"nudge.{self.miss}" if self.miss else None
+
+    @property
+    def way(self) -> str | None:
+        """The key of the words for the arrow."""
+        return _way(self.miss, self.step)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +165,11 @@ class SearchScreen(Screen):
     sudden_death: bool = False
     checking: tuple[int, int] | None = None
     battery_low: bool = False
+
+    @property
+    def advice(self) -> str | None:
+        """The key of the words that say what to do about the miss."""
+        return _way(self.miss, self.step) or f"miss.{self.miss}.do" if self.miss else None
 
     @property
     def can_abandon(self) -> bool:

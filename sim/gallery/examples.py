@@ -107,6 +107,11 @@ def _viewfinder(choice: Choice) -> Examples:
     yield "search-practice", model.SearchScreen(choice, warmth=Warmth(0, Trend.COLD))
     yield "hint-warmer", replace(search, warmth=Warmth(5, Trend.WARMER, Step.LEFT))
     yield "hint-colder", replace(search, warmth=Warmth(3, Trend.COLDER, Step.UP))
+    for miss in sorted(set(Miss) - {Miss.NOT_FOUND, Miss.ALMOST, Miss.FLAT_COPY}):
+        aim = Step.LEFT if miss is Miss.OFF_CENTRE else None
+        yield f"hint-{miss}", replace(search, warmth=Warmth(6, Trend.WARMER, aim, miss))
+    for aim in Step:
+        yield f"aim-{aim}", replace(search, miss=Miss.OFF_CENTRE, step=aim)
     yield "hint-hot", replace(search, warmth=Warmth(model.WARMTH_STEPS, Trend.HOT))
     for miss in Miss:
         yield f"miss-{miss}", replace(search, miss=miss, shutter=Shutter.RESTING)

@@ -40,8 +40,8 @@ def search(sheet: Sheet, screen: SearchScreen) -> None:
             parts.score(sheet, seat, screen.me, Box(0, 35 + 43 * place, _SCORES_PX - 2, 41))
     for seat in seats:
         parts.say_score(sheet, seat, screen.me)
-    if screen.miss is not None:
-        _miss(sheet, screen.miss, screen.step)
+    if screen.miss and screen.advice:
+        _miss(sheet, screen.miss, screen.advice, screen.step)
     elif screen.warmth is not None:
         _warmth(sheet, screen.warmth, live._replace(height=30))
     label = _SHUTTER_LABELS.get(screen.shutter, "shoot")
@@ -92,27 +92,34 @@ def _aiming_frame(sheet: Sheet, aim: Box) -> None:
 
 
 def _warmth(sheet: Sheet, warmth: Warmth, strip: Box) -> None:
-    """The word, bars that rise as a signal's do, and the way to step."""
-    colour = _TREND_COLOURS[warmth.trend]
+    """The trend or what to mend, and an arrow."""
     sheet.fill(strip, NIGHT)
-    word = Box(strip.middle[0] - 86, strip.y, 82, strip.height)
+    room = Box(strip.middle[0] - 86, strip.y, 144, strip.height)
+    if warmth.advice:
+        sheet.text(sheet.words(warmth.advice), room if warmth.step else strip, WARM)
+    else:
+        _trend(sheet, warmth, room._replace(width=82))
+    if warmth.step and warmth.way:
+        sheet.icon(Icon.ARROW, (room.right + 13, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
+        sheet.say(warmth.way)
+
+
+def _trend(sheet: Sheet, warmth: Warmth, word: Box) -> None:
+    """The word, and bars that rise as a signal's do."""
+    colour = _TREND_COLOURS[warmth.trend]
     sheet.text(sheet.words(f"trend.{warmth.trend}"), word, colour, align=Align.LEFT)
     for bar in range(WARMTH_STEPS):
         height = 8 + 2 * bar if bar < warmth.level else 3
-        box = Box(word.right + 2 + 7 * bar, strip.bottom - 4 - height, 5, height)
+        box = Box(word.right + 2 + 7 * bar, word.bottom - 4 - height, 5, height)
         sheet.fill(box, colour if bar < warmth.level else SOFT)
     sheet.say("said.warmth", level=warmth.level, of=WARMTH_STEPS)
-    if warmth.step is not None:
-        sheet.icon(Icon.ARROW, (word.right + 75, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
-        sheet.say(f"step.{warmth.step}")
 
 
-def _miss(sheet: Sheet, miss: Miss, step: Step | None) -> None:
+def _miss(sheet: Sheet, miss: Miss, advice: str, step: Step | None) -> None:
     sheet.fill(Box(0, LIVE.y + 1, 240, 46), WARM)
     room = 240
     if step is not None:
         room = 196
         sheet.icon(Icon.ARROW, (212, LIVE.y + 24), 36, NIGHT, _TURNS[step])
     sheet.text(sheet.words(f"miss.{miss}.what"), Box(3, LIVE.y, room - 6, 24), NIGHT)
-    advice = sheet.words(f"step.{step}" if step else f"miss.{miss}.do")
-    sheet.text(advice, Box(3, LIVE.y + 22, room - 6, 24), NIGHT)
+    sheet.text(sheet.words(advice), Box(3, LIVE.y + 22, room - 6, 24), NIGHT)

@@ -203,6 +203,24 @@ def test_hints_are_for_those_who_switched_them_on_and_all_can_see_who(table):
     assert (red.sees.step, blue.sees.step) == (Step.LEFT, None)
 
 
+def test_without_hints_the_way_is_told_where_the_picture_shows_no_gap(table):
+    red, blue = table.start(EASY, EASY)
+    red.shoot(Verdict(Miss.ALMOST, 10.0, Step.LEFT, looks_whole=True))
+    blue.shoot(Verdict(Miss.ALMOST, 10.0, Step.LEFT))
+    assert (red.sees.advice, blue.sees.advice) == ("step.left", "miss.almost.do")
+
+
+def test_a_picture_that_is_off_centre_is_to_be_aimed_at_and_not_walked_to(table):
+    red, blue = table.start(EASY, EASY, hints=["red"])
+    blue.shoot(Verdict(Miss.OFF_CENTRE, 1.0, aim=Step.UP))
+    red.hear(events.Hinted(red.sees.choice.target, Hint(0.8, miss=Miss.OFF_CENTRE, aim=Step.UP)))
+    assert (blue.sees.advice, red.sees.warmth.advice, red.sees.warmth.way) == (
+        "aim.up",
+        "nudge.off_centre",
+        "aim.up",
+    )
+
+
 def test_hints_say_warmer_and_colder_but_ignore_a_trembling_hand(table):
     red, _ = table.start(HARD, EASY, hints=["red"])
     trends = []

@@ -1,11 +1,12 @@
 """What routes share: typed JSON in and out, uploads and downloads."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import TypeVar
 
 import msgspec
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from formats.errors import GazeError
 
@@ -44,6 +45,16 @@ async def form(request: web.Request, kind: type[_T]) -> _T:
         return msgspec.json.decode(body, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise GazeError(f"The request is wrong: {error}.") from error
+
+
+def acting(kind: type[_T], act: Callable[[_T], object]) -> Handler:
+    """A route that hands its form to `act`, in a thread."""
+
+    async def handle(request: web.Request) -> web.Response:
+        await asyncio.to_thread(act, await form(request, kind))
+        return json({})
+
+    return handle
 
 
 async def upload(request: web.Request, most_bytes: int, what: str) -> AsyncIterator[bytes]:

@@ -60,7 +60,8 @@ async def own_page_only(request: web.Request, handler: Handler) -> web.StreamRes
 
 
 @asynccontextmanager
-async def serve(app: web.Application, listener: socket.socket) -> AsyncIterator[None]:
+async def serve(app: web.Application, listener: socket.socket) -> AsyncIterator[web.AppRunner]:
+    """Yields the runner, to which a site with TLS can be added."""
     app.on_response_prepare.append(_add_headers)
     # aiohttp's own log quotes a malformed request, with whatever password was in it.
     quiet = logging.Logger("aiohttp", logging.CRITICAL)
@@ -70,7 +71,7 @@ async def serve(app: web.Application, listener: socket.socket) -> AsyncIterator[
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()
-        yield
+        yield runner
     finally:
         await runner.cleanup()
 

@@ -34,6 +34,7 @@ class Session:
     cookie: str
     csrf: str
     ends_at_s: float
+    in_clear: bool = False  # It began over plain HTTP, across the network.
 
 
 class Auth:
@@ -42,7 +43,7 @@ class Auth:
         self._guesses: deque[tuple[float, str]] = deque()
         self._sessions: dict[str, Session] = {}
 
-    def sign_in(self, password: str, address: str, now_s: float) -> Session:
+    def sign_in(self, password: str, address: str, now_s: float, *, in_clear: bool = False) -> Session:
         while self._guesses and self._guesses[0][0] <= now_s - GUESS_WINDOW_S:
             self._guesses.popleft()
         theirs = [at_s for at_s, by in self._guesses if by == address]
@@ -56,13 +57,18 @@ class Auth:
             raise WrongPassword("That is not the operator's password. It is on the kit's sheet.")
         if len(self._sessions) >= MAX_SESSIONS:
             del self._sessions[next(iter(self._sessions))]
-        session = Session(secrets.token_urlsafe(32), secrets.token_urlsafe(32), now_s + SESSION_S)
+        session = Session(secrets.token_urlsafe(32), secrets.token_urlsafe(32), now_s + SESSION_S, in_clear)
         self._sessions[session.cookie] = session
         return session
 
     def session(self, cookie: str, now_s: float) -> Session | None:
         session = self._sessions.get(cookie)
         return session if session and now_s < session.ends_at_s else None
+
+    def end_sessions_in_clear(self) -> None:
+        self._sessions = {
+            cookie: session for cookie, session in self._sessions.items() if not session.in_clear
+        }
 
     def sign_out(self, session: Session) -> None:
         self._sessions.pop(session.cookie, None)

@@ -3,10 +3,9 @@
 import asyncio
 import io
 import tempfile
-from collections.abc import Awaitable, Callable
 from dataclasses import asdict
 from datetime import timedelta, timezone
-from typing import IO, Annotated, TypeVar, cast
+from typing import IO, Annotated, cast
 
 from aiohttp import web
 from msgspec import Meta, Struct
@@ -16,6 +15,7 @@ from formats.pack import MAX_PACK_BYTES
 from formats.settings.file import encode_settings
 from hub.console import csv_export, reports
 from hub.console.admin import Admin
+from hub.console.phones import PhoneRoutes
 from hub.console.support import RecentLog, full_status, support_bundle, zipped
 from hub.core import orders
 from hub.pairing import PairingWindow
@@ -24,9 +24,6 @@ from hub.storage.files import kept_files
 from hub.storage.mosquitto import broker_files
 from system.requests import Request, ask_system
 from web import http
-
-_T = TypeVar("_T")
-_Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 GAMES_A_PAGE = 8
 OUTSIDE_BROKER_FOLDER = "/etc/mosquitto/gaze"
@@ -47,7 +44,10 @@ class _Code(Struct):
 
 
 class Operator:
-    def __init__(self, admin: Admin, window: PairingWindow, recent_log: RecentLog) -> None:
+    def __init__(
+        self, admin: Admin, window: PairingWindow, recent_log: RecentLog, phones: PhoneRoutes
+    ) -> None:
+        self._phones = phones
         self._admin, self._window, self._recent_log = admin, window, recent_log
         self._large_file = asyncio.Lock()  # One at a time, for the sake of the hub's memory.
 
@@ -55,25 +55,27 @@ class Operator:
         admin, window = self._admin, self._window
         return [
             web.get("/api/status", self.status),
-            web.post("/api/date", _acting(_Date, lambda date: admin.set_date(date.unix_s))),
-            web.post("/api/units/rename", _acting(orders.RenameUnit, admin.order)),
-            web.post("/api/units/identify", _acting(orders.IdentifyUnit, admin.order)),
+            web.post("/api/date", http.acting(_Date, lambda date: admin.set_date(date.unix_s))),
+            web.post("/api/units/rename", http.acting(orders.RenameUnit, admin.order)),
+            web.post("/api/units/identify", http.acting(orders.IdentifyUnit, admin.order)),
             web.post(
-                "/api/units/revoke", _acting(orders.RevokeUnit, lambda said: admin.revoke_unit(said.unit))
+                "/api/units/revoke", http.acting(orders.RevokeUnit, lambda said: admin.revoke_unit(said.unit))
             ),
             web.post("/api/units/new", self.new_unit),
-            web.post("/api/pairing/open", _acting(dict, lambda _: window.open())),
-            web.post("/api/pairing/close", _acting(dict, lambda _: window.close())),
-            web.post("/api/pairing/confirm", _acting(_Code, lambda said: window.confirm(said.code))),
-            web.post("/api/pairing/reject", _acting(_Code, lambda said: window.reject(said.code))),
-            web.post("/api/rooms/end", _acting(orders.EndGame, admin.order)),
-            web.post("/api/rooms/remove", _acting(orders.RemovePlayer, admin.order)),
-            web.post("/api/strictness", _acting(orders.SetStrictness, admin.order)),
-            web.post("/api/hints", _acting(orders.AllowHints, admin.order)),
+            web.post("/api/pairing/open", http.acting(dict, lambda _: window.open())),
+            web.post("/api/pairing/close", http.acting(dict, lambda _: window.close())),
+            web.post("/api/pairing/confirm", http.acting(_Code, lambda said: window.confirm(said.code))),
+            web.post("/api/pairing/reject", http.acting(_Code, lambda said: window.reject(said.code))),
+            web.post("/api/rooms/end", http.acting(orders.EndGame, admin.order)),
+            web.post("/api/rooms/remove", http.acting(orders.RemovePlayer, admin.order)),
+            web.post("/api/strictness", http.acting(orders.SetStrictness, admin.order)),
+            web.post("/api/hints", http.acting(orders.AllowHints, admin.order)),
             web.post("/api/boards/upload", self.upload_board),
-            web.post("/api/boards/activate", _acting(_Pack, lambda said: admin.activate_board(said.pack))),
-            web.post("/api/boards/remove", _acting(_Pack, lambda said: admin.remove_board(said.pack))),
-            web.post("/api/boards/target", _acting(orders.SwitchTarget, admin.order)),
+            web.post(
+                "/api/boards/activate", http.acting(_Pack, lambda said: admin.activate_board(said.pack))
+            ),
+            web.post("/api/boards/remove", http.acting(_Pack, lambda said: admin.remove_board(said.pack))),
+            web.post("/api/boards/target", http.acting(orders.SwitchTarget, admin.order)),
             web.get("/api/games", self.games),
             web.get("/api/games.csv", self.games_csv),
             web.get("/api/targets", self.targets),
@@ -83,12 +85,14 @@ class Operator:
             web.post("/api/restore", self.restore),
             web.get("/api/support.zip", self.support),
             web.get("/api/broker.zip", self.broker),
-            web.post("/api/shutdown", _acting(dict, lambda _: _shut_down())),
+            web.post("/api/shutdown", http.acting(dict, lambda _: _shut_down())),
         ]
 
     async def status(self, _: web.Request) -> web.Response:
         status = await asyncio.to_thread(full_status, self._admin)
-        return http.json(status | {"pairing": asdict(self._window.status())})
+        return http.json(
+            status | {"pairing": asdict(self._window.status()), "joining": self._phones.status()}
+        )
 
     async def new_unit(self, _: web.Request) -> web.Response:
         settings = await asyncio.to_thread(self._admin.issue_unit)
@@ -180,14 +184,6 @@ class _Sender(io.RawIOBase):
         async with asyncio.timeout(http.STALL_S):
             await self._response.prepare(self._request)
             await self._response.write(data)
-
-
-def _acting(kind: type[_T], act: Callable[[_T], object]) -> _Handler:
-    async def handle(request: web.Request) -> web.Response:
-        await asyncio.to_thread(act, await http.form(request, kind))
-        return http.json({})
-
-    return handle
 
 
 def _shut_down() -> None:

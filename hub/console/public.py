@@ -19,7 +19,7 @@ from web import http
 from web.server import file_routes
 
 STATIC = Path(__file__).with_name("static")
-_PAGES = {"/": "scoreboard.html", "/console": "console.html"}
+_PAGES = {"/": "scoreboard.html", "/console": "console.html", "/card": "card.html"}
 
 SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
 RECENT_RESULTS = 5

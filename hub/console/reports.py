@@ -36,7 +36,8 @@ def status(hub: Hub) -> Json:
         "strictness": options.strictness,
         "hints_allowed": options.hints_allowed,
         "dropped": {why.value: hub.dropped[why] for why in Dropped},
-        "units": [_unit(hub, unit) for unit in hub.roster.units],
+        "units": [_unit(hub, unit) for unit in hub.roster.units if unit not in hub.roster.phones],
+        "phones": [_unit(hub, unit) for unit in hub.roster.phones],
         "rooms": [_room(hub, room, ids=True) for room in _rooms(hub)],
         "boards": [_board(hub, board) for board in options.boards.values()],
     }

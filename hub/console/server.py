@@ -1,8 +1,15 @@
-"""The console's routes, and the one gate that every request passes."""
+"""The console's routes, and the one gate that every request passes.
 
+While phones are allowed, guests know the Wi-Fi password. The operator's password and session then cross the
+network over HTTPS only.
+"""
+
+import asyncio
 import logging
+import socket
 import time
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -11,15 +18,22 @@ from msgspec import Struct
 from formats.errors import GazeError
 from hub.console.admin import Admin
 from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPassword, same_secret
+from hub.console.leases import Leasing
 from hub.console.operator import Operator
+from hub.console.phones import PhoneRoutes
+from hub.console.probes import probe_routes
 from hub.console.public import Public
 from hub.console.support import RecentLog
 from hub.pairing import PairingWindow
 from web import http
+from web.server import LOOPBACK, listen, serve
+from web.tls import own_certificate
 
 log = logging.getLogger(__name__)
 
+CANNOT_LISTEN = "The hub's console cannot listen on port {port}: {cause}."
 COOKIE = "gaze_session"
+SECURE_COOKIE = "__Host-gaze_session"  # Plain HTTP could not replace a secure cookie of the same name.
 CSRF_HEADER = "X-Gaze-CSRF"
 
 
@@ -27,33 +41,67 @@ class _Password(Struct):
     password: str
 
 
+class _Allowed(Struct):
+    allowed: bool
+
+
 class Console:
-    def __init__(self, admin: Admin, window: PairingWindow) -> None:
+    def __init__(self, admin: Admin, window: PairingWindow, leasing: Leasing, phones_url: str) -> None:
+        self._admin, self._leasing = admin, leasing
         self._auth = Auth(admin.settings.operator_password)
         self._recent_log = RecentLog()
-        public = Public(admin, lambda request: self._session(request) is not None).routes()
+        self.https_port: int | None = None
+        self.phones = PhoneRoutes(leasing, phones_url, admin.settings.wifi, self._is_operator)
+        public = [*Public(admin, self._is_operator).routes(), *self.phones.other_routes(), *probe_routes()]
         public.append(web.post("/api/login", self._sign_in))
-        private = Operator(admin, window, self._recent_log).routes()
+        private = Operator(admin, window, self._recent_log, self.phones).routes()
+        private += [*self.phones.operator_routes(), web.post("/api/phones/allow", self._allow_phones)]
         private += [web.get("/api/session", self._describe_session), web.post("/api/logout", self._sign_out)]
         self._public_handlers = {route.handler for route in public}
 
         self.app = web.Application(middlewares=[self._gate])
         self.app.add_routes([*public, *private])
-        self.app.cleanup_ctx.append(self._keep_log)
 
-    async def _keep_log(self, _: web.Application) -> AsyncIterator[None]:
+    @asynccontextmanager
+    async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
+        self._host = listener.getsockname()[0]
         logging.getLogger("hub").addHandler(self._recent_log)
-        yield
-        logging.getLogger("hub").removeHandler(self._recent_log)
+        try:
+            async with serve(self.app, listener) as self._runner:
+                if self._leasing.state.allowed:
+                    await self._open_https()
+                yield
+        finally:
+            logging.getLogger("hub").removeHandler(self._recent_log)
+
+    async def _open_https(self) -> None:
+        if self.https_port is None:
+            network = self._admin.settings.network
+            context = own_certificate(self._admin.data / "console.pem", network.hub_host)
+            listener = listen(self._host, 443 if network.console_port == 80 else 0, CANNOT_LISTEN)
+            self.https_port = listener.getsockname()[1]
+            await web.SockSite(self._runner, listener, ssl_context=context).start()
+
+    async def _allow_phones(self, request: web.Request) -> web.Response:
+        if allowed := (await http.form(request, _Allowed)).allowed:
+            await self._open_https()
+        await asyncio.to_thread(self._leasing.allow, allowed)
+        if allowed:
+            self._auth.end_sessions_in_clear()
+        return http.json({})
 
     @web.middleware
     async def _gate(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """A route is the operator's unless it is listed as public, so a new one cannot be left open."""
+        match = request.match_info
+        is_private = match.http_exception is None and match.handler not in self._public_handlers
+        if self._is_overheard(request) and (is_private or request.path in ("/console", "/api/login")):
+            url = str(request.url.with_scheme("https").with_port(self.https_port).with_path("/console"))
+            if request.path == "/console":
+                raise web.HTTPFound(url)
+            return http.json({"error": f"While phones are allowed, use {url}", "https": url}, 403)
         try:
-            if (
-                request.match_info.http_exception is None
-                and request.match_info.handler not in self._public_handlers
-            ):
+            if is_private:
                 self._require_operator(request)
             return await handler(request)
         except GazeError as error:
@@ -80,13 +128,21 @@ class Console:
             raise http.Refusal(403, "That request did not come from the console's page. Reload it.")
         return session
 
+    def _is_overheard(self, request: web.Request) -> bool:
+        return self._leasing.state.allowed and _in_clear(request)
+
+    def _is_operator(self, request: web.Request) -> bool:
+        return self._session(request) is not None and not self._is_overheard(request)
+
     def _session(self, request: web.Request) -> Session | None:
-        return self._auth.session(request.cookies.get(COOKIE, ""), time.monotonic())
+        return self._auth.session(request.cookies.get(_cookie(request), ""), time.monotonic())
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         password = (await http.form(request, _Password)).password
         try:
-            session = self._auth.sign_in(password, request.remote or "", time.monotonic())
+            session = self._auth.sign_in(
+                password, request.remote or "", time.monotonic(), in_clear=_in_clear(request)
+            )
         except WrongPassword as error:
             log.warning("A wrong operator's password came from %s.", request.remote)
             raise http.Refusal(401, str(error)) from None
@@ -95,7 +151,14 @@ class Console:
             response.headers["Retry-After"] = str(error.wait_s)
             return response
         response = http.json({"csrf": session.csrf})
-        response.set_cookie(COOKIE, session.cookie, max_age=int(SESSION_S), httponly=True, samesite="Strict")
+        response.set_cookie(
+            _cookie(request),
+            session.cookie,
+            max_age=int(SESSION_S),
+            secure=request.secure,
+            httponly=True,
+            samesite="Strict",
+        )
         return response
 
     async def _describe_session(self, request: web.Request) -> web.Response:
@@ -104,5 +167,13 @@ class Console:
     async def _sign_out(self, request: web.Request) -> web.Response:
         self._auth.sign_out(self._require_operator(request))
         response = http.json({})
-        response.del_cookie(COOKIE)
+        response.del_cookie(_cookie(request), secure=request.secure)
         return response
+
+
+def _in_clear(request: web.Request) -> bool:
+    return not request.secure and request.remote not in (LOOPBACK, "::1")
+
+
+def _cookie(request: web.Request) -> str:
+    return SECURE_COOKIE if request.secure else COOKIE

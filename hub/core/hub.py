@@ -107,7 +107,7 @@ class Hub:
         if self.ledger.batch.synced or self.ledger.hall.has_changes:
             self._save()
             # A revocation is the roster's to save. The unit is unseated once that can be saved too.
-            if self.cannot_save and not isinstance(order, orders.RevokeUnit):
+            if self.cannot_save and not isinstance(order, orders.RevokeUnit | orders.SetPhones):
                 raise CannotSave(self.cannot_save)
 
     @property

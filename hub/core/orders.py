@@ -81,6 +81,11 @@ class RevokeUnit:
 
 
 @dataclass(frozen=True)
+class SetPhones:
+    phones: tuple[Credential, ...]
+
+
+@dataclass(frozen=True)
 class Restore:
     """Games in progress are no part of a backup, and go on."""
 
@@ -103,6 +108,7 @@ Order = (
     | RenameUnit
     | IdentifyUnit
     | RevokeUnit
+    | SetPhones
     | Restore
 )
 
@@ -133,6 +139,8 @@ def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
             roster.rename(unit, name)
         case RevokeUnit(unit):
             roster.revoke(unit)
+        case SetPhones(phones):
+            roster.set_phones(phones)
         case Restore():
             options = boards.restore(ledger.options, order.options)
             roster.restore(order.pairings)

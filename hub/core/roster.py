@@ -1,12 +1,14 @@
 """The pairings: which units belong to this hub. They have a file of their own, so they outlive the games.
 
 The kit's units come from `gaze.toml`. The file adds those paired since, the names that the operator gave,
-and the revoked credentials. It holds hashes, never a password.
+and the revoked credentials. It holds hashes, never a password. Phones are units too while they stay, but
+nothing of them is kept here.
 """
 
 import hmac
 import logging
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Annotated, Protocol
 
@@ -16,6 +18,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
+from formats.phones import MAX_PHONES
 from formats.settings import Credential
 from hub.core.passwords import PasswordHash, hash_password
 
@@ -54,6 +57,8 @@ class Roster:
 
     def __init__(self, kit: Iterable[Credential], store: PairingsStore | None = None) -> None:
         self.units: dict[str, Paired] = {}
+        self.phones: dict[str, Paired] = {}
+        self._phones_gone: deque[Paired] = deque(maxlen=4 * MAX_PHONES)
         self.shut_out: frozenset[str] = frozenset()  # Paired, but kept off the broker for a while.
         self.notices = store.notices if store else []
         self.on_change: Callable[[], None] = lambda: None
@@ -63,8 +68,10 @@ class Roster:
         self._adopt(store.load() if store else Pairings())
 
     def label(self, unit: str) -> tuple[str, Colour]:
-        """A unit's name and colour, which a result still needs after the unit has been revoked."""
-        known = self.units.get(unit) or next((old for old in self.pairings.revoked if old.id == unit), None)
+        """A unit's name and colour, which a result still needs after the unit has gone."""
+        known = self.units.get(unit) or next(
+            (old for old in (*self.pairings.revoked, *self._phones_gone) if old.id == unit), None
+        )
         return (known.name, known.colour) if known else (unit[:MAX_UNIT_NAME_LENGTH], Colour.WHITE)
 
     def admits(self, unit: str, password: str) -> bool:
@@ -103,6 +110,12 @@ class Roster:
         names = {unit: name for unit, name in old.names.items() if unit in paired} | backup.names
         return Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values()))
 
+    def set_phones(self, phones: Iterable[Credential]) -> None:
+        before, self.phones = self.phones, {phone.id: _paired(phone) for phone in phones}
+        self._phones_gone.extend(phone for phone in before.values() if phone.id not in self.phones)
+        self._adopt(self.pairings)
+        self.announce()
+
     def set_shut_out(self, units: Iterable[str]) -> None:
         """Not saved: a hub that starts lets everyone in."""
         self.shut_out = frozenset(units)
@@ -120,7 +133,7 @@ class Roster:
             self.unannounced = None
 
     def get(self, unit: str) -> Paired:
-        if unit not in self.units:
+        if unit not in self.units or unit in self.phones:
             raise GazeError("That unit is not paired with this hub.")
         return self.units[unit]
 
@@ -137,7 +150,7 @@ class Roster:
             unit.id: replace(unit, name=pairings.names.get(unit.id, unit.name))
             for unit in (*self._kit, *pairings.paired)
             if unit.password_hash not in revoked
-        }
+        } | self.phones
 
 
 def clean_name(typed: str) -> str:

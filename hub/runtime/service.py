@@ -9,7 +9,7 @@ import ipaddress
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from random import Random
@@ -19,10 +19,12 @@ from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK, PackError, read_pack
-from formats.settings import HubSettings
+from formats.phones import PHONES_PORT
+from formats.settings import Credential, HubSettings
 from formats.topics import HUB_USERNAME
 from hub.console.admin import Admin
-from hub.console.server import Console
+from hub.console.leases import Leasing, credentials
+from hub.console.server import CANNOT_LISTEN, Console
 from hub.core import boards, orders
 from hub.core.hub import SUBSCRIPTIONS, WILL, Hub
 from hub.core.roster import Roster
@@ -34,24 +36,25 @@ from hub.storage import mosquitto
 from hub.storage.database import Database
 from hub.storage.files import take_ballast
 from hub.storage.pairings import PairingsFile
+from hub.storage.phones import PhonesFile
 from system.mqtt import Broker, MqttLink
 from system.pack_store import PackStore
 from system.requests import Request, ask_system
 from system.watchdog import Watchdog
 from web.background import in_background
-from web.server import LOOPBACK, listen, serve
+from web.server import LOOPBACK, listen
 
 log = logging.getLogger(__name__)
 
 DATABASE = "games.db"
-_CANNOT_LISTEN = "The hub's console cannot listen on port {port}: {cause}."
 
 
 class HubService:
     """`board` is the hub's own pack, and `broker` overrides the one that the settings name.
 
     Console and Mosquitto listen on every interface, unless the settings put the hub on loopback. A console
-    port of 0 takes a free one. `window` makes the pairing window, and so chooses its radio.
+    port of 0 takes a free one. `window` makes the pairing window, and so chooses its radio. `phones_url` is
+    where phones find their service, if not at the hub's own address.
     """
 
     def __init__(
@@ -65,6 +68,7 @@ class HubService:
         watchdog: Watchdog | None = None,
         window: Callable[..., PairingWindow] = PairingWindow,
         database: Callable[[Path], Database] = Database,
+        phones_url: str | None = None,
     ) -> None:
         network = settings.network
         self._settings, self._data, self._watchdog = settings, data.absolute(), watchdog
@@ -78,12 +82,15 @@ class HubService:
 
         with ExitStack() as opened:
             # The port comes first: a second hub started by mistake stops here, before it touches any file.
-            listener = opened.enter_context(listen(self._host, network.console_port, _CANNOT_LISTEN))
+            listener = opened.enter_context(listen(self._host, network.console_port, CANNOT_LISTEN))
             self.console_port: int = listener.getsockname()[1]
             settings = replace(settings, network=replace(network, console_port=self.console_port))
             pack_store = PackStore(self._data / "packs")
             own_board = self._prepare(pack_store, board)
-            roster = self._open_roster()
+            self.phones_file = phones = PhonesFile(self._data)
+            self._notices += phones.notices
+            phones.publish(self.console_port, network.broker_port)
+            roster = self._open_roster(credentials(phones.state))
             store = database(self._data / DATABASE)
             opened.callback(store.close)
             hub = Hub(store, roster, own_board, random or Random())
@@ -94,8 +101,10 @@ class HubService:
             )
             pairing = window(self.admin.issue_unit, self.admin.revoke_unit)
             opened.callback(pairing.shutdown)
-            self.console = Console(self.admin, pairing)
-            opened.enter_context(in_background(serve(self.console.app, listener)))
+            self.leasing = Leasing(self.admin, phones)
+            phones_url = phones_url or f"http://{network.hub_host}:{PHONES_PORT}/"
+            self.console = Console(self.admin, pairing, self.leasing, phones_url)
+            opened.enter_context(in_background(self.console.serving(listener)))
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -153,7 +162,7 @@ class HubService:
         take_ballast(self._data)
         return board
 
-    def _open_roster(self) -> Roster:
+    def _open_roster(self, phones: Iterable[Credential]) -> Roster:
         roster = Roster(self._settings.units, PairingsFile(self._data / "pairings.json"))
         folder, port = self._data / "broker", self._settings.network.broker_port
 
@@ -163,7 +172,7 @@ class HubService:
                 ask_system(Request.RELOAD_BROKER)
 
         roster.on_change = tell_broker
-        roster.announce()
+        roster.set_phones(phones)  # Which also tells the broker for the first time.
         return roster
 
     def _do_without_lost_packs(self, hub: Hub, pack_store: PackStore) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.messages import MAX_MESSAGE_BYTES
+from formats.phones import MAX_PHONES
 from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, topic_pattern
 from hub.core.passwords import hash_password
 from hub.core.roster import MAX_UNITS, Roster
@@ -54,7 +55,7 @@ persistent_client_expiration 1h
 
 # Somewhat oversized messages still reach the hub, which counts them against their sender.
 max_packet_size {4 * MAX_MESSAGE_BYTES}
-max_connections {MAX_UNITS + 16}
+max_connections {MAX_UNITS + MAX_PHONES + 16}
 max_inflight_messages 200
 max_queued_messages 5000
 max_queued_bytes {8 << 20}

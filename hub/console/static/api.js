@@ -28,6 +28,7 @@ async function send(path, options) {
   if (response.ok) return response;
   if (response.status === 401) session.csrf = null;
   const answer = await response.json().catch(() => ({}));
+  if (answer.https) location.assign(answer.https + location.hash);
   throw new Refusal(answer.error ?? `The hub refused that (${response.status}).`);
 }
 

@@ -5,11 +5,12 @@ import { boards } from "./boards.js";
 import { h, repeat, show } from "./dom.js";
 import { games } from "./games.js";
 import { history, loadHistory } from "./history.js";
+import { phones } from "./phones.js";
 import { system } from "./system.js";
 import { units } from "./units.js";
 import { capital } from "./words.js";
 
-const SECTIONS = { games, units, boards, history, hub: system };
+const SECTIONS = { games, units, phones, boards, history, hub: system };
 const LOW_DISK_BYTES = 50e6;
 
 const $ = (selector) => document.querySelector(selector);

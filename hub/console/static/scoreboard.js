@@ -1,4 +1,5 @@
 import { h, repeat, show, within } from "./dom.js";
+import { fetchJoining, joinSteps } from "./join.js";
 import { capital, disc, doing, phase } from "./words.js";
 
 const ROOMS_A_PAGE = 4;
@@ -6,7 +7,7 @@ const PAGE_MS = 8000;
 // By the number of rooms shown: how many columns, and how large.
 const LAYOUTS = [null, [1, 2.15], [2, 1.25], [2, 1.1], [2, 1.1]];
 
-const [main, footer, note] = ["main", "footer", "#note"].map((selector) => document.querySelector(selector));
+const [main, aside, footer, note] = ["main", "aside", "footer", "#note"].map((selector) => document.querySelector(selector));
 
 repeat(500, async () => {
   try {
@@ -16,6 +17,14 @@ repeat(500, async () => {
   } catch {
     show(note, "Waiting for the hub…");
   }
+});
+
+repeat(2000, async () => {
+  const joining = await fetchJoining().catch(() => undefined);
+  if (joining === undefined) return; // The note above says that the hub is away.
+  aside.hidden = !joining;
+  document.body.classList.toggle("inviting", Boolean(joining));
+  show(aside, joining && joinSteps(joining));
 });
 
 function draw(board) {
@@ -66,7 +75,7 @@ function winner(player) {
 
 function invitation(board) {
   const steps = [
-    "Pick up a camera and choose a picture.",
+    aside.hidden ? "Pick up a camera and choose a picture." : "Scan the code and choose a picture.",
     "Walk round the board until its pieces join.",
     `Photograph it. ${board.finds_to_end} finds end the game.`,
   ];

@@ -1,0 +1,52 @@
+"""What the hub and the phones' service agree on. The service asks for leases over HTTP, on loopback."""
+
+import hmac
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from formats.game import Colour
+from formats.messages import UnitId, UnitName
+from formats.settings import Credential, Port
+
+FORMAT = 1
+MAX_PHONES = 32
+PHONES_PORT = 8080  # At a Pi hub. HTTPS is on the next.
+
+Secret = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+
+
+class Access(Struct, frozen=True):
+    """All that the service knows of the hub. `secret` opens the routes for leases, and no other."""
+
+    format: int
+    secret: Secret
+    console_port: Port
+    broker_port: Port
+
+
+class Lease(Struct, frozen=True):
+    """A phone's place among the hub's units, for as long as it stays."""
+
+    id: UnitId
+    name: UnitName
+    colour: Colour
+
+    def credential(self, secret: str) -> Credential:
+        """Either end can work it out, so it is never stored or sent. The phone itself never learns it."""
+        password = hmac.digest(secret.encode(), f"broker:{self.id}".encode(), "sha256").hex()
+        return Credential(id=self.id, name=self.name, colour=self.colour, password=password)
+
+
+class Leases(Struct, frozen=True):
+    allowed: bool
+    leases: tuple[Lease, ...]
+
+
+class LeaseRequest(Struct, frozen=True):
+    code: str
+    name: str
+
+
+class LeaseEnd(Struct, frozen=True):
+    unit: str

@@ -1,0 +1,17 @@
+import { h, show } from "./dom.js";
+import { fetchJoining, joinSteps } from "./join.js";
+
+const joining = await fetchJoining();
+show(
+  document.querySelector("main"),
+  h("h1.brand", null, "Play Gaze on your phone"),
+  joining
+    ? [
+        h("h2", null, "Every picture on the board comes together from one spot only. Find it, and take the photo."),
+        joinSteps(joining),
+        h("p", null, joining.wifi ? "If your phone says that the Wi-Fi has no internet, choose to stay on it." : "Your phone must be on the same Wi-Fi as the scoreboard."),
+        h("p", null, "There is nothing to install, and no photo is kept."),
+        h("button", { onclick: () => print() }, "Print"),
+      ]
+    : h("p", null, "Allow phones in the ", h("a", { href: "/console#phones" }, "console"), ", and open the card from there."),
+);

@@ -1,0 +1,77 @@
+"""Whether phones are allowed, the join code, and who holds a lease. No backup has any of it."""
+
+import logging
+import secrets
+from pathlib import Path
+
+import msgspec
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.phones import FORMAT, Access, Lease, Secret
+from formats.versioned import NewerFormat, decode_versioned
+from hub.storage.files import set_aside
+
+log = logging.getLogger(__name__)
+
+_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that is mistaken for another.
+
+
+def new_code(length: int = 8) -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(length))
+
+
+class PhoneState(msgspec.Struct, frozen=True):
+    """`key` lets a scoreboard show the code, which whoever merely knows the Wi-Fi password must not learn."""
+
+    format: int
+    allowed: bool
+    code: str
+    key: str
+    secret: Secret
+    leases: tuple[Lease, ...] = ()
+
+
+class PhonesFile:
+    """The folder of `access` is the only one that the phones' service may read."""
+
+    def __init__(self, data: Path) -> None:
+        self._file = data / "phones.json"
+        self.access = data / "phones" / "access.json"
+        self.notices: list[str] = []
+        self.state = self._load() or PhoneState(
+            FORMAT, False, new_code(), new_code(10), secrets.token_hex(32)
+        )
+
+    def save(self, state: PhoneState) -> None:
+        try:
+            write_atomically(self._file, msgspec.json.encode(state), mode=0o600)
+        except OSError as error:
+            raise GazeError(f"The hub cannot save its phones: {error.strerror}.") from error
+        self.state = state
+
+    def publish(self, console_port: int, broker_port: int) -> None:
+        """On a card, systemd runs the phones' service for as long as this file is there."""
+        access = msgspec.json.encode(Access(FORMAT, self.state.secret, console_port, broker_port))
+        try:
+            if not self.state.allowed:
+                self.access.unlink(missing_ok=True)
+            elif not self.access.exists() or self.access.read_bytes() != access:
+                self.access.parent.mkdir(exist_ok=True)
+                self.access.parent.chmod(0o750)
+                write_atomically(self.access, access, mode=0o640)
+        except OSError as error:
+            raise GazeError(f"Cannot write {self.access}: {error.strerror}.") from error
+
+    def _load(self) -> PhoneState | None:
+        try:
+            return decode_versioned(self._file.read_bytes(), PhoneState, FORMAT)
+        except FileNotFoundError:
+            return None
+        except NewerFormat as error:
+            raise GazeError(f"{self._file} {error}.") from None
+        except (OSError, ValueError):
+            aside = set_aside(self._file).name
+            self.notices.append(f"The list of phones was damaged and is kept as {aside}. The code is new.")
+            log.error("%s", self.notices[-1])
+            return None

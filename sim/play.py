@@ -1,11 +1,9 @@
 """`gaze play`: a table with its page, or one game of bots with no page."""
 
 import logging
-import os
 import signal
 import sys
 import time
-import webbrowser
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
@@ -19,6 +17,7 @@ from sim.pace import at_leisure, in_turns
 from sim.page.server import serve_page
 from sim.table import Table
 from web.background import in_background
+from web.browser import open_in_browser
 from web.server import LOOPBACK, listen
 
 POLL_S = 0.25
@@ -56,8 +55,8 @@ def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: boo
         for bot in table.bots.values():
             opened.enter_context(at_leisure(bot.play()))
         print(f"Play at {address}  (Ctrl-C ends it)", file=sys.stderr if as_json else sys.stdout, flush=True)
-        if browser and _at_a_desktop():
-            webbrowser.open(address)
+        if browser:
+            open_in_browser(address)
         while not (as_json and (game := table.last_game())):
             table.check()
             table.change_boards()
@@ -86,9 +85,3 @@ def _as_a_command(log_level: int) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-def _at_a_desktop() -> bool:
-    """Elsewhere, `webbrowser` would take the terminal for a text browser."""
-    has_screen = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
-    return has_screen and sys.stdout.isatty()

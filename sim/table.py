@@ -16,11 +16,12 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.messages import InRoom
 from formats.pack import PackError, read_pack
-from formats.settings import Credential, HubSettings, Network
+from formats.settings import Credential, Network
 from hub.core.history import GameRecord
 from hub.runtime.service import HubService
+from phones.host.broker import embedded_broker
+from phones.host.table import local_settings
 from sim.bot import Bot, Company
-from sim.broker import embedded_broker
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.stance import Stance, overview
 from sim.unit import VirtualUnit
@@ -97,7 +98,11 @@ def game_table(
         data = _scratch_folder(opened)
         broker = broker or opened.enter_context(in_background(embedded_broker()))
         hub = HubService(
-            _hub_settings(credentials), data / "hub", board=board, broker=broker, random=_own(random)
+            local_settings(Network(hub_host=LOOPBACK, console_port=0), tuple(credentials)),
+            data / "hub",
+            board=board,
+            broker=broker,
+            random=_own(random),
         )
         opened.enter_context(hub).start()
         hub.wait_until_up(BROKER_WAIT_S)
@@ -140,16 +145,6 @@ def _scratch_folder(opened: ExitStack) -> Path:
 
 def _credential(colour: Colour) -> Credential:
     return Credential(id=colour.value, name=colour.title(), colour=colour, password=secrets.token_urlsafe())
-
-
-def _hub_settings(units: list[Credential]) -> HubSettings:
-    return HubSettings(
-        pin=f"{secrets.randbelow(10**6):06}",
-        network=Network(hub_host=LOOPBACK, console_port=0),
-        password=secrets.token_urlsafe(),
-        operator_password=secrets.token_hex(5),
-        units=tuple(units),
-    )
 
 
 def _own(random: Random) -> Random:

@@ -28,6 +28,17 @@ def json(value: object, status: int = 200) -> web.Response:
     return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
 
 
+def refusal(error: GazeError) -> web.Response:
+    return json({"error": str(error)}, error.status if isinstance(error, Refusal) else 400)
+
+
+def picture(png: bytes) -> web.Response:
+    """Its address names its pack's hash, so it never changes."""
+    return web.Response(
+        body=png, content_type="image/png", headers={"Cache-Control": "private, max-age=86400"}
+    )
+
+
 def download(name: str, content_type: str, body: bytes) -> web.Response:
     return web.Response(body=body, headers=attachment(name, content_type))
 

@@ -20,7 +20,9 @@ _SHARED_FILES = Path(__file__).with_name("static")
 # Not left to `mimetypes`, which on Windows asks a registry that often has JavaScript wrong.
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
@@ -33,6 +35,8 @@ def listen(host: str | None, port: int, refusal: str = _CANNOT_LISTEN) -> socket
         family = socket.AF_INET6 if host == "::1" else socket.AF_INET
         return socket.create_server((host or "", port), family=family)
     except OSError as error:
+        if error.errno == errno.EADDRNOTAVAIL:
+            raise GazeError(f"{host} is not an address of this computer.") from error
         cause = "it is taken" if error.errno == errno.EADDRINUSE else os.strerror(error.errno or 0).lower()
         raise GazeError(refusal.format(port=port, cause=cause)) from error
 

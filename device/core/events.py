@@ -19,6 +19,11 @@ class Tick:
 
 
 @dataclass(frozen=True, slots=True)
+class BackOut:
+    """A touch screen's way out, for which a unit with keys has the bottom one held."""
+
+
+@dataclass(frozen=True, slots=True)
 class PackProgress:
     pack: str
     percent: int
@@ -97,6 +102,7 @@ Event = (
     Tick
     | Pressed
     | Held
+    | BackOut
     | LinkEvent
     | PackProgress
     | PackOpened

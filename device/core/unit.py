@@ -151,6 +151,9 @@ class Unit:
                 self._press(key)
             case Held(key):
                 self._hold(key)
+            case events.BackOut():
+                self._hold_meant.clear()
+                self._hold(BOTTOM)
             case events.Vitals():
                 context.vitals = event
                 self._power.read(event)

@@ -1,7 +1,6 @@
 """The routes that need no operator: the pages themselves, the scoreboard, and packs for paired units."""
 
 import asyncio
-import io
 import time
 from base64 import b64decode
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from formats.image import open_image
+from formats.image import thumbnail
 from formats.pack import PackError
 from hub.console import reports
 from hub.console.admin import Admin
@@ -24,7 +23,6 @@ _PAGES = {"/": "scoreboard.html", "/console": "console.html", "/card": "card.htm
 SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
 RECENT_RESULTS = 5
 THUMBNAIL_PX = 192
-THUMBNAIL_BYTES = 64 << 10
 
 
 class Public:
@@ -59,9 +57,7 @@ class Public:
             body = thumbnails[request.match_info["target"]]
         except (PackError, KeyError):
             raise web.HTTPNotFound from None
-        return web.Response(
-            body=body, content_type="image/png", headers={"Cache-Control": "private, max-age=86400"}
-        )
+        return http.picture(body)
 
     async def pack(self, request: web.Request) -> web.StreamResponse:
         if not self._admin.roster.admits(*_basic_credential(request)):
@@ -87,18 +83,7 @@ class Public:
 
     def _draw_thumbnails(self, pack_hash: str) -> dict[str, bytes]:
         pack = self._admin.pack_store.open(pack_hash)
-        return {target: _thumbnail(pack.picture(target)) for target in pack.targets}
-
-
-def _thumbnail(picture: bytes) -> bytes:
-    """A PNG. One that is light enough already spares the Pi its decoding, unless a browser would turn it."""
-    if picture.startswith(b"\x89PNG") and len(picture) <= THUMBNAIL_BYTES and b"eXIf" not in picture:
-        return picture
-    small = open_image(picture, THUMBNAIL_PX)
-    small.thumbnail((THUMBNAIL_PX, THUMBNAIL_PX))
-    buffer = io.BytesIO()
-    small.save(buffer, "PNG")
-    return buffer.getvalue()
+        return {target: thumbnail(pack.picture(target), THUMBNAIL_PX) for target in pack.targets}
 
 
 def _basic_credential(request: web.Request) -> tuple[str, str]:

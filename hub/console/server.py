@@ -105,7 +105,7 @@ class Console:
                 self._require_operator(request)
             return await handler(request)
         except GazeError as error:
-            return http.json({"error": str(error)}, error.status if isinstance(error, http.Refusal) else 400)
+            return http.refusal(error)
         except (web.HTTPException, ConnectionError):
             raise
         except TimeoutError:

@@ -7,9 +7,8 @@ from PIL import ExifTags, Image
 from device.hardware import reference_frame
 from device.infer import Matcher
 from device.runtime.judge import _verdict_ms
-from formats.image import open_image
+from formats.image import open_image, thumbnail
 from formats.pack import DEFAULT_PACK, encode_pack, parse_pack, read_pack
-from hub.console.public import _thumbnail
 
 
 def tagged_as_turned(encoded, kind):
@@ -33,7 +32,7 @@ def test_an_exif_rotation_in_a_pack_turns_nothing(kind):
     assert (
         _verdict_ms(pack, Matcher(pack)) > 0
     )  # The self-test, which raises E42 if its own photo is refused.
-    assert not Image.open(io.BytesIO(_thumbnail(pack.picture(target.id)))).getexif()
+    assert not Image.open(io.BytesIO(thumbnail(pack.picture(target.id), 192))).getexif()
 
 
 def test_sixteen_bit_grey_is_scaled_and_not_clipped():

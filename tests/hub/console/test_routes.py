@@ -173,7 +173,7 @@ def test_a_pack_may_not_take_the_room_that_games_need(venue, monkeypatch):
 
 
 def test_a_heavy_picture_is_scaled_down_for_the_phone(venue, monkeypatch):
-    monkeypatch.setattr("hub.console.public.THUMBNAIL_BYTES", 0)
+    monkeypatch.setattr("formats.image.THUMBNAIL_BYTES", 0)
     monkeypatch.setattr("hub.console.public.THUMBNAIL_PX", 16)
     picture = venue.operator().get(f"/pictures/{venue.players['red'].view.pack}/easy1").body
     assert Image.open(io.BytesIO(picture)).size == (16, 16)

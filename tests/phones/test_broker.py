@@ -1,7 +1,7 @@
 import asyncio
 
 from formats.link import Publish, Received, Up
-from sim.broker import embedded_broker
+from phones.host.broker import embedded_broker
 from system.mqtt import MqttLink
 from tests.support.servers import is_listening
 

@@ -1,0 +1,55 @@
+"""`gaze host`."""
+
+import argparse
+import ipaddress
+from pathlib import Path
+
+from cli.arguments import Commands, whole_number
+from formats.errors import GazeError
+
+DEFAULT_PORT = 8650
+
+
+def add(commands: Commands) -> None:
+    parser = commands.add_parser("host", help="play on a printed board, with phones and this computer")
+    option = parser.add_argument
+    option("--board", type=Path, metavar="PACK", help="default: the last one used, at first Gaze's own")
+    option("--data", type=Path, metavar="DIR", help="for games and boards (default: your own data folder)")
+    option("--address", type=_address, metavar="IP", help="this computer's, on the phones' network")
+    option(
+        "--port",
+        type=whole_number(0, 65_533),
+        default=DEFAULT_PORT,
+        metavar="N",
+        help=f"for phones; HTTPS and the console take the next two (default: {DEFAULT_PORT})",
+    )
+    option("--cert", type=Path, metavar="FILE", help="a certificate that phones trust, in PEM")
+    option("--key", type=Path, metavar="FILE", help="its private key")
+    option("--no-browser", action="store_true", help="do not open the scoreboard")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if bool(arguments.cert) != bool(arguments.key):
+        raise GazeError("--cert and --key go together.")
+
+    from phones.host.launch import run_host
+
+    certificate = arguments.cert and (arguments.cert, arguments.key)
+    run_host(
+        arguments.data,
+        arguments.address,
+        arguments.port,
+        arguments.board,
+        certificate,
+        browser=not arguments.no_browser,
+    )
+
+
+def _address(text: str) -> str:
+    try:
+        if not (address := ipaddress.IPv4Address(text.strip())).is_unspecified:
+            return str(address)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{text!r} is not an address for phones to open, such as 192.168.1.20")

@@ -1,0 +1,1 @@
+"""`gaze host`: a whole table on a laptop. None of this goes on the SD card."""

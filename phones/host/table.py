@@ -1,0 +1,101 @@
+"""Laying a real table: a broker, the hub and the phones' service, in this process.
+
+Broker and console listen on loopback alone, so all that the network reaches is the phones' own page.
+"""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from formats.errors import GazeError
+from formats.pack import read_pack
+from formats.settings import Credential, HubSettings, Network
+from hub.runtime.service import HubService
+from phones.host.address import certified_name
+from phones.host.broker import embedded_broker
+from phones.routes import PhoneRoutes
+from phones.service import Ports, make_folder, read_access, serve_phones
+from web.background import in_background
+from web.server import LOOPBACK, listen
+from web.tls import load_certificate, own_certificate
+
+BROKER_WAIT_S = 10.0
+
+
+@dataclass(frozen=True)
+class HostedTable:
+    hub: HubService
+    phones: PhoneRoutes
+    http_port: int
+    https_port: int
+
+    def check(self) -> None:
+        """Raises `GazeError` once the hub or the phones' service has stopped."""
+        self.hub.admin.ask(lambda _: None)
+        if self.phones.stopped:
+            raise GazeError("The phones' service has stopped. Start again: no game is lost.")
+
+    @property
+    def board_name(self) -> str:
+        return self.hub.admin.ask(lambda hub: hub.ledger.world.boards[hub.ledger.world.active_pack].name)
+
+    @property
+    def join_url(self) -> str:
+        return self.hub.console.phones.join_url
+
+    @property
+    def console_url(self) -> str:
+        return f"http://{LOOPBACK}:{self.hub.console_port}/console"
+
+    @property
+    def scoreboard_url(self) -> str:
+        return f"http://{LOOPBACK}:{self.hub.console_port}/?key={self.hub.leasing.state.key}"
+
+
+@contextmanager
+def hosted_table(
+    data: Path,
+    address: str,
+    port: int,
+    board: Path | None = None,
+    certificate: tuple[Path, Path] | None = None,
+) -> Iterator[HostedTable]:
+    """HTTPS is on the port after `port`, and the console on the next. Port 0 takes three free ones."""
+    with ExitStack() as opened:
+        http, https = (opened.enter_context(listen(address, port and port + step)) for step in (0, 1))
+        make_folder(data)
+        if certificate:
+            ports = Ports(
+                http, https, load_certificate(*certificate), certified_name(certificate[0], address)
+            )
+            url = f"https://{ports.certified_name}:{https.getsockname()[1]}/"
+        else:
+            ports = Ports(http, https, own_certificate(data / "phones.pem", address))
+            url = f"http://{address}:{http.getsockname()[1]}/"
+
+        broker = opened.enter_context(in_background(embedded_broker()))
+        network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker.port)
+        hub = opened.enter_context(HubService(local_settings(network), data / "hub", phones_url=url))
+        hub.start()
+        hub.wait_until_up(BROKER_WAIT_S)
+        if board is not None:
+            # As an upload would, so that the board is still there, and active, at the next run.
+            read_pack(board, scene=False)  # For its plain errors and its limit on size.
+            hub.admin.activate_board(hub.admin.add_board(board.read_bytes(), str(board)).pack)
+        hub.leasing.allow(True)
+        access = read_access(hub.phones_file.access)
+        phones = opened.enter_context(in_background(serve_phones(access, data / "phones", ports)))
+        yield HostedTable(hub, phones, http.getsockname()[1], https.getsockname()[1])
+
+
+def local_settings(network: Network, units: tuple[Credential, ...] = ()) -> HubSettings:
+    """For a hub with no card. Its secrets last for one run."""
+    return HubSettings(
+        pin=f"{secrets.randbelow(10**6):06}",
+        network=network,
+        password=secrets.token_urlsafe(),
+        operator_password=secrets.token_hex(5),
+        units=units,
+    )

@@ -1,0 +1,24 @@
+"""The packs that phones play on: fetched from the hub as any unit's are, and opened once for all of them."""
+
+import asyncio
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from device.runtime.pack_cache import PackCache, PackServer
+from formats.pack import Pack
+
+
+class SharedPacks:
+    def __init__(self, data: Path) -> None:
+        self._data = data
+        self._open: WeakValueDictionary[str, Pack] = WeakValueDictionary()
+        self._opening = asyncio.Lock()
+
+    async def open(self, pack_hash: str, server: PackServer) -> Pack:
+        """Raises `Fault`."""
+        async with self._opening:
+            pack = self._open.get(pack_hash)
+            if pack is None:
+                pack = await asyncio.to_thread(PackCache(self._data, server).open, pack_hash, lambda _: None)
+                self._open[pack_hash] = pack
+            return pack

@@ -1,0 +1,72 @@
+"""A screen as a phone's page receives it: words and pictures, which `static/screens.js` lays out."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class _Part(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Button(_Part, frozen=True):
+    """`tap` names what it does to which thing, so a second tap finds it gone. With none, it is greyed out."""
+
+    tap: str | None
+    label: str
+    style: Literal["main", "plain", "quiet"] = "plain"
+    detail: str = ""
+    checked: bool | None = None
+
+
+class Picture(_Part, frozen=True):
+    target: str
+    src: str
+    name: str
+    stars: int
+    worth: str
+    tap: str | None = None
+
+
+class Player(_Part, frozen=True):
+    name: str
+    colour: str
+    you: bool = False
+    note: str = ""
+    done: bool = False
+    score: int | None = None
+    finds: int | None = None
+
+
+class Advice(_Part, frozen=True):
+    """Why a shot missed, or how warm the view is. `step` is the way to move, as a code for its arrow."""
+
+    what: str
+    do: str = ""
+    step: str | None = None
+    warmth: float | None = None
+
+
+class Search(_Part, frozen=True):
+    """`status` says why the shutter is not armed, where that takes long enough to be read."""
+
+    armed: bool
+    status: str = ""
+    cross: Button | None = None
+    cross_in_s: int = 0
+    miss: Advice | None = None
+    hint: Advice | None = None
+
+
+class Page(_Part, frozen=True):
+    kind: str
+    title: str
+    above: str = ""
+    lines: tuple[str, ...] = ()
+    countdown: str = ""
+    pictures: tuple[Picture, ...] = ()
+    players: tuple[Player, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    way_out: Button | None = None
+    search: Search | None = None
+    busy: bool = False

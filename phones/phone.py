@@ -1,0 +1,211 @@
+"""One phone: a unit's core, its link to the hub, and its page. It lives on the server's event loop."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Coroutine, Sequence
+from dataclasses import dataclass
+from random import SystemRandom
+
+import msgspec
+
+from device.core import events
+from device.core.context import OK, Profile
+from device.core.events import AskHint, Event, Judge
+from device.core.unit import Unit
+from device.core.uplink import last_will, subscriptions
+from device.faults import Code, Fault
+from device.hardware import Pressed
+from device.infer import Matcher, Verdict, sharpest
+from device.runtime.pack_cache import PackServer
+from device.screens import model
+from formats.errors import GazeError
+from formats.link import Down, Publish
+from formats.messages import InRoom
+from formats.pack import Pack
+from formats.phones import Access, Lease
+from phones.packs import SharedPacks
+from phones.page import Page
+from phones.photos import decode_photo
+from phones.pool import MatcherPool
+from phones.screens import PhoneScreen
+from phones.words import phone_words
+from system.mqtt import Broker, MqttLink
+from system.pack_store import default_pack_hash
+from web.http import Refusal
+from web.server import LOOPBACK
+
+log = logging.getLogger(__name__)
+
+# A page is silent while the screen is locked or the camera app is open. Its unit stays online for this long.
+PATIENCE_S = 300.0
+PATIENCE_IN_NO_ROOM_S = 60.0
+WAKE_S = 5.0  # How long a photo waits for a unit that was offline to find its hunt again.
+
+
+@dataclass(frozen=True)
+class Shared:
+    access: Access
+    pool: MatcherPool
+    packs: SharedPacks
+
+
+class Phone:
+    """`changed` is set, and replaced, whenever `json` is new or the lease has `ended`."""
+
+    def __init__(self, lease: Lease, shared: Shared) -> None:
+        self.lease = lease
+        self.heard_s = time.monotonic()
+        self.pack: Pack | None = None
+        self.json = b""
+        self.changed = asyncio.Event()
+        self.ended = False
+        self._shared = shared
+        self._password = lease.credential(shared.access.secret).password
+        self._link: MqttLink | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._shot: Judge | None = None
+        self._hint: AskHint | None = None
+        self._hinting = False
+        self._screen: model.Screen | None = None
+        profile = Profile(unit=lease.id, pack=default_pack_hash(), name=lease.name, colour=lease.colour)
+        self._unit = Unit(profile, SystemRandom(), self.heard_s)
+        self._step(events.CameraWorks())
+
+    @property
+    def page(self) -> Page:
+        return self._shown.page
+
+    @property
+    def in_room(self) -> bool:
+        view = self._unit.view
+        return self._link is not None and view is not None and isinstance(view.stage, InRoom)
+
+    def hear(self) -> None:
+        """Its page has asked for something, so somebody is there."""
+        self.heard_s = time.monotonic()
+        self.tick()
+
+    def tick(self) -> None:
+        patience_s = PATIENCE_S if self.in_room else PATIENCE_IN_NO_ROOM_S
+        if self.ended or time.monotonic() - self.heard_s >= patience_s:
+            self._disconnect()
+        elif self._link is None:
+            self._connect()
+        self._step(events.Tick())
+
+    async def end(self) -> None:
+        self.ended = True
+        self.changed.set()
+        self._disconnect()
+        await asyncio.gather(*self._tasks)
+
+    def tap(self, name: str) -> None:
+        """A button that is no longer on the screen does nothing."""
+        for event in self._shown.taps.get(name, ()):
+            self._step(event)
+
+    async def shoot(self, target: str, photos: Sequence[bytes]) -> None:
+        """Returns once the verdict is on the screen."""
+        await self._wait_for_the_hunt()
+        screen = self._unit.screen
+        if not isinstance(screen, model.SearchScreen) or screen.choice.target != target or not self.pack:
+            raise Refusal(409, "That picture is not being hunted any more.")
+        if screen.shutter is not model.Shutter.ARMED:
+            raise Refusal(429, "One photo at a time. Try again in a second.")
+        self._step(Pressed(OK))
+        shot, verdict = self._shot, None
+        assert shot is not None
+
+        def judge(matcher: Matcher) -> Verdict:
+            return matcher.judge(sharpest([*map(decode_photo, photos)]), shot.target, shot.strictness)
+
+        try:
+            verdict = await self._shared.pool.now(self.pack, judge)
+        finally:
+            self._step(events.Judged(shot.ticket, verdict))
+
+    async def look(self, photo: bytes) -> None:
+        """A viewfinder's frame. It returns when the next is wanted, which is how hints thin out."""
+        asked, pack = self._hint, self.pack
+        if asked is None or pack is None or self._hinting or asked.target not in pack.targets:
+            return
+        self._hint, self._hinting = None, True
+        try:
+            hint = await self._shared.pool.when_idle(
+                pack, lambda m: m.hint(decode_photo(photo), asked.target)
+            )
+        finally:
+            self._hinting = False
+        self._step(events.Hinted(asked.target, hint))
+
+    async def _wait_for_the_hunt(self) -> None:
+        """Back from a long time in the camera app, a photo is itself the answer to "Still playing?"."""
+        covers = model.HubLostScreen | model.LoadingScreen | model.StillPlayingScreen
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(WAKE_S):
+                while isinstance(self._unit.screen, covers) and not self.ended:
+                    changed = self.changed
+                    self.tap("stay")
+                    await changed.wait()
+
+    def _step(self, event: Event) -> None:
+        if isinstance(event, events.PackOpened):
+            self.pack = event.pack
+        for effect in self._unit.step(event, time.monotonic()):
+            match effect:
+                case Publish() if self._link is not None:
+                    self._link.publish(effect)
+                case events.OpenPack(pack):
+                    self._start(self._open(pack))
+                case events.Prepare(target) if self.pack is not None:
+                    self._start(self._shared.pool.prepare(self.pack, target))
+                case Judge():
+                    self._shot = effect
+                case AskHint():
+                    self._hint = effect
+        if (screen := self._unit.screen) != self._screen:
+            self._screen, self._shown = screen, PhoneScreen(screen, self.pack, phone_words())
+            if (json := msgspec.json.encode(self.page)) != self.json:
+                self.json, changed, self.changed = json, self.changed, asyncio.Event()
+                changed.set()
+
+    async def _open(self, pack_hash: str) -> None:
+        server = PackServer(LOOPBACK, self._shared.access.console_port, self.lease.id, self._password)
+        try:
+            self._step(events.PackOpened(await self._shared.packs.open(pack_hash, server)))
+        except Fault as fault:
+            log.error("%s", fault)
+            self._step(events.PackFailed(pack_hash, fault.code, fault.detail))
+
+    def _connect(self) -> None:
+        unit, loop = self.lease.id, asyncio.get_running_loop()
+        broker = Broker(LOOPBACK, self._shared.access.broker_port, unit, self._password)
+        self._link = link = MqttLink(broker, unit, subscriptions(unit), last_will(unit))
+
+        def take(event: Event) -> None:
+            if self._link is link:
+                self._step(event)
+
+        def deliver(event: Event) -> None:
+            loop.call_soon_threadsafe(take, event)
+
+        link.start(deliver)
+
+    def _disconnect(self) -> None:
+        if (link := self._link) is not None:
+            self._link = None
+            self._start(asyncio.to_thread(link.close))
+            self._step(Down())
+
+    def _start(self, work: Coroutine[None, None, None]) -> None:
+        async def run() -> None:
+            try:
+                await work
+            except GazeError as error:
+                log.error("%s", error)
+                self._step(events.Faulted(Code.MATCHER_FAILED))
+
+        self._tasks.add(task := asyncio.create_task(run()))
+        task.add_done_callback(self._tasks.discard)

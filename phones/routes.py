@@ -1,0 +1,188 @@
+"""All that a phone can reach: its page, its own seat, and the pictures. Screens go as server-sent events."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from msgspec import Struct
+
+from formats.errors import GazeError
+from formats.image import thumbnail
+from formats.phones import LeaseRequest
+from hub.core.contact import Allowance
+from phones.guests import Guests
+from phones.phone import Phone
+from phones.photos import receive_photos
+from phones.words import phone_words
+from web import http
+from web.server import file_routes
+
+STATIC = Path(__file__).with_name("static")
+COOKIE = "gaze_seat"
+OWN_PAGE = "X-Gaze"  # Another site's page cannot add a header without asking first, and is not answered.
+COOKIE_S = 24 * 3600
+STREAM_S = 20.0  # The browser then asks again, which shows that it is there: a write to lost Wi-Fi succeeds.
+PING_S = 3.0
+MAX_STREAMS = 8
+PICTURE_PX = 512
+
+
+class _Tap(Struct):
+    tap: str
+
+
+class _Ticket(Struct):
+    ticket: str
+
+
+class PhoneRoutes:
+    """`certified_name` is the host that a venue's own certificate is for."""
+
+    def __init__(self, guests: Guests, https_port: int, certified_name: str | None) -> None:
+        self._guests, self._https_port, self._certified_name = guests, https_port, certified_name
+        self._allowance = lru_cache(1024)(lambda _: Allowance())
+        self._thumbnail = lru_cache(64)(thumbnail)
+        self._streams: Counter[Phone] = Counter()
+        self._tickets: dict[Phone, str] = {}
+        self.visited = self.stopped = False
+        self.app = web.Application(middlewares=[self._gate])
+        self.app.add_routes(
+            [
+                *file_routes(STATIC, {"/": "phone.html"}),
+                web.get("/api/hello", self._hello),
+                web.post("/api/join", self._join),
+                web.post("/api/quit", self._quit),
+                web.post("/api/carry", self._carry),
+                web.post("/api/arrive", self._arrive),
+                web.get("/api/screens", self._screens),
+                web.post("/api/tap", self._tap),
+                web.post("/api/shot/{target}", self._shot),
+                web.post("/api/frame", self._frame),
+                web.get("/pictures/{pack}/{target}", self._picture),
+            ]
+        )
+
+    @web.middleware
+    async def _gate(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            if request.path.startswith("/api/"):
+                asker = self._seated(request)
+                if not self._allowance(asker.lease.id if asker else request.remote).spend(time.monotonic()):
+                    raise http.Refusal(429, "Too many requests. Wait a moment.")
+            if request.method == "POST" and OWN_PAGE not in request.headers:
+                raise http.Refusal(403, "That request did not come from the game's page.")
+            async with asyncio.timeout(http.STALL_S):
+                return await handler(request)
+        except GazeError as error:
+            return http.refusal(error)
+        except TimeoutError:
+            return http.json({"error": "The transfer has stalled. Try again."}, 408)
+
+    def _seated(self, request: web.Request) -> Phone | None:
+        return self._guests.phone_at(request.cookies.get(COOKIE, ""))
+
+    def _phone(self, request: web.Request) -> Phone:
+        if (phone := self._seated(request)) is None:
+            raise http.Refusal(401, phone_words()("page.removed"))
+        phone.hear()
+        return phone
+
+    def _seat(self, phone: Phone) -> web.Response:
+        response = http.json({})
+        response.set_cookie(
+            COOKIE, self._guests.seat_of(phone), max_age=COOKIE_S, httponly=True, samesite="Lax"
+        )
+        return response
+
+    async def _hello(self, request: web.Request) -> web.Response:
+        self.visited = True
+        texts = phone_words().texts.items()
+        return http.json(
+            {
+                "seated": self._seated(request) is not None,
+                "name": self._guests.offer_name(),
+                "warns": self._certified_name is None,
+                "words": {key.removeprefix("page."): text for key, text in texts if key.startswith("page.")},
+            }
+        )
+
+    async def _join(self, request: web.Request) -> web.Response:
+        said = await http.form(request, LeaseRequest)
+        return self._seat(self._seated(request) or await self._guests.join(said))
+
+    async def _quit(self, request: web.Request) -> web.Response:
+        await self._guests.leave(self._phone(request))
+        response = http.json({})
+        response.del_cookie(COOKIE)
+        return response
+
+    async def _carry(self, request: web.Request) -> web.Response:
+        """Browsers are starting to keep cookies apart by scheme and port, so the seat travels by a ticket."""
+        self._tickets = {phone: ticket for phone, ticket in self._tickets.items() if not phone.ended}
+        self._tickets[self._phone(request)] = ticket = secrets.token_urlsafe()
+        url = request.url.with_scheme("https").with_port(self._https_port).with_path("/")
+        url = url.with_host(self._certified_name) if self._certified_name else url
+        return http.json({"url": str(url.with_fragment(ticket))})
+
+    async def _arrive(self, request: web.Request) -> web.Response:
+        shown = (await http.form(request, _Ticket)).ticket.encode()
+        for phone, ticket in self._tickets.items():
+            if secrets.compare_digest(shown, ticket.encode()):
+                del self._tickets[phone]
+                return self._seat(phone)
+        raise http.Refusal(401, phone_words()("page.removed"))
+
+    async def _screens(self, request: web.Request) -> web.StreamResponse:
+        phone = self._phone(request)
+        if self._streams[phone] >= MAX_STREAMS:
+            raise http.Refusal(429, "The game is open in too many tabs.")
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        self._streams[phone] += 1
+        try:
+            with contextlib.suppress(ConnectionError):
+                await response.prepare(request)
+                await _stream(phone, response)
+        finally:
+            self._streams -= Counter([phone])
+        return response
+
+    async def _tap(self, request: web.Request) -> web.Response:
+        phone = self._phone(request)
+        phone.tap((await http.form(request, _Tap)).tap)
+        return http.json({})
+
+    async def _shot(self, request: web.Request) -> web.Response:
+        """The answer has the verdict too, since a page just back from the camera app has no stream yet."""
+        phone = self._phone(request)
+        await phone.shoot(request.match_info["target"], await receive_photos(request))
+        return http.json({"miss": phone.page.search and phone.page.search.miss})
+
+    async def _frame(self, request: web.Request) -> web.Response:
+        phone = self._phone(request)
+        await phone.look((await receive_photos(request))[0])
+        return http.json({})
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        """What is offered to a player. Reference photos and the scene are the answers, and have no route."""
+        pack, target = self._phone(request).pack, request.match_info["target"]
+        if pack is None or pack.hash != request.match_info["pack"] or target not in pack.targets:
+            raise web.HTTPNotFound
+        return http.picture(await asyncio.to_thread(self._thumbnail, pack.picture(target), PICTURE_PX))
+
+
+async def _stream(phone: Phone, response: web.StreamResponse) -> None:
+    """Only the latest screen is ever sent, so a slow phone sees fewer and never old ones."""
+    sent, ends_s = b"", time.monotonic() + STREAM_S
+    await response.write(b"retry: 200\n\n")
+    while not phone.ended and time.monotonic() < ends_s:
+        changed, json = phone.changed, phone.json
+        await response.write(b"event: ping\ndata:\n\n" if json == sent else b"data: %b\n\n" % json)
+        sent = json
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(changed.wait(), PING_S)

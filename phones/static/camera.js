@@ -1,0 +1,93 @@
+// The two sources of a photo: the live camera, and a file from the camera app. Both give small upright JPEGs.
+
+const SIDE_PX = 640;
+const QUALITY = 0.88;
+const LENS = "gaze-lens";
+export const MAX_FILE_BYTES = 40e6;
+
+export class LiveCamera {
+  lenses = [];
+  #stream = null;
+  #opened = 0;
+
+  constructor(video) {
+    this.video = video;
+  }
+
+  get isOpen() {
+    return this.#stream?.active === true;
+  }
+
+  /** Rejects as getUserMedia does. */
+  async open() {
+    this.close(); // Most phones cannot open a second lens beside the first.
+    const opening = this.#opened;
+    const size = { width: { ideal: 1280 }, height: { ideal: 960 } };
+    const ask = (lens) => navigator.mediaDevices.getUserMedia({ video: { ...size, ...lens } });
+    const usual = () => ask({ facingMode: "environment" });
+    const remembered = localStorage.getItem(LENS);
+    const stream = await (remembered ? ask({ deviceId: { exact: remembered } }).catch(usual) : usual());
+    if (opening !== this.#opened) return stop(stream); // It was closed while the browser was asking.
+    this.video.srcObject = this.#stream = stream;
+    this.video.play().catch(() => {}); // Refused only if it is closed again at once.
+    const devices = await navigator.mediaDevices.enumerateDevices();
+    this.lenses = devices.filter((one) => one.kind === "videoinput" && !one.getCapabilities?.().facingMode?.includes("user"));
+  }
+
+  close() {
+    this.#opened++;
+    if (this.#stream) stop(this.#stream);
+    this.video.srcObject = this.#stream = null;
+  }
+
+  /** The browser's own choice may be an ultra-wide lens, or one that cannot focus on a table. */
+  chooseNextLens() {
+    const { deviceId } = this.#stream.getVideoTracks()[0].getSettings();
+    const place = this.lenses.findIndex((lens) => lens.deviceId === deviceId);
+    localStorage.setItem(LENS, this.lenses[(place + 1) % this.lenses.length].deviceId);
+    this.close();
+  }
+
+  get hasPicture() {
+    return this.isOpen && this.video.readyState >= this.video.HAVE_CURRENT_DATA;
+  }
+
+  /** A few in a row, since the tap itself shakes the first. */
+  async photos(count) {
+    const taken = [];
+    while (taken.length < count && this.hasPicture) {
+      if (taken.length) await new Promise((resolve) => setTimeout(resolve, 50));
+      taken.push(shrunk(this.video, this.video.videoWidth, this.video.videoHeight));
+    }
+    return Promise.all(taken);
+  }
+}
+
+/** Rejects if it is no picture. The browser applies the file's EXIF rotation as it decodes. */
+export async function photoFrom(file) {
+  const image = new Image();
+  image.src = URL.createObjectURL(file);
+  try {
+    await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
+    return await shrunk(image, image.naturalWidth, image.naturalHeight);
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+}
+
+/** By halves, since in one leap some browsers skip pixels, and thin lines break up. */
+function shrunk(source, width, height) {
+  const scale = Math.min(1, SIDE_PX / Math.max(width, height));
+  const step = scale < 0.5 ? Math.min(0.5, 4 * scale) : scale;
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [width, height].map((side) => Math.max(1, Math.round(side * step)));
+  const context = canvas.getContext("2d");
+  context.imageSmoothingQuality = "high";
+  context.drawImage(source, 0, 0, canvas.width, canvas.height);
+  if (step !== scale) return shrunk(canvas, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+}
+
+function stop(stream) {
+  stream.getTracks().forEach((track) => track.stop());
+}

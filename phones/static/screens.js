@@ -1,0 +1,177 @@
+// Lays out a screen of phones/page.py. It decides nothing: every word and button comes from the unit's core.
+
+import { h, show } from "./dom.js";
+
+// A second tap would land on whichever button has just taken the first one's place.
+const DOUBLE_TAP_MS = 450;
+const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
+const SHARDS = 6;
+
+/**
+ * `on.tap(name)` and `on.shoot(target)` are the player's wishes. `extras(page)` may give `below`, more to put
+ * under the buttons; `beside`, a button by the shutter; and `instead`, what to show when there is no viewfinder.
+ */
+export class Screens {
+  page = null;
+  #enlarged = null; // The target whose picture fills the screen.
+  #tappedMs = -Infinity;
+
+  constructor(root, words, on, extras = () => ({})) {
+    Object.assign(this, { root, words, on, extras });
+  }
+
+  draw(page = this.page) {
+    const isNew = page.kind !== this.page?.kind;
+    this.page = page;
+    if (isNew) this.root.replaceChildren(); // So that each screen makes its entrance.
+    const extras = this.extras(page);
+    show(this.root, page.search ? this.#search(page, extras) : this.#poster(page, extras));
+    if (isNew) this.root.querySelector("h1").focus({ preventScroll: true }); // Where a screen reader starts.
+  }
+
+  /** A click handler that acts once for a double tap. */
+  once(act) {
+    return (event) => {
+      const isRepeat = event.timeStamp - this.#tappedMs < DOUBLE_TAP_MS;
+      if (isRepeat) return;
+      this.#tappedMs = event.timeStamp;
+      act();
+    };
+  }
+
+  #tap(name) {
+    const idle = !name || this.page.busy;
+    return { type: "button", "aria-disabled": idle && "true", onclick: !idle && this.once(() => this.on.tap(name)) };
+  }
+
+  #button({ tap, label, style = "plain", detail, checked }) {
+    const box = checked != null && { role: "checkbox", "aria-checked": String(checked) };
+    return h(
+      `button.${style}`,
+      { ...this.#tap(tap), ...box },
+      box && h("span.box", { "aria-hidden": "true" }, checked ? "✓" : ""),
+      h("span", null, label, detail && h("small", null, detail)),
+    );
+  }
+
+  #poster(page, { below }) {
+    const { kind, above, title, lines = [], countdown, pictures = [], players, buttons = [], way_out } = page;
+    const art = kind === "offer" ? h("ul.offers", null, pictures.map((one) => this.#offer(one))) : illustration(kind, pictures[0], lines);
+    return h(
+      `section.poster.${kind}`,
+      null,
+      h("header", null, above && h("p.above", null, above), h("h1", { tabindex: -1 }, title), countdown && h("p.quiet", null, countdown)),
+      h(
+        ".art",
+        { role: "status" },
+        art,
+        !LISTED.has(kind) && lines.map((line) => h("p.line", null, line)),
+        players && (kind === "offer" ? this.#scores(players) : h("ol.players", null, players.map(playerRow))),
+      ),
+      h("footer", null, buttons.map((one) => this.#button(one)), below, way_out && this.#button({ ...way_out, style: "quiet" })),
+    );
+  }
+
+  #offer({ tap, src, name, stars, worth }) {
+    return h(
+      "li",
+      null,
+      h("button.choice", this.#tap(tap), h("img.picture", { src, alt: "" }), h("span", null, h("b", null, name), starRow(stars), h("small", null, worth))),
+    );
+  }
+
+  #scores(players = []) {
+    const chip = (player) =>
+      h("li", { class: player.you && "you" }, disc(player), h("span.unseen", null, `${player.name}, ${player.note}: `), h("b", null, player.score));
+    return players.length > 0 && h("ul.scores", { "aria-label": this.words.scores }, players.map(chip));
+  }
+
+  #search({ title, above, pictures: [picture], players, way_out, search }, { beside, instead, miss = search.miss, waiting }) {
+    const { cross, cross_in_s, hint, status } = search;
+    const enlarged = !instead && this.#enlarged === picture.target;
+    const enlarge = () => {
+      this.#enlarged = enlarged ? null : picture.target;
+      this.draw();
+    };
+    const armed = search.armed && !waiting;
+    const shoot = () => {
+      this.#enlarged = null;
+      this.on.shoot(picture.target);
+    };
+    const image = h("img.picture", { src: picture.src, alt: instead ? picture.name : "" });
+    const caption = h("p.caption", null, h("b", null, picture.name), h("small", null, picture.worth));
+    return h(
+      "section.search",
+      { class: instead ? "still" : "live" },
+      h("h1.unseen", { tabindex: -1 }, title),
+      h("", { class: "corner" }, cross && h("button.cross", { ...this.#tap(cross.tap), "aria-label": cross.label }, cross_in_s ? cross_in_s : "✕")),
+      h(".top", null, above && h("p.above", null, above), this.#scores(players)),
+      instead
+        ? h(".wanted", null, image, caption)
+        : h("button.thumbnail", { type: "button", class: enlarged && "enlarged", onclick: enlarge, "aria-label": enlarged ? this.words.shrink : this.words.enlarge }, image, enlarged && caption),
+      !instead && h(".aim", { class: hint?.warmth === 1 && "hot" }),
+      h(
+        ".advice",
+        null,
+        h("", { role: "status" }, miss ? advice(miss, "miss") : (status || waiting) && h("p.bubble", null, status || waiting)),
+        h("", { role: "status" }, !miss && !status && !waiting && (instead || (hint && advice(hint, "hint")))),
+      ),
+      h(
+        ".bar",
+        null,
+        h("button.round", { ...this.#tap(way_out.tap), "aria-label": way_out.label }, icon("exit")),
+        h("button.shutter", { type: "button", "aria-label": this.words.shoot, "aria-disabled": !armed && "true", onclick: armed && this.once(shoot) }, icon("camera")),
+        beside || h("span"),
+      ),
+    );
+  }
+}
+
+export const icon = (name) => h(`span.icon.${name}-icon`, { "aria-hidden": "true" });
+
+// The screens whose lines are part of their picture.
+const LISTED = new Set(["lesson-goal", "lesson-keys"]);
+
+function illustration(kind, picture, lines) {
+  const listed = (symbols) => h("ul.legend", null, lines.map((line, index) => h("li", null, h("span.symbol", { "aria-hidden": "true" }, symbols[index]), line)));
+  switch (kind) {
+    case "lesson-fragments":
+      return h(".shards", { role: "img", "aria-label": picture.name }, Array.from({ length: SHARDS }, () => h("img", { src: picture.src, alt: "" })));
+    case "lesson-goal":
+      return listed([1, 2, 3].map(starRow));
+    case "lesson-keys":
+      return listed([h("span.shutter", null, icon("camera")), h("span.cross", null, "✕"), h("img.picture", { src: "/static/icon.svg", alt: "" })]);
+    case "lesson-hands_off":
+      return h(".emblem", null, icon("walk"));
+    case "rooms":
+      return h("img.logo", { src: "/static/icon.svg", alt: "" });
+    case "wait":
+      return h(".spinner");
+    default:
+      return picture && h("img.picture.large", { src: picture.src, alt: picture.name });
+  }
+}
+
+function advice({ what, do: action, step, warmth }, kind) {
+  return h(
+    `p.bubble.${kind}`,
+    null,
+    ARROWS[step] && h("span.arrow", { "aria-hidden": "true" }, ARROWS[step]),
+    h("span", null, h("b", null, what), action && h("span", null, " ", action)),
+    warmth != null && h("span.warmth", { vars: { warmth } }),
+  );
+}
+
+function playerRow(player) {
+  const { name, note, done, score, you } = player;
+  return h(
+    "li",
+    { class: done ? "done" : you && "you" },
+    disc(player),
+    h(".grow", null, h("b.clip", null, name), h("small", null, note)),
+    score != null ? h("b.score", null, score) : h("span.box", { "aria-hidden": "true" }, done ? "✓" : ""),
+  );
+}
+
+const disc = ({ name, colour }) => h("span.disc", { vars: { colour }, "aria-hidden": "true" }, [...name][0].toUpperCase());
+const starRow = (stars) => h("span.stars", { "aria-hidden": "true" }, "★".repeat(stars) + "☆".repeat(3 - stars));

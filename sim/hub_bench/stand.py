@@ -24,6 +24,7 @@ from hub.runtime.service import HubService
 from hub.storage import mosquitto
 from hub.storage.database import Database
 from sim.hub_bench.player import credentials
+from sim.memory import peak_mb
 from web.server import LOOPBACK
 
 ECHO_TOPIC = "gaze/echo"
@@ -108,14 +109,4 @@ def _serve(settings: HubSettings, folder: Path, commit_delay_s: float, pipe: Any
         service.wait_until_up(_START_S)
         pipe.send("connected")
         pipe.recv()
-    pipe.send(_peak_mb())
-
-
-def _peak_mb() -> float | None:
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e6 / 1024
-    )
+    pipe.send(peak_mb())

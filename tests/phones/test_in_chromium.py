@@ -1,0 +1,305 @@
+"""Phones in Chromium, under a thumb, through `gaze host`. Only the real matcher decides a shot."""
+
+import contextlib
+import json
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+import cv2
+import msgspec
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from device.screens import model
+from formats.game import FINDS_TO_END
+from phones.screens import PhoneScreen
+from phones.words import phone_words
+from sim.gallery.examples import examples
+from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, view
+from tests.support.servers import program, wait_for
+
+MARKUP = "<b>Zoë&amp;"
+NAME = "table.test"  # At 127.0.0.1 itself, a browser allows a camera without HTTPS.
+PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
+
+NOT_ON_A_PHONE = (
+    *(
+        model.SplashScreen,
+        model.IdentifyScreen,
+        model.GoodbyeScreen,
+        model.PairMeScreen,
+        model.PairCodeScreen,
+    ),
+    *(model.PinScreen, model.MenuScreen, model.ReportScreen),
+    *(model.CameraTestScreen, model.DisplayTestScreen, model.KeyTestScreen),
+)
+
+expect.set_options(timeout=30_000)
+
+
+class FakeCamera:
+    """Chromium reads its one frame from this file again and again, so writing over it moves the phone."""
+
+    HEADER = b"YUV4MPEG2 W640 H480 F10:1 Ip A1:1 C420jpeg\nFRAME\n"
+
+    def __init__(self, file):
+        self.file = file
+        file.touch()
+        self.look(next(iter(PACK.targets)), 40)
+
+    def look(self, target, off_deg):
+        with self.file.open("r+b") as file:
+            file.write(self.HEADER + cv2.cvtColor(view(target, off_deg), cv2.COLOR_BGR2YUV_I420).tobytes())
+
+
+@pytest.fixture(scope="module")
+def camera(tmp_path_factory):
+    return FakeCamera(tmp_path_factory.mktemp("camera") / "view.y4m")
+
+
+@pytest.fixture(scope="module")
+def browser(camera):
+    flags = [
+        *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"),
+        *("--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera.file}"),
+        f"--host-resolver-rules=MAP {NAME} 127.0.0.1",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+
+
+@pytest.fixture(scope="module")
+def host(tmp_path_factory):
+    with Host(tmp_path_factory.mktemp("host")) as host:
+        yield host
+
+
+class Phone:
+    def __init__(self, page):
+        self.page = page
+
+    def tap(self, name, role="button"):
+        self.page.wait_for_timeout(460)  # Any sooner, and it would be the second half of a double tap.
+        self.page.get_by_role(role, name=name).first.tap()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def join(self, name=None):
+        if name:
+            self.page.get_by_label("Your name").fill(name)
+        self.tap("Join the table")
+        self.sees("Hello")
+
+    def go_live(self):
+        self.tap("Live viewfinder")
+        self.sees("Your browser will warn you once")
+        self.tap("Go on")
+        self.page.wait_for_url("https://**")
+        self.sees("Hello")
+
+    def choose(self, difficulty):
+        offer = self.page.get_by_role("button", name=difficulty)
+        target = BY_NAME[offer.locator("b").inner_text()]
+        self.tap(difficulty)
+        return target
+
+    def upload(self, content):
+        with self.page.expect_file_chooser() as chooser:
+            self.tap("Take the photo")
+        chooser.value.set_files({"name": "IMG_0001.jpg", "mimeType": "image/jpeg", "buffer": content})
+
+    def snap(self, name):
+        if PICTURES:
+            self.page.screenshot(path=Path(PICTURES) / f"{name}.png", animations="disabled")
+
+
+@pytest.fixture
+def new_phone(browser, host):
+    """Fails the test on a script's error, a breach of the security policy, or a request to anywhere else."""
+    faults = []
+    with contextlib.ExitStack() as opened:
+
+        def new_phone(url=None, script=None, **options):
+            size = {"width": 360, "height": 640}
+            context = browser.new_context(viewport=size, has_touch=True, ignore_https_errors=True, **options)
+            page = opened.enter_context(contextlib.closing(context)).new_page()
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on(
+                "console", lambda line: "Content Security Policy" in line.text and faults.append(line.text)
+            )
+            page.on("request", lambda request: f"//{NAME}:" in request.url or faults.append(request.url))
+            if script:
+                page.add_init_script(script)
+            page.goto((url or host.url).replace("127.0.0.1", NAME))
+            return Phone(page)
+
+        yield new_phone
+    assert faults == []
+
+
+def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_host(new_phone, host, camera):
+    live, app = new_phone(permissions=["camera"]), new_phone()
+    app.snap("welcome")
+    live.join()
+    app.join(MARKUP)
+    live.go_live()
+    live.tap("Play")
+    for _ in model.Lesson:
+        live.tap("Next")
+    live.tap("Hints", "checkbox")
+    live.tap("I’m ready", "checkbox")
+    app.tap("Play")
+    app.tap("Skip")
+    live.sees(MARKUP)
+
+    # The second half of a double tap lands on what has taken the box's place, and does nothing.
+    app.page.wait_for_timeout(460)
+    app.page.get_by_role("checkbox", name="I’m ready").dblclick(delay=30)
+    expect(app.page.get_by_role("checkbox", name="I’m ready")).to_be_checked()
+    live.tap("Start!")
+    seen, uploaded = live.choose("Easy"), app.choose("Hard")
+
+    camera.look(seen, 13)
+    expect(live.page.locator(".hint")).to_contain_text("Move")
+    live.snap("live-hint")
+    live.tap("Take the photo")
+    live.sees("Almost!")
+    live.snap("live-miss")
+    app.upload(b"Not a photo")
+    app.sees("not a photo")
+    app.upload(camera_app_photo(uploaded, 13))
+    app.sees("Almost!")
+    app.snap("app-miss")
+    app.upload(camera_app_photo(uploaded))
+    app.sees("+7")
+
+    app.choose("Hard")
+    app.tap("Swap this picture")
+    uploaded = app.choose("Medium")
+    expect(app.page.get_by_role("button", name=re.compile(r"Swap this picture, in \d+ s"))).to_be_disabled()
+
+    def still_hunts(page):
+        expect(page.get_by_role("img", name=PACK.targets[uploaded].name)).to_be_visible()
+        expect(page.locator(".scores .you b")).to_have_text("7")
+
+    app.page.reload()
+    still_hunts(app.page)
+    with contextlib.closing(app.page.context.new_page()) as second_tab:
+        second_tab.goto(app.page.url)
+        still_hunts(second_tab)
+    code = host.url
+    host.kill()
+    app.sees("No connection")
+    host.start()
+    assert host.url == code
+    expect(app.page.get_by_text("No connection")).to_be_hidden()
+    still_hunts(app.page)
+    app.page.context.set_offline(True)
+    app.upload(camera_app_photo(uploaded))
+    app.sees("No connection")
+    app.page.context.set_offline(False)
+    app.upload(camera_app_photo(uploaded))
+    app.sees("+4")
+
+    for find in range(FINDS_TO_END):
+        seen = live.choose("Easy") if find else seen
+        camera.look(seen, 1)
+        live.sees("Hot!")
+        live.snap("live-hot")
+        live.tap("Take the photo")
+        live.sees("+2")
+    live.sees(f"{MARKUP} wins!")
+    app.sees("You win!")
+    (game,) = host.operator().get("/api/games").json["games"]
+    assert [player["score"] for player in game["players"]] == [11, 8]
+
+    for phone in (live, app):
+        phone.tap("Play again")
+    wait_for(
+        lambda: [len(room["players"]) for room in host.operator().get("/api/status").json["rooms"]] == [2]
+    )
+
+
+def test_a_refused_camera_falls_back_on_the_camera_app(new_phone):
+    phone = new_phone()
+    phone.join()
+    phone.go_live()
+    phone.tap("Practice")
+    phone.sees("your camera app is used instead")
+    phone.upload(camera_app_photo(phone.choose("Easy")))
+    phone.sees("Found it!")
+
+
+def test_a_wrong_code_can_be_typed_over_and_a_removed_phone_is_told(new_phone, host):
+    phone = new_phone(host.url[:-1] + "0")
+    phone.tap("Join the table")
+    phone.sees("That code is wrong or old")
+    code = host.url.partition("=")[2].lower()
+    phone.page.get_by_label("The code").fill(f" {code[:4]} {code[4:]}")
+    phone.join("Ana")
+
+    operator = host.operator()
+    (unit,) = (one["id"] for one in operator.get("/api/status").json["phones"] if one["name"] == "Ana")
+    operator.post("/api/phones/remove", {"unit": unit})
+    phone.sees("Your place at the table has ended")
+
+
+@cache
+def phone_screens():
+    """The gallery's, less those for hardware that a phone has not got."""
+    screens = {name: screen for group in examples(PACK).values() for name, screen in group.items()}
+    pages = {
+        name: PhoneScreen(screen, PACK, phone_words()).page
+        for name, screen in screens.items()
+        if not isinstance(screen, NOT_ON_A_PHONE)
+    }
+    return [(name, msgspec.json.encode(page).decode()) for name, page in pages.items()]
+
+
+# Hands the test the page's stream, so that it can be shown screens that would take a whole game to reach.
+OWN_STREAM = (
+    "EventSource = class { constructor() { window.stream = this; } addEventListener() {} close() {} }"
+)
+FAULTS = """(page) => {
+  stream.onmessage({ data: page });
+  const faults = [], boxes = [], poster = document.querySelector(".poster");
+  if (poster && poster.scrollHeight > poster.clientHeight + 1) faults.push("it scrolls");
+  for (const part of document.querySelectorAll("#screen :is(button, h1:not(.unseen), p, .players li, .scores li)")) {
+    const box = part.getBoundingClientRect(), name = part.ariaLabel ?? part.textContent;
+    if (part.parentElement.closest("button") || !box.width) continue;
+    if (box.left < 0 || box.top < 0 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1) faults.push(`${name} is outside`);
+    if (part.matches("button") && (Math.min(box.width, box.height) < 43.5 || !name)) faults.push(`${name} is small or unnamed`);
+    for (const [other, b] of boxes) {
+      if (box.left < b.right - 1 && b.left < box.right - 1 && box.top < b.bottom - 1 && b.top < box.bottom - 1) faults.push(`${name} covers ${other}`);
+    }
+    boxes.push([name, box]);
+  }
+  return faults;
+}"""
+
+
+@pytest.mark.parametrize("live", [False, True], ids=["app", "live"])
+def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_phone, live):
+    phone = new_phone(script=OWN_STREAM, reduced_motion="reduce", permissions=["camera"])
+    phone.tap("Join the table")
+    phone.page.wait_for_function("() => window.stream")
+    if live:
+        carried = (
+            "fetch('/api/carry', {method: 'POST', headers: {'X-Gaze': 1}}).then(answer => answer.json())"
+        )
+        phone.page.goto(phone.page.evaluate(carried)["url"])
+        phone.page.wait_for_function("() => window.stream")
+    faults = {}
+    assert len(phone_screens()) > 50
+    for width, height in ((320, 568), (360, 640), (844, 390), (568, 320)):
+        phone.page.set_viewport_size({"width": width, "height": height})
+        for name, page in phone_screens():
+            if not live or json.loads(page)["kind"] == "search":
+                if found := phone.page.evaluate(FAULTS, page):
+                    faults[f"{name} at {width}"] = found
+                if width in (360, 844) and "E" not in name:
+                    phone.snap(f"{width}-{'live' if live else 'app'}-{name}")
+    assert faults == {}

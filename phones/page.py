@@ -10,7 +10,7 @@ class _Part(Struct, frozen=True, omit_defaults=True):
 
 
 class Button(_Part, frozen=True):
-    """`tap` names what it does to which thing, so a second tap finds it gone. With none, it is greyed out."""
+    """`tap` names what it does to which thing, so a second tap finds it gone. With none, it is inert."""
 
     tap: str | None
     label: str

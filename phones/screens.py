@@ -121,7 +121,7 @@ class PhoneScreen:
             pictures=pictures,
             players=self._scores(screen.seats, screen.me),
             buttons=() if screen.hints is None else (self._hints_switch(screen.hints),),
-            way_out=self._way_out("phone.leave" if screen.me else "phone.exit_practice"),
+            way_out=self._way_out("phone.leave" if screen.hints is None else "phone.exit_practice"),
             busy=screen.busy,
         )
 

@@ -45,6 +45,7 @@ export class Screens {
   }
 
   #button({ tap, label, style = "plain", detail, checked }) {
+    if (!tap) return h("p.quiet.pending", null, label);
     const box = checked != null && { role: "checkbox", "aria-checked": String(checked) };
     return h(
       `button.${style}`,
@@ -142,7 +143,7 @@ function illustration(kind, picture, lines) {
     case "lesson-keys":
       return listed([h("span.shutter", null, icon("camera")), h("span.cross", null, "✕"), h("img.picture", { src: "/static/icon.svg", alt: "" })]);
     case "lesson-hands_off":
-      return h(".emblem", null, icon("walk"));
+      return h(".emblem", null, icon("hand"));
     case "rooms":
       return h("img.logo", { src: "/static/icon.svg", alt: "" });
     case "wait":

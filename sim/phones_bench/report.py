@@ -84,13 +84,14 @@ def measure(phones: int, seconds: int) -> Figures:
     median_ms, p95_ms = map(float, np.percentile(tally.verdict_ms, (50, 95)))
     host_mb = peak_mb(of_children=True)
     return Figures(
-        phones,
-        tally.sent,
-        tally.sent - len(tally.verdict_ms),
-        *(
-            round(one, 2)
-            for one in (p95_ms / matcher_ms, median_ms, p95_ms, matcher_ms, tally.frames / phones / seconds)
-        ),
+        phones=phones,
+        shots=tally.sent,
+        lost=tally.sent - len(tally.verdict_ms),
+        ratio=round(p95_ms / matcher_ms, 2),
+        median_ms=round(median_ms, 2),
+        p95_ms=round(p95_ms, 2),
+        matcher_ms=round(matcher_ms, 2),
+        frames_per_phone_per_s=round(tally.frames / phones / seconds, 2),
         host_mb=host_mb and round(host_mb),
     )
 
@@ -145,10 +146,8 @@ async def _crowd(join_url: str, phones: int, seconds: int, photos: dict[str, lis
 
 async def start_game(players: list[Visitor]) -> None:
     for player in players:
-        await player.tap("play")
-        for tap in ("skip", "hints:on", "ready"):
+        for tap in ("play", "skip", "hints:on", "ready"):
             await player.tap(tap)
-        await player.until(lambda page: any(one.get("tap") == "unready" for one in page.get("buttons", ())))
     await players[0].tap("start")
     await asyncio.gather(*(player.tap("choose") for player in players))
     await asyncio.gather(*(player.hunting() for player in players))

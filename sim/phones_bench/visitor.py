@@ -13,7 +13,7 @@ from phones.routes import OWN_PAGE
 from web.http import Refusal
 
 Json = dict[str, Any]
-PATIENCE_S = 120.0
+PATIENCE_S = 60.0
 
 
 class Visitor:
@@ -42,15 +42,16 @@ class Visitor:
             return self.page
 
     async def tap(self, prefix: str) -> str:
-        """The first button whose name begins so, as soon as there is one."""
+        """Press the first button whose name begins so, once there is one, and wait until it has gone."""
 
-        def named(page: Json) -> str | None:
+        def offered(page: Json) -> list[str]:
             parts = [*page.get("buttons", ()), *page.get("pictures", ()), page.get("way_out", {})]
             names = (part.get("tap") or "" for part in (*parts, page.get("search", {}).get("cross", {})))
-            return None if page.get("busy") else next((n for n in names if n.startswith(prefix)), None)
+            return [name for name in names if name.startswith(prefix)]
 
-        name = named(await self.until(named)) or ""
+        name = offered(await self.until(lambda page: offered(page) and not page.get("busy")))[0]
         await self.ask("/api/tap", {"tap": name})
+        await self.until(lambda page: name not in offered(page))
         return name
 
     async def hunting(self) -> str:

@@ -19,14 +19,14 @@ BY_NAME = {target.name: target.id for target in PACK.targets.values()}
 
 
 @cache
-def _renderer():
+def scene_and_renderer():
     scene = Scene.from_pack(PACK)
     return scene, Renderer(scene)
 
 
 def view(target, off_deg=1, size=(640, 480)):
     """Through a phone's lens, which is not a unit's: 68 degrees along the longer side."""
-    scene, renderer = _renderer()
+    scene, renderer = scene_and_renderer()
     hfov_deg = 68 if size[0] > size[1] else 53.7
     return renderer.render(scene.viewpoints[target].orbited(off_deg, 20), size, hfov_deg)
 

@@ -263,22 +263,7 @@ def phone_screens():
 OWN_STREAM = (
     "EventSource = class { constructor() { window.stream = this; } addEventListener() {} close() {} }"
 )
-FAULTS = """(page) => {
-  stream.onmessage({ data: page });
-  const faults = [], boxes = [], poster = document.querySelector(".poster");
-  if (poster && poster.scrollHeight > poster.clientHeight + 1) faults.push("it scrolls");
-  for (const part of document.querySelectorAll("#screen :is(button, h1:not(.unseen), p, .players li, .scores li)")) {
-    const box = part.getBoundingClientRect(), name = part.ariaLabel ?? part.textContent;
-    if (part.parentElement.closest("button") || !box.width) continue;
-    if (box.left < 0 || box.top < 0 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1) faults.push(`${name} is outside`);
-    if (part.matches("button") && (Math.min(box.width, box.height) < 43.5 || !name)) faults.push(`${name} is small or unnamed`);
-    for (const [other, b] of boxes) {
-      if (box.left < b.right - 1 && b.left < box.right - 1 && box.top < b.bottom - 1 && b.top < box.bottom - 1) faults.push(`${name} covers ${other}`);
-    }
-    boxes.push([name, box]);
-  }
-  return faults;
-}"""
+FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 
 
 @pytest.mark.parametrize("live", [False, True], ids=["app", "live"])
@@ -300,6 +285,6 @@ def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_pho
             if not live or json.loads(page)["kind"] == "search":
                 if found := phone.page.evaluate(FAULTS, page):
                     faults[f"{name} at {width}"] = found
-                if width in (360, 844) and "E" not in name:
+                if width in (360, 844):
                     phone.snap(f"{width}-{'live' if live else 'app'}-{name}")
-    assert faults == {}
+    assert not faults, json.dumps(faults)

@@ -113,6 +113,9 @@ class Visit(ExitStack):
         """It is cached for a moment."""
         wait_for(lambda: self._browser.get("/api/scoreboard").json["recent"], what="the scoreboard")
 
+    def the_phones_service_starts(self):
+        self._values["secret"] = self.venue.service.leasing.state.secret
+
     def a_spare_asks_to_pair(self):
         self._spares.enter_context(Spare(self._air))
         self._values["code"] = wait_for(lambda: self._window.status().code, what="a code")

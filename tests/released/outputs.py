@@ -12,6 +12,7 @@ from tests.support.command import gaze
 
 # What the next release records. An output's name is its command, and the flags that give it other keys.
 RUNS = {
+    "gaze bench phones": "--phones 2 --seconds 3",
     "gaze play": "--headless --bots 2 --seed 1",
     "gaze bench hub": "--rooms 2 --seconds 3",
     "gaze bench screen": "--seconds 2",

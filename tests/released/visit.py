@@ -1,6 +1,7 @@
 """The visit that the next release records. Earlier releases replay their own, from their files."""
 
 CSRF = {"X-Gaze-CSRF": "{csrf}"}
+SERVICE = {"Authorization": "Bearer {secret}"}
 
 
 def get(path, **more):
@@ -66,6 +67,19 @@ VISIT = [
     post("/api/pairing/confirm", {"code": "{code}"}),
     post("/api/pairing/reject", {"code": "{code}"}),
     post("/api/pairing/close"),
+    # Phones
+    post("/api/phones/allow", {"allowed": True}),
+    post("/api/phones/renew"),
+    get("/card"),
+    get("/api/join", keep={"join_code": "code"}),
+    get("/api/join/{what}.svg", **{"with": {"what": "game"}}),
+    play("the_phones_service_starts"),
+    post("/api/leases/new", {"code": "{join_code}", "name": "Ana"}, headers=SERVICE, keep={"phone": "id"}),
+    get("/api/leases", headers=SERVICE),
+    get("/api/status"),
+    post("/api/phones/remove", {"unit": "{phone}"}),
+    post("/api/leases/end", {"unit": "{phone}"}, headers=SERVICE),
+    *map(get, ("/generate_204", "/gen_204", "/hotspot-detect.html", "/connecttest.txt", "/success.txt")),
     # Upkeep
     post("/api/boards/activate", {"pack": "{pack}"}),
     post("/api/boards/remove", {"pack": "{other}"}),

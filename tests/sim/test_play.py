@@ -101,7 +101,19 @@ def test_an_installed_gaze_replays_the_same_seed(source, repository, game, tmp_p
     where = subprocess.run([python, "-c", "import sim; print(sim.__file__)"], **outside).stdout
     assert where.startswith(str(tmp_path))
     installed = Path(where.strip()).parents[1]
-    for part in ("cli", "device", "formats", "hub", "images", "sim", "studio", "system", "systemd", "web"):
+    for part in (
+        "cli",
+        "device",
+        "formats",
+        "hub",
+        "images",
+        "phones",
+        "sim",
+        "studio",
+        "system",
+        "systemd",
+        "web",
+    ):
         for file in filter(Path.is_file, (repository / part).rglob("*")):
             place = installed / ("images" if part == "systemd" else "") / file.relative_to(repository)
             assert place.read_bytes() == file.read_bytes()

@@ -1,0 +1,249 @@
+"""What a phone can and cannot do, by the requests that its page makes."""
+
+import asyncio
+import io
+import json
+import ssl
+from pathlib import Path
+
+import aiohttp
+import pytest
+from PIL import Image
+
+from formats.phones import MAX_PHONES
+from hub.core import contact
+from phones import guests, phone
+from phones.host.table import hosted_table
+from phones.photos import MAX_PHOTO_BYTES, MAX_PHOTOS, MAX_SIDE_PX
+from sim.phones_bench.report import start_game
+from sim.phones_bench.visitor import visit
+from tests.phones.table import PACK, Host, jpeg
+from tests.support.command import assert_one_line, gaze
+from tests.support.packs import png, small_pack
+from tests.support.servers import wait_for
+from web.http import Refusal
+from web.tls import self_signed
+
+SAMPLE = Path(__file__).with_name("samples") / "phones-1.json"
+
+
+@pytest.fixture
+def table(tmp_path):
+    with hosted_table(tmp_path, "127.0.0.1", 0) as table:
+        yield table
+
+
+def story(test):
+    def run(table, monkeypatch):
+        asyncio.run(test(table, monkeypatch))
+
+    run.__name__ = test.__name__
+    return run
+
+
+async def refusal(request):
+    with pytest.raises(Refusal) as refused:
+        await request
+    return refused.value.status, str(refused.value)
+
+
+async def join_and_go(url, name):
+    async with visit(url, name):
+        pass
+
+
+async def eventually(condition):
+    return await asyncio.to_thread(wait_for, condition)
+
+
+def blank_jpeg(size):
+    Image.new("RGB", size).save(file := io.BytesIO(), "JPEG")
+    return file.getvalue()
+
+
+@story
+async def test_a_bad_photo_gets_a_plain_message_and_costs_nothing(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana:
+        await ana.tap("practise")
+        await ana.tap("choose")
+        target = await ana.hunting()
+        good = jpeg(target)
+        for photos, status, words in [
+            ([b"text"], 400, "not a JPEG"),
+            ([png()], 400, "not a JPEG"),
+            ([good[:200]], 400, "not a JPEG"),
+            ([blank_jpeg((MAX_SIDE_PX + 1, 8))], 413, "pixels a side"),
+            ([good + bytes(MAX_PHOTO_BYTES)], 413, "KB each"),
+            ([good] * (MAX_PHOTOS + 1), 413, "at most 3 photos"),
+            ({"photo": "none"}, 415, "multipart"),
+        ]:
+            refused = await refusal(ana.ask(f"/api/shot/{target}", photos))
+            assert (refused[0], words in refused[1]) == (status, True), refused
+        other = next(one for one in PACK.targets if one != target)
+        assert (await refusal(ana.ask(f"/api/shot/{other}", [jpeg(other)])))[0] == 409
+        assert await ana.ask(f"/api/shot/{target}", [good]) == {"miss": None}
+        await ana.until(lambda page: page["kind"] == "found")
+
+
+@story
+async def test_a_repeated_tap_or_photo_acts_once(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await start_game([ana, bo])
+        abandon = await ana.tap("abandon")
+        await ana.ask("/api/tap", {"tap": abandon})
+        await ana.tap("choose")
+        await ana.ask("/api/tap", {"tap": abandon})
+        target = await ana.hunting()
+        twice = [ana.ask(f"/api/shot/{target}", [jpeg(target)]) for _ in range(2)]
+        answers = await asyncio.gather(*twice, return_exceptions=True)
+        assert sorted(isinstance(answer, Refusal) for answer in answers) == [False, True]
+        page = await bo.until(lambda page: page["players"][0]["finds"])
+        assert [(player["score"], player["finds"]) for player in page["players"]] == [(2, 1), (0, 0)]
+        assert sum(tally.abandons for tally in table.hub.admin.tallies()) == 1
+
+
+@story
+async def test_a_phone_acts_only_for_itself_and_reaches_neither_console_nor_answers(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await ana.until(lambda page: page["kind"] == "rooms")
+        target = next(iter(PACK.targets.values()))
+
+        async def status(path, method="GET", **options):
+            async with ana.session.request(method, path, **options) as response:
+                return response.status
+
+        assert await status(f"/pictures/{PACK.hash}/{target.id}") == 200
+        for path in (
+            *("/console", "/api/status", "/api/login", "/api/join/game.svg", "/api/leases"),
+            *(f"/packs/{PACK.hash}", f"/pictures/{PACK.hash}/{target.reference}", "/static/..%2Fwords.toml"),
+            f"/pictures/{PACK.hash}/{target.reference.replace('/', '%2F')}",
+        ):
+            assert await status(path) == 404, path
+
+        (hers, proof), (his, _) = (next(iter(one.session.cookie_jar)).value.split(".") for one in (ana, bo))
+        assert not table.hub.admin.roster.admits(hers, proof)
+        tap = {"method": "POST", "json": {"tap": "play"}}
+        assert await status("/api/tap", cookies={"gaze_seat": f"{his}.{proof}"}, **tap) == 401
+        async with aiohttp.ClientSession(cookies={"gaze_seat": f"{hers}.{proof}"}) as another_site:
+            answer = await another_site.post(
+                f"http://127.0.0.1:{table.http_port}/api/tap", json={"tap": "play"}
+            )
+        assert answer.status == 403
+
+        ticket = {"ticket": (await ana.ask("/api/carry", {}))["url"].partition("#")[2]}
+        await ana.ask("/api/arrive", ticket)
+        assert (await refusal(bo.ask("/api/arrive", ticket)))[0] == 401
+
+
+@story
+async def test_a_flood_is_refused_and_troubles_no_other_phone(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await bo.until(lambda page: page["kind"] == "rooms")
+        monkeypatch.setattr(contact, "MESSAGES_PER_S", 1.0)
+        taps = [ana.ask("/api/tap", {"tap": "none"}) for _ in range(2 * int(contact.BURST))]
+        answers = await asyncio.gather(*taps, return_exceptions=True)
+        assert {str(answer) for answer in answers} == {"{}", "Too many requests. Wait a moment."}
+        await bo.tap("play")
+        await bo.tap("skip")
+
+
+@story
+async def test_an_old_code_a_taken_name_and_closed_doors_each_say_so(table, monkeypatch):
+    old = table.join_url
+    async with visit(old, "Zoë") as zoe:
+        assert await refusal(join_and_go(old, " zoe\u0308")) == (
+            409,
+            "Somebody here has that name. Choose another.",
+        )
+        assert "16 characters" in (await refusal(join_and_go(old, "x" * 17)))[1]
+        await asyncio.to_thread(table.hub.leasing.renew_code)
+        assert "wrong or old" in (await refusal(join_and_go(old, "Bo")))[1]
+        await zoe.tap("play")
+        await zoe.tap("skip")
+        await asyncio.to_thread(table.hub.leasing.allow, False)
+        assert "switched off" in (await refusal(join_and_go(table.join_url, "Bo")))[1]
+        assert not table.hub.admin.roster.units
+
+
+@story
+async def test_at_a_full_table_a_newcomer_takes_only_the_place_of_a_phone_that_has_gone(table, monkeypatch):
+    monkeypatch.setattr("hub.console.leases.MAX_PHONES", 3)
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await start_game([ana, bo])
+        await join_and_go(table.join_url, "Gone")
+        assert "The table is full" in (await refusal(join_and_go(table.join_url, "Cy")))[1]
+        monkeypatch.setattr(guests, "GONE_S", 0.0)
+        await join_and_go(table.join_url, "Cy")
+        assert [lease.name for lease in table.hub.leasing.state.leases] == ["Ana", "Bo", "Cy"]
+
+
+@story
+async def test_a_photo_taken_during_a_long_absence_still_counts(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await start_game([ana, bo])
+        target = await ana.hunting()
+        with monkeypatch.context() as away:
+            away.setattr(phone, "PATIENCE_S", 0.0)
+            away.setattr(phone, "PATIENCE_IN_NO_ROOM_S", 0.0)
+            await eventually(lambda: not table.hub.admin.ask(lambda hub: len(hub.heard_at_s)))
+        monkeypatch.setattr(phone, "WAKE_S", 60.0)
+        assert await ana.ask(f"/api/shot/{target}", [jpeg(target)]) == {"miss": None}
+        await bo.until(lambda page: page["kind"] == "search" and page["players"][0]["score"] == 2)
+
+
+@pytest.mark.parametrize("visitors", [MAX_PHONES + 8, pytest.param(1000, marks=pytest.mark.soak)])
+def test_visitors_leave_the_roster_as_it_was(table, tmp_path, monkeypatch, visitors):
+    monkeypatch.setattr(guests, "GONE_S", 0.0)
+    monkeypatch.setattr(contact, "MESSAGES_PER_S", 1e6)
+    roster = table.hub.admin.roster
+    before = roster.pairings, (tmp_path / "hub/phones.json").read_bytes()
+
+    async def come():
+        for number in range(visitors):
+            await join_and_go(table.join_url, f"Visitor {number}")
+
+    asyncio.run(come())
+    assert len(roster.units) == MAX_PHONES
+    monkeypatch.setattr(guests, "LEASE_S", 0.0)
+    wait_for(lambda: not roster.units)
+    assert (roster.pairings, (tmp_path / "hub/phones.json").read_bytes()) == before
+    assert table.hub.admin.ask(lambda hub: (hub.contacts, hub.ledger.hall.rooms)) == ({}, {})
+
+
+def test_format_1_of_the_leases_opens(tmp_path):
+    (tmp_path / "hub").mkdir()
+    (tmp_path / "hub/phones.json").write_bytes(SAMPLE.read_bytes())
+    with hosted_table(tmp_path, "127.0.0.1", 0) as table:
+        assert table.join_url.endswith("?code=ABCD2345")
+        assert [unit.name for unit in table.hub.admin.roster.units.values()] == ["Zoë"]
+
+
+def test_a_board_and_the_code_last_and_a_venues_certificate_names_the_address(tmp_path):
+    board, pem = tmp_path / "enrolled.gaze", tmp_path / "venue.pem"
+    board.write_bytes(small_pack(name="Our wall"))  # As an enrolled pack, it has no scene.
+    with hosted_table(tmp_path / "data", "127.0.0.1", 0, board) as table:
+        code = table.join_url.partition("?")[2]
+    pem.write_bytes(self_signed("gaze.example"))
+    with Host(tmp_path / "data", "--cert", pem, "--key", pem) as host:
+        assert host.url == f"https://gaze.example:{host.port + 1}/?{code}"
+        assert "Board: Our wall" in host.said
+        assert "firewall" in host.said
+        served = ssl.get_server_certificate(("127.0.0.1", host.port + 1))
+        assert pem.read_text().startswith(served)
+        host.process.terminate()
+        assert "█" in host.process.stdout.read()
+
+
+def test_a_host_that_cannot_start_says_why(tmp_path):
+    flags = ["host", "--data", tmp_path, "--address", "127.0.0.1", "--port", "0"]
+    (text := tmp_path / "text").write_text("No certificate")
+    assert_one_line(gaze(*flags, "--cert", text), "--cert and --key")
+    assert_one_line(gaze(*flags, "--cert", text, "--key", text), "not a PEM certificate")
+    assert_one_line(gaze(*flags, "--board", text), "not a usable pack")
+
+
+def test_the_benchmark_loses_nothing_and_gives_its_ratio():
+    figures = json.loads(gaze("bench", "phones", "--phones", 2, "--seconds", 3, "--json").stdout)
+    assert figures["shots"] >= 2
+    assert figures["lost"] == 0
+    assert figures["ratio"] == pytest.approx(figures["p95_ms"] / figures["matcher_ms"], rel=0.01)

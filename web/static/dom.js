@@ -47,6 +47,11 @@ function present(children) {
   return children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");
 }
 
+/** A player's colour, never without a letter of their name. */
+export function disc({ name, colour }) {
+  return h("span.disc", { vars: { colour }, "aria-hidden": "true" }, [...name][0].toUpperCase());
+}
+
 /** Call `work` now, and again `everyMs` after each call has ended. */
 export async function repeat(everyMs, work) {
   try {

@@ -1,7 +1,7 @@
 import { ask, order } from "./api.js";
 import { actions, button, card, choice, note } from "./controls.js";
-import { h } from "./dom.js";
-import { disc, doing, phase } from "./words.js";
+import { disc, h } from "./dom.js";
+import { doing, phase } from "./words.js";
 
 const STRICTNESS = [["relaxed", "Relaxed"], ["normal", "Normal"], ["strict", "Strict"]];
 const HINTS = [[true, "Allowed"], [false, "Off"]];

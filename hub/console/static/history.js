@@ -1,7 +1,7 @@
 import { get, session } from "./api.js";
 import { actions, button, choice, date, download, note } from "./controls.js";
-import { h } from "./dom.js";
-import { count, disc, ENDINGS, minutes } from "./words.js";
+import { disc, h } from "./dom.js";
+import { count, ENDINGS, minutes } from "./words.js";
 
 const percent = (rate) => `${Math.round(rate * 100)}%`;
 

@@ -1,7 +1,6 @@
 import { ask, order } from "./api.js";
 import { actions, button, card, note } from "./controls.js";
-import { h } from "./dom.js";
-import { disc } from "./words.js";
+import { disc, h } from "./dom.js";
 
 export function phones({ phones, joining }) {
   return [

@@ -1,6 +1,6 @@
-import { h, repeat, show, within } from "./dom.js";
+import { disc, h, repeat, show, within } from "./dom.js";
 import { fetchJoining, joinSteps } from "./join.js";
-import { capital, disc, doing, phase } from "./words.js";
+import { capital, doing, phase } from "./words.js";
 
 const ROOMS_A_PAGE = 4;
 const PAGE_MS = 8000;

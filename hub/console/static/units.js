@@ -1,7 +1,7 @@
 import { ask, order } from "./api.js";
 import { actions, button, card, facts, note } from "./controls.js";
-import { h } from "./dom.js";
-import { capital, count, disc, minutes } from "./words.js";
+import { disc, h } from "./dom.js";
+import { capital, count, minutes } from "./words.js";
 
 const LOW_BATTERY_PERCENT = 20;
 const WEAK_SIGNAL_DBM = -75;

@@ -1,6 +1,4 @@
-// What scoreboard and console both say, and the small parts that both draw.
-
-import { h } from "./dom.js";
+// What scoreboard and console both say.
 
 export const ENDINGS = {
   points: "Won on points",
@@ -33,9 +31,4 @@ export function doing(player, room) {
   if (room.phase === "suddendeath") return player.contender ? "First to find wins" : "Watching";
   if (player.hunting) return `Hunting ${player.hunting}${hints}`;
   return player.choosing ? "Choosing" : "Has chosen";
-}
-
-/** A unit's colour, never without a letter of its name. */
-export function disc({ name, colour }) {
-  return h("span.disc", { vars: { colour }, "aria-hidden": "true" }, [...name][0].toUpperCase());
 }

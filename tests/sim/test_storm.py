@@ -30,6 +30,11 @@ def test_ten_thousand_storms(first):
     assert weather_all(range(first, first + 500))["games"] >= 500
 
 
+@pytest.mark.parametrize("storms", [20, pytest.param(1000, marks=pytest.mark.soak)])
+def test_phones_come_through_storms_beside_units(storms):
+    assert sum(weather(seed, phones=1 + seed % 3)["games"] for seed in range(storms)) >= storms
+
+
 def test_a_seed_replays():
     assert weather(7) == weather(7) != weather(8)
 

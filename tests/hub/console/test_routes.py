@@ -51,7 +51,7 @@ def basic(unit, password):
 
 def test_every_route_of_the_operators_needs_the_password_and_every_change_the_csrf_token(venue):
     stranger, operator = visitor(venue), venue.operator()
-    routes = Operator(venue.service.admin, None, None).routes()
+    routes = Operator(venue.service.admin, None, None, None).routes()
     for route in routes:
         if route.method == "GET":
             assert stranger.get(route.path.format(name="x")).status == 401, route

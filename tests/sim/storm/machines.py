@@ -8,7 +8,7 @@ from device.core.unit import Unit
 from device.verdict import Verdict
 from formats.game import Miss
 from formats.link import Publish
-from hub import core
+from hub.core import hub
 from hub.rules.state import Board
 from tests.support.memory_store import MemoryStore
 
@@ -45,7 +45,7 @@ class Machine:
 
 
 class HubMachine(Machine):
-    subscriptions, will = core.SUBSCRIPTIONS, core.WILL
+    subscriptions, will = hub.SUBSCRIPTIONS, hub.WILL
 
     def __init__(self, clock, network, random, pack, roster, witness):
         self.store = MemoryStore()
@@ -53,14 +53,14 @@ class HubMachine(Machine):
         super().__init__(clock, network, random)
 
     def start(self, random):
-        self.core = core.Hub(self.store, self._roster, self._board, random)
+        self.core = hub.Hub(self.store, self._roster, self._board, random)
 
     def cut_power(self):
         super().cut_power()
         self.store.cut_power()
 
     def tick(self):
-        self.hear(core.Tick())
+        self.hear(hub.Tick())
 
     def hear(self, event):
         if self.core is not None:

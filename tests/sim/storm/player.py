@@ -2,6 +2,8 @@
 
 from device.hardware import Held, Key, Pressed
 from device.screens import model
+from phones.screens import PhoneScreen
+from phones.words import phone_words
 
 
 class Player:
@@ -50,3 +52,43 @@ class Player:
             case model.ResultScreen():
                 return Pressed(Key.KEY3 if chance < 0.2 else Key.PRESS)
         return None
+
+
+class PhonePlayer(Player):
+    """Has only the buttons of a phone's page. It taps what it saw a moment ago, and sometimes twice."""
+
+    def __init__(self, unit, witness, pack):
+        self._pack = pack
+        super().__init__(unit, witness)
+
+    def _react(self, screen):
+        chance, taps = self._random.random(), self._taps(screen)
+        match screen:
+            case model.FoundScreen():
+                self._witness.check_points_shown(self._unit.id, screen)
+                return None
+            case model.SearchScreen() if self.restless and chance > 0.997:
+                wanted = ["leave"]
+            case model.SearchScreen() if chance >= 0.1:
+                return Pressed(Key.PRESS)  # Which is what a photo's arrival does.
+            case model.LobbyScreen(seats=(_,)) if self.keen and chance < 0.15:
+                wanted = ["leave"]
+            case _:
+                wanted = ["yes", "choose", "abandon", "skip"]
+                wanted += ["play", "ready", "start", "rematch"] if self.keen else []
+                wanted += (
+                    ["join", "create", "hints", "unready", "exit"] if self.restless and chance < 0.1 else []
+                )
+        if offered := [tap for tap in taps if tap.partition(":")[0] in wanted]:
+            tap = self._random.choice(offered)
+            for _ in range(self._random.choice([1, 1, 2])):
+                self._unit.clock.after(self._random.uniform(0, 0.15), self._tap, tap)
+        return None
+
+    def _tap(self, tap):
+        if self._unit.core is not None:
+            for event in self._taps(self._unit.core.screen).get(tap, ()):
+                self._unit.hear(event)
+
+    def _taps(self, screen):
+        return PhoneScreen(screen, self._pack, phone_words()).taps

@@ -14,7 +14,7 @@ from hub.core.roster import Roster
 from hub.rules.state import InPlay, Lobby, Over
 from tests.sim.storm.machines import HubMachine, UnitMachine
 from tests.sim.storm.network import Air, Clock, Network
-from tests.sim.storm.player import Player
+from tests.sim.storm.player import PhonePlayer, Player
 from tests.sim.storm.witness import Witness
 from tests.support.packs import small_pack
 
@@ -27,10 +27,10 @@ class BrokenPromise(AssertionError):
     pass
 
 
-def weather(seed):
-    """How often each fault struck, and how each game ended."""
+def weather(seed, phones=0):
+    """How often each fault struck, and how each game ended. The first few players may hold `phones`."""
     try:
-        table = _Table(Random(seed))
+        table = _Table(Random(seed), phones)
         table.storm()
         table.calm()
         table.check()
@@ -45,17 +45,18 @@ def _pack():
 
 
 class _Table:
-    def __init__(self, random):
+    def __init__(self, random, phones):
         self.random, self.clock, self.witness, self.tally = random, Clock(), Witness(), Counter()
         self.network = Network(self.clock, random)
         colours = list(Colour)[: random.choice([2, 2, 3, 3, 4, 4, 4, 6])]
-        self.roster = Roster(
-            [Credential(id=str(c), name=str(c), colour=c, password="unchecked") for c in colours]
-        )
+        credentials = [Credential(id=str(c), name=str(c), colour=c, password="unchecked") for c in colours]
+        self.roster = Roster(credentials[phones:])
+        self.roster.set_phones(credentials[:phones])
         parts = self.clock, self.network, random, _pack()
         self.hub = HubMachine(*parts, self.roster, self.witness)
         self.units = [UnitMachine(*parts, str(colour), self.witness) for colour in colours]
-        self.players = [Player(unit, self.witness) for unit in self.units]
+        self.players = [PhonePlayer(unit, self.witness, _pack()) for unit in self.units[:phones]]
+        self.players += [Player(unit, self.witness) for unit in self.units[phones:]]
         self.erased = set()  # Games that were over, and that a restore has taken out of the history.
         self.copy_the_card()
 

@@ -1,4 +1,4 @@
-// The controls that the console's sections are made of.
+// The controls that the console and the studio are made of.
 
 import { h } from "./dom.js";
 
@@ -19,14 +19,14 @@ export function choice(name, options, chosen, choose) {
   return h(".choice", { role: "group", "aria-label": name }, options.map(option));
 }
 
-/** No `accept`: a phone greys out every file whose extension it does not know. */
-export function upload(label, take) {
+/** No `accept`: a phone greys out every file whose extension it does not know. With `multiple`, `take` gets a list. */
+export function upload(label, take, { multiple = false } = {}) {
   function onchange({ target }) {
-    const [file] = target.files;
+    const files = [...target.files];
     target.value = ""; // So that the same file can be chosen again.
-    if (file) take(file);
+    if (files.length) take(multiple ? files : files[0]);
   }
-  return h("label.button", null, label, h("input", { type: "file", onchange }));
+  return h("label.button", null, label, h("input", { type: "file", multiple, onchange }));
 }
 
 /** Pairs of a name and a value. A value in an array is one to worry about. */

@@ -1,4 +1,4 @@
-// Talking to the hub, and telling the operator how it went.
+// Talking to the hub or the studio, and telling the user how it went.
 
 import { h, within } from "./dom.js";
 
@@ -7,7 +7,7 @@ const dialog = document.querySelector("dialog");
 let toastTimer;
 
 /** `csrf` is null while signed out. `changed` is called after anything that may have changed the hub. */
-export const session = { csrf: null, changed() {} };
+export const session = { csrf: null, changed() {}, unreachable: "The hub does not answer. Check the Wi-Fi." };
 
 export class Refusal extends Error {}
 
@@ -29,10 +29,10 @@ async function send(path, options) {
   if (response.status === 401) session.csrf = null;
   const answer = await response.json().catch(() => ({}));
   if (answer.https) location.assign(answer.https + location.hash);
-  throw new Refusal(answer.error ?? `The hub refused that (${response.status}).`);
+  throw new Refusal(answer.error ?? `That was refused (${response.status}).`);
 }
 
-export const explain = (error) => (error instanceof Refusal ? error.message : "The hub does not answer. Check the Wi-Fi.");
+export const explain = (error) => (error instanceof Refusal ? error.message : session.unreachable);
 
 /** Post, then show `done` or the refusal. Returns the response if it was done. */
 export async function order(path, body, done = "") {

@@ -9,14 +9,14 @@ from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_TARGETS, Pack, Target, write_pack
 from studio.enrol import details, quality
 from studio.enrol.reference import Reference, read_reference
-from studio.intake.folders import ImageFile, list_images, visible_entries
+from studio.intake.choices import list_pictures, tables_in, with_details
+from studio.intake.folders import ImageFile, list_images
 from studio.intake.names import clean, match_id, name_for
 from studio.intake.pictures import read_picture
 from studio.scene import UNIT_HFOV_DEG
 
 SPAN_DEG = 16.0  # Anamorphoses on a table-top board span 11 to 20 degrees.
 _OWN_TABLE = "targets.csv"
-_TABLE_ENDINGS = (".csv", ".tsv", ".csv.txt")
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,19 @@ def enrol(
     drawings, unpaired = _pair_pictures(listing.images, pictures) if pictures else ({}, [])
     files = [replace(f, difficulty=f.difficulty or drawings.get(f.id, f).difficulty) for f in listing.images]
     if table := table or _own_table(references):
-        files = details.with_details(files, table)
+        files = with_details(files, table)
     else:
-        warnings += [f"{path} was not read. To use it, give it as --targets." for path in _tables(references)]
+        warnings += [
+            f"{path} was not read. To use it, give it as --targets." for path in tables_in(references)
+        ]
 
     photos = [read_reference(file, hfov_deg, span_deg) for file in progress(files)]
-    targets, members = _contents(photos, drawings)
+    icons = {}
+    for id_, drawing in drawings.items():
+        picture = read_picture(drawing, any_shape=True)
+        icons[id_] = picture.icon_png()
+        warnings += picture.warnings
+    targets, members = _contents(photos, icons)
     warnings += [*unpaired, *quality.faults(photos)]
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
@@ -68,12 +75,7 @@ def enrol(
 
 
 def _own_table(folder: Path) -> Path | None:
-    return next((table for table in _tables(folder) if table.name.lower() == _OWN_TABLE), None)
-
-
-def _tables(folder: Path) -> list[Path]:
-    """Also as an export or an editor renames one: "targets - Sheet1.csv", "targets.csv.txt"."""
-    return [entry for entry in visible_entries(folder) if entry.name.lower().endswith(_TABLE_ENDINGS)]
+    return next((table for table in tables_in(folder) if table.name.lower() == _OWN_TABLE), None)
 
 
 def _pair_pictures(photos: Sequence[ImageFile], folder: Path) -> tuple[dict[str, ImageFile], list[str]]:
@@ -81,7 +83,7 @@ def _pair_pictures(photos: Sequence[ImageFile], folder: Path) -> tuple[dict[str,
     names = {photo.id: photo.name for photo in photos}
     paired: dict[str, ImageFile] = {}
     warnings = []
-    for picture in list_images(folder, noun="picture", at_least=1, at_most=MAX_TARGETS).images:
+    for picture in list_pictures(folder, at_most=MAX_TARGETS).images:
         try:
             target = match_id(names, str(picture.path))
         except GazeError:
@@ -94,14 +96,14 @@ def _pair_pictures(photos: Sequence[ImageFile], folder: Path) -> tuple[dict[str,
 
 
 def _contents(
-    photos: Sequence[Reference], drawings: Mapping[str, ImageFile]
+    photos: Sequence[Reference], icons: Mapping[str, bytes]
 ) -> tuple[list[Target], dict[str, bytes]]:
     targets, members = [], {}
     difficulties = details.share_out([photo.file.difficulty for photo in photos])
     for photo, difficulty in zip(photos, difficulties, strict=True):
         id_, name = photo.file.id, photo.file.name
         picture, reference = f"pictures/{id_}.png", f"references/{id_}.jpg"
-        members[picture] = (read_picture(drawings[id_]) if id_ in drawings else photo).icon_png()
+        members[picture] = icons.get(id_) or photo.icon_png()
         members[reference] = photo.jpeg()
         targets.append(Target(id_, name, difficulty, picture, reference, photo.camera, photo.region))
     return targets, members

@@ -1,6 +1,6 @@
 """What makes a photo a poor reference. These only warn: the person who took it may know better."""
 
-import itertools
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,13 +17,15 @@ _FEATURELESS_BELOW = 0.02  # The share of the subject that lies on an edge.
 _BLURRED_BELOW = 1.35  # A clean step scores about 2.3, and a step blurred without end 1.
 _ALIKE_MATCHES = 25
 _ALIKE_WITHIN_REGIONS = 0.75
+_SUSPECTS, _OWNERS_A_KEY = 4, 8
+_SAMPLED_BITS = np.random.RandomState(0).randint(256, size=(16, 22))
 
 
 def faults(references: Sequence[Reference]) -> Iterator[str]:
     for reference in references:
         if fault := _fault(reference):
             yield f"{reference.file.path} {fault}"
-    for first, second in itertools.combinations(map(_Corners.of, references), 2):
+    for first, second in _likely_pairs(references):
         if first.shows_the_same_as(second):
             yield (
                 f"{first.reference.file.path} is too like {second.reference.file.path}: one shot could find "
@@ -99,3 +101,21 @@ class _Corners:
             self.places[here], other.places[there], ransacReprojThreshold=0.03
         )
         return bool(agreeing.sum() >= _ALIKE_MATCHES and np.hypot(*move[:, 2]) < _ALIKE_WITHIN_REGIONS)
+
+    def samples(self) -> list[int]:
+        """Sixteen samples of 22 bits of each descriptor. Two views of a corner mostly agree in one."""
+        if not len(self.places):
+            return []
+        bits = np.unpackbits(self.descriptors, axis=1)[:, _SAMPLED_BITS].astype(np.int64)
+        return np.unique(bits @ (1 << np.arange(22)) * 16 + np.arange(16)).tolist()  # type: ignore[no-any-return]
+
+
+def _likely_pairs(references: Sequence[Reference]) -> Iterator[tuple[_Corners, _Corners]]:
+    """Each photo with the few earlier ones that share most samples with it. Every pair would be quadratic."""
+    owners: defaultdict[int, list[_Corners]] = defaultdict(list)
+    for corners in map(_Corners.of, references):
+        lists = [owners[key] for key in corners.samples()]
+        votes = Counter(earlier for each in lists for earlier in each[:_OWNERS_A_KEY])
+        yield from ((earlier, corners) for earlier, _ in votes.most_common(_SUSPECTS))
+        for each in lists:
+            each.append(corners)

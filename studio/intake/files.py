@@ -1,6 +1,8 @@
-"""Reading a user's file within a size limit."""
+"""Finding and reading a user's file within a size limit."""
 
+import os
 import stat
+import unicodedata
 from pathlib import Path
 
 from formats.errors import GazeError
@@ -8,9 +10,11 @@ from formats.text import decode_text
 
 # What Excel's plain "CSV" is on Windows in Europe, the Americas and East Asia, and on a Mac.
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "big5", "mac_roman")
+# What systems leave beside images, which nobody needs to hear about.
+_LITTER_NAMES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "@eadir", "icon\r"})
 
 
-def unreadable(path: Path, error: OSError) -> GazeError:
+def unreadable(path: Path | str, error: OSError) -> GazeError:
     return GazeError(f"Cannot read {path}: {error.strerror}.")
 
 
@@ -41,3 +45,25 @@ def text_of(path: Path, data: bytes, kind: str) -> str:
         return decode_text(data, str(path), _CODE_PAGES).text
     except UnicodeError:
         raise GazeError(f"{path} is damaged, or is not {kind}. Save it again, as UTF-8.") from None
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(folder))  # noqa: PTH208 - Path.iterdir may defer the error to the loop.
+    except OSError as error:
+        raise unreadable(folder, error) from error
+    return [folder / n for n in names if not n.startswith((".", "~$")) and n.lower() not in _LITTER_NAMES]
+
+
+def find_file(folder: Path, written: str) -> Path:
+    """What a path that was written on any system means from `folder`, as Windows or macOS would find it."""
+    for name in Path(written.replace("\\", "/")).parts:
+        alike = []
+        if os.path.isdir(folder) and not os.path.lexists(folder / name):  # noqa: PTH112
+            alike = [entry for entry in visible_entries(folder) if _caseless(entry.name) == _caseless(name)]
+        folder = alike[0] if len(alike) == 1 else folder / name
+    return folder
+
+
+def _caseless(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())

@@ -1,18 +1,17 @@
 """Which files of a folder are images, and the id, name and difficulty that each has by its place there."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from formats.errors import GazeError
 from formats.game import Difficulty
-from studio.intake.files import unreadable
+from studio.intake.cutout import Background
+from studio.intake.files import visible_entries
 from studio.intake.images import KINDS, SUFFIXES, check_image
 from studio.intake.names import clean, fold, id_for, marked_id, name_for
 
-# What systems and editors leave beside images, which nobody needs to hear about.
-_LITTER_NAMES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "@eadir", "icon\r"})
+# What editors leave beside images, which nobody needs to hear about.
 _LITTER_SUFFIXES = frozenset({".aae", ".xmp", ".txt", ".md", ".csv", ".tsv", ".json", ".gaze", ".py"})
 
 
@@ -22,6 +21,7 @@ class ImageFile:
     id: str
     name: str
     difficulty: Difficulty | None
+    background: Background = Background.AUTOMATIC
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,11 @@ class Listing:
     skipped: list[Path]
 
 
-def list_images(folder: Path, *, noun: str, at_least: int, at_most: int) -> Listing:
-    """The images in `folder` and in its easy, medium and hard subfolders. `noun` is what errors call one."""
+def list_images(folder: Path, *, noun: str, at_least: int, at_most: int, check: bool = True) -> Listing:
+    """The images in `folder` and in its easy, medium and hard subfolders. `noun` is what errors call one.
+
+    With `check`, a file whose size or header rules it out fails the folder before any other is decoded.
+    """
     places: dict[Path, Difficulty | None] = {}
     for entry in visible_entries(folder):
         if entry.is_dir() and fold(entry.name) in list(Difficulty):
@@ -49,18 +52,10 @@ def list_images(folder: Path, *, noun: str, at_least: int, at_most: int) -> List
         raise GazeError(f"{count}, too few: it needs at least {at_least}, each a {KINDS} file.{others}")
     if len(paths) > at_most:
         raise GazeError(f"{count}, too many: the limit is {at_most}.")
-    for path in paths:
+    for path in paths if check else ():
         check_image(path)
     images = [ImageFile(path, id_, name_for(path.stem), places[path]) for id_, path in _ids(paths).items()]
     return Listing(sorted(images, key=lambda image: image.id), skipped)
-
-
-def visible_entries(folder: Path) -> list[Path]:
-    try:
-        names = sorted(os.listdir(folder))  # noqa: PTH208 - Path.iterdir may defer the error to the loop.
-    except OSError as error:
-        raise unreadable(folder, error) from error
-    return [folder / n for n in names if not n.startswith((".", "~$")) and n.lower() not in _LITTER_NAMES]
 
 
 def _ids(paths: list[Path]) -> dict[str, Path]:

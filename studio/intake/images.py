@@ -1,10 +1,9 @@
 """Any image file to upright, 8-bit sRGB pixels of a workable size."""
 
 import io
-import re
 import struct
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +13,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from formats.errors import GazeError
-from studio.intake.files import check_size, read_bytes, text_of, unreadable
+from studio.intake.files import check_size, unreadable
 
 MAX_FILE_MB = 200
 MAX_SVG_MB = 10
@@ -25,7 +24,6 @@ SUFFIXES = frozenset(
     for suffix in "png jpg jpeg jpe jfif webp heic heif hif avif tif tiff gif bmp svg".split()  # noqa: SIM905
 )
 
-_FALLBACK_FONT = "Bitstream Vera Sans"
 _DECODERS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP")
 # What Pillow's and libheif's decoders raise for a damaged file.
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, IndexError, struct.error)
@@ -46,22 +44,34 @@ class Decoded:
 
     image: Image.Image
     exif: Mapping[int, object]
+    warnings: Sequence[str] = ()
+
+
+class TooLarge(GazeError):
+    """An image of more pixels than are safe to decode."""
 
 
 def check_image(path: Path) -> None:
     """Refuse at once what a file's size or header rules out, so that a folder fails before any decoding."""
-    if _is_svg(path):
+    if is_svg(path):
         check_size(path, MAX_SVG_MB)
     else:
-        with _opened(path):
+        with _opened(path, str(path)):
             pass
 
 
 def decode_image(path: Path, long_side_px: int) -> Decoded:
     """A raster image is shrunk to `long_side_px` but never enlarged; a drawing is rendered at that size."""
-    if _is_svg(path):
-        return Decoded(_render_svg(path, long_side_px), {})
-    with _opened(path) as stored:
+    if is_svg(path):
+        from studio.intake.svg import draw_svg  # Which decodes the images that a drawing holds.
+
+        image, faults = draw_svg(path, long_side_px)
+        return Decoded(image, {}, faults)
+    return decode_raster(path, str(path), long_side_px)
+
+
+def decode_raster(source: Path | io.BytesIO, name: str, long_side_px: int) -> Decoded:
+    with _opened(source, name) as stored:
         scale = min(1.0, long_side_px / max(stored.size))
         size = (max(1, round(stored.width * scale)), max(1, round(stored.height * scale)))
         # A large JPEG decodes straight to a fraction of its size. Twice the need keeps the shrinking clean.
@@ -81,7 +91,7 @@ def encode_image(image: Image.Image, kind: str, **options: object) -> bytes:
     return buffer.getvalue()
 
 
-def _is_svg(path: Path) -> bool:
+def is_svg(path: Path) -> bool:
     return path.suffix.lower() == ".svg"
 
 
@@ -95,25 +105,26 @@ def _decoders() -> list[str]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(source: Path | io.BytesIO, name: str) -> Iterator[Image.Image]:
     """The file as its content says, whatever its name says. Decoding faults inside the block name it."""
-    check_size(path, MAX_FILE_MB)
+    if isinstance(source, Path):
+        check_size(source, MAX_FILE_MB)
     limit = f"the limit is {MAX_MEGAPIXELS} megapixels. Save a smaller copy."
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes refused just below.
-            with Image.open(path, formats=_decoders()) as image:
+            with Image.open(source, formats=_decoders()) as image:
                 if image.width * image.height > MAX_MEGAPIXELS * 1e6:
-                    raise GazeError(f"{path} is too large: {image.width} x {image.height}, and {limit}")
+                    raise TooLarge(f"{name} is too large: {image.width} x {image.height}, and {limit}")
                 yield image
     except Image.DecompressionBombError as error:
-        raise GazeError(f"{path} is too large: {limit}") from error
+        raise TooLarge(f"{name} is too large: {limit}") from error
     except UnidentifiedImageError as error:
-        raise GazeError(f"{path} is damaged, or is not an image. Save it again as {KINDS}.") from error
+        raise GazeError(f"{name} is damaged, or is not an image. Save it again as {KINDS}.") from error
     except PermissionError as error:
-        raise unreadable(path, error) from error
+        raise unreadable(name, error) from error
     except _DAMAGE as error:
-        raise GazeError(f"{path} is damaged or cut short ({str(error).strip()}). Copy it again.") from error
+        raise GazeError(f"{name} is damaged or cut short ({str(error).strip()}). Copy it again.") from error
 
 
 def _exif_tags(image: Image.Image) -> dict[int, object]:
@@ -155,26 +166,3 @@ def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     plain = image.convert(mode)
     plain.info.clear()
     return plain
-
-
-def _render_svg(path: Path, long_side_px: int) -> Image.Image:
-    import reportlab
-    import resvg_py
-
-    text = text_of(path, read_bytes(path, MAX_SVG_MB), "an SVG drawing").lstrip()
-    try:
-        png = resvg_py.svg_to_bytes(
-            svg_string=text,
-            width=long_side_px,  # Given both, resvg fits the drawing inside and keeps its shape.
-            height=long_side_px,
-            dpi=96,  # For sizes in mm, as Inkscape writes them.
-            resources_dir=str(path.parent),
-            skip_system_fonts=not re.search(r"<(\w+:)?text\b", text),  # Finding the fonts is slow.
-            # Text in a font that this machine lacks falls back to the serif family, and else would vanish.
-            font_files=[str(Path(reportlab.__file__).with_name("fonts") / "VeraBd.ttf")],
-            font_family=_FALLBACK_FONT,
-            serif_family=_FALLBACK_FONT,
-        )
-    except ValueError as error:
-        raise GazeError(f"{path} is damaged, or is not an SVG drawing ({error}).") from error
-    return Image.open(io.BytesIO(bytes(png))).convert("RGBA")

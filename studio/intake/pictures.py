@@ -1,19 +1,25 @@
 """The pictures that a board is painted with, and that players choose from."""
 
+import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageOps
 
 from formats.errors import GazeError
 from formats.game import Difficulty
-from studio.intake.cutout import cut_out
+from studio.intake.cutout import Found, cut_out, outlined_if_pale
 from studio.intake.folders import ImageFile
-from studio.intake.images import decode_image, encode_image
+from studio.intake.images import decode_image, encode_image, is_svg
 
 ICON_PX = 240  # A unit's whole screen.
+MAX_SLENDERNESS = 12  # Such a picture is 10 pixels thick to a unit's camera.
 _PICTURE_PX = 1024  # 300 dpi for a picture 87 mm across.
+_PHOTO_PX = 1400  # A pencil line on a whole sheet is still over a pixel wide.
 _CLOSER_LOOK_PX = 2560
+_GLIMPSE_PX = 64
+_VISIBLE = 50  # Levels from white.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,8 @@ class Picture:
     difficulty: Difficulty | None
     image: Image.Image
     path: Path
+    is_whole: bool = False
+    warnings: tuple[str, ...] = ()
 
     def icon_png(self) -> bytes:
         """As a pack carries it: centred on a clear square."""
@@ -32,11 +40,55 @@ class Picture:
         return encode_image(icon, "PNG")
 
 
-def read_picture(file: ImageFile) -> Picture:
-    subject = cut_out(decode_image(file.path, _PICTURE_PX).image)
-    if subject is None or max(subject.size) < 0.7 * _PICTURE_PX:  # A small drawing on a large page, perhaps.
-        subject = cut_out(decode_image(file.path, _CLOSER_LOOK_PX).image)
+def read_picture(file: ImageFile, *, any_shape: bool = False) -> Picture:
+    """As it will be printed. `any_shape` is for a picture that is only shown."""
+    subject, found, warnings = _subject(file)
     if subject is None:
-        raise GazeError(f"{file.path} is blank: nothing stands out from its background.")
+        raise GazeError(
+            " ".join([f"{file.path} is blank: nothing stands out from its background.", *warnings])
+        )
+    if not any_shape and max(subject.size) > MAX_SLENDERNESS * min(subject.size):
+        raise GazeError(f"{file.path} is too slender: over {MAX_SLENDERNESS} times as long as it is wide.")
+    if found is Found.UNSURE:
+        warnings.append(
+            f"{file.path} was kept whole, as it may be a photograph. If not, set its background to 'cut out'."
+        )
+    if fault := _too_faint(subject):
+        warnings.append(f"{file.path} {fault}")
+    if found is not Found.DRAWING:  # An outline would bury its faint lines.
+        subject = outlined_if_pale(subject)
     subject.thumbnail((_PICTURE_PX, _PICTURE_PX), Image.Resampling.LANCZOS)
-    return Picture(file.id, file.name, file.difficulty, subject, file.path)
+    is_whole = found in (Found.WHOLE, Found.UNSURE)
+    return Picture(file.id, file.name, file.difficulty, subject, file.path, is_whole, tuple(warnings))
+
+
+def on_white(image: Image.Image) -> Image.Image:
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+
+
+def _subject(file: ImageFile) -> tuple[Image.Image | None, Found, list[str]]:
+    is_vector = is_svg(file.path)
+    decoded = decode_image(file.path, _PICTURE_PX if is_vector else _PHOTO_PX)
+    subject, found = cut_out(decoded.image, file.background, is_vector=is_vector)
+    is_small = subject is None or max(subject.size) < 0.7 * _PICTURE_PX  # Alone on a large page, perhaps.
+    if is_small and found is Found.SUBJECT and max(decoded.image.size) >= _PICTURE_PX:
+        with contextlib.suppress(GazeError):  # A drawing may be too complex at that size alone.
+            closer = decode_image(file.path, _CLOSER_LOOK_PX).image
+            subject, found = cut_out(closer, file.background, is_vector=is_vector)
+    return subject, found, list(decoded.warnings)
+
+
+def _too_faint(subject: Image.Image) -> str | None:
+    """A picture is too thin if it pales away when it is shrunk to what a player makes out across a table."""
+
+    def strongest(side_px: int) -> float:
+        scale = min(1.0, side_px / max(subject.size))
+        size = max(1, round(subject.width * scale)), max(1, round(subject.height * scale))
+        return 255 - float(np.percentile(np.asarray(white.resize(size, Image.Resampling.BOX)).min(axis=2), 2))
+
+    white = on_white(subject)
+    if strongest(_GLIMPSE_PX) >= _VISIBLE:
+        return None
+    if min(low for low, _ in white.getextrema()) > 255 - 1.5 * _VISIBLE:  # type: ignore[misc]
+        return "is too pale to see on a board. Use stronger colours."
+    return "has lines too thin or faint to see on a board. Thicken them, or colour it in."

@@ -11,9 +11,8 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.spreadsheet import as_text
-from studio.intake.files import read_bytes, text_of
-from studio.intake.folders import visible_entries
-from studio.intake.names import clean, fold
+from studio.intake.files import find_file, read_bytes, text_of
+from studio.intake.names import fold
 
 MAX_TABLE_MB = 10
 _SEPARATORS = ",;\t|"
@@ -39,9 +38,7 @@ class Row:
 
     def file(self, column: str) -> Path:
         """The file that a cell names, relative to the table, as Windows or macOS would find it."""
-        path = self.path.parent
-        for part in Path(self[column].replace("\\", "/")).parts:
-            path = _entry(path, part)
+        path = find_file(self.path.parent, self[column])
         if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long.
             raise GazeError(f"{self.where}: there is no file {self.path.parent / self[column]}.")
         return path
@@ -139,10 +136,3 @@ def _row(at: Row, cells: list[str], header: list[str], required: Sequence[str], 
     if empty := [column for column in required if not found.get(column)]:
         raise GazeError(f"{at.where}: the {empty[0]!r} cell is empty.")
     return Row(at.path, at.line, {column: found.get(column, "") for column in columns})
-
-
-def _entry(folder: Path, name: str) -> Path:
-    if os.path.lexists(folder / name) or not os.path.isdir(folder):  # noqa: PTH112
-        return folder / name
-    alike = [e for e in visible_entries(folder) if clean(e.name).casefold() == clean(name).casefold()]
-    return alike[0] if len(alike) == 1 else folder / name

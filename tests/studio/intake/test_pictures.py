@@ -1,6 +1,5 @@
 import io
 import os
-import struct
 import unicodedata
 import zlib
 
@@ -13,7 +12,7 @@ from PIL import Image, ImageCms, ImageDraw
 from formats.errors import GazeError
 from formats.game import Difficulty
 from studio.pictures import DEFAULT_PICTURES
-from tests.support.pictures import read_pictures
+from tests.support.pictures import encoded, png_claiming, read_pictures
 
 pillow_heif.register_heif_opener()
 
@@ -173,17 +172,6 @@ def test_stray_files_are_skipped(tmp_path):
         (tmp_path / stray).parent.mkdir(exist_ok=True)
         (tmp_path / stray).write_bytes(b"\0\5\x16\7")
     assert only_picture(tmp_path).id == "flag"
-
-
-def encoded(kind):
-    buffer = io.BytesIO()
-    Image.fromarray(np.random.RandomState(0).randint(0, 256, (96, 96, 3), np.uint8)).save(buffer, kind)
-    return buffer.getvalue()
-
-
-def png_claiming(width, height):
-    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-    return encoded("PNG")[:12] + header + struct.pack(">I", zlib.crc32(header)) + encoded("PNG")[33:]
 
 
 BAD = {

@@ -1,0 +1,104 @@
+"""SVG drawings. resvg draws them, once what it would get wrong is restated in the terms that it knows."""
+
+import io
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+from PIL import Image
+
+from formats.errors import GazeError
+from studio.intake.files import read_bytes, text_of
+from studio.intake.images import MAX_SVG_MB
+from studio.intake.svg import flow, links, styles, worker
+from studio.intake.svg.tree import SVG, Drawing, named
+
+MAX_DEPTH = 200  # resvg recurses, and runs out of stack at about twice this.
+MAX_ELEMENTS = 100_000
+_NOT_DRAWN = {
+    "foreignObject": "HTML",
+    "textArea": "a text area",
+    "meshgradient": "a mesh gradient",
+    "hatch": "a hatch fill",
+}
+# resvg also complains of shapes of no size and the like, which no viewer draws.
+_COMPLAINT = re.compile(
+    r"\): ((?:Failed to parse|No fonts with|Error during path|Failed to decode).*?)\.?$", re.M
+)
+_HARMLESS = re.compile(r"value: '(none|normal|auto|initial|unset|null|undefined|)'")
+
+ElementTree.register_namespace("", SVG)
+
+
+def draw_svg(path: Path, long_side_px: int) -> tuple[Image.Image, list[str]]:
+    """The drawing as RGBA, and a warning if some of it could not be drawn."""
+    drawing = Drawing(path, time.monotonic() + worker.LIMIT_S)
+    try:
+        source = _restated(drawing, text_of(path, read_bytes(path, MAX_SVG_MB), "an SVG drawing"))
+    except RecursionError:
+        raise drawing.too_complex("its styles are nested too deeply") from None
+    image = _render(drawing, source, long_side_px)
+    faults = "; ".join(list(dict.fromkeys(drawing.faults))[:4])
+    return image, [f"{path} may not look as it should: {faults}."] if faults else []
+
+
+def _restated(drawing: Drawing, text: str, nesting: int = 0) -> bytes:
+    root = _parse(drawing, text)
+    fallbacks = {child for switch in named(root, "switch") if len(switch) > 1 for child in switch}
+    for tag, words in _NOT_DRAWN.items():
+        if any(element not in fallbacks for element in named(root, tag)):
+            drawing.faults.append(f"it holds {words}, which is not drawn")
+    styles.apply(drawing, root)
+    flow.lay_out(drawing, root)
+    links.embed(drawing, root, None if nesting else lambda inner: _restated(drawing, inner, 1))
+    source: bytes = ElementTree.tostring(root)
+    return source
+
+
+def _parse(drawing: Drawing, text: str) -> ElementTree.Element:
+    """With tags as resvg expects them, even if the file names no namespace."""
+    depth = count = 0
+    try:
+        for event, element in ElementTree.iterparse(io.StringIO(text.lstrip()), ("start", "end")):
+            depth += 1 if event == "start" else -1
+            count += event == "end"
+            if depth > MAX_DEPTH:
+                raise drawing.too_complex(f"its groups are nested more than {MAX_DEPTH} deep")
+            if count > MAX_ELEMENTS:
+                raise drawing.too_complex(f"it has more than {MAX_ELEMENTS:,} parts")
+            if not element.tag.startswith("{"):
+                element.tag = f"{{{SVG}}}{element.tag}"
+    except ElementTree.ParseError as error:
+        raise _damaged(drawing, error) from None
+    root: ElementTree.Element = element
+    return root
+
+
+def _render(drawing: Drawing, source: bytes, long_side_px: int) -> Image.Image:
+    has_text = b"<text" in source or b"image/svg" in source
+    command = [
+        sys.executable,
+        "-P",
+        worker.__file__,
+        str(long_side_px),
+        *([flow.FONT_FILE] if has_text else []),
+    ]
+    try:
+        done = subprocess.run(command, input=source, capture_output=True, timeout=drawing.time_left_s())
+    except subprocess.TimeoutExpired:
+        raise drawing.too_slow() from None
+    said = done.stderr.decode(errors="replace")
+    if done.returncode == worker.NOT_SVG:
+        raise _damaged(drawing, said.splitlines()[-1])
+    if done.returncode:
+        raise drawing.too_complex(f"it could not be drawn in {worker.LIMIT_MB} MB of memory")
+    complaints = [line[:100] for line in _COMPLAINT.findall(said) if not _HARMLESS.search(line)]
+    drawing.faults.extend(line[0].lower() + line[1:] for line in complaints)
+    return Image.open(io.BytesIO(done.stdout)).convert("RGBA")
+
+
+def _damaged(drawing: Drawing, cause: object) -> GazeError:
+    return GazeError(f"{drawing.path} is damaged, or is not an SVG drawing ({cause}).")

@@ -4,17 +4,22 @@ import re
 from functools import cache
 from pathlib import Path
 
+from formats.boards import BUILT_IN
 from formats.files import write_atomically
 from formats.pack import DEFAULT_PACK, Pack, PackError, parse_pack, read_pack
 
 
-@cache
 def default_pack_hash() -> str:
-    return read_pack(DEFAULT_PACK, scene=False).hash
+    return _hash_of(DEFAULT_PACK)
+
+
+@cache
+def _hash_of(built_in: Path) -> str:
+    return read_pack(built_in, scene=False).hash
 
 
 class PackStore:
-    """The shipped default pack is in every store without being copied there."""
+    """The built-in packs are in every store without being copied there."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -25,10 +30,10 @@ class PackStore:
             return None
         if (stored := self._place(pack_hash)).is_file():
             return stored
-        return DEFAULT_PACK if pack_hash == default_pack_hash() else None
+        return next((path for path in BUILT_IN.values() if _hash_of(path) == pack_hash), None)
 
     def hashes(self) -> list[str]:
-        """The default pack first, then the others."""
+        """The default pack first, then those in the folder."""
         stored = {path.stem for path in self.folder.glob("*.gaze") if self.path(path.stem)}
         return [default_pack_hash(), *sorted(stored - {default_pack_hash()})]
 

@@ -4,7 +4,7 @@ import argparse
 import ipaddress
 from pathlib import Path
 
-from cli.arguments import Commands, whole_number
+from cli.arguments import Commands, board, whole_number
 from formats.errors import GazeError
 
 DEFAULT_PORT = 8650
@@ -13,7 +13,12 @@ DEFAULT_PORT = 8650
 def add(commands: Commands) -> None:
     parser = commands.add_parser("host", help="play on a printed board, with phones and this computer")
     option = parser.add_argument
-    option("--board", type=Path, metavar="PACK", help="default: the last one used, at first Gaze's own")
+    option(
+        "--board",
+        type=board,
+        metavar="PACK",
+        help="a file, quick or classic (default: the last one used, at first classic)",
+    )
     option("--data", type=Path, metavar="DIR", help="for games and boards (default: your own data folder)")
     option("--address", type=_address, metavar="IP", help="this computer's, on the phones' network")
     option(

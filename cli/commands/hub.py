@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cli.arguments import Commands, whole_number
+from cli.arguments import Commands, board, whole_number
 
 
 def add(commands: Commands) -> None:
@@ -16,7 +16,9 @@ def add(commands: Commands) -> None:
         metavar="DIR",
         help="for games, pairings, packs and the broker's files",
     )
-    parser.add_argument("--board", type=Path, metavar="PACK", help="the built-in board (default: Gaze's own)")
+    parser.add_argument(
+        "--board", type=board, metavar="PACK", help="a file, quick or classic (default: classic)"
+    )
     parser.add_argument(
         "--broker-wait",
         type=whole_number(0, 86_400),

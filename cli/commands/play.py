@@ -2,10 +2,9 @@
 
 import argparse
 import re
-from pathlib import Path
 from random import Random
 
-from cli.arguments import Commands, seed, whole_number
+from cli.arguments import Commands, board, seed, whole_number
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS, MIN_PLAYERS
 
@@ -21,7 +20,7 @@ def add(commands: Commands) -> None:
     option(
         "--people", type=count, metavar="N", help="units for people (default: 1, or as the bots leave room)"
     )
-    option("--board", type=Path, metavar="PACK", help="default: Gaze's own")
+    option("--board", type=board, metavar="PACK", help="a file, quick or classic (default: classic)")
     option("--seed", type=seed, metavar="N", help="for offers and bots; a headless game replays exactly")
     option(
         "--port", type=whole_number(0, 65_535), default=DEFAULT_PORT, metavar="N", help="0 takes a free one"
@@ -46,15 +45,13 @@ def run(arguments: argparse.Namespace) -> None:
     from sim import play, table
     from system.mqtt import Broker
 
-    board, random = arguments.board or DEFAULT_PACK, Random(arguments.seed)
+    pack, random = arguments.board or DEFAULT_PACK, Random(arguments.seed)
     if arguments.camera is not None:
-        laid = table.practice_table(board, arguments.camera, random)
+        laid = table.practice_table(pack, arguments.camera, random)
     else:
         broker = arguments.broker and Broker(*arguments.broker)
         watched = not arguments.headless
-        laid = table.game_table(
-            board, people=people, bots=bots, random=random, broker=broker, watched=watched
-        )
+        laid = table.game_table(pack, people=people, bots=bots, random=random, broker=broker, watched=watched)
     if arguments.headless:
         play.play_headless(laid, as_json=arguments.json)
     else:

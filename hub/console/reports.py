@@ -132,7 +132,7 @@ def _board(hub: Hub, board: Board) -> Json:
         "pack": board.pack,
         "name": board.name,
         "active": board.pack == hub.ledger.world.active_pack,
-        "built_in": board.pack == hub.own_board.pack,
+        "built_in": board.pack in hub.ledger.built_in,
         "check": _check(hub, check) if check else None,
         "targets": targets,
     }

@@ -9,7 +9,7 @@ from formats.game import PLAYABLE_MINIMUM
 from hub.core.store import Options
 from hub.rules.state import Board
 
-MAX_BOARDS = 12
+MAX_BOARDS = 13  # Two of them built in.
 _MINIMUM = ", ".join(f"{least} {kind}" for kind, least in PLAYABLE_MINIMUM.items())
 
 

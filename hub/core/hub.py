@@ -5,7 +5,7 @@ units. So whatever a unit has been told survives a power cut, and a command that
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -52,11 +52,17 @@ Event = LinkEvent | Tick
 
 
 class Hub:
-    """`board` is played on until the operator activates another. `now_s` is monotonic, from any zero."""
+    """`board` is played on until the operator activates another, such as one of the `others` built in.
 
-    def __init__(self, store: Store, roster: Roster, board: Board, random: Random) -> None:
+    `now_s` is monotonic, from any zero.
+    """
+
+    def __init__(
+        self, store: Store, roster: Roster, board: Board, random: Random, others: Sequence[Board] = ()
+    ) -> None:
         self.roster = roster
         self.own_board = boards.require_playable(board)
+        self._built_in = (board, *others)
         self.epoch = new_token(random)
         self.connected = False
         self.cannot_save: str | None = None  # Why not, while it cannot.
@@ -251,7 +257,7 @@ class Hub:
         self._save()
 
     def _open_ledger(self) -> Ledger:
-        return Ledger(self._store, self.roster, self.own_board, self._random, self._moment)
+        return Ledger(self._store, self.roster, self._built_in, self._random, self._moment)
 
     def _moment(self) -> Moment:
         return self.epoch, self.now_s, None if self.unix_offset_s is None else self.unix_offset_s + self.now_s

@@ -4,7 +4,7 @@ Nothing in here may reach a unit before `save` has returned. If it raises, the h
 and makes a new one from the store, so that no unsaved change is left to be seen.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from msgspec.structs import replace
@@ -26,16 +26,24 @@ Moment = tuple[str, float, float | None]  # The hub's epoch, its uptime, and the
 
 class Ledger:
     def __init__(
-        self, store: Store, roster: Roster, own_board: Board, random: Random, moment: Callable[[], Moment]
+        self,
+        store: Store,
+        roster: Roster,
+        built_in: Sequence[Board],
+        random: Random,
+        moment: Callable[[], Moment],
     ) -> None:
-        live = store.load()
+        """The first of the boards that are built in is the hub's own."""
+        live, own_board = store.load(), built_in[0]
+        self.built_in = {board.pack for board in built_in}
         self.batch = Batch()
         self.world = World(live.game_s, random, {}, own_board.pack)
         self._store, self._roster, self.own_pack, self._moment = store, roster, own_board.pack, moment
         self._answers = live.answers
         self._adopt(live.options)
-        if own_board.pack not in live.options.boards:
-            self.set_options(boards.with_board(live.options, own_board))
+        for board in built_in:
+            if board.pack not in self.options.boards:
+                self.set_options(boards.with_board(self.options, board))
         # A damaged database may have given back a room without its board, or without its clock.
         rooms = list(live.rooms.values())
         playable = [r for r in rooms if isinstance(r.phase, Lobby) or r.phase.game.pack in self.world.boards]
@@ -73,7 +81,7 @@ class Ledger:
     def packs_needed(self) -> set[str]:
         phases = (room.phase for room in self.hall.rooms.values())
         played = {phase.game.pack for phase in phases if not isinstance(phase, Lobby)}
-        return {self.own_pack, self.world.active_pack, *played}
+        return {*self.built_in, self.world.active_pack, *played}
 
     def take_visible_changes(self) -> list[Change]:
         """Put the rooms' changes in the batch. Those that a player can see make it one to sync."""

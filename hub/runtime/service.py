@@ -17,6 +17,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from formats.boards import BUILT_IN
 from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK, PackError, read_pack
 from formats.phones import PHONES_PORT
@@ -93,7 +94,7 @@ class HubService:
             roster = self._open_roster(credentials(phones.state))
             store = database(self._data / DATABASE)
             opened.callback(store.close)
-            hub = Hub(store, roster, own_board, random or Random())
+            hub = Hub(store, roster, own_board, random or Random(), _other_built_in(board))
             self._do_without_lost_packs(hub, pack_store)
             self._loop = Loop(hub, self._link, watchdog)
             self.admin = Admin(
@@ -195,6 +196,12 @@ class HubService:
     def _report(self, notice: str) -> None:
         log.error("%s", notice)
         self._notices.append(notice)
+
+
+def _other_built_in(own: Path) -> list[Board]:
+    """A hub that is given a board from outside has that one in place of them all."""
+    files = BUILT_IN.values() if own in BUILT_IN.values() else ()
+    return [Board.of(read_pack(file, scene=False)) for file in files if file != own]
 
 
 def _is_loopback(host: str) -> bool:

@@ -190,7 +190,7 @@ def test_a_hub_on_its_own_board_follows_a_new_release_of_it(table):
 def test_the_number_of_boards_is_limited(table):
     for number in range(MAX_BOARDS - 1):
         table.order(orders.AddBoard(board(pack=f"{number:064}")))
-    with pytest.raises(GazeError, match="at most 12 boards"):
+    with pytest.raises(GazeError, match="at most 13 boards"):
         table.order(orders.AddBoard(OTHER))
 
 

@@ -12,10 +12,11 @@ import pytest
 from msgspec.structs import replace
 
 from formats import messages as m
+from formats.boards import BUILT_IN
 from formats.settings import UnitSettings
 from formats.settings.file import encode_settings
 from tests.hub.table import EASY, HARD, kit
-from tests.hub.venue import PIN, Browser, ShippedMosquitto, settings
+from tests.hub.venue import PIN, Browser, ShippedMosquitto, Venue, settings
 from tests.released.outputs import assert_keys_kept
 from tests.support.command import GAZE
 from tests.support.packs import small_pack
@@ -77,6 +78,19 @@ def test_while_the_hub_cannot_save_removing_a_board_still_frees_its_room(venue):
     assert not (venue.data / "packs" / f"{pack}.gaze").exists()
     venue.restart()
     assert len(venue.operator().get("/api/status").json["boards"]) == 1
+
+
+def test_the_quick_board_is_built_in_too_and_can_be_chosen_but_not_removed(tmp_path):
+    with Venue(tmp_path, board=BUILT_IN["classic"]) as venue:
+        operator = venue.operator()
+        classic, quick = operator.get("/api/status").json["boards"]
+        assert (classic["active"], quick["name"], quick["built_in"]) == (True, "Gaze quick", True)
+        assert "built in" in operator.post("/api/boards/remove", {"pack": quick["pack"]}).body.decode()
+        operator.post("/api/boards/activate", {"pack": quick["pack"]})
+        venue.restart()
+        operator = venue.operator()
+        assert [board["active"] for board in operator.get("/api/status").json["boards"]] == [False, True]
+        assert operator.get(quick["targets"][0]["picture"]).body.startswith(b"\x89PNG")
 
 
 def test_a_damaged_active_pack_gives_way_to_the_hubs_own_until_it_is_uploaded_again(venue):

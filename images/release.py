@@ -10,8 +10,8 @@ from typing import NamedTuple
 from formats.version import VERSION
 from images.base import System, digest
 from images.host import run
-from studio.board.saved import read_board
-from studio.printing import Paper, write_board_pdf
+from studio.board.saved import built_in
+from studio.printing import Paper, Size, write_board_pdf
 
 # Imager's tags for the Pi 3 (which the Zero 2 W shares), 4 and 5.
 _DEVICES = ["pi3-64bit", "pi4-64bit", "pi5-64bit"]
@@ -30,9 +30,12 @@ class CardImage(NamedTuple):
 def publish(card: CardImage, out: Path, folder_url: str) -> list[Path]:
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as name:
         draft = Path(name)
-        board, pack = read_board()
-        for paper in Paper:
-            write_board_pdf(draft / f"board-{paper}.pdf", pack, board.scene, board.paint, paper)
+        for size, stem in ((Size.CLASSIC, "board"), (Size.QUICK, "board-quick")):
+            saved = built_in(size)
+            for paper in Paper:
+                write_board_pdf(
+                    draft / f"{stem}-{paper}.pdf", saved.pack, saved.board.scene, saved.board.paint, paper
+                )
         write_image_files(card, draft, folder_url)
         return [path.replace(out / path.name) for path in sorted(draft.iterdir())]
 

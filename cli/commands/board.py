@@ -1,52 +1,125 @@
+"""`gaze board`."""
+
 import argparse
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from cli.arguments import Commands, seed
 from formats.game import Difficulty
 
+_BUILT = "a folder that `gaze board build` wrote"
+
 
 def add(commands: Commands) -> None:
     board = commands.add_parser("board", help="design a board to print, fold and play")
-    parser = board.add_subparsers(title="commands", metavar="COMMAND", required=True).add_parser(
+    verbs = board.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for add_verb in (_add_build, _add_swap, _add_export):
+        add_verb(verbs)
+
+
+def _add_build(verbs: Commands) -> None:
+    parser = verbs.add_parser(
         "build",
         help="design a board, prove it with the matcher, and write its pages and its pack",
         description="Design a board of card solids and prove it with the matcher. Writes board.pdf to print, "
         "board.gaze for the hub, proof.png to look at, and board.obj and board.json for other programs. "
-        "With no other option, it is the board whose pack comes with Gaze.",
+        "Without --pictures, --seed or --no-decoys, it is the board of that size that comes with Gaze.",
     )
-    add_argument = parser.add_argument
-    add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
-    add_argument(
+    option = parser.add_argument
+    option("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+    option(
+        "--size",
+        type=str.lower,
+        choices=["quick", "classic"],
+        default="classic",
+        help="13 pictures and about an hour's work, or 18 and about five (default: %(default)s)",
+    )
+    option(
         "--pictures",
         type=Path,
         metavar="DIR",
-        help="18 or more pictures of your own, which may be in easy, medium and hard subfolders",
+        help="one or more pictures of your own, which may be in easy, medium and hard subfolders",
     )
-    add_argument("--seed", type=seed, metavar="N", help="another number gives another board")
-    add_argument(
-        "--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="(default: %(default)s)"
+    option("--seed", type=seed, metavar="N", help="another number gives another board")
+    option("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="(default: %(default)s)")
+    option("--name", help="the board's name (default: from the folder of pictures and the seed)")
+    option(
+        "--no-decoys",
+        action="store_true",
+        help="paint no mirrored scraps of the pictures: for logos and lettering",
     )
-    add_argument("--name", help="the board's name (default: from the folder of pictures and the seed)")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from studio.board.build import DEFAULT_SEED, build_board
     from studio.board.progress import progress_bar
-    from studio.printing import Paper
+    from studio.printing import Paper, Size
 
     with progress_bar() as progress:
         built = build_board(
             arguments.out,
             pictures=arguments.pictures,
             seed=DEFAULT_SEED if arguments.seed is None else arguments.seed,
+            size=Size(arguments.size),
             paper=Paper(arguments.paper),
             name=arguments.name,
+            decoys=not arguments.no_decoys,
             progress=progress,
         )
-    for warning in built.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+    _warn(built.warnings)
     spread = ", ".join(f"{built.counts[difficulty]} {difficulty}" for difficulty in Difficulty)
     print(f"Wrote the board to {arguments.out}: {spread}, each proved with the matcher.")
+    print(f"It takes {built.plan.effort}.")
     print("Look at proof.png, print board.pdf at 100%, and give board.gaze to the hub.")
+
+
+def _add_swap(verbs: Commands) -> None:
+    parser = verbs.add_parser(
+        "swap",
+        help="replace one picture of a built board, and name the pages to print again",
+        description="Replace one picture, leaving every other where it is. The folder's files are rewritten.",
+    )
+    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
+    parser.add_argument("target", metavar="TARGET", help="the id or the name of the picture to take out")
+    parser.add_argument("picture", type=Path, metavar="PICTURE", help="the file of the picture to put in")
+    parser.set_defaults(run=_swap)
+
+
+def _swap(arguments: argparse.Namespace) -> None:
+    from studio.board.progress import progress_bar
+    from studio.board.swap import swap_picture
+
+    with progress_bar() as progress:
+        swapped = swap_picture(arguments.folder, arguments.target, arguments.picture, progress)
+    _warn(swapped.built.warnings)
+    print(*swapped.advice, sep="\n")
+
+
+def _add_export(verbs: Commands) -> None:
+    parser = verbs.add_parser(
+        "export",
+        help="write a built board as SVG and STL, for a workshop",
+        description="Write the base and each solid as SVG in millimetres, with cut, score, artwork and "
+        "labels layers, and each solid as STL. The board's own pack serves at every scale.",
+    )
+    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+    parser.add_argument(
+        "--scale", type=float, default=1.0, metavar="F", help="2 is twice the size (default: 1)"
+    )
+    parser.set_defaults(run=_export)
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from studio.board.workshop import export_board
+
+    _warn(export_board(arguments.folder, arguments.out, arguments.scale))
+    print(f"Wrote base.svg, each solid's SVG and STL and workshop.json to {arguments.out}.")
+    print(f"Play it with {arguments.folder / 'board.gaze'}, which serves at every scale.")
+
+
+def _warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)

@@ -1,13 +1,14 @@
 """A finished design: its paint, its scene, and the pack that describes it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from formats.pack import Intrinsics, Region, Target, encode_pack
-from studio.board.paint.painting import Decor, Painter, decorate
+from studio.board.paint.painting import Decor, Painter, Underlay
 from studio.board.paint.projection import picture_width
 from studio.board.place.placement import Placement, Subject
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Renderer, Scene
@@ -16,6 +17,7 @@ from studio.scene.structure import Structure
 
 TEXTURE_PX_PER_MM = 3.0  # A unit's camera resolves 2.7 at the nearest that it comes to a picture.
 _REFERENCE_QUALITY = 85
+_BLANK = np.zeros((1, 1, 3), np.uint8)
 
 
 class Board:
@@ -25,14 +27,14 @@ class Board:
         placements: Sequence[Placement],
         subjects: Sequence[Subject],
         seed: int,
-        decor: dict[str, Decor] | None = None,
+        decor: dict[str, Decor],
+        underlay: Underlay | None = None,
     ) -> None:
-        """Decoys are cut from `subjects`. Without a saved `decor`, the seed draws one."""
-        self.seed, self.subjects = seed, subjects
+        """The decoys are cut from `subjects`, which still holds any picture that has been swapped out."""
+        self.seed, self.subjects, self.decor, self.underlay = seed, subjects, decor, underlay
         self.placements = {placed.subject.id: placed for placed in placements}
-        slides = [placed.slide for placed in placements]
-        self.decor = decor or decorate(structure, slides, seed)
-        self.paint = Painter(structure, slides, self.decor, [subject.artwork for subject in subjects]).paint
+        slides = [p.slide for p in placements if not (underlay and p.subject.id in underlay.targets)]
+        self.paint = Painter(structure, slides, decor, [s.artwork for s in subjects], underlay).paint
         self.scene = Scene(
             structure.base,
             structure.solids,
@@ -44,10 +46,15 @@ class Board:
     def renderer(self) -> Renderer:
         return Renderer(self.scene)
 
-    def pack(self, name: str, *, scene: bool = True) -> bytes:
+    def pack(self, name: str, *, textures: bool = True) -> bytes:
+        """The matcher has no use for the textures, which are slow to encode."""
         targets = [self._target(target) for target in self.placements]
-        members = {**self._images, **(self.scene.to_members() if scene else {})}
-        return encode_pack(name, targets, members)
+        scene = (
+            self.scene
+            if textures
+            else replace(self.scene, textures=dict.fromkeys(self.scene.textures, _BLANK))
+        )
+        return encode_pack(name, targets, {**self._images, **scene.to_members()})
 
     @cached_property
     def _images(self) -> dict[str, bytes]:

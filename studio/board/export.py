@@ -6,7 +6,8 @@ from dataclasses import asdict
 import msgspec
 import numpy as np
 
-from studio.board.board import Board
+from studio.board.saved import Saved
+from studio.printing import Plan
 from studio.scene import Scene
 from studio.scene.arrays import Pixels
 from studio.scene.scene import encode_png
@@ -17,7 +18,8 @@ _TEXTURE = "board-texture.png"
 _ATLAS_WIDTH_PX = 3072
 
 
-def board_json(board: Board, name: str, pack_hash: str) -> bytes:
+def board_json(saved: Saved, plan: Plan) -> bytes:
+    board, pack = saved.board, saved.pack
     targets = [
         {
             "id": target,
@@ -31,8 +33,9 @@ def board_json(board: Board, name: str, pack_hash: str) -> bytes:
         }
         for target, placed in board.placements.items()
     ]
-    about = {"format": JSON_FORMAT, "name": name, "pack": pack_hash, "seed": board.seed}
-    content = {**about, "side_mm": board.scene.side_mm, "targets": targets}
+    about = {"format": JSON_FORMAT, "name": pack.name, "pack": pack.hash, "seed": board.seed}
+    effort = {"pages": plan.page_count, "sheets": plan.sheets, "joints": plan.joints, "minutes": plan.minutes}
+    content = {**about, "size": plan.size, **effort, "side_mm": board.scene.side_mm, "targets": targets}
     return msgspec.json.format(msgspec.json.encode(content)) + b"\n"
 
 

@@ -12,10 +12,9 @@ class Stage(Enum):
     """Each with its words, and the stretch of the bar that its usual share of the time earns it."""
 
     READING = "Reading the pictures", 0, 8
-    PLACING = "Finding viewpoints", 8, 28
-    PROVING = "Proving with the matcher", 33, 60
-    DRAWING = "Drawing the proof sheet", 60, 70
-    PRINTING = "Laying out the pages", 70, 100
+    PLACING = "Finding viewpoints", 8, 40
+    PROVING = "Proving with the matcher", 42, 75
+    PRINTING = "Laying out the pages", 75, 100
 
 
 Progress: TypeAlias = Callable[[Stage, float], None]  # With the share of that stage that is done.

@@ -14,27 +14,40 @@ import cv2
 import msgspec
 from msgspec import Meta, Struct
 
+from formats.boards import BUILT_IN
 from formats.errors import GazeError
 from formats.image import open_image
-from formats.pack import DEFAULT_PACK, Pack, read_pack
+from formats.pack import Pack, parse_pack, read_pack
 from formats.versioned import NewerFormat, decode_versioned
 from studio.board.board import Board
-from studio.board.paint.painting import Decor
+from studio.board.paint.painting import Decor, Underlay
 from studio.board.place.difficulty import Breakup
 from studio.board.place.placement import Placement, Subject
 from studio.intake import Picture
 from studio.intake.images import encode_image
+from studio.printing import Paper, Size
 from studio.scene import Scene
 
 FORMAT = 1
-DEFAULT_DESIGN = Path(__file__).with_name("default.design")
+MAX_DESIGN_BYTES = 256 << 20  # Unzipped.
+Span = Annotated[float, Meta(ge=1, le=60)]
+_DESIGNS = Path(__file__).with_name("designs")
 _INDEX = "design.json"
 _SAME_WITHIN = 1.0  # Mean grey levels. Image libraries round a little differently from machine to machine.
 
 
+class Saved:
+    """A board with its pack. `printed_id` is on its card, and stays when a swap changes the pack's hash."""
+
+    def __init__(self, board: Board, packed: bytes, paper: Paper, printed_id: str = "") -> None:
+        self.board, self.packed, self.paper = board, packed, paper
+        self.pack = parse_pack(packed)
+        self.printed_id = printed_id or self.pack.hash[:8]
+
+
 class _Target(Struct):
     picture: int
-    span_deg: Annotated[float, Meta(ge=1, le=60)]
+    span_deg: Span
     breakup: Breakup
     scatter: float
 
@@ -46,15 +59,29 @@ class _Design(Struct):
     pictures: list[tuple[str, str]]  # The id and the name of 0.png, 1.png and so on.
     targets: dict[str, _Target]
     decor: dict[str, Decor]
+    paper: Paper = Paper.A4
+    printed_id: str = ""
+    in_underlay: list[str] | None = None
 
 
-def encode_design(board: Board, pack: Pack) -> bytes:
+def encode_design(saved: Saved) -> bytes:
+    board = saved.board
+    pictures = [subject.picture for subject in board.subjects]
     targets = {
         target: _Target(board.subjects.index(placed.subject), placed.span_deg, placed.breakup, placed.scatter)
         for target, placed in board.placements.items()
     }
-    pictures = [subject.picture for subject in board.subjects]
-    index = _Design(FORMAT, pack.hash, board.seed, [(p.id, p.name) for p in pictures], targets, board.decor)
+    index = _Design(
+        FORMAT,
+        saved.pack.hash,
+        board.seed,
+        [(picture.id, picture.name) for picture in pictures],
+        targets,
+        board.decor,
+        saved.paper,
+        saved.printed_id,
+        sorted(board.underlay.targets) if board.underlay else None,
+    )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:  # A bare ZipInfo has no date, so a rebuild is the same.
         archive.writestr(zipfile.ZipInfo(_INDEX), msgspec.json.encode(index), zipfile.ZIP_DEFLATED)
@@ -63,40 +90,47 @@ def encode_design(board: Board, pack: Pack) -> bytes:
     return file.getvalue()
 
 
-def read_board(pack_file: Path = DEFAULT_PACK, design_file: Path = DEFAULT_DESIGN) -> tuple[Board, Pack]:
+def built_in(size: Size) -> Saved:
+    return read_design(BUILT_IN[size], _DESIGNS / f"{size}.design")
+
+
+def read_design(pack_file: Path, design_file: Path) -> Saved:
     """The board painted afresh from its design, and checked against its pack."""
     pack = read_pack(pack_file)
     scene = Scene.from_pack(pack)
     try:
         with zipfile.ZipFile(design_file) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_DESIGN_BYTES:
+                raise ValueError(f"it unpacks to more than {MAX_DESIGN_BYTES >> 20} MB")
             design = decode_versioned(archive.read(_INDEX), _Design, FORMAT)
-            images = [open_image(archive.read(f"{n}.png")) for n in range(len(design.pictures))]
-        if design.pack != pack.hash:
-            raise GazeError(f"{design_file} and {pack_file} are from two different builds.")
-        subjects = [
-            Subject(Picture(id_, name, None, image, design_file))
-            for (id_, name), image in zip(design.pictures, images, strict=True)
-        ]
-        placements = [
-            Placement(
-                subjects[t.picture],
-                pack.targets[id_].difficulty,
-                scene.viewpoints[id_],
-                t.span_deg,
-                t.breakup,
-                t.scatter,
-            )
-            for id_, t in design.targets.items()
-        ]
-        board = Board(scene, placements, subjects, design.seed, design.decor)
+            if design.pack != pack.hash:
+                raise GazeError(f"{design_file} and {pack_file} are from two different builds.")
+            subjects = [
+                Subject(Picture(id_, name, None, open_image(archive.read(f"{number}.png")), design_file))
+                for number, (id_, name) in enumerate(design.pictures)
+            ]
+        board = _board(design, subjects, pack, scene)
     except NewerFormat as error:
         raise GazeError(f"{design_file} {error}, so update Gaze.") from None
     except (OSError, zipfile.BadZipFile, zlib.error, LookupError, ValueError) as error:
         raise GazeError(f"Cannot read the design {design_file}: {error}") from error
-    for face, fresh in board.scene.textures.items():
-        if (
-            fresh.shape != scene.textures[face].shape
-            or cv2.absdiff(fresh, scene.textures[face]).mean() > _SAME_WITHIN
-        ):
-            raise GazeError(f"{pack_file} is not what this Gaze paints from {design_file}.")
-    return board, pack
+    if not same_paint(board.scene, scene):
+        raise GazeError(f"{pack_file} is not what this Gaze paints from {design_file}.")
+    return Saved(board, pack_file.read_bytes(), design.paper, design.printed_id)
+
+
+def same_paint(first: Scene, second: Scene) -> bool:
+    pairs = ((first.textures[face.id], second.textures[face.id]) for face in first.faces)
+    return all(a.shape == b.shape and cv2.absdiff(a, b).mean() <= _SAME_WITHIN for a, b in pairs)
+
+
+def _board(design: _Design, subjects: list[Subject], pack: Pack, scene: Scene) -> Board:
+    placements = []
+    for id_, target in pack.targets.items():
+        stored = design.targets[id_]
+        measures = stored.span_deg, stored.breakup, stored.scatter
+        placements.append(
+            Placement(subjects[stored.picture], target.difficulty, scene.viewpoints[id_], *measures)
+        )
+    underlay = None if design.in_underlay is None else Underlay(scene.textures, frozenset(design.in_underlay))
+    return Board(scene, placements, subjects, design.seed, design.decor, underlay)

@@ -9,29 +9,35 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.game import Difficulty
 from studio.board.board import Board
+from studio.board.paint.painting import decorate
 from studio.board.place.layout import lay_out
 from studio.board.place.placement import NoRoom, Planner, Subject
 from studio.board.progress import Progress, Stage
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.intake import Picture
-from studio.printing import MAX_PAGES, page_count
+from studio.printing import Size, plan_pages
 from studio.scene.structure import Structure
 
-_LAYOUTS = 3
+_LAYOUTS = 5
 _MAX_MOVES = 4  # A picture that fails in so many places is itself at fault.
 
 
 def design(
-    pictures: Sequence[Picture], quota: Counter[Difficulty], seed: int, progress: Progress
+    pictures: Sequence[Picture],
+    quota: Counter[Difficulty],
+    seed: int,
+    progress: Progress,
+    size: Size = Size.CLASSIC,
+    decoys: bool = True,
 ) -> tuple[Board, Proof]:
     subjects = [Subject(picture) for picture in pictures]
     misfits: Counter[str] = Counter()
     for attempt in range(_LAYOUTS):
         # NumPy keeps RandomState's numbers the same from release to release, which it does not for Generator.
         random = RandomState([seed, attempt])
-        structure = printable_layout(random)
+        structure = printable_layout(random, size)
         try:
-            return _place_and_prove(Planner(structure, subjects, quota, random), seed, progress)
+            return _place_and_prove(Planner(structure, subjects, quota, random), seed, decoys, progress)
         except NoRoom as error:
             misfits.update(error.unplaced)
     worst = max(pictures, key=lambda picture: misfits[picture.id])
@@ -41,18 +47,19 @@ def design(
     )
 
 
-def printable_layout(random: RandomState) -> Structure:
+def printable_layout(random: RandomState, size: Size) -> Structure:
     """The first layout whose nets fit the pages, each try a little smaller than the last."""
-    layouts = (lay_out(random, scale=0.98**shrinks) for shrinks in itertools.count())
-    return next(layout for layout in layouts if page_count(layout.solids) <= MAX_PAGES)
+    layouts = (lay_out(random, size, scale=0.98**shrinks) for shrinks in itertools.count())
+    return next(layout for layout in layouts if plan_pages(layout.solids, layout.side_mm).fits)
 
 
-def _place_and_prove(planner: Planner, seed: int, progress: Progress) -> tuple[Board, Proof]:
+def _place_and_prove(planner: Planner, seed: int, decoys: bool, progress: Progress) -> tuple[Board, Proof]:
     """Move whatever fails, until every target has passed on one and the same board."""
     moves: Counter[str] = Counter()
     while True:
         placements = planner.fill(lambda placed: progress(Stage.PLACING, placed / len(planner.subjects)))
-        board = Board(planner.structure, placements, planner.subjects, seed)
+        decor = decorate(planner.structure, [placed.slide for placed in placements], seed, decoys)
+        board = Board(planner.structure, placements, planner.subjects, seed, decor)
         proof = Proof(board)
         faults = _faults(proof, [*moves], [t for t in board.placements if t not in moves], progress)
         if not faults:

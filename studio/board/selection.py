@@ -1,19 +1,24 @@
-"""Which of a folder's pictures go on the board, and how many at each difficulty."""
+"""Which of a folder's pictures go on the board, which of ours make up the rest, and at what difficulty."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from numpy.random import RandomState
 
 from formats.errors import GazeError
-from formats.game import Difficulty
+from formats.game import PLAYABLE_MINIMUM, Difficulty
 from studio.board.progress import Progress, Stage, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.folders import ImageFile, list_images
 from studio.intake.pictures import Picture, read_picture
+from studio.pictures import DEFAULT_PICTURES
+from studio.printing import Size
 
-TARGETS = 18  # More crowd the solids, and the proof's time grows with the square of their number.
+# More crowd the solids, and the proof's time grows with the square of their number.
+TARGETS = {Size.QUICK: 13, Size.CLASSIC: 18}
 MAX_FILES = 500
 MAX_SLENDERNESS = 12  # Such a picture is 10 pixels thick to a unit's camera.
 
@@ -25,21 +30,51 @@ class Selection:
     warnings: list[str]
 
 
-def select_pictures(folder: Path, seed: int, progress: Progress = unwatched) -> Selection:
-    listing = list_images(folder, noun="picture", at_least=TARGETS, at_most=MAX_FILES)
-    files = _choose(listing.images, seed)
-    quota = Counter(share_out([file.difficulty for file in files]))
-    if missing := lacking(quota.elements()):
-        needs = " and ".join(f"{count} more {level}" for level, count in missing.items())
-        raise GazeError(f"The subfolders of {folder} give too few of a difficulty: a game needs {needs}.")
-    warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
-    if spare := [file.path.name for file in listing.images if file not in files]:
-        warnings.append(f"A board holds {TARGETS} pictures, so this seed left out {', '.join(spare)}.")
+def select_pictures(
+    folder: Path | None, seed: int, size: Size = Size.CLASSIC, progress: Progress = unwatched
+) -> Selection:
+    """With no folder, all are ours."""
+    count = TARGETS[size]
+    files, warnings = _files(folder, seed, size) if folder else ([], [])
     pictures: list[Picture] = []
     for file in files:
-        progress(Stage.READING, len(pictures) / len(files))
         pictures.append(_read(file))
-    return Selection(pictures, quota, warnings)
+        progress(Stage.READING, len(pictures) / count)
+    for picture in islice(_ours(pictures[:], seed), count - len(pictures)):
+        pictures.append(picture)
+        progress(Stage.READING, len(pictures) / count)
+    if files and (added := [picture.name for picture in pictures[len(files) :]]):
+        warnings.append(f"A {size} board holds {count} pictures, so Gaze added its own: {', '.join(added)}.")
+    pictures.sort(key=lambda picture: picture.id)
+    return Selection(pictures, Counter(share_out([picture.difficulty for picture in pictures])), warnings)
+
+
+def _files(folder: Path, seed: int, size: Size) -> tuple[list[ImageFile], list[str]]:
+    count, listing = TARGETS[size], list_images(folder, noun="picture", at_least=1, at_most=MAX_FILES)
+    files = _choose(listing.images, count, seed)
+    warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
+    if spare := [file.path.name for file in listing.images if file not in files]:
+        warnings.append(f"A {size} board holds {count} pictures, so this seed left out {', '.join(spare)}.")
+    while missing := lacking(share_out([f.difficulty for f in files] + [None] * (count - len(files)))):
+        if len(files) == TARGETS[Size.CLASSIC]:
+            needs = " and ".join(f"{more} more {level}" for level, more in missing.items())
+            raise GazeError(f"The pictures in {folder} give too few of a difficulty: a game needs {needs}.")
+        # How many of each a board has room for is our doing here, so it is no reason to refuse.
+        surplus = Counter(f.difficulty for f in files if f.difficulty) - Counter(PLAYABLE_MINIMUM)
+        level = max(surplus, key=surplus.__getitem__)
+        last = max(index for index, file in enumerate(files) if file.difficulty is level)
+        files[last] = replace(files[last], difficulty=None)
+        warnings.append(f"{files[last].path} will not be {level}: the board has no room for more of those.")
+    return files, warnings
+
+
+def _ours(theirs: list[Picture], seed: int) -> Iterator[Picture]:
+    """By lot, leaving out any that could be taken for one of theirs."""
+    files = list_images(DEFAULT_PICTURES, noun="picture", at_least=1, at_most=MAX_FILES).images
+    taken = {picture.id.lower() for picture in theirs}
+    for index in RandomState(seed).permutation(len(files)):
+        if files[index].id not in taken:
+            yield read_picture(files[index])
 
 
 def _read(file: ImageFile) -> Picture:
@@ -49,12 +84,13 @@ def _read(file: ImageFile) -> Picture:
     return picture
 
 
-def _choose(files: list[ImageFile], seed: int) -> list[ImageFile]:
+def _choose(files: list[ImageFile], count: int, seed: int) -> list[ImageFile]:
     """By lot: first an even share from each subfolder, then loose pictures, then the subfolders' others."""
     drawn: Counter[Difficulty] = Counter()
     turns = {}
     for index in RandomState(seed).permutation(len(files)).tolist():
+        turns[index] = count / len(Difficulty) + 0.5
         if level := files[index].difficulty:
             drawn[level] += 1
-        turns[index] = drawn[level] if level else TARGETS / len(Difficulty) + 0.5
-    return [files[index] for index in sorted(sorted(turns, key=turns.__getitem__)[:TARGETS])]
+            turns[index] = drawn[level] if drawn[level] > PLAYABLE_MINIMUM[level] else 0
+    return [files[index] for index in sorted(sorted(turns, key=turns.__getitem__)[:count])]

@@ -2,6 +2,7 @@
 
 from studio.printing.document import write_board_pdf
 from studio.printing.paper import Paper
-from studio.printing.plan import MAX_PAGES, page_count
+from studio.printing.plan import Plan, plan_pages
+from studio.printing.size import Size
 
-__all__ = ["MAX_PAGES", "Paper", "page_count", "write_board_pdf"]
+__all__ = ["Paper", "Plan", "Size", "plan_pages", "write_board_pdf"]

@@ -9,7 +9,7 @@ import numpy as np
 from studio.printing import figures, flat
 from studio.printing.figures import OUTLINE, fitting, sketched
 from studio.printing.flat import Move, Points
-from studio.printing.nets import Piece, unfold
+from studio.printing.nets import Piece, letter, unfold
 from studio.printing.paintwork import photo_of
 from studio.printing.paper import WIDTH_MM
 from studio.printing.plan import Plan
@@ -29,6 +29,7 @@ from studio.printing.sheet import (
     Sheet,
     Type,
 )
+from studio.printing.size import Size
 from studio.scene import Pose, Renderer, Scene, Solid
 from studio.scene.arrays import Pixels
 
@@ -38,29 +39,43 @@ _STEP_MM = 40.5
 _POINTER = Pen(ACCENT, 0.5)
 
 
-def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str) -> None:
-    last_card, backing_cm = max(plan.nets), math.ceil(scene.side_mm / 10) + 2
-    needs = [
-        f"{last_card - plan.tiles[0].page + 1} sheets of white, matt card of 160 to 220 g/m² (60 to 80 lb "
-        "cover). Gloss reflects lamps into the camera: do not laminate.",
-        f"A flat, stiff backing about {backing_cm} cm square, such as 5 mm foam board.",
+_TOOLS = {
+    Size.QUICK: [
+        "A flat piece of cardboard about {backing_cm} cm square, such as the side of a large box.",
+        "Scissors and a glue stick.",
+        "A ruler, a pencil, and something blunt to score with, such as an empty ballpoint.",
+    ],
+    Size.CLASSIC: [
+        "A flat, stiff backing about {backing_cm} cm square, such as 5 mm foam board.",
         "A craft knife (for an adult), a steel ruler and a cutting mat.",
         "Something blunt to score with, such as an empty ballpoint, and a pencil.",
         "A glue stick for the base, and tacky white glue for the tabs. Wet glue ripples large areas.",
+    ],
+}
+
+
+def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str, pack_id: str) -> None:
+    needs = [
+        f"{plan.sheets} sheets of white, matt card of 160 to 220 g/m² (60 to 80 lb cover). Gloss reflects "
+        "lamps into the camera: do not laminate.",
+        *(tool.format(backing_cm=math.ceil(scene.side_mm / 10) + 2) for tool in _TOOLS[plan.size]),
     ]
+    effort = f"{plan.effort} for one adult."
+    printing = (
+        f"Print pages {plan.tiles[0].page} to {max(plan.nets)} on the card: one-sided, in colour, at 100% "
+        '("actual size"). The other pages go on plain paper. Print one page first and measure the ruler '
+        "at its head. Pages fit together only if they have the same id under their headings. "
+        f"In the console, this board's id is {pack_id}."
+    )
     with sheet.page("What you need", ruler=True):
-        sheet.text(9j, TITLE.shortened(name, WIDTH_MM), TITLE)
-        sheet.image(photo_of(_portrait(scene)), 18j, _PORTRAIT)
-        at = _PORTRAIT.real + 6 + 20j
+        sheet.text(8j, TITLE.shortened(name, WIDTH_MM), TITLE)
+        sheet.text(17j, effort, replace(STRONG, colour=ACCENT))
+        sheet.image(photo_of(_portrait(scene)), 23j, _PORTRAIT)
+        at = _PORTRAIT.real + 6 + 25j
         for need in needs:
             sheet.disc(at + 0.8, 0.7, ACCENT)
             at = sheet.paragraph(at + 4, WIDTH_MM - at.real - 4, need) - 4 + 2j
-        printing = (
-            f"Print pages {plan.tiles[0].page} to {last_card} on the card: one-sided, in colour, at 100% "
-            '("actual size"). The other pages go on plain paper. Print one page first and measure the ruler '
-            "at its head. Pages fit together only if they have the same id under their headings."
-        )
-        sheet.paragraph(sheet.paragraph(108j, WIDTH_MM, "Printing", STRONG) + 1j, WIDTH_MM, printing)
+        sheet.paragraph(sheet.paragraph(112j, WIDTH_MM, "Printing", STRONG) + 1j, WIDTH_MM, printing)
         sheet.text(137j, "The solids, and which pages to print again if one is spoilt", STRONG)
         _draw_solids(sheet, scene, plan, 143j)
 
@@ -72,7 +87,7 @@ def _portrait(scene: Scene) -> Pixels:
 
 
 def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> None:
-    columns = max(6, math.ceil((len(scene.solids) + 1) / 2))
+    columns = max(4, math.ceil((len(scene.solids) + 1) / 2))
     cell = complex(WIDTH_MM / columns, 50)
     cells = [corner + complex(n % columns * cell.real, n // columns * cell.imag) for n in range(2 * columns)]
     sketches = [sketched(solid.vertices_mm) for solid in scene.solids]
@@ -87,7 +102,7 @@ def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> Non
         size = flat.extent(sketch) * scale
         foot = at + complex((cell.real - size.real) / 2, 33 - size.imag)
         figures.draw_solid(sheet, solid, fitting(sketch, foot, size))
-        caption(at, solid.name, sorted({page for page, _ in plan.pieces_of(solid)}))
+        caption(at, letter(solid), sorted({page for page, _ in plan.pieces_of(solid)}))
     at = cells[len(scene.solids)]
     _draw_tiling(sheet, plan, at + 2 + 6j, complex(cell.real - 4, 27))
     caption(at, "Base", [tile.page for tile in plan.tiles])
@@ -120,44 +135,46 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
     steps = [
         _Step(
             "Lay the base",
-            "Cut each tile out with knife and ruler, along the inside of the thin black line. Lay them all "
-            "out dry as shown, edge to edge with no gap and no overlap. Then glue them to the backing, "
-            "starting with the middle ones, and leave it under books to dry flat.",
+            "Pencil each tile's number on its back, and cut it out along the inside of the thin black line. "
+            "Lay them all out dry as shown, with the orange frame outermost, edge to edge with no gap and no "
+            "overlap. Glue them to the backing, and leave it under books while you make the solids.",
             lambda at: _draw_tiling(sheet, plan, at, _FIGURE),
         ),
         _Step(
             "Score the folds",
-            "Work on one solid at a time. Press a groove along every dashed line, on the printed side, "
-            "without cutting. The dashes stop where a picture crosses a fold: carry straight on, from corner "
-            "to corner.",
+            "Work on one solid at a time; the drawings show an example, X. With the ruler and something "
+            "blunt, press a groove along every dashed line, on the printed side. The dashes stop where a "
+            "picture crosses a fold: carry straight on, from corner to corner.",
             lambda at: _draw_net(sheet, net, at, cutting=False),
         ),
         _Step(
             "Cut out",
-            "Cut along the inside of the solid black line. Any colour outside it is spare. A number "
-            "outside the line says which tab goes under that edge: pencil it on the back as you cut.",
+            "Cut round the faces and their grey tabs, along the inside of the thin black line. Any colour "
+            "outside it is spare. A number outside the line says which tab goes under that edge: pencil it "
+            "on the back as you cut.",
             lambda at: _draw_net(sheet, net, at, cutting=True),
         ),
         _Step(
             "Fold and glue",
-            "Crease every fold away from you, so that the print is outside. Glue each tab out of sight, "
-            "under the edge with its number, and line up the corners and the pictures as you press from "
-            'inside. Leave the tabs marked "base" for now. Lids and roofs go last.',
+            "Crease every fold away from you, so that the print is outside. Put glue on a tab's grey side "
+            "and tuck it under the edge with its number. Line up the corners, and press from inside while "
+            'you count to twenty. Any lid or roof goes last. Leave the "base" tabs for now.',
             lambda at: _draw_folding(sheet, sample, at),
         ),
         _Step(
             "Stand it on the base",
-            'Fold the "base" tabs inwards, under the solid, and glue them. Turn the solid until each tab is '
-            "over its own number, then set it down so that it just hides its grey patch. Aim for 1 mm: this "
-            "step decides how well the pictures join. Start in the middle of the board.",
+            "Start in the middle of the board. Hold the solid over the grey patch with its letter, turned so "
+            'that each "base" tab is beside its own number. Fold those tabs underneath, glue their grey '
+            "side, and press the solid down so that it just hides the patch. Aim for 1 mm: this step decides "
+            "how well the pictures join.",
             lambda at: _draw_standing(sheet, sample, at),
         ),
         _Step(
-            "Check it",
+            "Check it and play",
             f"Close one eye and look from a few of the spots in the answer key on page {plan.page_count}. "
             "If a picture will not join up, one of its solids is turned or out of place. Under Boards "
-            "in the hub's console, activate the one with this page's id; if there is none, upload "
-            'board.gaze. Then run "Check the board" from the technician\'s menu of a unit.',
+            "in the console, activate the one with the id that page 1 gives; if there is none, upload "
+            'board.gaze. If you have units, run "Check the board" from the technician\'s menu of one.',
             lambda at: figures.draw_plan(sheet, scene, _plan_in(scene, at), 2.4),
         ),
     ]

@@ -4,25 +4,23 @@ from collections.abc import Iterator, Sequence
 
 from studio.printing import flat
 from studio.printing.flat import Move, Points
-from studio.printing.nets import floor_labels
+from studio.printing.nets import floor_labels, floor_loop, letter
 from studio.printing.paintwork import Paint, Paintwork
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
 from studio.printing.plan import Tile
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, SMALL, WHITE, Pen, Sheet, Type
 from studio.scene import Face, Scene, Solid
-from studio.scene.shapes import BLEED_MM as TEXTURE_BLEED_MM
 
 # Each side of the base, and the way out through it on a plan with north up.
 SIDES = {"north": -1j, "east": 1 + 0j, "south": 1j, "west": -1 + 0j}
 _RIM_LINE_MM = 3.2  # A board leaves its outer 6 mm bare.
 _CUT = Pen(INK, 0.25)
 _RIM_TYPE = Type(2.8, colour=GREY)
-_TEXTURE_CORNER = complex(TEXTURE_BLEED_MM, TEXTURE_BLEED_MM)
 
 
 def tile_placement(tile: Tile) -> Move:
     """From the base's flat coordinates to the tile's page."""
-    return Move(1, (complex(WIDTH_MM, HEIGHT_MM) - tile.size) / 2 - tile.corner - _TEXTURE_CORNER)
+    return Move(1, (complex(WIDTH_MM, HEIGHT_MM) - tile.size) / 2 - flat.low_corner(tile.outline))
 
 
 def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, name: str) -> Iterator[None]:
@@ -30,7 +28,7 @@ def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, 
     paintwork = Paintwork(scene.base, paint)
     for tile in tiles:
         move = tile_placement(tile)
-        outline = move(flat.rectangle(tile.corner + _TEXTURE_CORNER, tile.size))
+        outline = move(tile.outline)
         half_line = complex(_CUT.width_mm, _CUT.width_mm) / 2
         with sheet.page(f"Base tile {tile.page}", ruler=True):
             paintwork.patch(move, outline).print_within(sheet, flat.grown(outline, BLEED_MM))
@@ -46,14 +44,10 @@ def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, 
 def _draw_place(sheet: Sheet, solid: Solid, base: Face, move: Move) -> None:
     """Exactly the solid's foot, and pale, so that a sliver left showing does no harm."""
     on_page = move(flat.points_of(base.to_flat(solid.vertices_mm)))
-    labels = floor_labels(solid)
-    following = dict(labels.keys())
-    loop = [next(iter(following))]
-    while len(loop) < len(following):
-        loop.append(following[loop[-1]])
+    labels, loop = floor_labels(solid), floor_loop(solid)
     with sheet.clipped(on_page[loop]):
         sheet.shape(on_page[loop], PALE, Pen(MID_GREY, 0.6))
-    sheet.text(complex(on_page[loop].mean()), solid.name, Type(12, True, MID_GREY), align=CENTRE)
+    sheet.text(complex(on_page[loop].mean()), letter(solid), Type(12, True, MID_GREY), align=CENTRE)
     for edge, label in labels.items():
         ends = on_page[list(edge)]
         along = flat.direction(ends)
@@ -71,17 +65,19 @@ def _draw_rim(sheet: Sheet, scene: Scene, move: Move, name: str) -> None:
 
 def _draw_margins(sheet: Sheet, tile: Tile, tiles: Sequence[Tile], outline: Points) -> None:
     """Beside the tile: which one joins it on each hand, and a small plan of them all."""
-    middle = complex(outline.mean())
-    for hand in (-1, 1):
-        beside = [t for t in tiles if abs(t.corner - tile.corner - hand * tile.size.real) < 1]
+    middle, room = complex(outline.mean()), (complex(WIDTH_MM, HEIGHT_MM) - tile.size) / 2
+    is_tall = room.imag < room.real  # Then there is no room above or below it.
+    for hand in (-1, 1) if is_tall else (-1, 1, -1j, 1j):
+        step = hand * (tile.size.imag if hand.imag else tile.size.real)
+        beside = [t for t in tiles if abs(t.corner - tile.corner - step) < 1]
         words = f"Tile {beside[0].page} joins this edge" if beside else "Outer edge of the board"
-        at = middle + hand * (tile.size.real / 2 + 5)
+        at, along = middle + step / 2 + 3.2 * hand, 1 if hand.imag else -1j
         sheet.text(
-            at, f"{words}. Cut along the inside of the thin black line.", SMALL, align=CENTRE, along=-1j
+            at, f"{words}. Cut along the inside of the thin black line.", SMALL, align=CENTRE, along=along
         )
-    scale = 11 / max((t.corner + t.size).real for t in tiles)
+    scale = (11 if is_tall else 20) / max((t.corner + t.size).real for t in tiles)
     for other in tiles:
-        corner, size = outline[3].imag * 1j + 0.5 + other.corner * scale, other.size * scale
+        corner, size = 0.5 + 2j + other.corner * scale, other.size * scale
         sheet.shape(flat.rectangle(corner, size), INK if other is tile else WHITE, Pen(GREY, 0.15))
         colour = WHITE if other is tile else GREY
         sheet.text(corner + size / 2, str(other.page), Type(2.6, True, colour), align=CENTRE)

@@ -14,6 +14,7 @@ from studio.printing.base_pages import draw_tiles
 from studio.printing.net_pages import draw_nets
 from studio.printing.paintwork import Paint
 from studio.printing.paper import Paper
+from studio.printing.pictured import Pictured
 from studio.printing.plan import Plan, plan_pages
 from studio.printing.rule_sheet import draw_rule_sheet
 from studio.printing.sheet import Sheet, printable
@@ -27,12 +28,17 @@ def write_board_pdf(
     paint: Paint,
     paper: Paper = Paper.A4,
     progress: Callable[[], object] = lambda: None,
+    printed_id: str = "",
 ) -> None:
-    """Write the file whole or not at all. `progress` is called once after each page."""
+    """Write the file whole or not at all. `progress` is called once after each page.
+
+    The pages carry the start of the pack's hash as their id, unless they must match others with `printed_id`.
+    """
+    printed_id = printed_id or pack.hash[:8]
     plan = plan_pages(scene.solids, scene.side_mm)
     file = io.BytesIO()
-    sheet = Sheet(file, Paper(paper), pack.name, _board_id(pack), plan.page_count)
-    for _ in _draw_pages(sheet, plan, pack, scene, paint):
+    sheet = Sheet(file, Paper(paper), pack.name, printed_id, plan.page_count)
+    for _ in _draw_pages(sheet, plan, pack, scene, paint, printed_id):
         gc.collect()  # ReportLab leaves each decoded image in a reference cycle: 300 MB over a board.
         progress()
     sheet.save()
@@ -42,19 +48,17 @@ def write_board_pdf(
         raise GazeError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _board_id(pack: Pack) -> str:
-    return pack.hash[:8]
-
-
-def _draw_pages(sheet: Sheet, plan: Plan, pack: Pack, scene: Scene, paint: Paint) -> Iterator[None]:
-    name = printable(pack.name, "Gaze board")
-    draw_parts(sheet, scene, plan, name)
+def _draw_pages(
+    sheet: Sheet, plan: Plan, pack: Pack, scene: Scene, paint: Paint, printed_id: str
+) -> Iterator[None]:
+    draw_parts(sheet, scene, plan, printable(pack.name, "Gaze board"), pack.hash[:8])
     yield
     draw_steps(sheet, scene, plan)
     yield
-    yield from draw_tiles(sheet, plan.tiles, scene, paint, f"Gaze board {_board_id(pack)}")
+    yield from draw_tiles(sheet, plan.tiles, scene, paint, f"Gaze board {printed_id}")
+    pictured = Pictured(pack, scene)
     for pieces in plan.nets.values():
-        draw_nets(sheet, pieces, scene.solids, paint)
+        draw_nets(sheet, pieces, scene.solids, paint, pictured)
         yield
     draw_rule_sheet(sheet, pack, scene)
     yield

@@ -7,6 +7,7 @@ import numpy as np
 from formats.game import Difficulty
 from studio.printing import flat
 from studio.printing.flat import Points
+from studio.printing.nets import letter
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, WHITE, Pen, Sheet, Type
 from studio.scene import Scene, Solid
 from studio.scene.arrays import Floats, unit
@@ -50,7 +51,7 @@ def draw_plan(sheet: Sheet, scene: Scene, place: Callable[[Points], Points], let
     for solid in scene.solids:
         foot = place(from_above(solid.footprint_mm))
         sheet.shape(foot, PALE, Pen(MID_GREY, 0.2))
-        sheet.text(complex(foot.mean()), solid.name, Type(letter_mm, True, GREY), align=CENTRE)
+        sheet.text(complex(foot.mean()), letter(solid), Type(letter_mm, True, GREY), align=CENTRE)
 
 
 def draw_stars(sheet: Sheet, start: complex, difficulty: Difficulty, size_mm: float) -> None:

@@ -1,7 +1,7 @@
 """Printing the pieces of the solids.
 
 Cut lines lie wholly outside the faces, and numbers on tabs or in the waste. The only marks on a face are
-the dashes of its folds, and those are left out wherever a picture crosses the fold.
+the dashes of its folds, and those are left out where a picture crosses, unless the fold would have too few.
 """
 
 from collections.abc import Sequence
@@ -10,36 +10,39 @@ import numpy as np
 
 from studio.printing import flat
 from studio.printing.flat import Points
-from studio.printing.nets import Flap, Panel, Piece, floor_labels
+from studio.printing.nets import Edge, Flap, Panel, Piece, floor_labels
 from studio.printing.paintwork import Paint, Paintwork
 from studio.printing.paper import BLEED_MM
-from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, Pen, Sheet, Type
+from studio.printing.pictured import Pictured
+from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, WHITE, Pen, Sheet, Type
 from studio.scene import Solid
 
 _CUT = Pen(INK, 0.3)
 _DASH_MM, _DASH_EVERY_MM = 1.6, 3.2
 _FOLD = Pen(GREY, 0.18)
 _TAB_FOLD = Pen(GREY, 0.18, (_DASH_MM, _DASH_EVERY_MM - _DASH_MM))
-_CLEARANCE_MM = 1.0
+_FOLD_CASING = Pen(WHITE, 0.35)  # Under each dash, so that it shows on a dark decoy.
+_END_DASHES = 2  # At each end of a fold that pictures all but cover.
 _POINTER_MM = 1.8
 _TAB_TYPE, _LABEL_TYPE = Type(3.0, bold=True), Type(2.6, bold=True)
 
 
-def draw_nets(sheet: Sheet, pieces: Sequence[Piece], solids: Sequence[Solid], paint: Paint) -> None:
+def draw_nets(
+    sheet: Sheet, pieces: Sequence[Piece], solids: Sequence[Solid], paint: Paint, pictured: Pictured
+) -> None:
     on_floor = {label for solid in solids for label in floor_labels(solid).values()}
     names = sorted({piece.solid for piece in pieces})
     with sheet.page(f"Solid{'s' * (len(names) > 1)} {', '.join(names)}", ruler=True):
         for piece in pieces:
-            _draw_piece(sheet, piece, paint)
+            _draw_piece(sheet, piece, paint, pictured)
             for tab in piece.tabs:
                 _write_on(sheet, tab, f"{tab.label} base" if tab.label in on_floor else tab.label, _TAB_TYPE)
             for label in piece.labels:
                 _write_on(sheet, label, label.label, _LABEL_TYPE)
 
 
-def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
-    paintwork = {panel: Paintwork(panel.face, paint) for panel in piece.panels}
-    patches = {panel: work.patch(panel.placement, panel.outline) for panel, work in paintwork.items()}
+def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint, pictured: Pictured) -> None:
+    patches = {p: Paintwork(p.face, paint).patch(p.placement, p.outline) for p in piece.panels}
     panel_of = {edge: panel for panel in piece.panels for edge in panel.edges}
     uncut = {*piece.hinges, *(hinge[::-1] for hinge in piece.hinges), *(tab.edge for tab in piece.tabs)}
 
@@ -57,11 +60,8 @@ def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint) -> None:
         if edge not in uncut:
             _draw_outside(sheet, piece, panel.edges[edge], _CUT)
     for hinge in piece.hinges:
-        ends = panel_of[hinge].edges[hinge]
-        _draw_fold(
-            sheet, ends, [(panel_of[edge], paintwork[panel_of[edge]]) for edge in (hinge, hinge[::-1])]
-        )
-        _point_at_ends(sheet, ends, piece)
+        _draw_fold(sheet, panel_of[hinge], hinge, pictured)
+        _point_at_ends(sheet, panel_of[hinge].edges[hinge], piece)
 
 
 def _draw_outside(sheet: Sheet, piece: Piece, ends: Points, pen: Pen) -> None:
@@ -80,14 +80,18 @@ def _draw_outside(sheet: Sheet, piece: Piece, ends: Points, pen: Pen) -> None:
     sheet.line(flat.outline(start, end) + step * 0.5j, pen)
 
 
-def _draw_fold(sheet: Sheet, ends: Points, sides: list[tuple[Panel, Paintwork]]) -> None:
-    half_dash = flat.direction(ends) * _DASH_MM / 2
+def _draw_fold(sheet: Sheet, panel: Panel, hinge: Edge, pictured: Pictured) -> None:
+    ends = panel.edges[hinge]
     count = max(1, int(flat.length(ends) / _DASH_EVERY_MM))
-    middles = ends[0] + (ends[1] - ends[0]) * (np.arange(count) + 0.5) / count
-    reach_mm = _DASH_MM / 2 + _CLEARANCE_MM
-    bare = [[work.is_bare(at, reach_mm) for at in panel.placement.back(middles)] for panel, work in sides]
-    for middle in middles[np.all(bare, axis=0)]:
-        sheet.line((middle - half_dash, middle + half_dash), _FOLD)
+    shares = (np.arange(count) + 0.5) / count
+    start_mm, end_mm = (panel.face.corners_mm[panel.loop.index(vertex)] for vertex in hinge)
+    dashed = ~pictured.covers(start_mm + np.outer(shares, end_mm - start_mm))
+    if dashed.sum() < 2 * _END_DASHES:
+        dashed[:_END_DASHES] = dashed[-_END_DASHES:] = True
+    half_dash = flat.direction(ends) * _DASH_MM / 2
+    for middle in ends[0] + (ends[1] - ends[0]) * shares[dashed]:
+        for pen in (_FOLD_CASING, _FOLD):
+            sheet.line((middle - half_dash, middle + half_dash), pen)
 
 
 def _point_at_ends(sheet: Sheet, ends: Points, piece: Piece) -> None:

@@ -15,10 +15,10 @@ from formats.errors import GazeError
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
+from studio.printing.size import Size
 from studio.scene import Face, Solid
 from studio.scene.arrays import Flags
 
-TAB_MM = 8.0
 TURNS = np.exp(1j * np.radians(np.arange(0, 360, 3)))  # The ways that a piece may lie on a page.
 _TAB_ANGLES_DEG = (60, 40, 25, 14)
 _SHALLOWEST_TAB_MM = 4.0
@@ -82,11 +82,25 @@ class Piece:
         )
 
 
+def letter(solid: Solid) -> str:
+    """Its name in print, where a capital I before a number would read as a 1."""
+    return solid.name.replace("I", "i")
+
+
 def floor_labels(solid: Solid) -> dict[Edge, str]:
     """The edges that stand on the base, each with its tab's label. Seams are numbered on from these."""
     every = [edge for panel in _loose_panels(solid) for edge in panel.edges]
     on_floor = [edge for edge in every if edge[::-1] not in every]
-    return {edge: f"{solid.name}{number}" for number, edge in enumerate(on_floor, start=1)}
+    return {edge: f"{letter(solid)}{number}" for number, edge in enumerate(on_floor, start=1)}
+
+
+def floor_loop(solid: Solid) -> list[int]:
+    """The vertices that stand on the base, anticlockwise from above."""
+    following = dict(floor_labels(solid).keys())
+    loop = [next(iter(following))]
+    while len(loop) < len(following):
+        loop.append(following[loop[-1]])
+    return loop
 
 
 def fits_page(points: Points, turns: Points = TURNS) -> Flags:
@@ -96,18 +110,18 @@ def fits_page(points: Points, turns: Points = TURNS) -> Flags:
     return np.asarray((wide <= WIDTH_MM - 2 * BLEED_MM) & (high <= HEIGHT_MM - 2 * BLEED_MM))
 
 
-def unfold(solid: Solid, page_share: float = 1.0) -> list[Piece]:
+def unfold(solid: Solid, page_share: float = 1.0, tab_mm: float = Size.CLASSIC.tab_mm) -> list[Piece]:
     """The easiest pieces found, none of several faces taking more than that share of a page."""
     panels = _loose_panels(solid)
     for panel in panels:
-        if not fits_page(_with_room_for_tabs(panel)).any():
+        if not fits_page(_with_room_for_tabs(panel, tab_mm)).any():
             raise GazeError(f"The face {panel.face.id} of this board is too large for a page.")
     cuttings = {}
     for order in _hinge_orders(panels):
-        groups = _join(panels, order, page_share * WIDTH_MM * HEIGHT_MM)
+        groups = _join(panels, order, page_share * WIDTH_MM * HEIGHT_MM, tab_mm)
         cuttings[frozenset(hinge for group in groups for hinge in group.hinges)] = groups
     for groups in sorted(cuttings.values(), key=_awkwardness):
-        if pieces := _with_tabs(solid, groups):
+        if pieces := _with_tabs(solid, groups, tab_mm):
             return pieces
     raise GazeError(f"The solid {solid.name} of this board has an edge too short for a glue tab.")
 
@@ -152,9 +166,9 @@ def _loose_panels(solid: Solid) -> list[Panel]:
     return [Panel(face, loop, flat.points_of(face.outline_mm)) for face, loop in faces]
 
 
-def _with_room_for_tabs(panel: Panel) -> Points:
+def _with_room_for_tabs(panel: Panel, tab_mm: float) -> Points:
     widest = _TAB_ANGLES_DEG[0]
-    return np.concatenate([flat.beside(ends, TAB_MM, widest, widest)[:3] for ends in panel.edges.values()])
+    return np.concatenate([flat.beside(ends, tab_mm, widest, widest)[:3] for ends in panel.edges.values()])
 
 
 def _hinge_orders(panels: list[Panel]) -> Iterator[list[Edge]]:
@@ -168,10 +182,10 @@ def _hinge_orders(panels: list[Panel]) -> Iterator[list[Edge]]:
     yield []  # Every face a piece of its own, which always leaves room for the tabs.
 
 
-def _join(panels: list[Panel], order: Sequence[Edge], largest_mm2: float) -> list[_Group]:
+def _join(panels: list[Panel], order: Sequence[Edge], largest_mm2: float, tab_mm: float) -> list[_Group]:
     group_of: dict[Edge, _Group] = {}
     for panel in panels:
-        group_of |= dict.fromkeys(panel.edges, _Group((panel,), (), _with_room_for_tabs(panel)))
+        group_of |= dict.fromkeys(panel.edges, _Group((panel,), (), _with_room_for_tabs(panel, tab_mm)))
     for hinge in order:
         first, second = group_of[hinge], group_of[hinge[::-1]]
         if first is second:
@@ -185,7 +199,8 @@ def _join(panels: list[Panel], order: Sequence[Edge], largest_mm2: float) -> lis
 class _Draft:
     """A piece that is gaining its tabs and labels."""
 
-    def __init__(self, solid: str, group: _Group) -> None:
+    def __init__(self, solid: str, group: _Group, tab_mm: float) -> None:
+        self._tab_mm = tab_mm
         self.piece = Piece(solid, group.panels, group.hinges, (), ())
 
     def has_room(self, outline: Points) -> bool:
@@ -193,7 +208,7 @@ class _Draft:
 
     def widest_tab(self, ends: Points, limits_deg: tuple[float, float]) -> Points | None:
         for angles in sorted(itertools.product(_TAB_ANGLES_DEG, repeat=2), key=lambda pair: -math.prod(pair)):
-            tab = flat.beside(ends, TAB_MM, *map(min, angles, limits_deg))
+            tab = flat.beside(ends, self._tab_mm, *map(min, angles, limits_deg))
             if _depth_mm(tab) >= _SHALLOWEST_TAB_MM and self.has_room(tab):
                 return tab
         return None
@@ -216,12 +231,12 @@ def _depth_mm(tab: Points) -> float:
     return float(((tab[1] - tab[0]) / flat.direction(tab[[0, 3]])).imag)
 
 
-def _with_tabs(solid: Solid, groups: list[_Group]) -> list[Piece] | None:
+def _with_tabs(solid: Solid, groups: list[_Group], tab_mm: float) -> list[Piece] | None:
     """None if faces overlap, or if some edge has no room for its tab."""
     pairs = (pair for group in groups for pair in itertools.combinations(group.panels, 2))
     if any(flat.overlap(first.outline, second.outline) for first, second in pairs):
         return None
-    drafts = [_Draft(solid.name, group) for group in groups]
+    drafts = [_Draft(letter(solid), group, tab_mm) for group in groups]
     places = {e: (draft, panel) for draft in drafts for panel in draft.piece.panels for e in panel.edges}
     floor = floor_labels(solid)
 
@@ -249,9 +264,9 @@ def _with_tabs(solid: Solid, groups: list[_Group]) -> list[Piece] | None:
         if not options:
             return None
         edge, tab = max(options, key=lambda option: merit(*option))
-        places[edge][0].add_tab(Flap(edge, f"{solid.name}{number}", tab))
+        places[edge][0].add_tab(Flap(edge, f"{letter(solid)}{number}", tab))
         if edge not in floor:
-            taking.append((edge[::-1], f"{solid.name}{number}"))
+            taking.append((edge[::-1], f"{letter(solid)}{number}"))
     for edge, label in taking:
         places[edge][0].add_label(edge, label, places[edge][1].edges[edge])
     return [draft.piece for draft in drafts]

@@ -63,7 +63,9 @@ def nest(pieces: Iterable[Piece]) -> list[tuple[Piece, ...]]:
         if not any(page.add(piece, stencils) for page in nearest):
             pages.append(_Page())
             pages[-1].add(piece, stencils)
-    return sorted((tuple(page.pieces) for page in pages), key=lambda page: sorted(p.solid for p in page))
+    return sorted(
+        (tuple(page.pieces) for page in pages), key=lambda page: sorted(p.solid.upper() for p in page)
+    )
 
 
 def _stencils(piece: Piece) -> list[_Stencil]:

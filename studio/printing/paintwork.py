@@ -1,4 +1,4 @@
-"""A face's paint at print resolution, and where on it a mark would spoil nothing."""
+"""A face's paint at print resolution."""
 
 import math
 from collections.abc import Callable
@@ -12,15 +12,13 @@ from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.paper import BLEED_MM, PX_PER_MM
 from studio.printing.sheet import Photo, Sheet
-from studio.scene import Face, polygons
+from studio.scene import Face
 from studio.scene.arrays import Pixels
 
 Paint: TypeAlias = Callable[[Face, float], Pixels]  # A face's BGR texture at so many pixels a millimetre.
 
 # Without chroma subsampling, this quality leaves no trace at 300 dpi that a printer could show.
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
-_PALE_FROM = 150
-_SAME_COLOUR = 3
 
 
 def photo_of(pixels: Pixels) -> Photo:
@@ -44,18 +42,6 @@ class Paintwork:
     def __init__(self, face: Face, paint: Paint) -> None:
         self._pixels = paint(face, PX_PER_MM)
         self._to_texture = face.to_texture((self._pixels.shape[1], self._pixels.shape[0]))
-        self._ground = _commonest_pale_colour(self._pixels)
-
-    def is_bare(self, at: complex, within_mm: float) -> bool:
-        """Whether there is only the face's ground colour this near to a point of its flat coordinates."""
-        if self._ground is None:
-            return False
-        corners = flat.xy_of(at + flat.outline(-1 - 1j, 1 + 1j) * within_mm)
-        (left, top), (right, bottom) = (
-            np.rint(polygons.transform(self._to_texture, corners)).clip(0).astype(int)
-        )
-        window = self._pixels[top : bottom + 1, left : right + 1]
-        return bool((np.abs(window.astype(int) - self._ground) <= _SAME_COLOUR).all())
 
     def patch(self, placement: Move, outline: Points) -> Patch:
         """The paint under an outline on a page, and its bleed, where `placement` puts the face.
@@ -76,9 +62,3 @@ class Paintwork:
             borderMode=cv2.BORDER_REPLICATE,
         )
         return Patch(photo_of(pixels), corner, complex(*size_px) / PX_PER_MM)
-
-
-def _commonest_pale_colour(pixels: Pixels) -> Pixels | None:
-    samples = pixels[::24, ::24].reshape(-1, 3)
-    colours, counts = np.unique(samples[samples.min(axis=1) >= _PALE_FROM], axis=0, return_counts=True)
-    return np.asarray(colours[counts.argmax()]) if len(colours) else None

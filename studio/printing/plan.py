@@ -1,20 +1,23 @@
 """What goes on which page. It depends on the geometry alone, and not on the paper."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from studio.printing.nets import Piece, unfold
+from studio.printing import flat
+from studio.printing.flat import Points
+from studio.printing.nets import Piece, letter, unfold
 from studio.printing.packing import nest
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
+from studio.printing.size import Size
 from studio.scene import Solid
+from studio.scene.shapes import BLEED_MM as TEXTURE_BLEED_MM
 
-MAX_PAGES = 24
 _FRONT_PAGES = 2  # The parts list and the assembly steps.
 _BACK_PAGES = 2  # The rule sheet and the answer key.
-_LARGEST_BASE_MM = 480.0
-_TILE_MARGIN_MM = 12.0  # Each side of a tile, for its neighbours' numbers.
+# To cut out and score a sheet, and to fold and glue a joint. Estimates: nobody has been timed.
+_MINUTES = {Size.QUICK: (3, 1), Size.CLASSIC: (6, 2)}
+_TILE_MARGIN_MM = 5.0  # Each side of a tile, for its neighbours' numbers.
 # Whole nets fold most truly, but smaller pieces nest better. These are tried in turn until the pages suffice.
 _PIECE_PAGE_SHARES = (1.0, 0.6, 0.4, 0.25)
 
@@ -27,33 +30,65 @@ class Tile:
     corner: complex
     size: complex
 
+    @property
+    def outline(self) -> Points:
+        """In the base's flat coordinates."""
+        return flat.rectangle(self.corner + complex(TEXTURE_BLEED_MM, TEXTURE_BLEED_MM), self.size)
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    size: Size
     tiles: tuple[Tile, ...]
     nets: dict[int, tuple[Piece, ...]]  # By page number.
 
     @property
     def page_count(self) -> int:
-        return _FRONT_PAGES + len(self.tiles) + len(self.nets) + _BACK_PAGES
+        return _FRONT_PAGES + self.sheets + _BACK_PAGES
+
+    @property
+    def sheets(self) -> int:
+        """Of card."""
+        return len(self.tiles) + len(self.nets)
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for pieces in self.nets.values() for piece in pieces]
+
+    @property
+    def joints(self) -> int:
+        """The tabs to glue."""
+        return sum(len(piece.tabs) for piece in self.pieces)
+
+    @property
+    def minutes(self) -> int:
+        """About how long one adult takes, to the half hour above."""
+        a_sheet, a_joint = _MINUTES[self.size]
+        return 30 * math.ceil((a_sheet * self.sheets + a_joint * self.joints) / 30)
+
+    @property
+    def effort(self) -> str:
+        hours = f"{self.minutes / 60:g} hour{'s' * (self.minutes != 60)}"
+        return f"{self.sheets} sheets of card, {self.joints} joints to glue, and about {hours}"
+
+    @property
+    def fits(self) -> bool:
+        """Whether it keeps the promises of its size. Each solid of a quick board is one piece."""
+        is_whole = len(self.pieces) == len({piece.solid for piece in self.pieces})
+        return self.page_count <= self.size.max_pages and (is_whole or self.size is not Size.QUICK)
 
     def pieces_of(self, solid: Solid) -> list[tuple[int, Piece]]:
-        return [(page, p) for page, pieces in self.nets.items() for p in pieces if p.solid == solid.name]
-
-
-def page_count(solids: Sequence[Solid], side_mm: float = _LARGEST_BASE_MM) -> int:
-    """How many pages `write_board_pdf` will take, on either paper."""
-    return plan_pages(tuple(solids), side_mm).page_count
+        return [(page, p) for page, pieces in self.nets.items() for p in pieces if p.solid == letter(solid)]
 
 
 @lru_cache(maxsize=1)  # A build asks for the count and then for the pages, of the same solids.
 def plan_pages(solids: tuple[Solid, ...], side_mm: float) -> Plan:
-    tiles = _tiles(side_mm)
+    tiles, size = _tiles(side_mm), Size.of(side_mm)
     plans = []
     for share in _PIECE_PAGE_SHARES:
-        pages = nest(piece for solid in solids for piece in unfold(solid, share))
-        plans.append(Plan(tiles, dict(enumerate(pages, start=tiles[-1].page + 1))))
-        if plans[-1].page_count <= MAX_PAGES:
+        pages = nest(piece for solid in solids for piece in unfold(solid, share, size.tab_mm))
+        plans.append(Plan(size, tiles, dict(enumerate(pages, start=tiles[-1].page + 1))))
+        if plans[-1].page_count <= size.max_pages:
             break
     return min(plans, key=lambda plan: plan.page_count)
 

@@ -23,10 +23,12 @@ from studio.printing.sheet import (
     Type,
 )
 from studio.scene import Renderer, Scene
+from studio.scene.arrays import Pixels
 
 _COLUMN_MM = 90.0
 _VIEW_MM = 28.0
 _VIEW_PX = 330
+_EXAMPLE = {"In pieces": 17, "Almost": 8, "Found!": 0}  # Degrees off the viewpoint.
 _KEY_TYPE = Type(2.7)
 
 _GOAL = (
@@ -34,8 +36,8 @@ _GOAL = (
     "the spot, photograph the picture, and score more than the others."
 )
 _PLAY = {
-    "Get ready": f"{MIN_PLAYERS} to {MAX_PLAYERS} players take a unit each. Press OK on “Play”, go through "
-    "the lesson, and tick “I’m ready”. When all are ready, anyone presses “Start!”",
+    "Get ready": f"{MIN_PLAYERS} to {MAX_PLAYERS} players take a unit or a phone each. Press OK on "
+    "“Play”, go through the lesson, and tick “I’m ready”. When all are ready, anyone presses “Start!”",
     "Choose a picture": "You are offered three. Move the stick to see them, and press OK. The cameras open "
     "when everyone has chosen their first.",
     "Hunt": "Walk round the table, crouch and stretch, until your picture joins up on the screen. Hold the "
@@ -45,6 +47,8 @@ _PLAY = {
     "The end": f"The first to find {FINDS_TO_END} pictures ends the game, but the highest score wins it.",
 }
 _MORE = {
+    "With a phone": "Scan the code on the scoreboard, type a name, tap “Play” and tick “I’m ready”. Tap one "
+    "of the three pictures. When it is whole in your camera, press the round button.",
     "Stuck?": "“Swap”, the red cross, gives you a new choice, of any difficulty. Once you have "
     f"chosen, it takes {ABANDON_COOLDOWN_S:.0f} seconds to work again.",
     "A tie for first place?": "Sudden death: each tied player gets one medium picture, and the first to "
@@ -79,12 +83,15 @@ def _draw_rule(sheet: Sheet, at: complex, width_mm: float, title: str, words: st
     return sheet.paragraph(at + 5.6j, width_mm, words, replace(BODY, size_mm=3.5)) + 4j
 
 
-def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> None:
+def example_views(pack: Pack, scene: Scene) -> list[Pixels]:
     """A picture of this board coming together, close up so that the page gives little away."""
     targets = sorted(pack.targets.values(), key=lambda target: target.difficulty is not Difficulty.HARD)
     pose, renderer = scene.viewpoints[targets[0].id], Renderer(scene)
-    for place, (off_deg, caption) in enumerate([(17, "In pieces"), (8, "Almost"), (0, "Found!")]):
-        view = renderer.photograph(pose.orbited(off_deg), (_VIEW_PX, _VIEW_PX), 21)
+    return [renderer.photograph(pose.orbited(off), (_VIEW_PX, _VIEW_PX), 21) for off in _EXAMPLE.values()]
+
+
+def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> None:
+    for place, (caption, view) in enumerate(zip(_EXAMPLE, example_views(pack, scene), strict=True)):
         at = corner + place * (_COLUMN_MM - _VIEW_MM) / 2
         sheet.image(photo_of(view), at, complex(_VIEW_MM, _VIEW_MM))
         sheet.text(

@@ -73,6 +73,7 @@ class Photo:
     """An encoded image, which the PDF holds once however often it is drawn. A JPEG goes in as it is."""
 
     def __init__(self, encoded: bytes) -> None:
+        self.encoded = encoded
         self.reader = ImageReader(io.BytesIO(encoded))
 
 

@@ -3,15 +3,21 @@
 import io
 import itertools
 import math
+import re
+from pathlib import Path
 
 import cv2
 import numpy as np
+from msgspec import structs
 from PIL import Image, ImageDraw
 
+from device.hardware import Frame
 from formats.game import Difficulty
-from studio.scene import Renderer, Scene, polygons
+from formats.pack import DEFAULT_PACK, read_pack, write_pack
+from studio.scene import UNIT_HFOV_DEG, Renderer, Scene, polygons
 
 SQUARE_PX = 120
+QUICK_SIDE_MM = 360
 
 
 class Sight:
@@ -19,7 +25,8 @@ class Sight:
 
     def __init__(self, pack, scene, renderer, target_id):
         self.target, self.pose = pack.targets[target_id], scene.viewpoints[target_id]
-        self.renderer = renderer
+        self.scene, self.renderer = scene, renderer
+        self.is_quick = scene.side_mm == QUICK_SIDE_MM
         longer_px = max(self.target.region.width, self.target.region.height)
         self.span_deg = math.degrees(2 * math.atan(longer_px / 2 / self.target.camera.fx))
         icon = Image.open(io.BytesIO(pack.picture(target_id))).convert("RGBA")
@@ -29,6 +36,7 @@ class Sight:
         rays = self.pose.rays(pixels, (SQUARE_PX, SQUARE_PX), self.span_deg)
         depths, faces = scene.cast(self.pose.eye_mm, rays)
         self._distances_mm = (depths * np.linalg.norm(rays, axis=1)).reshape(self.inked.shape)
+        self._points_mm = self.pose.eye_mm + (rays * depths[:, None])[self.inked.ravel()]
         self.faces, self.distances_mm = faces[self.inked.ravel()], self._distances_mm[self.inked]
 
     def wrong_share(self):
@@ -38,6 +46,24 @@ class Sight:
         painted, near = np.ascontiguousarray(self.picture[..., 2::-1]), np.ones((3, 3), np.uint8)
         wrong = (seen < 0.68 * cv2.erode(painted, near) - 25) | (seen > cv2.dilate(painted, near) + 25.0)
         return wrong.any(axis=2)[cv2.erode(self.inked.astype(np.uint8), near) > 0].mean()
+
+    def torn_share(self):
+        """From 10° off in the kindest direction: how much is hidden, or astray however it is stretched."""
+        points_mm, shares = self._points_mm[::7], []
+        lens = (SQUARE_PX, SQUARE_PX), self.span_deg
+        for aside in (self.pose.orbited(10, towards) for towards in range(0, 360, 45)):
+            seen, right = aside.project(points_mm, *lens), self.pose.project(points_mm, *lens)
+            _, in_place = cv2.estimateAffine2D(seen, right, ransacReprojThreshold=0.04 * SQUARE_PX)
+            in_view = self.scene.cast(aside.eye_mm, points_mm - aside.eye_mm)[0] > 0.999
+            shares.append(1 - np.mean(in_view & (in_place.ravel() == 1)))
+        return min(shares)
+
+    def shows(self, points_mm):
+        """Whether each point of the board carries this picture's ink."""
+        pixels = np.rint(self.pose.project(points_mm, (SQUARE_PX, SQUARE_PX), self.span_deg)).astype(int)
+        columns, rows = pixels.clip(-1, SQUARE_PX).T + 1
+        in_view = self.scene.cast(self.pose.eye_mm, points_mm - self.pose.eye_mm)[0] > 0.999
+        return np.pad(self.inked, 1)[rows, columns] & in_view
 
     def pieces(self):
         return int((np.bincount(self.faces) > 0.05 * len(self.faces)).sum())
@@ -66,7 +92,7 @@ def assert_can_be_held(sight, side_mm):
     assert 200 <= sight.pose.distance_mm <= 500
     assert sight.distances_mm.min() >= 200
     assert sight.distances_mm.max() <= 500
-    assert sight.span_deg >= 11
+    assert sight.span_deg >= (9.9 if sight.is_quick else 11)
 
 
 def assert_whole(sight):
@@ -78,7 +104,7 @@ def assert_broken_up(sight):
     faces, gap_mm = {Difficulty.EASY: (2, 0), Difficulty.MEDIUM: (3, 20), Difficulty.HARD: (4, 40)}[
         sight.target.difficulty
     ]
-    assert sight.pieces() >= faces, sight.target.id
+    assert sight.pieces() >= (max(2, faces - 1) if sight.is_quick else faces), sight.target.id
     assert sight.gap_mm() >= gap_mm, sight.target.id
 
 
@@ -90,7 +116,7 @@ def assert_spread_round(poses):
 
 
 def assert_can_be_folded(structure):
-    assert 400 <= structure.side_mm <= 500
+    assert 400 <= structure.side_mm <= 500 or structure.side_mm == QUICK_SIDE_MM
     for solid in structure.solids:
         assert solid.vertices_mm[:, 2].min() == 0
         assert np.abs(solid.vertices_mm[:, :2]).max() <= structure.side_mm / 2 - 15
@@ -113,6 +139,44 @@ def assert_good_board(pack):
         assert_can_be_held(sight, scene.side_mm)
         assert_whole(sight)
         assert_broken_up(sight)
+        assert sight.torn_share() >= 0.2, sight.target.id
+
+
+def assert_quick_to_make(described, printout):
+    """What board.json and page 1 say, against a count of the pages and of the tabs printed on them."""
+    pages = [printout.text(number) for number in range(1, len(printout.document) + 1)]
+    card = [text for text in pages if text.startswith(("Base tile", "Solid"))]
+    tabs = {label for text in card if text.startswith("Solid") for label in re.findall(r"\b[A-Z]\d+\b", text)}
+    assert described["pages"] == len(pages) <= 14
+    assert described["sheets"] == len(card) <= 10
+    assert described["joints"] == len(tabs) <= 30
+    assert f"{len(card)} sheets of card, {len(tabs)} joints to glue, and about 1 hour" in pages[0]
+    assert "Scissors and a glue stick" in pages[0]
+    assert "knife" not in pages[0] + pages[1]
+
+
+def accepted(matcher, scene, move=lambda pose: pose):
+    renderer = Renderer(scene)
+    return {
+        target
+        for target, pose in scene.viewpoints.items()
+        if matcher.judge(Frame(renderer.render(move(pose)), UNIT_HFOV_DEG), target).accepted
+    }
+
+
+def built_by_1_0_0(folder, own_pictures):
+    """The default board's folder. With one id changed, nothing shows that its pictures were ours."""
+    folder.mkdir(exist_ok=True)
+    sample = Path(__file__).parents[1] / "studio" / "board" / "samples" / "built-by-1.0.0" / "board.json"
+    summary, pack = sample.read_text("utf-8"), read_pack(DEFAULT_PACK)
+    (folder / "board.gaze").write_bytes(DEFAULT_PACK.read_bytes())
+    if own_pictures:
+        targets = [structs.replace(t, id=t.id.replace("cat", "tom")) for t in pack.targets.values()]
+        geometry = {"scene/scene.json": pack.members["scene/scene.json"].replace(b'"cat"', b'"tom"')}
+        renamed = write_pack(folder / "board.gaze", pack.name, targets, {**pack.members, **geometry})
+        summary = summary.replace('"cat"', '"tom"').replace(pack.hash, renamed.hash)
+    (folder / "board.json").write_text(summary, "utf-8")
+    return folder
 
 
 def draw_pictures(folder, count):

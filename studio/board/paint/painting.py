@@ -1,7 +1,7 @@
 """The paint on each face, at whatever resolution is asked for: ground, confetti, decoys and pictures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ from studio.scene import Face, polygons
 from studio.scene.arrays import Pixels
 from studio.scene.structure import Structure
 
-_CLEARING = 0.08  # Kept blank round a picture, in picture widths, so that it stands out when it joins.
+CLEARING = 0.08  # Kept blank round a picture, in picture widths, so that it stands out when it joins.
 
 
 class Decor(Struct, frozen=True):
@@ -28,15 +28,25 @@ class Decor(Struct, frozen=True):
     confetti: list[grounds.Mark]
 
 
-def decorate(structure: Structure, slides: Sequence[Slide], seed: int) -> dict[str, Decor]:
+@dataclass(frozen=True, eq=False)
+class Underlay:
+    """Paint that survives only as a pack's textures, by face id, and the targets that are in it."""
+
+    textures: Mapping[str, Pixels]
+    targets: frozenset[str]
+
+
+def decorate(
+    structure: Structure, slides: Sequence[Slide], seed: int, with_decoys: bool = True
+) -> dict[str, Decor]:
     """By face id. The decoys count their pictures in the order of the slides."""
-    surface, decoys = _blanks(structure, slides), Decoys([slide.artwork for slide in slides])
+    surface, decoys = blanks(structure, slides), Decoys([slide.artwork for slide in slides])
     palettes = grounds.palettes(structure, RandomState(seed))
     decor = {}
     for number, face in enumerate(structure.faces):
         # Each face draws its own numbers, so that moving one target leaves the other faces as they were.
         claims, palette, random = surface.sheet(face), palettes[face.id], RandomState([seed, number])
-        scraps = list(decoys.fill(face, claims, random))
+        scraps = list(decoys.fill(face, claims, random)) if with_decoys else []
         decor[face.id] = Decor(palette, scraps, list(grounds.confetti(face, claims, palette, random)))
     return decor
 
@@ -48,8 +58,9 @@ class Painter:
         slides: Sequence[Slide],
         decor: Mapping[str, Decor],
         artworks: Sequence[Artwork],
+        underlay: Underlay | None = None,
     ) -> None:
-        self._decor = decor
+        self._decor, self._underlay = decor, underlay
         self._marks = {face: [(m.outline_mm, m.colour) for m in decor[face].confetti] for face in decor}
         self._marks[structure.base.id] += grounds.frame(structure.base)
         self._fragments = {f.id: [d.on(f, artworks) for d in decor[f.id].decoys] for f in structure.faces}
@@ -60,8 +71,11 @@ class Painter:
     def paint(self, face: Face, px_per_mm: float) -> Pixels:
         """The face's texture, as BGR."""
         size = face.size_px(px_per_mm)
-        texture = np.empty((size[1], size[0], 3), np.uint8)
-        cv2.rectangle(texture, (0, 0), size, self._decor[face.id].palette.ground, cv2.FILLED)
+        if self._underlay:
+            texture = cv2.resize(self._underlay.textures[face.id], size, interpolation=cv2.INTER_CUBIC)
+        else:
+            texture = np.empty((size[1], size[0], 3), np.uint8)
+            cv2.rectangle(texture, (0, 0), size, self._decor[face.id].palette.ground, cv2.FILLED)
         for outline_mm, colour in self._marks[face.id]:
             polygons.fill(texture, polygons.transform(face.to_texture(size), outline_mm), colour)
         for fragment in self._fragments[face.id]:
@@ -72,11 +86,11 @@ class Painter:
         return texture
 
 
-def _blanks(structure: Structure, slides: Sequence[Slide]) -> Surface:
+def blanks(structure: Structure, slides: Sequence[Slide]) -> Surface:
     """The surface, free where neither a picture's clearing nor a solid's foot is."""
     surface = Surface(structure)
     for slide in slides:
-        clearing = project(structure, replace(slide, artwork=slide.artwork.halo(_CLEARING)))
+        clearing = project(structure, replace(slide, artwork=slide.artwork.halo(CLEARING)))
         surface.claims[surface.cells_under(clearing)] = PAINTED
     for solid in structure.solids:
         foot_mm = polygons.hull(structure.base.to_flat(solid.vertices_mm))

@@ -3,14 +3,20 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from formats.game import Difficulty
+from studio.printing import Size
 from studio.scene import Pose
-from studio.scene.arrays import Floats, Indices, unit
+from studio.scene.arrays import Flags, Floats, Indices, unit
 from studio.scene.structure import Structure
 
+WRONG_FROM_DEG = 10
+MIN_TORN_SHARE = 0.25  # At half of this a picture looks whole. From here up, a piece has plainly come away.
+_UNTORN = 0.05  # A slip of less than this much of the picture's width goes unseen.
+_TRIPLES = np.random.RandomState(0).uniform(size=(200, 3))  # Of places, through which to try a plane.
 _PIECE_SHARE = 0.07  # A face that holds less of the picture does not count as one of its pieces.
 _GAP_LENGTH = 0.4  # A gap counts if it runs for this much of the picture's width.
 _IN_PLACE = 0.06  # A point within this much of the picture's width of its place still holds.
@@ -30,6 +36,20 @@ class Landing:
     bodies: Indices
     points_mm: Floats
     depths_mm: Floats
+
+    @cached_property
+    def inked(self) -> Flags:
+        return np.greater_equal(self.ink, self.ink.max() / 2)
+
+    @cached_property
+    def samples(self) -> tuple[Indices, Indices]:
+        """Rows and columns, spread over the ink."""
+        rows, columns = np.nonzero(self.inked)
+        chosen = np.linspace(0, len(rows) - 1, min(_SAMPLES, len(rows))).astype(int)
+        return rows[chosen], columns[chosen]
+
+    def torn_share(self, span_deg: float) -> float:
+        return float(torn_share(self.cells[self.samples], self.depths_mm[self.samples][None], span_deg)[0])
 
 
 @dataclass(frozen=True)
@@ -72,11 +92,39 @@ class Grade:
 
 
 # The bands of scatter do not overlap, so every hard target is harder than every medium one, and so on.
-GRADES: Mapping[Difficulty, Grade] = {
-    Difficulty.EASY: Grade(2, 0.75, 1, 1.0, 0, scatter=(0.32, 0.47), aim=0.36),
-    Difficulty.MEDIUM: Grade(3, 0.60, 2, 0.72, 25, scatter=(0.50, 0.61), aim=0.51),
-    Difficulty.HARD: Grade(4, 0.45, 3, 0.58, 45, scatter=(0.64, 1.0), aim=0.70),
+GRADES: Mapping[Size, Mapping[Difficulty, Grade]] = {
+    Size.CLASSIC: {
+        Difficulty.EASY: Grade(2, 0.75, 2, 0.78, 35, scatter=(0.36, 0.51), aim=0.38),
+        Difficulty.MEDIUM: Grade(3, 0.60, 2, 0.72, 35, scatter=(0.54, 0.62), aim=0.52),
+        Difficulty.HARD: Grade(4, 0.45, 3, 0.58, 45, scatter=(0.65, 1.0), aim=0.70),
+    },
+    Size.QUICK: {
+        Difficulty.EASY: Grade(2, 0.78, 2, 0.78, 35, scatter=(0.36, 0.51), aim=0.38),
+        Difficulty.MEDIUM: Grade(2, 0.70, 2, 0.72, 35, scatter=(0.54, 0.62), aim=0.52),
+        Difficulty.HARD: Grade(3, 0.55, 2, 0.65, 45, scatter=(0.65, 1.0), aim=0.68),
+    },
 }
+
+
+def torn_share(places: Floats, depths_mm: Floats, span_deg: float) -> Floats:
+    """For each row of depths at these places in a picture: the share that has come away, seen from 10° off.
+
+    The eye forgives a picture that only leans, as paint on any one plane does. Paint off that plane slips
+    by its parallax, whichever way one steps, so this is what lies off the plane that holds the most.
+    """
+    nearness = 1 / depths_mm
+    slip = (
+        nearness
+        / nearness.mean(axis=1, keepdims=True)
+        * math.radians(WRONG_FROM_DEG)
+        / math.radians(span_deg)
+    )
+    terms = np.column_stack([places, np.ones(len(places))])
+    triples = (_TRIPLES[: 2 * len(places)] * len(places)).astype(int)
+    triples = triples[np.abs(np.linalg.det(terms[triples])) > 1e-6]
+    planes = terms @ np.linalg.inv(terms[triples]) @ slip.T[triples]  # By plane, place and row.
+    torn: Floats = 1 - (np.abs(planes - slip.T) < _UNTORN).mean(axis=1).max(axis=0, initial=0)
+    return torn
 
 
 def likely_scatter(depths_mm: Floats, span_deg: float) -> Floats:
@@ -93,10 +141,7 @@ def scatter(structure: Structure, pose: Pose, landing: Landing) -> float:
     From each place, what holds together is the most of the picture that is in view and in its right place
     under any one shift, turn and zoom.
     """
-    rows, columns = np.nonzero(landing.ink >= landing.ink.max() / 2)
-    chosen = np.linspace(0, len(rows) - 1, min(_SAMPLES, len(rows))).astype(int)
-    cells = rows[chosen], columns[chosen]
-    places, points_mm = landing.cells[cells] @ (1, 1j), landing.points_mm[cells]
+    places, points_mm = landing.cells[landing.samples] @ (1, 1j), landing.points_mm[landing.samples]
     # Any two points fix a shift, turn and zoom. Near pairs find small pieces, and far ones fit large ones.
     first = np.tile(np.arange(0, len(places), 4), 3)
     second = (first + np.repeat([3, 17, 53], len(first) // 3)) % len(places)
@@ -125,13 +170,12 @@ def _gap_mm(landing: Landing) -> float:
     """The deepest step, from one face back to another, along a fair length of the picture."""
     steps = []
     for axes in ((0, 1), (1, 0)):
-        ink, faces, depths = (
-            grid.transpose(axes) for grid in (landing.ink, landing.faces, landing.depths_mm)
-        )
-        across = (ink[1:] > 0) & (ink[:-1] > 0) & (faces[1:] != faces[:-1])
+        ink = landing.inked.transpose(axes)
+        faces, depths = landing.faces.transpose(axes), landing.depths_mm.transpose(axes)
+        across = ink[1:] & ink[:-1] & (faces[1:] != faces[:-1])
         steps.append(np.abs(depths[1:][across] - depths[:-1][across]))
     cell = landing.cells[0, 1, 0] - landing.cells[0, 0, 0]
     # A slender picture has no room for a long gap.
-    length = math.ceil(min(_GAP_LENGTH / cell, (landing.ink > 0).sum() * cell / 2))
+    length = math.ceil(min(_GAP_LENGTH / cell, landing.inked.sum() * cell / 2))
     deepest = np.sort(np.concatenate(steps))[::-1]
     return float(deepest[length - 1]) if len(deepest) >= length else 0.0

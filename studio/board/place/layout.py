@@ -5,7 +5,6 @@ a picture across depth.
 """
 
 import math
-import string
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -13,14 +12,15 @@ import numpy as np
 from numpy.random import RandomState
 
 from studio.board.place.solids import house, obelisk, pyramid, stump, tent
+from studio.printing import Size
 from studio.scene import Face, Solid, polygons
 from studio.scene.polygons import oblong, regular
 from studio.scene.structure import Structure
 
-SIDE_MM = 480.0
 MIN_GAP_MM = 22.0  # Room to press a glue tab down beside a neighbour.
 _EDGE_MM = 20.0
 _TRIES = 60
+_NAMES = "ABCDEFGHJKL"  # No I, which reads as a 1.
 
 _Shape = Callable[[Callable[[float, float], float]], Solid]
 
@@ -40,24 +40,40 @@ _LOW_SHAPES: tuple[_Shape, ...] = (
     lambda any_: stump(oblong(any_(76, 84), any_(52, 58)), any_(50, 54), 1.0, any_(28, 32)),
 )
 
+# Each is one piece on one sheet, with few corners to bring together: 30 tabs in all.
+_QUICK_TOWERS: tuple[_Shape, ...] = (
+    lambda any_: pyramid(regular(4, any_(51, 54)), any_(146, 154)),
+    lambda any_: stump(regular(3, any_(41, 43), 60), any_(114, 120), 0.85, any_(22, 26)),
+)
+_QUICK_LOW_SHAPES: tuple[_Shape, ...] = (
+    lambda any_: pyramid(regular(3, any_(57, 61)), any_(120, 132)),
+    lambda any_: pyramid(regular(3, any_(60, 64)), any_(100, 110)),
+    lambda any_: pyramid(regular(4, any_(54, 57)), any_(105, 118)),
+    lambda any_: tent(any_(86, 92), any_(54, 58), any_(90, 100), any_(0.6, 0.7)),
+)
+# Each ring's shapes, and how far from the middle they may stand.
+_RINGS = {
+    Size.CLASSIC: ((_TOWERS, (72, 92)), (_LOW_SHAPES, (160, 205))),
+    Size.QUICK: ((_QUICK_TOWERS, (45, 65)), (_QUICK_LOW_SHAPES, (105, 145))),
+}
 
-def lay_out(random: RandomState, scale: float = 1.0) -> Structure:
-    """Eleven solids, named from the tallest down. `scale` shrinks them, to take less card."""
+
+def lay_out(random: RandomState, size: Size = Size.CLASSIC, scale: float = 1.0) -> Structure:
+    """The solids, named from the tallest down. `scale` shrinks them, to take less card."""
     while True:
         solids: list[Solid] = []
-        if _ring(solids, _TOWERS, (72, 92), scale, random) and _ring(
-            solids, _LOW_SHAPES, (160, 205), scale, random
-        ):
+        if all(_ring(solids, *ring, size.side_mm, scale, random) for ring in _RINGS[size]):
             break
     solids.sort(key=lambda solid: -solid.vertices_mm[:, 2].max())
-    named = (replace(solid, name=name) for solid, name in zip(solids, string.ascii_uppercase, strict=False))
-    return Structure(Face.base(SIDE_MM), tuple(named))
+    named = (replace(solid, name=name) for solid, name in zip(solids, _NAMES, strict=False))
+    return Structure(Face.base(size.side_mm), tuple(named))
 
 
 def _ring(
     solids: list[Solid],
     shapes: tuple[_Shape, ...],
     radii_mm: tuple[float, float],
+    side_mm: float,
     scale: float,
     random: RandomState,
 ) -> bool:
@@ -72,7 +88,7 @@ def _ring(
             solid = shape.moved(
                 (radius_mm * math.cos(turn), radius_mm * math.sin(turn)), random.uniform(0, 360)
             )
-            if _has_room(solid, solids):
+            if _has_room(solid, solids, side_mm):
                 # Rounded, so that the last bits of one machine's sines do not reach the pack.
                 solids.append(replace(solid, vertices_mm=solid.vertices_mm.round(4) + 0.0))
                 break
@@ -81,7 +97,7 @@ def _ring(
     return True
 
 
-def _has_room(solid: Solid, others: list[Solid]) -> bool:
-    return np.abs(solid.footprint_mm).max() <= SIDE_MM / 2 - _EDGE_MM and all(
+def _has_room(solid: Solid, others: list[Solid], side_mm: float) -> bool:
+    return np.abs(solid.footprint_mm).max() <= side_mm / 2 - _EDGE_MM and all(
         polygons.divide(solid.footprint_mm, other.footprint_mm)[1] >= MIN_GAP_MM for other in others
     )

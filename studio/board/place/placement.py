@@ -1,37 +1,43 @@
 """Giving every picture a viewpoint and a patch of the board that no other picture touches.
 
 The circle round the table is cut into one seat per target, with the difficulties interleaved. Seats are
-filled hardest first, each with the thriftiest site that meets its grade. A seat that finds no room takes
-another's patch, and that one looks again; failing that, it trades difficulties with a neighbour.
+filled hardest first, each with the thriftiest site that meets its grade. A seat that finds no room looks
+further round the table, then takes another's patch, and that one looks again.
 """
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.random import RandomState
-from numpy.typing import ArrayLike
 
 from formats.errors import GazeError
 from formats.game import Difficulty
 from studio.board.paint.artwork import Artwork
 from studio.board.paint.projection import Slide, project
 from studio.board.paint.surface import FREE, Surface
-from studio.board.place.difficulty import GRADES, Breakup, scatter
+from studio.board.place.difficulty import GRADES, MIN_TORN_SHARE, Breakup, scatter
 from studio.board.place.scouting import Scout, Site, Stencil, Wish
 from studio.intake import Picture
+from studio.printing import Size
 from studio.scene import Pose
+from studio.scene.arrays import Floats, Indices, Point
 from studio.scene.structure import Structure
 
-_SPAN_DEG = (11.5, 15.0)
-_ROOM_AT_FULL_SPAN = 12.0  # How many full squares' worth of pictures the solids hold with ease.
+_FULL_SPAN_DEG = 15.0
+LEAST_SPAN_DEG = {Size.QUICK: 10.0, Size.CLASSIC: 11.5}
+# How many full squares' worth of pictures the solids hold with ease.
+_ROOM_AT_FULL_SPAN = {Size.QUICK: 6.0, Size.CLASSIC: 9.5}
 _MIN_EYE_GAP_MM = 55.0
 _MIN_EYE_GAP_DEG = 14.0  # At either picture, so that nobody stands near enough to both viewpoints.
-_EYES_A_ROUND = 32
+_MAX_EMPTY_ARC_DEG = 80.0  # Of the table, between two viewpoints.
+_EYES_A_ROUND = 28
 _CHECKS_A_ROUND = 12
-_VISITS_A_SEAT = 2
+_DRAWS_A_ROUND = 300  # Of eyes, most of which are too near another by the end.
 _ROUNDS_A_SEAT = 7  # On average, before these solids are given up.
 
 
@@ -40,19 +46,18 @@ class _Round:
     """One look for a site. Each asks for less than the last."""
 
     span_share: float
-    extra_scatter: float  # Above the least that the difficulty allows.
     reach_seats: float  # How far to either side the eye may stray.
     max_rivals: int  # How many other pictures may be turned out.
 
 
 _ROUNDS = (
-    _Round(1.0, 0.04, 0.6, 0),
-    _Round(1.0, 0.02, 0.9, 0),
-    _Round(1.0, 0.0, 0.9, 0),
-    _Round(0.92, 0.0, 1.2, 0),
-    _Round(0.84, 0.0, 1.2, 0),
-    _Round(0.92, 0.0, 1.2, 1),
-    _Round(0.84, 0.0, 1.5, 2),
+    _Round(1.0, 0.6, 0),
+    _Round(1.0, 1.5, 0),
+    _Round(0.92, 3.0, 0),
+    _Round(0.84, 9.0, 0),
+    _Round(0.84, 9.0, 0),
+    _Round(0.84, 9.0, 1),
+    _Round(0.84, 9.0, 1),
 )
 
 
@@ -70,6 +75,10 @@ class Subject:
     def __init__(self, picture: Picture) -> None:
         self.picture, self.id, self.difficulty = picture, picture.id, picture.difficulty
         self.artwork = Artwork.of(picture.image)
+
+    @cached_property
+    def stencil(self) -> Stencil:
+        return Stencil(self.artwork)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,12 +107,13 @@ class Planner:
     ) -> None:
         self.structure = structure
         self.subjects = subjects
-        self._stencils = {subject.id: Stencil(subject.artwork) for subject in subjects}
+        self._grades = GRADES[size := Size.of(structure.side_mm)]
+        self._least_span_deg = LEAST_SPAN_DEG[size]
         self._random = random
         self._surface = Surface(structure)
         self._scout = Scout(structure, self._surface, random)
-        bulk = sum(stencil.covered.mean() for stencil in self._stencils.values())
-        self._span_deg = _SPAN_DEG[1] * min(1, math.sqrt(_ROOM_AT_FULL_SPAN / bulk))
+        bulk = sum(subject.stencil.covered.mean() for subject in subjects)
+        self._span_deg = _FULL_SPAN_DEG * min(1, math.sqrt(_ROOM_AT_FULL_SPAN[size] / bulk))
         turns = sorted(((n + 0.5) / count, level) for level, count in quota.items() for n in range(count))
         self._seats = {seat: level for seat, (_, level) in enumerate(turns, start=1)}  # 0 claims nothing.
         self._first_bearing_deg = random.uniform(0, 360)
@@ -112,19 +122,13 @@ class Planner:
     def fill(self, progress: Callable[[int], None]) -> list[Placement]:
         """Fill every empty seat, reporting how many are taken. The result is in the subjects' order."""
         rounds_left = _ROUNDS_A_SEAT * len(self._seats)
-        visits: Counter[int] = Counter()
-        while empty := [seat for seat in self._seats if seat not in self._placed]:
-            hardest = max(empty, key=lambda seat: GRADES[self._seats[seat]].scatter)
-            visits[hardest] += 1
-            if visits[hardest] > _VISITS_A_SEAT:
-                del visits[hardest]
-                self._trade(hardest)
-                continue
+        while empty := [seat for seat in self._seats if seat not in self._placed] or self._recall_stray():
+            seat = max(empty, key=lambda seat: self._grades[self._seats[seat]].scatter)
             for round_ in _ROUNDS:
                 progress(len(self._placed))
                 if (rounds_left := rounds_left - 1) < 0:
                     raise NoRoom({subject.id for subject in self._unplaced()})
-                if self._try(hardest, round_):
+                if self._try(seat, round_):
                     break
         return sorted(self._placed.values(), key=lambda placed: self.subjects.index(placed.subject))
 
@@ -136,27 +140,34 @@ class Planner:
         self._placed.pop(seat, None)
         self._surface.claims[self._surface.claims == seat] = FREE
 
-    def _trade(self, seat: int) -> None:
-        """Swap difficulties with a neighbour: from this side, the solids offer too little of this one."""
-        neighbour = (seat - 1 + (-1, 1)[self._random.randint(2)]) % len(self._seats) + 1
-        self._vacate(neighbour)
-        self._seats[seat], self._seats[neighbour] = self._seats[neighbour], self._seats[seat]
+    def _recall_stray(self) -> list[int]:
+        """If eyes have strayed until one side of the table has none, empty the seat in the middle of it."""
+        eyes_mm = np.array([placed.pose.eye_mm for placed in self._placed.values()])
+        bearings_deg = np.sort(np.degrees(np.arctan2(eyes_mm[:, 1], eyes_mm[:, 0])))
+        arcs_deg, seat_deg = np.diff(bearings_deg, append=bearings_deg[0] + 360), 360 / len(self._seats)
+        if arcs_deg.max() <= _MAX_EMPTY_ARC_DEG or seat_deg > _MAX_EMPTY_ARC_DEG / 2:  # Too few to spread.
+            return []
+        middle_deg = bearings_deg[arcs_deg.argmax()] + arcs_deg.max() / 2
+        seat = (round((middle_deg - self._first_bearing_deg) / seat_deg) - 1) % len(self._seats) + 1
+        self._vacate(seat)
+        return [seat]
 
     def _try(self, seat: int, round_: _Round) -> bool:
         level = self._seats[seat]
-        span_deg = max(_SPAN_DEG[0], round(self._span_deg * round_.span_share, 1))
+        span_deg = max(self._least_span_deg, round(self._span_deg * round_.span_share, 1))
         subjects = self._waiting(level)
-        wish = Wish([self._stencils[s.id] for s in subjects], span_deg, GRADES[level], round_.max_rivals > 0)
+        wish = Wish([s.stencil for s in subjects], span_deg, self._grades[level], round_.max_rivals > 0)
         sites = [
             (site, breakup)
             for site in self._sites(seat, wish, round_)
-            if GRADES[level].admits(breakup := Breakup.of(site.landing))
+            if self._grades[level].admits(breakup := Breakup.of(site.landing))
+            and site.landing.torn_share(span_deg) >= MIN_TORN_SHARE
         ]
         sites.sort(key=lambda found: (len(found[0].rivals), found[0].spread_mm2))
-        low, high = GRADES[level].scatter
+        low, high = self._grades[level].scatter
         for site, breakup in sites[:_CHECKS_A_ROUND]:
             measured = scatter(self.structure, site.pose, site.landing)
-            if low + round_.extra_scatter <= measured <= high:
+            if low <= measured <= high:
                 placement = Placement(subjects[site.stencil], level, site.pose, span_deg, breakup, measured)
                 if self._claim(seat, placement, site.rivals):
                     return True
@@ -173,20 +184,17 @@ class Planner:
 
     def _sites(self, seat: int, wish: Wish, round_: _Round) -> Iterator[Site]:
         others = [placed.pose for placed in self._placed.values()]
-        for offset in self._random.uniform(-round_.reach_seats, round_.reach_seats, _EYES_A_ROUND):
-            eye_mm = self._scout.eye(self._first_bearing_deg + (seat + offset) * 360 / len(self._seats))
-            if any(math.dist(eye_mm, other.eye_mm) < _MIN_EYE_GAP_MM for other in others):
-                continue
-            if not all(_apart(other, eye_mm) for other in others):
-                continue
+        seats = seat + self._random.uniform(-round_.reach_seats, round_.reach_seats, _DRAWS_A_ROUND)
+        eyes_mm = (self._scout.eye(self._first_bearing_deg + s * 360 / len(self._seats)) for s in seats)
+        clear = (eye_mm for eye_mm in eyes_mm if all(_clear_of(other, eye_mm) for other in others))
+        for eye_mm in islice(clear, _EYES_A_ROUND):
             for site in self._scout.sites(eye_mm, wish):
-                if len(site.rivals) <= round_.max_rivals and all(_apart(site.pose, o.eye_mm) for o in others):
+                if len(site.rivals) <= round_.max_rivals and all(apart(site.pose, o) for o in others):
                     yield site
 
     def _claim(self, seat: int, placement: Placement, rivals: frozenset[int]) -> bool:
         """Take the exact patch, which the scout only sampled, if none but `rivals` are in the way."""
-        halo = self._stencils[placement.subject.id].halo
-        cells = self._surface.cells_under(project(self.structure, replace(placement.slide, artwork=halo)))
+        cells = patch(self.structure, self._surface, placement)
         in_the_way = set(np.unique(self._surface.claims[cells]).tolist()) - {FREE}
         if not in_the_way <= rivals:
             return False
@@ -197,5 +205,18 @@ class Planner:
         return True
 
 
-def _apart(viewpoint: Pose, eye_mm: ArrayLike) -> bool:
-    return viewpoint.angle_to(eye_mm) >= _MIN_EYE_GAP_DEG
+def patch(structure: Structure, surface: Surface, placement: Placement) -> Indices:
+    """The cells that a picture keeps to itself."""
+    halo = replace(placement.slide, artwork=placement.subject.stencil.halo)
+    return surface.cells_under(project(structure, halo))
+
+
+def apart(first: Pose, second: Pose) -> bool:
+    return _clear_of(first, second.eye_mm) and _clear_of(second, first.eye_mm)
+
+
+def _clear_of(viewpoint: Pose, eye_mm: Floats | Point) -> bool:
+    return (
+        math.dist(viewpoint.eye_mm, eye_mm) >= _MIN_EYE_GAP_MM
+        and viewpoint.angle_to(eye_mm) >= _MIN_EYE_GAP_DEG
+    )

@@ -10,7 +10,7 @@ from numpy.random import RandomState
 from studio.board.paint.artwork import Artwork
 from studio.board.paint.projection import picture_width
 from studio.board.paint.surface import FREE, RIM, Surface
-from studio.board.place.difficulty import Grade, Landing, likely_scatter
+from studio.board.place.difficulty import MIN_TORN_SHARE, Grade, Landing, likely_scatter, torn_share
 from studio.scene import Pose
 from studio.scene.arrays import Flags, Floats, Indices, point, unit
 from studio.scene.structure import NOTHING, Structure
@@ -36,8 +36,10 @@ _SWEEP = 7
 _SWEEP_WIDTH_DEG = 110
 _SURROUNDINGS = np.array([(0, 6), (4, 4), (6, 0), (4, -4), (0, -6), (-4, -4), (-6, 0), (-4, 4)])
 _AIMS_A_SWEEP = 5
+_AIMS_TO_TEAR = 60  # So many of the best are tried for a tear.
 _MAX_SHORTFALL = 0.2  # An aim that misses its grade by more, in shares of the picture, is not looked into.
 _INTRUSION_COST = 0.1
+_BASE_COST = 0.4  # Of paint on the base, against the same on a solid, where room runs out first.
 
 
 class Stencil:
@@ -68,7 +70,7 @@ class Site:
     stencil: int
     pose: Pose
     landing: Landing
-    spread_mm2: float  # The area that a full square would take, stretched as this picture is.
+    spread_mm2: float  # What a full square would cost in room, stretched as this picture is.
     rivals: frozenset[int]
 
 
@@ -99,9 +101,9 @@ class Scout:
         ground = outward / np.abs(outward).max() * (self._structure.side_mm / 2 + clear_mm)
         return np.append(ground, height_mm).round(1)
 
-    def sites(self, eye_mm: Floats, wish: Wish) -> Iterator[Site]:
-        """Sites seen from one eye, each with the bulkiest stencil that fits it."""
-        ahead = self._promising_aims(eye_mm, wish)
+    def sites(self, eye_mm: Floats, wish: Wish, aims: Floats | None = None) -> Iterator[Site]:
+        """Sites seen from one eye, each with the bulkiest stencil that fits it. `aims` are unit rays."""
+        ahead = self._promising_aims(eye_mm, wish) if aims is None else aims
         if not len(ahead):
             return
         right = unit(np.cross(ahead, (0, 0, 1)))
@@ -124,7 +126,11 @@ class Scout:
                 Landing(
                     _CELLS, stencil.ink, faces, self._structure.owners[faces], hits.points_mm[aim], depths_mm
                 ),
-                float(((width * depths_mm) ** 2 * hits.stretch[aim])[stencil.covered].mean()),
+                float(
+                    ((width * depths_mm) ** 2 * hits.stretch[aim] * np.where(faces, 1, _BASE_COST))[
+                        stencil.covered
+                    ].mean()
+                ),
                 frozenset(np.unique(hits.claims[aim][stencil.covered]).tolist()) - {FREE},
             )
 
@@ -154,7 +160,9 @@ class Scout:
         promise -= np.maximum(0, _largest_share(faces) - wish.grade.max_face_share)
         promise -= np.maximum(0, _largest_share(self._structure.owners[faces]) - wish.grade.max_body_share)
         promise -= (hits.claims[core] != FREE).mean(axis=1) * _INTRUSION_COST
-        best = np.argsort(-promise.round(6), kind="stable")[:_AIMS_A_SWEEP]
+        best = np.argsort(-promise.round(6), kind="stable")[:_AIMS_TO_TEAR]
+        torn = torn_share(shape.astype(float), hits.reach[core][best], wish.span_deg)
+        best = best[torn >= MIN_TORN_SHARE][:_AIMS_A_SWEEP]
         best = best[promise[best] > -_MAX_SHORTFALL]
         aims: Floats = rays[rows[best], columns[best]]
         return aims

@@ -8,9 +8,9 @@ from device.hardware import Frame
 from device.infer import Matcher, Verdict
 from formats.pack import parse_pack
 from studio.board.board import Board
+from studio.board.place.difficulty import WRONG_FROM_DEG
 from studio.scene import UNIT_HFOV_DEG, Pose
 
-WRONG_FROM_DEG = 10
 _RIGHT_WITHIN_DEG = 4
 _NEIGHBOUR_DEG = 40  # Another viewpoint this near is also tried with the camera turned on to the picture.
 # A player's hand at the edge of the tolerance: which way off, how near, how far aimed off, how far rolled.
@@ -30,7 +30,7 @@ Trials: TypeAlias = Callable[[str, Mapping[str, Pose]], Iterator[Trial]]
 class Proof:
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._matcher = Matcher(parse_pack(board.pack("Proof", scene=False)))
+        self._matcher = Matcher(parse_pack(board.pack("Proof", textures=False)))
         self._frames: dict[Pose, Frame] = {}
 
     def verdict(self, target_id: str, pose: Pose) -> Verdict:
@@ -45,6 +45,14 @@ class Proof:
             if self.verdict(target_id, trial.pose).accepted != trial.is_right:
                 return f"{'refuses' if trial.is_right else 'accepts'} it from {trial.place}"
         return None
+
+    def confusion(self, target_id: str) -> str | None:
+        """Another target that the matcher accepts from this one's viewpoint, if any, in words."""
+        pose = self._board.scene.viewpoints[target_id]
+        others = (other for other in self._board.placements if other != target_id)
+        return next(
+            (f"takes it for {other!r}" for other in others if self.verdict(other, pose).accepted), None
+        )
 
 
 def nearby(target_id: str, viewpoints: Mapping[str, Pose]) -> Iterator[Trial]:

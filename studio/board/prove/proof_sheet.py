@@ -9,8 +9,9 @@ from PIL import Image, ImageDraw, ImageFont
 from device.infer import Verdict
 from formats.game import POINTS, Difficulty
 from studio.board.board import Board
+from studio.board.place.difficulty import WRONG_FROM_DEG
 from studio.board.place.placement import Placement
-from studio.board.prove.proof import WRONG_FROM_DEG, Proof
+from studio.board.prove.proof import Proof
 from studio.intake.images import encode_image
 from studio.scene import Pose
 from studio.scene.arrays import Pixels
@@ -64,10 +65,9 @@ class _Sheet:
         self._write((_MARGIN_PX, 116), words, 25, _FAINT)
 
     def overview(self, left: int, bearing_deg: float) -> None:
-        x, y = 640 * math.cos(math.radians(bearing_deg)), 640 * math.sin(math.radians(bearing_deg))
-        view = self._board.renderer.photograph(
-            Pose((x, y, 440), (0, 0, -20)), (_COLUMN_PX, _VIEW_HEIGHT_PX), 54
-        )
+        side_mm, turn = self._board.scene.side_mm, math.radians(bearing_deg)
+        eye_mm = 1.33 * side_mm * math.cos(turn), 1.33 * side_mm * math.sin(turn), 0.92 * side_mm
+        view = self._board.renderer.photograph(Pose(eye_mm, (0, 0, -20)), (_COLUMN_PX, _VIEW_HEIGHT_PX), 54)
         self._paste(view, left, _VIEWS_TOP_PX)
 
     def heading(self, left: int, level: Difficulty, scatter: float) -> None:

@@ -13,10 +13,11 @@ from PIL import Image
 from cli.main import main
 from formats.game import Difficulty
 from formats.pack import DEFAULT_PACK, parse_pack, read_pack
-from studio.board.saved import read_board
+from studio.board.folder import open_folder
 from studio.scene import Scene
-from tests.support.boards import assert_good_board, draw_pictures
+from tests.support.boards import assert_good_board, assert_quick_to_make, draw_pictures
 from tests.support.command import gaze
+from tests.support.folding import Printout
 
 FILES = {
     "board.pdf",
@@ -48,8 +49,9 @@ def test_with_no_options_it_writes_the_board_that_ships(tmp_path):
     with Image.open(built.out / "proof.png") as proof:
         assert min(proof.size) > 2000
     assert (built.out / "board.gaze").read_bytes() == DEFAULT_PACK.read_bytes()
-    board, _ = read_board(built.out / "board.gaze", built.out / "board.design")
+    board = open_folder(built.out).board
     assert_same_board(parse_pack(board.pack("Gaze")), built.pack)
+    assert [built.described[key] for key in ("size", "sheets", "joints")] == ["classic", 20, 85]
     assert_describes_the_pack(built)
     assert_model_is_the_scene(built.out, Scene.from_pack(built.pack))
 
@@ -121,8 +123,8 @@ def refusal(tmp_path, capsys):
     return run
 
 
-def test_too_few_pictures_are_refused(tmp_path, refusal):
-    assert "has 17 pictures, too few" in refusal("--pictures", draw_pictures(tmp_path / "zoo", 17))
+def test_a_folder_with_no_picture_is_refused(tmp_path, refusal):
+    assert "has 0 pictures, too few" in refusal("--pictures", draw_pictures(tmp_path / "zoo", 0))
 
 
 def test_a_damaged_picture_is_named(tmp_path, refusal):
@@ -170,6 +172,26 @@ def test_other_seeds_give_other_good_boards(tmp_path, seed):
     assert len(pypdfium2.PdfDocument(tmp_path / "board.pdf")) <= 24
     assert_good_board(built.pack)
     assert_describes_the_pack(built)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(2, 12))
+def test_every_seed_gives_a_good_quick_board(tmp_path, seed):
+    built = build(tmp_path, "--size", "quick", "--seed", seed)
+    assert len(built.pack.targets) == 13
+    assert_quick_to_make(built.described, Printout(tmp_path / "board.pdf"))
+    assert_good_board(built.pack)
+    assert_describes_the_pack(built)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("count", [1, 13])
+def test_a_quick_board_takes_any_pictures_and_can_do_without_decoys(tmp_path, count):
+    pictures = draw_pictures(tmp_path / "logos", count)
+    built = build(tmp_path / "out", "--size", "quick", "--pictures", pictures, "--no-decoys")
+    assert {path.stem.replace(" ", "-") for path in pictures.iterdir()} <= built.pack.targets.keys()
+    assert not any(face.decoys for face in open_folder(built.out).board.decor.values())
+    assert_good_board(built.pack)
 
 
 @pytest.mark.soak

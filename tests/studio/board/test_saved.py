@@ -9,7 +9,7 @@ import pytest
 
 from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK
-from studio.board.saved import encode_design, read_board
+from studio.board.saved import encode_design, read_design
 
 SAMPLE = Path(__file__).with_name("samples") / "design-1"
 
@@ -34,10 +34,11 @@ def edit(design, change):
 
 
 def test_a_design_of_format_1_opens_whole_and_is_saved_again_without_loss(files):
-    board, pack = read_board(*files)
+    saved = read_design(*files)
+    board = saved.board
     assert {target: placed.span_deg for target, placed in board.placements.items()} == {"cat": 15}
     assert any(decor.decoys for decor in board.decor.values())
-    files[1].write_bytes(encode_design(board, pack))
+    files[1].write_bytes(encode_design(saved))
     assert index_of(files[1]).items() >= index_of(SAMPLE / "board.design").items()
 
 
@@ -53,15 +54,15 @@ def test_a_design_of_format_1_opens_whole_and_is_saved_again_without_loss(files)
 def test_pages_are_not_printed_from_a_design_that_differs_from_the_pack(files, change, words):
     edit(files[1], change)
     with pytest.raises(GazeError, match=words):
-        read_board(*files)
+        read_design(*files)
 
 
 def test_a_design_beside_another_boards_pack_is_refused(files):
     with pytest.raises(GazeError, match="two different builds"):
-        read_board(DEFAULT_PACK, files[1])
+        read_design(DEFAULT_PACK, files[1])
 
 
 def test_a_design_that_was_cut_short_is_named(files):
     files[1].write_bytes(files[1].read_bytes()[:-500])
     with pytest.raises(GazeError, match=r"Cannot read the design .*board\.design"):
-        read_board(*files)
+        read_design(*files)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from studio.board.progress import unwatched
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.intake.folders import list_images
 from studio.intake.pictures import read_picture
+from studio.printing import Size
 from tests.support import boards
 
 ONE_EACH = Counter(Difficulty)
@@ -39,8 +41,9 @@ def designed(pictures):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_every_layout_can_be_folded(seed):
-    boards.assert_can_be_folded(lay_out(RandomState(seed)))
+@pytest.mark.parametrize("size", Size)
+def test_every_layout_can_be_folded(seed, size):
+    boards.assert_can_be_folded(lay_out(RandomState(seed), size))
 
 
 def test_a_seed_fixes_the_layout_and_another_changes_it():
@@ -53,11 +56,11 @@ def test_a_seed_fixes_the_layout_and_another_changes_it():
 
 
 def test_a_layout_shrinks_until_its_nets_fit_the_pages(monkeypatch):
-    def pages(solids):
-        return 24 if solids[0].vertices_mm[:, 2].max() < 170 else 25
+    def plan(solids, side_mm):
+        return SimpleNamespace(fits=solids[0].vertices_mm[:, 2].max() < 170)
 
-    monkeypatch.setattr(search, "page_count", pages)
-    assert 155 < search.printable_layout(RandomState(0)).solids[0].vertices_mm[:, 2].max() < 170
+    monkeypatch.setattr(search, "plan_pages", plan)
+    assert 155 < search.printable_layout(RandomState(0), Size.CLASSIC).solids[0].vertices_mm[:, 2].max() < 170
 
 
 def test_pictures_of_odd_shapes_are_placed_at_the_difficulty_asked(designed):
@@ -68,6 +71,7 @@ def test_pictures_of_odd_shapes_are_placed_at_the_difficulty_asked(designed):
         boards.assert_can_be_held(sight, 480)
         boards.assert_whole(sight)
         boards.assert_broken_up(sight)
+        assert sight.torn_share() >= 0.2
 
 
 def test_the_proof_notices_a_viewpoint_that_the_matcher_refuses(designed):
@@ -84,11 +88,11 @@ def test_the_proof_notices_another_viewpoint_that_the_matcher_accepts(designed):
     assert designed[1].fault("photo-0", crowded) == "accepts it from the viewpoint of 'twin'"
 
 
-def test_a_target_that_fails_is_moved_and_all_are_proved_again(pictures, designed, monkeypatch):
-    first_places = designed[0].scene.viewpoints
-    passed = []
+def test_a_target_that_fails_is_moved_and_all_are_proved_again(pictures, monkeypatch):
+    first_places, passed = {}, []
 
     def fault(proof, target, trials):
+        first_places.update(first_places or proof._board.scene.viewpoints)
         if target == "pole-2" and proof._board.scene.viewpoints[target] == first_places[target]:
             return "refuses it from its viewpoint"
         passed.append((proof, target, trials))

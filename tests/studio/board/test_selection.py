@@ -4,8 +4,9 @@ import pytest
 from PIL import Image, ImageDraw
 
 from formats.errors import GazeError
-from formats.game import Difficulty
+from formats.game import PLAYABLE_MINIMUM, Difficulty
 from studio.board.selection import select_pictures
+from studio.printing import Size
 
 
 def folder_of(root, **counts):
@@ -60,3 +61,22 @@ def test_the_seed_chooses_among_more_pictures_than_a_board_holds(tmp_path):
     folder = folder_of(tmp_path, loose=22)
     first, again, other = ([p.id for p in select_pictures(folder, seed).pictures] for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_one_picture_is_made_up_with_ours_and_takes_its_name_from_them(tmp_path):
+    (folder_of(tmp_path, hard=1) / "hard" / "hard0.png").rename(tmp_path / "hard" / "Cat.png")
+    selection = select_pictures(tmp_path, 1, Size.QUICK)
+    assert selection.quota == Counter(PLAYABLE_MINIMUM)
+    (cat,) = [picture for picture in selection.pictures if picture.id.lower() == "cat"]
+    assert (cat.path.name, cat.difficulty) == ("Cat.png", Difficulty.HARD)
+    assert all(picture.name in selection.warnings[0] for picture in selection.pictures if picture is not cat)
+
+
+@pytest.mark.parametrize(
+    ("counts", "moved"),
+    [({"easy": 6, "medium": 6, "hard": 6}, 0), ({"easy": 6, "loose": 7}, 2), ({"hard": 13}, 9)],
+)
+def test_a_quick_board_is_always_a_full_game_and_says_whose_difficulty_gave_way(tmp_path, counts, moved):
+    selection = select_pictures(folder_of(tmp_path, **counts), 1, Size.QUICK)
+    assert selection.quota == Counter(PLAYABLE_MINIMUM)
+    assert sum("will not be" in warning for warning in selection.warnings) == moved

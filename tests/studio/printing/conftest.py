@@ -1,8 +1,8 @@
 import pytest
 
 from formats.pack import DEFAULT_PACK, read_pack
-from studio.board.saved import read_board
-from studio.printing import Paper, write_board_pdf
+from studio.board.saved import built_in
+from studio.printing import Paper, Size, write_board_pdf
 from studio.printing.plan import plan_pages
 from studio.scene import Scene
 from tests.support.folding import Printout
@@ -26,9 +26,9 @@ def plan(scene):
 @pytest.fixture(scope="module")
 def printouts(tmp_path_factory):
     paths = {paper: tmp_path_factory.mktemp(paper) / "board.pdf" for paper in Paper}
-    board, pack = read_board()
+    saved = built_in(Size.CLASSIC)
     for paper, path in paths.items():
-        write_board_pdf(path, pack, board.scene, board.paint, paper)
+        write_board_pdf(path, saved.pack, saved.board.scene, saved.board.paint, paper)
     return {paper: Printout(path) for paper, path in paths.items()}
 
 

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from formats.errors import GazeError
 from studio.board.place.solids import pyramid
-from studio.printing import page_count, write_board_pdf
+from studio.printing import plan_pages, write_board_pdf
 from studio.scene import Face, Scene
 from studio.scene.polygons import regular
 from tests.support.folding import Printout
@@ -30,7 +30,7 @@ def test_the_same_board_gives_the_same_file_and_reports_each_page(pack, little, 
     for name in ("first.pdf", "second.pdf"):
         write_board_pdf(tmp_path / name, pack, little, white, progress=lambda: pages.append(1))
     assert (tmp_path / "first.pdf").read_bytes() == (tmp_path / "second.pdf").read_bytes()
-    assert len(pages) == 2 * page_count(little.solids, little.side_mm) == 12
+    assert len(pages) == 2 * plan_pages(little.solids, little.side_mm).page_count == 12
 
 
 def test_names_are_printed_as_text_or_give_way_to_the_id(pack, little, tmp_path):

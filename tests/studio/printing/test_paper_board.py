@@ -10,11 +10,13 @@ import pytest
 
 from device.hardware import Frame
 from device.infer import Matcher
-from studio.printing import MAX_PAGES, Paper, flat, write_board_pdf
+from studio.printing import Paper, flat, write_board_pdf
 from studio.printing.base_pages import tile_placement
-from studio.printing.nets import floor_labels
+from studio.printing.nets import floor_labels, letter
 from studio.scene import UNIT_HFOV_DEG, Renderer, polygons
-from tests.support.folding import CARD_PX_PER_MM, PRINT_PX_PER_MM, Printout, folded, glued_badly
+from tests.support import boards
+from tests.support.boards import accepted
+from tests.support.folding import CARD_PX_PER_MM, MM_PER_POINT, PRINT_PX_PER_MM, Printout, folded, glued_badly
 
 
 @pytest.fixture(scope="module")
@@ -25,15 +27,6 @@ def matcher(pack):
 @pytest.fixture(scope="module")
 def board(printout, scene):
     return folded(printout, scene)
-
-
-def accepted(matcher, board, move=lambda pose: pose):
-    renderer = Renderer(board)
-    return {
-        target
-        for target, pose in board.viewpoints.items()
-        if matcher.judge(Frame(renderer.render(move(pose)), UNIT_HFOV_DEG), target).accepted
-    }
 
 
 @pytest.mark.parametrize("paper", Paper)
@@ -80,7 +73,7 @@ def test_each_folded_face_is_its_texture_in_the_pack(board, scene):
         assert exact < min(9, *moved), face.id
 
 
-def test_no_mark_falls_on_a_picture_even_if_pictures_cover_everything(pack, scene, plan, tmp_path):
+def test_no_mark_but_the_dashes_of_a_fold_stays_on_show(pack, scene, plan, tmp_path):
     red = (60, 60, 220)
     write_board_pdf(
         tmp_path / "red.pdf", pack, scene, lambda f, _: np.full((*f.size_px(1)[::-1], 3), red, np.uint8)
@@ -99,6 +92,10 @@ def test_no_mark_falls_on_a_picture_even_if_pictures_cover_everything(pack, scen
         n: covered(n, [p.outline for piece in pieces for p in piece.panels])
         for n, pieces in plan.nets.items()
     }
+    for number, piece in ((number, piece) for number, pieces in plan.nets.items() for piece in pieces):
+        ends = {edge: ends for panel in piece.panels for edge, ends in panel.edges.items()}
+        for hinge in piece.hinges:
+            cv2.line(shown[number], *np.rint(printout.to_pixels(number, ends[hinge])).astype(int).tolist(), 0)
     for tile in plan.tiles:
         move, corners = tile_placement(tile), flat.rectangle(tile.corner + 2 + 2j, tile.size)
         on_show = covered(tile.page, [move(corners)]) & covered(tile.page, [move(rim)])
@@ -108,39 +105,54 @@ def test_no_mark_falls_on_a_picture_even_if_pictures_cover_everything(pack, scen
         assert not (marked & (cv2.erode(mask, np.ones((7, 7))) == 1)).any(), number
 
 
-def test_folds_are_dashed_on_bare_card_and_never_on_a_picture(printout, plan, scene):
-    darkened = {True: [], False: []}
+def test_every_fold_has_dashes_and_they_keep_off_the_pictures_unless_it_would_have_too_few(
+    printout, plan, pack, scene
+):
+    sights, on_pictures = boards.sights(pack), 0
     for number, piece in ((number, piece) for number, pieces in plan.nets.items() for piece in pieces):
-        panels = {edge: panel for panel in piece.panels for edge in panel.edges}
+        solid = next(solid for solid in scene.solids if letter(solid) == piece.solid)
+        ends = {edge: ends for panel in piece.panels for edge, ends in panel.edges.items()}
+        strokes = short_strokes(printout, number)
         for hinge in piece.hinges:
-            line = np.linspace(*panels[hinge].edges[hinge], 300)[15:-15]
-            sides = [paint_under(scene, panels[edge], line) for edge in (hinge, hinge[::-1])]
-            darkest = np.minimum(*(darkest for darkest, _ in sides))
-            on_picture = sides[0][1] & sides[1][1]
-            for kind in darkened:
-                darkened[kind] += [
-                    *(darkest - printout.colours(number, line)).max(axis=1)[on_picture == kind]
-                ]
-    assert len(darkened[True]) > 500
-    assert max(darkened[True]) < 24
-    assert np.mean(np.greater(darkened[False], 40)) > 0.1
+            along = (strokes - ends[hinge][0]) / (ends[hinge][1] - ends[hinge][0])
+            shares = along.real[(np.abs(along.imag) < 0.002) & (along.real > 0) & (along.real < 1)]
+            assert len(shares) >= 4, (number, hinge)
+            start, end = solid.vertices_mm[list(hinge)]
+            if len(shares) > 7:
+                assert not any(sight.shows(start + np.outer(shares, end - start)).any() for sight in sights)
+            on_pictures += any(sight.shows(np.linspace(start, end, 20)).any() for sight in sights)
+    assert on_pictures > 10
 
 
-def paint_under(scene, panel, points):
-    """At points on a page: the darkest paint near each, and whether it is a picture's."""
-    texture = scene.textures[panel.face.id]
-    at = polygons.transform(
-        panel.face.to_texture(texture.shape[1::-1]), flat.xy_of(panel.placement.back(points))
-    )
-    columns, rows = np.rint(at).astype(int).T
-    ground = max(map(tuple, texture[[0, 0, -1, -1], [0, -1, 0, -1]].tolist()), key=min)
-    darkest = cv2.erode(texture, np.ones((5, 5)))[rows, columns].astype(int)
-    return darkest, np.abs(texture[rows, columns] - np.array(ground)).max(axis=1) > 30
+def short_strokes(printout, number):
+    """The middle of each line on a page that is as long as a dash."""
+    paths = printout.document[number - 1].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])
+    boxes = np.array([path.get_bounds() for path in paths]) * MM_PER_POINT
+    lengths = np.hypot(*(boxes[:, 2:] - boxes[:, :2]).T)
+    x, y = (boxes[:, 2:] + boxes[:, :2])[(lengths > 1.5) & (lengths < 3)].T / 2
+    return np.unique((x + 1j * (printout.size_mm[1] - y) - printout.origin).round(1))
+
+
+def test_no_label_starts_with_a_capital_that_reads_as_a_digit(printout, plan):
+    labels = {
+        label for n in range(1, plan.page_count) for label in re.findall(r"\b[A-Za-z]\d+\b", printout.text(n))
+    }
+    assert {"i1", "i6"} <= labels
+    assert not [label for label in labels if label[0] in "IOl"]
+
+
+def test_the_first_page_says_how_much_work_it_is(printout):
+    assert "20 sheets of card, 85 joints to glue, and about 5 hours" in printout.text(1)
+
+
+def test_each_solid_stays_on_the_pages_that_people_have_printed(plan):
+    pages = ["".join(sorted({piece.solid for piece in pieces})) for pieces in plan.nets.values()]
+    assert pages == list("AABBCCDEFGHiJK")
 
 
 @pytest.mark.parametrize(("paper", "size_mm"), [(Paper.A4, (210, 297)), (Paper.LETTER, (215.9, 279.4))])
 def test_it_takes_at_most_24_pages_of_the_right_paper(printouts, paper, size_mm, plan):
-    assert len(printouts[paper].document) == plan.page_count <= MAX_PAGES == 24
+    assert len(printouts[paper].document) == plan.page_count <= 24
     assert printouts[paper].size_mm == pytest.approx(size_mm, abs=0.01)
 
 
@@ -203,10 +215,10 @@ def test_every_page_and_the_base_itself_carry_the_boards_id(printout, plan, pack
 
 def test_the_first_page_says_what_to_print_again_for_each_solid(printout, plan, scene):
     for solid in scene.solids:
-        listed = re.search(rf"\b{solid.name} pages? (\d+((, | to )\d+)*)", printout.text(1))[1]
+        listed = re.search(rf"\b{letter(solid)} pages? (\d+((, | to )\d+)*)", printout.text(1))[1]
         pages = [int(page) for page in re.findall(r"\d+", listed)]
         pages = list(range(pages[0], pages[1] + 1)) if "to" in listed else pages
-        assert pages == [page for page in plan.nets if len(printout.places_of(page, solid.name))]
+        assert pages == [page for page in plan.nets if len(printout.places_of(page, letter(solid)))]
 
 
 def test_the_rule_sheet_is_one_page_with_the_books_numbers(printout, plan):

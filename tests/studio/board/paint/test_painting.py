@@ -83,6 +83,14 @@ def test_every_face_has_marks_for_the_matcher(painter):
         assert marked > 0.02, face.id
 
 
+def test_without_decoys_the_blanks_hold_confetti_alone():
+    slides = [Slide(RED, ON_THE_WALL, 10)]
+    usual, plain = (decorate(BOXES, slides, 1, with_decoys) for with_decoys in (True, False))
+    assert usual["base"].decoys
+    assert not any(decor.decoys for decor in plain.values())
+    assert len(plain["base"].confetti) > len(usual["base"].confetti)
+
+
 def test_the_rim_is_left_plain_for_the_boards_id(painter):
     texture = painter.paint(BOXES.base, 2)
     texture[18:-18, 18:-18] = texture[0, 0]

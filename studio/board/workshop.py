@@ -1,0 +1,70 @@
+"""The steps of `gaze board export`: a built board at any scale, for a cutter, a large printer or a mill."""
+
+import struct
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from formats.errors import GazeError
+from studio.board.folder import open_folder
+from studio.board.output import all_or_nothing
+from studio.board.saved import Saved
+from studio.printing import plan_pages
+from studio.printing.nets import floor_loop
+from studio.printing.vector import base_svg, solid_svg
+from studio.scene import Face, Solid
+
+SCALES = (0.05, 100.0)
+FORMAT = 1
+
+
+def export_board(folder: Path, out: Path, scale: float = 1.0) -> list[str]:
+    """Write every file into `out` or none. Returns warnings."""
+    if not SCALES[0] <= scale <= SCALES[1]:
+        raise GazeError(
+            f"The scale is a number from {SCALES[0]:g} to {SCALES[1]:g}, where 1 is the board on card."
+        )
+    saved = open_folder(folder)
+    scene, paint = saved.board.scene, saved.board.paint
+    plan = plan_pages(scene.solids, scene.side_mm)
+    with all_or_nothing(out) as draft:
+        (draft / "base.svg").write_bytes(base_svg(scene, plan.tiles, paint, scale))
+        for solid in scene.solids:
+            pieces = [piece for _, piece in plan.pieces_of(solid)]
+            (draft / f"{solid.name}.svg").write_bytes(solid_svg(pieces, paint, scale))
+            (draft / f"{solid.name}.stl").write_bytes(_stl(solid, scale))
+        (draft / "workshop.json").write_bytes(_summary(saved, scale))
+    soft = f"{folder} was built before Gaze kept its pictures at full size, so the artwork is only 76 dpi."
+    return [soft] if saved.board.underlay else []
+
+
+def _stl(solid: Solid, scale: float) -> bytes:
+    """Binary, closed underneath, and where it stands on the base."""
+    triangles = [
+        solid.vertices_mm[[loop[0], loop[n], loop[n + 1]]] * scale
+        for loop in (*solid.loops, floor_loop(solid)[::-1])
+        for n in range(1, len(loop) - 1)
+    ]
+    header = struct.pack("<80sI", f"Gaze {solid.name}, in millimetres".encode("ascii"), len(triangles))
+    return header + b"".join(struct.pack("<12fH", *Face("", t).normal, *t.ravel(), 0) for t in triangles)
+
+
+def _summary(saved: Saved, scale: float) -> bytes:
+    def scaled(point_mm: tuple[float, ...]) -> object:
+        return np.multiply(point_mm, scale).round(3).tolist()
+
+    scene = saved.board.scene
+    content = {
+        "format": FORMAT,
+        "name": saved.pack.name,
+        "pack": saved.pack.hash,
+        "scale": scale,
+        "side_mm": scene.side_mm * scale,
+        "solids": [solid.name for solid in scene.solids],
+        "targets": [
+            {"id": target, "eye_mm": scaled(pose.eye_mm), "look_at_mm": scaled(pose.look_at_mm)}
+            for target, pose in scene.viewpoints.items()
+        ],
+    }
+    return msgspec.json.format(msgspec.json.encode(content)) + b"\n"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -12,15 +13,15 @@ from formats.errors import GazeError
 from formats.game import PLAYABLE_MINIMUM, Difficulty
 from studio.board.progress import Progress, Stage, unwatched
 from studio.enrol.details import lacking, share_out
-from studio.intake.folders import ImageFile, list_images
+from studio.intake.choices import list_pictures
+from studio.intake.folders import ImageFile
 from studio.intake.pictures import Picture, read_picture
+from studio.intake.review import are_twins, warnings_for
 from studio.pictures import DEFAULT_PICTURES
 from studio.printing import Size
 
 # More crowd the solids, and the proof's time grows with the square of their number.
 TARGETS = {Size.QUICK: 13, Size.CLASSIC: 18}
-MAX_FILES = 500
-MAX_SLENDERNESS = 12  # Such a picture is 10 pixels thick to a unit's camera.
 
 
 @dataclass(frozen=True)
@@ -37,20 +38,22 @@ def select_pictures(
     count = TARGETS[size]
     files, warnings = _files(folder, seed, size) if folder else ([], [])
     pictures: list[Picture] = []
-    for file in files:
-        pictures.append(_read(file))
-        progress(Stage.READING, len(pictures) / count)
+    with ThreadPoolExecutor(2) as cores:
+        for picture in cores.map(read_picture, files):
+            pictures.append(picture)
+            progress(Stage.READING, len(pictures) / count)
     for picture in islice(_ours(pictures[:], seed), count - len(pictures)):
         pictures.append(picture)
         progress(Stage.READING, len(pictures) / count)
     if files and (added := [picture.name for picture in pictures[len(files) :]]):
         warnings.append(f"A {size} board holds {count} pictures, so Gaze added its own: {', '.join(added)}.")
+    warnings += warnings_for(pictures)
     pictures.sort(key=lambda picture: picture.id)
     return Selection(pictures, Counter(share_out([picture.difficulty for picture in pictures])), warnings)
 
 
 def _files(folder: Path, seed: int, size: Size) -> tuple[list[ImageFile], list[str]]:
-    count, listing = TARGETS[size], list_images(folder, noun="picture", at_least=1, at_most=MAX_FILES)
+    count, listing = TARGETS[size], list_pictures(folder)
     files = _choose(listing.images, count, seed)
     warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
     if spare := [file.path.name for file in listing.images if file not in files]:
@@ -69,19 +72,17 @@ def _files(folder: Path, seed: int, size: Size) -> tuple[list[ImageFile], list[s
 
 
 def _ours(theirs: list[Picture], seed: int) -> Iterator[Picture]:
-    """By lot, leaving out any that could be taken for one of theirs."""
-    files = list_images(DEFAULT_PICTURES, noun="picture", at_least=1, at_most=MAX_FILES).images
+    """By lot, and last those that could be taken for one of theirs."""
+    files, twins = list_pictures(DEFAULT_PICTURES).images, []
     taken = {picture.id.lower() for picture in theirs}
     for index in RandomState(seed).permutation(len(files)):
         if files[index].id not in taken:
-            yield read_picture(files[index])
-
-
-def _read(file: ImageFile) -> Picture:
-    picture = read_picture(file)
-    if max(picture.image.size) > MAX_SLENDERNESS * min(picture.image.size):
-        raise GazeError(f"{file.path} is too slender: over {MAX_SLENDERNESS} times as long as it is wide.")
-    return picture
+            picture = read_picture(files[index])
+            if any(are_twins(picture.image, other.image) for other in theirs):
+                twins.append(picture)
+            else:
+                yield picture
+    yield from twins
 
 
 def _choose(files: list[ImageFile], count: int, seed: int) -> list[ImageFile]:

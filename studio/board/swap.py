@@ -15,10 +15,10 @@ from studio.board.place.refit import refit
 from studio.board.progress import Progress, Stage, unwatched
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.board.saved import Saved
-from studio.intake import find_target
-from studio.intake.folders import ImageFile
-from studio.intake.names import id_for, name_for
+from studio.intake import Picture, find_target
+from studio.intake.choices import picture_file
 from studio.intake.pictures import read_picture
+from studio.intake.review import are_twins
 from studio.printing.changes import Changes, changes
 
 _MAX_PROOFS = 6
@@ -50,15 +50,13 @@ def swap_picture(folder: Path, target: str, picture_path: Path, progress: Progre
     progress(Stage.READING, 0)
     before = open_folder(folder)
     old = before.board.placements[find_target(before.pack, target)]
-    picture = read_picture(
-        ImageFile(picture_path, id_for(picture_path.stem), name_for(picture_path.stem), None)
-    )
+    picture = read_picture(picture_file(picture_path))
     if picture.id.lower() in map(str.lower, before.pack.targets):
         picture = replace(picture, id=old.subject.id)
     with all_or_nothing(folder) as draft:
         board, proof = _proved(before.board, old, Subject(picture), progress)
         after = Saved(board, board.pack(before.pack.name), before.paper, before.printed_id)
-        built = write_folder(draft, after, proof, _warnings(board, old), progress)
+        built = write_folder(draft, after, proof, _warnings(board, old, picture), progress)
         changed = changes(built.plan, before.pack, before.board.scene, after.pack, board.scene)
     return Swapped(built, old.subject.picture.name, picture.name, after.pack.hash[:8], changed)
 
@@ -96,8 +94,11 @@ def _mended(board: Board, old: Placement, new: Placement) -> Board:
     return Board(board.scene, placements, [*board.subjects, new.subject], board.seed, decor, underlay)
 
 
-def _warnings(board: Board, old: Placement) -> list[str]:
-    warnings = []
+def _warnings(board: Board, old: Placement, new: Picture) -> list[str]:
+    warnings = list(new.warnings)
+    for other in (placed.subject.picture for placed in board.placements.values()):
+        if other is not new and are_twins(other.image, new.image):
+            warnings.append(f"{new.path} is a near twin of {other.name}, and players will mix them up.")
     number = board.subjects.index(old.subject)
     if board.underlay or any(
         decoy.picture == number for face in board.decor.values() for decoy in face.decoys

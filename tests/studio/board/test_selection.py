@@ -1,21 +1,26 @@
 from collections import Counter
 
+import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from formats.errors import GazeError
 from formats.game import PLAYABLE_MINIMUM, Difficulty
 from studio.board.selection import select_pictures
+from studio.intake.choices import list_pictures
+from studio.pictures import DEFAULT_PICTURES
 from studio.printing import Size
 
 
 def folder_of(root, **counts):
-    image = Image.new("RGBA", (40, 40))
-    ImageDraw.Draw(image).ellipse((4, 4, 36, 36), "navy")
+    """Pictures of random blocks, so that no two are twins."""
+    random = np.random.RandomState(0)
     for place, count in counts.items():
         folder = root if place == "loose" else root / place
         folder.mkdir(exist_ok=True)
         for number in range(count):
+            image = Image.new("RGBA", (40, 40))
+            image.paste(Image.fromarray(random.randint(0, 200, (8, 8), np.uint8)).resize((32, 32), 0), (4, 4))
             image.save(folder / f"{place}{number}.png")
     return root
 
@@ -80,3 +85,15 @@ def test_a_quick_board_is_always_a_full_game_and_says_whose_difficulty_gave_way(
     selection = select_pictures(folder_of(tmp_path, **counts), 1, Size.QUICK)
     assert selection.quota == Counter(PLAYABLE_MINIMUM)
     assert sum("will not be" in warning for warning in selection.warnings) == moved
+
+
+def test_twins_of_theirs_are_named_and_a_twin_of_ours_is_not_added(tmp_path):
+    for name in ("kitten.svg", "puss.svg"):
+        (folder_of(tmp_path, loose=10) / name).write_bytes((DEFAULT_PICTURES / "cat.svg").read_bytes())
+    first_of_ours = {
+        list_pictures(DEFAULT_PICTURES).images[np.random.RandomState(s).permutation(18)[0]].id: s
+        for s in range(99)
+    }
+    selection = select_pictures(tmp_path, first_of_ours["cat"], Size.QUICK)
+    assert "cat" not in [picture.id for picture in selection.pictures]
+    assert any("kitten.svg" in line and "puss.svg" in line for line in selection.warnings)

@@ -6,7 +6,6 @@ from pathlib import Path
 from cli.arguments import Commands, whole_number
 from formats.errors import GazeError
 
-_ACCESS_POINT_CLIENTS = 7
 _OF_A_NEW_KIT = ("country", "units", "channel", "wifi", "wifi_password", "hub_host", "broker", "ssh_key")
 
 
@@ -27,6 +26,12 @@ def add(commands: Commands) -> None:
         metavar="N",
         help="add one unit, or N, to the kit in DIR",
     )
+    parser.add_argument(
+        "--battery",
+        type=str.lower,
+        choices=("pisugar3", "none"),
+        help="what the units have: none is a power bank (default: none, or with --add the kit's own)",
+    )
     parser.add_argument("--channel", type=whole_number(1, 13), help="Wi-Fi channel (default: 1, 6 or 11)")
     parser.add_argument("--ssh-key", type=Path, metavar="FILE", help="a public key that may log in as root")
     venue = parser.add_argument_group("larger venues")
@@ -44,11 +49,13 @@ def _host_and_port(text: str) -> tuple[str, int]:
 
 def _run(arguments: argparse.Namespace) -> None:
     from images.kit.cards import Venue
-    from images.kit.folder import add_units, make_kit, read_ssh_key
+    from images.kit.folder import add_units, kit_battery, make_kit, read_ssh_key
+    from images.kit.sheet import FEWEST_WIFI_DEVICES, WIFI_LIMIT
 
     _check(arguments)
+    battery = arguments.battery or kit_battery(arguments.out)
     if arguments.add:
-        hub, written = add_units(arguments.out, arguments.add)
+        hub, written = add_units(arguments.out, arguments.add, battery)
         advice = "Copy the new unit's gaze.toml to its card, and the hub's to the hub's card again."
     else:
         venue = Venue(
@@ -59,14 +66,13 @@ def _run(arguments: argparse.Namespace) -> None:
             broker=arguments.broker,
             ssh_key=read_ssh_key(arguments.ssh_key) if arguments.ssh_key else None,
         )
-        hub, written = make_kit(arguments.out, venue, arguments.units or 4)
+        hub, written = make_kit(arguments.out, venue, arguments.units or 4, battery)
         advice = "Copy each gaze.toml to the boot partition of its own card, and print the sheet."
     print(*written, advice, sep="\n")
-    if hub.wifi and not hub.wifi.outside and len(hub.units) >= _ACCESS_POINT_CLIENTS:
-        print(
-            f"The hub's own Wi-Fi holds about {_ACCESS_POINT_CLIENTS} devices at once, phones included. "
-            "For more, see --wifi."
-        )
+    if battery == "none" and not arguments.battery:
+        print("No battery is set, so no charge is shown. With a PiSugar 3, give --battery pisugar3.")
+    if hub.wifi and not hub.wifi.outside and len(hub.units) >= FEWEST_WIFI_DEVICES:
+        print(f"{WIFI_LIMIT} For more, see --wifi.")
 
 
 def _check(arguments: argparse.Namespace) -> None:

@@ -3,12 +3,15 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from formats.errors import GazeError
 from formats.game import Colour
 from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
 from formats.settings.file import SettingsError, encode_settings, parse_settings
 from images.kit.countries import country_code, mains_hz
+
+Battery = Literal["none", "pisugar3"]
 
 HUB_ADDRESS = "10.42.0.1"
 CLEAR_CHANNELS = (1, 6, 11)  # The three that do not overlap, and are allowed everywhere.
@@ -74,13 +77,14 @@ def new_credentials(count: int, taken: Sequence[Credential]) -> list[Credential]
     return made[:count]
 
 
-def unit_settings(hub: HubSettings, unit: Credential) -> UnitSettings:
+def unit_settings(hub: HubSettings, unit: Credential, battery: Battery = "none") -> UnitSettings:
     return UnitSettings(
         pin=hub.pin,
         network=hub.network,
         wifi=hub.wifi,
         ssh_key=hub.ssh_key,
         unit=unit,
+        battery=battery,
         camera=CameraSettings(mains_hz=mains_hz(hub.wifi.country) if hub.wifi else 50),
     )
 

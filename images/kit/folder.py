@@ -7,16 +7,18 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.files import write_atomically
-from formats.settings import HubSettings
+from formats.settings import HubSettings, UnitSettings
 from formats.settings.file import (
     FILE_NAME,
+    SettingsError,
     encode_settings,
     find_settings,
     parse_settings,
+    read_settings,
     read_settings_bytes,
     with_units,
 )
-from images.kit.cards import Venue, new_credentials, new_hub, unit_settings
+from images.kit.cards import Battery, Venue, new_credentials, new_hub, unit_settings
 from images.kit.sheet import draw_sheet
 
 MAX_UNITS = 256
@@ -27,7 +29,9 @@ _PRIVATE = 0o600
 _MAX_KEY_BYTES = 16 << 10
 
 
-def make_kit(folder: Path, venue: Venue, units: int) -> tuple[HubSettings, list[Path]]:
+def make_kit(
+    folder: Path, venue: Venue, units: int, battery: Battery = "none"
+) -> tuple[HubSettings, list[Path]]:
     """The hub's settings, and the files written."""
     hub_file = encode_settings(new_hub(venue))
     with _undone_on_failure(folder) as made:
@@ -39,16 +43,26 @@ def make_kit(folder: Path, venue: Venue, units: int) -> tuple[HubSettings, list[
         folder.mkdir(parents=True, exist_ok=True)
         _new_card_folder(folder / HUB_FOLDER, made)
         made.append(folder / SHEET)
-        return _write(folder, folder / HUB_FOLDER / FILE_NAME, hub_file, units, made)
+        return _write(folder, folder / HUB_FOLDER / FILE_NAME, hub_file, units, battery, made)
 
 
-def add_units(folder: Path, units: int) -> tuple[HubSettings, list[Path]]:
+def add_units(folder: Path, units: int, battery: Battery = "none") -> tuple[HubSettings, list[Path]]:
     """Every secret stays as it is, so of the cards in use only the hub's needs its file again."""
     hub_path = find_settings(folder / HUB_FOLDER / FILE_NAME)
     if hub_path is None:
         raise GazeError(f"{folder} holds no kit: there is no {Path(HUB_FOLDER, FILE_NAME)} in it.")
     with _undone_on_failure(folder) as made:
-        return _write(folder, hub_path, read_settings_bytes(hub_path), units, made)
+        return _write(folder, hub_path, read_settings_bytes(hub_path), units, battery, made)
+
+
+def kit_battery(folder: Path) -> Battery:
+    """The battery that all of the kit's units have, or else "none". A damaged file has no say."""
+    batteries = set()
+    for place in folder.glob("unit-*"):
+        with contextlib.suppress(SettingsError):
+            if isinstance(card := read_settings(place / FILE_NAME), UnitSettings):
+                batteries.add(card.battery)
+    return batteries.pop() if len(batteries) == 1 else "none"
 
 
 def read_ssh_key(path: Path) -> str:
@@ -63,7 +77,7 @@ def read_ssh_key(path: Path) -> str:
 
 
 def _write(
-    folder: Path, hub_path: Path, hub_file: bytes, count: int, made: list[Path]
+    folder: Path, hub_path: Path, hub_file: bytes, count: int, battery: Battery, made: list[Path]
 ) -> tuple[HubSettings, list[Path]]:
     known = _hub_settings(hub_file, hub_path).units
     if len(known) + count > MAX_UNITS:
@@ -75,10 +89,10 @@ def _write(
     for unit in units:
         place = folder / f"unit-{unit.name.lower().replace(' ', '-')}"
         card = _new_card_folder(folder / f"unit-{unit.id}" if place.exists() else place, made) / FILE_NAME
-        write_atomically(card, encode_settings(unit_settings(hub, unit)), mode=_PRIVATE)
+        write_atomically(card, encode_settings(unit_settings(hub, unit, battery)), mode=_PRIVATE)
         cards.append(card)
     # The hub's file goes last: until it is there, the kit is what it was.
-    write_atomically(folder / SHEET, draw_sheet(hub), mode=_PRIVATE)
+    write_atomically(folder / SHEET, draw_sheet(hub, kit_battery(folder)), mode=_PRIVATE)
     write_atomically(hub_path, hub_file, mode=_PRIVATE)
     return hub, [hub_path, *cards, folder / SHEET]
 

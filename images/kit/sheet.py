@@ -16,7 +16,14 @@ from segno.helpers import make_wifi_data
 
 from formats.game import COLOUR_HEX
 from formats.settings import Credential, HubSettings
+from images.kit.cards import Battery
 from images.kit.countries import uses_letter_paper
+
+FEWEST_WIFI_DEVICES = 7
+WIFI_LIMIT = (
+    f"The hub's Wi-Fi holds about 19 devices on a Pi 3B+, 4 or 5, and {FEWEST_WIFI_DEVICES} on other Pis. "
+    "Phones and a TV count too."
+)
 
 _WIDTH = 174 * mm
 _QR_SIDE = 40 * mm
@@ -34,7 +41,7 @@ _BARE: list[Any] = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0),
 _ROUTINE = {
     "Opening": (
         "Plug in the hub, and give it a minute.",
-        "Switch on the units. Each offers a game once it has found the hub.",
+        "Switch on the units{switch_on}. Each offers a game once it has found the hub.",
         "Open the console: every unit should be online and charged.",
         "Light the board well, clear the space around it, and try a shot.",
     ),
@@ -44,11 +51,26 @@ _ROUTINE = {
         "To replace a unit, switch on a spare and pair it in the console.",
     ),
     "Closing": (
-        "Switch off each unit: hold its bottom key, then press the top one. Put it on charge.",
+        "Switch off each unit: at its first screen, hold the bottom key, then press the top one. "
+        "{switch_off}",
+        "Put the units on charge.",
         "Once a week, download a backup from the console.",
         "Shut the hub down in the console, or just unplug it.",
     ),
 }
+_BATTERY_STEPS = {
+    "pisugar3": {
+        "switch_on": ": press the battery's button, then hold it",
+        "switch_off": "The battery's lights go out.",
+    },
+    "none": {"switch_on": "", "switch_off": "When its green light stops, switch the battery off too."},
+}
+_PHONES = (
+    "<b>Guests' phones.</b> In the console, choose <i>Phones</i>, then <i>Allow phones</i>. "
+    "Accept the browser's warning, sign in again, and print the <i>Table card</i>. "
+    "Guests scan its codes to join the Wi-Fi and the game."
+)
+_NO_PHONES = "<b>Guests' phones</b> cannot play, since this kit uses an outside broker."
 _LAST_RESORT = (
     "<b>No Wi-Fi, or no console?</b> Put the hub's card in a laptop and read <i>gaze-status.txt</i>. "
     "<b>Lost password?</b> Type a new <i>operator_password</i> in <i>gaze.toml</i> on that card."
@@ -60,7 +82,7 @@ def _hub_url(hub: HubSettings) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}/"
 
 
-def draw_sheet(hub: HubSettings) -> bytes:
+def draw_sheet(hub: HubSettings, battery: Battery = "none") -> bytes:
     paper = pagesizes.LETTER if hub.wifi and uses_letter_paper(hub.wifi.country) else pagesizes.A4
     side = (paper[0] - _WIDTH) / 2 - 6  # ReportLab pads its frame by 6 points.
     output = io.BytesIO()
@@ -76,13 +98,15 @@ def draw_sheet(hub: HubSettings) -> bytes:
         [
             Paragraph("Gaze kit", _TITLE),
             Paragraph("For staff only: this sheet holds the kit's passwords.", _BODY),
-            Spacer(0, 5 * mm),
+            Spacer(0, 3 * mm),
             _ways_in(hub),
-            Spacer(0, 5 * mm),
-            _routine(),
+            Spacer(0, 3 * mm),
+            _routine(battery),
+            Spacer(0, 2 * mm),
+            Paragraph(_NO_PHONES if hub.network.broker_host else _PHONES, _BODY),
             Spacer(0, 3 * mm),
             Paragraph(_LAST_RESORT, _BODY),
-            Spacer(0, 5 * mm),
+            Spacer(0, 3 * mm),
             Paragraph("Units", _HEADING),
             *_facts(("Technician's PIN (hold a unit's top key)", hub.pin)),
             _units(hub.units),
@@ -95,7 +119,8 @@ def _ways_in(hub: HubSettings) -> Table:
     steps = []
     if wifi := hub.wifi:
         code = make_wifi_data(ssid=wifi.ssid, password=wifi.password, security="WPA")
-        note = "The venue's own network." if wifi.outside else "It has no internet: choose to stay connected."
+        own = f"It has no internet: choose to stay connected. {WIFI_LIMIT}"
+        note = "The venue's own network. Its router sets how many devices fit." if wifi.outside else own
         steps.append(
             ("Join the Wi-Fi", code, note, _facts(("Network", wifi.ssid), ("Password", wifi.password)))
         )
@@ -107,7 +132,7 @@ def _ways_in(hub: HubSettings) -> Table:
         for number, (title, code, note, facts) in enumerate(steps, start=1)
     ]
     rules = [(line, (0, 0), (-1, -1), 0.5, colors.grey) for line in ("LINEABOVE", "LINEBELOW")]
-    padding = [(edge, (0, 0), (-1, -1), 4 * mm) for edge in ("TOPPADDING", "BOTTOMPADDING")]
+    padding = [(edge, (0, 0), (-1, -1), 3 * mm) for edge in ("TOPPADDING", "BOTTOMPADDING")]
     return Table(rows, colWidths=[48 * mm, _WIDTH - 48 * mm], style=[*_BARE, *rules, *padding])
 
 
@@ -117,9 +142,13 @@ def _facts(*facts: tuple[str, str]) -> list[Flowable]:
     ]
 
 
-def _routine() -> Table:
+def _routine(battery: Battery) -> Table:
+    words = _BATTERY_STEPS[battery]
     columns = [
-        [Paragraph(title, _HEADING), *(Paragraph(step, _STEP, bulletText="•") for step in steps)]
+        [
+            Paragraph(title, _HEADING),
+            *(Paragraph(step.format(**words), _STEP, bulletText="•") for step in steps),
+        ]
         for title, steps in _ROUTINE.items()
     ]
     return Table([columns], colWidths=_WIDTH / len(columns), style=_BARE)

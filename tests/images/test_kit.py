@@ -90,6 +90,7 @@ def test_a_venues_network_and_broker_reach_every_card_and_stay_text(kit, tmp_pat
     assert codes[0] == r"WIFI:T:WPA;S:<b>Musée\;1;P:a\"b\\c&amp\;;;"
     assert "<b>Musée;1" in text
     assert "Green 3" in text
+    assert "cannot play" in text
     assert pages[0].get_size() == (612, 792)
 
 
@@ -176,3 +177,38 @@ def test_a_name_that_the_sheet_cannot_print_is_still_in_its_code(kit):
     _, text, codes = sheet(kit)
     assert "(see gaze.toml)" in text
     assert codes[0] == "WIFI:T:WPA;S:Łódź;P:a password;;"
+
+
+def batteries(kit):
+    return {name: card.battery for name, card in cards(kit).items() if name != "hub"}
+
+
+def sheet_words(kit):
+    return " ".join(sheet(kit)[1].split())
+
+
+def test_the_battery_is_set_on_every_unit_and_on_those_added_later(kit, capsys):
+    gaze_kit(kit, "--country", "GB", "--units", "2", "--battery", "PiSugar3")
+    (kit / "unit-lost").mkdir()
+    gaze_kit(kit, "--add")
+    assert batteries(kit) == dict.fromkeys(("unit-red", "unit-blue", "unit-yellow"), "pisugar3")
+    assert "The battery's lights go out" in sheet_words(kit)
+    assert "No battery is set" not in capsys.readouterr().out
+
+    gaze_kit(kit, "--add", "--battery", "none")
+    assert batteries(kit)["unit-green"] == "none"
+    assert "switch the battery off too" in sheet_words(kit)
+
+
+def test_a_kit_without_a_battery_says_so(kit, capsys):
+    gaze_kit(kit, "--country", "GB", "--units", "1")
+    assert batteries(kit) == {"unit-red": "none"}
+    assert "--battery pisugar3" in capsys.readouterr().out
+
+
+def test_the_sheet_says_how_phones_join_and_how_many_fit_on_one_page(kit):
+    gaze_kit(kit, "--country", "US", "--units", "8")
+    words = sheet_words(kit)
+    for fact in ("holds about 19 devices", "Allow phones", "Table card", "hold the bottom key"):
+        assert fact in words
+    assert len(sheet(kit)[0]) == 1

@@ -27,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may be beyond the terminal's encoding.
     os.environ["PYTHONSAFEPATH"] = "1"  # No Python that we start may import from the user's current folder.
+    # Without this, Windows can take a minute to open a webcam. It must be set before cv2 is imported.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     arguments = build_parser().parse_args(argv)
     before = signal.signal(signal.SIGTERM, _terminate)
     try:

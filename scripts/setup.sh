@@ -23,14 +23,17 @@ need_debian() {
 }
 
 find_python() {
-    local python
-    for python in ${PYTHON:-python3 python3.13 python3.12 python3.11 python}; do
-        if "$python" -P -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+    local python reason first_reason=
+    for python in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python}; do
+        command -v "$python" >/dev/null || continue
+        if reason=$("$python" scripts/supported.py 2>&1); then
             printf '%s\n' "$python"
             return
         fi
+        first_reason=${first_reason:-$reason}
     done
-    say "Gaze needs Python 3.11 or later. Install it, or name it in the variable PYTHON."
+    say "${first_reason:-Gaze needs Python 3.11 to 3.14, and none was found.}"
+    say "To use another Python, name it in the variable PYTHON."
     return 1
 }
 
@@ -38,7 +41,7 @@ find_python() {
 need_environment() {
     local python stamp
     stamp=.venv/installed-$({ pwd; echo "$1"; cat pyproject.toml constraints.txt; } | cksum | cut -d' ' -f1)
-    if ! .venv/bin/python -P -c 'import pip' 2>/dev/null; then
+    if ! { .venv/bin/python -P -c 'import pip' && .venv/bin/python scripts/supported.py; } 2>/dev/null; then
         python=$(find_python)
         "$python" -P -c 'import ensurepip' 2>/dev/null || need_debian python3-venv
         "$python" -P -m venv --clear .venv

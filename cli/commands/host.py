@@ -38,8 +38,10 @@ def run(arguments: argparse.Namespace) -> None:
     if bool(arguments.cert) != bool(arguments.key):
         raise GazeError("--cert and --key go together.")
 
+    from device.infer.network import load_runtime
     from phones.host.launch import run_host
 
+    load_runtime()  # If it is broken, say so here and not at the first shot.
     certificate = arguments.cert and (arguments.cert, arguments.key)
     run_host(
         arguments.data,

@@ -41,10 +41,12 @@ def add(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     people, bots = _players(arguments)
 
+    from device.infer.network import load_runtime
     from formats.pack import DEFAULT_PACK
     from sim import play, table
     from system.mqtt import Broker
 
+    load_runtime()  # If it is broken, say so here and not on a small screen.
     pack, random = arguments.board or DEFAULT_PACK, Random(arguments.seed)
     if arguments.camera is not None:
         laid = table.practice_table(pack, arguments.camera, random)

@@ -1,5 +1,9 @@
 """A USB webcam, through OpenCV, for trying a printed board with a laptop."""
 
+import logging
+import sys
+import time
+
 import cv2
 import numpy as np
 
@@ -8,24 +12,52 @@ from device.faults import Code, Fault
 from device.hardware import Camera, Frame
 from formats.errors import GazeError
 
+log = logging.getLogger(__name__)
+
 SIZE = (640, 480)
 
 # OpenCV reads a larger number as the name of a back end.
 HIGHEST_NUMBER = 99
 
+# On macOS, OpenCV asks for permission and fails at once, without waiting for the answer.
+PERMISSION_TRIES, PERMISSION_PAUSE_S = 10, 3
+
 
 def webcam(number: int, *, limits: Limits = LIMITS) -> Camera:
-    """Call this on the main thread: it tries the camera once, and macOS asks for permission only there."""
+    """Call this on the main thread: it opens the camera, and macOS asks for permission only there."""
     if not 0 <= number <= HIGHEST_NUMBER:
         raise GazeError(f"Cameras are numbered from 0 to {HIGHEST_NUMBER}, so there is no camera {number}.")
     try:
-        _WebcamStream(number).close()
+        return _Webcam(number, limits)
     except Fault as fault:
         raise GazeError(
             f"Camera {number} gives no picture. The first camera is number 0. Check that it is plugged in, "
-            "that no other program is using it, and that this terminal is allowed to."
+            "that no other program is using it, and that the privacy settings let this terminal use it."
         ) from fault
-    return GuardedCamera(lambda: _WebcamStream(number), limits=limits)
+
+
+class _Webcam(GuardedCamera):
+    """Opening is slow, so the stream that showed the camera to work is the first one that is read."""
+
+    def __init__(self, number: int, limits: Limits) -> None:
+        unread = self._unread = [_open_when_allowed(number)]
+        super().__init__(lambda: unread.pop() if unread else _WebcamStream(number), limits=limits)
+
+    def close(self) -> None:
+        super().close()
+        if self._unread:
+            self._unread.pop().close()
+
+
+def _open_when_allowed(number: int) -> "_WebcamStream":
+    for tried in range(PERMISSION_TRIES if sys.platform == "darwin" else 0):
+        try:
+            return _WebcamStream(number)
+        except Fault:
+            if tried == 0:
+                log.warning("Waiting for camera %d. If macOS asks whether it may be used, allow it.", number)
+            time.sleep(PERMISSION_PAUSE_S)
+    return _WebcamStream(number)
 
 
 class _WebcamStream:

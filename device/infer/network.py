@@ -4,6 +4,7 @@ Both kinds of feature are zero wherever the photo is plain, and neither depends 
 """
 
 import hashlib
+import sys
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -86,8 +87,19 @@ def load_runtime() -> tuple[ModuleType, str]:
     """The `interpreter` module of whichever runtime is installed, and that runtime's name and version."""
     for package in ("tflite_runtime", "ai_edge_litert"):
         if find_spec(package):
-            return import_module(f"{package}.interpreter"), f"{package} {import_module(package).__version__}"
+            try:
+                interpreter = import_module(f"{package}.interpreter")
+            except (ImportError, OSError) as error:
+                raise GazeError(f"The matcher's runtime does not load: {error}. {_remedy()}") from error
+            return interpreter, f"{package} {import_module(package).__version__}"
     raise GazeError("The matcher needs tflite-runtime or ai-edge-litert, and neither is installed.")
+
+
+def _remedy() -> str:
+    """LiteRT needs MSVCP140.dll and VCRUNTIME140_THREADS.dll, which come with neither Windows nor Python."""
+    if sys.platform == "win32":
+        return "Install Microsoft's latest Visual C++ Redistributable: https://aka.ms/vc14/vc_redist.x64.exe"
+    return "Install Gaze again."
 
 
 class Network:

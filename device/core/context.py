@@ -29,7 +29,8 @@ class Profile:
     With no `unit` id it waits to be paired, unless it is for `practice_only` or has a `fault` that it
     cannot start with.
     `pack` is the hash of the board to practise on until a hub names one. With no `pin` the technician's
-    menu is open to all, and changes nothing.
+    menu is open to all, and changes nothing. With `hints`, they are on in a lobby until the player switches
+    them off. A `virtual` unit has no board that a hand could touch, and no power to cut.
     """
 
     unit: str | None
@@ -40,6 +41,8 @@ class Profile:
     camera_rotation: int = 0
     dim_after_s: float = 60
     practice_only: bool = False
+    hints: bool = False
+    virtual: bool = False
     fault: Fault | None = None
 
 

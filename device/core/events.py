@@ -24,6 +24,11 @@ class BackOut:
 
 
 @dataclass(frozen=True, slots=True)
+class Moved:
+    """The player is walking, which shows as well as a key does that somebody is there."""
+
+
+@dataclass(frozen=True, slots=True)
 class PackProgress:
     pack: str
     percent: int
@@ -103,6 +108,7 @@ Event = (
     | Pressed
     | Held
     | BackOut
+    | Moved
     | LinkEvent
     | PackProgress
     | PackOpened

@@ -65,6 +65,7 @@ class Game(Activity):
         self._deaf_until_s = LONG_AGO
         self._rooms = RoomList()
         self._teaching: Teaching | None = None
+        self._wants_hints = context.profile.hints
         self._selected = 0
         self._hunt: tuple[str, Viewfinder] | None = None  # Outlives its stage, for a shot that is too late.
         self.wants_practice = False
@@ -126,7 +127,7 @@ class Game(Activity):
     def _enter(self, view: View, before: Stage | None) -> None:
         match stage := view.stage:
             case Lobby() if not (isinstance(before, Lobby) and before.room == stage.room):
-                self._teaching = None if self._me(view).ready else Teaching(self._context, self._packs)
+                self._enter_lobby(view, stage, before)
             case Offer() if not (isinstance(before, Offer) and before.offer == stage.offer):
                 self._selected = 0
                 if isinstance(before, Lobby):
@@ -140,6 +141,15 @@ class Game(Activity):
                 self._hunt[1].strictness, self._hunt[1].hints = view.strictness, stage.hints
             case Result() if not isinstance(before, Result):
                 self._deaf_until_s = self._context.now_s + RESULT_DEAF_S
+
+    def _enter_lobby(self, view: View, lobby: Lobby, before: Stage | None) -> None:
+        """From a result it is a rematch, and from another lobby the hub has moved us to meet one."""
+        if self._me(view).ready or isinstance(before, Result):
+            self._teaching = None
+        elif not isinstance(before, Lobby):
+            self._teaching = Teaching(self._context, self._packs)
+        if isinstance(before, Rooms) and self._wants_hints and view.hints_allowed:
+            self._uplink.send(messages.Hints(lobby.lobby, True))
 
     def _settle(self, action: Action, answer: Answer, view: View) -> None:
         if isinstance(action, messages.Shot) and action.miss is not None:
@@ -263,6 +273,7 @@ class Game(Activity):
 
     def _press_in_lobby(self, key: Key, screen: model.LobbyScreen, lobby: str) -> Action | None:
         if key is TOP and screen.hints_allowed:
+            self._wants_hints = self._context.profile.hints and not screen.me.hints
             return messages.Hints(lobby, not screen.me.hints)
         if key is OK and not screen.me.ready:
             return messages.Ready(lobby, True)

@@ -1,4 +1,4 @@
-"""How to play, in a few pages that every lobby opens with."""
+"""How to play, in a few pages that a lobby opens with, unless it is for a rematch."""
 
 from device.core.context import BOTTOM, MOVES, OK, Activity, Context
 from device.core.packs import Packs
@@ -15,10 +15,11 @@ class Teaching(Activity):
         self._context = context
         self._packs = packs
         self._began_s = context.now_s
+        self._lessons = [one for one in LESSONS if not (context.profile.virtual and one is Lesson.HANDS_OFF)]
         self._page = 0
 
     def screen(self) -> Screen:
-        if (lesson := LESSONS[self._page]) is not Lesson.FRAGMENTS:
+        if (lesson := self._lessons[self._page]) is not Lesson.FRAGMENTS:
             return TeachingScreen(lesson)
         step = int((self._context.now_s - self._began_s) / STEP_S) % (JOINING_STEPS + 3 * PAUSE_STEPS)
         joined = min(max(step - PAUSE_STEPS, 0), JOINING_STEPS)
@@ -26,7 +27,7 @@ class Teaching(Activity):
 
     def press(self, key: Key) -> None:
         page = max(0, self._page + (1 if key is OK else MOVES.get(key, 0)))
-        if key is BOTTOM or page == len(LESSONS):
+        if key is BOTTOM or page == len(self._lessons):
             self.done = True
         else:
             self._page = page

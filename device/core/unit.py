@@ -145,8 +145,7 @@ class Unit:
             case Received() | Up() | Down():
                 self._take_from_link(event)
             case Pressed(key):
-                context.presses += 1
-                self._pressed_s = self._woken_s = context.now_s
+                self._note_the_player()
                 self._hold_meant[key] = self._meaning_of_hold(key)
                 self._press(key)
             case Held(key):
@@ -154,6 +153,8 @@ class Unit:
             case events.BackOut():
                 self._hold_meant.clear()
                 self._hold(BOTTOM)
+            case events.Moved():
+                self._note_the_player()
             case events.Vitals():
                 context.vitals = event
                 self._power.read(event)
@@ -165,6 +166,10 @@ class Unit:
                 self._show_fault(code, detail)
             case _:
                 self._packs.hear(event)
+
+    def _note_the_player(self) -> None:
+        self._context.presses += 1
+        self._pressed_s = self._woken_s = self._context.now_s
 
     def _take_from_link(self, event: LinkEvent) -> None:
         news = self._uplink.hear(event) if self._uplink else None
@@ -244,7 +249,8 @@ class Unit:
                 self._home.back_out()
                 self._question.show(ConfirmScreen(Question.LEAVE), QUESTION_S)
             case _Hold.POWER_OFF:
-                self._question.show(ConfirmScreen(Question.POWER_OFF), QUESTION_S)
+                question = Question.RESTART if self._context.profile.virtual else Question.POWER_OFF
+                self._question.show(ConfirmScreen(question), QUESTION_S)
             case _Hold.TECHNICIAN:
                 self._side = Technician(self._context, self._lock, self._packs, self._uplink)
 
@@ -253,6 +259,8 @@ class Unit:
             self._home.leave()
         elif question is Question.POWER_OFF and not isinstance(self._stage, InRoom):
             self._power.switch_off()
+        elif question is Question.RESTART:
+            self._context.ask(events.PowerOff())
 
     def _open_and_close_sides(self) -> None:
         home, context = self._home, self._context

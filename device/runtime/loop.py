@@ -22,6 +22,7 @@ from device.hardware import Buttons, Camera, Display, Frame, Machine
 from device.runtime.bluetooth import Bluetooth
 from device.runtime.camera_feed import CameraFeed, Demand
 from device.runtime.judge import JudgeThread
+from device.runtime.motion import Motion
 from device.runtime.pack_cache import PackCache
 from device.screens.lcd.render import read_aloud, render
 from device.screens.model import Screen, SplashScreen, shows_camera
@@ -56,7 +57,7 @@ class SettingsSaver(Protocol):
 
 
 class UnitLoop:
-    """`run` once, in any thread. `screen`, `reading` and `stop` are for any other.
+    """`run` once, in any thread. Its other methods and its properties are for any other.
 
     It starts and closes the link and Bluetooth, and closes the camera, which only its own thread may touch.
     """
@@ -86,6 +87,7 @@ class UnitLoop:
         self._feed = CameraFeed(hardware.camera, self._queue.put)
         self._judge = JudgeThread(self._feed, pack_cache, self._queue.put)
         self._unit = Unit(profile, self._random, time.monotonic())
+        self._motion = Motion()
         self._pack: Pack | None = None
         self._link_state: Up | Down = Down()
         self._shown: tuple[Screen, Pack | None, Frame | None] = SplashScreen(), None, None
@@ -103,10 +105,19 @@ class UnitLoop:
         return self._shown[0]
 
     @property
+    def showing(self) -> tuple[Screen, Pack | None]:
+        """The same, with the pack that its pictures are from."""
+        return self._shown[:2]
+
+    @property
     def reading(self) -> str:
         """The same, as plain text."""
         screen, pack, _ = self._shown
         return read_aloud(screen, pack, self._language)
+
+    def tell(self, event: Event) -> None:
+        """For what no key stands for, such as a tap on a page."""
+        self._queue.put(event)
 
     def stop(self) -> None:
         """Returns at once, and is safe in a signal handler."""
@@ -145,6 +156,8 @@ class UnitLoop:
         if now_s >= self._vitals_due_s:
             self._vitals_due_s = now_s + VITALS_EVERY_S
             self._step(self._vitals())
+            if (frame := self._shown[2]) is not None and self._motion.sees_a_move(frame):
+                self._step(events.Moved())
         else:
             self._step(Tick())
         if self._watchdog is not None:

@@ -234,6 +234,7 @@ class StillPlayingScreen(Screen):
 class Question(StrEnum):
     LEAVE = "leave"
     POWER_OFF = "power_off"
+    RESTART = "restart"
     FORGET = "forget"
 
 

@@ -1,6 +1,6 @@
 """Several rooms at once: who sits where, which rooms are open, and the commands that cross between rooms.
 
-A command touches one room, or two for a rematch, however many there are.
+A command touches one room, or up to three around a rematch, however many there are.
 """
 
 from collections.abc import Iterable
@@ -66,6 +66,8 @@ class Hall:
                 if isinstance(after, Outcome):
                     return after
                 self.put(after)
+                if isinstance(action, messages.Leave) and isinstance(after.phase, Over):
+                    self._bring_in(after, self._open.get(after.phase.rematch or ""), world)
                 return Outcome.DONE
         return Outcome.STALE
 
@@ -106,7 +108,7 @@ class Hall:
         return Outcome.DONE
 
     def _rematch(self, unit: str, room: Room, over: Over, world: World) -> Outcome:
-        lobby = self._open.get(over.rematch or "")
+        lobby = self._open.get(over.rematch or "") or self._lobby_for(_present(room))
         if lobby is None and len(self.rooms) >= MAX_ROOMS:
             return Outcome.HUB_FULL
         lobby = lobby or self._new_room(world)
@@ -115,9 +117,24 @@ class Hall:
         self._enter(Player(unit, hints=room.player(unit).hints), lobby, world)
         return Outcome.DONE
 
+    def _lobby_for(self, players: int, besides: Room | None = None) -> Room | None:
+        """The one open longest that has seats for them all, so that a rematch never splits its players."""
+        others = (lobby for lobby in self._open.values() if lobby is not besides)
+        return next((lobby for lobby in others if len(lobby.players) + players <= MAX_PLAYERS), None)
+
+    def _bring_in(self, result: Room, rematch: Room | None, world: World) -> None:
+        """Whoever leaves the result frees a seat in the rematch, for those who are waiting elsewhere."""
+        if rematch and (waiting := self._lobby_for(len(rematch.players) + _present(result), rematch)):
+            self.put(replace(waiting, players=()))
+            self.put(transitions.pressed(replace(rematch, players=rematch.players + waiting.players), world))
+
     def _new_room(self, world: World) -> Room:
         number = next(number for number in count(1) if number not in self._numbers)
         return Room(new_token(world.random), number, Lobby(new_token(world.random)), (), world.now_s)
 
     def _enter(self, player: Player, lobby: Room, world: World) -> None:
         self.put(transitions.pressed(replace(lobby, players=(*lobby.players, player)), world))
+
+
+def _present(room: Room) -> int:
+    return sum(player.lost_at_s is None for player in room.players)

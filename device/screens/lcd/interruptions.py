@@ -29,7 +29,12 @@ _NOTICE_ICONS = {
     Notice.ROOM_GONE: Icon.DOOR,
     Notice.LOW_BATTERY: Icon.BATTERY,
 }
-_QUESTION_ICONS = {Question.LEAVE: Icon.DOOR, Question.POWER_OFF: Icon.POWER, Question.FORGET: Icon.WARNING}
+_QUESTION_ICONS = {
+    Question.LEAVE: Icon.DOOR,
+    Question.POWER_OFF: Icon.POWER,
+    Question.RESTART: Icon.POWER,
+    Question.FORGET: Icon.WARNING,
+}
 _LINE = line_height(SMALLEST)
 
 

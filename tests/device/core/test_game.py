@@ -266,7 +266,43 @@ def test_the_result_survives_a_thumb_on_the_shutter_and_then_offers_a_rematch(ta
     table.wait(3)
     blue.press(OK)
     red.press(BOTTOM)
-    assert (type(blue.sees), type(red.sees)) == (model.TeachingScreen, model.RoomsScreen)
+    assert (type(blue.sees), type(red.sees)) == (model.LobbyScreen, model.RoomsScreen)
+
+
+def test_a_player_who_walks_is_not_idle(table):
+    red, blue = table.start(EASY, HARD)
+    table.wait(170)
+    red.hear(events.Moved())
+    table.wait(170)
+    assert isinstance(blue.sees, model.SearchScreen)
+    table.wait(15)
+    assert isinstance(blue.sees, model.StillPlayingScreen)
+    red.hear(events.Moved())
+    table.wait(2)
+    assert isinstance(blue.sees, model.SearchScreen)
+
+
+def test_hints_that_start_on_stay_off_once_switched_off(table):
+    red = table.switch_on(hints=True)
+    red.join()
+    assert red.sees.me.hints
+    red.press(TOP)
+    red.hold(BOTTOM)
+    red.press(TOP)
+    red.join()
+    assert not red.sees.me.hints
+
+
+def test_a_virtual_unit_speaks_of_neither_hands_nor_power(table):
+    red = table.switch_on(virtual=True)
+    red.hold(BOTTOM)
+    assert red.sees == model.ConfirmScreen(model.Question.RESTART)
+    red.press(TOP)
+    assert red.asked(events.PowerOff)
+    red.press(OK, OK, OK)
+    assert red.sees.lesson is Lesson.KEYS
+    red.press(OK)
+    assert isinstance(red.sees, model.LobbyScreen)
 
 
 def test_sudden_death_is_announced_has_no_cross_and_is_watched_by_the_rest(table):

@@ -6,6 +6,7 @@ import cv2
 import pytest
 
 from device.capture.guard import CameraStuck
+from device.core import events
 from device.core import unit as core
 from device.faults import Code, Fault
 from device.hardware import Frame, Key
@@ -62,6 +63,18 @@ def test_practice_is_judged_by_the_matcher_with_hints_and_no_hub(practice):
     practice.sees(SearchScreen, shutter=Shutter.ARMED)
     practice.press(OK)
     assert practice.sees(model.FoundScreen).choice.target == target
+
+
+def test_a_view_that_changes_tells_the_core_that_its_player_walks(practice, monkeypatch):
+    heard, step = [], core.Unit.step
+    monkeypatch.setattr(core.Unit, "step", lambda *call: heard.append(call[1]) or step(*call))
+    target = hunt(practice)
+    practice.point_at(GREY)
+    samples = practice.board.samples
+    wait_for(lambda: practice.board.samples > samples)
+    assert events.Moved() not in heard
+    practice.point_at(right_photo(target))
+    wait_for(lambda: events.Moved() in heard)
 
 
 def test_the_shot_is_the_sharpest_of_the_last_frames(practice, monkeypatch):

@@ -498,7 +498,6 @@ def test_an_idle_lobby_or_result_closes_with_no_further_record(table):
 
 def test_a_rematch_seats_those_who_ask_in_one_new_lobby(table):
     red, blue, yellow = table.hunt(EASY, EASY, EASY)
-    table.lobby(1)
     red.finds(EASY, EASY, EASY, EASY)
     yellow.rematch()
     red.rematch()
@@ -507,6 +506,31 @@ def test_a_rematch_seats_those_who_ask_in_one_new_lobby(table):
         ("Yellow", 0, False),
         ("Red", 0, False),
     ]
+
+
+def names_with(player):
+    return [seat.name for seat in player.sees.seats]
+
+
+def test_whoever_pressed_play_during_the_game_meets_the_rematch(table):
+    red, blue, yellow = table.hunt(EASY, EASY, EASY)
+    (green,) = table.lobby(1)
+    red.finds(EASY, EASY, EASY, EASY)
+    for player in (yellow, red, blue):
+        player.rematch()
+    assert names_with(green) == ["Green", "Yellow", "Red", "Blue"]
+
+
+def test_a_rematch_is_not_split_to_meet_others_but_takes_them_in_when_seats_come_free(table):
+    red, blue, yellow = table.hunt(EASY, EASY, EASY)
+    green, orange = table.lobby(2)
+    red.finds(EASY, EASY, EASY, EASY)
+    red.rematch()
+    blue.rematch()
+    assert (names_with(red), names_with(green)) == (["Red", "Blue"], ["Green", "Orange"])
+    yellow.leave()
+    assert names_with(red) == names_with(orange) == ["Red", "Blue", "Green", "Orange"]
+    table.begin(red, blue, green, orange)
 
 
 def test_hints_stay_on_for_a_rematch(table):

@@ -4,6 +4,7 @@ import { LiveCamera, MAX_FILE_BYTES, photoFrom } from "./camera.js";
 import { h, repeat, show } from "./dom.js";
 import { ask, Refusal, ScreenStream } from "./line.js";
 import { icon, Screens } from "./screens.js";
+import { ignoreDoubleTaps } from "./taps.js";
 import { welcome } from "./welcome.js";
 
 const FRAMES_A_SHOT = 3;
@@ -44,8 +45,8 @@ function draw(page = screens.page) {
 }
 
 function extras({ kind }) {
-  const round = (label, symbol, act) => h("button.round", { type: "button", "aria-label": label, onclick: screens.once(act) }, icon(symbol));
-  const quit = h("button.quiet", { type: "button", onclick: screens.once(leaveTable) }, words.quit);
+  const round = (label, symbol, act) => h("button.round", { type: "button", "aria-label": label, onclick: act }, icon(symbol));
+  const quit = h("button.quiet", { type: "button", onclick: leaveTable }, words.quit);
   return {
     below: [(kind === "rooms" || kind === "lobby") && wayChoice(), kind === "rooms" && quit],
     beside: live ? camera.lenses.length > 1 && round(words.lens, "lens", switchLens) : round(words.live, "live", chooseLive),
@@ -56,7 +57,7 @@ function extras({ kind }) {
 }
 
 function wayChoice() {
-  const option = (label, chosen, act) => h("button", { type: "button", "aria-pressed": String(chosen), onclick: screens.once(act) }, label);
+  const option = (label, chosen, act) => h("button", { type: "button", "aria-pressed": String(chosen), onclick: act }, label);
   return h(
     ".way",
     null,
@@ -81,7 +82,7 @@ function chooseLive() {
     dialog.close();
   };
   if (!hello.warns) return go();
-  const button = (style, label, act) => h(`button.${style}`, { type: "button", onclick: screens.once(act) }, label);
+  const button = (style, label, act) => h(`button.${style}`, { type: "button", onclick: act }, label);
   show(dialog, h("h2", { id: "warning" }, words.warning_title), h("p", null, words.warning), button("main", words.warning_go, go), button("quiet", words.cancel, () => dialog.close()));
   dialog.showModal();
 }
@@ -179,6 +180,7 @@ async function wake() {
   if (!wakeLock || wakeLock.released) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
 }
 
+ignoreDoubleTaps();
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
 if ((seated = hello.seated)) wake();

@@ -1,20 +1,18 @@
 // Lays out a screen of phones/page.py. It decides nothing: every word and button comes from the unit's core.
 
-import { h, show } from "./dom.js";
+import { disc, h, show } from "./dom.js";
 
-// A second tap would land on whichever button has just taken the first one's place.
-const DOUBLE_TAP_MS = 450;
 const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
 const SHARDS = 6;
 
 /**
  * `on.tap(name)` and `on.shoot(target)` are the player's wishes. `extras(page)` may give `below`, more to put
  * under the buttons; `beside`, a button by the shutter; and `instead`, what to show when there is no viewfinder.
+ * With `enlarged` and `enlarge`, the caller keeps whether the picture fills the screen.
  */
 export class Screens {
   page = null;
   #enlarged = null; // The target whose picture fills the screen.
-  #tappedMs = -Infinity;
 
   constructor(root, words, on, extras = () => ({})) {
     Object.assign(this, { root, words, on, extras });
@@ -29,19 +27,9 @@ export class Screens {
     if (isNew) this.root.querySelector("h1").focus({ preventScroll: true }); // Where a screen reader starts.
   }
 
-  /** A click handler that acts once for a double tap. */
-  once(act) {
-    return (event) => {
-      const isRepeat = event.timeStamp - this.#tappedMs < DOUBLE_TAP_MS;
-      if (isRepeat) return;
-      this.#tappedMs = event.timeStamp;
-      act();
-    };
-  }
-
   #tap(name) {
     const idle = !name || this.page.busy;
-    return { type: "button", "aria-disabled": idle && "true", onclick: !idle && this.once(() => this.on.tap(name)) };
+    return { type: "button", "data-tap": name, "aria-disabled": idle && "true", onclick: !idle && (() => this.on.tap(name)) };
   }
 
   #button({ tap, label, style = "plain", detail, checked }) {
@@ -87,9 +75,10 @@ export class Screens {
     return players.length > 0 && h("ul.scores", { "aria-label": this.words.scores }, players.map(chip));
   }
 
-  #search({ title, above, pictures: [picture], players, way_out, search }, { beside, instead, miss = search.miss, waiting }) {
+  #search({ title, above, pictures: [picture], players, way_out, search }, extras) {
+    const { beside, instead, miss = search.miss, waiting } = extras;
     const { cross, cross_in_s, hint, status } = search;
-    const enlarged = !instead && this.#enlarged === picture.target;
+    const enlarged = extras.enlarged ?? (!instead && this.#enlarged === picture.target);
     const enlarge = () => {
       this.#enlarged = enlarged ? null : picture.target;
       this.draw();
@@ -109,7 +98,7 @@ export class Screens {
       h(".top", null, above && h("p.above", null, above), this.#scores(players)),
       instead
         ? h(".wanted", null, image, caption)
-        : h("button.thumbnail", { type: "button", class: enlarged && "enlarged", onclick: enlarge, "aria-label": enlarged ? this.words.shrink : this.words.enlarge }, image, enlarged && caption),
+        : h("button.thumbnail", { type: "button", class: enlarged && "enlarged", onclick: extras.enlarge ?? enlarge, "aria-label": enlarged ? this.words.shrink : this.words.enlarge }, image, enlarged && caption),
       !instead && h(".aim", { class: hint?.warmth === 1 && "hot" }),
       h(
         ".advice",
@@ -121,7 +110,7 @@ export class Screens {
         ".bar",
         null,
         h("button.round", { ...this.#tap(way_out.tap), "aria-label": way_out.label }, icon("exit")),
-        h("button.shutter", { type: "button", "aria-label": this.words.shoot, "aria-disabled": !armed && "true", onclick: armed && this.once(shoot) }, icon("camera")),
+        h("button.shutter", { type: "button", "aria-label": this.words.shoot, "aria-disabled": !armed && "true", onclick: armed && shoot }, icon("camera")),
         beside || h("span"),
       ),
     );
@@ -174,5 +163,4 @@ function playerRow(player) {
   );
 }
 
-const disc = ({ name, colour }) => h("span.disc", { vars: { colour }, "aria-hidden": "true" }, [...name][0].toUpperCase());
 const starRow = (stars) => h("span.stars", { "aria-hidden": "true" }, "★".repeat(stars) + "☆".repeat(3 - stars));

@@ -6,8 +6,8 @@ plus a shared slope and a relief of its own, which is solved in closed form. Gau
 with weights that forget wrong matches.
 
 Without a survey two views can mislead: a scene turned one way looks much like its hollow twin turned the
-other, and a step towards a sloping base looks like a step across an upright one. So several starts run side
-by side, as the rows of one array, and the likeliest wins.
+other, and a step towards a sloping base looks like a step across an upright one. So unless the first answer
+is clear, several starts run side by side, as the rows of one array, and the likeliest wins.
 """
 
 import math
@@ -26,11 +26,13 @@ Schedule: TypeAlias = tuple[tuple[float, int], ...]
 
 # Each step's tolerance, in standard deviations of a match, and how many starts are still worth taking it for.
 # The last is repeated until the camera has settled.
-ONE_START = ((12, 1), (3, 1), (1, 1))
-QUICK = ((5, 5), (2, 3), (1, 2))
-THOROUGH = ((8, 13), (5, 13), (3, 13), (2, 13), (1.4, 8), (1.2, 5), (1, 3))
-CLOSE_CALL_DEG = (3.5, 10)  # A quick answer in here may be a wider orbit of a shallower scene.
-SETTLED_DEG = 0.3
+ONE_START = ((14, 1), (3, 1), (1, 1))
+MANY_STARTS = ((8, 9), (4, 9), (2, 9), (1.3, 4), (1, 3))
+START_DEG = 11
+# One start is enough if it explains nearly every match and, without a survey, from near the viewpoint.
+CLEAR_SHARE = 0.85
+CLEAR_DEG = 4
+SETTLED_DEG = 0.5
 MOST_REPEATS = 5
 
 # The priors, as standard deviations.
@@ -116,12 +118,14 @@ class _Fit(NamedTuple):
 def solve_orbit(pairs: Pairs, turn: Floats, zoom: float) -> Orbit:
     """`turn` faces the picture, which was sighted `zoom` times as large as in the reference."""
     problem = _Problem(pairs, turn, zoom)
-    turns = (turn @ _STARTS).astype(np.float32)
+    turns = turn.astype(np.float32) @ _STARTS
     state = np.zeros((len(turns), problem.unknowns), np.float32)
     state[:, _SHIFT] = turn[:, 2] / zoom - turns[:, :, 2]
-    orbit = problem.solve(turns, state, ONE_START if pairs.surveyed else QUICK)
-    close = not pairs.surveyed and CLOSE_CALL_DEG[0] < orbit.angle_deg < CLOSE_CALL_DEG[1]
-    return problem.solve(turns, state, THOROUGH) if close else orbit
+    orbit = problem.solve(turns[:1], state[:1], ONE_START)
+    explained = np.count_nonzero(orbit.agrees) > CLEAR_SHARE * len(orbit.agrees)
+    if explained and (pairs.surveyed or orbit.angle_deg < CLEAR_DEG):
+        return orbit
+    return problem.solve(turns, state, MANY_STARTS)
 
 
 def follow_orbit(pairs: Pairs, last: Orbit) -> Orbit:
@@ -156,7 +160,6 @@ class _Problem:
         self.unknowns = len(doubts)
 
     def solve(self, turns: Floats, state: Floats, schedule: Schedule) -> Orbit:
-        turns, state = turns[: schedule[0][1]], state[: schedule[0][1]]
         for width, starts in schedule + schedule[-1:] * MOST_REPEATS:
             fit = self._fit(turns, state, width)
             if starts < len(turns):
@@ -167,7 +170,7 @@ class _Problem:
             spins, state[:, _SPIN] = state[:, _SPIN].copy(), 0
             turns = fit.turns @ _rotations(spins)
             if width == 1:
-                loss = self._loss(fit, width)
+                loss = self._loss(fit, width) if starts > 1 else np.zeros(1)
                 if math.hypot(*spins[loss.argmin()].tolist()) < math.radians(SETTLED_DEG):
                     break
         return _conclude(fit._replace(turns=turns, state=state), loss, normal)
@@ -253,9 +256,6 @@ def _dot(a: Floats, b: Floats) -> Floats:
     return np.asarray(product[:, 0] + product[:, 1])
 
 
-def _ring(angle_deg: float, count: int) -> Floats:
-    turns = np.arange(count) * math.tau / count
-    return _rotations(math.radians(angle_deg) * np.c_[np.cos(turns), np.sin(turns), 0 * turns])
-
-
-_STARTS = np.concatenate([_ring(0, 1), _ring(9, 4), _ring(14, 8)])
+_AROUND = np.arange(8) * math.tau / 8
+_START_AXES = np.vstack([np.zeros(3), np.c_[np.cos(_AROUND), np.sin(_AROUND), 0 * _AROUND]])
+_STARTS = _rotations(math.radians(START_DEG) * _START_AXES).astype(np.float32)

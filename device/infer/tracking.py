@@ -97,6 +97,8 @@ class Blank:
 class Tracker:
     """What one camera's frames teach about its next. It holds no network, so any `Matcher` can use it.
 
+    It serves one hint at a time. A shot may be judged meanwhile, since that touches only `focal`.
+
     `focal` is the focal length over the frame's longer side, as last solved for a camera that does not say.
     The `trail` is followed while the `subject` (board, target and lens) stays, and the `miss` that it gives.
     """

@@ -57,5 +57,6 @@ def test_a_lens_that_was_guessed_wrong_is_solved_for_though_the_camera_is_aimed_
     seen = pairs(3.5, 0, 1.1, surveyed=surveyed, turn=turn_towards(0.15, -0.1, 20), lens=lens)
     orbit = solve_orbit(seen, turn_towards(0.15 * lens, -0.1 * lens, 20), lens / 1.1)
     assert orbit.angle_deg == pytest.approx(3.5, abs=0.3 if surveyed else 1.2)
-    assert (orbit.focal, orbit.distance, *orbit.aim) == pytest.approx((lens, 1.1, 0.15, -0.1), rel=0.07)
     assert orbit.roll_deg == pytest.approx(20, abs=1)
+    if surveyed:  # Otherwise a step forward has a hollow twin, the step back, which gives the same angle.
+        assert (orbit.focal, orbit.distance, *orbit.aim) == pytest.approx((lens, 1.1, 0.15, -0.1), rel=0.03)

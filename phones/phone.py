@@ -17,7 +17,7 @@ from device.core.unit import Unit
 from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
 from device.hardware import Pressed
-from device.infer import Matcher, Verdict, sharpest
+from device.infer import Matcher, Tracker, Verdict, sharpest
 from device.runtime.pack_cache import PackServer
 from device.screens import model
 from formats.errors import GazeError
@@ -68,6 +68,7 @@ class Phone:
         self._shot: Judge | None = None
         self._hint: AskHint | None = None
         self._hinting = False
+        self._tracker = Tracker()
         self._screen: model.Screen | None = None
         profile = Profile(unit=lease.id, pack=default_pack_hash(), name=lease.name, colour=lease.colour)
         self._unit = Unit(profile, SystemRandom(), self.heard_s)
@@ -119,7 +120,8 @@ class Phone:
         assert shot is not None
 
         def judge(matcher: Matcher) -> Verdict:
-            return matcher.judge(sharpest([*map(decode_photo, photos)]), shot.target, shot.strictness)
+            frame = sharpest([*map(decode_photo, photos)])
+            return matcher.judge(frame, shot.target, shot.strictness, tracker=self._tracker)
 
         try:
             verdict = await self._shared.pool.now(self.pack, judge)
@@ -134,7 +136,7 @@ class Phone:
         self._hint, self._hinting = None, True
         try:
             hint = await self._shared.pool.when_idle(
-                pack, lambda m: m.hint(decode_photo(photo), asked.target)
+                pack, lambda m: m.hint(decode_photo(photo), asked.target, tracker=self._tracker)
             )
         finally:
             self._hinting = False

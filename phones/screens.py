@@ -145,12 +145,14 @@ class PhoneScreen:
             tap = self._tap(f"abandon:{screen.choice.target}", [TOP]) if screen.can_abandon else None
             key = "phone.swap_in" if screen.abandon_in_s else "phone.swap"
             cross = Button(tap, words(key, seconds=screen.abandon_in_s))
-        if screen.miss is not None:
-            do = words(f"step.{screen.step}" if screen.step else f"miss.{screen.miss}.do")
-            miss = Advice(words(f"miss.{screen.miss}.what"), do, screen.step)
+        if screen.advice:
+            miss = Advice(words(f"miss.{screen.miss}.what"), words(screen.advice), screen.step)
         if (warmth := screen.warmth) is not None:
-            do = words(f"step.{warmth.step}") if warmth.step else ""
-            hint = Advice(words(f"trend.{warmth.trend}"), do, warmth.step, warmth.level / model.WARMTH_STEPS)
+            what, do = (
+                words(warmth.advice or f"trend.{warmth.trend}"),
+                words(warmth.way) if warmth.way else "",
+            )
+            hint = Advice(what, do, warmth.step, warmth.level / model.WARMTH_STEPS)
         working = screen.shutter in (Shutter.JUDGING, Shutter.SENDING)
         status = words(f"key.{screen.shutter}") if working else ""
         pictures = self._pictures(screen.choice)

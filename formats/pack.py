@@ -8,9 +8,9 @@ import hashlib
 import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Annotated
 
@@ -18,6 +18,7 @@ import msgspec
 from msgspec import Meta, Struct
 from PIL import Image
 
+from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Difficulty
@@ -56,8 +57,6 @@ _Focal = Annotated[float, Meta(ge=10, le=100_000)]
 _Position = Annotated[float, Meta(ge=0, le=MAX_IMAGE_SIDE_PX)]
 _Extent = Annotated[float, Meta(ge=1, le=MAX_IMAGE_SIDE_PX)]
 _MEMBER_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}(/[A-Za-z0-9][A-Za-z0-9_.-]{0,99}){0,3}")
-# What zipfile and its decompressors raise for a damaged, encrypted or exotic archive.
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 
 
 class PackError(GazeError):
@@ -169,10 +168,12 @@ def _open(file: IO[bytes], source: str, scene: bool) -> Pack:
     try:
         if file.seek(0, io.SEEK_END) > MAX_PACK_BYTES:
             raise PackError(f"it is larger than {MAX_PACK_BYTES >> 20} MB")
-        with zipfile.ZipFile(file) as archive:
+        with open_zip(file) as archive:
             return _unpack(archive, scene)
     except PackError as error:
         raise PackError(f"{source} is not a usable pack: {error}.") from None
+    except TooManyMembers:
+        raise PackError(f"{source} is not a usable pack: it has more than {MAX_MEMBERS} members.") from None
     except ZIP_FAULTS as error:
         raise PackError(f"{source} is not a usable pack: it is damaged, or not a ZIP file.") from error
 
@@ -183,7 +184,7 @@ def _unpack(archive: zipfile.ZipFile, scene: bool) -> Pack:
         raise PackError(f"it has no {MANIFEST}")
     if sizes[MANIFEST] > MAX_MANIFEST_BYTES:
         raise PackError(f"its {MANIFEST} is larger than {MAX_MANIFEST_BYTES >> 20} MB")
-    text = _extract(archive, MANIFEST)
+    text = extract(archive, MANIFEST)
     manifest = _decode_manifest(text)
     if unlisted := sorted(sizes.keys() - manifest.members.keys() - {MANIFEST}):
         raise PackError(f"its manifest does not list the member {unlisted[0]!r}")
@@ -192,19 +193,20 @@ def _unpack(archive: zipfile.ZipFile, scene: bool) -> Pack:
     for member, digest in manifest.members.items():
         if member not in sizes:
             raise PackError(f"the member {member!r} is missing")
-        content = _extract(archive, member)
+        content = extract(archive, member)
         if hashlib.sha256(content).hexdigest() != digest:
             raise PackError(f"the member {member!r} does not match its checksum")
         if scene or not member.startswith(SCENE):
             members[member] = content
 
     targets: dict[str, Target] = {}
+    image_size = cache(partial(_image_size, members=members))  # Targets may share an image.
     for target in manifest.targets:
         if target.id in targets:
             raise PackError(f"two targets have the id {target.id!r}")
-        _check_target(target, members)
+        _check_target(target, image_size)
         targets[target.id] = target
-    geometry = _extract(archive, GEOMETRY) if GEOMETRY in sizes else None
+    geometry = extract(archive, GEOMETRY) if GEOMETRY in sizes else None
     return Pack(hashlib.sha256(text).hexdigest(), manifest.name, targets, members, geometry)
 
 
@@ -226,12 +228,6 @@ def _member_sizes(archive: zipfile.ZipFile) -> dict[str, int]:
     return sizes
 
 
-def _extract(archive: zipfile.ZipFile, member: str) -> bytes:
-    with archive.open(member) as file:
-        # An unbounded read would inflate the whole stream before cutting it to the stated size.
-        return file.read(archive.getinfo(member).file_size + 1)
-
-
 def _decode_manifest(text: bytes) -> _Manifest:
     try:
         return decode_versioned(text, _Manifest, FORMAT)
@@ -241,9 +237,9 @@ def _decode_manifest(text: bytes) -> _Manifest:
         raise PackError(f"its {MANIFEST} is wrong: {error}") from error
 
 
-def _check_target(target: Target, members: Mapping[str, bytes]) -> None:
-    _image_size(target.picture, members)
-    width, height = _image_size(target.reference, members)
+def _check_target(target: Target, image_size: Callable[[str], tuple[int, int]]) -> None:
+    image_size(target.picture)
+    width, height = image_size(target.reference)
     region = target.region
     if region.x + region.width > width + 1 or region.y + region.height > height + 1:
         raise PackError(f"the region of {target.id!r} lies outside its reference photo")

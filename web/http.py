@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from typing import TypeVar
+from typing import IO, TypeVar, cast
 
 import msgspec
 from aiohttp import web
@@ -14,6 +14,7 @@ _T = TypeVar("_T")
 
 MAX_FORM_BYTES = 4096
 STALL_S = 30.0  # A phone that has left the network closes nothing, and must not keep the next one waiting.
+_SEND_BYTES = 64 << 10
 
 
 class Refusal(GazeError):
@@ -41,6 +42,49 @@ def picture(png: bytes) -> web.Response:
 
 def download(name: str, content_type: str, body: bytes) -> web.Response:
     return web.Response(body=body, headers=attachment(name, content_type))
+
+
+async def download_as_written(
+    request: web.Request, name: str, content_type: str, write: Callable[[IO[bytes]], None]
+) -> web.StreamResponse:
+    """`write` runs in a thread. What it writes takes neither memory nor disk."""
+    response = web.StreamResponse(headers=attachment(name, content_type))
+    sender = _Sender(request, response)
+
+    def work() -> None:
+        write(cast(IO[bytes], sender))
+        sender.flush()
+
+    try:
+        await asyncio.to_thread(work)
+    except Exception:
+        if response.prepared and request.transport:
+            request.transport.abort()  # Or the browser would keep half a file as a whole one.
+        raise
+    return response
+
+
+class _Sender:
+    """A file for another thread to write into a response, which starts only with the first flush."""
+
+    def __init__(self, request: web.Request, response: web.StreamResponse) -> None:
+        self._request, self._response, self._loop = request, response, asyncio.get_running_loop()
+        self._unsent = bytearray()
+
+    def write(self, data: bytes) -> int:
+        self._unsent += data
+        if len(self._unsent) >= _SEND_BYTES:
+            self.flush()
+        return len(data)
+
+    def flush(self) -> None:
+        data, self._unsent = self._unsent, bytearray()
+        asyncio.run_coroutine_threadsafe(self._send(data), self._loop).result()
+
+    async def _send(self, data: bytearray) -> None:
+        async with asyncio.timeout(STALL_S):
+            await self._response.prepare(self._request)
+            await self._response.write(data)
 
 
 def attachment(name: str, content_type: str) -> dict[str, str]:

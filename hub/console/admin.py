@@ -1,23 +1,22 @@
 """What the operator's console can do, apart from HTTP. Each method blocks: not for the hub's loop."""
 
-import io
 import logging
 import secrets
 import shutil
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
-from typing import IO, Protocol, TypeVar
-
-from msgspec.structs import replace
+from typing import Protocol, TypeVar
 
 from formats.errors import GazeError
+from formats.files import sync_folder
 from formats.game import Colour
-from formats.pack import Pack, PackError, parse_pack
+from formats.pack import Pack, parse_pack
 from formats.settings import Credential, HubSettings, UnitSettings
 from hub.core import boards, orders
 from hub.core.history import GameRecord, TargetTally
@@ -25,15 +24,17 @@ from hub.core.hub import Hub
 from hub.core.roster import Roster
 from hub.core.store import Options
 from hub.rules.state import Board
-from hub.storage import backup, files
+from hub.storage import files
+from hub.storage.changes import Changes
 from hub.storage.database import Database
+from hub.storage.pairings import PairingsFile
 from system.pack_store import PackStore
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 RESERVED_BYTES = 32 << 20
-_GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
+GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
 
 
 class Ask(Protocol):
@@ -43,14 +44,21 @@ class Ask(Protocol):
 
 @dataclass
 class Admin:
+    """`pack_notices` are about a pack, by its hash, and go when it is mended or removed."""
+
     settings: HubSettings
     data: Path
     ask: Ask
     database: Database
     roster: Roster
     pack_store: PackStore
-    notices: list[str] = field(default_factory=list)
-    _storing: threading.Lock = field(default_factory=threading.Lock)
+    pairings_file: PairingsFile
+    changes: Changes
+    kept: files.KeptFiles
+    notices: list[str]
+    pack_notices: dict[str, str]
+    # One open pack and one draft at a time: a pack can take half of the hub's memory.
+    storing: threading.RLock = field(default_factory=threading.RLock)
 
     def order(self, order: orders.Order, first: Callable[[Hub], None] = lambda _: None) -> None:
         """No step of the hub comes between `first` and the order."""
@@ -62,6 +70,25 @@ class Admin:
         self.ask(obey)
         log.info("Done for the operator: %r", order)  # As a repr, a name cannot forge a line of the log.
 
+    @contextmanager
+    def drafting(self) -> Iterator[None]:
+        """For files that `commit` is to put in place."""
+        with self.storing, self.changes.drafting():
+            yield
+
+    def commit(self, order: orders.Order, first: Callable[[Hub], None] = lambda _: None) -> None:
+        """As `order`, together with the drafted files: all or nothing."""
+
+        def obey(hub: Hub) -> None:
+            first(hub)
+            self.changes.commit(lambda change: hub.obey(order, time.monotonic(), change))
+
+        self.ask(obey)
+        log.info("Done for the operator: %r", order)
+
+    def options(self) -> Options:
+        return self.ask(lambda hub: hub.ledger.options)
+
     def set_date(self, unix_s: float) -> None:
         def date(hub: Hub) -> None:
             hub.unix_offset_s = unix_s - time.monotonic()
@@ -69,6 +96,11 @@ class Admin:
                 self.database.date_games(hub.epoch, hub.unix_offset_s)
 
         self.ask(date)
+        self.date_kept_files()
+
+    def date_kept_files(self) -> None:
+        if (offset_s := self.ask(lambda hub: hub.unix_offset_s)) is not None:
+            self.kept.date(offset_s)
 
     # Units
 
@@ -98,33 +130,53 @@ class Admin:
 
     def add_board(self, data: bytes, source: str) -> Board:
         """Uploading a board that is already here mends its file."""
-        with self._storing:
+        with self.drafting():
             board = Board.of(parse_pack(data, source=source, scene=False))
-            boards.add(self._options(), board)  # Refuse it before it takes room on the disk.
-            self._store_pack(data)
-            self.order(orders.AddBoard(board))
+            boards.add(self.options(), board)  # Refuse it before it takes room on the disk.
+            self.draft_pack(board.pack, [data])
+            self.commit(orders.AddBoard(board))
+        self.pack_notices.pop(board.pack, None)
         return board
 
     def activate_board(self, pack: str) -> None:
-        if pack in self._options().boards:
-            self.pack_store.open(
-                pack
-            )  # Units could never fetch a file that has been damaged since its upload.
+        if pack in self.options().boards:
+            self.open_pack(pack)  # Units could never fetch a file that has been damaged since its upload.
         self.order(orders.ActivateBoard(pack))
 
     def remove_board(self, pack: str) -> None:
-        """The file goes first, since this is how a full disk is cured."""
+        """Deleting the file decides it, since this is how a full disk is cured."""
 
         def delete_its_file(hub: Hub) -> None:
-            boards.remove(hub.ledger.options, pack, hub.ledger.packs_needed())  # Which may refuse.
-            if file := self._uploaded(pack):
+            orders.without_board(hub.ledger, pack)  # Which may refuse.
+            if file := self.uploaded(pack):
                 try:
                     file.unlink()
                 except OSError as error:
                     raise GazeError(f"The hub cannot delete that pack: {error.strerror}.") from error
+                with suppress(OSError):
+                    sync_folder(file.parent)
 
-        with self._storing:
+        with self.storing:
             self.order(orders.RemoveBoard(pack), first=delete_its_file)
+        self.pack_notices.pop(pack, None)
+
+    def open_pack(self, pack: str) -> Pack:
+        with self.storing:
+            return self.pack_store.open(pack)
+
+    def uploaded(self, pack: str) -> Path | None:
+        path = self.pack_store.path(pack)
+        return path if path and path.parent == self.pack_store.folder else None
+
+    def draft_pack(self, pack: str, chunks: Iterable[bytes]) -> Path:
+        with self.changes.write(self.pack_store.folder / f"{pack}.gaze", mode=0o644) as file:
+            for chunk in chunks:
+                if shutil.disk_usage(self.data).free - len(chunk) < RESERVED_BYTES:
+                    raise GazeError(
+                        "That pack would leave the hub too little room for its games. Remove a board first."
+                    )
+                file.write(chunk)
+        return Path(file.name)
 
     # History
 
@@ -134,78 +186,9 @@ class Admin:
     def games(self) -> Iterator[tuple[int, GameRecord]]:
         """All of them, the newest first."""
         before = None
-        while page := self.latest_games(_GAMES_A_CALL, before):
+        while page := self.latest_games(GAMES_A_CALL, before):
             yield from page
             before = page[-1][0]
 
     def tallies(self) -> list[TargetTally]:
         return self.ask(lambda _: self.database.tallies())
-
-    # Backups
-
-    def back_up(self, file: IO[bytes], *, with_packs: bool = True) -> None:
-        options = self._options()
-        games = tuple(game for _, game in islice(self.games(), backup.MAX_GAMES))[::-1]
-        content = backup.Backup(
-            pairings=self.roster.pairings, options=options, games=games, tallies=tuple(self.tallies())
-        )
-        uploaded = {pack: path for pack in options.boards if with_packs and (path := self._uploaded(pack))}
-        backup.write_backup(
-            file, content, {pack: path for pack, path in uploaded.items() if self._stored_pack(pack)}
-        )
-
-    def restore(self, file: IO[bytes]) -> backup.Backup:
-        with self._storing, backup.open_backup(file) as reader:
-            saved = reader.backup
-            options = self._check_boards(reader)
-            # Whatever would refuse it does so before anything is written.
-            boards.restore(self._options(), options)
-            self.roster.merged_with(saved.pairings)
-            present = io.BytesIO()
-            self.back_up(present, with_packs=False)  # A restore removes no pack.
-            files.keep_before_restore(self.data, present.getvalue())
-            for pack in options.boards:
-                if data := reader.pack(pack):
-                    self._store_pack(data)
-            self.order(orders.Restore(saved.pairings, options, saved.games, saved.tallies))
-        return saved
-
-    def _check_boards(self, reader: backup.BackupReader) -> Options:
-        """Each board as its pack has it. One whose pack is neither in the backup nor here is left out."""
-        options, found = reader.backup.options, {}
-        for pack, board in options.boards.items():
-            data = reader.pack(pack)
-            try:
-                content = (
-                    parse_pack(data, source="a pack in it", scene=False) if data else self._stored_pack(pack)
-                )
-            except PackError as error:
-                raise backup.BadBackup(str(error).rstrip(".")) from error
-            if content is None:
-                continue
-            if content.hash != pack:
-                raise backup.BadBackup("a pack in it is not the one that it names")
-            found[pack] = replace(Board.of(content), off=board.off)
-        active = options.active_pack if options.active_pack in found else None
-        return replace(options, boards=found, active_pack=active)
-
-    def _options(self) -> Options:
-        return self.ask(lambda hub: hub.ledger.options)
-
-    def _store_pack(self, pack: bytes) -> None:
-        if shutil.disk_usage(self.data).free - len(pack) < RESERVED_BYTES:
-            raise GazeError(
-                "That pack would leave the hub too little room for its games. Remove a board first."
-            )
-        self.pack_store.add(pack)
-
-    def _stored_pack(self, pack: str) -> Pack | None:
-        """None if its file is missing or damaged."""
-        try:
-            return self.pack_store.open(pack)
-        except PackError:
-            return None
-
-    def _uploaded(self, pack: str) -> Path | None:
-        path = self.pack_store.path(pack)
-        return path if path and path.parent == self.pack_store.folder else None

@@ -1,17 +1,17 @@
 """History as CSV that a spreadsheet opens as it is."""
 
+import codecs
 import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timezone
-from typing import Any
+from typing import IO, Any
 
 from formats.spreadsheet import as_text
 from hub.core.history import GameRecord, TargetTally
 
 GAME_COLUMNS = (
     *("game", "ended", "board", "ending", "duration_s"),
-    *("rank", "player", "colour", "winner", "score", "finds", "shots", "targets"),
+    *("rank", "player", "colour", "winner", "score", "finds", "shots", "targets", "ended_local"),
 )
 TARGET_COLUMNS = (
     *("board", "pack", "target", "name", "difficulty"),
@@ -19,13 +19,15 @@ TARGET_COLUMNS = (
 )
 
 
-def games_csv(games: Iterable[tuple[int, GameRecord]], zone: timezone) -> bytes:
+def write_games(file: IO[bytes], games: Iterable[tuple[int, GameRecord]], zone: timezone) -> None:
     """A row for each player of each game."""
-    return _csv(GAME_COLUMNS, (row for number, game in games for row in _game_rows(number, game, zone)))
+    _write(file, GAME_COLUMNS, (row for number, game in games for row in _game_rows(number, game, zone)))
 
 
-def targets_csv(tallies: Iterable[TargetTally]) -> bytes:
-    return _csv(TARGET_COLUMNS, ([row[column] for column in TARGET_COLUMNS] for row in map(figures, tallies)))
+def write_targets(file: IO[bytes], tallies: Iterable[TargetTally]) -> None:
+    _write(
+        file, TARGET_COLUMNS, ([row[column] for column in TARGET_COLUMNS] for row in map(figures, tallies))
+    )
 
 
 def figures(tally: TargetTally) -> dict[str, Any]:
@@ -36,18 +38,17 @@ def figures(tally: TargetTally) -> dict[str, Any]:
 
 
 def _game_rows(number: int, game: GameRecord, zone: timezone) -> Iterator[Sequence[object]]:
-    ended = "unknown"
+    ended, local = "unknown", ""  # A spreadsheet takes a time with a zone for text.
     if game.ended_unix_s is not None:
-        ended = datetime.fromtimestamp(game.ended_unix_s, zone).isoformat(" ", "seconds")
+        moment = datetime.fromtimestamp(game.ended_unix_s, zone)
+        ended, local = moment.isoformat(" ", "seconds"), f"{moment:%Y-%m-%d %H:%M:%S}"
     for rank, s in enumerate(game.standings, 1):
         won = "yes" if s.unit == game.winner else "no"
         player = (rank, s.name, s.colour, won, s.score, len(s.finds), s.shots, " ".join(s.finds))
-        yield (number, ended, game.board, game.ending, round(game.duration_s), *player)
+        yield (number, ended, game.board, game.ending, round(game.duration_s), *player, local)
 
 
-def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
+def _write(file: IO[bytes], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Without the mark, Excel garbles accents.
     writer.writerow(columns)
     writer.writerows(map(as_text, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.

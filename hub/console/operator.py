@@ -3,9 +3,12 @@
 import asyncio
 import io
 import tempfile
+import time
+from collections.abc import Callable
 from dataclasses import asdict
-from datetime import timedelta, timezone
-from typing import IO, Annotated, cast
+from datetime import datetime, timedelta, timezone
+from functools import partial
+from typing import IO, Annotated
 
 from aiohttp import web
 from msgspec import Meta, Struct
@@ -13,14 +16,13 @@ from msgspec import Meta, Struct
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
 from formats.settings.file import encode_settings
-from hub.console import csv_export, reports
+from hub.console import backups, csv_export, reports
 from hub.console.admin import Admin
 from hub.console.phones import PhoneRoutes
 from hub.console.support import RecentLog, full_status, support_bundle, zipped
 from hub.core import orders
 from hub.pairing import PairingWindow
 from hub.storage.backup import MAX_BACKUP_BYTES
-from hub.storage.files import kept_files
 from hub.storage.mosquitto import broker_files
 from system.requests import Request, ask_system
 from web import http
@@ -113,35 +115,25 @@ class Operator:
         results = [reports.result(number, game) for number, game in games[:GAMES_A_PAGE]]
         return http.json({"games": results, "more": len(games) > GAMES_A_PAGE})
 
-    async def games_csv(self, request: web.Request) -> web.Response:
-        zone = timezone(timedelta(minutes=http.whole_number(request, "utc_offset_min", -1439, 1439) or 0))
-        async with self._large_file:
-            table = await asyncio.to_thread(csv_export.games_csv, self._admin.games(), zone)
-        return http.download("gaze-games.csv", _CSV, table)
+    async def games_csv(self, request: web.Request) -> web.StreamResponse:
+        write = partial(csv_export.write_games, games=self._admin.games(), zone=_zone(request))
+        return await self._send_large(request, "gaze-games.csv", _CSV, write)
 
     async def targets(self, _: web.Request) -> web.Response:
         return http.json(
             {"targets": list(map(csv_export.figures, await asyncio.to_thread(self._admin.tallies)))}
         )
 
-    async def targets_csv(self, _: web.Request) -> web.Response:
-        table = csv_export.targets_csv(await asyncio.to_thread(self._admin.tallies))
-        return http.download("gaze-targets.csv", _CSV, table)
+    async def targets_csv(self, request: web.Request) -> web.StreamResponse:
+        write = partial(csv_export.write_targets, tallies=await asyncio.to_thread(self._admin.tallies))
+        return await self._send_large(request, "gaze-targets.csv", _CSV, write)
 
     async def backup(self, request: web.Request) -> web.StreamResponse:
         """Sent as it is made, since a full disk is just when a backup is wanted."""
-        response = web.StreamResponse(headers=http.attachment("gaze-backup.zip", _ZIP))
-        async with self._large_file:
-            try:
-                await asyncio.to_thread(self._admin.back_up, cast(IO[bytes], _Sender(request, response)))
-            except Exception:
-                if response.prepared and request.transport:
-                    request.transport.abort()  # Or the browser would keep half a backup as a whole one.
-                raise
-        return response
+        return await self._send_large(request, "gaze-backup.zip", _ZIP, partial(backups.back_up, self._admin))
 
     async def kept(self, request: web.Request) -> web.StreamResponse:
-        file = kept_files(self._admin.data).get(request.match_info["name"])
+        file = self._admin.kept.by_name().get(request.match_info["name"])
         if file is None:
             raise web.HTTPNotFound
         return web.FileResponse(file, headers=http.attachment(file.name, "application/octet-stream"))
@@ -152,12 +144,13 @@ class Operator:
                 async for chunk in http.upload(request, MAX_BACKUP_BYTES, "The file"):
                     file.write(chunk)
                 file.flush()
-                backup = await asyncio.to_thread(self._admin.restore, file)
-        return http.json({"games": len(backup.games)})
+                restored = await asyncio.to_thread(backups.restore, self._admin, file)
+        left_out = {"left_out": restored.left_out} if restored.left_out else {}
+        return http.json({"games": restored.games, **left_out})
 
-    async def support(self, _: web.Request) -> web.Response:
+    async def support(self, request: web.Request) -> web.Response:
         bundle = await asyncio.to_thread(support_bundle, self._admin, self._recent_log)
-        return http.download("gaze-support.zip", _ZIP, bundle)
+        return http.download(await self._dated(request, "gaze-support.zip"), _ZIP, bundle)
 
     async def broker(self, _: web.Request) -> web.Response:
         settings, roster = self._admin.settings, self._admin.roster
@@ -166,24 +159,25 @@ class Operator:
         )
         return http.download("gaze-broker.zip", _ZIP, zipped(files))
 
+    async def _send_large(
+        self, request: web.Request, name: str, content_type: str, write: Callable[[IO[bytes]], None]
+    ) -> web.StreamResponse:
+        async with self._large_file:
+            return await http.download_as_written(
+                request, await self._dated(request, name), content_type, write
+            )
 
-class _Sender(io.RawIOBase):
-    """A file for another thread to write into a response, which starts only with the first bytes."""
+    async def _dated(self, request: web.Request, name: str) -> str:
+        """If the request asks for that, and the hub has been told the date."""
+        offset_s = await asyncio.to_thread(self._admin.ask, lambda hub: hub.unix_offset_s)
+        if "dated" not in request.query or offset_s is None:
+            return name
+        now = datetime.fromtimestamp(offset_s + time.monotonic(), _zone(request))
+        return name.replace(".", f"-{now:%Y-%m-%d-%H%M%S}.")
 
-    def __init__(self, request: web.Request, response: web.StreamResponse) -> None:
-        self._request, self._response, self._loop = request, response, asyncio.get_running_loop()
 
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        asyncio.run_coroutine_threadsafe(self._send(bytes(data)), self._loop).result()
-        return len(data)
-
-    async def _send(self, data: bytes) -> None:
-        async with asyncio.timeout(http.STALL_S):
-            await self._response.prepare(self._request)
-            await self._response.write(data)
+def _zone(request: web.Request) -> timezone:
+    return timezone(timedelta(minutes=http.whole_number(request, "utc_offset_min", -1439, 1439) or 0))
 
 
 def _shut_down() -> None:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from base64 import b64decode
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -23,6 +22,7 @@ _PAGES = {"/": "scoreboard.html", "/console": "console.html", "/card": "card.htm
 SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
 RECENT_RESULTS = 5
 THUMBNAIL_PX = 192
+KEPT_THUMBNAILS_BYTES = 16 << 20
 
 
 class Public:
@@ -31,7 +31,7 @@ class Public:
         self._scoreboard: reports.Json = {}
         self._stale_at_s = float("-inf")
         self._asking, self._drawing = asyncio.Lock(), asyncio.Lock()
-        self._thumbnails = lru_cache(maxsize=16)(self._draw_thumbnails)
+        self._drawn: dict[str, dict[str, bytes]] = {}
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -81,9 +81,15 @@ class Public:
         recent = [reports.result(number, game) for number, game in islice(won, RECENT_RESULTS)]
         return self._admin.ask(reports.scoreboard) | {"recent": recent}
 
-    def _draw_thumbnails(self, pack_hash: str) -> dict[str, bytes]:
-        pack = self._admin.pack_store.open(pack_hash)
-        return {target: thumbnail(pack.picture(target), THUMBNAIL_PX) for target in pack.targets}
+    def _thumbnails(self, pack_hash: str) -> dict[str, bytes]:
+        drawn = self._drawn
+        if pack_hash not in drawn:
+            if sum(len(png) for pngs in drawn.values() for png in pngs.values()) > KEPT_THUMBNAILS_BYTES:
+                drawn.clear()
+            with self._admin.storing:
+                pack = self._admin.pack_store.open(pack_hash)
+                drawn[pack_hash] = {one: thumbnail(pack.picture(one), THUMBNAIL_PX) for one in pack.targets}
+        return drawn[pack_hash]
 
 
 def _basic_credential(request: web.Request) -> tuple[str, str]:

@@ -15,7 +15,6 @@ import msgspec
 
 from hub.console import reports
 from hub.console.admin import Admin
-from hub.storage.files import kept_files
 
 LOG_LINES = 2000
 COMMANDS = 2000
@@ -37,11 +36,10 @@ class RecentLog(logging.Handler):
 def full_status(admin: Admin) -> reports.Json:
     network = admin.settings.network
     behind = [f"{why} The hub keeps trying."] if (why := admin.roster.unannounced) else []
+    stored = [*admin.database.notices, *admin.roster.notices, *admin.changes.notices]
     return admin.ask(reports.status) | {
-        "notices": [*admin.database.notices, *admin.roster.notices, *admin.notices, *behind],
-        "kept": [
-            {"name": name, "bytes": file.stat().st_size} for name, file in kept_files(admin.data).items()
-        ],
+        "notices": [*stored, *admin.notices, *admin.pack_notices.copy().values(), *behind],
+        "kept": admin.kept.describe(),
         "free_bytes": shutil.disk_usage(admin.data).free,
         "outside_broker": network.broker_host and f"{network.broker_host}:{network.broker_port}",
     }

@@ -10,6 +10,9 @@ from formats.messages import Count
 from hub.core.roster import Roster
 from hub.rules.state import Board, Choosing, Ending, Hunting, InPlay, Over, Room
 
+MAX_GAME_BYTES = 8 << 10  # As JSON. Four players with the longest names and ids take a third of it.
+MAX_TALLIES = 10_000
+
 Duration = Annotated[float, Meta(ge=0, le=1e12)]
 UnixTime = Annotated[float, Meta(ge=0, le=2**33)]
 

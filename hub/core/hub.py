@@ -71,6 +71,7 @@ class Hub:
         self.unix_offset_s: float | None = None  # The date, less `now_s`, once somebody has told it.
         self.now_s = 0.0
         self._store, self._random = store, random
+        self._removed_packs: set[str] = set()  # Which the store has yet to hear of.
         self._inbox = Inbox(roster, self.contacts)
         self.dropped = self._inbox.dropped
         self.ledger = self._open_ledger()
@@ -100,7 +101,7 @@ class Hub:
         self._save()
         return self._tell()
 
-    def obey(self, order: orders.Order, now_s: float) -> None:
+    def obey(self, order: orders.Order, now_s: float, change: str | None = None) -> None:
         """Follow an order and save it, or raise `GazeError`. The next step tells the units."""
         self._wind(now_s)
         if isinstance(order, orders.IdentifyUnit):
@@ -108,13 +109,16 @@ class Hub:
             self._outbox.owe(order.unit)
             return
         orders.follow(order, self.ledger, self.roster)
-        self._follow_roster()
+        self.ledger.batch.change = change
+        if isinstance(order, orders.RemoveBoard):
+            self._removed_packs.add(order.pack)
         self._outbox.owe_everyone()
-        if self.ledger.batch.synced or self.ledger.hall.has_changes:
-            self._save()
-            # A revocation is the roster's to save. The unit is unseated once that can be saved too.
-            if self.cannot_save and not isinstance(order, orders.RevokeUnit | orders.SetPhones):
-                raise CannotSave(self.cannot_save)
+        if not isinstance(order, orders.DecidedByFile) and not self._save():
+            raise CannotSave(self.cannot_save)
+        if isinstance(order, orders.Restore):
+            self.roster.restore(order.pairings)
+        self._follow_roster()
+        self._save()
 
     @property
     def paused(self) -> bool:
@@ -220,21 +224,24 @@ class Hub:
 
     # Saving
 
-    def _save(self) -> None:
+    def _save(self) -> bool:
+        """False if changes had to be dropped."""
         ledger = self.ledger
         if ledger.hall.has_changes:
             self._outbox.owe_rooms(ledger.take_visible_changes(), ledger.world)
         time_is_due = self.now_s >= self._save_at_s and ledger.hall.rooms and not self.paused
         if not (ledger.batch.synced or time_is_due):
-            return
+            return True
         self._save_at_s = self.now_s + SAVE_TIME_EVERY_S
         try:
             ledger.save()
         except CannotSave as error:
             self._roll_back(str(error))
-        else:
-            if self.cannot_save:
-                self._resume()
+            return False
+        self._removed_packs.clear()
+        if self.cannot_save:
+            self._resume()
+        return True
 
     def _roll_back(self, why: str) -> None:
         if not self.cannot_save:
@@ -243,6 +250,8 @@ class Hub:
         self.cannot_save = why
         self.ledger = self._open_ledger()
         self.ledger.world.now_s = self._clock.game_s
+        for pack in self._removed_packs & self.ledger.options.boards.keys():
+            self.ledger.set_options(boards.remove(self.ledger.options, pack, needed=()))
         self.ledger.batch.synced = False  # Ticks try the disk again, not every message.
         for unit, contact in self.contacts.items():
             contact.answer = self.ledger.last_answer(unit)

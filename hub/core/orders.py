@@ -1,5 +1,6 @@
 """What the operator can tell the hub. An order that is refused raises `GazeError` and changes nothing."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from hub.core.ledger import Ledger
 from hub.core.roster import Pairings, Roster
 from hub.core.store import Options
 from hub.rules import transitions
-from hub.rules.state import Board, Room
+from hub.rules.state import Board, Lobby, Room
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,12 @@ class SetPhones:
 
 @dataclass(frozen=True)
 class Restore:
-    """Games in progress are no part of a backup, and go on."""
+    """Games in progress are no part of a backup, and go on. The roster follows once the rest is saved."""
 
     pairings: Pairings = field(repr=False)
     options: Options = field(repr=False)
-    games: tuple[GameRecord, ...] = field(repr=False)
-    tallies: tuple[TargetTally, ...] = field(repr=False)
+    games: Iterable[GameRecord] = field(repr=False)
+    tallies: Sequence[TargetTally] = field(repr=False)
 
 
 Order = (
@@ -112,6 +113,9 @@ Order = (
     | Restore
 )
 
+# A file of their own decides these, so they hold even while the store cannot save, which catches up later.
+DecidedByFile = AddUnit | RenameUnit | RevokeUnit | SetPhones | RemoveBoard
+
 
 def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
     match order:
@@ -130,7 +134,7 @@ def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
         case ActivateBoard(pack):
             ledger.set_options(boards.activate(ledger.options, pack, ledger.own_pack))
         case RemoveBoard(pack):
-            ledger.set_options(boards.remove(ledger.options, pack, ledger.packs_needed()))
+            ledger.set_options(without_board(ledger, pack))
         case SwitchTarget(pack, target, on):
             _set_boards(ledger, boards.switch(ledger.options, pack, target, on))
         case AddUnit(credential):
@@ -142,11 +146,25 @@ def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
         case SetPhones(phones):
             roster.set_phones(phones)
         case Restore():
-            options = boards.restore(ledger.options, order.options)
-            roster.restore(order.pairings)
-            _set_boards(ledger, options)
+            roster.merged_with(order.pairings)  # Which may refuse.
+            _set_boards(ledger, boards.restore(ledger.options, order.options))
             batch = ledger.batch
-            batch.replaces_history, batch.games, batch.tallies = True, list(order.games), list(order.tallies)
+            batch.replaces_history, batch.restored, batch.tallies = True, order.games, list(order.tallies)
+
+
+def without_board(ledger: Ledger, pack: str) -> Options:
+    rooms = ledger.hall.rooms.values()
+    numbers = sorted(r.number for r in rooms if not isinstance(r.phase, Lobby) and r.phase.game.pack == pack)
+    if pack == ledger.world.active_pack:
+        raise GazeError("That board is active, so it cannot be removed. Activate another first.")
+    if len(numbers) == 1:
+        raise GazeError(
+            f"That board cannot be removed while room {numbers[0]} is on it. Close that room first."
+        )
+    if numbers:
+        listed = ", ".join(map(str, numbers))
+        raise GazeError(f"That board cannot be removed while rooms {listed} are on it. Close them first.")
+    return boards.remove(ledger.options, pack, ledger.packs_needed())
 
 
 def _set_boards(ledger: Ledger, options: Options) -> None:

@@ -10,6 +10,7 @@ import logging
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable
+from itertools import count
 from typing import Annotated, Protocol
 
 from msgspec import Meta, Struct
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 
 FORMAT = 1
 MAX_UNITS = 512
+MAX_REVOKED = 5000  # That a restore may leave the hub with.
 _TURNS_TEXT = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # The text after the name too.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that have no ink.
 
@@ -98,7 +100,9 @@ class Roster:
         self._keep(Pairings(FORMAT, paired, names, (*old.revoked, self.get(unit))))
 
     def restore(self, backup: Pairings) -> None:
-        self._keep(self.merged_with(backup))
+        """Not saved here: the file of a restore has to change together with the database."""
+        self._adopt(self.merged_with(backup))
+        self.announce()
 
     def merged_with(self, backup: Pairings) -> Pairings:
         """Units paired since the backup stay paired, and those revoked since stay revoked."""
@@ -107,6 +111,8 @@ class Roster:
         paired = {u.id: u for u in (*backup.paired, *old.paired) if u.password_hash not in revoked}
         if len(paired.keys() | self.units.keys()) > MAX_UNITS:
             raise GazeError(f"A hub holds at most {MAX_UNITS} units, and that backup would bring it more.")
+        if len(revoked) > max(MAX_REVOKED, len(old.revoked)):
+            raise GazeError(f"That backup would bring the hub more than {MAX_REVOKED:,} revoked units.")
         names = {unit: name for unit, name in old.names.items() if unit in paired} | backup.names
         return Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values()))
 
@@ -146,11 +152,12 @@ class Roster:
     def _adopt(self, pairings: Pairings) -> None:
         revoked = {unit.password_hash for unit in pairings.revoked}
         self.pairings = pairings
-        self.units = {
+        units = {
             unit.id: replace(unit, name=pairings.names.get(unit.id, unit.name))
             for unit in (*self._kit, *pairings.paired)
             if unit.password_hash not in revoked
-        } | self.phones
+        }
+        self.units = _told_apart(units | self.phones)
 
 
 def clean_name(typed: str) -> str:
@@ -164,6 +171,19 @@ def clean_name(typed: str) -> str:
     if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
         raise GazeError("A name needs something that can be seen.")
     return name
+
+
+def _told_apart(units: dict[str, Paired]) -> dict[str, Paired]:
+    """A backup or new settings can bring a name that is in use. The later unit then goes by "Ruby 2"."""
+    taken, seen = {unit.name.casefold() for unit in units.values()}, set()
+    for unit in list(units.values()):
+        if unit.name.casefold() in seen:
+            names = (f"{unit.name[: MAX_UNIT_NAME_LENGTH - 1 - len(str(n))]} {n}" for n in count(2))
+            name = next(name for name in names if name.casefold() not in taken)
+            units[unit.id] = replace(unit, name=name)
+            taken.add(name.casefold())
+        seen.add(unit.name.casefold())
+    return units
 
 
 def _paired(credential: Credential) -> Paired:

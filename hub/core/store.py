@@ -1,5 +1,6 @@
 """What the hub saves, and the `Store` that it is handed. `hub.storage.database` has the one on SQLite."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -50,7 +51,9 @@ class Logged(Struct, frozen=True):
 class Batch:
     """Changes that are saved together or not at all. A room with no players is removed, as are empty answers.
 
-    Only a `synced` batch must survive a power cut. The others carry game time and idle timers.
+    Only a `synced` batch must survive a power cut. The others carry game time and idle timers. `restored` are
+    games that come before `games`, and are too many to hold at once. `change` names files that stand or fall
+    with the batch.
     """
 
     game_s: float = 0.0
@@ -62,6 +65,8 @@ class Batch:
     tallies: list[TargetTally] = field(default_factory=list)
     log: list[Logged] = field(default_factory=list)
     replaces_history: bool = False
+    restored: Iterable[GameRecord] = ()
+    change: str | None = None
 
 
 @dataclass(slots=True)
@@ -72,10 +77,12 @@ class Live:
     rooms: dict[str, Room] = field(default_factory=dict)
     answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
     options: Options = field(default_factory=Options)
+    change: str | None = None
 
     def apply(self, batch: Batch) -> None:
         self.game_s = batch.game_s
         self.options = batch.options or self.options
+        self.change = batch.change or self.change
         for room in batch.rooms.values():
             self.rooms[room.id] = room
             if not room.players:
@@ -86,10 +93,12 @@ class Live:
                 del self.answers[unit]
 
     def copy(self) -> "Live":
-        return Live(self.game_s, dict(self.rooms), dict(self.answers), self.options)
+        return Live(self.game_s, dict(self.rooms), dict(self.answers), self.options, self.change)
 
     def as_batch(self) -> Batch:
-        return Batch(self.game_s, True, dict(self.rooms), dict(self.answers), self.options)
+        return Batch(
+            self.game_s, True, dict(self.rooms), dict(self.answers), self.options, change=self.change
+        )
 
 
 class Store(Protocol):

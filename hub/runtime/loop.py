@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from formats.errors import GazeError
-from formats.link import Down, LinkEvent, Up
+from formats.link import Down, Up
 from hub.core.hub import Event, Hub, Tick
 from system.mqtt import Link
 from system.watchdog import Watchdog
@@ -26,7 +26,7 @@ _Call = tuple[Callable[[Hub], Any], "Future[Any]"]
 class Loop:
     def __init__(self, hub: Hub, link: Link, watchdog: Watchdog | None = None) -> None:
         self._hub, self._link, self._watchdog = hub, link, watchdog
-        self._queue: queue.SimpleQueue[LinkEvent | _Call] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[Event | _Call] = queue.SimpleQueue()
         self._stopping = False
 
     def run(self) -> None:
@@ -53,6 +53,8 @@ class Loop:
     def stop(self) -> None:
         """Safe in a signal handler."""
         self._stopping = True
+        # If the handler runs past the wait's deadline, CPython waits again with a negative timeout: for ever.
+        self._queue.put(Tick())
 
     def call(self, job: Callable[[Hub], _T]) -> _T:
         """Run `job` between two steps, and wait for what it returns or raises."""
@@ -96,7 +98,7 @@ class Loop:
                 raise bug
 
 
-def _log_link(event: LinkEvent) -> None:
+def _log_link(event: Event) -> None:
     if isinstance(event, Up):
         log.info("Connected to the broker.")
     elif isinstance(event, Down):

@@ -9,8 +9,8 @@ import ipaddress
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from typing import Self
@@ -34,8 +34,10 @@ from hub.pairing import PairingWindow
 from hub.rules.state import Board
 from hub.runtime.loop import Loop
 from hub.storage import mosquitto
+from hub.storage.changes import Changes
 from hub.storage.database import Database
-from hub.storage.files import take_ballast
+from hub.storage.files import KeptFiles, take_ballast
+from hub.storage.lock import sole_use
 from hub.storage.pairings import PairingsFile
 from hub.storage.phones import PhonesFile
 from system.mqtt import Broker, MqttLink
@@ -75,6 +77,7 @@ class HubService:
         self._settings, self._data, self._watchdog = settings, data.absolute(), watchdog
         self._host = network.hub_host if _is_loopback(network.hub_host) else None
         self._notices: list[str] = []
+        self._pack_notices: dict[str, str] = {}
         self._thread: threading.Thread | None = None
         self._failure: BaseException | None = None
         host = network.broker_host or self._host or LOOPBACK
@@ -87,18 +90,36 @@ class HubService:
             self.console_port: int = listener.getsockname()[1]
             settings = replace(settings, network=replace(network, console_port=self.console_port))
             pack_store = PackStore(self._data / "packs")
-            own_board = self._prepare(pack_store, board)
+            own_board = boards.require_playable(Board.of(read_pack(board, scene=False)))
+            with self._using_data():
+                self._data.mkdir(parents=True, exist_ok=True)
+            opened.enter_context(sole_use(self._data))
+            kept = KeptFiles(self._data)
+            store = database(self._data / DATABASE)
+            opened.callback(store.close)
+            changes = Changes(self._data, store)
+            changes.recover()
+            self._prepare(pack_store, own_board, board)
             self.phones_file = phones = PhonesFile(self._data)
             self._notices += phones.notices
             phones.publish(self.console_port, network.broker_port)
-            roster = self._open_roster(credentials(phones.state))
-            store = database(self._data / DATABASE)
-            opened.callback(store.close)
+            pairings_file = PairingsFile(self._data / "pairings.json", changes)
+            roster = self._open_roster(pairings_file, credentials(phones.state))
             hub = Hub(store, roster, own_board, random or Random(), _other_built_in(board))
             self._do_without_lost_packs(hub, pack_store)
             self._loop = Loop(hub, self._link, watchdog)
             self.admin = Admin(
-                settings, self._data, self._loop.call, store, roster, pack_store, self._notices
+                settings,
+                self._data,
+                self._loop.call,
+                store,
+                roster,
+                pack_store,
+                pairings_file,
+                changes,
+                kept,
+                self._notices,
+                self._pack_notices,
             )
             pairing = window(self.admin.issue_unit, self.admin.revoke_unit)
             opened.callback(pairing.shutdown)
@@ -150,21 +171,23 @@ class HubService:
             self._failure = None
             raise failure
 
-    def _prepare(self, pack_store: PackStore, file: Path) -> Board:
-        board = boards.require_playable(Board.of(read_pack(file, scene=False)))
+    @contextmanager
+    def _using_data(self) -> Iterator[None]:
         try:
-            self._data.mkdir(parents=True, exist_ok=True)
+            yield
+        except OSError as error:
+            raise GazeError(f"Cannot use the data folder {self._data}: {error.strerror}.") from error
+
+    def _prepare(self, pack_store: PackStore, board: Board, file: Path) -> None:
+        with self._using_data():
             for draft in (*self._data.glob(".*.part"), *self._data.glob("*/.*.part")):
                 draft.unlink()  # Left by a power cut.
             if file != DEFAULT_PACK and not pack_store.path(board.pack):
                 pack_store.add(file.read_bytes(), source=str(file))
-        except OSError as error:
-            raise GazeError(f"Cannot use the data folder {self._data}: {error.strerror}.") from error
         take_ballast(self._data)
-        return board
 
-    def _open_roster(self, phones: Iterable[Credential]) -> Roster:
-        roster = Roster(self._settings.units, PairingsFile(self._data / "pairings.json"))
+    def _open_roster(self, file: PairingsFile, phones: Iterable[Credential]) -> Roster:
+        roster = Roster(self._settings.units, file)
         folder, port = self._data / "broker", self._settings.network.broker_port
 
         def tell_broker() -> None:
@@ -185,17 +208,15 @@ class HubService:
                 pack_store.open(active)
             except PackError:
                 name = ledger.options.boards[active].name
-                self._report(f"The pack of {name!r} is damaged, so {own.name!r} is active. Upload it again.")
+                notice = f"The pack of {name!r} is damaged, so {own.name!r} is active. Upload it again."
+                log.error("%s", notice)
+                self._pack_notices[active] = notice
                 todo.append(orders.ActivateBoard(own.pack))
         unused = ledger.options.boards.keys() - ledger.packs_needed()
         todo += [orders.RemoveBoard(pack) for pack in unused if not pack_store.path(pack)]
-        with suppress(CannotSave):  # Which the console shows. The next start tries again.
-            for order in todo:
+        for order in todo:
+            with suppress(CannotSave):  # Which the console shows. The next start tries again.
                 hub.obey(order, time.monotonic())
-
-    def _report(self, notice: str) -> None:
-        log.error("%s", notice)
-        self._notices.append(notice)
 
 
 def _other_built_in(own: Path) -> list[Board]:

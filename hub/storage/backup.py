@@ -2,33 +2,45 @@
 
 It is JSON, not a copy of the database, so that what an operator uploads is checked field by field, and so
 that it stays readable whatever becomes of the tables. It holds no password, only hashes.
+
+Decoded JSON can take 20 times the room of its text. So each part is measured before it is decoded, and games
+are read and written one at a time.
 """
 
+import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
-from typing import IO, Annotated
+from typing import IO, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Raw, Struct
 
+from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
-from formats.pack import MAX_PACK_BYTES, ZIP_FAULTS
+from formats.pack import MAX_NAME_LENGTH, MAX_PACK_BYTES
 from formats.version import VERSION
 from formats.versioned import NewerFormat, decode_versioned
 from hub.core.boards import MAX_BOARDS
-from hub.core.history import GameRecord, TargetTally
+from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.roster import Pairings
 from hub.core.store import Options
 
+_T = TypeVar("_T")
+
 FORMAT = 1
 MANIFEST = "backup.json"
-MAX_GAMES = 50_000  # The newest. A restore holds them all in memory.
+LEFT_OUT = "left-out.txt"
+MAX_GAMES = 50_000  # The newest.
 MAX_MANIFEST_BYTES = 64 << 20
 MAX_BACKUP_BYTES = MAX_MANIFEST_BYTES + MAX_BOARDS * MAX_PACK_BYTES
 
+_MAX_PART_BYTES = 2 << 20  # The pairings, or the options.
 _MAX_TALLY = 10**10
+_CHUNK_BYTES = 1 << 20
 
 
 class BadBackup(GazeError):
@@ -36,30 +48,49 @@ class BadBackup(GazeError):
         super().__init__(f"That is not a usable backup: {cause}. Nothing was changed.")
 
 
-class Backup(Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True)
+class Backup:
     """`games` are oldest first."""
 
-    format: int = FORMAT
-    version: str = VERSION
     pairings: Pairings
     options: Options
-    games: Annotated[tuple[GameRecord, ...], Meta(max_length=MAX_GAMES)]
-    tallies: tuple[TargetTally, ...]
-
-    def __post_init__(self) -> None:
-        """Tallies are added up in the database, where an absurd sum would later pass for damage."""
-        if len({(tally.pack, tally.target) for tally in self.tallies}) < len(self.tallies):
-            raise ValueError("a target is tallied twice")
-        if any(max(t.hunts, t.finds, t.find_s, t.misses, t.abandons) > _MAX_TALLY for t in self.tallies):
-            raise ValueError("a tally is absurdly large")
+    games: Iterable[GameRecord]
+    tallies: Sequence[TargetTally]
 
 
-def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path]) -> None:
+def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path], left_out: Sequence[str]) -> None:
+    """`left_out` has a sentence for each pack that should have been in it."""
+    encode = msgspec.json.encode
+    parts = {"pairings": backup.pairings, "options": backup.options, "tallies": backup.tallies}
+    entry = zipfile.ZipInfo(MANIFEST)
+    entry.compress_type = zipfile.ZIP_DEFLATED
     with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
-        archive.writestr(zipfile.ZipInfo(MANIFEST), msgspec.json.encode(backup), zipfile.ZIP_DEFLATED)
+        with archive.open(entry, "w") as manifest:
+            manifest.write(encode({"format": FORMAT, "version": VERSION, **parts})[:-1] + b',"games":[')
+            for index, game in enumerate(backup.games):
+                manifest.write((b"," if index else b"") + encode(game))
+            manifest.write(b"]}")
+        if left_out:
+            archive.writestr(zipfile.ZipInfo(LEFT_OUT), "".join(f"{line}\n" for line in left_out))
         for pack, path in packs.items():
             archive.write(path, _member(pack))
     file.flush()
+
+
+class _Manifest(Struct):
+    pairings: Raw
+    options: Raw
+    games: Raw
+    tallies: Raw
+
+
+@dataclass(frozen=True)
+class _Games:
+    texts: list[Raw]
+
+    def __iter__(self) -> Iterator[GameRecord]:
+        for index, text in enumerate(self.texts):
+            yield _decode(text, GameRecord, MAX_GAME_BYTES, f"games[{index}]")
 
 
 class BackupReader:
@@ -68,30 +99,43 @@ class BackupReader:
         # Safari unzips a download, and zipping it again puts everything in a folder.
         manifests = [name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST]
         self._folder = min(manifests, key=len, default=MANIFEST).removesuffix(MANIFEST)
-        text = self._read(MANIFEST, MAX_MANIFEST_BYTES)
-        if text is None:
+        if not manifests:
             raise BadBackup(f"it has no {MANIFEST}, so it was cut short or is another kind of file")
+        with self._reading(MANIFEST, MAX_MANIFEST_BYTES) as name:
+            text = extract(archive, name)
         try:
-            self.backup = decode_versioned(text, Backup, FORMAT)
+            manifest = decode_versioned(text, _Manifest, FORMAT)
+            self.backup = Backup(
+                _decode(manifest.pairings, Pairings, _MAX_PART_BYTES, "pairings"),
+                _decode(manifest.options, Options, _MAX_PART_BYTES, "options"),
+                _Games(_split(manifest.games, MAX_GAMES, "games")),
+                _tallies(manifest.tallies),
+            )
+            self.game_count = sum(1 for _ in self.backup.games)  # Which checks each.
         except NewerFormat as error:
             raise BadBackup(f"it {error}") from None
         except ValueError as error:
             raise BadBackup(f"its {MANIFEST} is wrong: {error}") from error
 
-    def pack(self, pack: str) -> bytes | None:
-        return self._read(_member(pack), MAX_PACK_BYTES)
+    def has_pack(self, pack: str) -> bool:
+        """False for a name that is no hash, which must not become a file's."""
+        is_hash = re.fullmatch("[0-9a-f]{64}", pack) is not None
+        return is_hash and self._folder + _member(pack) in self._archive.namelist()
 
-    def _read(self, member: str, most_bytes: int) -> bytes | None:
-        if self._folder + member not in self._archive.namelist():
-            return None
+    def pack(self, pack: str) -> Iterator[bytes]:
+        with self._reading(_member(pack), MAX_PACK_BYTES) as name, self._archive.open(name) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                yield chunk
+
+    @contextmanager
+    def _reading(self, member: str, most_bytes: int) -> Iterator[str]:
         entry = self._archive.getinfo(self._folder + member)
         if entry.file_size > most_bytes:
             raise BadBackup(f"{member} is larger than {most_bytes >> 20} MB")
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise BadBackup(f"{member} is neither stored nor deflated")
         try:
-            with self._archive.open(entry) as file:
-                return file.read(entry.file_size + 1)
+            yield entry.filename
         except ZIP_FAULTS as error:
             raise BadBackup(f"{member} is damaged") from error
 
@@ -99,11 +143,50 @@ class BackupReader:
 @contextmanager
 def open_backup(file: IO[bytes]) -> Iterator[BackupReader]:
     try:
-        archive = zipfile.ZipFile(file)
+        archive = open_zip(file)
+    except TooManyMembers:
+        raise BadBackup("it has far more files in it than a backup has") from None
     except ZIP_FAULTS as error:
         raise BadBackup("it is damaged, or not a ZIP file") from error
     with archive:
         yield BackupReader(archive)
+
+
+def _decode(text: Raw, kind: type[_T], most_bytes: int, where: str) -> _T:
+    if len(text) > most_bytes:
+        raise ValueError(f"`$.{where}` is larger than {most_bytes >> 10} KB")
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        cause, _, path = str(error).partition(" - at `$")
+        raise ValueError(f"{cause} - at `$.{where}{path or '`'}") from error
+
+
+def _split(array: Raw, most: int, what: str) -> list[Raw]:
+    """msgspec checks the length of a list only once it has built it, so the objects are counted first."""
+    counter = count(1)
+
+    class Counted(Struct):
+        def __post_init__(self) -> None:
+            if next(counter) > most:
+                raise ValueError(f"it has more than {most:,} {what}")
+
+    _decode(array, list[Counted], MAX_MANIFEST_BYTES, what)
+    return msgspec.json.decode(array, type=list[Raw])
+
+
+def _tallies(array: Raw) -> list[TargetTally]:
+    """They are added up in the database, where an absurd sum would later pass for damage."""
+    tallies: dict[tuple[str, str], TargetTally] = {}
+    for index, text in enumerate(_split(array, MAX_TALLIES, "tallies")):
+        t = _decode(text, TargetTally, MAX_GAME_BYTES, f"tallies[{index}]")
+        if max(t.hunts, t.finds, t.find_s, t.misses, t.abandons) > _MAX_TALLY:
+            raise ValueError("a tally is absurdly large")
+        if max(map(len, (t.pack, t.target, t.board, t.name))) > MAX_NAME_LENGTH:
+            raise ValueError(f"a name in a tally is longer than {MAX_NAME_LENGTH} characters")
+        if tallies.setdefault((t.pack, t.target), t) is not t:
+            raise ValueError("a target is tallied twice")
+    return list(tallies.values())
 
 
 def _member(pack: str) -> str:

@@ -10,6 +10,7 @@ import logging
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,7 @@ from msgspec.structs import astuple, replace
 
 from formats.errors import GazeError
 from formats.messages import Answer
-from hub.core.history import GameRecord, TargetTally
+from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.store import Batch, CannotSave, Live, Logged, Options
 from hub.rules.state import Room
 from hub.storage.files import set_aside
@@ -28,6 +29,7 @@ _T = TypeVar("_T")
 
 VERSION = 1
 LOGGED_COMMANDS = 50_000
+_MAX_IDLE_WAL_BYTES = 8 << 20  # Twice what play needs. A restore gives the rest back.
 
 _SCHEMA = f"""
 BEGIN;
@@ -60,10 +62,14 @@ _FAULTS = (sqlite3.Error, msgspec.DecodeError, ValueError, TypeError)
 
 
 class Database:
-    """`notices` tell the operator of damage. If the disk is full, the file is made at the first chance."""
+    """`notices` tell the operator of damage. If the disk is full, the file is made at the first chance.
+
+    It is `in_doubt` while its last batch is written but could not be synced. A crash may yet bring that back.
+    """
 
     def __init__(self, file: Path) -> None:
         self.notices: list[str] = []
+        self.in_doubt = False
         self._file = file
         self._connection: sqlite3.Connection | None = None
         self._live = Live()
@@ -89,10 +95,19 @@ class Database:
     def save(self, batch: Batch) -> None:
         self._run(lambda connection: self._write(connection, batch))
         self._live.apply(batch)
+        self.in_doubt = False
 
     def games(self, most: int, before: int | None = None) -> list[tuple[int, GameRecord]]:
         """The newest first, each with the number from which to ask for more."""
-        return self._read(lambda connection: _games(connection, most, before))
+        return self._read(lambda connection: _games(connection, most, before=before))
+
+    def games_after(self, number: int, most: int) -> list[tuple[int, GameRecord]]:
+        """The oldest first."""
+        return self._read(lambda connection: _games(connection, most, after=number, order="ASC"))
+
+    def number_before_newest(self, games: int) -> int:
+        query = "SELECT number FROM games ORDER BY number DESC LIMIT 1 OFFSET ?"
+        return max(self._read(lambda c: (number for (number,) in c.execute(query, [games]))), default=0)
 
     def tallies(self) -> list[TargetTally]:
         return self._read(_tallies)
@@ -122,6 +137,7 @@ class Database:
                 self._start_afresh(error, rescue_live=False)
                 return work(self._connect())
         except sqlite3.Error as error:
+            self.in_doubt |= getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_IOERR_FSYNC
             cause = "its disk is full" if _code(error) == sqlite3.SQLITE_FULL else str(error)
             raise CannotSave(f"The hub cannot save: {cause}.") from error
 
@@ -156,6 +172,8 @@ class Database:
                 self._live.options = msgspec.json.decode(data, type=Options)
             elif kind == "time":
                 self._live.game_s = msgspec.json.decode(data, type=float)
+            elif kind == "change":
+                self._live.change = msgspec.json.decode(data, type=str)
 
     def _write(self, connection: sqlite3.Connection, batch: Batch) -> None:
         if batch.synced != self._synced:
@@ -205,6 +223,7 @@ def _open(file: Path, locking: str) -> sqlite3.Connection:
                 f"{file} has format {version} and this Gaze reads up to {VERSION}, so update Gaze."
             )
         connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute(f"PRAGMA journal_size_limit = {_MAX_IDLE_WAL_BYTES}")
         connection.execute("PRAGMA synchronous = FULL")
         if version < VERSION:
             connection.executescript(_SCHEMA)
@@ -220,6 +239,8 @@ def _write_live(connection: sqlite3.Connection, batch: Batch) -> None:
     values += [("answers", unit, answers or None) for unit, answers in batch.answers.items()]
     if batch.options:
         values.append(("options", "", batch.options))
+    if batch.change:
+        values.append(("change", "", batch.change))
     for kind, key, value in values:
         if value is None:
             connection.execute("DELETE FROM live WHERE kind = ? AND key = ?", [kind, key])
@@ -232,7 +253,7 @@ def _write_history(connection: sqlite3.Connection, batch: Batch) -> None:
     if batch.replaces_history:
         connection.execute("DELETE FROM games")
         connection.execute("DELETE FROM tallies")
-    for game in batch.games:
+    for game in chain(batch.restored, batch.games):
         row = [game.id, _encode(game), game.epoch, game.uptime_s, game.ended_unix_s]
         connection.execute("INSERT OR REPLACE INTO games VALUES (NULL, ?, ?, ?, ?, ?)", row)
     for tally in batch.tallies:
@@ -245,10 +266,15 @@ def _write_history(connection: sqlite3.Connection, batch: Batch) -> None:
 
 
 def _games(
-    connection: sqlite3.Connection, most: int, before: int | None, order: str = "DESC"
+    connection: sqlite3.Connection, most: int, after: int = 0, before: int | None = None, order: str = "DESC"
 ) -> Iterator[tuple[int, GameRecord]]:
-    query = f"SELECT number, json, ended_unix_s FROM games WHERE number < ? ORDER BY number {order} LIMIT ?"
-    for number, data, ended_unix_s in connection.execute(query, [2**62 if before is None else before, most]):
+    """No game is as large as those that are passed over, but release 1.0.0 took them from a backup."""
+    query = f"""
+        SELECT number, json, ended_unix_s FROM games
+        WHERE number > ? AND number < ? AND length(json) <= {MAX_GAME_BYTES} ORDER BY number {order} LIMIT ?
+    """
+    bounds = [after, 2**62 if before is None else before, most]
+    for number, data, ended_unix_s in connection.execute(query, bounds):
         yield number, replace(msgspec.json.decode(data, type=GameRecord), ended_unix_s=ended_unix_s)
 
 
@@ -257,12 +283,12 @@ def _rescue_games(connection: sqlite3.Connection) -> list[GameRecord]:
     games: dict[int, GameRecord] = {}
     for order in ("ASC", "DESC"):
         with contextlib.suppress(*_FAULTS):
-            games.update(_games(connection, -1, None, order))
+            games.update(_games(connection, -1, order=order))
     return [games[number] for number in sorted(games)]
 
 
 def _tallies(connection: sqlite3.Connection) -> Iterator[TargetTally]:
-    for row in connection.execute("SELECT * FROM tallies ORDER BY pack, target"):
+    for row in connection.execute("SELECT * FROM tallies ORDER BY pack, target LIMIT ?", [MAX_TALLIES]):
         yield msgspec.convert(dict(zip(TargetTally.__struct_fields__, row, strict=True)), TargetTally)
 
 

@@ -1,14 +1,18 @@
 """Files that the hub puts by: damaged ones, what a restore replaced, and room for an emergency."""
 
 import contextlib
+import os
+import time
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from formats.errors import GazeError
 from formats.files import sync_folder, write_atomically
 
 RESTORES_KEPT = 5
 _BEFORE_RESTORE = "before-restore-*.zip"
+_UNDATED_BELOW_S = 1e9
 _BALLAST = "ballast"
 _BALLAST_BYTES = 512 << 10  # Both copies of the pairings and the broker's passwords, for a hub full of units.
 
@@ -25,27 +29,58 @@ def set_aside(file: Path, companions: tuple[str, ...] = ()) -> Path:
         sync_folder(file.parent)
     except OSError as error:
         raise GazeError(f"{file} is damaged and cannot be set aside: {error.strerror}.") from error
+    stamp(aside)
     return aside
 
 
-def keep_before_restore(data: Path, backup: bytes) -> None:
-    """More than one is kept, since whoever has restored the wrong file will next try another."""
-    numbers = (file.stem.rpartition("-")[2] for file in data.glob(_BEFORE_RESTORE))
-    earlier = sorted(int(number) for number in numbers if number.isdecimal())
-
-    def file(number: int) -> Path:
-        return data / _BEFORE_RESTORE.replace("*", str(number))
-
-    try:
-        write_atomically(file(max(earlier, default=0) + 1), backup, mode=0o600)
-        for number in earlier[: 1 - RESTORES_KEPT]:
-            file(number).unlink(missing_ok=True)
-    except OSError as error:
-        raise GazeError(f"The hub cannot save: {error.strerror}. Nothing was changed.") from error
+def stamp(file: Path) -> None:
+    """A Pi has no clock, so the file bears the uptime, as a day in 1970, until `KeptFiles.date`."""
+    with contextlib.suppress(OSError):
+        os.utime(file, (time.monotonic(),) * 2)
 
 
-def kept_files(data: Path) -> dict[str, Path]:
-    return {file.name: file for file in sorted([*data.glob("*.damaged-*"), *data.glob(_BEFORE_RESTORE)])}
+class KeptFiles:
+    """To be made before this run of the hub puts anything by."""
+
+    def __init__(self, data: Path) -> None:
+        self._data = data
+        self._of_earlier_runs = set(self.by_name())
+
+    def by_name(self) -> dict[str, Path]:
+        damaged = sorted(self._data.glob("*.damaged-*"))
+        return {file.name: file for file in (*damaged, *map(self._before_restore, self._restores()))}
+
+    def describe(self) -> list[dict[str, Any]]:
+        described = []
+        for name, file in self.by_name().items():
+            with contextlib.suppress(FileNotFoundError):  # A restore may be pruning it.
+                stat = file.stat()
+                unix_s = stat.st_mtime if stat.st_mtime >= _UNDATED_BELOW_S else None
+                described.append({"name": name, "bytes": stat.st_size, "unix_s": unix_s})
+        return described
+
+    def date(self, unix_offset_s: float) -> None:
+        """Given the date less the uptime."""
+        for name, file in self.by_name().items():
+            with contextlib.suppress(OSError):
+                if name not in self._of_earlier_runs and (at_s := file.stat().st_mtime) < _UNDATED_BELOW_S:
+                    os.utime(file, (at_s + unix_offset_s,) * 2)
+
+    def next_before_restore(self) -> Path:
+        return self._before_restore(max(self._restores(), default=0) + 1)
+
+    def prune(self) -> None:
+        """More than one is kept, since whoever has restored the wrong file will next try another."""
+        for number in self._restores()[:-RESTORES_KEPT]:
+            with contextlib.suppress(OSError):
+                self._before_restore(number).unlink()
+
+    def _restores(self) -> list[int]:
+        numbers = (file.stem.rpartition("-")[2] for file in self._data.glob(_BEFORE_RESTORE))
+        return sorted(int(number) for number in numbers if number.isdecimal())
+
+    def _before_restore(self, number: int) -> Path:
+        return self._data / _BEFORE_RESTORE.replace("*", str(number))
 
 
 def take_ballast(data: Path) -> None:

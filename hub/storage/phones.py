@@ -55,7 +55,8 @@ class PhonesFile:
         access = msgspec.json.encode(Access(FORMAT, self.state.secret, console_port, broker_port))
         try:
             if not self.state.allowed:
-                self.access.unlink(missing_ok=True)
+                if self.access.exists():  # A read-only card refuses to delete even what is not there.
+                    self.access.unlink()
             elif not self.access.exists() or self.access.read_bytes() != access:
                 self.access.parent.mkdir(exist_ok=True)
                 self.access.parent.chmod(0o750)

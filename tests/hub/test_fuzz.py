@@ -214,9 +214,9 @@ def test_the_backup_parser(fuzz):
 
     def check(data):
         with a_value_or_one_line(), open_backup(io.BytesIO(data)) as reader:
-            assert reader.backup.format <= 1
-            for pack in reader.backup.options.boards:
-                reader.pack(pack)
+            assert len(list(reader.backup.games)) == reader.game_count
+            for pack in filter(reader.has_pack, reader.backup.options.boards):
+                list(reader.pack(pack))
 
     manifests = with_a_value_changed([members["backup.json"]]).map(
         lambda text: zipped(members | {"backup.json": text})

@@ -22,7 +22,7 @@ class MemoryStore:
         self._live.apply(batch)
         if batch.replaces_history:
             self.games.clear()
-        for game in batch.games:
+        for game in (*batch.restored, *batch.games):
             self.games[game.id] = game
 
     def cut_power(self):

@@ -18,6 +18,7 @@ from formats.settings import Wifi
 from formats.settings.file import parse_settings
 from hub.console.operator import Operator
 from hub.console.support import zipped
+from hub.core.passwords import hash_password
 from tests.hub.table import EASY, HARD
 from tests.hub.venue import OPERATOR_PASSWORD, PIN, Browser, Venue, unzipped
 from tests.support.packs import small_pack
@@ -202,6 +203,8 @@ def test_games_are_dated_from_the_operators_browser_or_marked_unknown(venue):
         row["ended"] for row in rows(operator.get("/api/games.csv?utc_offset_min=60"))[::2]
     )
     assert (unknown, after[:10], after[-6:]) == ("unknown", "2027-01-15", "+01:00")
+    local = [row["ended_local"] for row in rows(operator.get("/api/games.csv?utc_offset_min=60"))[::2]]
+    assert local == [after[:19], before[:19], ""]
     before_s, after_s = (datetime.fromisoformat(date).timestamp() - 1_800_000_000 for date in (before, after))
     spent_s = time.monotonic() - started_s + 1
     assert -spent_s <= before_s <= 0 <= after_s <= spent_s
@@ -286,11 +289,48 @@ def test_a_restore_keeps_running_games_and_revocations_and_can_itself_be_undone(
     assert operator.get("/api/kept/pairings.json").status == 404
 
 
-def test_a_pack_that_has_rotted_on_the_card_does_not_spoil_a_backup(venue):
+@pytest.mark.parametrize("rot", [lambda file: file.write_bytes(b"damaged"), Path.unlink])
+def test_a_pack_that_has_rotted_does_not_spoil_a_backup_and_is_not_left_out_in_silence(venue, rot):
     operator = venue.operator()
     pack = operator.post("/api/boards/upload", small_pack(name="Other")).json["pack"]
-    (venue.data / "packs" / f"{pack}.gaze").write_bytes(b"damaged")
-    assert operator.post("/api/restore", operator.get("/api/backup.zip").body).json == {"games": 0}
+    rot(venue.data / "packs" / f"{pack}.gaze")
+    backup = operator.get("/api/backup.zip").body
+    (notice,) = operator.get("/api/status").json["notices"]
+    assert "'Other' is damaged, so the backup lacks it" in notice
+    assert unzipped(backup)["left-out.txt"].decode() == f"{notice}\n"
+    assert operator.post("/api/restore", backup).json == {"games": 0, "left_out": ["Other"]}
+    operator.post("/api/boards/upload", small_pack(name="Other"))
+    assert operator.get("/api/status").json["notices"] == []
+
+
+def test_a_backup_has_the_newest_games_in_their_order(venue, monkeypatch):
+    monkeypatch.setattr("hub.storage.backup.MAX_GAMES", 3)
+    monkeypatch.setattr("hub.console.backups.GAMES_A_CALL", 2)
+    for _ in range(4):
+        for player in venue.hunt(EASY, EASY):
+            player.leave()
+    content = json.loads(unzipped(venue.operator().get("/api/backup.zip").body)["backup.json"])
+    newest = [game.id for _, game in venue.service.admin.latest_games(3)]
+    assert [game["id"] for game in content["games"]] == newest[::-1]
+
+
+def test_files_put_by_and_downloads_bear_the_operators_date_and_never_the_hubs_own(venue):
+    for _ in range(2):
+        venue.restart(lambda: (venue.data / "games.db").write_bytes(b"damaged" * 99))
+    operator = venue.operator()
+    operator.post("/api/date", {"unix_s": 1_800_000_000})
+    operator.post("/api/restore", SAMPLE.read_bytes())
+    today = pytest.approx(1_800_000_000, abs=600)
+    assert {file["name"]: file["unix_s"] for file in operator.get("/api/status").json["kept"]} == {
+        "games.damaged-1.db": None,
+        "games.damaged-2.db": today,
+        "before-restore-1.zip": today,
+    }
+    names = [
+        operator.get(f"/api/backup.zip{query}").headers.get_filename()
+        for query in ("", "?dated&utc_offset_min=60")
+    ]
+    assert (names[0], names[1][:-8]) == ("gaze-backup.zip", "gaze-backup-2027-01-15-09")
 
 
 def test_a_backup_of_format_1_is_restored(venue):
@@ -311,7 +351,7 @@ def test_a_backup_that_a_computer_has_unzipped_and_zipped_again_is_restored(venu
     assert venue.operator().post("/api/restore", again).json == {"games": 1}
 
 
-def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(venue):
+def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(venue, monkeypatch):
     operator, good = venue.operator(), unzipped(SAMPLE.read_bytes())
     play_a_game(venue)
     before, files = operator.get("/api/backup.zip").body, sorted(venue.data.rglob("*"))
@@ -322,10 +362,13 @@ def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(venue):
         return zipped(good | {"backup.json": json.dumps(content | fields)})
 
     crowd = [content["pairings"]["paired"][0] | {"id": f"unit{number}"} for number in range(512)]
+    revoked = [crowd[0] | {"password_hash": hash_password("old", str(number))} for number in range(6)]
+    monkeypatch.setattr("hub.core.roster.MAX_REVOKED", 5)
     bad = [
         (changed(tallies=content["tallies"] * 2), "tallied twice"),
         (changed(tallies=[content["tallies"][0] | {"hunts": 2**53}]), "absurdly large"),
         (changed(pairings={"format": 9}), "pairings.format"),
+        (changed(pairings={"revoked": revoked}), "more than 5 revoked"),
         (changed(pairings={"paired": crowd}), "at most 512 units"),
         (b"", "not a ZIP file"),
         (SAMPLE.read_bytes()[:-50], "cut short"),

@@ -171,7 +171,7 @@ def test_a_board_is_removed_only_when_nothing_needs_it(table):
     table.order(orders.ActivateBoard(OTHER.pack))
     red, blue = table.hunt(EASY, EASY)
     table.order(orders.ActivateBoard(table.board.pack))
-    with pytest.raises(GazeError, match="being played on"):
+    with pytest.raises(GazeError, match="while room 1 is on it"):
         table.order(orders.RemoveBoard(OTHER.pack))
     red.leave()
     blue.leave()

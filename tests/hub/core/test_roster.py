@@ -57,6 +57,26 @@ def test_a_restore_gives_a_reflashed_hub_its_spares_and_its_revocations():
     assert sorted(reflashed.units) == ["blue", "yellow"]
 
 
+@pytest.mark.parametrize(("name", "second"), [("Ruby", "RUBY 3"), ("Rubies are reddy", "RUBIES ARE RED 2")])
+def test_a_restore_gives_no_two_units_one_name(name, second):
+    roster = Roster(KIT)
+    roster.rename("red", name)
+    roster.rename("blue", "Ruby 2")
+    backup = roster.pairings
+    roster.rename("red", "Red")
+    roster.add(SPARE)
+    roster.rename("yellow", name.upper())
+    roster.restore(backup)
+    assert [unit.name for unit in roster.units.values()] == [name, "Ruby 2", second]
+
+
+def test_nor_does_a_phone_or_a_new_unit_in_the_settings_share_a_name(file):
+    Roster(KIT, PairingsFile(file)).rename("red", "Yellow")
+    roster = Roster([*KIT, SPARE], PairingsFile(file))
+    roster.set_phones([replace(ANOTHER, name="Blue")])
+    assert [unit.name for unit in roster.units.values()] == ["Yellow", "Blue", "Yellow 2", "Blue 2"]
+
+
 def test_a_damaged_file_is_set_aside_and_brings_no_revoked_unit_back(file):
     Roster(KIT, PairingsFile(file)).revoke("red")
     file.write_bytes(b"\x00" * 100)

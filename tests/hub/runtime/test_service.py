@@ -13,8 +13,10 @@ from msgspec.structs import replace
 
 from formats import messages as m
 from formats.boards import BUILT_IN
+from formats.errors import GazeError
 from formats.settings import UnitSettings
 from formats.settings.file import encode_settings
+from hub.runtime.service import HubService
 from tests.hub.table import EASY, HARD, kit
 from tests.hub.venue import PIN, Browser, ShippedMosquitto, Venue, settings
 from tests.released.outputs import assert_keys_kept
@@ -74,7 +76,8 @@ def test_while_the_hub_cannot_save_removing_a_board_still_frees_its_room(venue):
     pack = operator.post("/api/boards/upload", small_pack(name="Other")).json["pack"]
     with closing(sqlite3.connect(venue.data / "games.db", timeout=30)) as intruder:
         intruder.execute("BEGIN IMMEDIATE")
-        operator.post("/api/boards/remove", {"pack": pack})
+        assert operator.post("/api/boards/remove", {"pack": pack}).status == 200
+        assert len(operator.get("/api/status").json["boards"]) == 1
     assert not (venue.data / "packs" / f"{pack}.gaze").exists()
     venue.restart()
     assert len(venue.operator().get("/api/status").json["boards"]) == 1
@@ -140,6 +143,17 @@ def test_a_taken_port_is_one_line(tmp_path):
         line = complaint(hub_command(tmp_path, settings(free_port(), console_port=port)))
     assert f"cannot listen on port {port}: it is taken" in line
     assert not (tmp_path / "data").exists()
+
+
+def test_a_second_hub_on_the_same_data_is_one_line_and_touches_nothing(venue, tmp_path):
+    (venue.data / "draft").mkdir()  # As during a restore.
+    config = (venue.data / "broker/mosquitto.conf").read_text()
+    with pytest.raises(GazeError, match="Another hub is using"):
+        HubService(settings(free_port()), venue.data)
+    line = complaint(hub_command(tmp_path, settings(free_port(), console_port=free_port())))
+    assert f"Another hub is using the data folder {venue.data}" in line
+    assert (venue.data / "draft").exists()
+    assert (venue.data / "broker/mosquitto.conf").read_text() == config
 
 
 def test_an_unreachable_broker_is_one_line(tmp_path):

@@ -28,8 +28,8 @@ FRAME_US = 33_333
 # Any wider, and a target covers too few pixels. Only the Module 3 Wide is cropped by this.
 WIDEST_DEG = 62.2
 
-# libcamera's values for AeExposureModeEnum.Short, AeFlickerModeEnum.Manual and AfModeEnum.Manual.
-_EXPOSURE_SHORT = 1
+# libcamera's values for AeExposureModeEnum, AeFlickerModeEnum.Manual and AfModeEnum.Manual.
+_EXPOSURE_NORMAL, _EXPOSURE_SHORT = 0, 1
 _FLICKER_MANUAL = 1
 _FOCUS_MANUAL = 0
 
@@ -61,6 +61,8 @@ class _ModuleStream:
         # After a timeout on the ribbon, libcamera goes quiet for good. Giving up before the guard does
         # leaves its worker free to close the camera.
         self._wait_s = limits.frame_s / 2
+        self._flicker_us = _flicker_us(settings)
+        self._exposure_mode: int | None = None
         self._camera = picamera2()
         try:
             self._configure(settings)
@@ -73,6 +75,7 @@ class _ModuleStream:
 
     def read(self) -> Frame:
         (buffer,), metadata = self._camera.capture_buffers(["main"], wait=self._wait_s)
+        self._suit_the_light(metadata.get("ExposureTime"))
         crop = metadata.get("ScalerCrop")  # The part of the sensor that this very frame shows.
         hfov_deg = pinhole.span_deg(crop[2], self._focal_px) if crop and self._focal_px else None
         return Frame(self._layout.to_bgr(buffer), hfov_deg)
@@ -84,6 +87,22 @@ class _ModuleStream:
             self._camera.stop()
         finally:
             self._camera.close()
+
+    def _suit_the_light(self, exposure_us: int | None) -> None:
+        """libcamera avoids flicker only by rounding an exposure down to whole periods of the lamps.
+
+        The short mode spares a shaking hand in dim light, but in a bright room it exposes for less than one
+        period. The normal mode keeps to a whole one for as long as the sensor can.
+        """
+        if exposure_us is None or self._exposure_mode is None:
+            return
+        periods = exposure_us / self._flicker_us  # A little short of whole: a sensor counts in lines.
+        mode = (
+            _EXPOSURE_NORMAL if periods < 0.9 else _EXPOSURE_SHORT if periods > 1.9 else self._exposure_mode
+        )
+        if mode != self._exposure_mode:
+            self._exposure_mode = mode
+            self._camera.set_controls({"AeExposureMode": mode})
 
     def _configure(self, settings: CameraSettings) -> None:
         """Once, for viewfinder and shot alike: switching modes runs a Zero out of buffer memory."""
@@ -108,15 +127,16 @@ class _ModuleStream:
         self._focal_px = optics.module_focal_px(model)
         controls = _controls(camera.camera_controls, settings, self._focal_px)
         camera.set_controls(controls)
+        self._exposure_mode = controls.get("AeExposureMode")
         log.info("Camera %s: %s, %s", model, self._layout, controls)
 
 
 def _controls(offered: Offered, settings: CameraSettings, focal_px: float | None) -> dict[str, Any]:
     """Only those that this camera offers in this mode: picamera2 raises on any other."""
     wanted: dict[str, Any] = {
-        "AeExposureMode": _EXPOSURE_SHORT,
+        "AeExposureMode": _EXPOSURE_NORMAL,
         "AeFlickerMode": _FLICKER_MANUAL,
-        "AeFlickerPeriod": 1_000_000 // (2 * settings.mains_hz),  # Lamps flash twice a cycle.
+        "AeFlickerPeriod": _flicker_us(settings),
         "AfMode": _FOCUS_MANUAL,  # Autofocus would hunt between fragments at different depths.
     }
     if "FrameDurationLimits" in offered:
@@ -126,6 +146,10 @@ def _controls(offered: Offered, settings: CameraSettings, focal_px: float | None
     if "ScalerCrop" in offered and focal_px:
         wanted["ScalerCrop"] = _narrowed(offered["ScalerCrop"][2], focal_px)
     return {name: value for name, value in wanted.items() if name in offered}
+
+
+def _flicker_us(settings: CameraSettings) -> int:
+    return 1_000_000 // (2 * settings.mains_hz)  # Lamps flash twice a cycle.
 
 
 def _within(control: tuple[Any, Any, Any], value: float) -> Any:

@@ -15,6 +15,9 @@ import numpy as np
 SCENE_BGR = (40, 110, 200)
 SPOT_DEG = (12.0, 7.0)
 
+# What the real library may add to a unit's memory, with libcamera and four buffers. The guest test checks it.
+PICAMERA2_MB = 90
+
 
 @dataclass(frozen=True)
 class Module:
@@ -80,6 +83,8 @@ class Rig:
     honours_sensor_mode: bool = True
     busy: bool = False
     dead_ribbon: bool = False
+    # How dim the scene is: the exposure that it needs with no gain.
+    needs_us: float = 40_000
     opened: list = field(default_factory=list)
     # While this is clear, stop() does not return, as when libcamera's own thread is stuck.
     answering: threading.Event = field(default_factory=threading.Event)
@@ -195,7 +200,18 @@ class Picamera2:
             raise TimeoutError
         main = self._config["main"]
         buffer = _encode(self._picture(main["size"]), main["format"], self._rig.padding_px)
-        return [buffer], {"ScalerCrop": self.controls["ScalerCrop"]}
+        return [buffer], {"ScalerCrop": self.controls["ScalerCrop"], "ExposureTime": self.exposure_us}
+
+    @property
+    def exposure_us(self):
+        """Time and gain rise by turns. Then the time is cut to whole periods, if it has one."""
+        stages = _SHORT if self.controls["AeExposureMode"] else _NORMAL.get(self._module.model, _USUAL_NORMAL)
+        time_us, gain = 100, 1
+        for most_us, most_gain in stages:
+            time_us = max(time_us, min(most_us, self._rig.needs_us / gain, 33_333))
+            gain = most_gain
+        period_us = self.controls["AeFlickerPeriod"]
+        return int((time_us // period_us * period_us or time_us) * 0.999)  # In whole lines of the sensor.
 
     def _picture(self, size):
         sensor_width, sensor_height = self._module.resolution
@@ -222,6 +238,10 @@ class Picamera2:
         self.is_open = False
 
 
+# Each stage's longest time and greatest gain, as in Raspberry Pi's tuning files.
+_SHORT = ((5000, 2), (10_000, 4), (20_000, 6), (66_666, 8))
+_USUAL_NORMAL = ((10_000, 2), (30_000, 4), (60_000, 6))
+_NORMAL = {"imx708": ((15_000, 1), (30_000, 2), (60_000, 4))}
 _BYTES_A_PIXEL = {"RGB888": 3, "BGR888": 3, "XRGB8888": 4, "XBGR8888": 4, "YUYV": 2}
 
 

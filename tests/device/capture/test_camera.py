@@ -120,12 +120,19 @@ def test_one_small_configuration_serves_every_frame(attach):
     assert (configuration["raw"], configuration["queue"]) == (None, False)
 
 
+@pytest.mark.parametrize("module", [picamera.MODULE_2, picamera.MODULE_3])
 @pytest.mark.parametrize(("mains_hz", "period_us"), [(50, 10_000), (60, 8333)])
-def test_exposure_is_short_and_in_step_with_the_lamps(attach, mains_hz, period_us):
-    rig = Rig()
-    attach(rig, mains_hz=mains_hz).capture()
-    wanted = {"AeExposureMode": 1, "AeFlickerMode": 1, "AeFlickerPeriod": period_us}
-    assert rig.camera.controls.items() >= wanted.items()
+def test_exposure_is_one_flash_of_the_lamps_as_the_room_dims_and_brightens(
+    attach, module, mains_hz, period_us
+):
+    """A Module 3 needs 10 ms at about 1000 lux, and 40 ms at 250."""
+    rig = Rig(module)
+    camera = attach(rig, mains_hz=mains_hz)
+    for rig.needs_us in (10_100, 14_000, 19_000, 24_000, 60_000, 24_000, 19_000, 14_000, 10_100):
+        for _ in range(2):
+            camera.capture()
+            assert rig.camera.exposure_us == pytest.approx(period_us, rel=0.1)
+    assert rig.camera.controls["AeFlickerMode"] == 1
     assert rig.camera.controls["FrameDurationLimits"] == (33_333, 33_333)
 
 

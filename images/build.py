@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from images import appliance, base, boot_files, disk, libraries, release, standin
+from images import appliance, base, boot_files, disk, libraries, packages, release, standin
 from images.cache import cached, scratch, sole_build
 from images.card.system import STATUS_FILE
 from images.host import BuildError, check_host, run
@@ -48,27 +48,29 @@ def assemble(base_file: Path, work: Path, say: Say) -> release.CardImage:
     say("Installing Gaze, and importing all of it there")
     appliance.install_gaze(tree, system)
     appliance.check_imports(tree, system)
-    packages = libraries.package_list(tree, system)
+    contents = libraries.package_list(tree, system)
+    packages.choose_wifi_firmware(tree)
     appliance.configure(tree, layout)
 
     say("Writing the partitions")
     _write_partitions(image, layout, tree)
     shutil.rmtree(tree)
-    return release.CardImage(image, system, packages)
+    return release.CardImage(image, system, contents)
 
 
 def _with_libraries(base_file: Path) -> Path:
     """The slow half of the work, which Gaze's own code has no part in."""
 
-    def make(folder: Path) -> None:
-        tree = folder / "root"
-        base.unpack(base_file, head=folder / "head.img", tree=tree)
-        system = base.identify(tree)
-        libraries.install_packages(tree, system)
-        libraries.install_wheels(tree, system)
+    def add_packages(folder: Path) -> None:
+        base.unpack(base_file, head=folder / "head.img", tree=folder / "root")
+        packages.install(folder / "root", base.identify(folder / "root"))
 
-    lists = (libraries.PACKAGES, libraries.PI_PACKAGES, libraries.WHEELS, libraries.RUNTIME_WHEELS)
-    return cached("libraries", (base.digest(base_file), lists), make)
+    def add_wheels(folder: Path) -> None:
+        run("cp", "-a", "--reflink=auto", f"{cached('packages', debs, add_packages)}/.", folder)
+        libraries.install_wheels(folder / "root", base.identify(folder / "root"))
+
+    debs = (base.digest(base_file), packages.PACKAGES, packages.PI_PACKAGES, packages.HELD, packages.BLUEZ)
+    return cached("libraries", (debs, libraries.WHEELS, libraries.RUNTIME_WHEELS), add_wheels)
 
 
 def _write_partitions(image: Path, layout: disk.Layout, tree: Path) -> None:

@@ -1,22 +1,13 @@
-"""What a card gets besides Gaze: Debian packages, and wheels in an environment of their own."""
+"""The Python libraries on a card: wheels, in an environment of their own."""
 
 import sys
 from pathlib import Path
 
+from images import packages
 from images.base import System
 from images.host import run, run_inside
 
 ENVIRONMENT = "opt/gaze"
-
-# Mostly there already. NumPy is the system's: picamera2's native parts are built against it.
-PACKAGES = (
-    *("avahi-daemon", "bluez", "dnsmasq-base", "dosfstools", "e2fsprogs", "iw", "libnss-mdns", "mosquitto"),
-    *("network-manager", "nftables", "openssh-server", "python3-numpy", "python3-spidev", "rfkill"),
-    # Debian's NumPy otherwise multiplies matrices with the plain loops of the reference BLAS.
-    "libopenblas0-pthread",
-)
-# From Raspberry Pi's archive, so a stand-in goes without.
-PI_PACKAGES = ("python3-lgpio", "python3-picamera2")
 
 # Installed with --no-deps, so this is the whole list, and nothing can bring another NumPy.
 WHEELS = (
@@ -25,37 +16,19 @@ WHEELS = (
     *("colorzero==2.0", "gpiozero==2.0.1.post3", "smbus2==0.6.1"),
     *("bleak==3.1.0", "dbus-fast==5.2.0", "cffi==2.1.1", "cryptography==51.0.1", "pycparser==3.12"),
     *("aiohttp==3.14.5", "aiohappyeyeballs==2.7.1", "aiosignal==1.4.0", "attrs==26.1.0", "idna==3.22"),
-    *("frozenlist==1.8.0", "multidict==7.3.0", "propcache==0.5.4", "yarl==1.25.1"),
+    *("frozenlist==1.8.0", "multidict==7.3.0", "propcache==0.5.4", "yarl==1.25.1", "segno==1.6.6"),
 )
 RUNTIME_WHEELS = {"bookworm": ("tflite-runtime==2.14.0",), "trixie": ("ai-edge-litert==2.4.1",)}
 
 # Gaze imports some of its libraries only when it needs them, so the build's check names them all.
 MODULES = (
     *("aiohttp", "bleak", "cryptography", "cv2", "dbus_fast", "gpiozero", "msgspec", "numpy", "paho.mqtt"),
-    *("PIL", "smbus2", "spidev", "tomli_w", "chardet"),
+    *("chardet", "PIL", "segno", "smbus2", "spidev", "tomli_w"),
 )
 PI_MODULES = ("lgpio", "libcamera", "picamera2")
 RUNTIME_MODULES = {"bookworm": "tflite_runtime.interpreter", "trixie": "ai_edge_litert.interpreter"}
 
 _BOOKWORMS_GLIBC = 36
-_QUIET_APT = {
-    "usr/sbin/policy-rc.d": "#!/bin/sh\n# Installing a package starts no service.\nexit 101\n",
-    # The boot partition is not in the tree, and keeps the kernel and initramfs that it came with.
-    "etc/initramfs-tools/update-initramfs.conf": "update_initramfs=no\n",
-}
-
-
-def install_packages(tree: Path, system: System) -> None:
-    for name, text in _QUIET_APT.items():
-        (tree / name).write_text(text, encoding="utf-8")
-    (tree / "usr/sbin/policy-rc.d").chmod(0o755)
-    apt = ("apt-get", "--quiet", "--yes", "--option=DPkg::Options::=--force-unsafe-io,confold")
-    wanted = PACKAGES if system.is_stand_in else PACKAGES + PI_PACKAGES
-    run_inside(tree, *apt, "--error-on=any", "update", network=True, what="apt-get update")
-    install = ("install", "--no-install-recommends", "--no-upgrade", *wanted)
-    run_inside(tree, *apt, *install, network=True, what="Installing packages")
-    run_inside(tree, *apt, "clean")
-    run("find", tree / "var/lib/apt/lists", "-type", "f", "-delete")
 
 
 def pip_install(target: Path, python: str, machine: str) -> list[str]:
@@ -88,11 +61,6 @@ def modules(system: System) -> tuple[str, ...]:
 
 
 def package_list(tree: Path, system: System) -> str:
-    listed = run_inside(
-        tree, "dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package} ${Version}\n"
-    )
-    debs = [
-        line.replace("installed", "deb", 1) for line in listed.splitlines() if line.startswith("installed")
-    ]
+    debs = [f"deb {package.name} {package.version}" for package in packages.installed(tree)]
     records = sorted((tree / site_packages(system)).glob("*.dist-info"))
     return "\n".join([*debs, *(f"wheel {record.stem.replace('-', ' ')}" for record in records), ""])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from images import disk
 from images.cache import cached
-from images.host import BuildError, run, run_isolated
+from images.host import BuildError, run, run_inside, run_isolated
 
 SUITE = "bookworm"
 MARK = "etc/gaze-stand-in"
@@ -54,11 +54,15 @@ _BOOT_FILES = {
     "fsck.repair=yes rootwait quiet init=/usr/lib/raspberrypi-sys-mods/firstboot\n",
     "config.txt": "# There is no firmware here to read this.\narm_64bit=1\n\n[cm4]\notg_mode=1\n",
 }
+# Empty files, which Raspberry Pi's firmware-brcm80211 would register with these priorities.
+_FIRMWARE = "/lib/firmware/cypress/cyfmac43455-sdio"
+_FIRMWARE_BUILDS = {"standard": "50", "minimal": "10"}
 
 
 def stand_in_base() -> Path:
     """A raw image, to be treated like Raspberry Pi's."""
-    return cached("stand-in", (SUITE, _OPTIONS, _DISK_ID, _BOOT, _BOOT_FILES), _make_image) / "base.img"
+    recipe = (SUITE, _OPTIONS, _DISK_ID, _BOOT, _BOOT_FILES, _FIRMWARE_BUILDS)
+    return cached("stand-in", recipe, _make_image) / "base.img"
 
 
 def _make_image(folder: Path) -> None:
@@ -68,6 +72,8 @@ def _make_image(folder: Path) -> None:
         "Debian, standing in for Raspberry Pi OS. It cannot boot a Pi.\n", encoding="utf-8"
     )
     (tree / "boot/firmware").mkdir()
+    _add_security_updates(tree)
+    _add_wifi_firmware(tree)
     layout = disk.Layout(_DISK_ID, _BOOT, disk.Extent(_BOOT.end, disk.room_for(tree)))
     disk.write_table(image, layout)
     disk.make_fat(image, _BOOT)
@@ -79,14 +85,28 @@ def _make_image(folder: Path) -> None:
     shutil.rmtree(tree)
 
 
+def _add_security_updates(tree: Path) -> None:
+    """Only their source: installing them is the build's work."""
+    source = f"deb {debian_mirror('Debian-Security')} {SUITE}-security main\n"
+    (tree / "etc/apt/sources.list.d/security.list").write_text(source, encoding="utf-8")
+
+
+def _add_wifi_firmware(tree: Path) -> None:
+    link = Path(f"{_FIRMWARE}.bin")
+    run_inside(tree, "mkdir", "-p", link.parent)
+    for build, priority in _FIRMWARE_BUILDS.items():
+        run_inside(tree, "touch", file := f"{_FIRMWARE}-{build}.bin")
+        run_inside(tree, "update-alternatives", "--install", link, link.name, file, priority)
+
+
 def _bootstrap(tree: Path) -> None:
     command: list[str | Path] = ["env", "QEMU_CPU=cortex-a53", "mmdebstrap", *_OPTIONS, SUITE, tree]
     run_isolated([*command, debian_mirror()], arm64=True, network=True, what="Bootstrapping Debian")
 
 
-def debian_mirror() -> str:
+def debian_mirror(label: str = "Debian") -> str:
     """The one that this machine's apt uses."""
-    listed = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Origin: Debian", "Label: Debian")
+    listed = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Origin: Debian", f"Label: {label}")
     if not listed.split():
-        raise BuildError("This machine's apt knows no Debian mirror: add one and run apt-get update.")
+        raise BuildError(f"This machine's apt knows no {label} mirror: add one and run apt-get update.")
     return listed.split()[0]

@@ -11,7 +11,7 @@ from pathlib import Path
 import grimp
 import pytest
 
-from images import base, boot_files, cache, libraries
+from images import base, boot_files, cache, libraries, packages
 from images.card import check
 from images.host import BuildError
 
@@ -87,6 +87,25 @@ def test_spi_is_switched_on_for_every_model():
     assert boot_files.config("[cm4]\notg_mode=1").partition("[all]")[2].count("\ndtparam=spi=on\n") == 1
 
 
+@pytest.mark.parametrize(
+    "stale",
+    [
+        packages.Package("libcamera-ipa", "0.5.0+rpt20250429-1", "libcamera", "0.5.0+rpt20250429-1"),
+        packages.Package("libcamera0.4", "0.4.0+rpt20250213-1", "libcamera", "0.4.0+rpt20250213-1"),
+        packages.Package("rpicam-apps-lite", "1.7.0-1", "rpicam-apps", "1.7.0-1"),
+    ],
+)
+def test_a_camera_stack_of_mixed_versions_fails_the_build(stale):
+    whole = [
+        packages.Package("libcamera0.5", "0.5.2-1", "libcamera", "0.5.2-1"),
+        packages.Package("python3-libcamera", "0.5.2-1+b1", "libcamera", "0.5.2-1"),
+        packages.Package("librpicam-app1", "1.9.0-1", "rpicam-apps", "1.9.0-1"),
+    ]
+    packages.require_one_camera_stack(whole)
+    with pytest.raises(BuildError, match=re.escape(f"{stale.name} {stale.version}")):
+        packages.require_one_camera_stack([*whole, stale])
+
+
 def test_a_card_gets_the_versions_that_the_tests_ran_on():
     def version_by_name(lines):
         pins = (
@@ -102,9 +121,17 @@ def test_a_card_gets_the_versions_that_the_tests_ran_on():
 
 def test_a_card_has_whatever_hub_and_unit_import_however_late():
     graph = grimp.build_graph(
-        "device", "formats", "hub", "images", "system", "web", include_external_packages=True, cache_dir=None
+        "device",
+        "formats",
+        "hub",
+        "images",
+        "phones",
+        "system",
+        "web",
+        include_external_packages=True,
+        cache_dir=None,
     )
-    ours = {module for module in graph.modules if module.startswith(check.PACKAGES)}
+    ours = {module for module in graph.modules if check.is_on_card(module)}
     imported = {name for module in ours for name in graph.find_modules_directly_imported_by(module)} - ours
     provided = (*libraries.MODULES, *libraries.PI_MODULES, *libraries.RUNTIME_MODULES.values())
     assert imported - sys.stdlib_module_names <= {name.partition(".")[0] for name in provided}

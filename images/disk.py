@@ -1,6 +1,7 @@
 """A card's partitions, read and written in an image file: boot (FAT), root and data (ext4)."""
 
 import json
+import os
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from images.host import BuildError, run, run_isolated
 
 MIB = 1 << 20
 DATA_BYTES = 1024 * MIB
+DATA_LABEL = "gaze-data"
 
 _SECTOR = 512
 _ALIGNMENT = 8 * MIB  # A multiple of every card's erase block.
@@ -40,8 +42,9 @@ def read_table(image: Path) -> Layout:
     if [each["type"] for each in partitions] not in ([_FAT, _LINUX], [_FAT, _LINUX, _LINUX]):
         raise BuildError("it does not have Raspberry Pi OS's partitions, one FAT and one Linux")
     extents = [Extent(each["start"] * _SECTOR, each["size"] * _SECTOR) for each in partitions]
-    if extents[-1].end > image.stat().st_size:
-        raise BuildError("it is cut short")
+    with image.open("rb") as file:  # A card's device has no size to `stat`.
+        if extents[-1].end > file.seek(0, os.SEEK_END):
+            raise BuildError("it is cut short")
     return Layout(table["id"].removeprefix("0x"), *extents)
 
 
@@ -73,8 +76,8 @@ def make_root(image: Path, at: Extent, tree: Path) -> None:
 
 
 def make_data(image: Path, at: Extent) -> None:
-    """With few inodes, which keeps the check at every boot short."""
-    _make_ext4(image, at, "-L", "gaze-data", "-N", "16384", "-m", "1")
+    """With few inodes, which keeps the check at every boot short. A factory reset makes the same."""
+    _make_ext4(image, at, "-L", DATA_LABEL, "-N", "16384", "-m", "1")
 
 
 def copy_root(image: Path, at: Extent, tree: Path) -> None:

@@ -1,4 +1,4 @@
-"""`gaze image build`: the SD-card image."""
+"""`gaze image`: the SD-card image."""
 
 import argparse
 import sys
@@ -8,8 +8,9 @@ from cli.arguments import Commands
 
 
 def add(commands: Commands) -> None:
-    image = commands.add_parser("image", help="build the SD-card image")
-    parser = image.add_subparsers(metavar="ACTION", required=True).add_parser(
+    image = commands.add_parser("image", help="build the SD-card image, or move a card to a new one")
+    actions = image.add_subparsers(metavar="ACTION", required=True)
+    parser = actions.add_parser(
         "build",
         help="build the one image that every card is flashed with",
         description="Build the one image that every card is flashed with. Needs Linux and root.",
@@ -25,6 +26,22 @@ def add(commands: Commands) -> None:
     bases.add_argument("--stand-in", action="store_true", help="build on Debian, for QEMU; it boots no Pi")
     parser.add_argument("--url", help="the folder's address once published, for the Imager manifest")
     parser.set_defaults(run=_run)
+
+    parser = actions.add_parser(
+        "carry",
+        help="copy an old card's settings and data to a newly flashed one",
+        description="Copy an old card's settings and data to a newly flashed one. Needs Linux.",
+    )
+    parser.add_argument("old", type=Path, help="the old card's device, such as /dev/sdb; it is only read")
+    parser.add_argument("new", type=Path, help="the new card's device, or an unpacked copy of the image")
+    parser.set_defaults(run=_carry)
+
+
+def _carry(arguments: argparse.Namespace) -> None:
+    from images.carry import carry
+
+    carry(arguments.old, arguments.new)
+    print(f"{arguments.new} now has the settings and data of {arguments.old}.")
 
 
 def _run(arguments: argparse.Namespace) -> None:

@@ -32,6 +32,9 @@ class Code(StrEnum):
     REFUSED = "E32"
     WRONG_PROTOCOL = "E33"
     HUB_CANNOT_SAVE = "E34"
+    WRONG_WIFI_PASSWORD = "E35"
+    NO_ADDRESS = "E36"
+    WIFI_REFUSES = "E37"
 
     PACK_UNAVAILABLE = "E40"
     PACK_DAMAGED = "E41"

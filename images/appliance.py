@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from hub.console import probes
 from images import boot_files, libraries
 from images.base import System
 from images.card import check
+from images.card.network import BRIDGE
 from images.disk import Layout
 from images.host import run, run_inside
 
@@ -49,7 +51,9 @@ def install_gaze(tree: Path, system: System) -> None:
     folders = [Path(*package.split(".")) for package in check.PACKAGES]
     for folder in folders:
         for source in _files(_HERE.parent / folder):
-            _install(source.read_bytes(), tree / site / source.relative_to(_HERE.parent))
+            name = source.relative_to(_HERE.parent)
+            if check.is_on_card(".".join(name.parent.parts)):
+                _install(source.read_bytes(), tree / site / name)
     _install((_HERE / "__init__.py").read_bytes(), tree / site / "images/__init__.py")
     _install(_LAUNCHER.encode(), tree / libraries.ENVIRONMENT / "bin/gaze")
     _link(tree / "usr/local/bin/gaze", to=f"/{libraries.ENVIRONMENT}/bin/gaze")
@@ -66,12 +70,21 @@ def configure(tree: Path, layout: Layout) -> None:
     for source in _files(OVERLAY):
         _install(source.read_bytes(), tree / source.relative_to(OVERLAY))
     _install(boot_files.fstab(layout).encode(), tree / "etc/fstab")
+    _install(probe_names().encode(), tree / "etc/NetworkManager/dnsmasq-shared.d/gaze.conf")
     for place in boot_files.MOUNT_POINTS:
         (tree / place.lstrip("/")).mkdir(parents=True, exist_ok=True)
     _link(tree / "etc/resolv.conf", to="/run/NetworkManager/resolv.conf")
     install_services(tree)
     run_inside(tree, "systemd-sysusers", what="Adding the services' users")
     forget_identity(tree)
+
+
+def probe_names() -> str:
+    """For the access point's DNS. A phone that finds no internet would leave the hub for mobile data.
+
+    `local` keeps a cable's DNS from giving their IPv6 addresses.
+    """
+    return "".join(f"interface-name={host},{BRIDGE}/4\nlocal=/{host}/\n" for host in probes.HOSTS)
 
 
 def install_services(tree: Path) -> None:

@@ -12,6 +12,8 @@ class Request(StrEnum):
     POWER_OFF = "power-off"  # Hub or unit.
     RELOAD_BROKER = "reload-broker"  # Hub: Mosquitto's passwords have changed.
     APPLY_NETWORK = "apply-network"  # Unit: it has been paired, or has forgotten its hub.
+    FACTORY_RESET = "factory-reset"  # Unit: its technician has confirmed one.
+    BATTERY_OFF = "battery-off"  # Unit. No path unit takes this one: it waits for the end of the shutdown.
 
 
 def ask_system(request: Request) -> bool:

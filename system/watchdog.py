@@ -5,6 +5,7 @@ import os
 import socket
 
 FEED_EVERY_S = 1.0
+WELL = "No fault"
 
 
 class Watchdog:
@@ -13,6 +14,7 @@ class Watchdog:
     def __init__(self) -> None:
         self._address = os.environ.get("NOTIFY_SOCKET")
         self._next_feed_s = float("-inf")
+        self._status = ""
 
     def ready(self) -> None:
         self._notify(b"READY=1")
@@ -21,6 +23,12 @@ class Watchdog:
         if now_s >= self._next_feed_s:
             self._next_feed_s = now_s + FEED_EVERY_S
             self._notify(b"WATCHDOG=1")
+
+    def say(self, status: str) -> None:
+        """One line, for `systemctl status` and the card's status file."""
+        if status != self._status:
+            self._status = status
+            self._notify(f"STATUS={status}".encode())
 
     def _notify(self, state: bytes) -> None:
         if self._address:

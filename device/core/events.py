@@ -84,6 +84,7 @@ class Vitals:
     battery_percent: int | None
     signal_dbm: int | None
     on_charger: bool = False
+    wifi_fault: Code | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,6 +194,11 @@ class ForgetHub:
 
 
 @dataclass(frozen=True, slots=True)
+class FactoryReset:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class Reload:
     """The settings have changed: start afresh from them."""
 
@@ -214,6 +220,7 @@ Effect = (
     | TurnCamera
     | AnswerPairing
     | ForgetHub
+    | FactoryReset
     | Reload
     | PowerOff
 )

@@ -182,7 +182,7 @@ class Game(Activity):
 
     def _hub_lost(self) -> Screen:
         code = self._uplink.fault
-        patient = self._uplink.lost_for_s < HUB_PATIENCE_S and code in (Code.NO_WIFI, Code.NO_HUB)
+        patient = self._uplink.lost_for_s < HUB_PATIENCE_S and code not in (Code.REFUSED, Code.WRONG_PROTOCOL)
         return model.HubLostScreen(None if patient else code, in_game=self.stage is not None)
 
     def _stage_screen(self, view: View) -> Screen:

@@ -246,3 +246,23 @@ class Forget(Activity):
         self.done = key in (TOP, OK, BOTTOM)
         if key is BOTTOM:  # The top key goes back everywhere else in the menu.
             self._context.ask(events.ForgetHub())
+
+
+class Reset(Activity):
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._asked = False
+
+    def screen(self) -> Screen:
+        if self._asked:
+            return ReportScreen(Task.RESET, (Finding("resetting"),))
+        return model.ConfirmScreen(model.Question.RESET)
+
+    def press(self, key: Key) -> None:
+        self.done = key in (TOP, OK)
+        if key is BOTTOM and not self._asked:
+            self._asked = True
+            self._context.ask(events.FactoryReset())
+
+    def hear(self, event: Event) -> None:
+        self.done |= self._asked and isinstance(event, events.Faulted)

@@ -10,6 +10,7 @@ from device.screens.model import MenuScreen, PinScreen, Screen, Task
 
 FREE_TRIES = 3
 LOCKED_S = 30.0
+_ERASING = (Task.FORGET, Task.RESET)
 
 
 class Lock:
@@ -67,7 +68,7 @@ class Technician(Activity):
         self._packs = packs
         self._uplink = uplink
         pin = context.profile.pin
-        self._tasks = tuple(task for task in Task if task is not Task.FORGET or pin is not None)
+        self._tasks = tuple(task for task in Task if task not in _ERASING or pin is not None)
         self._selected = 0
         self._task: Activity | None = None if pin is None else PinEntry(lock, len(pin))
 
@@ -129,3 +130,5 @@ class Technician(Activity):
                 return selftests.About(context, packs, uplink)
             case Task.FORGET:
                 return selftests.Forget(context)
+            case Task.RESET:
+                return selftests.Reset(context)

@@ -105,6 +105,13 @@ class Unit:
         return self._uplink.pending if self._uplink else None
 
     @property
+    def fault(self) -> Code | None:
+        """What stands in the way of a game, whatever is on the screen."""
+        if lasting := self._context.profile.fault or self._context.camera_fault:
+            return lasting.code
+        return self._uplink.fault if self._uplink else None
+
+    @property
     def wants_frames(self) -> bool:
         """Beyond the viewfinder's needs, the camera is tried at the start and until a fault clears."""
         return self._context.camera is not CameraState.OK or model.shows_camera(self.screen)

@@ -91,7 +91,10 @@ class Uplink:
             return Code.REFUSED
         if not self._protocol_fits:
             return Code.WRONG_PROTOCOL
-        return Code.NO_HUB if self.connected or self._context.vitals.signal_dbm is not None else Code.NO_WIFI
+        if self.connected:
+            return Code.NO_HUB
+        vitals = self._context.vitals
+        return vitals.wifi_fault or (Code.NO_WIFI if vitals.signal_dbm is None else Code.NO_HUB)
 
     def send(self, action: Action) -> Command:
         """It waits for those before it, and is then resent until it is answered."""

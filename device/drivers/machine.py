@@ -3,6 +3,7 @@
 The battery is read straight from I2C, since its maker's daemon listens on the network.
 """
 
+import functools
 import statistics
 import threading
 from collections import deque
@@ -19,7 +20,12 @@ WIRELESS = Path("/proc/net/wireless")
 _PISUGAR_ADDRESS = 0x57
 _PISUGAR_STATUS = 0x02
 _PISUGAR_STATUS_PLUGGED_IN = 0x80
+_PISUGAR_STATUS_OUTPUT_ON = 0x20
+_PISUGAR_OFF_DELAY_S = 0x09
+_PISUGAR_WRITE_LOCK = 0x0B
+_PISUGAR_UNLOCKED, _PISUGAR_LOCKED = 0x29, 0x00
 _PISUGAR_PERCENT = 0x2A
+_CUT_AFTER_S = 3
 
 # The gauge goes by voltage, which dips under load; one dip must not switch a unit off.
 _READINGS_KEPT = 5
@@ -33,7 +39,7 @@ def _open_i2c() -> Any:
 
 
 class PiSugar3:
-    """Read straight from I2C, and never written to. The vendor's daemon would listen on the network."""
+    """Straight over I2C, since the vendor's daemon would listen on the network."""
 
     def __init__(self, open_bus: Callable[[], Any] = _open_i2c) -> None:
         self.on_charger = False
@@ -59,6 +65,23 @@ class PiSugar3:
         if self._failures >= _FAILURES_BEFORE_FAULT:
             raise Fault(Code.BATTERY_UNREADABLE, self._trouble)
         return self._percent
+
+    def cut_output(self) -> None:
+        """For the very end of a shutdown: some firmware is reported to ignore the delay."""
+        try:
+            with self._open_bus() as bus:
+                write = functools.partial(bus.write_byte_data, _PISUGAR_ADDRESS)
+                status = bus.read_byte_data(_PISUGAR_ADDRESS, _PISUGAR_STATUS)
+                if status == 0xFF:  # Written back, this would switch on every other feature of the board.
+                    raise OSError("the status reads as all ones")
+                write(_PISUGAR_WRITE_LOCK, _PISUGAR_UNLOCKED)
+                try:
+                    write(_PISUGAR_OFF_DELAY_S, _CUT_AFTER_S)
+                    write(_PISUGAR_STATUS, status & ~_PISUGAR_STATUS_OUTPUT_ON)
+                finally:
+                    write(_PISUGAR_WRITE_LOCK, _PISUGAR_LOCKED)
+        except OSError as error:
+            raise Fault(Code.POWER_OFF_FAILED, f"the battery: {error}") from error
 
     def _read(self) -> tuple[int, bool]:
         with self._open_bus() as bus:
@@ -109,6 +132,8 @@ class PiMachine:
 
     def power_off(self) -> None:
         try:
+            if self._battery:
+                ask_system(Request.BATTERY_OFF)
             heard = ask_system(Request.POWER_OFF)
         except OSError as error:
             raise Fault(Code.POWER_OFF_FAILED, str(error)) from error

@@ -31,13 +31,21 @@ from formats.link import Down, Publish, Up
 from formats.messages import View
 from formats.pack import Pack
 from system.mqtt import Link
-from system.watchdog import Watchdog
+from system.watchdog import WELL, Watchdog
+from system.wifi import Trouble, read_wifi
 
 log = logging.getLogger(__name__)
 
 TICK_S = 1 / 15  # Also the viewfinder's frame time.
 VITALS_EVERY_S = 2.0
+SETTLING_S = 5.0  # Until then, having no hub or camera says nothing.
 CRASH_PAUSE_S = 1.0  # Between crashes, in case every view causes one.
+
+_WIFI_CODES: dict[Trouble | None, Code] = {
+    Trouble.WRONG_PASSWORD: Code.WRONG_WIFI_PASSWORD,
+    Trouble.NO_ADDRESS: Code.NO_ADDRESS,
+    Trouble.NOT_LET_IN: Code.WIFI_REFUSES,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +57,13 @@ class Hardware:
 
 
 class SettingsSaver(Protocol):
-    """Stores what a technician changes. Either call may raise `GazeError`."""
+    """Stores what a technician changes. Any call may raise `GazeError`."""
 
     def keep_rotation(self, degrees: int) -> None: ...
 
     def forget_hub(self) -> None: ...
+
+    def reset(self) -> None: ...
 
 
 class UnitLoop:
@@ -93,6 +103,7 @@ class UnitLoop:
         self._shown: tuple[Screen, Pack | None, Frame | None] = SplashScreen(), None, None
         self._brightness: float | None = None
         self._vitals_due_s = 0.0
+        self._settled_s = math.inf
         self._crashed_s = -math.inf
         self._battery_answers = True
         self._stopping = False
@@ -151,6 +162,7 @@ class UnitLoop:
                 running.callback(radio.close)
         if self._watchdog is not None:
             self._watchdog.ready()
+        self._settled_s = time.monotonic() + SETTLING_S
 
     def _tick(self, now_s: float) -> None:
         if now_s >= self._vitals_due_s:
@@ -162,6 +174,8 @@ class UnitLoop:
             self._step(Tick())
         if self._watchdog is not None:
             self._watchdog.feed(now_s)
+            if now_s >= self._settled_s:
+                self._watchdog.say(str(Fault(code)) if (code := self._unit.fault) else WELL)
 
     def _vitals(self) -> Vitals:
         board, percent = self._hardware.board, None
@@ -172,7 +186,7 @@ class UnitLoop:
             if self._battery_answers:
                 self._report(fault)
             self._battery_answers = False
-        return Vitals(percent, board.signal_dbm(), board.on_charger())
+        return Vitals(percent, board.signal_dbm(), board.on_charger(), _WIFI_CODES.get(read_wifi().trouble))
 
     def _step(self, event: Event) -> None:
         if isinstance(event, Up | Down):
@@ -204,16 +218,21 @@ class UnitLoop:
                 else:
                     self._bluetooth.ask(effect)
             case events.ForgetHub():
-                if self._stored is None:
-                    raise Fault(Code.CANNOT_STORE, "this unit keeps no settings")
-                self._stored.forget_hub()
+                self._saver().forget_hub()
                 self.settings_changed = self._stopping = True
+            case events.FactoryReset():
+                self._saver().reset()
             case events.Reload():
                 self.settings_changed = self._stopping = True
             case events.PowerOff():
                 self._hardware.board.power_off()
             case _:
                 self._judge.ask(effect)
+
+    def _saver(self) -> SettingsSaver:
+        if self._stored is None:
+            raise Fault(Code.CANNOT_STORE, "this unit keeps no settings")
+        return self._stored
 
     def _show(self, *, new_frame: bool) -> None:
         unit, image = self._unit, None

@@ -11,6 +11,7 @@ from formats.files import write_atomically
 from formats.settings import Rotation, UnitSettings
 from formats.settings.file import SettingsError, read_settings
 from formats.versioned import NewerFormat, decode_versioned
+from system.requests import Request, ask_system
 from system.unit_settings import UnitStore
 
 log = logging.getLogger(__name__)
@@ -66,6 +67,15 @@ class StoredSettings:
 
     def forget_hub(self) -> None:
         self.store.forget()
+
+    def reset(self) -> None:
+        """The system restarts, and erases the data partition before it is mounted again."""
+        try:
+            heard = ask_system(Request.FACTORY_RESET)
+        except OSError as error:
+            raise Fault(Code.CANNOT_STORE, error.strerror or "") from error
+        if not heard:
+            raise Fault(Code.CANNOT_STORE, "only a Gaze card can be reset")
 
     def _turned(self) -> _Turned | None:
         try:

@@ -236,6 +236,7 @@ class Question(StrEnum):
     POWER_OFF = "power_off"
     RESTART = "restart"
     FORGET = "forget"
+    RESET = "reset"
 
 
 @dataclass(frozen=True, slots=True)
@@ -326,6 +327,7 @@ class Task(StrEnum):
     BOARD = "board"
     ABOUT = "about"
     FORGET = "forget"
+    RESET = "reset"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""`python -m images.card setup|network|status`"""
+"""`python -m images.card setup|network|status|battery-off`"""
 
 import argparse
 import socket
@@ -11,7 +11,7 @@ from images.card.system import Card
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m images.card")
-    parser.add_argument("step", choices=("setup", "network", "status"))
+    parser.add_argument("step", choices=("setup", "network", "status", "battery-off"))
     card = Card()
     try:
         match parser.parse_args().step:
@@ -20,7 +20,12 @@ def main() -> None:
             case "network":
                 network.apply(card)
             case "status":
-                status.publish(card)
+                status.watch(card)
+            case "battery-off":
+                from device.drivers.machine import PiSugar3
+
+                PiSugar3().cut_output()
+                print("The battery is switching off")
     except GazeError as error:
         sys.exit(str(error))
 

@@ -5,9 +5,14 @@ import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 
-PACKAGES = ("cli", "device", "formats", "hub", "images.card", "system", "web")
+PACKAGES = ("cli", "device", "formats", "hub", "images.card", "phones", "system", "web")
+LEFT_OUT = ("phones.host",)  # For a laptop, with libraries that a card has not.
 
 _SYSTEM_LIBRARIES = "/usr/lib/python3/"
+
+
+def is_on_card(module: str) -> bool:
+    return module.startswith(PACKAGES) and not module.startswith(LEFT_OUT)
 
 
 def import_faults(names: Iterable[str]) -> Iterator[str]:

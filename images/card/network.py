@@ -1,21 +1,27 @@
-"""The Wi-Fi profile that NetworkManager goes by. It lives in /run, and is made anew from the settings."""
+"""What NetworkManager and hostapd go by. It lives in /run, and is made anew from the settings.
+
+The access point is hostapd's, since NetworkManager's own keeps power saving on and always offers
+WPA-PSK-SHA256, which some clients refuse. hostapd puts the radio on a bridge, and NetworkManager gives that
+its address, DHCP and DNS.
+"""
 
 import uuid
+from collections.abc import Mapping
 
 from formats.files import write_atomically
 from formats.settings import HubSettings, Settings, Wifi
-from formats.settings.file import FILE_NAME, SettingsError
+from images.card.radio import INTERFACE
 from images.card.system import Card, call
-from system.unit_settings import UnitStore
 
 PROFILE = "gaze"
+BRIDGE = "gaze0"
 
 _Sections = dict[str, dict[str, str | int]]
 
 
 def apply(card: Card) -> None:
     """At boot, and whenever a unit is paired or forgets its hub."""
-    settings = settings_in_force(card)
+    settings = card.settings_in_force()
     path = card.profiles / f"{PROFILE}.nmconnection"
     if settings and settings.wifi:
         call("iw", "reg", "set", settings.wifi.country)
@@ -26,22 +32,31 @@ def apply(card: Card) -> None:
     call("nmcli", "radio", "wifi", "on" if path.exists() else "off")
 
 
-def settings_in_force(card: Card) -> Settings | None:
-    reading = card.read()
-    if reading.is_hub:
-        return reading.settings
-    try:
-        return UnitStore(card.boot / FILE_NAME, card.data / "unit").load()
-    except SettingsError:
-        return None  # The unit shows it.
+def is_access_point(settings: Settings | None) -> bool:
+    return isinstance(settings, HubSettings) and settings.wifi is not None and not settings.wifi.outside
+
+
+def prepare_access_point(card: Card, wifi: Wifi) -> None:
+    """Before NetworkManager starts, so that it never takes the radio."""
+    write_atomically(card.run / "hostapd.conf", _hostapd_conf(wifi).encode(), mode=0o600)
+    unmanaged = f"[device-gaze]\nmatch-device=interface-name:{INTERFACE}\nmanaged=false\n"
+    (card.profiles.parent / "conf.d/gaze.conf").write_text(unmanaged, encoding="ascii")
 
 
 def profile(settings: Settings, wifi: Wifi) -> str:
     """A keyfile, as in nm-settings-keyfile(5)."""
-    hosting = isinstance(settings, HubSettings) and not wifi.outside
+    sections = _bridge(settings.network.hub_host) if is_access_point(settings) else _client(wifi)
+    sections["ipv6"] = {"method": "disabled"}
+    # 0 retries means for ever. The default gives up after four, and a hub may well be switched on last.
+    sections["connection"] |= {"id": PROFILE, "autoconnect-retries": 0}
+    # Other settings make another profile, so NetworkManager leaves the old network when it reloads.
+    sections["connection"]["uuid"] = str(uuid.uuid5(uuid.NAMESPACE_OID, repr(sections)))
+    return "\n".join(f"[{name}]\n{_lines(keys)}" for name, keys in sections.items())
+
+
+def _client(wifi: Wifi) -> _Sections:
     sections: _Sections = {
-        # 0 retries means for ever. The default gives up after four, and a hub may well be switched on last.
-        "connection": {"id": PROFILE, "type": "wifi", "autoconnect-retries": 0, "auth-retries": 0},
+        "connection": {"type": "wifi", "auth-retries": 0},
         # The name as byte values, which need no quoting. Power saving (2 is off) delays packets by seconds.
         "wifi": {"ssid": "".join(f"{byte};" for byte in wifi.ssid.encode()), "powersave": 2},
         "wifi-security": {
@@ -50,17 +65,28 @@ def profile(settings: Settings, wifi: Wifi) -> str:
             "psk": wifi.password.replace("\\", "\\\\").replace(" ", "\\s"),
         },
         "ipv4": {"method": "auto"},
-        "ipv6": {"method": "disabled"},
     }
-    if hosting:
-        sections["wifi"] |= {"mode": "ap", "band": "bg", "channel": wifi.channel}
-        sections["ipv4"] = {"method": "shared", "address1": f"{settings.network.hub_host}/24"}
     if not wifi.outside:
-        # WPA2 alone, and no protected management frames (1 is off): with them, a Pi's radio lets nobody in.
         sections["wifi-security"] |= {"proto": "rsn;", "pairwise": "ccmp;", "group": "ccmp;", "pmf": 1}
-    # Other settings make another profile, so NetworkManager leaves the old network when it reloads.
-    sections["connection"]["uuid"] = str(uuid.uuid5(uuid.NAMESPACE_OID, repr(sections)))
-    return "\n".join(
-        f"[{name}]\n" + "".join(f"{key}={value}\n" for key, value in keys.items())
-        for name, keys in sections.items()
-    )
+    return sections
+
+
+def _bridge(address: str) -> _Sections:
+    return {
+        "connection": {"type": "bridge", "interface-name": BRIDGE},
+        "bridge": {"stp": "false"},
+        "ipv4": {"method": "shared", "address1": f"{address}/24"},
+    }
+
+
+def _hostapd_conf(wifi: Wifi) -> str:
+    radio = {"interface": INTERFACE, "bridge": BRIDGE, "hw_mode": "g", "ieee80211n": 1, "wmm_enabled": 1}
+    network = {"ssid2": wifi.ssid.encode().hex(), "utf8_ssid": 1, "channel": wifi.channel}
+    # WPA2 alone, and no protected management frames: with them, a Pi's radio lets nobody in.
+    security = {"auth_algs": 1, "wpa": 2, "wpa_key_mgmt": "WPA-PSK", "rsn_pairwise": "CCMP", "ieee80211w": 0}
+    # A phone that has been carried away keeps one of the few places until it is found to be silent.
+    return _lines(radio | network | security | {"wpa_passphrase": wifi.password, "ap_max_inactivity": 60})
+
+
+def _lines(keys: Mapping[str, object]) -> str:
+    return "".join(f"{key}={value}\n" for key, value in keys.items())

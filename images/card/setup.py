@@ -2,6 +2,7 @@
 
 from formats.settings import HubSettings, Settings, UnitSettings
 from formats.settings.file import read_settings_bytes, settings_files
+from images.card import network
 from images.card.system import Card
 
 
@@ -19,6 +20,8 @@ def prepare(card: Card) -> str:
     for flag, raised in flags.items():
         if raised:
             (card.run / "flags" / flag).touch()
+    if settings and settings.wifi and network.is_access_point(settings):
+        network.prepare_access_point(card, settings.wifi)
     # From the card alone: what pairing stored is the unit's to write, and must not open root.
     if settings and settings.ssh_key:
         (card.run / "authorized_keys").write_text(f"{settings.ssh_key}\n", encoding="ascii")
@@ -28,8 +31,8 @@ def prepare(card: Card) -> str:
 def _host_name(settings: Settings | None) -> str:
     """Avahi announces it, which is how units find `NAME.local` on a venue's network."""
     match settings:
-        case HubSettings(network=network):
-            name, _, domain = network.hub_host.lower().partition(".")
+        case HubSettings():
+            name, _, domain = settings.network.hub_host.lower().partition(".")
             return name[:63] if domain == "local" else "gaze-hub"
         case UnitSettings(unit=unit):
             return f"gaze-{unit.id}".rstrip("-")

@@ -1,34 +1,126 @@
-"""`gaze-status.txt` on the boot partition: how a card with no screen tells a laptop what is wrong.
+"""`gaze-status.txt` and `gaze-log.txt`: how a card with no screen tells a laptop what is wrong.
 
-FAT survives a power cut badly, so the file has no times in it and is written only when it changes.
+FAT survives a power cut badly, so they are written seldom: when the start has settled, when a problem has
+lasted or gone, after new warnings, and at a shutdown.
 """
 
-import math
+import signal
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+
+import msgspec
 
 from formats.errors import GazeError
 from formats.files import write_atomically
-from formats.settings import HubSettings, UnitSettings
+from formats.settings import HubSettings, Settings, UnitSettings
 from formats.version import VERSION
-from images.card.network import PROFILE
-from images.card.system import DATA_DAMAGED, STATUS_FILE, Card, Reading, call
+from images.card import logs, network, radio
+from images.card.system import DATA_DAMAGED, RESET_UNCONFIRMED, STATUS_FILE, Card, Reading, call
+from system.watchdog import WELL
+from system.wifi import Trouble, WifiState
 
-Call = Callable[..., str]
+LOOK_EVERY_S = 10.0
+PATIENCE_S = 90.0  # A start takes this long to settle, and a hub may be switched on after its units.
+WARNINGS_EVERY_S = 600.0
 
-_PATIENCE_S = 120.0
-_LOOK_EVERY_S = 10.0
-_LOG_LINES = 8
+_WIFI_TROUBLES = {
+    Trouble.NO_RADIO: "There is no Wi-Fi radio, so {} cannot be used.",
+    Trouble.NO_NETWORK: "No Wi-Fi network named {} is in range. Check its name, and that it is on.",
+    Trouble.WRONG_PASSWORD: "Wi-Fi {} refuses the password. Check it in gaze.toml.",
+    Trouble.NOT_LET_IN: "Wi-Fi {} is in range, and does not let this card in. It may be full, or too weak.",
+    Trouble.NO_ADDRESS: "Wi-Fi {} took the password, and gives no address. Restart the hub or the router.",
+}
 
 
-def publish(card: Card) -> None:
-    """Returns once there is no more to say: all is well, or only a technician can put it right."""
-    reading = card.read()
-    problems = _lasting_problems(card, reading)
-    if not problems and (passing := _wait_until_well(reading, _PATIENCE_S)):
-        _write(card, report(reading, passing))
-        _wait_until_well(reading, math.inf)
-    _write(card, report(reading, problems))
+def watch(card: Card) -> None:
+    """Until SIGTERM."""
+    stopping = threading.Event()
+    signal.signal(signal.SIGTERM, lambda *_: stopping.set())
+    reporter = Reporter(card, time.monotonic())
+    reporter.look(time.monotonic())
+    while not stopping.wait(LOOK_EVERY_S):
+        reporter.look(time.monotonic())
+    reporter.save()
+
+
+class Reporter:
+    def __init__(self, card: Card, now_s: float) -> None:
+        self._card = card
+        self._reading = card.read()
+        self._logs = logs.Logs(card)
+        self._saved: list[str] | None = None
+        self._saved_s = now_s
+        self._agreed_s = now_s  # When the file last said what was so.
+        self._warnings_seen = ""
+
+    def look(self, now_s: float) -> None:
+        settings = self._card.settings_in_force()
+        self._logs.hide_secrets_of(settings)
+        lasting = self._lasting_problems()
+        problems = lasting + self._running_problems(settings)
+        if problems == self._saved:
+            self._agreed_s = now_s
+            if now_s - self._saved_s < WARNINGS_EVERY_S:
+                return
+            self._saved_s = now_s
+            if logs.last_warning() == self._warnings_seen:
+                return
+        elif problems != lasting and now_s - self._agreed_s < PATIENCE_S:
+            return
+        self._saved, self._saved_s, self._agreed_s = problems, now_s, now_s
+        self.save()
+
+    def save(self) -> None:
+        self._warnings_seen = logs.last_warning()
+        log = self._logs.recent()
+        with self._card.writable_boot():
+            if self._saved is not None:
+                status = self._logs.without_secrets(report(self._reading, self._saved))
+                write_atomically(self._card.boot / STATUS_FILE, logs.for_any_computer(status))
+            self._logs.keep(log)
+        print(f"Wrote {STATUS_FILE}: {len(self._saved or [])} problems", flush=True)
+
+    def _lasting_problems(self) -> list[str]:
+        """Those that only a technician can put right."""
+        card = self._card
+        found = (
+            self._reading.problem,
+            card.data_is_damaged and DATA_DAMAGED,
+            card.asks_for_reset and RESET_UNCONFIRMED,
+        )
+        return [problem for problem in found if problem]
+
+    def _running_problems(self, settings: Settings | None) -> list[str]:
+        try:
+            state = wifi_state(self._card, settings)
+            write_atomically(self._card.run / "wifi.json", msgspec.json.encode(state))
+            if self._reading.is_hub and (settings is None or self._card.data_is_damaged):
+                return []  # It has stayed off, for a lasting problem.
+            return list(running_problems(self._card, settings, state))
+        except GazeError as error:
+            return [str(error)]
+
+
+def wifi_state(card: Card, settings: Settings | None) -> WifiState:
+    if settings is None or settings.wifi is None:
+        return WifiState()
+    if network.is_access_point(settings):
+        return radio.as_access_point(card)
+    return radio.as_client(card, settings.wifi)
+
+
+def running_problems(card: Card, settings: Settings | None, wifi: WifiState) -> Iterator[str]:
+    if wifi.trouble and settings and settings.wifi:
+        yield _WIFI_TROUBLES[wifi.trouble].format(f'"{settings.wifi.ssid}"')
+    services = _services(card, settings)
+    shown = call("systemctl", "show", "--property=ActiveState,StatusText", *services).strip().split("\n\n")
+    for service, lines in zip(services, shown, strict=True):
+        facts = dict(line.split("=", 1) for line in lines.splitlines())
+        if facts["ActiveState"] not in ("active", "reloading"):
+            yield f"{service} is not running. See its lines in {logs.LOG_FILE}."
+        elif service == "gaze-unit" and (said := facts["StatusText"]) != WELL:
+            yield f"The unit shows {said}" if said else "The unit is still starting."
 
 
 def report(reading: Reading, problems: list[str]) -> str:
@@ -41,57 +133,17 @@ def report(reading: Reading, problems: list[str]) -> str:
             role = "unit" if reading.problem else "unit with no gaze.toml, to be paired over Bluetooth"
     lines = [f"Gaze {VERSION}, {role}", *(f"PROBLEM: {problem}" for problem in problems)]
     if not problems:
-        lines.append("It started with no problem.")
-    if reading.warning:
-        lines.append(reading.warning)
-    return "\n\n".join(lines).replace("\n", "\r\n") + "\r\n"
+        lines.append("It is running with no problem.")
+    return "\n\n".join(lines) + "\n"
 
 
-def running_problems(reading: Reading, call: Call) -> Iterator[str]:
-    """A unit's Wi-Fi is left out: that depends on the hub, and the unit's screen shows it."""
-    hub = reading.settings if isinstance(reading.settings, HubSettings) else None
-    services = ["gaze-hub" if hub else "gaze-unit"]
-    if hub and hub.network.broker_host is None:
-        services.append("gaze-broker")
-    try:
-        for service in services:
-            if call("systemctl", "show", "--value", "--property=ActiveState", service).strip() != "active":
-                yield f"{service} is not running. It last said:\n{_log(call, service)}"
-        if hub and hub.wifi and f"{PROFILE}:activated" not in _connections(call):
-            cause = "Check its name and password in gaze.toml. " if hub.wifi.outside else ""
-            yield f"Wi-Fi {hub.wifi.ssid} is not up. {cause}The system said:\n{_log(call, 'NetworkManager')}"
-    except GazeError as error:
-        yield str(error)
-
-
-def _wait_until_well(reading: Reading, limit_s: float) -> list[str]:
-    """The problems that are left when the time is up."""
-    deadline_s = time.monotonic() + limit_s
-    while (problems := list(running_problems(reading, call))) and time.monotonic() < deadline_s:
-        time.sleep(_LOOK_EVERY_S)
-    return problems
-
-
-def _lasting_problems(card: Card, reading: Reading) -> list[str]:
-    return [
-        problem for problem in (reading.problem, DATA_DAMAGED if card.data_is_damaged else None) if problem
-    ]
-
-
-def _connections(call: Call) -> list[str]:
-    return call("nmcli", "--terse", "--fields=NAME,STATE", "connection", "show", "--active").splitlines()
-
-
-def _log(call: Call, service: str) -> str:
-    return call("journalctl", f"--unit={service}", f"--lines={_LOG_LINES}", "--output=cat").strip()
-
-
-def _write(card: Card, text: str) -> None:
-    path, data = card.boot / STATUS_FILE, text.encode()
-    if path.is_file() and path.read_bytes() == data:
-        return
-    call("mount", "-o", "remount,rw", card.boot)
-    try:
-        write_atomically(path, data)
-    finally:
-        call("mount", "-o", "remount,ro", card.boot)
+def _services(card: Card, settings: Settings | None) -> list[str]:
+    if not isinstance(settings, HubSettings):
+        return ["gaze-unit"]
+    wanted = {
+        "gaze-hub": True,
+        "gaze-broker": settings.network.broker_host is None,
+        "gaze-access-point": network.is_access_point(settings),
+        "gaze-phones": (card.data / "hub/phones/access.json").exists(),
+    }
+    return [service for service, is_wanted in wanted.items() if is_wanted]

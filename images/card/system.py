@@ -1,7 +1,9 @@
 """Where things are on a running card, and what its settings say."""
 
+import contextlib
 import re
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,11 +18,16 @@ from formats.settings.file import (
     read_settings_bytes,
     settings_files,
 )
+from system.unit_settings import UnitStore
 
 STATUS_FILE = "gaze-status.txt"
 DATA_DAMAGED = (
     "The card's data partition is damaged beyond repair, so nothing can be saved. "
-    "Flash a new card, copy gaze.toml to it and, for a hub, restore the backup."
+    "Do a factory reset or flash a new card and, for a hub, restore the backup."
+)
+RESET_UNCONFIRMED = (
+    "There is a gaze-reset file, and nothing has been erased. "
+    "To confirm, save it as plain text that holds only the word ERASE. Otherwise delete it."
 )
 
 _OF_A_HUB = re.compile(r"^\W*(role\W+hub|operator_password|units)\b", re.IGNORECASE | re.MULTILINE)
@@ -43,10 +50,35 @@ class Card:
     run: Path = Path("/run/gaze")
     data: Path = Path("/var/lib/gaze")
     profiles: Path = Path("/run/NetworkManager/system-connections")
+    sys: Path = Path("/sys")
+    firmware: Path = Path("/lib/firmware")
 
     @property
     def data_is_damaged(self) -> bool:
         return (self.data / "damaged").exists()
+
+    @property
+    def asks_for_reset(self) -> bool:
+        """A request that was confirmed has been carried out and removed, by /usr/lib/gaze/mount-card."""
+        return any(path.name.lower().startswith("gaze-reset") for path in self.boot.iterdir())
+
+    @contextlib.contextmanager
+    def writable_boot(self) -> Iterator[None]:
+        call("mount", "-o", "remount,rw", self.boot)
+        try:
+            yield
+        finally:
+            call("mount", "-o", "remount,ro", self.boot)
+
+    def settings_in_force(self) -> Settings | None:
+        """A unit's may be those that pairing gave it."""
+        reading = self.read()
+        if reading.is_hub:
+            return reading.settings
+        try:
+            return UnitStore(self.boot / FILE_NAME, self.data / "unit").load()
+        except SettingsError:
+            return None  # The unit shows it.
 
     def read(self) -> Reading:
         try:

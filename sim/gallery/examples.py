@@ -170,5 +170,6 @@ def _technician(choice: Choice) -> Examples:
     yield "check-board-done", model.ReportScreen(Task.BOARD, (*checked, Finding("reported", passed=True)))
     yield "check-board-unsent", model.ReportScreen(Task.BOARD, (checked[0], Finding("reporting")))
     yield "check-board-cut-short", model.ReportScreen(Task.BOARD, (*checked, Finding("cut_short")))
+    yield "resetting", model.ReportScreen(Task.RESET, (Finding("resetting"),))
     about = {"name": WIDEST_NAME, "id": "a" * 32, "version": "10.10.10", "protocol": "1", "pack": "0b5e55ed"}
     yield "about", model.ReportScreen(Task.ABOUT, tuple(Finding(*fact) for fact in about.items()))

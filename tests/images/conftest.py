@@ -1,10 +1,28 @@
 import subprocess
 import sys
+import threading
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
+from formats.settings import Network
+from formats.settings.file import encode_settings
+from images.card.system import Card
 from images.host import run
+from tests.support.card import BROKER, CONSOLE
+from tests.support.card_player import Player, Table
+from tests.support.card_rig import Rig
+
+
+@pytest.fixture
+def card(tmp_path):
+    """Folders that stand in for a running card's."""
+    card = Card(*(tmp_path / name for name in ("boot", "run", "data", "nm/profiles", "sys", "firmware")))
+    for folder in (card.boot, card.run / "flags", card.data, card.profiles, tmp_path / "nm/conf.d"):
+        folder.mkdir(parents=True)
+    return card
 
 
 @pytest.fixture(scope="session")
@@ -22,3 +40,26 @@ def image(release, tmp_path_factory):
     link.symlink_to(packed)
     run("xz", "--decompress", "--keep", "--force", link)
     return Path(link.with_suffix(""))
+
+
+@pytest.fixture
+def rival(tmp_path):
+    """Starts a real unit on this machine, which reaches a booted hub through its forwarded ports."""
+
+    def start(hub, settings):
+        network = Network(
+            hub_host="127.0.0.1", console_port=hub.ports[CONSOLE], broker_port=hub.ports[BROKER]
+        )
+        folder = tmp_path / settings.unit.id
+        folder.mkdir()
+        (folder / "gaze.toml").write_bytes(encode_settings(replace(settings, network=network)))
+        rig = Rig(folder / "gaze.toml", folder / "data")
+        thread = threading.Thread(target=rig.service.run)
+        thread.start()
+        running.callback(thread.join)
+        running.callback(rig.service.stop)
+        return Player(rig, table)
+
+    table = Table()
+    with ExitStack() as running:
+        yield start

@@ -1,13 +1,14 @@
 """What runs as a card boots, on folders that stand in for its partitions."""
 
 import configparser
+import subprocess
 
 import pytest
 from msgspec.structs import replace
 
 from formats.settings.file import encode_settings, read_settings
-from images.card import network, setup, status
-from images.card.system import Card
+from images import appliance
+from images.card import network, setup
 from images.kit.cards import Venue, new_credentials, new_hub, unit_settings
 from system.unit_settings import UnitStore
 
@@ -18,20 +19,9 @@ AT_A_VENUE = new_hub(Venue(country="FR", outside_wifi=("Musée", " a\\b c;#d"), 
 
 
 @pytest.fixture
-def card(tmp_path):
-    card = Card(*(tmp_path / name for name in ("boot", "run", "data", "profiles")))
-    for folder in (card.boot, card.run / "flags", card.data, card.profiles):
-        folder.mkdir(parents=True)
-    return card
-
-
-@pytest.fixture
 def commands(monkeypatch):
     called = []
-    for module in (network, status):
-        monkeypatch.setattr(
-            module, "call", lambda *words: called.append(" ".join(map(str, words))) or "active"
-        )
+    monkeypatch.setattr(network, "call", lambda *words: called.append(" ".join(words)))
     return called
 
 
@@ -64,9 +54,16 @@ def test_a_hub_starts_its_broker_and_its_access_point(card, commands):
     assert read_settings(card.run / "gaze.toml") == HUB
     assert commands == ["iw reg set FR", "nmcli connection reload", "nmcli radio wifi on"]
     profile = keyfile(card)
-    assert (profile["wifi"]["mode"], profile["wifi"]["channel"]) == ("ap", "11")
+    assert (profile["connection"]["type"], profile["connection"]["interface-name"]) == ("bridge", "gaze0")
     assert dict(profile["ipv4"]) == {"method": "shared", "address1": "10.42.0.1/24"}
-    assert (profile["wifi-security"]["pmf"], profile["wifi-security"]["proto"]) == ("1", "rsn;")
+    hostapd = dict(line.split("=", 1) for line in (card.run / "hostapd.conf").read_text().splitlines())
+    wanted = {"bridge": "gaze0", "channel": "11", "wpa": "2", "wpa_key_mgmt": "WPA-PSK", "ieee80211w": "0"}
+    assert hostapd.items() >= wanted.items()
+    assert (bytes.fromhex(hostapd["ssid2"]).decode(), hostapd["wpa_passphrase"]) == (
+        HUB.wifi.ssid,
+        HUB.wifi.password,
+    )
+    assert (card.run / "hostapd.conf").stat().st_mode & 0o077 == 0
 
 
 def test_at_a_venue_the_hub_joins_the_network_and_runs_no_broker(card, commands):
@@ -74,6 +71,7 @@ def test_at_a_venue_the_hub_joins_the_network_and_runs_no_broker(card, commands)
     assert f"{setup.prepare(card)}.local" == AT_A_VENUE.network.hub_host
     network.apply(card)
     assert flags(card) == {"hub-card", "hub"}
+    assert not (card.run / "hostapd.conf").exists()
     profile = keyfile(card)
     assert dict(profile["wifi"]) == {"ssid": "77;117;115;195;169;101;", "powersave": "2"}
     assert dict(profile["wifi-security"]) == {
@@ -108,23 +106,6 @@ def test_only_the_card_itself_can_open_ssh(card):
     assert (card.run / "authorized_keys").read_text(encoding="ascii") == f"{KEY}\n"
 
 
-def test_a_hub_with_a_mistake_stays_off_and_names_the_line_once(card, commands):
-    (card.boot / "gaze.toml").write_bytes(encode_settings(HUB).replace(b"channel = 11", b"chanel = 11"))
-    setup.prepare(card)
-    assert flags(card) == {"hub-card"}
-    status.publish(card)
-    status.publish(card)
-    assert (card.boot / "gaze-status.txt").read_text(encoding="utf-8").splitlines()[-1] == (
-        "PROBLEM: gaze.toml, line 24: this should probably be channel."
-    )
-    assert commands == [f"mount -o remount,{mode} {card.boot}" for mode in ("rw", "ro")]
-
-
-def test_a_file_that_is_not_unicode_is_named_in_the_status(card):
-    (card.boot / "gaze.toml").write_bytes(encode_settings(UNIT) + "# Café".encode("cp1252"))
-    assert "gaze.toml is not Unicode, and was read as Windows-1252" in status.report(card.read(), [])
-
-
 def test_a_unit_with_a_mistake_starts_so_that_it_can_show_it(card):
     mistaken = encode_settings(UNIT).replace(b"[wifi]", b"[wifi")
     (card.boot / "gaze.toml").write_bytes(mistaken)
@@ -133,38 +114,20 @@ def test_a_unit_with_a_mistake_starts_so_that_it_can_show_it(card):
     assert (card.run / "gaze.toml").read_bytes() == mistaken
 
 
-def test_a_hub_that_could_save_nothing_stays_off_and_says_so(card, commands):
-    insert(card, HUB)
-    (card.data / "damaged").touch()
-    setup.prepare(card)
-    status.publish(card)
-    assert flags(card) == {"hub-card"}
-    assert "damaged beyond repair" in (card.boot / "gaze-status.txt").read_text(encoding="utf-8")
-
-
-def test_the_status_quotes_a_service_that_will_not_start(card):
-    def system(*words):
-        if words[0] == "systemctl":
-            return "activating\n" if words[-1] == "gaze-broker" else "active\n"
-        return "gaze:activating\n" if words[0] == "nmcli" else f"the log of {words[1]}\n"
-
-    insert(card, HUB)
-    assert list(status.running_problems(card.read(), system)) == [
-        "gaze-broker is not running. It last said:\nthe log of --unit=gaze-broker",
-        f"Wi-Fi {HUB.wifi.ssid} is not up. The system said:\nthe log of --unit=NetworkManager",
-    ]
-
-
-def test_a_problem_that_passes_is_taken_off_the_status(card, commands, monkeypatch):
-    seen = []
-
-    def look(*_):
-        seen.extend(path.read_text(encoding="utf-8") for path in card.boot.glob("*.txt"))
-        return [] if seen else ["No Wi-Fi."]
-
-    monkeypatch.setattr(status, "_PATIENCE_S", 0)
-    monkeypatch.setattr(status, "running_problems", look)
-    insert(card, HUB)
-    status.publish(card)
-    assert seen[0].endswith("PROBLEM: No Wi-Fi.\n")
-    assert "no problem" in (card.boot / "gaze-status.txt").read_text(encoding="utf-8")
+@pytest.mark.parametrize(
+    ("name", "content", "confirmed"),
+    [
+        ("gaze-reset.txt", b"ERASE\n", True),
+        ("Gaze-Reset.TXT.txt", " erase\r\n".encode("utf-16"), True),
+        ("gaze-reset", "“Erase”".encode("utf-8-sig"), True),
+        ("gaze-reset.txt", b"", False),
+        ("gaze-reset.txt", b"Do not ERASE", False),
+        ("gaze-reset.rtf", rb"{\rtf1 ERASE}", False),
+        ("notes.txt", b"ERASE", False),
+    ],
+)
+def test_a_factory_reset_needs_the_one_word(card, name, content, confirmed):
+    (card.boot / name).write_bytes(content)
+    (card.boot / f"._{name}").write_bytes(b"\0\5Mac OS X")
+    script = appliance.OVERLAY / "usr/lib/gaze/reset-confirmed"
+    assert (subprocess.run(["sh", script, card.boot]).returncode == 0) == confirmed

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from cli.main import build_parser
+from formats.phones import PHONES_PORT
 from images import appliance
 from system.requests import Request
 from tests.support.servers import program
@@ -15,6 +16,7 @@ UNITS = sorted(path.name for path in appliance.SYSTEMD.glob("gaze-*"))
 # `verify` looks only for an executable of each name. The guest tests repeat it in the image itself.
 ON_A_CARD = (
     *("opt/gaze/bin/gaze", "opt/gaze/bin/python", "usr/lib/gaze/make-host-key", "usr/lib/gaze/rejoin"),
+    *("usr/lib/gaze/ask-for-reset", "usr/sbin/hostapd", "usr/sbin/iw", "usr/bin/test"),
     *("usr/sbin/mosquitto", "usr/sbin/rfkill", "usr/sbin/sshd"),
     *("usr/bin/kill", "usr/bin/rm", "usr/bin/systemctl", "usr/bin/udevadm"),
 )
@@ -52,7 +54,7 @@ def test_systemd_finds_nothing_wrong_with_the_units(root):
     assert analyze(*verify)[0] == 1
 
 
-@pytest.mark.parametrize("service", ["gaze-hub.service", "gaze-unit.service", "gaze-broker.service"])
+@pytest.mark.parametrize("service", [f"gaze-{name}.service" for name in ("hub", "unit", "broker", "phones")])
 def test_the_services_exposure_is_at_most_4(service):
     status, report = analyze("security", "--offline=true", "--threshold=40", appliance.SYSTEMD / service)
     assert status == 0, report
@@ -72,11 +74,28 @@ def test_hub_and_unit_are_watched_and_restarted_for_ever(role):
 
 def test_every_request_is_waited_for_and_taken_away():
     answered = set()
-    for path in appliance.SYSTEMD.glob("*.path"):
+    for path in set(appliance.SYSTEMD.glob("*.path")) - {appliance.SYSTEMD / "gaze-phones.path"}:
         request = settings_of(path.name)["PathExists"]
         assert settings_of(f"{path.stem}.service")["ExecStartPre"] == f"rm -f {request}"
         answered.add(request)
-    assert answered == {f"/run/gaze/requests/{request}" for request in Request}
+    assert answered == {f"/run/gaze/requests/{request}" for request in set(Request) - {Request.BATTERY_OFF}}
+    last_step = appliance.OVERLAY / "usr/lib/systemd/system-shutdown/gaze-battery-off"
+    assert f"/run/gaze/requests/{Request.BATTERY_OFF} " in last_step.read_text(encoding="utf-8")
+
+
+def test_phones_may_come_and_go_at_any_rate():
+    for name in ("gaze-phones", "gaze-reload-broker"):
+        assert settings_of(f"{name}.path")["TriggerLimitIntervalSec"] == "0"
+        assert settings_of(f"{name}.service")["StartLimitIntervalSec"] == "0"
+
+
+def test_the_phones_service_runs_for_as_long_as_the_hub_keeps_its_file():
+    service = settings_of("gaze-phones.service")
+    arguments = build_parser().parse_args(shlex.split(service["ExecStart"])[1:])
+    assert str(arguments.access) == settings_of("gaze-phones.path")["PathExists"]
+    assert str(arguments.access.parent) == service["BindReadOnlyPaths"]
+    assert arguments.data == Path("/var/lib", service["StateDirectory"])
+    assert (arguments.port, service["Restart"]) == (PHONES_PORT, "on-failure")
 
 
 def test_what_the_base_had_enabled_is_switched_off(tmp_path):

@@ -34,6 +34,7 @@ _QUESTION_ICONS = {
     Question.POWER_OFF: Icon.POWER,
     Question.RESTART: Icon.POWER,
     Question.FORGET: Icon.WARNING,
+    Question.RESET: Icon.WARNING,
 }
 _LINE = line_height(SMALLEST)
 
@@ -56,7 +57,7 @@ def confirm(sheet: Sheet, screen: model.ConfirmScreen) -> None:
     parts.poster(
         sheet, _QUESTION_ICONS[screen.question], WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.why")
     )
-    if screen.question is Question.FORGET:
+    if screen.question in (Question.FORGET, Question.RESET):
         parts.top_key(sheet, "back")
         parts.bottom_key(sheet, "yes", Icon.TICK)
     else:

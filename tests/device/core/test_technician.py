@@ -72,7 +72,7 @@ def test_the_menu_is_in_reach_with_no_camera_and_no_hub(table, red):
 def test_a_unit_with_no_pin_can_be_tested_but_not_changed(table):
     spare = table.switch_on(unit=None, pin=None)
     spare.hold(TOP)
-    assert Task.FORGET not in spare.sees.tasks
+    assert not {Task.FORGET, Task.RESET} & set(spare.sees.tasks)
     spare.press(OK, BOTTOM, OK)
     assert (type(spare.sees), spare.asked(TurnCamera)) == (model.CameraTestScreen, [])
 
@@ -204,6 +204,15 @@ def test_the_hub_is_forgotten_only_on_a_yes_that_is_not_the_way_back(red, key, f
     red.open_task(Task.FORGET)
     red.press(key)
     assert bool(red.asked(ForgetHub)) == forgets
+
+
+@pytest.mark.parametrize(("key", "resets"), [(TOP, False), (OK, False), (BOTTOM, True)])
+def test_a_factory_reset_needs_the_same_yes_and_no_hub(table, red, key, resets):
+    table.kill_hub()
+    table.wait(20)
+    red.open_task(Task.RESET)
+    red.press(key, key)
+    assert len(red.asked(events.FactoryReset)) == resets
 
 
 def mash(table, player, random):

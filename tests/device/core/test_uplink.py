@@ -193,6 +193,8 @@ def test_play_pressed_as_the_hub_died_does_not_seat_the_unit_long_after(table):
     [
         ([Down()], Code.NO_WIFI),
         ([Down(), events.Vitals(None, -50)], Code.NO_HUB),
+        ([Down(), events.Vitals(None, None, wifi_fault=Code.WRONG_WIFI_PASSWORD)], Code.WRONG_WIFI_PASSWORD),
+        ([Down(), events.Vitals(None, -50, wifi_fault=Code.NO_ADDRESS)], Code.NO_ADDRESS),
         ([Down(refused=True)], Code.REFUSED),
         (
             [Received(HUB_PRESENCE, encode(HubPresence(True, (2, 3), "e")), retained=True)],

@@ -17,10 +17,11 @@ JOINED = " wlan0: 0000   53.  -57.  -256        0      0      0      3      0   
 
 
 class Gauge:
-    """A PiSugar 3, as `smbus2.SMBus` shows it. It has no way to be written to."""
+    """A PiSugar 3, as `smbus2.SMBus` shows it."""
 
     def __init__(self, percent=80, plugged_in=False):
         self.percent, self.plugged_in, self.in_contact = percent, plugged_in, True
+        self.written = []
 
     def __enter__(self):
         return self
@@ -32,6 +33,10 @@ class Gauge:
         if i2c_addr != 0x57 or not self.in_contact:
             raise OSError(121, "Remote I/O error")
         return {0x2A: self.percent, 0x02: 0x64 | self.plugged_in << 7}[register]
+
+    def write_byte_data(self, i2c_addr, register, value, force=None):
+        assert i2c_addr == 0x57
+        self.written.append((register, value))
 
 
 def levels_shown(readings):
@@ -111,11 +116,28 @@ def test_without_a_battery_the_bus_is_left_alone(tmp_path):
         assert (board.battery_percent(), board.on_charger(), opened) == (None, False, [])
 
 
-def test_power_off_is_asked_of_the_system(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("battery", "requests"), [("none", []), ("pisugar3", ["battery-off"])])
+def test_power_off_is_asked_of_the_system(tmp_path, monkeypatch, battery, requests):
     monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
-    with closing(PiMachine("none")) as board:
+    gauge = Gauge()
+    with closing(PiMachine(battery, open_bus=lambda: gauge)) as board:
         board.power_off()
-    assert [path.name for path in tmp_path.iterdir()] == ["power-off"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [*requests, "power-off"]
+    assert gauge.written == []  # The card is still mounted.
+
+
+def test_the_output_is_cut_in_the_makers_order_and_no_other_bit_changes():
+    gauge = Gauge(plugged_in=True)
+    PiSugar3(lambda: gauge).cut_output()
+    assert gauge.written == [(0x0B, 0x29), (0x09, 3), (0x02, 0xC4), (0x0B, 0x00)]
+
+
+def test_a_battery_with_a_bad_contact_is_not_written_to():
+    gauge = Gauge()
+    gauge.read_byte_data = lambda *_: 0xFF
+    with pytest.raises(Fault, match="E05"):
+        PiSugar3(lambda: gauge).cut_output()
+    assert gauge.written == []
 
 
 @pytest.mark.parametrize("folder", [None, "missing"])

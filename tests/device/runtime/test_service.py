@@ -121,6 +121,31 @@ def test_forgetting_the_hub_leads_to_pair_me(tmp_path, air):
     assert air.scanning == set()
 
 
+def test_a_factory_reset_is_asked_of_the_system_or_refused_on_the_screen(tmp_path, monkeypatch):
+    card(tmp_path, free_port())
+    with unit(tmp_path) as rig:
+        rig.sees(HubLostScreen)
+        rig.open_task(Task.RESET)
+        rig.press(BOTTOM)
+        rig.sees(FaultScreen, code=Code.CANNOT_STORE)
+        monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
+        rig.press(OK, OK, BOTTOM)
+        wait_for((tmp_path / "factory-reset").exists)
+
+
+def test_the_systems_word_on_the_wifi_comes_back_as_the_units_status(tmp_path, monkeypatch):
+    (tmp_path / "wifi.json").write_text('{"trouble": "wrong-password"}')
+    monkeypatch.setenv("GAZE_WIFI", str(tmp_path / "wifi.json"))
+    monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "notify"))
+    monkeypatch.setattr("device.runtime.loop.SETTLING_S", 0)
+    card(tmp_path, free_port())
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(tmp_path / "notify"))
+        with unit(tmp_path):
+            said = next(note for note in iter(lambda: systemd.recv(200), b"") if note.startswith(b"STATUS="))
+    assert said.startswith(b"STATUS=E35 Wrong password.")
+
+
 def test_a_unit_that_has_forgotten_its_hub_is_still_built_as_its_card_says(tmp_path):
     stored = StoredSettings(card(tmp_path, 1, camera=CameraSettings(rotation=180)), tmp_path)
     stored.forget_hub()

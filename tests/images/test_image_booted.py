@@ -1,44 +1,41 @@
 """A kit's life, in order, on cards that QEMU boots: one hub and one unit serve most of these tests."""
 
-import threading
-from contextlib import ExitStack
+import asyncio
+import json
+import re
 
 import pytest
 from msgspec.structs import replace
 
-from cli.main import main
 from device.faults import Code
+from device.hardware import Key
 from device.screens import model
-from formats.settings import Network
-from formats.settings.file import encode_settings, parse_settings, read_settings
+from hub.console.probes import HOSTS
 from images import disk
 from images.card.network import profile
 from images.host import run
-from tests.support.card import BROKER, CONSOLE, SSH, Card, Machine, Operator, eventually
+from sim.phones_bench.visitor import visit
+from tests.images.kit import Kit
+from tests.phones.table import jpeg
+from tests.support.card import CONSOLE, PHONES, SECURE_CONSOLE, SSH, Card, Machine, Operator, eventually
 from tests.support.card_player import Player, Table
-from tests.support.card_rig import Rig
+from tests.support.picamera import PICAMERA2_MB
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
 
 PROFILES = "/run/NetworkManager/system-connections"
 MACHINE_ID = "cat /etc/machine-id"
 HOST_KEY = "ssh-keygen -y -f /var/lib/gaze/ssh/host_key"
-
-
-class Kit:
-    def __init__(self, folder):
-        self.key = folder / "key"
-        self._folder = folder / "kit"
-        run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.key)
-        assert (
-            main(["kit", "--country", "FR", "--out", str(self._folder), "--ssh-key", f"{self.key}.pub"]) == 0
-        )
-
-    def __getitem__(self, card):
-        return read_settings(self._folder / card / "gaze.toml")
-
-    def text(self, card):
-        return (self._folder / card / "gaze.toml").read_text(encoding="utf-8")
+LESS_ON_A_ZERO_MB = 60  # Its firmware keeps this much for the video core.
+AS_THE_UNIT = "setpriv --reuid=gaze-unit --regid=gaze-unit --groups=gaze env GAZE_REQUESTS=/run/gaze/requests"
+AS_A_PHONE = r"""
+echo nameserver 10.42.0.1 >/tmp/dns
+mount --bind /tmp/dns /etc/resolv.conf
+for host; do getent ahosts $host | grep STREAM; done
+exec 3<>/dev/tcp/connectivitycheck.gstatic.com/80
+printf 'GET /generate_204 HTTP/1.0\r\nHost: connectivitycheck.gstatic.com\r\n\r\n' >&3
+head -1 <&3
+"""
 
 
 @pytest.fixture(scope="module")
@@ -60,47 +57,14 @@ def unit(image, kit, hub, tmp_path_factory):
     card = Card(image, tmp_path_factory.mktemp("unit"))
     card.copy_to_boot("gaze.toml", kit.text("unit-red").encode())
     card.fit_rig()
-    with Machine(card, kit.key, hub=hub) as machine:
+    with Machine(card, kit.key, hub=hub, radios=True) as machine:
         machine.await_boot()
         yield machine
 
 
-@pytest.fixture
-def rival(hub, tmp_path):
-    """Starts a real unit on this machine, which reaches the booted hub through its forwarded ports."""
-
-    def start(settings):
-        network = Network(
-            hub_host="127.0.0.1", console_port=hub.ports[CONSOLE], broker_port=hub.ports[BROKER]
-        )
-        folder = tmp_path / settings.unit.id
-        folder.mkdir()
-        (folder / "gaze.toml").write_bytes(encode_settings(replace(settings, network=network)))
-        rig = Rig(folder / "gaze.toml", folder / "data")
-        thread = threading.Thread(target=rig.service.run)
-        thread.start()
-        running.callback(thread.join)
-        running.callback(rig.service.stop)
-        return Player(rig, table)
-
-    table = Table()
-    with ExitStack() as running:
-        yield start
-
-
-def show(machine, service, name):
-    return machine.run(f"systemctl show --value --property={name} {service}")
-
-
-def assert_healthy(machine, *services):
-    assert machine.run("systemctl is-system-running --wait || systemctl --failed") == "running"
-    for service in services:
-        assert (show(machine, service, "ActiveState"), show(machine, service, "NRestarts")) == ("active", "0")
-
-
 def memory(machine, service):
     """In MB: the service's peak resident size, and what the whole machine has left."""
-    pid = show(machine, service, "MainPID")
+    pid = machine.show(service, "MainPID")
     lines = machine.run(f"grep -h -e VmHWM -e MemAvailable /proc/{pid}/status /proc/meminfo").splitlines()
     return [int(line.split()[1]) * 1024 / 1e6 for line in lines]
 
@@ -110,10 +74,9 @@ def scores(screen):
 
 
 def test_the_image_boots_as_a_hub_with_no_clock_and_no_internet(hub, kit):
-    hub.await_log("gaze-status.service: Deactivated successfully")
-    assert "no problem" in hub.run("cat /boot/firmware/gaze-status.txt")
-    assert_healthy(hub, "gaze-hub", "gaze-broker")
-    assert show(hub, "gaze-unit", "ActiveState") == "inactive"
+    hub.await_status("no problem")
+    hub.assert_healthy("gaze-hub", "gaze-broker")
+    assert {hub.show(service, "ActiveState") for service in ("gaze-unit", "gaze-phones")} == {"inactive"}
     assert hub.run("ps --no-headers -o user:9 -C gaze,mosquitto").split() == ["gaze-hub", "mosquitto"]
     assert hub.run("cd /etc/systemd/system; systemd-analyze verify --recursive-errors=no gaze-* 2>&1") == ""
     for place, mode in (("/", "ro"), ("/boot/firmware", "ro"), ("/var/lib/gaze", "rw")):
@@ -124,15 +87,15 @@ def test_the_image_boots_as_a_hub_with_no_clock_and_no_internet(hub, kit):
     )
     assert hub.run("pgrep getty || true") == ""
 
-    status = Operator(hub, kit["hub"].operator_password).read("/api/status")
+    status = Operator(hub.ports[CONSOLE], kit["hub"].operator_password).read("/api/status")
     assert [each["name"] for each in status["units"]] == ["Red", "Blue", "Yellow", "Green"]
 
 
 def test_the_image_boots_as_a_unit_with_an_identity_of_its_own(hub, unit):
     Player(unit.rig, None).sees(model.RoomsScreen)
-    assert_healthy(unit, "gaze-unit")
-    assert {show(unit, service, "ActiveState") for service in ("gaze-hub", "gaze-broker")} == {"inactive"}
-    assert "libopenblas" in unit.run(f"grep /usr/lib/ /proc/{show(unit, 'gaze-unit', 'MainPID')}/maps")
+    unit.assert_healthy("gaze-unit")
+    assert {unit.show(service, "ActiveState") for service in ("gaze-hub", "gaze-broker")} == {"inactive"}
+    assert "libopenblas" in unit.run(f"grep /usr/lib/ /proc/{unit.show('gaze-unit', 'MainPID')}/maps")
     for identity in (MACHINE_ID, HOST_KEY):
         assert unit.run(identity) != hub.run(identity)
 
@@ -142,6 +105,7 @@ def test_the_images_wifi_profiles_connect_with_a_dhcp_lease(hub, unit, kit):
     eventually(lambda: "type AP" in hub.run("iw dev"), "the access point")
     assert f"channel {kit['hub'].wifi.channel} " in hub.run("iw dev")
     assert "country FR" in hub.run("iw reg get")
+    assert hub.run("iw dev wlan0 get power_save") == "Power save: off"
 
     def load(keyfile):
         hub.run(f"umask 077; cat >{path} <<'END'\n{keyfile}\nEND\nnmcli connection load {path}")
@@ -153,6 +117,10 @@ def test_the_images_wifi_profiles_connect_with_a_dhcp_lease(hub, unit, kit):
     path = f"{PROFILES}/gaze-unit.nmconnection"
     client = load(unit.run(f"cat {PROFILES}/gaze.nmconnection"))
     assert "dhcp_server_identifier = 10.42.0.1 " in eventually(lease, "a lease")
+    assert hub.run("iw dev wlan1 scan dump | grep 'Authentication suites'") == "* Authentication suites: PSK"
+    eventually(
+        lambda: json.loads(hub.run("cat /run/gaze/wifi.json"))["clients"] == 1, "the client to be counted"
+    )
     # This stops NetworkManager from trying by itself, as a failed handshake does.
     hub.run(f"nmcli connection down {client}")
     assert "ip_address = 10.42.0." in eventually(lease, "a lease again")
@@ -165,11 +133,29 @@ def test_the_images_wifi_profiles_connect_with_a_dhcp_lease(hub, unit, kit):
     hub.run(f"rm {path}; nmcli connection reload")
 
 
+def test_the_images_access_point_tells_phones_that_there_is_internet(hub):
+    *found, answer = hub.run(
+        f"unshare --mount bash -es {' '.join(HOSTS)} <<'END'\n{AS_A_PHONE}END"
+    ).splitlines()
+    assert [line.split() for line in found] == [["10.42.0.1", "STREAM", host] for host in HOSTS]
+    assert answer.split()[1] == "204"
+    assert hub.run("readlink -f /lib/firmware/cypress/cyfmac43455-sdio.bin").endswith("-minimal.bin")
+
+
+def test_the_images_broker_is_reloaded_however_often_it_is_asked(hub):
+    request, times = "/run/gaze/requests/reload-broker", 25
+    before = hub.log.count("Reloaded gaze-broker")
+    hub.run(f"for n in $(seq {times}); do touch {request}; while [ -e {request} ]; do sleep 0.1; done; done")
+    eventually(lambda: hub.log.count("Reloaded gaze-broker") > before, "a reload")
+    hub.assert_healthy("gaze-broker")
+    assert hub.show("gaze-reload-broker.path", "ActiveState") == "active"
+
+
 def test_a_game_on_the_images_outlives_a_power_cut_at_the_hub(hub, unit, kit, rival, capsys):
     players = red, blue, yellow = (
         Player(unit.rig, Table()),
-        rival(kit["unit-blue"]),
-        rival(kit["unit-yellow"]),
+        rival(hub, kit["unit-blue"]),
+        rival(hub, kit["unit-yellow"]),
     )
     for move in (Player.joins, Player.is_ready):
         for player in players:
@@ -196,77 +182,172 @@ def test_a_game_on_the_images_outlives_a_power_cut_at_the_hub(hub, unit, kit, ri
         result = player.sees(model.ResultScreen)
         assert (result.winner.name, scores(result)) == ("Red", earned)
     assert hub.run(f"{MACHINE_ID}; {HOST_KEY}") == identity
-    assert_healthy(hub, "gaze-hub", "gaze-broker")
-    assert_healthy(unit, "gaze-unit")
+    hub.assert_healthy("gaze-hub", "gaze-broker")
+    unit.assert_healthy("gaze-unit")
 
     with capsys.disabled():
         for machine, service in ((unit, "gaze-unit"), (hub, "gaze-hub")):
             print("\n{}: peak {:.0f} MB, and {:.0f} MB available".format(service, *memory(machine, service)))
+    peak_mb, available_mb = memory(unit, "gaze-unit")
+    assert peak_mb + PICAMERA2_MB < int(unit.show("gaze-unit", "MemoryMax")) / 1e6
+    assert available_mb - LESS_ON_A_ZERO_MB > PICAMERA2_MB
 
 
-def test_the_image_restarts_a_stuck_unit_and_answers_its_requests(unit):
-    stuck = show(unit, "gaze-unit", "MainPID")
-    unit.run(f"kill -STOP {stuck}")
+def test_the_image_restarts_a_stuck_unit(unit):
+    stuck = unit.show("gaze-unit", "MainPID")
+    unit.run(f"systemctl service-watchdogs yes; kill -STOP {stuck}")
     unit.await_log("gaze-unit.service: Watchdog timeout")
-    eventually(lambda: show(unit, "gaze-unit", "MainPID") not in (stuck, "0"), "a new process")
+    unit.run("systemctl service-watchdogs no")
+    eventually(lambda: unit.show("gaze-unit", "MainPID") not in (stuck, "0"), "a new process")
     Player(unit.rig, None).sees(model.RoomsScreen | model.ResultScreen)
 
-    as_the_unit = (
-        "setpriv --reuid=gaze-unit --regid=gaze-unit --groups=gaze env GAZE_REQUESTS=/run/gaze/requests"
+
+def test_the_image_serves_a_phone_a_find(hub, kit, rival, capsys):
+    password = kit["hub"].operator_password
+    Operator(hub.ports[CONSOLE], password).post("/api/phones/allow", allowed=True)
+    operator = Operator(hub.ports[SECURE_CONSOLE], password, "https")
+    hub.await_log("Started gaze-phones")
+    for room in operator.read("/api/status")["rooms"]:
+        for player in room["players"]:
+            if player["seated"]:
+                operator.post("/api/rooms/remove", room=room["id"], unit=player["unit"])
+    code = operator.read("/api/status")["joining"]["code"]
+
+    async def play():
+        async with visit(f"http://127.0.0.1:{hub.ports[PHONES]}/?code={code}", "Ada") as ada:
+            for tap in ("play", "skip", "ready"):
+                await ada.tap(tap)
+            await asyncio.to_thread(green.starts)
+            await asyncio.to_thread(green.chooses)
+            await ada.tap("choose")
+            target = await ada.hunting()
+            assert (await ada.ask(f"/api/shot/{target}", [jpeg(target, off_deg=15)]))["miss"]
+            await ada.hunting()
+            await ada.ask(f"/api/shot/{target}", [jpeg(target)])
+            await asyncio.to_thread(green.sees, model.SearchScreen, lambda screen: scores(screen)["Ada"])
+
+    green = rival(hub, kit["unit-green"])
+    green.joins()
+    green.is_ready()
+    asyncio.run(play())
+    hub.assert_healthy("gaze-hub", "gaze-broker", "gaze-phones")
+    with capsys.disabled():
+        print("\ngaze-phones: peak {:.0f} MB, and {:.0f} MB available".format(*memory(hub, "gaze-phones")))
+
+
+def test_the_images_phones_see_nothing_else_of_the_hub_and_stop_when_told(hub, kit):
+    pid = hub.show("gaze-phones", "MainPID")
+    groups = hub.run(f"sed -n 's/^Groups:\\s*//p' /proc/{pid}/status").split()
+    as_phones = (
+        f"nsenter -m -t {pid} setpriv --reuid=gaze-phones --regid=gaze-phones --groups={','.join(groups)}"
     )
+    places = "/var/lib/gaze /run/gaze /boot/firmware /run/NetworkManager/system-connections"
+    readable = hub.run(f"{as_phones} find {places} -type f -readable 2>/dev/null || true").split()
+    others = [path for path in readable if not path.startswith("/var/lib/gaze/phones/")]
+    assert others == ["/var/lib/gaze/hub/phones/access.json"]
+
+    operator = Operator(hub.ports[SECURE_CONSOLE], kit["hub"].operator_password, "https")
+    hub.run("""systemctl stop gaze-status; echo '{"clients": 6, "capacity": 7}' >/run/gaze/wifi.json""")
+    assert "6 of about 7" in " ".join(operator.read("/api/status")["notices"])
+    hub.run("systemctl start gaze-status")
+    operator.post("/api/phones/allow", allowed=False)
+    hub.await_log("gaze-phones.service: Deactivated successfully")
+    assert hub.show("gaze-phones.path", "SubState") == "waiting"
+
+
+def test_the_image_shuts_down_with_its_root_unchanged_and_its_log_saved(image, hub, kit, tmp_path):
+    """The last step, which a unit asks for, is tried here on an I2C chip that the kernel makes up."""
+    stub = "modprobe i2c-stub chip_addr=0x57; [ -e /dev/i2c-1 ] || ln -s /dev/i2c-? /dev/i2c-1"
+    hub.run(f"{stub}; touch /run/gaze/requests/battery-off")
+    Operator(hub.ports[CONSOLE], kit["hub"].operator_password).post("/api/shutdown")
+    eventually(lambda: hub.is_off, "the hub to switch off")
+    assert "The battery is switching off" in hub.log
+    assert hub.card.root_digest() == Card(image, tmp_path).root_digest()
+    log, earlier = (
+        hub.card.read_from_boot(name).decode() for name in ("gaze-log.txt", "gaze-log-earlier.txt")
+    )
+    assert "Stopped gaze-hub" in log
+    assert "Started gaze-hub" in earlier
+    assert [secret for secret in kit.secrets if secret in log + earlier] == []
+
+
+def test_the_images_unit_tells_why_it_has_no_hub(unit, kit):
+    """With the hub off, its second radio plays an access point that is put right one step at a time."""
+    wifi, red = kit["hub"].wifi, Player(unit.rig, None)
+    beside = "systemd-run --collect --property=NetworkNamespacePath=/run/netns/venue"
+
+    def offer(password):
+        lines = f"interface=wlan1 ssid={wifi.ssid} channel=6 hw_mode=g wpa=2 rsn_pairwise=CCMP"
+        unit.run(
+            f"printf '%s\\n' {lines} 'wpa_passphrase={password}' >/run/venue.conf\n"
+            f"systemctl stop venue || true; {beside} --unit=venue /usr/sbin/hostapd /run/venue.conf"
+        )
+
+    def shows(code):
+        red.sees(model.HubLostScreen, lambda screen: screen.code is code)
+
+    unit.run("ip netns add venue; iw phy phy1 set netns name venue")
+    shows(Code.NO_WIFI)
+    offer("another password")
+    shows(Code.WRONG_WIFI_PASSWORD)
+    assert "E35 Wrong password" in unit.await_status("The unit shows E35")
+    assert f'Wi-Fi "{wifi.ssid}" refuses the password' in unit.await_status("refuses")
+    log = unit.run("cat /boot/firmware/gaze-log.txt")
+    assert "WRONG_KEY" in log
+    assert [secret for secret in kit.secrets if secret in log] == []
+
+    offer(wifi.password)
+    shows(Code.NO_ADDRESS)
+    dhcp = "dnsmasq --keep-in-foreground --port=0 --leasefile-ro --dhcp-range=10.43.0.9,10.43.0.99"
+    unit.run(f"ip -n venue address add 10.43.0.1/24 dev wlan1; {beside} {dhcp}")
+    shows(Code.NO_HUB)
+    eventually(lambda: unit.show("gaze-unit", "StatusText").startswith("E31 No hub"), "the system to be told")
+
+
+def test_the_images_unit_leaves_its_network_and_is_reset_from_its_menu(unit, kit):
     forget = "from system.unit_settings import *; UnitStore(*map(Path, __import__('sys').argv[1:])).forget()"
     assert unit.run("nmcli radio wifi") == "enabled"
-    unit.run(f'{as_the_unit} /opt/gaze/bin/python -c "{forget}" /run/gaze/gaze.toml /var/lib/gaze/unit')
+    unit.run(f'{AS_THE_UNIT} /opt/gaze/bin/python -c "{forget}" /run/gaze/gaze.toml /var/lib/gaze/unit')
     eventually(lambda: unit.run("nmcli radio wifi") == "disabled", "the unit to leave its network")
-    unit.run(f"{as_the_unit} touch /run/gaze/requests/power-off")
-    eventually(lambda: unit.is_off, "the unit to switch off")
+
+    red = Player(unit.rig, None)
+    red.opens(model.Task.RESET, kit["hub"].pin)
+    red.sees(model.ConfirmScreen)
+    unit.rig.tap(Key.KEY3)
+    eventually(lambda: unit.is_off, "the unit to restart")
+    assert "pairing.json" in unit.card.debugfs(unit.card.layout.data, "ls /unit")
 
 
-def test_a_hub_flashed_with_the_image_again_keeps_its_units(image, hub, kit, rival, tmp_path):
-    operator = Operator(hub, kit["hub"].operator_password)
-    spare = rival(parse_settings(operator.ask("/api/units/new", b"{}")))
-    spare.sees(model.RoomsScreen)
-    backup, old_id = operator.ask("/api/backup.zip"), hub.run(MACHINE_ID)
-    operator.ask("/api/shutdown", b"{}")
-    eventually(lambda: hub.is_off, "the hub to switch off")
-    spare.sees(model.HubLostScreen)
+def test_the_image_after_a_reset_with_no_settings_waits_to_be_paired_and_lets_nobody_in(unit):
+    card = unit.card
+    old_id = card.debugfs(card.layout.data, "cat /machine-id")
+    card.delete_from_boot("gaze.toml")
+    unit.switch_on()
+    unit.await_boot()
+    # It looks for a hub, and QEMU has no Bluetooth to look with.
+    assert Player(unit.rig, None).sees(model.FaultScreen).code is Code.NO_BLUETOOTH
+    assert not unit.greets_on(SSH)
+    assert "Failed to start" not in unit.log
+    unit.pull_plug()
 
-    new_card = Card(image, tmp_path)
-    assert hub.card.root_digest() == new_card.root_digest()
-    edited = kit.text("hub").replace(f'"{kit["hub"].operator_password}"', "“a new password”")
-    new_card.copy_to_boot("gaze.toml", edited.encode("utf-8-sig"))
-    # While we are at it: a data partition whose first superblock is gone must be mended at boot.
-    new_card.overwrite(new_card.layout.data.start, 4096)
-    hub.card = new_card
-    hub.switch_on()
-    hub.await_boot()
-
-    assert hub.run(MACHINE_ID) != old_id
-    rival(kit["unit-green"]).sees(model.RoomsScreen)
-    Operator(hub, "a new password").ask("/api/restore", backup)
-    spare.sees(model.RoomsScreen)
-    hub.pull_plug()
+    run("e2fsck", "-p", "-E", "journal_only", f"{card.path}?offset={card.layout.data.start}")
+    assert "pairing.json" not in card.debugfs(card.layout.data, "ls /unit")
+    assert re.fullmatch(r".*\n[0-9a-f]{32}\n", new_id := card.debugfs(card.layout.data, "cat /machine-id"))
+    assert new_id != old_id
+    assert "gaze-reset" not in card.boot_files()
 
 
 def test_an_image_that_cannot_start_says_why_on_its_boot_partition(image, kit, tmp_path):
     card = Card(image, tmp_path)
     text = kit.text("hub").replace("[wifi]", "[wi-fi]")
     card.copy_to_boot("gaze.toml", text.encode())
+    card.copy_to_boot("gaze-reset.txt", b"")
     card.overwrite(card.layout.data.start, disk.DATA_BYTES)
     with Machine(card) as machine:
-        machine.await_log("gaze-status.service: Deactivated successfully")
+        machine.await_log("Wrote gaze-status.txt")
     status = card.read_from_boot("gaze-status.txt").decode()
     line = text.split("\n").index("[wi-fi]") + 1
     assert f"gaze.toml, line {line}: this should probably be wifi." in status
     assert "damaged beyond repair" in status
-
-
-def test_the_image_alone_is_a_unit_that_waits_to_be_paired_and_lets_nobody_in(image, tmp_path):
-    card = Card(image, tmp_path)
-    card.fit_rig()
-    with Machine(card) as machine:
-        machine.await_boot()
-        # It looks for a hub, and QEMU has no Bluetooth to look with.
-        assert Player(machine.rig, None).sees(model.FaultScreen).code is Code.NO_BLUETOOTH
-        assert not machine.greets_on(SSH)
-        assert "Failed to start" not in machine.log
+    assert "nothing has been erased" in status
+    assert "this should probably be wifi" in card.read_from_boot("gaze-log.txt").decode()

@@ -39,10 +39,21 @@ def test_the_image_comes_with_all_that_a_technician_needs(release, image):
     for line in ("deb mosquitto 2.0.", "deb python3-numpy 1:1.24.", "wheel tflite_runtime 2.14.0"):
         assert f"\n{line}" in packages
     assert "wheel numpy" not in packages
+    assert "\ndeb bluez 5.66-" in packages
 
     for paper in ("a4", "letter"):
         page = pypdfium2.PdfDocument(release / f"board-{paper}.pdf")[0]
         assert default_pack_hash()[:8] in page.get_textpage().get_text_range()
+
+
+def test_the_image_has_every_update_but_the_kernels(image, tmp_path):
+    tree = tmp_path / "root"
+    disk.copy_root(image, disk.read_table(image).root, tree)
+    run_inside(tree, "apt-get", "update", network=True)
+    waiting = run_inside(tree, "apt-get", "--simulate", "--ignore-hold", "full-upgrade")
+    assert [name for name in re.findall(r"^Inst (\S+)", waiting, re.MULTILINE) if "linux-" not in name] == []
+    (kernel,) = (tree / "boot").glob("vmlinuz-*")
+    assert kernel.read_bytes() == Card(image, tmp_path).read_from_boot("kernel8.img")
 
 
 def test_the_image_holds_nothing_that_two_cards_must_not_share(image, tmp_path):

@@ -1,14 +1,20 @@
 """Real bleak, dbus-fast and BlueZ on virtual controllers. Each test runs one of `stories` in the guest."""
 
+import shutil
+
 import pytest
 
+from images.packages import BLUEZ
+from tests.support import guest_build
 from tests.support.guest import Guest
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(2400)]
 
-# Four controllers that hear each other, with BlueZ set up as on the image.
+# Four controllers that hear each other, with the image's BlueZ and its settings.
 CONTROLLERS = r"""
-printf '[General]\nControllerMode=le\n[Policy]\nAutoEnable=false\n' >/etc/bluetooth/main.conf
+cp /mnt/gaze/images/overlay/etc/bluetooth/main.conf /etc/bluetooth/
+systemctl stop bluetooth
+install bluetoothd /usr/libexec/bluetooth/
 modprobe hci_vhci
 # A virtual link has no delay, and bluetoothd misses the connection unless it runs before the emulator does.
 mkdir -p /etc/systemd/system/bluetooth.service.d
@@ -28,12 +34,22 @@ done
 @pytest.fixture(scope="module")
 def guest(tmp_path_factory):
     with Guest(tmp_path_factory.mktemp("guest")) as guest:
+        shutil.copy(guest_build.cards_bluetoothd(), guest.share)
         guest.run(CONTROLLERS)
         yield guest
 
 
 def tell(guest, story):
     return guest.run(f"rfkill unblock bluetooth; python3 -m tests.pairing.stories {story}", timeout_s=1200)
+
+
+def test_the_cards_bluez_advertises_every_100_to_150_ms(guest):
+    assert (
+        guest.run("/proc/$(systemctl show -P MainPID bluetooth)/exe --version").strip() == BLUEZ["bookworm"]
+    )
+    # The kernel's figures for an advertisement that names none, in steps of 0.625 ms.
+    steps = guest.run("cat /sys/kernel/debug/bluetooth/hci0/adv_{min,max}_interval").split()
+    assert [int(step) * 0.625 for step in steps] == [100, 150]
 
 
 def test_pairing_in_the_console_lets_a_unit_into_mosquitto_and_revoking_locks_it_out(guest):

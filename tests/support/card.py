@@ -9,6 +9,7 @@ import http.cookiejar
 import json
 import re
 import socket
+import ssl
 import subprocess
 import urllib.request
 from contextlib import suppress
@@ -21,7 +22,7 @@ from tests.support.servers import free_port, program, wait_for
 
 PROJECT = Path(__file__).resolve().parents[2]
 PATIENCE_S = 1200
-SSH, CONSOLE, BROKER = 22, 80, 1883
+SSH, CONSOLE, SECURE_CONSOLE, BROKER, PHONES = 22, 80, 443, 1883, 8080
 
 _RIG_FILES = ("tests/__init__.py", *(f"tests/support/{name}.py" for name in ("__init__", "card_rig", "hat")))
 _RIG_DROP_IN = """[Service]
@@ -31,8 +32,26 @@ ExecStart=/opt/gaze/bin/python -m tests.support.card_rig /run/gaze/gaze.toml /va
 """
 _FOR_QEMU = (
     "console=ttyAMA0 net.ifnames=0 systemd.show_status=no "
-    "systemd.journald.forward_to_console=1 systemd.journald.max_level_console=info"
+    "systemd.journald.forward_to_console=1 systemd.journald.max_level_console=info "
+    # A busy host can hold the whole machine up for longer than any of these limits.
+    "systemd.service_watchdogs=0 systemd.default_timeout_start_sec=900"
 )
+_QEMU = (
+    *("-accel", "tcg", "-M", "virt", "-cpu", "cortex-a53", "-m", "512", "-rtc", "base=1970-01-02"),
+    *("-display", "none", "-no-reboot", "-serial", "file:console.log"),
+    *("-monitor", "unix:monitor,server=on,wait=off"),
+    *("-kernel", "kernel8.img", "-initrd", "initramfs8", "-drive", "file=card.img,format=raw,if=virtio"),
+    *("-device", "virtio-net-pci,netdev=wire,romfile="),
+    *("-device", "i6300esb", "-watchdog-action", "none"),
+)
+_LET_GO_OF_THE_CARD = """
+systemctl stop gaze-status gaze-broker gaze-hub
+cp -a /var/lib/gaze/ssh /run/kept-ssh
+umount /boot/firmware /var/lib/gaze
+test ! -e /sys/fs/ext4/vda3
+mount -t tmpfs tmpfs /var/lib/gaze
+cp -a /run/kept-ssh /var/lib/gaze/ssh
+"""
 
 
 def eventually(condition, what, limit_s=PATIENCE_S):
@@ -52,6 +71,12 @@ class Card:
 
     def read_from_boot(self, name):
         return disk.read_boot_file(self.path, self.layout.boot, name)
+
+    def delete_from_boot(self, name):
+        run("mdel", "-i", f"{self.path}@@{self.layout.boot.start}", f"::{name}")
+
+    def boot_files(self):
+        return run("mdir", "-b", "-i", f"{self.path}@@{self.layout.boot.start}")
 
     def overwrite(self, start, size):
         with self.path.open("r+b") as file:
@@ -88,7 +113,9 @@ class Machine:
 
     def __init__(self, card, ssh_key=None, *, hub=None, radios=False):
         self.card = card
-        self.ports = {port: free_port() for port in (SSH, CONSOLE, BROKER, card_rig.PORT)}
+        self.ports = {
+            port: free_port() for port in (SSH, CONSOLE, SECURE_CONSOLE, BROKER, PHONES, card_rig.PORT)
+        }
         self.rig = card_rig.RemoteRig(self.ports[card_rig.PORT])
         self._ssh_key, self._hub, self._radios = ssh_key, hub, radios
         self._qemu = None
@@ -100,45 +127,45 @@ class Machine:
     def __exit__(self, *_):
         self.pull_plug()
 
-    def switch_on(self):
+    def switch_on(self, *options):
         for name in ("kernel8.img", "initramfs8"):
             (self.card.folder / name).write_bytes(self.card.read_from_boot(name))
-        words = [
-            re.sub(r"console=\S+ ", "", self.card.read_from_boot("cmdline.txt").decode().strip()),
-            _FOR_QEMU,
-        ]
-        words += ["modules_load=mac80211_hwsim"] * self._radios
+        cards_own = re.sub(r"console=\S+ ", "", self.card.read_from_boot("cmdline.txt").decode().strip())
+        words = [cards_own, _FOR_QEMU, *["modules_load=mac80211_hwsim"] * self._radios]
         if self._log.exists():
             self._log.replace(self._log.with_suffix(".earlier"))
         self._log.touch()
-        command = [
-            *(
-                program("qemu-system-aarch64"),
-                "-accel",
-                "tcg",
-                "-M",
-                "virt",
-                "-cpu",
-                "cortex-a53",
-                "-m",
-                "512",
-            ),
-            *(
-                "-rtc",
-                "base=1970-01-02",
-                "-display",
-                "none",
-                "-no-reboot",
-                "-serial",
-                f"file:{self._log.name}",
-            ),
-            *("-kernel", "kernel8.img", "-initrd", "initramfs8", "-append", " ".join(words)),
-            *("-drive", "file=card.img,format=raw,if=virtio"),
-            *("-netdev", self._network(), "-device", "virtio-net-pci,netdev=wire,romfile="),
-            # A reset could be the fault of a busy host, so the timer may run but not bite.
-            *("-device", "i6300esb", "-watchdog-action", "none"),
-        ]
+        command = [program("qemu-system-aarch64"), *_QEMU, "-append", " ".join(words), *options]
+        command += ["-netdev", self._network()]
         self._qemu = subprocess.Popen(command, cwd=self.card.folder, stdin=subprocess.DEVNULL)
+
+    def save_for_quick_starts(self):
+        """Keep a hub's memory as it is with Linux up, Gaze stopped, and only the read-only root mounted."""
+        self.run(_LET_GO_OF_THE_CARD)
+        with socket.socket(socket.AF_UNIX) as monitor:
+            monitor.connect(str(self.card.folder / "monitor"))
+            monitor.sendall(
+                b'stop\nmigrate_set_parameter max-bandwidth 1G\nmigrate "exec:cat >memory"\nquit\n'
+            )
+            self._qemu.wait(PATIENCE_S)
+
+    def wake(self):
+        """From that memory, with the card as it now is. `start_hub` does the rest of what a boot would."""
+        self.switch_on("-incoming", "exec:cat memory")
+        eventually(lambda: (self.card.folder / "monitor").exists() and self._continues(), "QEMU to load")
+
+    def start_hub(self):
+        """What checking the partitions printed."""
+        return self.run("umount /var/lib/gaze; /usr/lib/gaze/mount-card 2>&1; systemctl start gaze-broker")
+
+    def _continues(self):
+        with suppress(ConnectionError), socket.socket(socket.AF_UNIX) as monitor:
+            monitor.connect(str(self.card.folder / "monitor"))
+            monitor.sendall(b"cont\ninfo status\n")
+            return "running" in next(
+                line for line in monitor.makefile(errors="replace") if "VM status" in line
+            )
+        return False
 
     def pull_plug(self):
         self._qemu.kill()
@@ -166,6 +193,10 @@ class Machine:
             "IdentitiesOnly": "yes",
             "IdentityAgent": "none",
             "LogLevel": "error",
+            # A handshake costs the guest seconds, so one connection serves for as long as it is up.
+            "ControlMaster": "auto",
+            "ControlPath": self.card.folder / "ssh",
+            "ControlPersist": "yes",
             # A card's host key is taken on trust once, and must then stay the same.
             "StrictHostKeyChecking": "accept-new",
             "UserKnownHostsFile": self.card.folder / "known_hosts",
@@ -175,6 +206,23 @@ class Machine:
         done = subprocess.run(command, input=script, capture_output=True, text=True, timeout=PATIENCE_S)
         assert done.returncode == 0, f"{script}\nexit status {done.returncode}\n{done.stdout}\n{done.stderr}"
         return done.stdout.strip()
+
+    def show(self, service, name):
+        return self.run(f"systemctl show --value --property={name} {service}")
+
+    def assert_healthy(self, *services):
+        assert self.run("systemctl is-system-running --wait || systemctl --failed") == "running"
+        for service in services:
+            assert (self.show(service, "ActiveState"), self.show(service, "NRestarts")) == ("active", "0")
+
+    def await_status(self, text):
+        """The status file, once it has that text."""
+
+        def written():
+            status = self.run("cat /boot/firmware/gaze-status.txt")
+            return text in status and status
+
+        return wait_for(written, PATIENCE_S, f"{text!r} in the status file", every_s=5)
 
     def greets_on(self, port):
         """QEMU accepts any forwarded connection, and closes it if the guest does not."""
@@ -200,14 +248,19 @@ class Machine:
 
 
 class Operator:
-    """Signed in to a booted hub's console."""
+    """Signed in to a hub's console. Over HTTPS, they have accepted the hub's own certificate."""
 
-    def __init__(self, hub, password):
-        self._address = f"http://127.0.0.1:{hub.ports[CONSOLE]}"
-        cookies = urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar())
-        self._browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
+    def __init__(self, port, password, scheme="http"):
+        self._address = f"{scheme}://127.0.0.1:{port}"
+        accepting = ssl.create_default_context()
+        accepting.check_hostname, accepting.verify_mode = False, ssl.CERT_NONE
+        self._browser = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}),
+            urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar()),
+            urllib.request.HTTPSHandler(context=accepting),
+        )
         self._csrf = ""
-        self._csrf = json.loads(self.ask("/api/login", json.dumps({"password": password}).encode()))["csrf"]
+        self._csrf = self.post("/api/login", password=password)["csrf"]
 
     def ask(self, path, body=None):
         headers = {"Content-Type": "application/json", "X-Gaze-CSRF": self._csrf}
@@ -217,3 +270,6 @@ class Operator:
 
     def read(self, path):
         return json.loads(self.ask(path))
+
+    def post(self, path, **form):
+        return json.loads(self.ask(path, json.dumps(form).encode()))

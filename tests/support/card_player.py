@@ -73,6 +73,26 @@ class Player:
         self.sees(model.OfferScreen | model.ResultScreen, meanwhile=self._shooting)
         return search.choice.points
 
+    def opens(self, task, pin):
+        """In the technician's menu."""
+        self.sees(model.PinScreen, meanwhile=lambda screen: self.rig.hold(Key.KEY1))
+
+        def type_pin(screen):
+            if isinstance(screen, model.PinScreen):
+                self._taps_once(OK if screen.digit == int(pin[screen.entered]) else Key.UP, screen)
+
+        self.sees(model.MenuScreen, meanwhile=type_pin)
+        menu = self.sees(
+            model.MenuScreen,
+            lambda menu: menu.tasks[menu.selected] is task,
+            lambda screen: self._taps_once(Key.UP, screen),
+        )
+        self._taps_once(OK, menu)
+
+    def _taps_once(self, key, screen):
+        self.rig.tap(key)
+        eventually(lambda: self.rig.screen() != screen, "the key to act")
+
     def _shooting(self, screen):
         if isinstance(screen, model.SearchScreen) and screen.shutter is model.Shutter.ARMED:
             self.rig.tap(OK)

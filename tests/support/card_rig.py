@@ -17,7 +17,8 @@ import numpy as np
 from device.drivers.buttons import GpioButtons
 from device.drivers.display import open_display
 from device.drivers.machine import PiMachine
-from device.hardware import Frame
+from device.hardware import HOLD_S, Frame
+from device.runtime import camera_feed, judge
 from device.runtime.loop import Hardware
 from device.runtime.service import UnitService
 from formats.settings import KeyPins
@@ -59,6 +60,11 @@ class Rig:
     def tap(self, key):
         self._hat.tap(key)
 
+    def hold(self, key):
+        self._hat.push(key)
+        time.sleep(2 * HOLD_S)
+        self._hat.release(key)
+
     def show(self, pixels, hfov_deg):
         self._camera.sees = pixels, hfov_deg
 
@@ -88,6 +94,8 @@ def _answer(rig):
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.INFO, format="%(levelname)s %(name)s: %(message)s")
+    # An emulated processor on a busy host is many times slower than these limits allow for.
+    camera_feed.FROZEN_AFTER_S, judge.FRAME_WAIT_S, judge.STUCK_AFTER_S = 30.0, 60.0, 900.0
     rig = Rig(*map(Path, sys.argv[1:]))
     threading.Thread(target=_answer, args=[rig], daemon=True).start()
     rig.service.run()

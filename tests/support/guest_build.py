@@ -30,11 +30,12 @@ PACKAGES = (
 WHEELS = (
     *("ai-edge-litert", "numpy", "opencv-python-headless<5", "pillow", "msgspec", "paho-mqtt>=2,<3"),
     *("aiohttp", "chardet", "cryptography", "segno", "tomli-w", "bleak>=3", "dbus-fast>=4", "gpiozero"),
-    "font-source-sans-pro",
+    *("chardet", "font-source-sans-pro"),
     *("piexif", "simplejpeg", "videodev2", "av", "libarchive-c", "tqdm", "jsonschema", "OpenEXR"),
 )
 # Installed without their dependencies, some of which come only as source. Their Python is all that runs.
-BARE_WHEELS = ("picamera2==0.3.38", "pidng")
+# This picamera2 is the one in Raspberry Pi's Bookworm archive.
+BARE_WHEELS = ("picamera2==0.3.31", "pidng")
 
 _MASKED = (
     *("apt-daily.timer", "apt-daily-upgrade.timer", "dpkg-db-backup.timer", "e2scrub_all.timer"),
@@ -67,6 +68,11 @@ def root():
 def wheels():
     """A folder for the guest's PYTHONPATH."""
     return _cached("wheels", (PYTHON, WHEELS, BARE_WHEELS), _install_wheels)
+
+
+def cards_bluetoothd():
+    """That of Bookworm, which a card has. It runs on the guest's newer libraries."""
+    return _cached("bluez", "bookworm", _extract_bluetoothd) / "bluetoothd"
 
 
 def _cached(kind, recipe, build):
@@ -114,6 +120,15 @@ def _build_root(folder):
     subprocess.run([program("mke2fs"), "-q", "-t", "ext4", "-d", tree, folder / "root.img", "3G"], check=True)
     _remove(tree)
     _remove(overlay)
+
+
+def _extract_bluetoothd(folder):
+    options = ("--quiet", "--variant=extract", "--arch=amd64", "--skip=check/qemu", "--include=bluez")
+    subprocess.run(
+        [program("mmdebstrap"), *options, "bookworm", folder / "tree", debian_mirror()], check=True
+    )
+    shutil.copy(folder / "tree/usr/libexec/bluetooth/bluetoothd", folder)
+    _remove(folder / "tree")
 
 
 def _install_wheels(folder):

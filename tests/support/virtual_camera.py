@@ -5,12 +5,15 @@ no camera.
 The shims make up for what Debian and that pipeline lack. None stands between picamera2 and the driver.
 """
 
+import importlib.metadata
 import inspect
 import json
 import mmap
+import re
 import sys
 import types
 from contextlib import closing
+from pathlib import Path
 
 import cv2
 
@@ -118,16 +121,25 @@ def without_a_camera(camera):
     return {"codes": [code_of_capture(camera) for _ in range(2)], "signatures": stand_in_signatures()}
 
 
-def with_a_camera(camera, opened, target_id):
-    found = {"photos": judge_both_photos(camera, target_id), "stalling": stall(camera, opened[0])}
+def resident_mb():
+    return int(re.search(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
+
+
+def with_a_camera(camera, opened, target_id, before_mb):
+    for _ in range(8):
+        camera.capture()
+    found = {"added_mb": resident_mb() - before_mb, "version": importlib.metadata.version("picamera2")}
+    found |= {"photos": judge_both_photos(camera, target_id), "stalling": stall(camera, opened[0])}
     camera.close()
     return found | {"still_open": [each.is_open for each in opened]}
 
 
 def main(target_id=None):
+    before_mb = resident_mb()
     opened = shim_picamera2()
     with closing(pi_camera(CameraSettings(), limits=EMULATED)) as camera:
-        print(json.dumps(with_a_camera(camera, opened, target_id) if target_id else without_a_camera(camera)))
+        found = with_a_camera(camera, opened, target_id, before_mb) if target_id else without_a_camera(camera)
+    print(json.dumps(found))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import pytest
 from formats.pack import DEFAULT_PACK, read_pack
 from studio.scene import Renderer, Scene
 from tests.support.guest import Guest
+from tests.support.picamera import PICAMERA2_MB
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
 
@@ -59,6 +60,13 @@ def test_a_board_photo_through_the_real_camera_stack_is_accepted(found):
     assert not from_15_degrees_off["accepted"]
     # In grey levels, on average. Not 0, since this pipeline ignores the range of YUV that is asked for.
     assert from_the_viewpoint["error"] < 15
+
+
+def test_the_cards_picamera2_fits_in_the_memory_allowed_for_it(found, capsys):
+    with capsys.disabled():
+        print(f"\npicamera2 {found['version']} adds {found['added_mb']:.0f} MB")
+    assert found["version"] == "0.3.31"
+    assert found["added_mb"] < PICAMERA2_MB
 
 
 def test_a_stalled_camera_is_timed_out_and_reopened(found):

@@ -41,9 +41,10 @@ def listen(host: str | None, port: int, refusal: str = _CANNOT_LISTEN) -> socket
         raise GazeError(refusal.format(port=port, cause=cause)) from error
 
 
-def file_routes(folder: Path, pages: dict[str, str]) -> list[web.RouteDef]:
-    """`pages` maps a path to its file. The folder's other files, and the shared ones, are under /static."""
-    files = {f.name: f for f in (*_SHARED_FILES.iterdir(), *folder.iterdir()) if f.suffix in _TYPES}
+def file_routes(folder: Path, pages: dict[str, str], *borrowed: Path) -> list[web.RouteDef]:
+    """`pages` maps a path to its file. /static has the folder's files, the shared and the `borrowed`."""
+    folders = (_SHARED_FILES, *borrowed, folder)
+    files = {file.name: file for one in folders for file in one.iterdir() if file.suffix in _TYPES}
 
     async def send(request: web.Request) -> web.Response:
         file = files.get(pages.get(request.path) or request.match_info["name"])

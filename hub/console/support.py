@@ -15,9 +15,11 @@ import msgspec
 
 from hub.console import reports
 from hub.console.admin import Admin
+from system.wifi import read_wifi
 
 LOG_LINES = 2000
 COMMANDS = 2000
+NEARLY_FULL = 0.85
 
 
 class RecentLog(logging.Handler):
@@ -38,11 +40,21 @@ def full_status(admin: Admin) -> reports.Json:
     behind = [f"{why} The hub keeps trying."] if (why := admin.roster.unannounced) else []
     stored = [*admin.database.notices, *admin.roster.notices, *admin.changes.notices]
     return admin.ask(reports.status) | {
-        "notices": [*stored, *admin.notices, *admin.pack_notices.copy().values(), *behind],
+        "notices": [*stored, *admin.notices, *admin.pack_notices.copy().values(), *behind, *crowding()],
         "kept": admin.kept.describe(),
         "free_bytes": shutil.disk_usage(admin.data).free,
         "outside_broker": network.broker_host and f"{network.broker_host}:{network.broker_port}",
     }
+
+
+def crowding() -> list[str]:
+    wifi = read_wifi()
+    if wifi.capacity is None or wifi.clients < NEARLY_FULL * wifi.capacity:
+        return []
+    return [
+        f"The hub's Wi-Fi is nearly full, with {wifi.clients} of about {wifi.capacity} devices. "
+        "More may be turned away, units included. Ask those who have finished to leave the network."
+    ]
 
 
 def support_bundle(admin: Admin, recent: RecentLog) -> bytes:

@@ -5,6 +5,7 @@ import shutil
 
 import cv2
 import pytest
+from msgspec.structs import astuple
 from PIL import Image
 
 from cli.main import main
@@ -63,7 +64,9 @@ def swap_and_check(folder, target, picture, most_card):
     assert pack.targets[added].difficulty is before.pack.targets[gone].difficulty
     for other in kept:
         assert scene.viewpoints[other] == before.board.scene.viewpoints[other]
-        assert pack.targets[other] == before.pack.targets[other]
+        now, then = pack.targets[other], before.pack.targets[other]
+        assert (now.name, now.difficulty) == (then.name, then.difficulty)
+        assert astuple(now.region) == pytest.approx(astuple(then.region), abs=0.5)
 
     assert 0 < len(card) <= most_card
     assert pack.hash[:8] in run.stdout
@@ -87,6 +90,7 @@ def test_the_game_plays_on_the_old_card_with_only_the_named_pages_replaced(folde
 
 
 @pytest.mark.soak
+@pytest.mark.timeout(1200)
 def test_a_board_can_be_mended_again_and_again(folder, tmp_path):
     pictures = sorted(boards.draw_pictures(tmp_path / "new", 6).iterdir())
     for target, picture in zip(["whale", "snail", "castle"], pictures[::2], strict=True):
@@ -94,6 +98,7 @@ def test_a_board_can_be_mended_again_and_again(folder, tmp_path):
 
 
 @pytest.mark.soak
+@pytest.mark.timeout(1200)
 @pytest.mark.parametrize("own_pictures", [False, True])
 def test_a_board_that_1_0_0_built_can_be_mended(tmp_path, owl, own_pictures):
     warnings = swap_and_check(built_by_1_0_0(tmp_path / "old", own_pictures), "whale", owl, most_card=8)

@@ -1,7 +1,7 @@
 """Printing the pieces of the solids.
 
 Cut lines lie wholly outside the faces, and numbers on tabs or in the waste. The only marks on a face are
-the dashes of its folds, and those are left out where a picture crosses, unless the fold would have too few.
+the dashes of its folds, and those are left out where a picture crosses, unless pictures cover most of it.
 """
 
 from collections.abc import Sequence
@@ -22,7 +22,6 @@ _DASH_MM, _DASH_EVERY_MM = 1.6, 3.2
 _FOLD = Pen(GREY, 0.18)
 _TAB_FOLD = Pen(GREY, 0.18, (_DASH_MM, _DASH_EVERY_MM - _DASH_MM))
 _FOLD_CASING = Pen(WHITE, 0.35)  # Under each dash, so that it shows on a dark decoy.
-_END_DASHES = 2  # At each end of a fold that pictures all but cover.
 _POINTER_MM = 1.8
 _TAB_TYPE, _LABEL_TYPE = Type(3.0, bold=True), Type(2.6, bold=True)
 
@@ -86,8 +85,8 @@ def _draw_fold(sheet: Sheet, panel: Panel, hinge: Edge, pictured: Pictured) -> N
     shares = (np.arange(count) + 0.5) / count
     start_mm, end_mm = (panel.face.corners_mm[panel.loop.index(vertex)] for vertex in hinge)
     dashed = ~pictured.covers(start_mm + np.outer(shares, end_mm - start_mm))
-    if dashed.sum() < 2 * _END_DASHES:
-        dashed[:_END_DASHES] = dashed[-_END_DASHES:] = True
+    if dashed.mean() < 0.5:  # A fold that nobody sees spoils more than a few hairlines on a crease.
+        dashed[::2] = True
     half_dash = flat.direction(ends) * _DASH_MM / 2
     for middle in ends[0] + (ends[1] - ends[0]) * shares[dashed]:
         for pen in (_FOLD_CASING, _FOLD):

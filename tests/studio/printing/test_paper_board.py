@@ -105,10 +105,10 @@ def test_no_mark_but_the_dashes_of_a_fold_stays_on_show(pack, scene, plan, tmp_p
         assert not (marked & (cv2.erode(mask, np.ones((7, 7))) == 1)).any(), number
 
 
-def test_every_fold_has_dashes_and_they_keep_off_the_pictures_unless_it_would_have_too_few(
+def test_every_fold_has_dashes_and_they_keep_off_the_pictures_unless_those_cover_most_of_it(
     printout, plan, pack, scene
 ):
-    sights, on_pictures = boards.sights(pack), 0
+    sights, partly_covered = boards.sights(pack), 0
     for number, piece in ((number, piece) for number, pieces in plan.nets.items() for piece in pieces):
         solid = next(solid for solid in scene.solids if letter(solid) == piece.solid)
         ends = {edge: ends for panel in piece.panels for edge, ends in panel.edges.items()}
@@ -116,12 +116,12 @@ def test_every_fold_has_dashes_and_they_keep_off_the_pictures_unless_it_would_ha
         for hinge in piece.hinges:
             along = (strokes - ends[hinge][0]) / (ends[hinge][1] - ends[hinge][0])
             shares = along.real[(np.abs(along.imag) < 0.002) & (along.real > 0) & (along.real < 1)]
-            assert len(shares) >= 4, (number, hinge)
             start, end = solid.vertices_mm[list(hinge)]
-            if len(shares) > 7:
+            assert len(shares) >= max(3, np.linalg.norm(end - start) // 7), (number, hinge)
+            if np.diff(np.sort([0, *shares, 1])).max() * np.linalg.norm(end - start) > 8:  # The dashes stop.
                 assert not any(sight.shows(start + np.outer(shares, end - start)).any() for sight in sights)
-            on_pictures += any(sight.shows(np.linspace(start, end, 20)).any() for sight in sights)
-    assert on_pictures > 10
+                partly_covered += 1
+    assert partly_covered > 10
 
 
 def short_strokes(printout, number):

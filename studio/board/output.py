@@ -27,7 +27,7 @@ def all_or_nothing(out: Path) -> Iterator[Path]:
             yield draft
             _swap(draft, out, replaced)
     except OSError as error:
-        raise GazeError(f"Cannot write the board to {out}: {error.strerror or error}.") from error
+        raise GazeError(f"Cannot write to {out}: {error.strerror or error}.") from error
     finally:
         for folder in new_folders:
             with contextlib.suppress(OSError):  # It stays unless it is empty.
@@ -38,7 +38,7 @@ def _swap(draft: Path, out: Path, replaced: Path) -> None:
     """Pages from one build with the pack of another would be unplayable, so a failure undoes every move."""
     names = sorted(file.name for file in draft.iterdir())
     if blocked := [name for name in names if (out / name).is_dir()]:
-        raise GazeError(f"{out / blocked[0]} is a folder, where the board needs a file. Move it away.")
+        raise GazeError(f"{out / blocked[0]} is a folder, where a file has to go. Move it away.")
     moves = [(out / name, replaced / name) for name in names if (out / name).exists()]
     moves += [(draft / name, out / name) for name in names]
     with contextlib.ExitStack() as undo:

@@ -1,6 +1,5 @@
 """The steps of `gaze board export`: a built board at any scale, for a cutter, a large printer or a mill."""
 
-import struct
 from pathlib import Path
 
 import msgspec
@@ -13,7 +12,8 @@ from studio.board.saved import Saved
 from studio.printing import plan_pages
 from studio.printing.nets import floor_loop
 from studio.printing.vector import base_svg, solid_svg
-from studio.scene import Face, Solid
+from studio.scene import Solid
+from studio.scene.stl import encode_stl
 
 SCALES = (0.05, 100.0)
 FORMAT = 1
@@ -46,8 +46,7 @@ def _stl(solid: Solid, scale: float) -> bytes:
         for loop in (*solid.loops, floor_loop(solid)[::-1])
         for n in range(1, len(loop) - 1)
     ]
-    header = struct.pack("<80sI", f"Gaze {solid.name}, in millimetres".encode("ascii"), len(triangles))
-    return header + b"".join(struct.pack("<12fH", *Face("", t).normal, *t.ravel(), 0) for t in triangles)
+    return encode_stl(solid.name, triangles)
 
 
 def _summary(saved: Saved, scale: float) -> bytes:

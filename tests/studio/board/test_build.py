@@ -145,7 +145,7 @@ def test_the_board_is_not_written_among_its_pictures(tmp_path, refusal):
 def test_a_file_in_the_way_is_refused_before_any_work(tmp_path, refusal):
     (tmp_path / "notes").write_text("mine", "utf-8")
     assert "is a file" in refusal(out=tmp_path / "notes")
-    assert "Cannot write the board" in refusal(out=tmp_path / "notes" / "board")
+    assert "Cannot write to" in refusal(out=tmp_path / "notes" / "board")
 
 
 def test_a_blank_name_is_refused(refusal):

@@ -1,0 +1,1 @@
+"""A unit's printable case. It needs the `case` extra."""

@@ -10,6 +10,7 @@ from images import appliance, base, boot_files, disk, libraries, packages, relea
 from images.cache import cached, scratch, sole_build
 from images.card.system import STATUS_FILE
 from images.host import BuildError, check_host, run
+from images.notices import third_party_notices
 
 Say = Callable[[str], None]
 
@@ -49,13 +50,14 @@ def assemble(base_file: Path, work: Path, say: Say) -> release.CardImage:
     appliance.install_gaze(tree, system)
     appliance.check_imports(tree, system)
     contents = libraries.package_list(tree, system)
+    notices = third_party_notices(tree, libraries.site_packages(system))
     packages.choose_wifi_firmware(tree)
     appliance.configure(tree, layout)
 
     say("Writing the partitions")
     _write_partitions(image, layout, tree)
     shutil.rmtree(tree)
-    return release.CardImage(image, system, contents)
+    return release.CardImage(image, system, contents, notices)
 
 
 def _with_libraries(base_file: Path) -> Path:

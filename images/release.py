@@ -21,6 +21,7 @@ class CardImage(NamedTuple):
     path: Path
     system: System
     packages: str
+    notices: str
 
     @property
     def name(self) -> str:
@@ -49,6 +50,7 @@ def write_image_files(card: CardImage, folder: Path, folder_url: str) -> None:
     texts = {
         f"{packed.name}.sha256": f"{checksum}  {packed.name}\n",
         f"{card.name}.packages.txt": card.packages,
+        f"{card.name}.notices.txt": card.notices,
         f"{card.name}.rpi-imager-manifest": _manifest(card, packed, checksum, folder_url),
     }
     for name, text in texts.items():

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Shared by the scripts in this folder: Debian packages and the project's own Python environment.
 # Sourced, with the checkout as the working directory. It talks on stderr, so stdout stays the command's.
 
@@ -23,7 +24,7 @@ need_debian() {
 }
 
 find_python() {
-    local python reason first_reason=
+    local python reason first_reason=''
     for python in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python}; do
         command -v "$python" >/dev/null || continue
         if reason=$("$python" scripts/supported.py 2>&1); then

@@ -11,6 +11,7 @@ from formats.pack import Pack
 class SharedPacks:
     def __init__(self, data: Path) -> None:
         self._data = data
+        self.latest = PackCache(data).last_used()  # For a new phone to open until the hub names its own.
         self._open: WeakValueDictionary[str, Pack] = WeakValueDictionary()
         self._opening = asyncio.Lock()
 
@@ -21,4 +22,5 @@ class SharedPacks:
             if pack is None:
                 pack = await asyncio.to_thread(PackCache(self._data, server).open, pack_hash, lambda _: None)
                 self._open[pack_hash] = pack
+            self.latest = pack_hash
             return pack

@@ -32,7 +32,6 @@ from phones.pool import MatcherPool
 from phones.screens import PhoneScreen
 from phones.words import phone_words
 from system.mqtt import Broker, MqttLink
-from system.pack_store import default_pack_hash
 from web.http import Refusal
 from web.server import LOOPBACK
 
@@ -70,9 +69,7 @@ class Phone:
         self._hinting = False
         self._tracker = Tracker()
         self._screen: model.Screen | None = None
-        profile = Profile(unit=lease.id, pack=default_pack_hash(), name=lease.name, colour=lease.colour)
-        self._unit = Unit(profile, SystemRandom(), self.heard_s)
-        self._step(events.CameraWorks())
+        self._boot()
 
     @property
     def page(self) -> Page:
@@ -152,7 +149,23 @@ class Phone:
                     self.tap("stay")
                     await changed.wait()
 
+    def _boot(self) -> None:
+        lease, pack = self.lease, self._shared.packs.latest
+        profile = Profile(unit=lease.id, pack=pack, name=lease.name, colour=lease.colour)
+        self._unit = Unit(profile, SystemRandom(), time.monotonic())
+        self._advance(events.CameraWorks())
+
     def _step(self, event: Event) -> None:
+        """One phone's fault must not stop the rest. The hub holds its game, so a new core loses nothing."""
+        try:
+            self._advance(event)
+        except Exception:
+            log.exception("%s", Fault(Code.CRASHED))
+            self._boot()
+            self._advance(events.Faulted(Code.CRASHED))
+            self._disconnect()  # The next tick connects again, and so says hello.
+
+    def _advance(self, event: Event) -> None:
         if isinstance(event, events.PackOpened):
             self.pack = event.pack
         for effect in self._unit.step(event, time.monotonic()):
@@ -168,7 +181,7 @@ class Phone:
                 case AskHint():
                     self._hint = effect
         if (screen := self._unit.screen) != self._screen:
-            self._screen, self._shown = screen, PhoneScreen(screen, self.pack, phone_words())
+            self._shown, self._screen = PhoneScreen(screen, self.pack, phone_words()), screen
             if (json := msgspec.json.encode(self.page)) != self.json:
                 self.json, changed, self.changed = json, self.changed, asyncio.Event()
                 changed.set()

@@ -191,6 +191,19 @@ async def test_a_photo_taken_during_a_long_absence_still_counts(table, monkeypat
         await bo.until(lambda page: page["kind"] == "search" and page["players"][0]["score"] == 2)
 
 
+@story
+async def test_a_crash_of_one_core_is_shown_and_its_hunt_goes_on(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await start_game([ana, bo])
+        target = await ana.hunting()
+        with monkeypatch.context() as broken:
+            broken.setattr("device.core.game.Game.back_out", lambda _: 1 / 0)
+            await ana.tap("leave")
+        assert ana.page["above"] == "E04"
+        await ana.tap("dismiss")
+        assert await ana.hunting() == target
+
+
 @pytest.mark.parametrize("visitors", [MAX_PHONES + 8, pytest.param(1000, marks=pytest.mark.soak)])
 def test_visitors_leave_the_roster_as_it_was(table, tmp_path, monkeypatch, visitors):
     monkeypatch.setattr(guests, "GONE_S", 0.0)

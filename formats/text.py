@@ -1,11 +1,14 @@
 """The one place where a file that somebody saved becomes text."""
 
+import ctypes
 import logging
+import platform
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import chardet
+import chardet.models
 
 log = logging.getLogger(__name__)
 
@@ -31,3 +34,12 @@ def decode_text(data: bytes, source: str, code_pages: Sequence[str]) -> Decoded:
         return Decoded(text, None)
     log.warning(warning := _GUESSED.format(source, encoding))
     return Decoded(text, warning)
+
+
+def free_models() -> None:
+    """chardet keeps 25 MB of language models, which a Pi cannot spare for a file that it reads once."""
+    for loader in vars(chardet.models).values():
+        if hasattr(loader, "cache_clear"):
+            loader.cache_clear()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)  # It would keep what was freed from the middle of its heap.

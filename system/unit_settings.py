@@ -12,7 +12,7 @@ import msgspec
 
 from formats.files import write_atomically
 from formats.settings import UnitSettings
-from formats.settings.file import SettingsError, find_settings, parse_settings, read_settings_bytes
+from formats.settings.file import SettingsError, find_settings, parse_once, read_settings_bytes
 from formats.versioned import NewerFormat, decode_versioned
 from system.requests import Request, ask_system
 
@@ -71,7 +71,7 @@ class UnitStore:
         return None if path is None else read_settings_bytes(path)
 
     def _parse(self, card: bytes) -> UnitSettings:
-        settings = parse_settings(card, source=self._card_file.name)
+        settings = parse_once(card, self._card_file.name)
         if not isinstance(settings, UnitSettings):
             raise SettingsError(f"{self._card_file.name} is the hub's: use a unit's file from the kit.")
         return settings

@@ -18,7 +18,7 @@ import tomli_w
 from formats.errors import GazeError
 from formats.settings import FORMAT, Credential, HubSettings, Place, Settings, syntax
 from formats.settings.keys import KEYS
-from formats.text import Decoded, decode_text
+from formats.text import Decoded, decode_text, free_models
 
 FILE_NAME = "gaze.toml"
 MAX_SETTINGS_BYTES = 256 << 10
@@ -55,7 +55,15 @@ def find_settings(path: Path) -> Path | None:
 def read_settings(path: Path) -> Settings:
     if not path.exists():
         path = find_settings(path) or path
-    return parse_settings(read_settings_bytes(path), source=str(path))
+    return parse_once(read_settings_bytes(path), str(path))
+
+
+def parse_once(data: bytes, source: str) -> Settings:
+    """For a service that runs on long after it has read its settings."""
+    try:
+        return parse_settings(data, source=source)
+    finally:
+        free_models()
 
 
 def read_settings_bytes(path: Path) -> bytes:

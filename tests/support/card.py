@@ -34,7 +34,9 @@ _FOR_QEMU = (
     "console=ttyAMA0 net.ifnames=0 systemd.show_status=no "
     "systemd.journald.forward_to_console=1 systemd.journald.max_level_console=info "
     # A busy host can hold the whole machine up for longer than any of these limits.
-    "systemd.service_watchdogs=0 systemd.default_timeout_start_sec=900"
+    "systemd.service_watchdogs=0 systemd.default_timeout_start_sec=900 "
+    # These cost an emulated processor far more than a real one.
+    "mitigations=off nokaslr init_on_alloc=0 cryptomgr.notests"
 )
 _QEMU = (
     *("-accel", "tcg", "-M", "virt", "-cpu", "cortex-a53", "-m", "512", "-rtc", "base=1970-01-02"),

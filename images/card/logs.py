@@ -16,7 +16,6 @@ class Logs:
     def __init__(self, card: Card) -> None:
         self._card = card
         self._secrets: set[str] = set()
-        self.hide_secrets_of(card.read().settings)
 
     def hide_secrets_of(self, settings: Settings | None) -> None:
         """Gaze logs none of these. This is for what other programs may quote."""

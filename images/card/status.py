@@ -48,17 +48,20 @@ class Reporter:
     def __init__(self, card: Card, now_s: float) -> None:
         self._card = card
         self._reading = card.read()
+        self._paired, self._settings = 0, self._reading.settings
         self._logs = logs.Logs(card)
+        self._logs.hide_secrets_of(self._settings)
         self._saved: list[str] | None = None
         self._saved_s = now_s
         self._agreed_s = now_s  # When the file last said what was so.
         self._warnings_seen = ""
 
     def look(self, now_s: float) -> None:
-        settings = self._card.settings_in_force()
-        self._logs.hide_secrets_of(settings)
+        if (paired := self._card.pairing_stamp) != self._paired:
+            self._paired, self._settings = paired, self._card.settings_in_force()
+            self._logs.hide_secrets_of(self._settings)
         lasting = self._lasting_problems()
-        problems = lasting + self._running_problems(settings)
+        problems = lasting + self._running_problems(self._settings)
         if problems == self._saved:
             self._agreed_s = now_s
             if now_s - self._saved_s < WARNINGS_EVERY_S:

@@ -62,6 +62,12 @@ class Card:
         """A request that was confirmed has been carried out and removed, by /usr/lib/gaze/mount-card."""
         return any(path.name.lower().startswith("gaze-reset") for path in self.boot.iterdir())
 
+    @property
+    def pairing_stamp(self) -> int:
+        """0 until a unit is paired or forgets its hub, and another number each time that it does."""
+        record = self.data / "unit/pairing.json"
+        return record.stat().st_mtime_ns if record.exists() else 0
+
     @contextlib.contextmanager
     def writable_boot(self) -> Iterator[None]:
         call("mount", "-o", "remount,rw", self.boot)

@@ -8,6 +8,7 @@ import io
 import itertools
 import json
 import random
+import re
 import subprocess
 import sys
 import threading
@@ -18,11 +19,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from msgspec.structs import replace
 
 from cli.main import main
 from device.screens import model
 from formats.pack import parse_pack
-from formats.settings.file import parse_settings
+from formats.settings import Network
+from formats.settings.file import encode_settings, parse_settings
 from hub.console.support import zipped
 from images import disk
 from images.host import run
@@ -85,11 +88,10 @@ def old(tmp_path_factory):
     archive = subprocess.check_output(["git", "archive", RELEASE_1_0_0], cwd=PROJECT)
     subprocess.run(["tar", "-x", "-C", checkout], input=archive, check=True)
     kit, port = Kit(folder, checkout), free_port()
-    on_loopback = kit.text("hub").replace('"10.42.0.1"', '"127.0.0.1"')
-    on_loopback = on_loopback.replace("_port = 80", f"_port = {port}").replace("= 1883", f"= {free_port()}")
-    (folder / "gaze.toml").write_text(on_loopback, encoding="utf-8")
+    on_loopback = Network(hub_host="127.0.0.1", console_port=port, broker_port=free_port())
+    (folder / "gaze.toml").write_bytes(encode_settings(replace(kit["hub"], network=on_loopback, wifi=None)))
     options = ("--settings", folder / "gaze.toml", "--data", folder / "data/hub", "--broker-wait", 0)
-    with running(sys.executable, "-m", "cli", "hub", *options, **inside(checkout)):
+    with running(sys.executable, "-m", "cli", "hub", *options, stderr=None, **inside(checkout)):
         eventually(lambda: is_listening(port), "the old hub", limit_s=120)
         operator = Operator(port, kit["hub"].operator_password)
         operator.ask("/api/restore", (checkout / "tests/hub/samples/backup-1.zip").read_bytes())  # For games.
@@ -230,6 +232,7 @@ def test_the_images_hub_keeps_all_or_nothing_through_power_cuts(hub, old, capsys
         state = State.seen_by(operator)
         assert state in allowed, story
         assert operator.read("/api/status")["notices"] == [], story
+        assert not re.search("draft|change-|[.]part", hub.run("ls -AR /var/lib/gaze/hub")), story
         assert hub.run("cd /var/lib/gaze; ls; ls lost+found").split() == [
             "hub",
             "lost+found",

@@ -6,6 +6,7 @@ import pytest
 
 from formats.settings.file import encode_settings
 from images.card import logs, radio, setup, status, system
+from system.unit_settings import UnitStore
 from system.watchdog import WELL
 from system.wifi import Trouble, WifiState, read_wifi
 from tests.images.test_card import AT_A_VENUE, HUB, UNIT, flags, insert
@@ -113,6 +114,13 @@ def test_a_problem_is_written_once_it_has_lasted_and_taken_off_when_it_goes(pi):
     pi.unit_shows = WELL
     assert "no problem" in pi.passes(10)
     assert pi.writes == 3
+
+
+def test_a_unit_that_is_paired_is_judged_by_its_new_network(pi, card):
+    pi.link.write_text("down")
+    assert "no problem" in pi.boots()
+    UnitStore(card.boot / "gaze.toml", card.data / "unit").pair(UNIT)
+    assert UNIT.wifi.ssid in pi.passes(120)
 
 
 def test_the_status_names_each_service_that_will_not_start(pi, card):

@@ -25,7 +25,7 @@ from studio.board.place.scouting import Scout, Site, Stencil, Wish
 from studio.intake import Picture
 from studio.printing import Size
 from studio.scene import Pose
-from studio.scene.arrays import Floats, Indices, Point
+from studio.scene.arrays import Floats, Indices, Point, unit
 from studio.scene.structure import Structure
 
 _FULL_SPAN_DEG = 15.0
@@ -35,6 +35,8 @@ _ROOM_AT_FULL_SPAN = {Size.QUICK: 6.0, Size.CLASSIC: 9.5}
 _MIN_EYE_GAP_MM = 55.0
 _MIN_EYE_GAP_DEG = 14.0  # At either picture, so that nobody stands near enough to both viewpoints.
 _MAX_EMPTY_ARC_DEG = 80.0  # Of the table, between two viewpoints.
+_REACH_MM = (200.0, 499.0)
+_FINE_GRID = 240
 _EYES_A_ROUND = 28
 _CHECKS_A_ROUND = 12
 _DRAWS_A_ROUND = 300  # Of eyes, most of which are too near another by the end.
@@ -169,7 +171,7 @@ class Planner:
             measured = scatter(self.structure, site.pose, site.landing)
             if low <= measured <= high:
                 placement = Placement(subjects[site.stencil], level, site.pose, span_deg, breakup, measured)
-                if self._claim(seat, placement, site.rivals):
+                if within_reach(self.structure, placement) and self._claim(seat, placement, site.rivals):
                     return True
         return False
 
@@ -209,6 +211,14 @@ def patch(structure: Structure, surface: Surface, placement: Placement) -> Indic
     """The cells that a picture keeps to itself."""
     halo = replace(placement.slide, artwork=placement.subject.stencil.halo)
     return surface.cells_under(project(structure, halo))
+
+
+def within_reach(structure: Structure, placement: Placement) -> bool:
+    """Whether no sliver, too thin for the scout's grid, slips between two solids and far away."""
+    inked = np.argwhere(placement.subject.artwork.opacity(_FINE_GRID, 1.0) > 0)[:, ::-1]
+    rays = placement.pose.rays(inked, (_FINE_GRID, _FINE_GRID), placement.span_deg)
+    distances_mm = structure.cast(placement.pose.eye_mm, unit(rays))[0]
+    return bool(distances_mm.min() >= _REACH_MM[0] and distances_mm.max() <= _REACH_MM[1])
 
 
 def apart(first: Pose, second: Pose) -> bool:

@@ -7,7 +7,7 @@ from numpy.random import RandomState
 
 from studio.board.paint.surface import FREE, PAINTED, Surface
 from studio.board.place.difficulty import GRADES, MIN_TORN_SHARE, Breakup, scatter
-from studio.board.place.placement import LEAST_SPAN_DEG, Placement, Subject, apart, patch
+from studio.board.place.placement import LEAST_SPAN_DEG, Placement, Subject, apart, patch, within_reach
 from studio.board.place.scouting import Scout, Site, Wish
 from studio.printing import Size
 from studio.scene.structure import Structure
@@ -39,7 +39,8 @@ def refit(
             continue
         if low <= (measured := scatter(structure, site.pose, site.landing)) <= high:
             placement = Placement(subject, old.difficulty, site.pose, span_deg, breakup, measured)
-            if (surface.claims[patch(structure, surface, placement)] == FREE).all():
+            is_free = (surface.claims[patch(structure, surface, placement)] == FREE).all()
+            if is_free and within_reach(structure, placement):
                 yield placement
 
 

@@ -49,6 +49,7 @@ MAX_MEMBERS = 1000
 MAX_TARGETS = 200
 MAX_NAME_LENGTH = 80
 MAX_IMAGE_SIDE_PX = 2048  # Pictures and references, which a unit must decode in little memory.
+MAX_IMAGE_BYTES = 20 << 20  # More than its pixels take uncompressed. Pillow holds what else it has twice.
 
 TargetId = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\Z")]
 PackHash = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
@@ -248,6 +249,8 @@ def _check_target(target: Target, image_size: Callable[[str], tuple[int, int]]) 
 def _image_size(member: str, members: Mapping[str, bytes]) -> tuple[int, int]:
     if member not in members or member.startswith(SCENE):
         raise PackError(f"the image {member[:120]!r} is missing")
+    if len(members[member]) > MAX_IMAGE_BYTES:
+        raise PackError(f"the image {member!r} is larger than {MAX_IMAGE_BYTES >> 20} MB")
     try:
         with Image.open(io.BytesIO(members[member]), formats=["PNG", "JPEG"]) as image:
             if max(image.size) > MAX_IMAGE_SIDE_PX:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS
+from formats.typeface import undrawable
 from formats.version import VERSION
 from hub.core.contact import Dropped
 from hub.core.history import GameRecord
@@ -108,6 +109,7 @@ def _unit(hub: Hub, unit: str) -> Json:
     return {
         "id": unit,
         "name": paired.name,
+        "undrawable": undrawable(paired.name),
         "colour": COLOUR_HEX[paired.colour],
         "colour_name": paired.colour,
         "online": presence is not None and unit in hub.heard_at_s and hub.connected,
@@ -131,6 +133,7 @@ def _board(hub: Hub, board: Board) -> Json:
     return {
         "pack": board.pack,
         "name": board.name,
+        "undrawable": "".join(dict.fromkeys("".join(undrawable(t.name) for t in board.targets))),
         "active": board.pack == hub.ledger.world.active_pack,
         "built_in": board.pack in hub.ledger.built_in,
         "check": _check(hub, check) if check else None,

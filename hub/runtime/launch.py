@@ -6,6 +6,8 @@ import signal
 import threading
 from pathlib import Path
 
+from PIL import PngImagePlugin
+
 from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK
 from formats.settings import HubSettings
@@ -29,6 +31,8 @@ def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: 
         broker_wait_s = 0 if "NOTIFY_SOCKET" in os.environ else BROKER_WAIT_S
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("hub").setLevel(logging.INFO)
+
+    PngImagePlugin.MAX_TEXT_MEMORY = 8 << 20  # Pillow would inflate 64 MB of comments in an uploaded picture.
 
     unreachable: list[BrokerUnreachable] = []
     with HubService(settings, data, board=board or DEFAULT_PACK, watchdog=Watchdog()) as service:

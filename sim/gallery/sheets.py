@@ -6,12 +6,12 @@ from PIL import Image, ImageDraw
 
 from device.hardware import SCREEN_PX, Frame, reference_frame
 from device.screens import model
-from device.screens.lcd.lettering import font
 from device.screens.lcd.render import lay_out, render
 from device.screens.model import Screen
 from device.words import FOLDER, files_of
 from formats.errors import GazeError
 from formats.pack import Pack
+from formats.typeface import font
 from sim.gallery.examples import examples
 
 OVERVIEW = (

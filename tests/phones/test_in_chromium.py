@@ -18,6 +18,7 @@ from phones.screens import PhoneScreen
 from phones.words import phone_words
 from sim.gallery.examples import examples
 from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, view
+from tests.support.accessibility import accessibility_faults
 from tests.support.servers import program, wait_for
 
 MARKUP = "<b>Zoë&amp;"
@@ -288,3 +289,15 @@ def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_pho
                 if width in (360, 844):
                     phone.snap(f"{width}-{'live' if live else 'app'}-{name}")
     assert not faults, json.dumps(faults)
+
+
+def test_each_kind_of_screen_passes_axe(new_phone):
+    phone = new_phone(script=OWN_STREAM, reduced_motion="reduce")
+    phone.sees("Join the table")
+    faults = {"welcome": accessibility_faults(phone.page)}
+    phone.tap("Join the table")
+    phone.page.wait_for_function("() => window.stream")
+    for kind, page in {json.loads(page)["kind"]: page for _, page in phone_screens()}.items():
+        phone.page.evaluate(FAULTS, page)
+        faults[kind] = accessibility_faults(phone.page)
+    assert {kind: found for kind, found in faults.items() if found} == {}

@@ -6,20 +6,14 @@ Source Sans Pro is narrow yet open, and covers Latin with its accents, Greek and
 import re
 import unicodedata
 from bisect import bisect_right
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
+
+from formats.typeface import font
 
 SMALLEST = 22  # The least size at which a line's ink, from ascender to descender, is 20 pixels high.
 ELLIPSIS = "…"
-_TYPEFACE = files("font_source_sans_pro") / "files" / "SourceSansPro-Semibold.ttf"
-
-
-@cache
-def font(size: int) -> ImageFont.FreeTypeFont:
-    # The basic engine is in every build of Pillow, so what fits on one machine fits on all.
-    return ImageFont.truetype(str(_TYPEFACE), size, layout_engine=ImageFont.Layout.BASIC)
 
 
 def line_height(size: int) -> int:

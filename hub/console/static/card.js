@@ -11,7 +11,7 @@ show(
         joinSteps(joining),
         h("p", null, joining.wifi ? "If your phone says that the Wi-Fi has no internet, choose to stay on it." : "Your phone must be on the same Wi-Fi as the scoreboard."),
         h("p", null, "There is nothing to install, and no photo is kept."),
-        h("button", { onclick: () => print() }, "Print"),
+        h("button.primary", { onclick: () => print() }, "Print"),
       ]
-    : h("p", null, "Allow phones in the ", h("a", { href: "/console#phones" }, "console"), ", and open the card from there."),
+    : [h("p", null, "Allow phones in the console, and open the card from there."), h("a.button.primary", { href: "/console#phones" }, "Open the console")],
 );

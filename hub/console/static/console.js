@@ -1,16 +1,18 @@
 // Signing in, the sections, and keeping them up to date.
 
-import { explain, get, post, Refusal, session, toast } from "./api.js";
+import { explain, get, isSendingFile, post, Refusal, session, toast } from "./api.js";
 import { boards } from "./boards.js";
+import { closeDialog } from "./dialog.js";
 import { h, repeat, show } from "./dom.js";
 import { games } from "./games.js";
-import { history, loadHistory } from "./history.js";
+import { forgetHistory, history, loadHistory } from "./history.js";
 import { phones } from "./phones.js";
 import { system } from "./system.js";
+import { ignoreDoubleTaps } from "./taps.js";
 import { units } from "./units.js";
-import { capital } from "./words.js";
 
 const SECTIONS = { games, units, phones, boards, history, hub: system };
+const TITLES = { games: "Games", units: "Units", phones: "Phones", boards: "Boards", history: "History", hub: "Hub" };
 const LOW_DISK_BYTES = 50e6;
 
 const $ = (selector) => document.querySelector(selector);
@@ -23,36 +25,41 @@ let shown = 0;
 
 async function refresh() {
   const number = ++asked;
-  let fresh = status;
+  let [fresh, why] = [status, null];
   try {
     fresh = session.csrf && (await get("/api/status"));
     if (fresh && section() === "history") await loadHistory();
-    trouble = null;
   } catch (error) {
-    trouble = session.csrf && explain(error);
+    const isBusy = error.name === "AbortError" && isSendingFile();
+    why = session.csrf && (isBusy ? "The hub is slow to answer while it has your file to work on." : explain(error));
   }
   if (number < shown) return; // A later answer has overtaken this one.
-  [shown, status] = [number, fresh];
+  [shown, status, trouble] = [number, fresh, why];
   draw();
 }
 
 function draw() {
   const open = Boolean(session.csrf && status);
-  const link = (name) => h("a", { href: `#${name}`, "aria-current": name === section() && "page" }, capital(name));
+  const link = (name) => h("a", { href: `#${name}`, "aria-current": name === section() && "page" }, TITLES[name]);
   $("#sign-in").hidden = Boolean(session.csrf);
-  $("nav").hidden = !open;
+  $("main").hidden = $("nav").hidden = !open;
   show($("nav"), Object.keys(SECTIONS).map(link));
-  show($("#alerts"), [trouble, ...(open ? alerts(status) : [])].filter(Boolean).map((text) => h("p.alert", null, text)));
-  show($("main"), open && SECTIONS[section()](status, draw));
+  const alerts = (texts) => texts.filter(Boolean).map((text) => h("p.alert", null, text));
+  show($("#alerts"), h(".urgent", null, alerts(trouble ? [trouble] : open ? stoppages(status) : [])), open && alerts(notices(status)));
+  // What a `stale` status says of units and games may no longer be so.
+  show($("main"), open && SECTIONS[section()]({ ...status, stale: Boolean(trouble) }, draw));
+  if (!session.csrf) (closeDialog(), forgetHistory());
 }
 
-function alerts({ cannot_save, broker_connected, free_bytes, notices }) {
+function stoppages({ cannot_save, broker_connected }) {
   return [
     cannot_save && `${cannot_save} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.`,
-    !cannot_save && free_bytes < LOW_DISK_BYTES && "The hub’s card is nearly full. Remove a board that you do not use.",
     !broker_connected && "The hub cannot reach its broker. Games wait until it can.",
-    ...notices,
   ];
+}
+
+function notices({ cannot_save, free_bytes, notices }) {
+  return [!cannot_save && free_bytes < LOW_DISK_BYTES && "The hub’s card is nearly full. Remove a board that you do not use.", ...notices];
 }
 
 async function begin({ csrf }) {
@@ -74,12 +81,14 @@ $("#sign-in").onsubmit = async (event) => {
 
 window.onhashchange = () => {
   $("main").replaceChildren();
+  forgetHistory();
   toast("");
   window.scrollTo(0, 0);
   draw();
   refresh();
 };
 
+ignoreDoubleTaps();
 session.changed = refresh;
 await get("/api/session").then(begin, (error) => error instanceof Refusal || (trouble = explain(error)));
 repeat(1000, () => document.hidden || refresh());

@@ -1,7 +1,8 @@
-import { ask, order } from "./api.js";
+import { order } from "./api.js";
 import { actions, button, card, choice, note } from "./controls.js";
 import { disc, h } from "./dom.js";
-import { doing, phase } from "./words.js";
+import { confirmOrder } from "./parts.js";
+import { doing, phase, UNKNOWN } from "./words.js";
 
 const STRICTNESS = [["relaxed", "Relaxed"], ["normal", "Normal"], ["strict", "Strict"]];
 const HINTS = [[true, "Allowed"], [false, "Off"]];
@@ -9,7 +10,7 @@ const HINTS = [[true, "Allowed"], [false, "Off"]];
 export function games(status) {
   return [
     h("h2", null, "Games"),
-    status.rooms.length ? status.rooms.map(roomCard) : h("section.card.wide", null, h("p.quiet", null, "Nobody is playing.")),
+    status.rooms.length ? status.rooms.map((room) => roomCard(room, status.stale)) : h("section.card.wide", null, h("p.quiet", null, status.stale ? UNKNOWN : "Nobody is playing.")),
     h("h2", null, "House rules"),
     card(
       "Strictness",
@@ -24,37 +25,37 @@ export function games(status) {
   ];
 }
 
-function roomCard(room) {
+function roomCard(room, stale) {
   const inPlay = room.playing_s != null;
   return h(
     "section.card.room",
     null,
-    h(".row", null, h("h3", null, `Room ${room.number}`), h("p.quiet.small.grow.clip", null, phase(room))),
-    h("ul.list", null, room.players.map((player) => playerRow(player, room))),
+    h(".row", null, h("h3", null, `Room ${room.number}`), h("p.quiet.small.grow", null, stale ? UNKNOWN : phase(room))),
+    h("ul.list", null, room.players.map((player) => playerRow(player, room, stale))),
     actions(button(inPlay ? "End game" : "Close room", () => end(room, inPlay), { style: "danger" })),
   );
 }
 
-function playerRow(player, room) {
+function playerRow(player, room, stale) {
   const removable = player.seated && room.phase !== "over";
   return h(
     "li.row",
     null,
     disc(player),
-    h(".grow", null, h("p.clip", null, player.name), note(doing(player, room))),
+    h(".grow", null, h("p", null, player.name), !stale && note(doing(player, room))),
     room.phase !== "lobby" && h("b.score", null, player.score),
     removable && button("Remove", () => remove(player, room), { name: `Remove ${player.name}` }),
   );
 }
 
-async function end(room, inPlay) {
-  const agreed = inPlay
-    ? await ask(`End the game in room ${room.number}?`, "It is recorded as unfinished, with no winner.", "End game")
-    : await ask(`Close room ${room.number}?`, "Its units go back to the list of rooms.", "Close room");
-  if (agreed) order("/api/rooms/end", { room: room.id });
+function end({ id, number }, inPlay) {
+  const words = inPlay
+    ? [`End the game in room ${number}?`, "It is recorded as unfinished, with no winner.", "End game"]
+    : [`Close room ${number}?`, "Its units go back to the list of rooms.", "Close room"];
+  confirmOrder(...words, "/api/rooms/end", { room: id });
 }
 
-async function remove(player, room) {
+function remove({ name, unit }, room) {
   const detail = "They lose their seat and their points. If only one player is left in a game, that one wins.";
-  if (await ask(`Remove ${player.name}?`, detail, "Remove")) order("/api/rooms/remove", { room: room.id, unit: player.unit });
+  confirmOrder(`Remove ${name}?`, detail, "Remove", "/api/rooms/remove", { room: room.id, unit });
 }

@@ -1,7 +1,8 @@
 import { get, session } from "./api.js";
 import { actions, button, choice, date, download, note } from "./controls.js";
 import { disc, h } from "./dom.js";
-import { count, ENDINGS, minutes } from "./words.js";
+import { dated } from "./parts.js";
+import { count, DIFFICULTIES, dotted, ENDINGS, minutes } from "./words.js";
 
 const percent = (rate) => `${Math.round(rate * 100)}%`;
 
@@ -13,11 +14,21 @@ const MEASURES = {
   abandons: { label: "Abandons", about: "How often the red cross was used on it.", say: String, worst: 1 },
 };
 
+// `pages` has, for each page after the first, the number of the game before which it starts.
 const view = { measure: "find_rate", pages: [], games: null, more: false, targets: [] };
+let wantedPages = [];
+
+export function forgetHistory() {
+  [wantedPages, view.games] = [[], null];
+}
 
 export async function loadHistory() {
-  const before = view.pages.length ? `?before=${view.pages[view.pages.length - 1]}` : "";
-  Object.assign(view, ...(await Promise.all([get(`/api/games${before}`), get("/api/targets")])));
+  const pages = wantedPages;
+  const before = pages.length ? `?before=${pages[pages.length - 1]}` : "";
+  const answers = await Promise.all([get(`/api/games${before}`), get("/api/targets")]);
+  if (pages !== wantedPages) return;
+  if (pages.length && !answers[0].games.length) return (wantedPages = []), loadHistory(); // A restore has taken them.
+  Object.assign(view, { pages }, ...answers);
 }
 
 export function history(status, redraw) {
@@ -31,17 +42,17 @@ export function history(status, redraw) {
 }
 
 function results() {
-  const turn = (change) => () => (change(), session.changed());
-  const zone = -new Date().getTimezoneOffset();
+  const { pages, games, more } = view;
+  const turn = (to) => () => ((wantedPages = to), scrollTo(0, 0), session.changed());
   return h(
     "section.card",
     null,
-    h("h3", null, "Results"),
-    view.games.length ? view.games.map(result) : note("No game has ended yet."),
+    h(".row", null, h("h3.grow", null, "Results"), (more || pages.length > 0) && h("p.quiet", null, `Page ${pages.length + 1}`)),
+    games.length ? games.map(result) : note("No game has ended yet."),
     actions(
-      view.pages.length > 0 && button("Newer", turn(() => view.pages.pop())),
-      view.more && button("Older", turn(() => view.pages.push(view.games[view.games.length - 1].number))),
-      download("Results as CSV", `/api/games.csv?utc_offset_min=${zone}`),
+      pages.length > 0 && button("Newer", turn(pages.slice(0, -1))),
+      more && button("Older", turn([...pages, games[games.length - 1].number])),
+      download("Results as CSV", dated("/api/games.csv")),
     ),
   );
 }
@@ -53,7 +64,7 @@ function result(game) {
     ".result",
     null,
     h("ol.standings", null, game.players.map(standing)),
-    note([date(game.ended_unix_s), ENDINGS[game.ending], minutes(game.duration_s), game.board].join(" · ")),
+    note(dotted(date(game.ended_unix_s), ENDINGS[game.ending], minutes(game.duration_s), game.board)),
   );
 }
 
@@ -70,7 +81,7 @@ function chart(targets, status, redraw) {
       h(
         "",
         null,
-        h("p.small.clip", null, target.name, h("span.quiet", null, ` ${target.difficulty}, ${count(target.hunts, "hunt")}`)),
+        h("p.small", null, target.name, " ", h("span.quiet", null, dotted(DIFFICULTIES[target.difficulty], count(target.hunts, "# hunt", "# hunts")))),
         h(".bar", { vars: { share: `${(100 * (target[measure] ?? 0)) / most}%` } }),
       ),
       h("b", null, target[measure] == null ? "–" : MEASURES[measure].say(target[measure])),
@@ -79,10 +90,10 @@ function chart(targets, status, redraw) {
   return h(
     "section.card",
     null,
-    h("h3", null, `Targets of ${board} `, h("span.quiet.small", null, pack.slice(0, 8))),
+    h("h3", null, `Targets of ${board}`, " ", h("span.quiet.small", null, pack.slice(0, 8))),
     choice("Measure", options, measure, (key) => ((view.measure = key), redraw())),
     note(MEASURES[measure].about),
     h("ol.chart", null, [...targets].sort((a, b) => MEASURES[measure].worst * ((b[measure] ?? 0) - (a[measure] ?? 0))).map(bar)),
-    actions(download("Targets as CSV", "/api/targets.csv")),
+    actions(download("Targets as CSV", dated("/api/targets.csv"))),
   );
 }

@@ -18,6 +18,6 @@ export function joinSteps({ address, code, wifi }) {
     "ol.join",
     null,
     wifi && step("wifi", "1. Join the Wi-Fi", line("Network", wifi.name), line("Password", wifi.password)),
-    step("game", wifi ? "2. Scan to play" : "Scan to play", line("Or open", address.replace(/^http:\/\/|\/$/g, "")), line("with the code", code)),
+    step("game", wifi ? "2. Scan to play" : "Scan to play", line("Address", address.replace(/^http:\/\/|\/$/g, "")), line("Code", code)),
   );
 }

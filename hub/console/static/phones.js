@@ -1,11 +1,13 @@
-import { ask, order } from "./api.js";
 import { actions, button, card, note } from "./controls.js";
 import { disc, h } from "./dom.js";
+import { boxesWarning, confirmOrder } from "./parts.js";
+import { dotted, UNKNOWN } from "./words.js";
 
-export function phones({ phones, joining }) {
+export function phones({ phones, joining, units, stale }) {
+  const row = (phone) => [phoneRow(phone, stale), units.length > 0 && boxesWarning(phone)];
   return [
     h("h2", null, "Phones ", joining.allowed && h("span.quiet.small", null, `${phones.length} of at most ${joining.most}`)),
-    joining.allowed ? [joiningCard(joining), card("At the table", phones.length ? phones.map(phoneRow) : note("No phone has joined yet."))] : closedCard(),
+    joining.allowed ? [joiningCard(joining), card("At the table", phones.length ? phones.map(row) : note("No phone has joined yet."))] : closedCard(),
   ];
 }
 
@@ -31,33 +33,33 @@ function joiningCard({ code, url, scoreboard, serving }) {
   );
 }
 
-function phoneRow(phone) {
+function phoneRow(phone, stale) {
   const where = phone.room ? `In room ${phone.room}` : "In no room";
   return h(
     ".row",
     null,
     disc(phone),
-    h(".grow", null, h("p.clip", null, phone.name), note(phone.online ? where : `${where} · away`)),
+    h(".grow", null, h("p", null, phone.name), note(stale ? UNKNOWN : dotted(where, !phone.online && "Away"))),
     button("Remove", () => remove(phone), { name: `Remove ${phone.name}`, style: "danger" }),
   );
 }
 
-async function allow() {
+function allow() {
   const detail =
     "Guests will know the Wi-Fi password, so this console moves to HTTPS. Your browser will warn that it does not know the hub’s certificate: go on, and sign in again.";
-  if (await ask("Allow phones?", detail, "Allow", { harmless: true })) order("/api/phones/allow", { allowed: true });
+  confirmOrder("Allow phones?", detail, "Allow", "/api/phones/allow", { allowed: true }, { harmless: true });
 }
 
-async function refuse() {
-  if (await ask("Stop phones?", "Every phone leaves its game at once.", "Stop")) order("/api/phones/allow", { allowed: false });
+function refuse() {
+  confirmOrder("Stop phones?", "Every phone leaves its game at once.", "Stop", "/api/phones/allow", { allowed: false });
 }
 
-async function renew() {
+function renew() {
   const detail = "Printed cards stop working. Phones that have joined stay.";
-  if (await ask("Renew the code?", detail, "Renew")) order("/api/phones/renew", {}, "The code is new. Print the table card again.");
+  confirmOrder("Renew the code?", detail, "Renew", "/api/phones/renew", {}, { done: "The code is new. Print the table card again." });
 }
 
-async function remove({ id, name }) {
+function remove({ id, name }) {
   const detail = "It leaves its game. It can join again, unless you renew the code.";
-  if (await ask(`Remove ${name}?`, detail, "Remove")) order("/api/phones/remove", { unit: id }, `${name} is removed.`);
+  confirmOrder(`Remove ${name}?`, detail, "Remove", "/api/phones/remove", { unit: id }, { done: `${name} is removed.` });
 }

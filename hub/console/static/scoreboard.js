@@ -1,6 +1,6 @@
 import { disc, h, repeat, show, within } from "./dom.js";
 import { fetchJoining, joinSteps } from "./join.js";
-import { capital, doing, phase } from "./words.js";
+import { DIFFICULTIES, doing, dotted, phase } from "./words.js";
 
 const ROOMS_A_PAGE = 4;
 const PAGE_MS = 8000;
@@ -16,12 +16,12 @@ repeat(500, async () => {
     draw(await response.json());
   } catch {
     show(note, "Waiting for the hub…");
+    document.body.classList.add("stale");
   }
 });
 
 repeat(2000, async () => {
-  const joining = await fetchJoining().catch(() => undefined);
-  if (joining === undefined) return; // The note above says that the hub is away.
+  const joining = await fetchJoining().catch(() => null); // Nobody can join a hub that is away.
   aside.hidden = !joining;
   document.body.classList.toggle("inviting", Boolean(joining));
   show(aside, joining && joinSteps(joining));
@@ -31,7 +31,8 @@ function draw(board) {
   const pages = Math.ceil(board.rooms.length / ROOMS_A_PAGE);
   const page = pages && Math.floor(performance.now() / PAGE_MS) % pages;
   const rooms = board.rooms.slice(page * ROOMS_A_PAGE, (page + 1) * ROOMS_A_PAGE);
-  show(note, [board.paused && pages && "Play is paused", pages > 1 && `Page ${page + 1} of ${pages}`].filter(Boolean).join(" · "));
+  show(note, dotted(board.paused && pages && "Play is paused", pages > 1 && `Page ${page + 1} of ${pages}`));
+  document.body.classList.remove("stale");
   if (pages) {
     const [columns, scale] = LAYOUTS[rooms.length];
     show(main, h(".rooms", { vars: { columns, scale }, class: rooms.length === 2 && "tall" }, rooms.map((room) => roomCard(room, board))));
@@ -40,6 +41,14 @@ function draw(board) {
   }
   const winners = board.recent.map((game) => game.players.find((player) => player.winner));
   show(footer, winners.length > 0 && [h("p.quiet", null, "Latest winners"), h("ol", null, winners.map(winner))]);
+  fitNames();
+}
+
+/** A name that is too wide is set smaller, never cut. */
+function fitNames() {
+  const names = [...main.querySelectorAll(".name span")];
+  const shares = names.map((name) => name.parentElement.clientWidth / name.offsetWidth);
+  names.forEach((name, index) => shares[index] < 1 && (name.style.fontSize = `${0.96 * shares[index]}em`));
 }
 
 function roomCard(room, board) {
@@ -59,7 +68,7 @@ function playerRow(player, room, board) {
     "li.player",
     { class: (player.winner && "winner") || (!player.online && room.phase !== "over" && "away") },
     disc(player),
-    h(".grow", null, h("p.name.clip", null, player.name), h("p.doing.quiet.clip", null, doing(player, room))),
+    h(".grow", null, h("p.name", null, h("span", null, player.name)), h("p.doing.quiet.clip", null, doing(player, room))),
     room.phase !== "lobby" && [h("ol.finds", null, slots), h("p.score", null, player.score)],
   );
 }
@@ -70,7 +79,7 @@ function slot(find) {
 }
 
 function winner(player) {
-  return h("li", null, disc(player), h("span.clip", null, player.name), h("b", null, player.score));
+  return h("li", null, disc(player), h("span", null, player.name), h("b", null, player.score));
 }
 
 function invitation(board) {
@@ -79,13 +88,14 @@ function invitation(board) {
     "Walk round the board until its pieces join.",
     `Photograph it. ${board.finds_to_end} finds end the game.`,
   ];
-  const points = Object.entries(board.points).map(([kind, worth]) => `${capital(kind)} ${worth}`);
+  const points = Object.entries(board.points).map(([kind, worth]) => `${DIFFICULTIES[kind]}: ${worth} points`);
   return h(
     "section.invitation",
     null,
     h("h2", null, "It depends where you stand"),
     h("p.quiet", null, "Every picture on the board comes together from one spot only."),
     h("ol.steps", null, steps.map((step, index) => h("li", null, h("b", null, index + 1), step))),
-    h("p", null, `${points.join(" · ")} points. The highest score wins.`),
+    h("p", null, dotted(...points)),
+    h("p", null, "The highest score wins."),
   );
 }

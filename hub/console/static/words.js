@@ -10,8 +10,17 @@ export const ENDINGS = {
 
 const PHASES = { lobby: "Getting ready", firstchoice: "Choosing", search: "Hunting", suddendeath: "Sudden death" };
 
-export const capital = (word) => word[0].toUpperCase() + word.slice(1);
-export const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
+export const DIFFICULTIES = { easy: "Easy", medium: "Medium", hard: "Hard" };
+export const UNKNOWN = "Unknown";
+
+const HUNTING = { easy: "Hunting easy", medium: "Hunting medium", hard: "Hunting hard" };
+const HUNTING_WITH_HINTS = { easy: "Hunting easy, with hints", medium: "Hunting medium, with hints", hard: "Hunting hard, with hints" };
+
+/** `one` or `many`, with the number in place of its #. */
+export const count = (number, one, many) => (number === 1 ? one : many).replace("#", number);
+
+/** Phrases that each stand alone, on one line. */
+export const dotted = (...phrases) => phrases.filter(Boolean).join(" · ");
 
 export function minutes(seconds) {
   const whole = Math.round(seconds);
@@ -24,11 +33,11 @@ export function phase(room) {
 }
 
 export function doing(player, room) {
-  if (room.phase === "over") return player.winner ? "Winner" : count(player.finds.length, "find");
+  if (room.phase === "over") return player.winner ? "Winner" : count(player.finds.length, "# find", "# finds");
   if (!player.online) return "Out of touch";
-  const hints = player.hints ? ", with hints" : "";
-  if (room.phase === "lobby") return (player.ready ? "Ready" : "Not ready yet") + hints;
+  if (room.phase === "lobby" && player.hints) return player.ready ? "Ready, with hints" : "Not ready yet, with hints";
+  if (room.phase === "lobby") return player.ready ? "Ready" : "Not ready yet";
   if (room.phase === "suddendeath") return player.contender ? "First to find wins" : "Watching";
-  if (player.hunting) return `Hunting ${player.hunting}${hints}`;
+  if (player.hunting) return (player.hints ? HUNTING_WITH_HINTS : HUNTING)[player.hunting];
   return player.choosing ? "Choosing" : "Has chosen";
 }

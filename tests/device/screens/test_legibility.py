@@ -16,7 +16,7 @@ from device.infer import Step
 from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import icon_mask
-from device.screens.lcd.lettering import font, line_mask
+from device.screens.lcd.lettering import line_mask
 from device.screens.lcd.paint import paint
 from device.screens.lcd.render import LAYOUTS, lay_out, render
 from device.screens.lcd.sheet import WHOLE, Box, Sheet
@@ -24,6 +24,7 @@ from device.words import Words, load_words
 from formats.game import Colour, Miss
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.pairing.wire import Setback
+from formats.typeface import font
 from sim.gallery.examples import WIDEST_NAME, examples
 from sim.gallery.sheets import example_frame
 

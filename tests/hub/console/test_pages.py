@@ -1,8 +1,13 @@
 """The scoreboard and the console in Chromium, used as an operator uses them."""
 
+import math
+import os
 import re
 import sqlite3
+import threading
+import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,17 +16,25 @@ from device.ble.events import Compare
 from formats import messages as m
 from formats.game import Strictness
 from formats.settings.file import read_settings
+from hub.console import backups
 from hub.core import orders
 from hub.pairing import PairingWindow
 from tests.hub.table import EASY, HARD, MEDIUM
 from tests.hub.venue import OPERATOR_PASSWORD, Venue
+from tests.support.accessibility import accessibility_faults
 from tests.support.packs import small_pack
 from tests.support.radio import Air, Spare
 from tests.support.servers import wait_for
 
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 390, "height": 720}
 TELEVISION = {"width": 1920, "height": 1080}
 MARKUP = "<img src=x>&lt;"
+NAMES_ARE_WHOLE = """() => [...document.querySelectorAll(".name")].every(
+    (name) => name.firstChild.offsetWidth <= name.clientWidth)"""
+TOO_SMALL = """() => [...document.querySelectorAll("a, button, .button")]
+    .filter((one) => one.offsetWidth && Math.min(one.offsetWidth, one.offsetHeight) < 44)
+    .map((one) => one.textContent)"""
+PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
 
 expect.set_options(timeout=30_000)
 
@@ -44,7 +57,7 @@ def venue(tmp_path, air, request):
 def page(browser, venue):
     """Fails the test on a script's error, a breach of the security policy, or a request to anywhere else."""
     faults = []
-    with closing(browser.new_context(viewport=PHONE)) as context:
+    with closing(browser.new_context(viewport=PHONE, has_touch=True)) as context:
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
@@ -61,16 +74,44 @@ def sign_in(page, venue, section):
 
 
 def go_to(page, section):
-    page.get_by_role("link", name=section, exact=True).click()
+    page.get_by_role("link", name=section, exact=True).tap()
+    page.last_tap = None
     expect(page.locator("main > h2").first).to_contain_text(section)
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+def press(page, name, within=None):
+    button = (within or page).get_by_role("button", name=name, exact=True)
+    spot, page.last_tap = getattr(page, "last_tap", None), middle(button)
+    if spot is None or math.dist(spot, page.last_tap) < 50:
+        page.wait_for_timeout(460)  # Any sooner, and it would be the second half of a double tap.
+    button.tap()
 
 
 def confirm(page, name):
-    press(page.get_by_role("dialog"), name)
+    press(page, name, within=page.get_by_role("dialog"))
+
+
+def middle(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def double_tap(page, x, y):
+    """Stamped 200 ms apart, however slow this machine is."""
+    page.wait_for_timeout(460)
+    touches, now_s = page.context.new_cdp_session(page), time.time()
+    for at_s in (now_s, now_s + 0.2):
+        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+            touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at_s})
+        page.wait_for_timeout(300)
+
+
+def looks_right(page, name):
+    if PICTURES:
+        page.screenshot(path=Path(PICTURES) / f"{name}.png", animations="disabled")
+    assert accessibility_faults(page) == []
+    assert fits_across(page)
 
 
 def fits_across(page):
@@ -81,6 +122,7 @@ def test_the_scoreboard_follows_a_game_with_no_password(page, venue):
     page.set_viewport_size(TELEVISION)
     page.goto(venue.url)
     expect(page.get_by_text("Pick up a camera")).to_be_visible()
+    looks_right(page, "scoreboard-idle")
     venue.service.admin.order(orders.RenameUnit("blue", MARKUP))
     red, blue = venue.hunt(EASY, MEDIUM)
     blue.finds(MEDIUM, MEDIUM)
@@ -92,14 +134,19 @@ def test_the_scoreboard_follows_a_game_with_no_password(page, venue):
     red.shoot()
     expect(page.locator(".winner .name")).to_have_text("Red")
     expect(page.locator("footer li")).to_contain_text("Red")
+    looks_right(page, "scoreboard-won")
     venue.service.close()
     expect(page.get_by_role("status")).to_have_text("Waiting for the hub…")
+    expect(page.locator(".doing").first).to_be_hidden()
 
 
 @pytest.mark.parametrize("venue", [20], indirect=True)
 def test_the_scoreboard_fits_a_television_and_a_phone_however_many_are_playing(page, venue):
     venue.service.admin.order(orders.RenameUnit("red", "W" * 16))
-    page.goto(venue.url)
+    venue.service.admin.order(orders.RenameUnit("blue", "Maximilian Groom"))
+    venue.service.leasing.allow(True)
+    page.goto(f"{venue.url}/?key={venue.service.leasing.state.key}")
+    expect(page.get_by_text("Scan to play")).to_be_visible()
     for rooms in range(1, 5):
         venue.start(4)
         expect(page.locator(".room")).to_have_count(rooms)
@@ -108,10 +155,15 @@ def test_the_scoreboard_fits_a_television_and_a_phone_however_many_are_playing(p
             for box in (room.bounding_box() for room in page.locator(".room").all()):
                 assert 0 < box["y"] < box["y"] + box["height"] < screen["height"]
             assert fits_across(page)
+            page.wait_for_function(NAMES_ARE_WHOLE)
+    looks_right(page, "scoreboard-full")
     page.set_viewport_size(PHONE)
+    page.wait_for_function(NAMES_ARE_WHOLE)
     assert fits_across(page)
     venue.start(4)
     expect(page.locator(".room h2").first).to_contain_text("Room 5")
+    venue.service.close()
+    expect(page.get_by_text("Scan to play")).to_be_hidden()
 
 
 def test_signing_in_and_out(page, venue):
@@ -120,6 +172,7 @@ def test_signing_in_and_out(page, venue):
     press(page, "Sign in")
     expect(page.get_by_text("not the operator's password")).to_be_visible()
     expect(page.get_by_role("navigation")).to_be_hidden()
+    looks_right(page, "sign-in")
     sign_in(page, venue, "Hub")
     page.reload()
     press(page, "Sign out")
@@ -171,7 +224,8 @@ def test_a_hub_that_cannot_advertise_says_so_and_offers_the_file(page, venue, ai
     press(page, "Pair a unit")
     expect(page.get_by_text("its kernel refuses to advertise")).to_be_visible()
     with page.expect_download() as download:
-        press(page, "Download a new gaze.toml")
+        double_tap(page, *middle(page.get_by_role("button", name="Download a new gaze.toml")))
+    assert len(venue.service.admin.roster.units) == 5
     spare = read_settings(download.value.path()).unit
     assert download.value.suggested_filename == "gaze.toml"
     assert venue.service.admin.roster.admits(spare.id, spare.password)
@@ -213,13 +267,17 @@ def test_a_board_is_uploaded_activated_checked_and_mended(page, venue):
     upload(b"Not a pack")
     expect(page.get_by_role("status")).to_contain_text("'my board.gaze' is not a usable pack")
     upload(small_pack(hard=5, name=MARKUP))
-    press(page, f"Activate {MARKUP}")
-    expect(page.locator(".board h3")).to_have_text([MARKUP, "Small board"])
+    press(page, f"Targets of {MARKUP}")
+    expect(page.locator(".board").last.get_by_role("switch")).to_have_count(17)
+    double_tap(page, *middle(page.get_by_role("button", name=f"Activate {MARKUP}")))
+    expect(page.locator(".board").last.locator(".tag")).to_have_text("Active")
+    expect(page.locator(".board h3")).to_have_text(["Small board", MARKUP])
+    expect(page.get_by_role("switch", checked=False)).to_have_count(0)
     wait_for(lambda: red.view.pack != own)
 
     red.send(m.Checked(red.view.pack, ("hard2",)))
     expect(page.get_by_text("Board check: 1 failed: Hard2.")).to_be_visible()
-    page.get_by_role("switch", name="Hard2").click()
+    page.get_by_role("switch", name="Hard2").dblclick()
     expect(page.get_by_role("switch", checked=False)).to_contain_text("Off, failed")
     page.get_by_role("switch", name="Hard3").click()
     expect(page.get_by_role("status")).to_contain_text("Hard3 must stay on")
@@ -241,6 +299,10 @@ def test_history_has_results_dates_a_bar_chart_and_csv(page, venue):
     expect(page.locator(".result").first).to_contain_text(str(page.evaluate("new Date().getFullYear()")))
     press(page, "Older")
     expect(page.locator(".result")).to_contain_text([re.compile("Blue: 8 ★.*Date unknown · Won on points")])
+    expect(page.get_by_text("Page 2")).to_be_in_viewport()
+    go_to(page, "Games")
+    go_to(page, "History")
+    expect(page.get_by_text("Page 1")).to_be_visible()
 
     expect(page.locator(".chart b")).to_have_text(["0%"] + ["100%"] * 4)
     press(page, "Abandons")
@@ -260,18 +322,22 @@ def test_backup_restore_support_and_shut_down(page, venue, tmp_path, monkeypatch
     red = venue.players["red"]
     sign_in(page, venue, "Hub")
     for link, name in [
-        ("Download a support bundle", "gaze-support.zip"),
-        ("Download a backup", "gaze-backup.zip"),
+        ("Download a support bundle", "gaze-support"),
+        ("Download a backup", "gaze-backup"),
     ]:
         with page.expect_download() as download:
             page.get_by_role("link", name=link).click()
-        assert download.value.suggested_filename == name
+        assert re.fullmatch(rf"{name}-20\d\d-\d\d-\d\d-\d{{6}}\.zip", download.value.suggested_filename)
     venue.service.admin.order(orders.SetStrictness(Strictness.STRICT))
     venue.settle()
     page.get_by_label("Restore a backup").set_input_files(download.value.path())
     confirm(page, "Restore")
     expect(page.get_by_role("status")).to_have_text("The backup is restored.")
     wait_for(lambda: red.view.strictness is Strictness.NORMAL)
+    expect(page.locator(".kept")).to_have_text(
+        re.compile(r"before-restore-1.zip.* 20\d\d.* · [1-9][\d.]* (kB|byte)")
+    )
+    page.get_by_role("status").tap()
     assert fits_across(page)
     press(page, "Shut down")
     confirm(page, "Shut down")
@@ -288,5 +354,89 @@ def test_the_console_tells_of_a_hub_that_cannot_save_a_lost_broker_and_a_lost_hu
     expect(alerts).not_to_contain_text("cannot save")
     venue.broker.kill()
     expect(alerts).to_contain_text("cannot reach its broker")
+    go_to(page, "Units")
+    page.locator(".unit").last.scroll_into_view_if_needed()
     venue.service.close()
-    expect(alerts).to_contain_text("The hub does not answer")
+    expect(alerts.get_by_text("The hub does not answer")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".unit .tag")).to_have_text(["Unknown"] * 4)
+    looks_right(page, "hub-dead")
+
+
+def test_a_double_tap_does_not_confirm_the_dialog_that_it_opens(page, venue):
+    sign_in(page, venue, "Units")
+    press(page, "Revoke Blue")
+    x, y = middle(page.get_by_role("dialog").get_by_role("button", name="Revoke"))
+    confirm(page, "Cancel")
+    revoke = page.get_by_role("button", name="Revoke Blue")
+    page.mouse.wheel(0, middle(revoke)[1] - y)
+    wait_for(lambda: abs(middle(revoke)[1] - y) < 5)
+    double_tap(page, x, y)
+    expect(page.get_by_role("dialog")).to_contain_text("Revoke Blue?")
+    assert "blue" in venue.service.admin.roster.units
+    page.wait_for_timeout(460)
+    page.touchscreen.tap(x, y)
+    expect(page.locator(".unit")).to_have_count(3)
+
+
+def test_a_dialog_outlasts_a_refusal_and_ends_with_back(page, venue):
+    dialog, field = page.get_by_role("dialog"), page.get_by_label("Name", exact=True)
+    sign_in(page, venue, "Units")
+    press(page, "Rename Red")
+    field.fill("BLUE")
+    confirm(page, "Rename")
+    expect(dialog).to_contain_text("Another unit has that name")
+    expect(field).to_have_value("BLUE")
+    looks_right(page, "dialog")
+    field.fill("Zoë さくら🌸")
+    confirm(page, "Rename")
+    for warning in (page.get_by_role("status"), page.locator(".unit").first):
+        expect(warning).to_contain_text("shows a box for each: さくら🌸")
+
+    press(page, "Revoke Blue")
+    page.go_back()
+    expect(dialog).to_be_hidden()
+    assert page.url.endswith("#units")
+    page.go_back()
+    expect(page.locator("main > h2").first).to_have_text("Games")
+
+
+def test_a_slow_restore_is_shown_for_as_long_as_it_takes(page, venue, monkeypatch):
+    go_on, restore = threading.Event(), backups.restore
+    monkeypatch.setattr(backups, "restore", lambda *arguments: go_on.wait(60) and restore(*arguments))
+    page.clock.install()
+    sign_in(page, venue, "Hub")
+    page.get_by_label("Restore a backup").set_input_files(Path(__file__).parents[1] / "samples/backup-1.zip")
+    confirm(page, "Restore")
+    go_to(page, "Games")
+    page.clock.fast_forward(60_000)
+    expect(page.get_by_role("status")).to_have_text("Working on backup-1.zip…")
+    go_on.set()
+    expect(page.get_by_role("status")).to_have_text("The backup is restored.")
+
+
+def test_every_section_passes_axe_has_targets_for_a_thumb_and_fits_with_large_text(page, venue):
+    admin = venue.service.admin
+    admin.order(orders.RenameUnit("red", "W" * 16))
+    admin.add_board(small_pack(name="A board with rather a long name"), "The file")
+    red, _ = venue.hunt(EASY, HARD)
+    red.finds(EASY, EASY, EASY, EASY)
+    venue.hunt(MEDIUM, EASY)
+    venue.service.leasing.allow(True)
+    venue.service.leasing.lease(venue.service.leasing.state.code, "さくら")
+    sign_in(page, venue, "Games")
+    for section, last in [
+        *(("Games", ".room"), ("Units", ".unit"), ("Phones", ".qr")),
+        *(("Boards", ".target"), ("History", ".chart"), ("Hub", ".facts")),
+    ]:
+        go_to(page, section)
+        expect(page.locator(last).first).to_be_visible()
+        looks_right(page, section)
+        assert page.evaluate(TOO_SMALL) == []
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        if PICTURES:
+            page.screenshot(path=Path(PICTURES) / f"{section}-large.png")
+        assert fits_across(page), section
+        page.evaluate("document.documentElement.style.fontSize = ''")
+    page.goto(f"{venue.url}/card")
+    expect(page.get_by_text("Scan to play")).to_be_visible()
+    looks_right(page, "card")

@@ -20,6 +20,7 @@ from formats.game import Difficulty
 from formats.messages import Choice, Seat
 from sim.cameras import RenderedCamera
 from sim.hardware import VirtualButtons
+from sim.skill import Skill
 from sim.stance import between
 from studio.scene import Pose
 
@@ -28,6 +29,7 @@ STEP_S = 0.1
 WRONG_PLACES = {Difficulty.EASY: 3, Difficulty.MEDIUM: 4, Difficulty.HARD: 6}
 HASTE = 0.35  # The chance of a shot from too far off, once a bot has learnt better from its first hunt.
 GIVING_UP = 0.2
+LINGERING = {Skill.GENTLE: 10, Skill.EVEN: 4, Skill.SHARP: 1}  # How many times as long, at each wrong place.
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ Script = Generator[float | Until, None, None]
 
 @dataclass(frozen=True)
 class Company:
-    """Bots join a room only with one of `people`, who also start the game. With none, `size` bots do."""
+    """Bots stay in a room only with one of `people`, who also start the game. With none, `size` bots do."""
 
     size: int
     people: Collection[str] = ()
@@ -62,6 +64,7 @@ class Bot:
     camera: RenderedCamera
     company: Company
     random: Random
+    skill: Skill = Skill.SHARP
     _hunts: int = 0
     _gave_up: bool = False  # Once a game, when the red cross is free.
 
@@ -74,6 +77,8 @@ class Bot:
                     yield from self._answer(OK)
                 case model.TeachingScreen():
                     yield from self._answer(BOTTOM)
+                case _ if self._is_deserted(screen):
+                    yield from self._leave()
                 case model.LobbyScreen():
                     yield from self._wait_in_lobby(screen)
                 case model.OfferScreen():
@@ -81,25 +86,38 @@ class Bot:
                 case SearchScreen() if screen.choice.target in self.camera.stance.scene.viewpoints:
                     yield from self._hunt(screen.choice)
                 case model.ResultScreen():
-                    yield 6.0
+                    yield 0.0 if self.company.people else 6.0  # Nobody is kept waiting for a rematch.
                     yield from self._answer(BOTTOM)
                 case model.StillPlayingScreen() | model.ConfirmScreen() | model.FaultScreen(dismissible=True):
                     yield from self._answer(OK)
 
+    def _is_deserted(self, screen: Screen) -> bool:
+        """By the people, who would otherwise have to wait for the bots to finish without them."""
+        seated = model.LobbyScreen | model.OfferScreen | model.WaitingScreen | SearchScreen
+        return isinstance(screen, seated) and not self.company.is_in(screen.seats)
+
+    def _leave(self) -> Script:
+        """If the game has just ended, the key's press is enough, and nothing is asked."""
+        self.buttons.push(BOTTOM)
+        yield Until(lambda: isinstance(self.look(), model.ConfirmScreen | model.RoomsScreen))
+        self.buttons.release(BOTTOM)
+        if isinstance(self.look(), model.ConfirmScreen):
+            yield from self._answer(TOP)
+
     def _wait_in_lobby(self, lobby: model.LobbyScreen) -> Script:
         self._hunts, self._gave_up = 0, False
-        if not self.company.is_in(lobby.seats):
-            self.buttons.push(BOTTOM)
-            yield Until(lambda: isinstance(self.look(), model.ConfirmScreen))
-            self.buttons.release(BOTTOM)
-            yield from self._answer(TOP)
-        elif not lobby.me.ready:
+        if not lobby.me.ready:
             yield from self._press(OK, lambda now: not isinstance(now, model.LobbyScreen) or now.me.ready)
         elif lobby.can_start and not self.company.people and len(lobby.seats) >= self.company.size:
             yield from self._answer(OK)
 
     def _choose(self, offer: model.OfferScreen) -> Script:
-        for _ in range(self.random.randrange(len(offer.choices))):
+        daring = [
+            one
+            for one in offer.choices
+            if self.skill is not Skill.GENTLE or one.difficulty is not Difficulty.HARD
+        ]
+        for _ in range(self.random.randrange(len(daring))):
             yield from self._next_picture()
             yield GLANCE_S
         if _selected(self.look()) is not None:
@@ -110,11 +128,14 @@ class Bot:
             yield from self._press(Key.RIGHT, lambda now: _selected(now) != before)
 
     def _hunt(self, choice: Choice) -> Script:
-        """The search ends early if the hub ends the hunt: the game is over, or the picture withdrawn."""
+        """The search ends early if the game is over, the picture withdrawn, or the people gone."""
         self._hunts += 1
         for pause in self._search(choice):
             yield pause
-            if not isinstance(pause, Until) and not _is_hunting(self.look(), choice):
+            screen = self.look()
+            if not isinstance(pause, Until) and (
+                not _is_hunting(screen, choice) or self._is_deserted(screen)
+            ):
                 return
 
     def _search(self, choice: Choice) -> Script:
@@ -125,7 +146,7 @@ class Bot:
             yield from self._walk(
                 viewpoint.orbited(aside_deg, chance.uniform(-8, 8), chance.uniform(1.1, 1.6))
             )
-            yield chance.uniform(2, 5)
+            yield from self._linger(chance.uniform(2, 5))
 
         if not self._gave_up and chance.random() < GIVING_UP and _can_abandon(self.look()):
             self._gave_up = True
@@ -140,6 +161,11 @@ class Bot:
             yield from self._shoot()
             yield Rest(2 * GLANCE_S)
             off_deg /= 4
+
+    def _linger(self, seconds: float) -> Script:
+        while seconds > 0:
+            yield GLANCE_S
+            seconds -= GLANCE_S / LINGERING[self.skill]
 
     def _walk(self, to: Pose) -> Script:
         start = self.camera.stance.pose

@@ -6,11 +6,10 @@ import numpy as np
 
 from device.hardware import Camera, Frame
 from device.pinhole import focal_px, span_deg
-from sim.stance import Stance, overview
+from sim.stance import Stance
+from sim.window import Window
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
 from studio.scene.arrays import Pixels
-
-LARGE_PX = (960, 720)
 
 
 class RenderedCamera:
@@ -36,14 +35,13 @@ class RenderedCamera:
         """Changes whenever `large_view` would."""
         return self.stance.pose
 
-    def large_view(self) -> Pixels:
-        pose = self.stance.pose
-        return self._renderer.render(pose, LARGE_PX, UNIT_HFOV_DEG)
+    def large_view(self, window: Window) -> Pixels:
+        return self._renderer.render(self.stance.pose, window.size_px, window.hfov_deg)
 
     def change_board(self, scene: Scene, renderer: Renderer) -> None:
-        """Its player steps back from the table. That comes last, since a new pose is what brings a render."""
+        """Its player starts afresh. That comes last, since a new pose is what brings a render."""
         self._renderer, self.stance.scene = renderer, scene
-        self.stance.pose = overview(scene, self.stance.pose.bearing_deg)
+        self.stance.go_home()
 
     def capture(self) -> Frame:
         time.sleep(max(0.0, self._next_s - time.monotonic()))
@@ -70,7 +68,7 @@ class MirroredCamera:
         self._camera = camera
         self.outlook = Frame(np.zeros((*UNIT_SIZE_PX[::-1], 3), np.uint8), None)
 
-    def large_view(self) -> Pixels:
+    def large_view(self, _window: Window) -> Pixels:
         return self.outlook.pixels
 
     def capture(self) -> Frame:

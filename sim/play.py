@@ -60,6 +60,7 @@ def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: boo
         while not (as_json and (game := table.last_game())):
             table.check()
             table.change_boards()
+            table.follow_people()
             time.sleep(POLL_S)
         _report(game, table, as_json)
         time.sleep(RESULT_SHOWN_S)

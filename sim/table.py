@@ -12,9 +12,10 @@ from tempfile import TemporaryDirectory
 from device.capture.usb import webcam
 from device.core.context import Profile
 from device.runtime.pack_cache import PackCache, PackServer
+from device.screens.model import FoundScreen, SearchScreen
 from formats.errors import GazeError
 from formats.game import Colour
-from formats.messages import InRoom
+from formats.messages import InRoom, Lobby
 from formats.pack import PackError, read_pack
 from formats.settings import Credential, Network
 from hub.core.history import GameRecord
@@ -23,9 +24,10 @@ from phones.host.broker import embedded_broker
 from phones.host.table import local_settings
 from sim.bot import Bot, Company
 from sim.cameras import MirroredCamera, RenderedCamera
-from sim.stance import Stance, overview
+from sim.skill import Skill
+from sim.stance import Stance, opening, overview
 from sim.unit import VirtualUnit
-from studio.scene import Renderer, Scene
+from studio.scene import Pose, Renderer, Scene
 from system.mqtt import Broker
 from web.background import in_background
 from web.server import LOOPBACK
@@ -46,6 +48,42 @@ class Table:
     bots: dict[int, Bot] = field(default_factory=dict)  # By the place of their unit.
     hub: HubService | None = None
     _boards: dict[int, str] = field(default_factory=dict)  # By place, the pack in sight if it has changed.
+    _games: dict[int, str | None] = field(default_factory=dict)  # By place, the room that a person plays in.
+    _finders: set[int] = field(default_factory=set)  # The places of the people who have made a find.
+
+    @property
+    def people(self) -> range:
+        """Their places."""
+        return range(len(self.units) - len(self.bots))
+
+    @property
+    def skill(self) -> Skill | None:
+        return next((bot.skill for bot in self.bots.values()), None)
+
+    def set_skill(self, skill: Skill) -> None:
+        for bot in self.bots.values():
+            bot.skill = skill
+
+    def guided_to(self, place: int) -> Pose | None:
+        """The viewpoint of a person's picture, while they have hints on and have yet to find one."""
+        screen, stance = self.units[place].screen(), self.units[place].stance
+        is_new = place in self.people and place not in self._finders
+        if is_new and stance and isinstance(screen, SearchScreen) and screen.warmth:
+            return stance.scene.viewpoints.get(screen.choice.target)
+        return None
+
+    def follow_people(self) -> None:
+        """Note who has made a find, and take each back to their own side when a game begins or is left."""
+        for place in self.people:
+            unit = self.units[place]
+            if isinstance(unit.screen(), FoundScreen):
+                self._finders.add(place)
+            if unit.stance and (view := unit.loop.view):
+                stage = view.stage
+                game = stage.room if isinstance(stage, InRoom) and not isinstance(stage, Lobby) else None
+                if game != self._games.get(place):
+                    self._games[place] = game
+                    unit.stance.go_home()
 
     def settled(self) -> bool:
         """Whether the last move shows on every unit that it concerns."""
@@ -86,7 +124,14 @@ class Table:
 
 @contextmanager
 def game_table(
-    board: Path, *, people: int, bots: int, random: Random, broker: Broker | None = None, watched: bool = True
+    board: Path,
+    *,
+    people: int,
+    bots: int,
+    random: Random,
+    broker: Broker | None = None,
+    watched: bool = True,
+    skill: Skill = Skill.SHARP,
 ) -> Iterator[Table]:
     pack = read_pack(board)
     scene = Scene.from_pack(pack)
@@ -97,8 +142,10 @@ def game_table(
     with ExitStack() as opened:
         data = _scratch_folder(opened)
         broker = broker or opened.enter_context(in_background(embedded_broker()))
+        elsewhere = None if broker.host == LOOPBACK else broker.host
+        network = Network(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=broker.port)
         hub = HubService(
-            local_settings(Network(hub_host=LOOPBACK, console_port=0), tuple(credentials)),
+            local_settings(network, tuple(credentials)),
             data / "hub",
             board=board,
             broker=broker,
@@ -109,18 +156,21 @@ def game_table(
 
         table = Table(hub=hub)
         for place, who in enumerate(credentials):
-            rate = FRAMES_PER_S if place < people else WATCHED_BOT_FRAMES_PER_S
-            stance = Stance(scene, overview(scene, bearing_deg=-80 + 360 * place / company.size))
+            is_person = place < people
+            rate, start = (FRAMES_PER_S, opening) if is_person else (WATCHED_BOT_FRAMES_PER_S, overview)
+            stance = Stance(scene, start(scene, bearing_deg=-80 + 360 * place / company.size))
             camera = RenderedCamera(renderer, stance, rate if watched else UNWATCHED_FRAMES_PER_S)
             pack_cache = PackCache(
                 data / who.id, PackServer(LOOPBACK, hub.console_port, who.id, who.password)
             )
-            profile = Profile(unit=who.id, pack=pack.hash, name=who.name, colour=who.colour)
+            profile = Profile(
+                unit=who.id, pack=pack.hash, name=who.name, colour=who.colour, hints=is_person, virtual=True
+            )
             unit = opened.enter_context(VirtualUnit(profile, camera, pack_cache, broker, _own(random)))
             unit.wait_until_up(BROKER_WAIT_S)  # One at a time, for the embedded broker's sake.
             table.units.append(unit)
-            if place >= people:
-                table.bots[place] = Bot(unit.screen, unit.buttons, camera, company, _own(random))
+            if not is_person:
+                table.bots[place] = Bot(unit.screen, unit.buttons, camera, company, _own(random), skill)
         yield table
 
 

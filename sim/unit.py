@@ -11,6 +11,7 @@ from device.runtime.pack_cache import PackCache
 from device.screens.model import Screen
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
+from sim.stance import Stance
 from system.mqtt import Broker, MqttLink
 
 
@@ -44,6 +45,11 @@ class VirtualUnit:
         self.loop.stop()
         self._thread.join()
         self.buttons.close()
+
+    @property
+    def stance(self) -> Stance | None:
+        """None behind a real camera, whose player walks for themselves."""
+        return self.camera.stance if isinstance(self.camera, RenderedCamera) else None
 
     def screen(self) -> Screen:
         return self.loop.screen

@@ -7,6 +7,7 @@ from random import Random
 from cli.arguments import Commands, board, seed, whole_number
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS, MIN_PLAYERS
+from sim.skill import Skill
 
 DEFAULT_BOTS = 2
 DEFAULT_PORT = 8642
@@ -19,6 +20,12 @@ def add(commands: Commands) -> None:
     option("--bots", type=count, metavar="N", help=f"default: {DEFAULT_BOTS}, or {MAX_PLAYERS} if headless")
     option(
         "--people", type=count, metavar="N", help="units for people (default: 1, or as the bots leave room)"
+    )
+    option(
+        "--skill",
+        type=Skill,
+        choices=list(Skill),
+        help="of the bots (default: gentle with people, else sharp)",
     )
     option("--board", type=board, metavar="PACK", help="a file, quick or classic (default: classic)")
     option("--seed", type=seed, metavar="N", help="for offers and bots; a headless game replays exactly")
@@ -52,8 +59,10 @@ def run(arguments: argparse.Namespace) -> None:
         laid = table.practice_table(pack, arguments.camera, random)
     else:
         broker = arguments.broker and Broker(*arguments.broker)
-        watched = not arguments.headless
-        laid = table.game_table(pack, people=people, bots=bots, random=random, broker=broker, watched=watched)
+        watched, skill = not arguments.headless, arguments.skill or (Skill.GENTLE if people else Skill.SHARP)
+        laid = table.game_table(
+            pack, people=people, bots=bots, random=random, broker=broker, watched=watched, skill=skill
+        )
     if arguments.headless:
         play.play_headless(laid, as_json=arguments.json)
     else:
@@ -63,7 +72,7 @@ def run(arguments: argparse.Namespace) -> None:
 def _players(arguments: argparse.Namespace) -> tuple[int, int]:
     people, bots = arguments.people, arguments.bots
     if arguments.camera is not None:
-        for flag in ("bots", "broker", "headless", "json", "people"):
+        for flag in ("bots", "broker", "headless", "json", "people", "skill"):
             if getattr(arguments, flag):
                 raise GazeError(f"--camera is for one player's practice, so it does not go with --{flag}.")
         return 1, 0

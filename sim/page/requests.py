@@ -7,10 +7,12 @@ from msgspec import Meta
 
 from device.hardware import Key
 from formats.game import MAX_PLAYERS
+from sim.skill import Skill
 
 MAX_REQUEST_BYTES = 1024
 
 _Degrees = Annotated[float, Meta(ge=-720, le=720)]
+_Side = Annotated[int, Meta(ge=16, le=16_384)]
 _Fraction = Annotated[float, Meta(ge=-0.1, le=1.1)]  # A tap may end just over the edge.
 
 
@@ -22,6 +24,18 @@ class Next(_Request, frozen=True):
     """The last batch is painted."""
 
 
+class Show(_Request, frozen=True):
+    """The board at the window's size, and the units' `panels` or not."""
+
+    width_px: _Side
+    height_px: _Side
+    panels: bool = False
+
+
+class Bots(_Request, frozen=True):
+    skill: Skill
+
+
 class Follow(_Request, frozen=True):
     unit: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
 
@@ -29,6 +43,12 @@ class Follow(_Request, frozen=True):
 class KeyChange(_Request, frozen=True, tag="key"):
     key: Key
     down: bool
+
+
+class Tap(_Request, frozen=True):
+    """A button of the phone's screens. One that is no longer there does nothing."""
+
+    name: str
 
 
 class Walk(_Request, frozen=True):
@@ -51,5 +71,9 @@ class Aim(_Request, frozen=True):
     y: _Fraction
 
 
-Request = Next | Follow | KeyChange | Walk | Turn | Aim
+class Home(_Request, frozen=True):
+    """Back to where the player began."""
+
+
+Request = Next | Show | Bots | Follow | KeyChange | Tap | Walk | Turn | Aim | Home
 REQUESTS: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)

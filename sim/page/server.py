@@ -1,5 +1,6 @@
-"""The page's server, on loopback: its files, and a websocket for each browser."""
+"""The page's server, on loopback: its files, words and pictures, and a websocket for each browser."""
 
+import asyncio
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,9 +8,13 @@ from pathlib import Path
 
 from aiohttp import WSCloseCode, web
 
+from formats.image import thumbnail
+from phones import routes as phone_routes
 from sim.page.requests import MAX_REQUEST_BYTES
+from sim.page.screens import table_words
 from sim.page.visit import Visit
 from sim.table import Table
+from web import http
 from web.server import LOOPBACK, file_routes, own_page_only, serve
 
 STATIC = Path(__file__).with_name("static")
@@ -18,23 +23,44 @@ STATIC = Path(__file__).with_name("static")
 @asynccontextmanager
 async def serve_page(listener: socket.socket, table: Table) -> AsyncIterator[str]:
     """Yields the page's address."""
-    sockets: set[web.WebSocketResponse] = set()
+    visits: dict[web.WebSocketResponse, Visit] = {}
 
     async def live(request: web.Request) -> web.WebSocketResponse:
+        """A page that is reloaded names the unit that it had. A new one gets one that nobody holds."""
         browser = web.WebSocketResponse(max_msg_size=MAX_REQUEST_BYTES, compress=False, timeout=1)
         await browser.prepare(request)
-        sockets.add(browser)
+        held, had = {visit.followed for visit in visits.values()}, request.query.get("unit")
+        place = min(table.people, key=lambda place: (str(place) != had, place in held), default=0)
+        visits[browser] = Visit(browser, table, place)
         try:
-            await Visit(browser, table).run()
+            await visits[browser].run()
         finally:
-            sockets.discard(browser)
+            del visits[browser]
         return browser
 
+    async def words(_: web.Request) -> web.Response:
+        texts = table_words().texts.items()
+        return http.json({key.removeprefix("page."): text for key, text in texts if key.startswith("page.")})
+
+    async def picture(request: web.Request) -> web.Response:
+        packs = {pack.hash: pack for unit in table.units if (pack := unit.loop.showing[1])}
+        pack, target = packs.get(request.match_info["pack"]), request.match_info["target"]
+        if pack is None or target not in pack.targets:
+            raise web.HTTPNotFound
+        return http.picture(await asyncio.to_thread(thumbnail, pack.picture(target), phone_routes.PICTURE_PX))
+
     app = web.Application(middlewares=[own_page_only])
-    app.add_routes([*file_routes(STATIC, {"/": "index.html"}), web.get("/live", live)])
+    app.add_routes(
+        [
+            *file_routes(STATIC, {"/": "index.html"}, phone_routes.STATIC),
+            web.get("/live", live),
+            web.get("/words", words),
+            web.get("/pictures/{pack}/{target}", picture),
+        ]
+    )
     async with serve(app, listener):
         try:
             yield f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
         finally:
-            for browser in list(sockets):
+            for browser in list(visits):
                 await browser.close(code=WSCloseCode.GOING_AWAY)

@@ -1,39 +1,47 @@
 """One browser at the table: its requests go to a unit, and whatever has changed goes back.
 
-A batch is any changed pictures, each a channel byte and an image file, and then the state as JSON. The
-browser asks for the next when it has painted that, so a slow one sees fewer frames and never older ones.
+A batch is any changed pictures and then the state, as JSON. The browser asks for the next when it has painted
+that, so a slow one sees fewer frames and never older ones.
 """
 
 import asyncio
 import contextlib
-import io
 
-import cv2
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
-from PIL import Image
 
-from device.hardware import Key
+from device.core.context import OK
+from device.core.events import Moved
+from device.hardware import Key, Pressed
+from device.screens.model import SearchScreen
 from formats.game import COLOUR_HEX
-from sim.cameras import RenderedCamera
+from sim.guide import Tip, next_tip
 from sim.page import requests
+from sim.page.pictures import Pictures
 from sim.page.requests import REQUESTS, Request
-from sim.stance import Stance
+from sim.page.screens import as_on_a_phone, for_walking, table_words
+from sim.stance import Obstacle, Stance
 from sim.table import Table
+from sim.unit import VirtualUnit
+from sim.window import Window
 from web.server import LOOPBACK
 
-TABLE_CHANNEL = 255
-FRAME_S = 1 / 30
+POLL_S = 1 / 20  # For what the units and bots do. The player's own moves are drawn at once.
 
 
 class Visit:
-    def __init__(self, browser: web.WebSocketResponse, table: Table) -> None:
+    """`followed` is the place of the unit that it holds or, if that is a bot's, watches."""
+
+    def __init__(self, browser: web.WebSocketResponse, table: Table, followed: int) -> None:
+        self.followed = followed
         self._browser = browser
         self._table = table
-        self._followed = 0
         self._holding: set[Key] = set()
-        self._sent: dict[int, object] = {}  # By channel, what the last picture was made from.
-        self._wanted = asyncio.Event()
+        self._pictures = Pictures()
+        self._wants_panels = False
+        self._has_gone_nearer = False
+        self._bumps, self._obstacle = 0, ""
+        self._painted, self._asked = asyncio.Event(), asyncio.Event()
 
     async def run(self) -> None:
         sender = asyncio.create_task(self._keep_sending())
@@ -49,15 +57,27 @@ class Visit:
             with contextlib.suppress(asyncio.CancelledError, ConnectionError):
                 await sender
 
+    @property
+    def _unit(self) -> VirtualUnit:
+        return self._table.units[self.followed]
+
+    # From the browser
+
     def _obey(self, request: Request) -> None:
-        unit = self._table.units[self._followed]
+        if isinstance(request, requests.Next):
+            self._painted.set()
+            return
+        self._asked.set()
+        unit = self._unit
         match request:
-            case requests.Next():
-                self._wanted.set()
+            case requests.Show(width_px, height_px, panels):
+                self._pictures.window, self._wants_panels = Window((width_px, height_px)), panels
             case requests.Follow(place) if place < len(self._table.units):
                 self._let_go()
-                self._followed = place
-            case _ if self._followed in self._table.bots:
+                self.followed = place
+            case requests.Bots(skill):
+                self._table.set_skill(skill)
+            case _ if self.followed in self._table.bots:
                 pass
             case requests.KeyChange(key, down=True):
                 self._holding.add(key)
@@ -65,80 +85,102 @@ class Visit:
             case requests.KeyChange(key):
                 self._holding.discard(key)
                 unit.buttons.release(key)
-            case _ if isinstance(unit.camera, RenderedCamera):
-                _move(unit.camera.stance, request)
+            case requests.Tap(name) if phone := as_on_a_phone(*unit.loop.showing):
+                for event in phone.taps.get(name, ()):
+                    unit.loop.tell(event)
+            case requests.Walk() | requests.Turn() | requests.Aim() | requests.Home() if unit.stance:
+                if obstacle := self._move(unit.stance, request):
+                    self._bumps, self._obstacle = self._bumps + 1, table_words()(f"obstacle.{obstacle}")
+                unit.loop.tell(Moved())
+
+    def _move(self, stance: Stance, request: Request) -> Obstacle | None:
+        match request:
+            case requests.Walk(around_deg, rise_deg, away):
+                self._has_gone_nearer |= away != 0
+                return stance.walk(around_deg, rise_deg, away)
+            case requests.Turn(right_deg, up_deg):
+                return stance.turn(right_deg, up_deg)
+            case requests.Aim(x, y):
+                window, tip, viewpoint = (
+                    self._pictures.window,
+                    self._tip(),
+                    self._table.guided_to(self.followed),
+                )
+                if tip and viewpoint and tip.is_in_ring(window, x, y):
+                    return stance.face(viewpoint.look_at_mm)
+                return stance.aim(window.ray(stance.pose, x, y))
+            case _:
+                stance.go_home()
+                return None
 
     def _let_go(self) -> None:
         while self._holding:
-            self._table.units[self._followed].buttons.release(self._holding.pop())
+            self._unit.buttons.release(self._holding.pop())
+
+    # To the browser
 
     async def _keep_sending(self) -> None:
         last_state = None
         while True:
-            frame_time = asyncio.ensure_future(asyncio.sleep(FRAME_S))
+            self._asked.clear()
             state = msgspec.json.encode(self._state()).decode()
             pictures = await asyncio.to_thread(self._changed_pictures)
             if pictures or state != last_state:
-                self._wanted.clear()
+                self._painted.clear()
                 for picture in pictures:
                     await self._browser.send_bytes(picture)
                 await self._browser.send_str(last_state := state)
-                await self._wanted.wait()
-            await frame_time
+                await self._painted.wait()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._asked.wait(), POLL_S)
 
     def _changed_pictures(self) -> list[bytes]:
-        pictures = []
-        camera = self._table.units[self._followed].camera
-        if self._is_new(TABLE_CHANNEL, camera.outlook):
-            _, jpeg = cv2.imencode(".jpg", camera.large_view(), [cv2.IMWRITE_JPEG_QUALITY, 88])
-            pictures.append(bytes([TABLE_CHANNEL]) + jpeg.tobytes())
-        for place, unit in enumerate(self._table.units):
-            if self._is_new(place, image := unit.display.image):
-                pictures.append(bytes([place]) + _bitmap(image))
-        return pictures
-
-    def _is_new(self, channel: int, source: object) -> bool:
-        last, self._sent[channel] = self._sent.get(channel), source
-        return source is not last
+        panels = self._pictures.panels(self._table.units if self._wants_panels else ())
+        return self._pictures.board(self._unit.camera) + panels
 
     def _state(self) -> dict[str, object]:
-        table, hub = self._table, self._table.hub
-        camera = table.units[self._followed].camera
+        table, hub, stance = self._table, self._table.hub, self._unit.stance
         return {
-            "followed": self._followed,
+            "followed": self.followed,
             "units": [self._unit_state(place) for place in range(len(table.units))],
-            "base_mm": camera.stance.scene.side_mm if isinstance(camera, RenderedCamera) else None,
+            **self._screen_state(),
+            "bumps": self._bumps,
+            "obstacle": self._obstacle,
+            "skill": table.skill,
+            "base_mm": stance and stance.scene.side_mm,
             "console_url": hub and f"http://{LOOPBACK}:{hub.console_port}/console",
             "operator_password": hub and hub.admin.settings.operator_password,
         }
 
+    def _screen_state(self) -> dict[str, object]:
+        """`selected` is the button that OK stands for, so that the keyboard can be used on it too."""
+        screen, pack = self._unit.loop.showing
+        if (phone := as_on_a_phone(screen, pack)) is None:
+            return {"page": None}
+        tip = self._tip()
+        return {
+            "page": for_walking(phone.page, screen, tip),
+            "tip": tip,
+            "selected": next((name for name, events in phone.taps.items() if events == (Pressed(OK),)), None),
+            "enlarged": isinstance(screen, SearchScreen) and screen.enlarged,
+        }
+
+    def _tip(self) -> Tip | None:
+        stance, viewpoint = self._unit.stance, self._table.guided_to(self.followed)
+        if stance is None or viewpoint is None:
+            return None
+        return next_tip(stance.pose, viewpoint, self._pictures.window, has_gone_nearer=self._has_gone_nearer)
+
     def _unit_state(self, place: int) -> dict[str, object]:
         unit = self._table.units[place]
-        pose = unit.camera.stance.pose if isinstance(unit.camera, RenderedCamera) else None
+        pose = unit.stance and unit.stance.pose
         return {
             "name": (unit.loop.view or unit.profile).name,
             "colour": COLOUR_HEX[unit.profile.colour],
             "bot": place in self._table.bots,
-            "reading": unit.loop.reading,
+            "reading": unit.loop.reading if self._wants_panels else "",
             "brightness": unit.display.brightness,
             "keys": unit.buttons.keys_down,
             "eye_mm": pose and pose.eye_mm,
             "look_at_mm": pose and pose.look_at_mm,
         }
-
-
-def _move(stance: Stance, request: Request) -> None:
-    match request:
-        case requests.Walk(around_deg, rise_deg, away):
-            stance.walk(around_deg, rise_deg, away)
-        case requests.Turn(right_deg, up_deg):
-            stance.turn(right_deg, up_deg)
-        case requests.Aim(x, y):
-            stance.aim(x, y)
-
-
-def _bitmap(image: Image.Image) -> bytes:
-    """The panel's own pixels. On loopback, compressing them would cost more than it saves."""
-    file = io.BytesIO()
-    image.save(file, "BMP")
-    return file.getvalue()

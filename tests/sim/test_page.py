@@ -1,10 +1,9 @@
 """The virtual table as a person meets it: `gaze play` in a process of its own, and Chromium."""
 
 import asyncio
-import contextlib
 import json
-import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -12,31 +11,15 @@ from playwright.sync_api import expect
 
 from formats.pack import DEFAULT_PACK, read_pack
 from studio.scene import Scene
-from tests.sim.person import Person
-from tests.support.command import GAZE, running
+from tests.sim.person import DRAG_DEG, table, visit
+from tests.support.accessibility import accessibility_faults
+from tests.support.servers import wait_for
 
 PACK = read_pack(DEFAULT_PACK)
 SCENE = Scene.from_pack(PACK)
-
-
-@contextlib.contextmanager
-def table(*arguments):
-    with running(*GAZE, "play", "--port", 0, "--json", *arguments) as process:
-        greeting = process.stderr.readline()
-        assert greeting.startswith("Play at"), greeting + process.stderr.read()
-        yield process, re.search(r"http\S+", greeting)[0]
-
-
-@contextlib.contextmanager
-def visit(browser, address, **options):
-    """Fails on any error in the page, and on any request that leaves the table."""
-    with browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options) as context:
-        page, troubles = context.new_page(), []
-        page.on("pageerror", troubles.append)
-        page.on("request", lambda sent: sent.url.startswith(address) or troubles.append(sent.url))
-        page.goto(address)
-        yield Person(page)
-        assert not troubles
+TARGETS = {target.name: target.id for target in PACK.targets.values()}
+SIZES = [(1280, 800), (844, 390), (390, 720), (375, 553)]
+LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -45,25 +28,27 @@ def address():
         yield address
 
 
+def assert_it_fits(person, sizes=SIZES):
+    for width, height in sizes:
+        person.page.set_viewport_size({"width": width, "height": height})
+        assert person.page.evaluate(LAYOUT_FAULTS) == [], (width, height)
+
+
 def test_a_person_plays_a_whole_game_against_a_bot(browser):
-    with table("--bots", 1, "--seed", 3) as (process, address), visit(browser, address) as red:
-        red.sees("This is Red")
-        red.page.get_by_label("Press the stick").first.click()
-        red.sees("Move until it joins up")
-        red.presses("Digit3", until="Room 1")
-        red.presses("Enter", until=r"Red \(you\) is ready")
-        red.sees("Start!")
-        red.presses("Enter", until="Pick a picture")
-        hunted = []
-        for _ in range(4):
-            name = re.search(r"Find: (.+?),", red.chooses_easy())[1]
-            hunted.append(next(target.id for target in PACK.targets.values() if target.name == name))
-            if len(hunted) == 1:
-                red.page.get_by_role("button", name="Shutter").first.click()
-                red.sees("Not detected|Not found|Almost|Too far")
+    with table("--bots", 1, "--seed", 3, "--json") as (process, address), visit(browser, address) as red:
+        red.joins()
+        red.taps("Start!")
+        hunted = [TARGETS[red.chooses_easy()]]
+        red.taps("Take the photo")
+        red.sees("Not found|Almost|Too far")
+        red.follows_the_guide()
+        for _ in range(3):
+            red.shoots()
+            hunted.append(TARGETS[red.chooses_easy()])
+            expect(red.page.locator(".swipe, .ring, .beckons")).to_have_count(0)
             red.walks_to(SCENE.viewpoints[hunted[-1]])
-            red.presses("Space", until="Found it|Pick a picture|win")
-        red.sees("win")
+        red.shoots()
+        red.sees("You win")
         game = json.loads(process.stdout.readline())
         assert process.wait() == 0
     me = next(player for player in game["players"] if player["name"] == "Red")
@@ -72,95 +57,157 @@ def test_a_person_plays_a_whole_game_against_a_bot(browser):
     assert me["shots"] > 4
 
 
-def test_the_page_paints_the_table_and_every_units_panel(browser, address):
+def test_a_newcomer_with_one_finger_makes_a_find_leaves_and_plays_again(browser):
+    with table("--seed", 3) as (_, address), visit(browser, address, SIZES[-1], has_touch=True) as red:
+        start = red.pose
+        expect(red.page.get_by_role("button", name="Gentle bots")).to_have_attribute("aria-pressed", "true")
+        assert_it_fits(red)
+        red.taps("^Play")
+        for lesson in ("joins up", "Most points", "round button"):
+            red.sees(lesson)
+            red.taps("Next")
+        red.taps("I’m ready")
+        red.sees("Blue.*Yellow|Yellow.*Blue")
+        assert_it_fits(red)
+        red.taps("Start!")
+        red.chooses_easy()
+        assert_it_fits(red)
+        assert accessibility_faults(red.page) == []
+        shown = set(red.follows_the_guide())
+        assert shown >= {"swipe", "ring"}
+        assert shown & {"Go nearer", "Step back"}
+        red.shoots()
+
+        red.sees("Pick a picture")
+        red.taps("Leave the room")
+        red.sees(r"Leave\?")
+        red.taps("Leave the room")
+        red.joins()
+        red.sees("Blue.*Yellow|Yellow.*Blue")
+        assert red.pose.eye_mm == pytest.approx(start.eye_mm)
+
+
+def test_two_people_share_a_page_keep_their_units_through_a_reload_and_have_a_rematch(browser):
+    with table("--bots", 0) as (_, address), visit(browser, address, SIZES[-1]) as person:
+        person.joins()
+        assert_it_fits(person)
+        person.taps(person.page.locator("#screen").get_by_role("button", name="Play as Blue"))
+        person.sees("Hello, Blue")
+        person.page.reload()
+        person.sees("Hello, Blue")
+        person.joins()
+        person.taps("Start!")
+        person.taps("Leave the room")
+        person.sees(r"Leave\?")
+        person.taps("Leave the room")
+        person.page.get_by_role("button", name="Play as Red").press("Enter")
+        person.sees("You win")
+        assert_it_fits(person)
+        expect(person.page.get_by_role("button", name="Play again")).to_be_enabled()
+        person.page.keyboard.press("Enter")
+        person.sees("I’m ready")
+
+
+def test_a_second_window_gets_the_unit_that_nobody_holds(browser, address):
+    with visit(browser, address) as first:
+        first.sees("Hello, Red")
+        with visit(browser, address) as second:
+            second.sees("Hello, Blue")
+
+
+def test_the_keyboard_walks_and_aims(browser, address):
+    with visit(browser, address) as red:
+        start = red.pose
+        for key, measure, sign in [
+            ("KeyD", "bearing_deg", 1),
+            ("KeyS", "down_deg", -1),
+            ("KeyE", "distance_mm", -1),
+            ("KeyL", "bearing_deg", -1),
+            ("KeyK", "down_deg", 1),
+        ]:
+            red.page.wait_for_timeout(100)
+            before = red.pose
+            red.moves(red.page.keyboard.press, key)
+            assert sign * (getattr(red.pose, measure) - getattr(before, measure)) > 0
+        red.page.keyboard.press("Home")
+        wait_for(lambda: red.pose == start)
+
+
+def test_fingers_walk_the_way_they_drag_pinch_aim_and_are_told_what_stops_them(browser, address):
+    with visit(browser, address, (390, 720), has_touch=True) as red:
+        red.sees("Hello")
+        red.page.keyboard.press("ArrowDown")
+        expect(red.page.locator(".by-keys .selected")).to_contain_text("Practice")
+        red.page.keyboard.press("Enter")
+        red.taps("Hints")
+        red.chooses_easy()
+        start = red.pose
+        red.moves(red.drags, 39, -39)
+        turned = red.pose.bearing_deg - start.bearing_deg, red.pose.down_deg - start.down_deg
+        assert turned == pytest.approx((DRAG_DEG / 10, DRAG_DEG / 10), abs=0.5)
+        red.moves(red.swipes, [(170, 300), (230, 300)], [(170, 300), (240, 300)])
+        assert red.pose.distance_mm == pytest.approx(start.distance_mm * 60 / 70)
+        pinched = red.pose
+        red.moves(red.taps_at, 250, 400)
+        assert red.pose.eye_mm == pinched.eye_mm
+        red.taps("Back to the start")
+        wait_for(lambda: red.pose == start)
+
+        red.taps_at(100, 125)
+        red.sees("Aim at something on the board", "#message")
+        red.drags(0, 300)
+        red.sees("below the table", "#message")
+        assert red.pose == start
+        red.page.keyboard.press("Digit3")
+        red.taps("Back to the camera")
+        red.taps("Stop practising")
+        red.sees("Pick a picture|Hello")
+
+
+def test_the_pi_unit_has_its_panel_and_keys_and_comes_on_again(browser, address):
     colours = """canvas => new Set(
         new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer)
     ).size"""
-    with visit(browser, address) as red:
-        red.sees("This is Red")
-        expect(red.page.locator(".name")).to_have_text(["Red", "Blue", "Yellow (bot)"])
-        assert all(canvas.evaluate(colours) > 20 for canvas in red.page.locator("canvas").all())
-
-
-@pytest.mark.parametrize(
-    ("key", "measure", "sign"),
-    [
-        ("KeyD", "bearing_deg", 1),
-        ("KeyS", "down_deg", -1),
-        ("KeyE", "distance_mm", -1),
-        ("KeyL", "bearing_deg", -1),
-        ("KeyK", "down_deg", 1),
-    ],
-)
-def test_the_keyboard_walks_and_aims(browser, address, key, measure, sign):
-    with visit(browser, address) as red:
-        before = red.pose
-        red.moves(lambda: red.page.keyboard.press(key))
-        assert sign * (getattr(red.pose, measure) - getattr(before, measure)) > 0
-        assert (red.pose.eye_mm == before.eye_mm) is (key in ("KeyL", "KeyK"))
-
-
-def test_fingers_walk_pinch_and_aim_on_a_phone(browser, address):
-    with visit(browser, address, viewport={"width": 390, "height": 844}, has_touch=True) as red:
-        start, screen = red.pose, red.page.context.new_cdp_session(red.page)
-
-        def swipe(*positions):
-            for kind, xs in zip(("touchStart", "touchMove", "touchEnd"), (*positions, []), strict=True):
-                points = [{"x": x, "y": 200, "id": finger} for finger, x in enumerate(xs)]
-                screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-
-        red.moves(lambda: swipe([200], [150]))
-        assert red.pose.bearing_deg - start.bearing_deg == pytest.approx(15, abs=1)
-        red.moves(lambda: swipe([170, 230], [170, 250]))
-        assert red.pose.distance_mm == pytest.approx(start.distance_mm * 60 / 80)
-        pinched = red.pose
-        red.moves(lambda: red.page.touchscreen.tap(250, 250))
-        assert red.pose.eye_mm == pinched.eye_mm
-        assert red.page.evaluate("document.documentElement.scrollWidth") == 390
-
-
-def test_people_swap_units_and_can_only_watch_a_bot(browser, address):
     with visit(browser, address) as person:
-        person.page.get_by_role("button", name="Yellow (bot)").click()
-        person.sees("This is Yellow")
+        person.taps("Play as Blue")
+        person.taps("Pi unit")
+        person.reads("This is Blue")
+        expect(person.page.locator(".name")).to_have_text(["Red", "Blue", "Yellow (bot)"])
+        canvases = person.page.locator("#view, .unit canvas").all()
+        wait_for(lambda: all(canvas.evaluate(colours) > 20 for canvas in canvases))
+        assert accessibility_faults(person.page) == []
+        assert_it_fits(person)
+        person.taps("Stick down")
+        person.reads("Practice, selected")
+        person.page.keyboard.down("Digit3")
+        person.reads("Restart")
+        person.page.keyboard.up("Digit3")
+        person.page.keyboard.press("Digit1")
+        person.reads("This is Blue.*Play, selected")
+
+
+def test_the_menu_sets_the_bots_watches_one_and_opens_the_console(browser, address):
+    with visit(browser, address) as person:
+        menu = person.page.locator("dialog")
+        person.taps("Menu")
+        person.taps(menu.get_by_role("button", name="Sharp bots"))
+        expect(menu.get_by_role("button", name="Sharp bots")).to_have_attribute("aria-pressed", "true")
+        assert accessibility_faults(person.page) == []
+        person.taps("Watch Yellow")
+        person.sees("Hello, Yellow")
         yellow = person.pose
         person.page.keyboard.press("KeyD")
-        person.page.keyboard.press("ArrowDown")
-        person.page.get_by_role("button", name="Blue").click()
-        person.sees("This is Blue")
-        person.presses("ArrowDown", until="Practice, selected")
-        person.page.get_by_role("button", name="Yellow (bot)").click()
-        assert "Play, selected" in person.sees("This is Yellow")
-        assert person.pose == yellow
+        person.page.keyboard.press("Enter")
 
-
-def test_a_unit_taken_by_keyboard_gets_enter_and_space(browser):
-    with table("--bots", 0) as (_, address), visit(browser, address) as person:
-        person.page.get_by_role("button", name="Blue").press("Enter")
-        person.sees("This is Blue")
-        person.presses("Enter", until="Move until it joins up")
-
-
-def test_a_unit_that_is_switched_off_comes_on_again(browser, address):
-    with visit(browser, address) as red:
-        red.sees("This is Red")
-        red.page.keyboard.down("Digit3")
-        red.sees("Switch off")
-        red.page.keyboard.up("Digit3")
-        red.page.keyboard.press("Digit1")
-        red.sees("This is Red")
-
-
-def test_the_console_opens_with_the_password_on_the_page(browser, address):
-    with visit(browser, address) as red:
-        red.sees("This is Red")
-        password = red.page.locator("#console code").text_content()
-        with red.page.context.expect_page() as opened:
-            red.page.get_by_role("link", name="Hub console").click()
+        person.taps("Menu")
+        password = menu.locator("code").text_content()
+        with person.page.context.expect_page() as opened:
+            person.taps(menu.get_by_role("link", name="Hub console"))
         opened.value.locator("input[type=password]").fill(password)
         opened.value.keyboard.press("Enter")
         expect(opened.value.locator("input[type=password]")).to_be_hidden(timeout=30_000)
-        expect(red.page.get_by_role("link", name="Hub console")).not_to_be_focused()
+        person.sees("Hello, Yellow")
+        assert person.pose == yellow
 
 
 def over_websocket(address, talk, **options):
@@ -181,7 +228,15 @@ def test_another_site_cannot_reach_the_table(address, headers):
         over_websocket(address, None, headers=headers)
 
 
-@pytest.mark.parametrize("request_", ["{", '{"type": "walk", "away": 1e300}', '{"type": "key", "key": "é"}'])
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "{",
+        '{"type": "walk", "away": 1e300}',
+        '{"type": "key", "key": "é"}',
+        '{"type": "show", "width_px": 0, "height_px": 99}',
+    ],
+)
 def test_a_bad_request_ends_its_own_visit_with_the_reason(address, request_):
     async def talk(live):
         await live.send_str(request_)

@@ -177,6 +177,7 @@ def test_a_pack_that_cannot_be_played(tmp_path, content, cause):
         ("--headless --bots 1", "2 to 4 players, not 1"),
         ("--people 3 --bots 2", "2 to 4 players, not 5"),
         ("--headless --people 1", "no page"),
+        ("--camera 0 --skill even", "does not go with --skill"),
         ("--camera 0 --headless", "does not go with --headless"),
     ],
 )

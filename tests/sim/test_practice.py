@@ -41,8 +41,10 @@ def test_a_printed_board_is_practised_on_through_a_webcam(browser, tmp_path):
     ):
         page.goto(re.search(r"http\S+", process.stdout.readline())[0])
         person = Person(page)
-        name = re.search(r"Find: (.+?)[,.]", person.chooses_easy())[1]
+        name = person.chooses_easy()
         hold_up(next(scene.viewpoints[target.id] for target in pack.targets.values() if target.name == name))
-        assert "Photo" not in person.presses("Space", until="Found it|Choose")
+        person.sees("Hot!")
         assert not page.locator("#map").is_visible()
-        assert not page.locator("#console").is_visible()
+        assert not page.locator(".strides, dialog a").count()
+        page.keyboard.press("Space")
+        person.sees("Found it|Pick a picture")

@@ -1,5 +1,6 @@
 """What the console does to a virtual table."""
 
+import itertools
 from dataclasses import replace
 from random import Random
 
@@ -9,14 +10,18 @@ import pytest
 
 from device.faults import Code
 from device.screens import model
-from formats.game import Difficulty
-from formats.messages import Choice
+from formats.game import Colour, Difficulty
+from formats.messages import Choice, Seat
 from formats.pack import DEFAULT_PACK, encode_pack, read_pack
 from sim.bot import Rest
+from sim.skill import Skill
 from sim.table import game_table
+from sim.window import Window
 from studio.scene import Scene
 from tests.support.packs import small_pack
 from tests.support.servers import wait_for
+
+WITH_RED = (Seat("red", "Red", Colour.RED),)
 
 
 @pytest.fixture
@@ -47,16 +52,16 @@ def activate(table, data):
 
 
 def first_moves(bot, target):
-    hunting = model.SearchScreen(Choice(target, Difficulty.EASY, 2))
+    hunting = model.SearchScreen(Choice(target, Difficulty.EASY, 2), seats=WITH_RED)
     script = replace(bot, look=lambda: hunting).play()
     return [next(script) for _ in range(3)]
 
 
 def test_a_board_activated_in_the_console_is_put_on_the_table(table):
     camera = table.units[0].camera
-    before = camera.large_view()
+    before = camera.large_view(Window())
     board = activate(table, blank_board())
-    assert (camera.large_view() > before + 50.0).mean() > 0.01
+    assert (camera.large_view(Window()) > before + 50.0).mean() > 0.01
     assert not isinstance(first_moves(table.bots[1], board.targets[0].id)[-1], Rest)
 
 
@@ -65,6 +70,19 @@ def test_a_board_with_no_scene_is_named_and_leaves_the_bots_standing(table, capl
     table.change_boards()
     assert caplog.text.count("'Small board' has no 3D scene") == 1
     assert isinstance(first_moves(table.bots[1], "easy1")[-1], Rest)
+
+
+def seconds_to_a_first_photo(bot, skill):
+    hunting = model.SearchScreen(Choice("rocket", Difficulty.EASY, 2), abandon_in_s=None, seats=WITH_RED)
+    script = replace(bot, look=lambda: hunting, skill=skill, random=Random(1)).play()
+    return sum(
+        itertools.takewhile(lambda pause: not isinstance(pause, Rest), itertools.islice(script, 2, None))
+    )
+
+
+def test_gentler_bots_search_for_longer(table):
+    gentle, even, sharp = (seconds_to_a_first_photo(table.bots[1], skill) for skill in Skill)
+    assert gentle > 100 > even > 45 > sharp
 
 
 def test_a_revoked_unit_says_so(table):

@@ -1,7 +1,7 @@
 // Mouse, touch and keyboard, turned into the requests that sim/page/requests.py describes.
 
-const DRAG_DEG = 110; // For a drag across the whole view.
-const TAP_PX = 5;
+const DRAG_DEG = 80; // For a drag across the view's shorter side.
+const TAP_PX = 6;
 const FINE = 0.2;
 const WALK_DEG_PER_S = 40;
 const TURN_DEG_PER_S = 25;
@@ -20,7 +20,7 @@ const KEYS = {
   Space: "shutter",
 };
 
-const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
+const isForOthers = (event) => event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]");
 const clamp = (value, limit) => Math.max(-limit, Math.min(limit, value));
 
 export function listenToWalking(view, send) {
@@ -54,8 +54,9 @@ function listenToPointers(view, send) {
     if (before) {
       send({ type: "walk", away: clamp(Math.log(before / spread()), 1) });
     } else {
-      const perPixel = (DRAG_DEG / view.clientWidth) * (event.shiftKey ? FINE : 1);
-      send({ type: "walk", around_deg: (last.x - event.x) * perPixel, rise_deg: (event.y - last.y) * perPixel });
+      const perPixel = (DRAG_DEG / Math.min(view.clientWidth, view.clientHeight)) * (event.shiftKey ? FINE : 1);
+      // The player goes the way of the drag, which is the way that a hint's arrow points.
+      send({ type: "walk", around_deg: (event.x - last.x) * perPixel, rise_deg: (last.y - event.y) * perPixel });
     }
   };
   view.onpointerup = view.onpointercancel = (event) => {
@@ -85,7 +86,9 @@ function listenToWalkingKeys(send) {
   };
   addEventListener("keydown", (event) => {
     fine = event.shiftKey;
-    if (!(event.code in MOVES) || isShortcut(event) || held.has(event.code)) return;
+    if (isForOthers(event)) return;
+    if (event.code === "Home") send({ type: "home" });
+    if (!(event.code in MOVES) || held.has(event.code)) return;
     held.add(event.code);
     move(event.code, FIRST_STEP_S);
   });
@@ -110,8 +113,6 @@ export function listenToKeys(units, send) {
   units.onpointerdown = (event) => {
     if (event.target.matches("[data-key]:enabled")) press(event.pointerId, event.target.dataset.key);
   };
-  // A clicked button must not keep the focus, or Space would press it again instead of the shutter.
-  units.onmousedown = (event) => event.preventDefault();
   units.oncontextmenu = (event) => event.target.matches("[data-key]") && event.preventDefault();
   units.onclick = (event) => {
     if (event.detail === 0 && event.target.matches("[data-key]")) { // From the keyboard or a screen reader.
@@ -123,7 +124,7 @@ export function listenToKeys(units, send) {
   addEventListener("pointercancel", (event) => release(event.pointerId));
   addEventListener("keydown", (event) => {
     const activates = event.target.matches("a, button") && ["Enter", "Space"].includes(event.code);
-    if (!(event.code in KEYS) || isShortcut(event) || activates) return;
+    if (!(event.code in KEYS) || isForOthers(event) || activates) return;
     event.preventDefault();
     press(event.code, KEYS[event.code]);
   });

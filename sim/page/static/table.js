@@ -1,39 +1,82 @@
-// Paints what the server sends. The game runs there: this page holds no state but whose eyes it borrows.
+// Paints what the server sends. The game runs there: this page keeps only whose unit it holds, and in which view.
+
 import { listenToKeys, listenToWalking } from "./controls.js";
+import { h, show } from "./dom.js";
+import { drawMap } from "./map.js";
+import { menu, otherPeople, skillChoice, topBar } from "./menu.js";
+import { Screens } from "./screens.js";
+import { ignoreDoubleTaps } from "./taps.js";
+import { panel, showUnits } from "./units.js";
+import { walkingAids } from "./walking.js";
+import { words } from "./words.js";
 
-const TABLE_CHANNEL = 255; // A picture's first byte says where it goes: here, or on that unit's panel.
-const MAP_RADIUS_MM = 650;
-const SVG = "http://www.w3.org/2000/svg";
+const BOARD_CHANNEL = 255; // A picture's first byte says where it goes: here, or on that unit's panel.
+const BUMP_MS = 2000;
+const RETRY_MS = 1000;
+const [SEAT, UNIT_VIEW] = ["gaze-seat", "gaze-unit-view"];
 
-const $ = (selector, within = document) => within.querySelector(selector);
-const cards = [];
+const $ = (selector) => document.querySelector(selector);
+const [view, root, dialog] = ["#view", "#screen", "dialog"].map($);
+
 let socket;
+let state = null;
+let drawn = ""; // What the screens were last drawn from. In a walk, most states change only the map.
+let messageTimer;
 
-function send(message) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
-}
+const send = (request) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(request));
+const press = (key) => [true, false].forEach((down) => send({ type: "key", key, down }));
+const inUnitView = () => UNIT_VIEW in sessionStorage || state?.page === null; // A phone lacks some screens.
+
+const on = {
+  follow(unit) {
+    send({ type: "follow", unit });
+    dialog.close();
+    document.activeElement.blur(); // Or Enter and Space would go on pressing this button.
+  },
+  skill: (skill) => send({ type: "bots", skill }),
+  switchView() {
+    if (UNIT_VIEW in sessionStorage) sessionStorage.removeItem(UNIT_VIEW);
+    else sessionStorage[UNIT_VIEW] = "on";
+    document.activeElement.blur();
+    draw();
+  },
+  openMenu: () => dialog.showModal(),
+  closeMenu: () => dialog.close(),
+};
+
+const screens = new Screens(root, words, { tap: (name) => send({ type: "tap", name }), shoot: () => press("shutter") }, ({ kind }) => ({
+  below: [kind === "rooms" && skillChoice(state, on), (kind === "lobby" || kind === "waiting") && otherPeople(state, on)],
+  enlarged: state.enlarged,
+  enlarge: () => press("key3"),
+}));
 
 function connect() {
   let painting = Promise.resolve();
-  socket = new WebSocket(new URL("live", location.href).href.replace(/^http/, "ws"));
+  socket = new WebSocket(`ws://${location.host}/live?unit=${sessionStorage[SEAT] ?? ""}`);
   socket.binaryType = "arraybuffer";
   socket.onopen = () => {
-    $("#gone").hidden = true;
-    $("#units").replaceChildren();
-    cards.length = 0;
+    state = null;
+    tell("");
+    askForPictures();
   };
   socket.onclose = () => {
-    $("#gone").hidden = false;
-    setTimeout(connect, 1000);
+    tell(words.gone);
+    setTimeout(connect, RETRY_MS);
   };
   socket.onmessage = ({ data }) => {
-    painting = painting.then(() => (typeof data === "string" ? show(JSON.parse(data)) : paint(data)));
+    painting = painting.then(() => (typeof data === "string" ? take(JSON.parse(data)) : paint(data))).catch(reportError);
   };
+}
+
+// Switching the view changes the board's size too.
+function askForPictures() {
+  const [width_px, height_px] = [view.clientWidth, view.clientHeight].map((side) => Math.max(16, Math.round(side * Math.min(2, devicePixelRatio))));
+  send({ type: "show", width_px, height_px, panels: inUnitView() });
 }
 
 async function paint(data) {
   const channel = new Uint8Array(data)[0];
-  const canvas = channel === TABLE_CHANNEL ? $("#view") : $("canvas", card(channel));
+  const canvas = channel === BOARD_CHANNEL ? view : panel(channel);
   const picture = await createImageBitmap(new Blob([data.slice(1)]));
   if (canvas.width !== picture.width || canvas.height !== picture.height) {
     [canvas.width, canvas.height] = [picture.width, picture.height];
@@ -42,80 +85,60 @@ async function paint(data) {
   picture.close();
 }
 
-function card(index) {
-  while (cards.length <= index) {
-    const unit = cards.length;
-    const added = $("#unit").content.firstElementChild.cloneNode(true);
-    $(".name", added).onclick = () => send({ type: "follow", unit });
-    $("#units").append(added);
-    cards.push(added);
-  }
-  return cards[index];
-}
-
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
-
 // The state ends each batch. Asking for the next only now keeps a slow browser from falling behind.
-function show(state) {
-  state.units.forEach((unit, index) => showUnit(card(index), unit, index === state.followed));
-  const followed = state.units[state.followed];
-  document.body.classList.toggle("webcam", !state.base_mm);
-  if (state.base_mm) {
-    setText($("#whose"), followed.bot ? `Watching ${followed.name}` : `You are ${followed.name}`);
-    Object.assign($("#view").dataset, { eye: followed.eye_mm, lookAt: followed.look_at_mm });
-    showMap(state);
-    $("#console").hidden = false;
-    $("#console a").href = state.console_url;
-    setText($("#console code"), state.operator_password);
-  }
+function take(next) {
   send({ type: "next" });
+  if (next.bumps > state?.bumps) tell(next.obstacle, BUMP_MS);
+  state = next;
+  if (!state.units[state.followed].bot) sessionStorage[SEAT] = state.followed;
+  draw();
 }
 
-function showUnit(element, unit, followed) {
-  element.style.setProperty("--colour", unit.colour);
-  $("canvas", element).style.opacity = 0.4 + 0.6 * unit.brightness; // Dimmed, it must still invite a key.
-  element.classList.toggle("followed", followed);
-  setText($(".name", element), unit.bot ? `${unit.name} (bot)` : unit.name);
-  $(".name", element).title = followed ? "" : unit.bot ? "Watch this bot" : "Take this unit";
-  $(".reading", element).ariaLive = followed && !unit.bot ? "polite" : "off";
-  setText($(".reading", element), unit.reading);
-  for (const button of element.querySelectorAll("[data-key]")) {
-    button.disabled = unit.bot || !followed;
-    button.classList.toggle("down", unit.keys.includes(button.dataset.key));
+function draw() {
+  const { units, followed, base_mm } = state;
+  if (base_mm) {
+    Object.assign(view.dataset, { eye: units[followed].eye_mm, lookAt: units[followed].look_at_mm });
+    drawMap($("#map"), state);
   }
+  $("#units").hidden = !inUnitView();
+  if (inUnitView()) showUnits($("#units"), state, on);
+
+  const now = JSON.stringify([inUnitView(), { ...state, units: units.map(({ name, bot }) => [name, bot]) }]);
+  if (now !== drawn) drawScreens();
+  drawn = now;
 }
 
-function showMap({ units, base_mm }) {
-  const scale = 85 / MAP_RADIUS_MM;
-  const place = ([x, y]) => {
-    const fit = scale * Math.min(1, MAP_RADIUS_MM / Math.hypot(x, y));
-    return [x * fit, -y * fit];
-  };
-  const side = base_mm * scale;
-  setAttributes($("#map .base"), { x: -side / 2, y: -side / 2, width: side, height: side });
-  const marks = units.flatMap(({ name, colour, eye_mm, look_at_mm }) => {
-    const [[x, y], [x2, y2]] = [place(eye_mm), place(look_at_mm)];
-    const initial = shape("text", { x, y });
-    initial.textContent = [...name][0];
-    const gaze = shape("line", { x1: x, y1: y, x2, y2, stroke: colour });
-    return [gaze, shape("circle", { cx: x, cy: y, r: 14, fill: colour }), initial];
-  });
-  $("#map g").replaceChildren(...marks);
+function drawScreens() {
+  const { units, followed, page, selected, enlarged, tip, base_mm } = state;
+  const isBot = units[followed].bot;
+  const walks = base_mm && (inUnitView() || (page.search && !enlarged));
+  document.body.classList.toggle("webcam", !base_mm);
+  show($("#top"), topBar(state, inUnitView(), on));
+  show(dialog, menu(state, on));
+  show($("#walking"), inUnitView() && h("h1.unseen", null, words.unit_view), walks && !isBot && walkingAids(tip, send));
+  $("#map").hidden = !walks;
+  root.hidden = inUnitView();
+  root.classList.toggle("bot", isBot);
+  if (inUnitView()) return;
+  screens.draw(page);
+  for (const button of root.querySelectorAll("[data-tap]")) button.classList.toggle("selected", button.dataset.tap === selected);
+  root.querySelector(".search .shutter")?.classList.toggle("beckons", tip?.move === "shoot");
 }
 
-function shape(tag, attributes) {
-  return setAttributes(document.createElementNS(SVG, tag), attributes);
+function tell(text, ms) {
+  clearTimeout(messageTimer);
+  show($("#message"), text);
+  if (ms) messageTimer = setTimeout(tell, ms, "");
 }
 
-function setAttributes(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-// A link or a name that kept the focus would take Enter and Space for itself, in place of OK and the shutter.
-addEventListener("click", (event) => event.target.closest("a, .name")?.blur());
-listenToWalking($("#view"), send);
+[view.ariaLabel, $("#map").ariaLabel, dialog.ariaLabel] = [words.board, words.map, words.menu];
+// A clicked button must not keep the focus, or Space would press it again instead of the shutter.
+addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+addEventListener("keydown", (event) => event.key.startsWith("Arrow") && root.classList.add("by-keys"));
+addEventListener("pointerdown", () => root.classList.remove("by-keys"));
+new ResizeObserver(askForPictures).observe(view);
+dialog.onclick = (event) => event.target === dialog && dialog.close(); // Only its backdrop is not covered.
+[root, $("#top"), dialog].forEach((part) => ignoreDoubleTaps(part));
+listenToWalking(view, send);
 listenToKeys($("#units"), send);
 connect();

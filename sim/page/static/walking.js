@@ -1,0 +1,23 @@
+// What lies on the board in a hunt: the buttons that stand for a wheel, and the guide's gestures.
+
+import { h } from "./dom.js";
+import { icon } from "./screens.js";
+import { words } from "./words.js";
+
+const STRIDE = 0.15; // Short enough not to step over the distances that sim/guide.py asks for.
+
+export function walkingAids(tip, send) {
+  const button = (label, face, request, beckons) =>
+    h("button.round", { type: "button", class: beckons && "beckons", "aria-label": label, title: label, onclick: () => send(request) }, face);
+  return [
+    h(
+      ".strides",
+      null,
+      button(words.go_nearer, "+", { type: "walk", away: -STRIDE }, tip?.move === "nearer"),
+      button(words.go_farther, "−", { type: "walk", away: STRIDE }, tip?.move === "farther"),
+      button(words.go_home, icon("home"), { type: "home" }),
+    ),
+    tip?.step && h(".swipe", { class: tip.step, "aria-hidden": "true" }, h("span.track"), h("span.finger")),
+    tip?.ring && h(".ring", { vars: { x: tip.ring[0], y: tip.ring[1] } }, h("span.finger")),
+  ];
+}

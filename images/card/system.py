@@ -14,7 +14,7 @@ from formats.settings.file import (
     SettingsError,
     decode_settings,
     find_settings,
-    parse_settings,
+    parse_once,
     read_settings_bytes,
     settings_files,
 )
@@ -90,7 +90,7 @@ class Card:
         try:
             if (path := find_settings(self.boot / FILE_NAME)) is None:
                 return Reading(is_hub=False)
-            settings = parse_settings(data := read_settings_bytes(path), source=path.name)
+            settings = parse_once(data := read_settings_bytes(path), source=path.name)
         except SettingsError as error:
             return Reading(any(map(_looks_like_a_hub, settings_files(self.boot))), problem=str(error))
         return Reading(isinstance(settings, HubSettings), settings, warning=decode_settings(data).warning)

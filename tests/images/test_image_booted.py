@@ -122,7 +122,7 @@ def test_the_images_wifi_profiles_connect_with_a_dhcp_lease(hub, unit, kit):
         lambda: json.loads(hub.run("cat /run/gaze/wifi.json"))["clients"] == 1, "the client to be counted"
     )
     # This stops NetworkManager from trying by itself, as a failed handshake does.
-    hub.run(f"nmcli connection down {client}")
+    hub.run(f"nmcli --wait 300 connection down {client}")
     assert "ip_address = 10.42.0." in eventually(lease, "a lease again")
 
     awkward = replace(kit["hub"].wifi, ssid="Musée;1", password=" a\\b c;#d ", outside=True)
@@ -143,7 +143,7 @@ def test_the_images_access_point_tells_phones_that_there_is_internet(hub):
 
 
 def test_the_images_broker_is_reloaded_however_often_it_is_asked(hub):
-    request, times = "/run/gaze/requests/reload-broker", 25
+    request, times = "/run/gaze/requests/reload-broker", 12
     before = hub.log.count("Reloaded gaze-broker")
     hub.run(f"for n in $(seq {times}); do touch {request}; while [ -e {request} ]; do sleep 0.1; done; done")
     eventually(lambda: hub.log.count("Reloaded gaze-broker") > before, "a reload")

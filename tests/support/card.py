@@ -39,7 +39,9 @@ _FOR_QEMU = (
     "mitigations=off nokaslr init_on_alloc=0 cryptomgr.notests"
 )
 _QEMU = (
-    *("-accel", "tcg", "-M", "virt", "-cpu", "cortex-a53", "-m", "512", "-rtc", "base=1970-01-02"),
+    *("-accel", "tcg", "-M", "virt", "-cpu", "cortex-a53", "-m", "512"),
+    # Its clock follows its own work, so a busy host slows it down as a whole, time limits and all.
+    *("-icount", "shift=1", "-rtc", "base=1970-01-02,clock=vm"),
     *("-display", "none", "-no-reboot", "-serial", "file:console.log"),
     *("-monitor", "unix:monitor,server=on,wait=off"),
     *("-kernel", "kernel8.img", "-initrd", "initramfs8", "-drive", "file=card.img,format=raw,if=virtio"),

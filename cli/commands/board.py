@@ -14,8 +14,33 @@ _BUILT = "a folder that `gaze board build` wrote"
 def add(commands: Commands) -> None:
     board = commands.add_parser("board", help="design a board to print, fold and play")
     verbs = board.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_verb in (_add_build, _add_swap, _add_export):
+    for add_verb in (_add_pictures, _add_build, _add_swap, _add_export):
         add_verb(verbs)
+
+
+def _add_pictures(verbs: Commands) -> None:
+    parser = verbs.add_parser(
+        "pictures",
+        help="see each picture as it will be printed, with its warnings",
+        description="Write each picture as it will be printed, and a contact sheet of them all. A table "
+        "called pictures.csv among them keeps your choices, in the columns picture, name, difficulty and "
+        "background. A background is whole, cut out or automatic.",
+    )
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder of pictures")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+    parser.set_defaults(run=_pictures)
+
+
+def _pictures(arguments: argparse.Namespace) -> int:
+    from studio.intake.previews import CONTACT_SHEET, write_previews
+
+    previews = write_previews(arguments.folder, arguments.out)
+    _warn(previews.warnings)
+    for refusal in previews.refusals:
+        print(f"gaze: {refusal}", file=sys.stderr)
+    if previews.count:
+        print(f"Wrote {previews.count} to {arguments.out}. Look at {CONTACT_SHEET} there.")
+    return 1 if previews.refusals else 0
 
 
 def _add_build(verbs: Commands) -> None:

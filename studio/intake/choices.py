@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from studio.intake.folders import ImageFile, Listing, list_images
 from studio.intake.images import check_image
 from studio.intake.names import clean, fold, id_for, match_id, name_for
 from studio.intake.tables import Row, read_table
+
+log = logging.getLogger(__name__)
 
 CHOICES_FILE = "pictures.csv"
 MAX_PICTURES = 500
@@ -36,8 +39,9 @@ def list_pictures(
     """The folder's pictures, with the choices that are kept beside them."""
     listing = list_images(folder, noun="picture", at_least=at_least, at_most=at_most, check=check)
     if not (table := find_file(folder, CHOICES_FILE)).exists():
-        if renamed := [each for each in tables_in(folder) if fold(each.name).startswith("pictures")]:
-            raise GazeError(f"{renamed[0]} looks like your choices. Rename it {CHOICES_FILE}, or move it.")
+        for each in tables_in(folder):
+            if fold(each.name).startswith("pictures"):
+                log.warning("%s was not read. To use it, rename it %s.", each, CHOICES_FILE)
         return listing
     return replace(listing, images=_with_rows(listing.images, _rows(table, "picture", _CHOICES)))
 

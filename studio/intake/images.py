@@ -74,9 +74,10 @@ def decode_raster(source: Path | io.BytesIO, name: str, long_side_px: int) -> De
     with _opened(source, name) as stored:
         scale = min(1.0, long_side_px / max(stored.size))
         size = (max(1, round(stored.width * scale)), max(1, round(stored.height * scale)))
-        # A large JPEG decodes straight to a fraction of its size. Twice the need keeps the shrinking clean.
+        # A large JPEG decodes straight to a fraction of its size. Some to spare keeps the shrinking clean.
         if stored.format in ("JPEG", "MPO"):
-            stored.draft(None, (2 * size[0], 2 * size[1]))
+            spare = 2 if long_side_px <= 1024 else 1.4
+            stored.draft(None, (round(spare * size[0]), round(spare * size[1])))
         stored.load()
         exif = _exif_tags(stored)
         image = _eight_bit(stored).resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)

@@ -1,13 +1,15 @@
 """SVG drawings. resvg draws them, once what it would get wrong is restated in the terms that it knows."""
 
+import contextlib
 import io
 import re
 import subprocess
 import sys
-import time
+import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
+import psutil
 from PIL import Image
 
 from formats.errors import GazeError
@@ -28,14 +30,16 @@ _NOT_DRAWN = {
 _COMPLAINT = re.compile(
     r"\): ((?:Failed to parse|No fonts with|Error during path|Failed to decode).*?)\.?$", re.M
 )
-_HARMLESS = re.compile(r"value: '(none|normal|auto|initial|unset|null|undefined|)'")
+_HARMLESS = re.compile(
+    r"value: '(none|normal|auto|initial|unset|null|undefined|url\(#.*|)'|color-interp|-rendering"
+)
 
 ElementTree.register_namespace("", SVG)
 
 
 def draw_svg(path: Path, long_side_px: int) -> tuple[Image.Image, list[str]]:
     """The drawing as RGBA, and a warning if some of it could not be drawn."""
-    drawing = Drawing(path, time.monotonic() + worker.LIMIT_S)
+    drawing = Drawing(path)
     try:
         source = _restated(drawing, text_of(path, read_bytes(path, MAX_SVG_MB), "an SVG drawing"))
     except RecursionError:
@@ -86,10 +90,7 @@ def _render(drawing: Drawing, source: bytes, long_side_px: int) -> Image.Image:
         str(long_side_px),
         *([flow.FONT_FILE] if has_text else []),
     ]
-    try:
-        done = subprocess.run(command, input=source, capture_output=True, timeout=drawing.time_left_s())
-    except subprocess.TimeoutExpired:
-        raise drawing.too_slow() from None
+    done = _run(drawing, command, source)
     said = done.stderr.decode(errors="replace")
     if done.returncode == worker.NOT_SVG:
         raise _damaged(drawing, said.splitlines()[-1])
@@ -98,6 +99,22 @@ def _render(drawing: Drawing, source: bytes, long_side_px: int) -> Image.Image:
     complaints = [line[:100] for line in _COMPLAINT.findall(said) if not _HARMLESS.search(line)]
     drawing.faults.extend(line[0].lower() + line[1:] for line in complaints)
     return Image.open(io.BytesIO(done.stdout)).convert("RGBA")
+
+
+def _run(drawing: Drawing, command: list[str], source: bytes) -> subprocess.CompletedProcess[bytes]:
+    with tempfile.TemporaryFile() as file:  # Python feeds a pipe a few kilobytes at a time.
+        file.write(source)
+        file.seek(0)
+        with subprocess.Popen(command, stdin=file, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            try:
+                while True:
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        out, said = process.communicate(timeout=0.2)
+                        return subprocess.CompletedProcess(command, process.returncode, out, said)
+                    with contextlib.suppress(psutil.Error):  # It has just ended.
+                        drawing.check_time(sum(psutil.Process(process.pid).cpu_times()[:2]))
+            finally:
+                process.kill()
 
 
 def _damaged(drawing: Drawing, cause: object) -> GazeError:

@@ -46,7 +46,7 @@ def lay_out(drawing: Drawing, root: Element) -> None:
         style: Style = {"font-size": "16"}
         for element in reversed(list(_upwards(text, parents))):
             style = _styled(style, element)
-        drawing.time_left_s()
+        drawing.check_time()
         _flow(drawing, text, style, _box(drawing, text, style, shape))
 
 
@@ -105,7 +105,7 @@ def _lines(drawing: Drawing, words: Iterator[Word], width: float) -> list[list[W
     lines: list[list[Word]] = [[]]
     used = 0.0
     for word, style in words:
-        drawing.time_left_s()
+        drawing.check_time()
         font, scale = (
             fonts[style.get("font-weight", "") in ("bold", "600", "700", "800", "900")],
             _size(style) / 100,

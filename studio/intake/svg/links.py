@@ -27,7 +27,7 @@ def embed(drawing: Drawing, root: Element, restate: Restate | None) -> None:
             drawing.faults.append(f"it uses a part of another file, {link[:80]}, which is not drawn")
     for image in named(root, "image", "feImage"):
         link = image.attrib.pop("href", image.attrib.pop(_XLINK, "")).strip()
-        drawing.time_left_s()
+        drawing.check_time()
         try:
             image.set("href", link if link.startswith("#") else _embedded(drawing, image, link, restate))
         except TooLarge as error:
@@ -55,7 +55,7 @@ def _embedded(drawing: Drawing, image: Element, link: str, restate: Restate | No
         return _data_url("svg+xml", restate(content.decode("utf-8-sig", "replace")))
     sized = "width" in image.attrib or "height" in image.attrib  # If not, its pixels are its size.
     pixels = decode_raster(source, name, _LONG_SIDE_PX if sized else 4 * _LONG_SIDE_PX).image
-    return _data_url("png", encode_image(pixels, "PNG", compress_level=0))
+    return _data_url("png", encode_image(pixels, "PNG", compress_level=1))
 
 
 def _linked_file(folder: Path, link: str) -> Path:

@@ -33,8 +33,8 @@ def apply(drawing: Drawing, root: Element) -> None:
         sheet.clear()
     ids = {element.get("id") for element in root.iter()}
     inherited: dict[Element | None, Mapping[str, str]] = {None: {}}
-    for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
-        drawing.time_left_s()
+    for wrapper in _wrappers(drawing, root):
+        drawing.check_time()
         element = wrapper.etree_element
         found = [each for *_, pseudo, matched in matcher.match(wrapper) if not pseudo for each in matched]
         found += _declarations(element.attrib.pop("style", ""))
@@ -53,6 +53,24 @@ def apply(drawing: Drawing, root: Element) -> None:
                 element.set(name, _plain(drawing, name, value, variables, ids))
         if kept := [f"{name}:{element.get(name)}" for name in _STYLE_ONLY if name in style]:
             element.set("style", ";".join(kept))
+
+
+def _wrappers(drawing: Drawing, root: Element) -> Iterable[Any]:
+    """A long selector tries every way through an element's ancestors or siblings, so those mind the time."""
+
+    class Timed(cssselect2.ElementWrapper):  # type: ignore[misc]
+        @property
+        def ancestors(self) -> Any:
+            drawing.check_time()
+            return super().ancestors
+
+        @property
+        def previous_siblings(self) -> Any:
+            drawing.check_time()
+            return super().previous_siblings
+
+    wrappers: Iterable[Any] = Timed.from_xml_root(root).iter_subtree()
+    return wrappers
 
 
 def _rules(drawing: Drawing, rules: Iterable[Any]) -> Iterator[tuple[Any, tuple[Declaration, ...]]]:

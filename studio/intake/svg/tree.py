@@ -16,16 +16,17 @@ class Drawing:
     """`faults` gathers what cannot be drawn rightly, each as a clause of one warning."""
 
     path: Path
-    deadline_s: float
     faults: list[str] = field(default_factory=list)
+    _began_s: float = field(default_factory=time.monotonic)
+    _began_cpu_s: float = field(default_factory=time.thread_time)
 
-    def time_left_s(self) -> float:
-        if (left_s := self.deadline_s - time.monotonic()) <= 0:
-            raise self.too_slow()
-        return left_s
-
-    def too_slow(self) -> GazeError:
-        return self.too_complex(f"it was not drawn in {worker.LIMIT_S} seconds, perhaps because of a filter")
+    def check_time(self, workers_cpu_s: float = 0) -> None:
+        """A drawing is not blamed for a computer that is busy with other things."""
+        cpu_s = time.thread_time() - self._began_cpu_s + workers_cpu_s
+        if time.monotonic() - self._began_s > worker.LIMIT_S and cpu_s > worker.LIMIT_S / 4:
+            raise self.too_complex(
+                f"it was not drawn in {worker.LIMIT_S} seconds, perhaps because of a filter"
+            )
 
     def too_complex(self, cause: str) -> GazeError:
         return GazeError(f"{self.path} is too complex: {cause}. Export it as a PNG.")

@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 
-LIMIT_S = 7
+LIMIT_S = 6
 LIMIT_MB = 800
 NOT_SVG = 3
 _FALLBACK_FONT = "Bitstream Vera Sans"

@@ -1,13 +1,17 @@
 import base64
+import signal
 import sys
+import time
 
 import numpy as np
+import psutil
 import pytest
 from PIL import Image
 
 from formats.errors import GazeError
 from studio.intake.images import decode_image, encode_image
 from studio.intake.svg import worker
+from tests.support.command import GAZE, running
 from tests.support.pictures import png_claiming
 
 RED, TEAL = (255, 0, 0, 255), (0, 128, 128, 255)
@@ -146,7 +150,8 @@ HUNGRY = '<filter id="f" x="-2" y="-2" width="5" height="5">' + "".join(
 TOO_MUCH = {
     "nested more than 200 deep": "<g>" * 400 + square("") + "</g>" * 400,
     "the limit is 65 megapixels": embedded(png_claiming(20_000, 20_000)),
-    "not drawn in 1 seconds": SLOW,
+    "not drawn in 0.5 seconds": SLOW,
+    "seconds": "<style>a g g g g g g g g{fill:red}</style>" + "<g>" * 150 + "</g>" * 150,
     **(
         {"800 MB of memory": HUNGRY + "</filter>" + square('filter="url(#f)"')}
         if sys.platform == "linux"
@@ -157,6 +162,17 @@ TOO_MUCH = {
 
 @pytest.mark.parametrize("cause", TOO_MUCH)
 def test_a_drawing_that_asks_too_much_is_refused(tmp_path, monkeypatch, cause):
-    monkeypatch.setattr(worker, "LIMIT_S", 1 if "seconds" in cause else 60)
+    monkeypatch.setattr(worker, "LIMIT_S", 0.5 if "seconds" in cause else 60)
     with pytest.raises(GazeError, match=f"a.svg .*{cause}"):
         drawn(tmp_path, TOO_MUCH[cause], 1024)
+
+
+def test_ctrl_c_stops_a_slow_drawing(tmp_path):
+    write(tmp_path, SLOW)
+    with running(*GAZE, "board", "pictures", tmp_path, "--out", tmp_path / "out") as process:
+        while process.poll() is None and not (workers := psutil.Process(process.pid).children()):
+            time.sleep(0.02)
+        time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+        assert not psutil.wait_procs(workers, 5)[1]

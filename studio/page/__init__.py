@@ -1,0 +1,1 @@
+"""`gaze studio`: the board maker in a browser, over the same code as the commands."""

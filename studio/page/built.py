@@ -1,0 +1,40 @@
+"""A built board, as the page looks round it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from formats.errors import GazeError
+from formats.pack import read_pack
+from studio.board.folder import PACK, SUMMARY
+from studio.intake.images import encode_image
+from studio.scene import Pose, Renderer, Scene
+
+_VIEW_PX = 880, 660
+_ROUND_HFOV_DEG, _SPOT_HFOV_DEG = 52, 36
+_LOWEST_DEG, _HIGHEST_DEG = 8, 85
+
+
+class BuiltBoard:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.pack = read_pack(folder / PACK)
+        try:
+            self.summary: dict[str, Any] = json.loads((folder / SUMMARY).read_bytes())
+        except (OSError, ValueError):
+            raise GazeError(f"{folder / SUMMARY} is missing or damaged. Build the board again.") from None
+        self._scene = Scene.from_pack(self.pack)
+        self._renderer = Renderer(self._scene)
+
+    def view(self, target: str | None, turn_deg: float, tilt_deg: float) -> bytes:
+        """A JPEG from a target's spot, or of the whole board, moved round it and upwards by so much."""
+        side_mm = self._scene.side_mm
+        pose = self._scene.viewpoints.get(target or "") or Pose((0, -1.35 * side_mm, side_mm), (0, 0, -10))
+        down_deg = min(max(pose.down_deg + tilt_deg, _LOWEST_DEG), _HIGHEST_DEG)
+        if turn_deg or tilt_deg:
+            level = pose.orbited(-pose.down_deg, 90)
+            pose = level.orbited(turn_deg).orbited(down_deg, 90)
+        pixels = self._renderer.render(pose, _VIEW_PX, _SPOT_HFOV_DEG if target else _ROUND_HFOV_DEG)
+        return encode_image(Image.fromarray(pixels[..., ::-1]), "JPEG", quality=88)

@@ -1,0 +1,53 @@
+"""A build or a swap on a thread of its own, which can be watched and cancelled."""
+
+import logging
+import threading
+from collections.abc import Callable
+
+from formats.errors import GazeError
+from studio.board.progress import Progress, Stage
+
+log = logging.getLogger(__name__)
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Job:
+    def __init__(self, work: Callable[[Progress], None]) -> None:
+        self.words, self.percent = "Starting", 0
+        self.failure: str | None = None
+        self._cancelled = threading.Event()
+        self._thread = threading.Thread(target=self._run, args=[work], name="job")
+        self._thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def cancel(self) -> None:
+        """It ends at its next step, with nothing written."""
+        self.words = "Cancelling"
+        self._cancelled.set()
+
+    def close(self) -> None:
+        self.cancel()
+        self._thread.join()
+
+    def _run(self, work: Callable[[Progress], None]) -> None:
+        try:
+            work(self._progress)
+        except _Cancelled:
+            pass
+        except GazeError as error:
+            self.failure = str(error).replace("try another --seed", "build again")
+        except Exception:
+            log.exception("The studio failed")
+            self.failure = "The studio has met a fault. Its terminal has the details."
+
+    def _progress(self, stage: Stage, done: float) -> None:
+        if self._cancelled.is_set():
+            raise _Cancelled
+        self.words, start, end = stage.value
+        self.percent = max(self.percent, round(start + (end - start) * done))

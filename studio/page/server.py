@@ -1,0 +1,146 @@
+"""The studio's routes, on loopback."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from formats.errors import GazeError
+from studio.board.folder import PACK, PAGES
+from studio.intake.images import MAX_FILE_MB
+from studio.intake.names import id_for
+from studio.page.gallery import Choices
+from studio.page.workspace import Options, Workspace
+from web import http
+from web.server import LOOPBACK, file_routes, own_page_only, serve
+
+_T = TypeVar("_T")
+
+STATIC = Path(__file__).with_name("static")
+_DOWNLOADS = {PAGES: "application/pdf", PACK: "application/zip"}
+
+
+class _Swap(msgspec.Struct):
+    target: str
+    picture: str
+
+
+@asynccontextmanager
+async def serve_studio(listener: socket.socket, workspace: Workspace) -> AsyncIterator[str]:
+    """Yields the page's address."""
+    with ThreadPoolExecutor(1, "workspace") as thread:
+        app = web.Application(middlewares=[own_page_only, _refusals])
+        app.add_routes([*file_routes(STATIC, {"/": "studio.html"}), *_Routes(workspace, thread).all()])
+        async with serve(app, listener):
+            yield f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+
+@web.middleware
+async def _refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except GazeError as error:
+        return http.json({"error": str(error)}, error.status if isinstance(error, http.Refusal) else 400)
+    except OSError as error:
+        return http.json(
+            {"error": f"That could not be saved or read: {error.strerror or 'it stalled'}."}, 507
+        )
+
+
+class _Routes:
+    def __init__(self, workspace: Workspace, thread: ThreadPoolExecutor) -> None:
+        self._workspace, self._gallery, self._thread = workspace, workspace.gallery, thread
+
+    def all(self) -> list[web.RouteDef]:
+        return [
+            web.get("/state", self._state),
+            web.post("/options", self._options),
+            web.post("/pictures", self._add),
+            web.get("/pictures/{id}", self._preview),
+            web.post("/pictures/{id}", self._choose),
+            web.post("/pictures/{id}/remove", self._remove),
+            web.post("/build", self._build),
+            web.post("/cancel", self._cancel),
+            web.post(r"/boards/{number:\d{1,9}}", self._show),
+            web.get("/board/view", self._view),
+            web.get("/board/pictures/{id}", self._icon),
+            web.get("/board/files/{name}", self._download),
+            web.post("/board/swap", self._swap),
+            web.post("/board/play", self._play),
+        ]
+
+    async def _ask(self, work: Callable[[], _T]) -> _T:
+        return await asyncio.wrap_future(self._thread.submit(work))
+
+    async def _change(self, work: Callable[[], object]) -> web.Response:
+        def if_idle() -> object:
+            self._workspace.require_idle()
+            return work()
+
+        return http.json(await self._ask(if_idle))
+
+    async def _state(self, _: web.Request) -> web.Response:
+        return http.json(await self._ask(self._workspace.state))
+
+    async def _options(self, request: web.Request) -> web.Response:
+        options = await http.form(request, Options)
+        return await self._change(lambda: self._workspace.set_options(options))
+
+    async def _add(self, request: web.Request) -> web.Response:
+        name = request.query.get("name", "")
+        content = b"".join([chunk async for chunk in http.upload(request, MAX_FILE_MB << 20, name)])
+        return await self._change(lambda: self._gallery.add(name, content))
+
+    async def _preview(self, request: web.Request) -> web.Response:
+        if (png := await self._ask(lambda: self._gallery.png(request.match_info["id"]))) is None:
+            raise web.HTTPNotFound
+        return web.Response(body=png, content_type="image/png")
+
+    async def _choose(self, request: web.Request) -> web.Response:
+        choices = await http.form(request, Choices)
+        return await self._change(lambda: self._gallery.choose(request.match_info["id"], choices))
+
+    async def _remove(self, request: web.Request) -> web.Response:
+        return await self._change(lambda: self._gallery.remove(request.match_info["id"]))
+
+    async def _build(self, _: web.Request) -> web.Response:
+        return await self._change(self._workspace.build)
+
+    async def _cancel(self, _: web.Request) -> web.Response:
+        await self._ask(self._workspace.cancel)
+        return http.json(None)
+
+    async def _show(self, request: web.Request) -> web.Response:
+        return await self._change(lambda: self._workspace.show(int(request.match_info["number"])))
+
+    async def _view(self, request: web.Request) -> web.Response:
+        turn, tilt = (http.whole_number(request, name, -360, 360) or 0 for name in ("turn", "tilt"))
+        jpeg = await self._ask(lambda: self._workspace.board().view(request.query.get("target"), turn, tilt))
+        return web.Response(body=jpeg, content_type="image/jpeg")
+
+    async def _icon(self, request: web.Request) -> web.Response:
+        pack = (await self._ask(self._workspace.board)).pack
+        if request.match_info["id"] not in pack.targets:
+            raise web.HTTPNotFound
+        return web.Response(body=pack.picture(request.match_info["id"]), content_type="image/png")
+
+    async def _download(self, request: web.Request) -> web.Response:
+        if (name := request.match_info["name"]) not in _DOWNLOADS:
+            raise web.HTTPNotFound
+        board = await self._ask(self._workspace.board)
+        content = await self._ask((board.folder / name).read_bytes)
+        return http.download(id_for(board.pack.name) + Path(name).suffix, _DOWNLOADS[name], content)
+
+    async def _swap(self, request: web.Request) -> web.Response:
+        swap = await http.form(request, _Swap)
+        return await self._change(lambda: self._workspace.swap(swap.target, swap.picture))
+
+    async def _play(self, _: web.Request) -> web.Response:
+        return await self._change(self._workspace.play)

@@ -1,0 +1,187 @@
+"""All that the studio keeps, in one folder: pictures/, a folder for each board built, and studio.json."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace
+
+from formats.errors import GazeError
+from formats.files import write_atomically
+from formats.pack import MAX_NAME_LENGTH
+from formats.versioned import NewerFormat, decode_versioned
+from studio.board.build import DEFAULT_SEED, build_board
+from studio.board.folder import PACK
+from studio.board.progress import Progress
+from studio.board.selection import TARGETS
+from studio.board.swap import swap_picture
+from studio.page.built import BuiltBoard
+from studio.page.gallery import Gallery
+from studio.page.job import Job
+from studio.printing import Paper, Size
+
+FORMAT = 1
+
+
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)] = "Our board"
+    size: Size = Size.QUICK
+    paper: Paper = Paper.A4
+    decoys: bool = True
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = DEFAULT_SEED
+
+
+class _Entry(msgspec.Struct, frozen=True):
+    """`advice` is what the last swap said to print again."""
+
+    name: str
+    warnings: list[str]
+    advice: list[str] = []
+
+
+class _Kept(msgspec.Struct, frozen=True):
+    """A board may be on card already, so a new one never replaces it."""
+
+    format: int = FORMAT
+    options: Options = Options()
+    boards: dict[int, _Entry] = {}
+    shown: int | None = None
+
+
+class Workspace:
+    """For one thread at a time. While a job runs, nothing else may change."""
+
+    def __init__(self, folder: Path, play_command: Sequence[str]) -> None:
+        self._folder, self._play_command = folder, play_command
+        self._file = folder / "studio.json"
+        try:
+            self._kept = (
+                decode_versioned(self._file.read_bytes(), _Kept, FORMAT) if self._file.exists() else _Kept()
+            )
+            self.gallery = Gallery(folder / "pictures")
+        except OSError as error:
+            raise GazeError(f"Cannot use {folder}: {error.strerror}. Choose another with --data.") from error
+        except NewerFormat as error:
+            raise GazeError(f"{self._file} {error}. Update Gaze.") from None
+        except ValueError:
+            raise GazeError(f"{self._file} is damaged. Delete it: the pictures and boards stay.") from None
+        self._job: Job | None = None
+        self._opened: tuple[_Entry, BuiltBoard] | None = None
+        self._table: tuple[str, subprocess.Popen[str], str] | None = None
+
+    def close(self) -> None:
+        if self._job:
+            self._job.close()
+        self._leave_table()
+        self.gallery.close()
+
+    def state(self) -> dict[str, object]:
+        job = (
+            self._job if self._job and self._job.is_running else None
+        )  # First, so that its board is not missed.
+        kept, problems = self._kept, [self._job.failure] if self._job and self._job.failure else []
+        state: dict[str, object] = {
+            "folder": str(self._folder),
+            "options": kept.options,
+            "holds": TARGETS[kept.options.size],
+            "job": job and {"words": job.words, "percent": job.percent},
+            "boards": [(number, entry.name) for number, entry in kept.boards.items()],
+        }
+        for key, part in ("pictures", self.gallery.cards), ("board", self._board_state):
+            try:
+                state[key] = part()
+            except GazeError as error:
+                problems.append(str(error))
+        return {"pictures": [], **state, "problems": [self.gallery.shortened(line) for line in problems]}
+
+    def board(self) -> BuiltBoard:
+        kept = self._kept
+        if kept.shown is None or kept.shown not in kept.boards:
+            raise GazeError("No board has been built yet.")
+        if self._opened is None or self._opened[0] is not kept.boards[kept.shown]:
+            self._opened = kept.boards[kept.shown], BuiltBoard(self._board_folder(kept.shown))
+        return self._opened[1]
+
+    def require_idle(self) -> None:
+        if self._job and self._job.is_running:
+            raise GazeError("The board is being made. Wait for it, or cancel it.")
+        self._job = None
+
+    def set_options(self, options: Options) -> None:
+        self._keep(options=options)
+
+    def show(self, number: int) -> None:
+        if number not in self._kept.boards:
+            raise GazeError(f"There is no board {number}.")
+        self._keep(shown=number)
+
+    def build(self) -> None:
+        options, number = self._kept.options, max(self._kept.boards, default=0) + 1
+        while self._board_folder(number).exists():
+            number += 1
+        pictures = self.gallery.folder if self.gallery.cards() else None
+
+        def work(progress: Progress) -> None:
+            asked = msgspec.structs.asdict(options)
+            built = build_board(self._board_folder(number), pictures=pictures, progress=progress, **asked)
+            self._keep(boards={**self._kept.boards, number: _Entry(built.name, built.warnings)}, shown=number)
+
+        self._job = Job(work)
+
+    def swap(self, target: str, picture: str) -> None:
+        folder, path, number = self.board().folder, self.gallery.file(picture).path, self._kept.shown or 0
+
+        def work(progress: Progress) -> None:
+            swapped = swap_picture(folder, target, path, progress)
+            entry = _Entry(swapped.built.name, swapped.built.warnings, swapped.advice)
+            self._keep(boards={**self._kept.boards, number: entry})
+
+        self._job = Job(work)
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def play(self) -> str:
+        """The address of a virtual table that has this board on it."""
+        board = self.board()
+        if self._table is None or self._table[0] != board.pack.hash or self._table[1].poll() is not None:
+            self._leave_table()
+            command = [
+                *self._play_command,
+                "--board",
+                str(board.folder / PACK),
+                "--port",
+                "0",
+                "--no-browser",
+            ]
+            process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+            assert process.stdout
+            address = next((word for line in process.stdout for word in line.split() if "://" in word), "")
+            self._table = board.pack.hash, process, address
+        if not self._table[2]:
+            raise GazeError("The virtual table did not start. The studio's terminal says why.")
+        return self._table[2]
+
+    def _board_state(self) -> dict[str, object] | None:
+        if (number := self._kept.shown) is None:
+            return None
+        summary, entry = self.board().summary, self._kept.boards[number]
+        warnings = [self.gallery.shortened(line) for line in entry.warnings]
+        return {**summary, "number": number, "warnings": warnings, "advice": entry.advice}
+
+    def _board_folder(self, number: int) -> Path:
+        return self._folder / f"board-{number}"
+
+    def _keep(self, **changes: object) -> None:
+        kept = replace(self._kept, **changes)
+        write_atomically(self._file, msgspec.json.encode(kept))
+        self._kept = kept
+
+    def _leave_table(self) -> None:
+        if self._table:
+            with self._table[1] as process:
+                process.terminate()
+            self._table = None

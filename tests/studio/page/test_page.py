@@ -1,0 +1,166 @@
+"""The studio in Chromium, from a dropped picture to a game."""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pypdfium2
+import pytest
+from playwright.sync_api import expect
+
+from formats.pack import read_pack
+from studio.pictures import DEFAULT_PICTURES
+from tests.support.accessibility import accessibility_faults
+
+JOB_MS = 240_000
+
+KITE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" stroke="#222" stroke-width="3">
+<path d="M50 4L92 40L50 96L8 40Z" fill="oklch(0.65 0.19 25)"/><path d="M50 4V40H92ZM50 96V40H8Z" fill="gold"/>
+<circle cx="50" cy="40" r="12" fill="teal"/></svg>"""
+DROP = """([name, text]) => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([text], name));
+  return transfer;
+}"""
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        context.set_default_timeout(JOB_MS)
+        expect.set_options(timeout=JOB_MS)
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+        expect.set_options(timeout=30_000)  # As the other pages' tests have it.
+        assert not errors
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def pressed(within):
+    return within.locator("[aria-pressed=true]")
+
+
+def drop(page, name, text):
+    page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(DROP, [name, text])})
+
+
+def choose_files(page, label, files):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_text(label, exact=True).click()
+    chooser.value.set_files(files)
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=label).click()
+    return started.value.path()
+
+
+def view_after(page, action):
+    with page.expect_response(lambda response: "/board/view" in response.url) as answer:
+        action()
+    return answer.value.body()
+
+
+def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_restart(page, studio, tmp_path):
+    shutil.copy(DEFAULT_PICTURES / "cat.svg", tmp_path / "kitten.svg")
+    (tmp_path / "notes.pdf").write_text("%PDF")
+    (tmp_path / "torn.png").write_text("?")
+    kite, cat, torn = (
+        page.get_by_role("listitem", name=name) for name in ("kite.svg", "cat.svg", "torn.png")
+    )
+    with studio() as (process, address):
+        page.goto(address)
+        files = [
+            DEFAULT_PICTURES / "cat.svg",
+            *(tmp_path / n for n in ("kitten.svg", "notes.pdf", "torn.png")),
+        ]
+        choose_files(page, "Choose pictures", files)
+        expect(page.get_by_role("alert")).to_contain_text("notes.pdf is not a picture")
+        expect(cat).to_contain_text("cat.svg and kitten.svg are near twins")
+        expect(torn).to_contain_text("torn.png is damaged")
+        expect(page.get_by_role("button", name="Build the board")).to_be_disabled()
+        assert accessibility_faults(page) == []
+        press(torn, "Remove")
+        expect(torn).to_have_count(0)
+        press(page.get_by_role("listitem", name="kitten.svg"), "Remove")
+        expect(cat).not_to_contain_text("twins")
+
+        drop(page, "kite.svg", KITE)
+        cut_out = kite.get_by_role("img").get_attribute("src")
+        kite.get_by_label("Name").fill("<b>Zoé</b>, =1")
+        press(kite, "Hard")
+        press(kite, "Whole")
+        expect(kite.get_by_role("img", name="<b>Zoé</b>, =1")).not_to_have_attribute("src", cut_out)
+        press(page, "Letter")
+        press(page, "Off")
+        press(page, "Build the board")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        page.reload()
+        press(page, "Cancel")
+        expect(page.get_by_role("button", name="Build the board")).to_be_enabled()
+        assert sorted(path.name for path in (tmp_path / "work").iterdir()) == ["pictures", "studio.json"]
+        process.terminate()
+        assert process.wait(60) == 143
+    expect(page.get_by_role("alert")).to_contain_text("The studio does not answer")
+    with studio(urlsplit(address).port):
+        page.reload()
+        expect(kite.get_by_label("Name")).to_have_value("<b>Zoé</b>, =1")
+        expect(pressed(kite)).to_have_text(["Hard", "Whole"])
+        expect(pressed(page.locator("aside"))).to_have_text(["Quick", "Letter", "Off"])
+
+
+@pytest.mark.timeout(600)
+def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
+    with studio() as (process, address):
+        page.goto(address)
+        press(page, "Build the board")
+        page.wait_for_function("() => document.querySelector('.view')?.naturalWidth")
+        target = next(iter(read_pack(download(page, "Download the pack")).targets.values()))
+        assert 10 <= len(pypdfium2.PdfDocument(download(page, "Download the PDF"))) <= 14
+        from_its_spot = view_after(page, lambda: press(page, target.name))
+        expect(page.get_by_role("heading", name=f"{target.name}, from its spot")).to_be_visible()
+        page.locator(".view").hover()
+        page.mouse.down()
+        assert view_after(page, lambda: page.mouse.move(200, 300)) != from_its_spot
+        page.mouse.up()
+
+        press(page, f"Swap {target.name}…")
+        choose_files(page, "Choose a file", [{"name": "torn.png", "mimeType": "image/png", "buffer": b"?"}])
+        expect(page.get_by_role("alert")).to_contain_text("torn.png is damaged")
+
+        with page.expect_popup() as popup:
+            press(page, "Play it")
+        popup.value.wait_for_url("http://127.0.0.1:*/")
+        expect(popup.value.locator("canvas").first).to_be_visible()
+        process.terminate()
+        process.communicate(timeout=60)  # The table shares its pipe, so this waits for that too.
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+def test_a_board_of_ones_own_is_built_and_mended_and_survives_a_restart(page, studio):
+    with studio() as (_, address):
+        page.goto(address)
+        drop(page, "kite.svg", KITE)
+        kite = page.get_by_role("listitem", name="kite.svg")
+        kite.get_by_label("Name").fill("Zoé’s kite")
+        press(kite, "Easy")
+        press(page, "Build the board")
+        before = read_pack(download(page, "Download the pack"))
+        assert (before.targets["kite"].name, before.targets["kite"].difficulty) == ("Zoé’s kite", "easy")
+        spare = next(
+            path for path in sorted(DEFAULT_PICTURES.glob("*.svg")) if path.stem not in before.targets
+        )
+        press(page, "Zoé’s kite")
+        press(page, "Swap Zoé’s kite…")
+        choose_files(page, "Choose a file", [spare])
+        expect(page.get_by_text("has replaced Zoé’s kite")).to_be_visible()
+    with studio() as (_, address):
+        page.goto(f"{address}#board")
+        expect(page.get_by_text("Print again on card")).to_be_visible()
+        after = read_pack(download(page, "Download the pack"))
+    assert after.targets.keys() ^ before.targets.keys() == {"kite", spare.stem}

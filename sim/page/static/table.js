@@ -137,7 +137,7 @@ addEventListener("mousedown", (event) => event.target.closest("button") && event
 addEventListener("keydown", (event) => event.key.startsWith("Arrow") && root.classList.add("by-keys"));
 addEventListener("pointerdown", () => root.classList.remove("by-keys"));
 new ResizeObserver(askForPictures).observe(view);
-dialog.onclick = (event) => event.target === dialog && dialog.close(); // Only its backdrop is not covered.
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close()); // On its backdrop.
 [root, $("#top"), dialog].forEach((part) => ignoreDoubleTaps(part));
 listenToWalking(view, send);
 listenToKeys($("#units"), send);

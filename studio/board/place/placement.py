@@ -31,7 +31,7 @@ from studio.scene.structure import Structure
 _FULL_SPAN_DEG = 15.0
 LEAST_SPAN_DEG = {Size.QUICK: 10.0, Size.CLASSIC: 11.5}
 # How many full squares' worth of pictures the solids hold with ease.
-_ROOM_AT_FULL_SPAN = {Size.QUICK: 6.0, Size.CLASSIC: 9.5}
+_ROOM_AT_FULL_SPAN = {Size.QUICK: 4.8, Size.CLASSIC: 9.5}
 _MIN_EYE_GAP_MM = 55.0
 _MIN_EYE_GAP_DEG = 14.0  # At either picture, so that nobody stands near enough to both viewpoints.
 _MAX_EMPTY_ARC_DEG = 80.0  # Of the table, between two viewpoints.
@@ -159,15 +159,15 @@ class Planner:
         span_deg = max(self._least_span_deg, round(self._span_deg * round_.span_share, 1))
         subjects = self._waiting(level)
         wish = Wish([s.stencil for s in subjects], span_deg, self._grades[level], round_.max_rivals > 0)
-        sites = [
+        sites = sorted(self._sites(seat, wish, round_), key=lambda site: (len(site.rivals), site.spread_mm2))
+        likely = (
             (site, breakup)
-            for site in self._sites(seat, wish, round_)
-            if self._grades[level].admits(breakup := Breakup.of(site.landing))
+            for site in sites
+            if wish.grade.admits(breakup := Breakup.of(site.landing))
             and site.landing.torn_share(span_deg) >= MIN_TORN_SHARE
-        ]
-        sites.sort(key=lambda found: (len(found[0].rivals), found[0].spread_mm2))
-        low, high = self._grades[level].scatter
-        for site, breakup in sites[:_CHECKS_A_ROUND]:
+        )
+        low, high = wish.grade.scatter
+        for site, breakup in islice(likely, _CHECKS_A_ROUND):
             measured = scatter(self.structure, site.pose, site.landing)
             if low <= measured <= high:
                 placement = Placement(subjects[site.stencil], level, site.pose, span_deg, breakup, measured)

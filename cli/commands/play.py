@@ -7,7 +7,6 @@ from random import Random
 from cli.arguments import Commands, board, seed, whole_number
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS, MIN_PLAYERS
-from sim.skill import Skill
 
 DEFAULT_BOTS = 2
 DEFAULT_PORT = 8642
@@ -23,8 +22,7 @@ def add(commands: Commands) -> None:
     )
     option(
         "--skill",
-        type=Skill,
-        choices=list(Skill),
+        choices=("gentle", "even", "sharp"),  # Spelt out, since a card has no `sim` to import them from.
         help="of the bots (default: gentle with people, else sharp)",
     )
     option("--board", type=board, metavar="PACK", help="a file, quick or classic (default: classic)")
@@ -51,6 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     from device.infer.network import load_runtime
     from formats.pack import DEFAULT_PACK
     from sim import play, table
+    from sim.skill import Skill
     from system.mqtt import Broker
 
     load_runtime()  # If it is broken, say so here and not on a small screen.
@@ -59,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
         laid = table.practice_table(pack, arguments.camera, random)
     else:
         broker = arguments.broker and Broker(*arguments.broker)
-        watched, skill = not arguments.headless, arguments.skill or (Skill.GENTLE if people else Skill.SHARP)
+        watched, skill = not arguments.headless, Skill(arguments.skill or ("gentle" if people else "sharp"))
         laid = table.game_table(
             pack, people=people, bots=bots, random=random, broker=broker, watched=watched, skill=skill
         )

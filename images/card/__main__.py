@@ -25,7 +25,6 @@ def main() -> None:
                 from device.drivers.machine import PiSugar3
 
                 PiSugar3().cut_output()
-                print("The battery is switching off")
     except GazeError as error:
         sys.exit(str(error))
 

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import http.server
 import re
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -135,6 +136,13 @@ def test_a_card_has_whatever_hub_and_unit_import_however_late():
     imported = {name for module in ours for name in graph.find_modules_directly_imported_by(module)} - ours
     provided = (*libraries.MODULES, *libraries.PI_MODULES, *libraries.RUNTIME_MODULES.values())
     assert imported - sys.stdlib_module_names <= {name.partition(".")[0] for name in provided}
+
+
+def test_the_command_line_starts_with_only_what_a_card_has():
+    code = "import sys, cli.main; cli.main.build_parser(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=PROJECT, text=True).split()
+    ours = [name for name in loaded if (PROJECT / name.partition(".")[0] / "__init__.py").exists()]
+    assert [name for name in ours if not check.is_on_card(name)] == []
 
 
 def test_the_import_check_names_a_module_that_fails(tmp_path, monkeypatch):

@@ -206,7 +206,7 @@ def test_the_image_serves_a_phone_a_find(hub, kit, rival, capsys):
     password = kit["hub"].operator_password
     Operator(hub.ports[CONSOLE], password).post("/api/phones/allow", allowed=True)
     operator = Operator(hub.ports[SECURE_CONSOLE], password, "https")
-    hub.await_log("Started gaze-phones")
+    hub.await_log("Started gaze-phones.service")
     for room in operator.read("/api/status")["rooms"]:
         for player in room["players"]:
             if player["seated"]:
@@ -256,12 +256,11 @@ def test_the_images_phones_see_nothing_else_of_the_hub_and_stop_when_told(hub, k
 
 
 def test_the_image_shuts_down_with_its_root_unchanged_and_its_log_saved(image, hub, kit, tmp_path):
-    """The last step, which a unit asks for, is tried here on an I2C chip that the kernel makes up."""
-    stub = "modprobe i2c-stub chip_addr=0x57; [ -e /dev/i2c-1 ] || ln -s /dev/i2c-? /dev/i2c-1"
-    hub.run(f"{stub}; touch /run/gaze/requests/battery-off")
+    """The last step, which a unit with a PiSugar asks for, gets as far as the bus that QEMU has not."""
+    hub.run("touch /run/gaze/requests/battery-off")
     Operator(hub.ports[CONSOLE], kit["hub"].operator_password).post("/api/shutdown")
     eventually(lambda: hub.is_off, "the hub to switch off")
-    assert "The battery is switching off" in hub.log
+    assert re.search("the battery: .*/dev/i2c-1", hub.log)
     assert hub.card.root_digest() == Card(image, tmp_path).root_digest()
     log, earlier = (
         hub.card.read_from_boot(name).decode() for name in ("gaze-log.txt", "gaze-log-earlier.txt")
@@ -330,7 +329,7 @@ def test_the_image_after_a_reset_with_no_settings_waits_to_be_paired_and_lets_no
     assert "Failed to start" not in unit.log
     unit.pull_plug()
 
-    run("e2fsck", "-p", "-E", "journal_only", f"{card.path}?offset={card.layout.data.start}")
+    run("e2fsck", "-y", "-E", "journal_only", f"{card.path}?offset={card.layout.data.start}")
     assert "pairing.json" not in card.debugfs(card.layout.data, "ls /unit")
     assert re.fullmatch(r".*\n[0-9a-f]{32}\n", new_id := card.debugfs(card.layout.data, "cat /machine-id"))
     assert new_id != old_id

@@ -9,6 +9,7 @@ another bot may have a turn, and an `Until` where it needs its unit to catch up.
 
 from collections.abc import Callable, Collection, Generator
 from dataclasses import dataclass
+from enum import StrEnum
 from random import Random
 
 from device.core.context import BOTTOM, OK, TOP
@@ -20,9 +21,15 @@ from formats.game import Difficulty
 from formats.messages import Choice, Seat
 from sim.cameras import RenderedCamera
 from sim.hardware import VirtualButtons
-from sim.skill import Skill
 from sim.stance import between
 from studio.scene import Pose
+
+
+class Skill(StrEnum):
+    GENTLE = "gentle"
+    EVEN = "even"
+    SHARP = "sharp"
+
 
 GLANCE_S = 0.5
 STEP_S = 0.1

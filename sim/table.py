@@ -22,9 +22,8 @@ from hub.core.history import GameRecord
 from hub.runtime.service import HubService
 from phones.host.broker import embedded_broker
 from phones.host.table import local_settings
-from sim.bot import Bot, Company
+from sim.bot import Bot, Company, Skill
 from sim.cameras import MirroredCamera, RenderedCamera
-from sim.skill import Skill
 from sim.stance import Stance, opening, overview
 from sim.unit import VirtualUnit
 from studio.scene import Pose, Renderer, Scene

@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     from device.infer.network import load_runtime
     from formats.pack import DEFAULT_PACK
     from sim import play, table
-    from sim.skill import Skill
+    from sim.bot import Skill
     from system.mqtt import Broker
 
     load_runtime()  # If it is broken, say so here and not on a small screen.

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from device.hardware import Key
 from formats.game import MAX_PLAYERS
-from sim.skill import Skill
+from sim.bot import Skill
 
 MAX_REQUEST_BYTES = 1024
 

@@ -13,8 +13,7 @@ from device.screens import model
 from formats.game import Colour, Difficulty
 from formats.messages import Choice, Seat
 from formats.pack import DEFAULT_PACK, encode_pack, read_pack
-from sim.bot import Rest
-from sim.skill import Skill
+from sim.bot import Rest, Skill
 from sim.table import game_table
 from sim.window import Window
 from studio.scene import Scene

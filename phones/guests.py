@@ -6,12 +6,14 @@ import hmac
 import logging
 import random
 import time
+from itertools import cycle
 
 import aiohttp
 import msgspec
 
 from formats.errors import GazeError
 from formats.phones import Lease, LeaseEnd, LeaseRequest, Leases
+from hub.core.roster import clean_name
 from phones.phone import Phone, Shared
 from phones.words import phone_words
 from system.watchdog import Watchdog
@@ -23,8 +25,8 @@ log = logging.getLogger(__name__)
 TICK_S = 0.1
 ASK_HUB_EVERY_S = 1.0
 LEASE_S = 900.0  # After the last word from its page.
-GONE_S = 30.0  # An open page speaks more often. At a full table, a newcomer may take such a phone's place.
-_TABLE_FULL = 507
+GONE_S = 30.0  # An open page speaks more often. A newcomer may take such a phone's name, or its place.
+_NAME_TAKEN, _TABLE_FULL = 409, 507
 
 
 class Guests:
@@ -32,6 +34,8 @@ class Guests:
         self.phones: dict[str, Phone] = {}
         self._shared, self._hub = shared, hub
         self._changing = asyncio.Lock()  # Else a list of leases could be older than a lease just made.
+        names = phone_words()("page.names").split(", ")
+        self._names = cycle(random.sample(names, len(names)))  # More of them than there are places.
 
     def seat_of(self, phone: Phone) -> str:
         """What its cookie holds. It opens neither the broker nor the hub."""
@@ -43,8 +47,9 @@ class Guests:
         return phone if phone and seat.isascii() and hmac.compare_digest(seat, self.seat_of(phone)) else None
 
     def offer_name(self) -> str:
+        """In turn, so that a class that scans the code together is not offered one name twice."""
         taken = {phone.lease.name for phone in self.phones.values()}
-        return random.choice([name for name in phone_words()("page.names").split(", ") if name not in taken])
+        return next(name for name in self._names if name not in taken)
 
     async def join(self, request: LeaseRequest) -> Phone:
         async with self._changing:
@@ -52,7 +57,10 @@ class Guests:
                 answer = await self._ask("/api/leases/new", request)
             except Refusal as refusal:
                 gone = [phone for phone in self._unheard_for(GONE_S) if not phone.in_room]
-                if refusal.status != _TABLE_FULL or not gone:
+                if refusal.status == _NAME_TAKEN:  # Most often by the same player, in another browser.
+                    name = clean_name(request.name).casefold()
+                    gone = [phone for phone in gone if phone.lease.name.casefold() == name]
+                if refusal.status not in (_NAME_TAKEN, _TABLE_FULL) or not gone:
                     raise
                 await self._release(min(gone, key=lambda phone: phone.heard_s))
                 answer = await self._ask("/api/leases/new", request)

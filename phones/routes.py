@@ -26,7 +26,7 @@ from web.server import file_routes
 STATIC = Path(__file__).with_name("static")
 COOKIE = "gaze_seat"
 OWN_PAGE = "X-Gaze"  # Another site's page cannot add a header without asking first, and is not answered.
-COOKIE_S = 24 * 3600
+COOKIE_S = 365 * 24 * 3600  # A lease waits for as long as the host is off, and its cookie must too.
 STREAM_S = 20.0  # The browser then asks again, which shows that it is there: a write to lost Wi-Fi succeeds.
 PING_S = 3.0
 MAX_STREAMS = 8

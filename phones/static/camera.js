@@ -29,9 +29,14 @@ export class LiveCamera {
     const stream = await (remembered ? ask({ deviceId: { exact: remembered } }).catch(usual) : usual());
     if (opening !== this.#opened) return stop(stream); // It was closed while the browser was asking.
     this.video.srcObject = this.#stream = stream;
-    this.video.play().catch(() => {}); // Refused only if it is closed again at once.
+    this.play();
     const devices = await navigator.mediaDevices.enumerateDevices();
     this.lenses = devices.filter((one) => one.kind === "videoinput" && !one.getCapabilities?.().facingMode?.includes("user"));
+  }
+
+  /** A phone may pause the video for a call, and every shot would then be of its last frame. */
+  play() {
+    if (this.video.paused) this.video.play().catch(() => {});
   }
 
   close() {
@@ -76,7 +81,7 @@ export async function photoFrom(file) {
 }
 
 /** By halves, since in one leap some browsers skip pixels, and thin lines break up. */
-function shrunk(source, width, height) {
+async function shrunk(source, width, height) {
   const scale = Math.min(1, SIDE_PX / Math.max(width, height));
   const step = scale < 0.5 ? Math.min(0.5, 4 * scale) : scale;
   const canvas = document.createElement("canvas");
@@ -84,9 +89,12 @@ function shrunk(source, width, height) {
   const context = canvas.getContext("2d");
   context.imageSmoothingQuality = "high";
   context.drawImage(source, 0, 0, canvas.width, canvas.height);
-  if (step !== scale) return shrunk(canvas, canvas.width, canvas.height);
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
+  const photo = await (step === scale ? jpeg(canvas) : shrunk(canvas, canvas.width, canvas.height));
+  canvas.width = canvas.height = 0; // Safari frees a canvas late, and refuses new ones once they fill its quota.
+  return photo;
 }
+
+const jpeg = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
 
 function stop(stream) {
   stream.getTracks().forEach((track) => track.stop());

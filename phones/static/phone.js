@@ -9,6 +9,7 @@ import { welcome } from "./welcome.js";
 
 const FRAMES_A_SHOT = 3;
 const HINT_EVERY_MS = 250;
+const RETRY_MS = 1000;
 const MESSAGE_MS = 6000;
 const WAY = "gaze-way";
 const AT_REST = new Set(["rooms", "result"]); // The camera is off, to spare the battery.
@@ -22,7 +23,8 @@ if (location.hash) {
   localStorage.removeItem(WAY);
   history.replaceState(null, "", location.pathname + location.search);
 }
-const hello = await ask("/api/hello");
+let hello;
+while (!(hello = await ask("/api/hello").catch(() => null))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 const { words } = hello;
 
 let live = isSecureContext && localStorage.getItem(WAY) !== "app";
@@ -78,7 +80,7 @@ function chooseLive() {
   if (isSecureContext) return setLive(true);
   const go = async () => {
     const answer = await attempt("/api/carry", {});
-    if (answer) location.assign(answer.url);
+    if (answer) location.assign(Object.assign(new URL(answer.url), { search: location.search })); // The code, for joining again.
     dialog.close();
   };
   if (!hello.warns) return go();
@@ -90,7 +92,8 @@ function chooseLive() {
 /** It opens with the lesson, so that the browser's question does not cost a player time in the race. */
 async function tendCamera() {
   if (!(seated && live && screens.page && !AT_REST.has(screens.page.kind) && !document.hidden)) return camera.close();
-  if (camera.isOpen || opening || screens.page.kind === "wait") return;
+  if (camera.isOpen) return camera.play();
+  if (opening || screens.page.kind === "wait") return;
   opening = true;
   try {
     await camera.open();

@@ -98,7 +98,7 @@ class Phone:
         self.tap("Live viewfinder")
         self.sees("Your browser will warn you once")
         self.tap("Go on")
-        self.page.wait_for_url("https://**")
+        self.page.wait_for_url(re.compile("^https:"))
         self.sees("Hello")
 
     def choose(self, difficulty):
@@ -246,6 +246,15 @@ def test_a_wrong_code_can_be_typed_over_and_a_removed_phone_is_told(new_phone, h
     (unit,) = (one["id"] for one in operator.get("/api/status").json["phones"] if one["name"] == "Ana")
     operator.post("/api/phones/remove", {"unit": unit})
     phone.sees("Your place at the table has ended")
+
+
+def test_a_page_whose_first_request_fails_starts_and_keeps_the_code_over_https(new_phone):
+    fail_once = "const real = fetch; fetch = () => ((fetch = real), Promise.reject(new TypeError()))"
+    phone = new_phone(script=fail_once)
+    phone.join()
+    phone.go_live()
+    phone.tap("Leave the table")
+    phone.join()
 
 
 @cache

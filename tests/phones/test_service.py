@@ -178,6 +178,26 @@ async def test_at_a_full_table_a_newcomer_takes_only_the_place_of_a_phone_that_h
 
 
 @story
+async def test_a_player_in_a_new_browser_gets_their_name_back_unless_it_is_in_a_game(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await start_game([ana, bo])
+        await join_and_go(table.join_url, "Di")
+        await join_and_go(table.join_url, "Cy")
+        monkeypatch.setattr(guests, "GONE_S", 0.0)
+        assert (await refusal(join_and_go(table.join_url, "Ana")))[0] == 409
+        assert (await refusal(join_and_go(f"{table.join_url}0", "Di")))[0] == 403
+        await join_and_go(table.join_url, " CY")
+        assert [lease.name for lease in table.hub.leasing.state.leases] == ["Ana", "Bo", "Di", "CY"]
+
+
+@story
+async def test_a_full_table_that_arrives_together_is_offered_no_name_twice(table, monkeypatch):
+    async with visit(table.join_url, "Otter") as otter:
+        offered = {(await (await otter.session.get("/api/hello")).json())["name"] for _ in range(MAX_PHONES)}
+    assert len(offered - {"Otter"}) == MAX_PHONES
+
+
+@story
 async def test_a_photo_taken_during_a_long_absence_still_counts(table, monkeypatch):
     async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
         await start_game([ana, bo])

@@ -11,7 +11,7 @@ from device.infer.network import MARGIN_PX, MODEL, load_runtime
 from device.infer.optics import VIEW_SIZE
 
 # Operators that multiply nothing, or next to nothing. Any other but a convolution would go uncounted.
-_FREE = {"AVERAGE_POOL_2D", "DEPTH_TO_SPACE", "TANH"}
+_FREE = {"DEPTH_TO_SPACE", "TANH"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,8 +15,8 @@ from device.infer.orbit import Orbit, Pairs, solve_orbit
 from device.infer.patches import Matches, follow
 from device.infer.reference import Reference
 
-LIKELY_SCORE = 0.55  # Under this, the usual search's sighting waits its turn among the others'.
-SURROUNDINGS_START = 0.2  # They span more, and are partly plain, so chance gives them this much less.
+# Chance reaches about 9. Under this, the usual search's sighting waits its turn among the rest.
+LIKELY_SCORE = 9.8
 MOST_SIGHTINGS = 2
 CONVINCING_SHARE = 0.45
 LEAST_LIKENESS = 0.65
@@ -107,17 +107,14 @@ class Shot:
         usual = self._search(USUAL)
         if usual.score >= LIKELY_SCORE:
             yield usual
-        ranked = [(usual.score, usual)]
-        for search in WIDER:
-            sighting = self._search(search)
-            ranked.append((sighting.score + SURROUNDINGS_START * search.poses.hollow, sighting))
-        yield from (sighting for _, sighting in sorted(ranked, key=lambda pair: -pair[0]))
+        yield from sorted([usual, *map(self._search, WIDER)], key=lambda sighting: -sighting.score)
 
     def _search(self, search: Search) -> Sighting:
         key, focal_px = (search.side_px, search.zoom), self._reference.focal_px / 2 / search.zoom
         if key not in self._globes:
-            levels = log_levels(self._whole.globe(focal_px, search.side_px), self._white)
-            self._globes[key] = self._describer.describe(levels).coarse
+            pixels, framed = self._whole.globe(focal_px, search.side_px)
+            self._globes[key] = self._describer.describe(log_levels(pixels, self._white)).coarse
+            self._globes[key][~framed] = 0
         return locate(self._globes[key], self._reference.templates[search.poses], search, focal_px)
 
     def _measure(self, sighting: Sighting) -> Evidence:

@@ -25,6 +25,9 @@ SEEN_LANDMARKS = 12
 PICTURE_SHARE = 0.35
 BOARD_SHARE = 0.17
 RING_SHARE = 0.1
+# With next to none of the board, it takes this much of the picture to call it a copy.
+ABSENT_SHARE = 0.05
+COPY_SHARE = 0.6
 
 # A picture with so much of it there, and so little torn, shows a player no gap.
 WHOLE_SHARE = 0.45
@@ -45,6 +48,8 @@ def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> 
         return Verdict(Miss.NOT_FOUND, orbit.angle_deg if orbit.doubt_deg < LOST_DOUBT_DEG else None)
     if fault := framing_fault(orbit, caution):
         return Verdict(fault, orbit.angle_deg, aim=_towards(*orbit.aim) if fault is Miss.OFF_CENTRE else None)
+    if evidence.board_share < ABSENT_SHARE:  # From elsewhere, one piece may chance to look like the picture.
+        return Verdict(Miss.FLAT_COPY if evidence.picture_share >= COPY_SHARE else Miss.NOT_FOUND)
     broken = evidence.picture_share < PICTURE_SHARE
     # A hard picture can fall apart before the line is reached, and then nothing is covering it.
     if beyond_line(orbit, Strictness.STRICT if broken else strictness):

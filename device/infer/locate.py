@@ -8,29 +8,34 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from device.infer.network import COARSE_PX, Describer, Floats, log_levels, neighbourhoods
+from device.infer.network import COARSE_DEPTH, COARSE_PX, Describer, Floats, log_levels, neighbourhoods
 from device.infer.optics import Photo, from_globe, turn_towards
 
 _SPARE_CELLS = 3  # What the outer taps' descriptors see beyond themselves.
 _ROLL_STEP_DEG = 15
 _ZOOM_STEP = 1.19
 _SMALLEST_RADIUS_PX = 13
+_RIDGE = 0.25  # Of the usual descriptor's mean square. Without it, mere noise would pass for unusual.
 
 
 @dataclass(frozen=True, slots=True)
 class Poses:
     """A grid of templates, in whole steps of roll and zoom.
 
-    Hollow ones are of the board around the picture instead, and have more taps.
+    Broad ones take in the board around the picture, with more taps and further apart.
     """
 
     rolls: range
     zooms: range
-    hollow: bool = False
+    broad: bool = False
+
+    @property
+    def tap_cells(self) -> int:
+        return 3 if self.broad else 2
 
     @property
     def reach_cells(self) -> int:
-        return 8 if self.hollow else 4
+        return 9 if self.broad else 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,15 +50,15 @@ class Search:
 
 _UPRIGHT = Poses(range(-3, 4), range(-2, 3))
 _ROLLED = Poses(range(4, 21), range(-1, 2))
-_AROUND = Poses(range(-3, 4), range(-1, 2), hollow=True)
-POSES = (_UPRIGHT, _ROLLED, _AROUND)
+_BROAD = Poses(range(-3, 4), range(-1, 2), broad=True)
+POSES = (_UPRIGHT, _ROLLED, _BROAD)
 
-USUAL = Search(_UPRIGHT, 100, 4)
+USUAL = Search(_UPRIGHT, 92, 4)
 # These are tried only when that one leads nowhere, to tell the player what is wrong.
 WIDER = (
     Search(_UPRIGHT, 140, 1),  # Aimed aside.
     Search(_ROLLED, 140, 8),
-    Search(_AROUND, 140, 8),  # Covered, or scattered into its fragments.
+    Search(_BROAD, 140, 3),  # Covered, cut by the frame, or scattered into its fragments.
     Search(_UPRIGHT, 68, 3, zoom=2.1),
     Search(_UPRIGHT, 140, 3, zoom=0.47),
 )
@@ -81,38 +86,47 @@ class Sighting:
         )
 
 
-def make_templates(
-    describer: Describer,
-    photo: Photo,
-    white: float,
-    turn: Floats,
-    focal_px: float,
-    radius_px: float,
-    poses: Poses,
-) -> Floats:
-    """One row a pose, of the picture that `turn` faces in a reference. Pixels are the search's own."""
-    offsets_px = np.arange(-poses.reach_cells, poses.reach_cells + 1, 2) * COARSE_PX
-    spread = np.hypot(*np.meshgrid(offsets_px, offsets_px)) / max(radius_px, _SMALLEST_RADIUS_PX)
+@dataclass(frozen=True, slots=True)
+class Portrait:
+    """A reference photo with the `turn` that faces its picture. Pixels are those of a search.
+
+    `usual` is the second moment of its descriptors: what any part of the board has in common with any other.
+    """
+
+    photo: Photo
+    white: float
+    turn: Floats
+    focal_px: float
+    radius_px: float
+    usual: Floats
+
+
+def make_templates(describer: Describer, portrait: Portrait, poses: Poses) -> Floats:
+    """One row a pose. It plays down what is usual, and is scaled so that chance gives all the same scores."""
+    offsets_px = np.arange(-poses.reach_cells, poses.reach_cells + 1, poses.tap_cells) * COARSE_PX
+    spread = np.hypot(*np.meshgrid(offsets_px, offsets_px)) / max(portrait.radius_px, _SMALLEST_RADIUS_PX)
     side_px = (2 * (poses.reach_cells + _SPARE_CELLS) + 1) * COARSE_PX
-    tapped = np.s_[_SPARE_CELLS:-_SPARE_CELLS:2]
+    tapped = np.s_[_SPARE_CELLS : -_SPARE_CELLS : poses.tap_cells]
+    unusual = np.linalg.inv(
+        portrait.usual + (_RIDGE * portrait.usual.diagonal().mean() + 1e-6) * np.eye(COARSE_DEPTH)
+    )
     rows = []
     for zoom in (_ZOOM_STEP**step for step in poses.zooms):
         # The board around the picture helps, but it shifts with the viewpoint and the room beyond it changes.
-        weights = 1 / (1 + (spread / zoom) ** 4)
-        weights = 1 - weights if poses.hollow else weights
+        weights = 1 / (1 + (spread / zoom / (3 if poses.broad else 1)) ** 4)
         for step in poses.rolls:
-            rolled = turn @ turn_towards(0, 0, -step * _ROLL_STEP_DEG)
-            view = photo.view(rolled, focal_px * zoom, (side_px, side_px))
-            taps = describer.describe(log_levels(view, white)).coarse[tapped, tapped]
-            template = taps * weights[..., None]
-            rows.append(template.ravel() / (np.sqrt((template * taps).sum() * weights.sum()) + 1e-6))
+            rolled = portrait.turn @ turn_towards(0, 0, -step * _ROLL_STEP_DEG)
+            view = portrait.photo.view(rolled, portrait.focal_px * zoom, (side_px, side_px))
+            taps = describer.describe(log_levels(view, portrait.white)).coarse[tapped, tapped]
+            template = taps @ unusual * weights[..., None]
+            rows.append(template.ravel() / (np.sqrt((template @ portrait.usual * template).sum()) + 1e-6))
     return np.array(rows, np.float32)
 
 
 def locate(coarse: Floats, templates: Floats, search: Search, focal_px: float) -> Sighting:
     """The best pose and place on a globe of this focal length, each refined between the steps of its grid."""
     poses, border = search.poses, search.border_cells
-    taps = neighbourhoods(coarse, poses.reach_cells, 2)[border:-border, border:-border]
+    taps = neighbourhoods(coarse, poses.reach_cells, poses.tap_cells)[border:-border, border:-border]
     scores = taps.reshape(-1, templates.shape[1]) @ templates.T
     scores = scores.reshape(*taps.shape[:2], len(poses.zooms), len(poses.rolls))
     peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from device.infer.network import MARGIN_PX, Floats, Pixels
+from device.infer.network import COARSE_PX, MARGIN_PX, Floats, Pixels
 
 # Patches are matched in a view at two fifths of a unit's resolution. It leaves out the frame's margins,
 # which a shot that is aimed off or rolled would lose anyway.
@@ -45,11 +45,16 @@ class Photo:
         warp, how = photo.warp(turn, focal_px, padded), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return np.asarray(cv2.warpPerspective(photo.pixels, warp, padded, None, how, cv2.BORDER_REPLICATE))
 
-    def globe(self, focal_px: float, side_px: int) -> Pixels:
-        """Straight ahead in the stereographic projection, where a thing keeps its shape however far aside."""
+    def globe(self, focal_px: float, side_px: int) -> tuple[Pixels, NDArray[np.bool_]]:
+        """Straight ahead in the stereographic projection, where a thing keeps its shape however far aside.
+
+        With it comes which of its coarse cells the photo reaches.
+        """
         photo = self.suited_to(focal_px)
         places = cv2.transform(_globe_rays(focal_px, side_px + 2 * MARGIN_PX), photo.lens[:2])
-        return np.asarray(cv2.remap(photo.pixels, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+        pixels = cv2.remap(photo.pixels, places, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        middles = np.s_[MARGIN_PX + COARSE_PX // 2 :: COARSE_PX]
+        return pixels, photo.shows(np.asarray(places[middles, middles]), 0)
 
     def warp(self, turn: Floats, focal_px: float, size: tuple[int, int]) -> Floats:
         """The homography from the pixels of a view to this photo's."""

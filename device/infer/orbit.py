@@ -1,9 +1,9 @@
 """Step 4: from matched landmarks to where the camera stood.
 
 The reference's eye is the origin and the picture is at (0, 0, 1). A landmark on the ray `a` with inverse
-depth `d` is seen along `K R a + d t`, where `K` corrects the focal length. Each `d` is what the survey says,
-plus a shared slope and a relief of its own, which is solved in closed form. Gauss-Newton runs on the rest,
-with weights that forget wrong matches.
+depth `d` is seen along `R a + d t`, but for corrections to the focal lengths. Each `d` is what the survey
+says, plus a shared slope and a relief of its own, which is solved in closed form. Gauss-Newton runs on the
+rest, with weights that forget wrong matches.
 
 Without a survey two views can mislead: a scene turned one way looks much like its hollow twin turned the
 other, and a step towards a sloping base looks like a step across an upright one. So unless the first answer
@@ -29,29 +29,36 @@ Schedule: TypeAlias = tuple[tuple[float, int], ...]
 ONE_START = ((14, 1), (3, 1), (1, 1))
 MANY_STARTS = ((8, 9), (4, 9), (2, 9), (1.3, 4), (1, 3))
 START_DEG = 11
+USUAL_LENSES = 1.4  # How many times longer or shorter than the guess.
 # One start is enough if it explains nearly every match and, without a survey, from near the viewpoint.
 CLEAR_SHARE = 0.85
 CLEAR_DEG = 4
 SETTLED_DEG = 0.5
+SETTLED_AMONG_MANY_DEG = 0.15  # The close calls are among these.
 MOST_REPEATS = 5
 
 # The priors, as standard deviations.
 SLOPE = 0.12
 FOCAL_KNOWN = 0.005
 FOCAL_GUESSED = 0.2
+BOTH_GUESSED = 0.1  # A board that is played through an unknown lens may have been enrolled through one.
 BEND = 0.03  # Radial distortion.
 SHEAR = 0.01  # A rolling shutter in a moving hand.
 
 # Free depths fit noise, and the more so the wider the orbit. This is the share of that freedom which is
-# charged for: much less than all, since neighbouring depths are not independent.
-OCCAM = 0.15
+# charged for: much less than all, since neighbouring depths are not independent. It steers each start but
+# has no say between them, where it would prefer a narrow orbit whenever the scene is shallow.
+OCCAM = 0.16
 TAIL = 3.0  # Costs are squared errors in standard deviations; above this one they grow only as a logarithm.
 OUTLIER = 12.0
 TEMPERATURE = 4.0
 
-# The unknowns: a small extra rotation, the log of K's correction, t, the slope across and down, and the
-# faults: the lens's three, and then the solids' play.
-_SPIN, _FOCAL, _SHIFT, _SLOPE, _FAULTS = np.s_[:3], 3, np.s_[4:7], np.s_[7:9], np.s_[9:]
+# The unknowns: a small extra rotation; the logs of the corrections to the shot's lens alone, and to both
+# lenses; t; the slope across and down; and the faults: the lens's three, and then the solids' play.
+_SPIN, _LENSES, _SHIFT, _SLOPE, _FAULTS = np.s_[:3], np.s_[3:5], np.s_[5:8], np.s_[8:10], np.s_[10:]
+_FOCAL, _BOTH = 3, 4
+# The power of each correction in each entry of a camera's matrix.
+_POWERS = np.array([[0, 0, 0, 0, 0, 0, 1, 1, 1], [0, 0, 1, 0, 0, 1, -1, -1, 0]], np.float32)
 _SPINS = np.array([np.cross(np.eye(3), axis) for axis in np.eye(3)], np.float32)  # A rotation's derivatives.
 _AHEAD = np.array([0, 0, 1], np.float32)
 
@@ -107,7 +114,7 @@ class _Fit(NamedTuple):
 
     turns: Floats
     state: Floats
-    cameras: Floats  # K R.
+    lenses: Floats  # What the focal lengths multiply each entry of R by.
     parallax: Floats  # The error's change with inverse depth.
     gain: Floats
     inverse_depth: Floats
@@ -118,13 +125,14 @@ class _Fit(NamedTuple):
 def solve_orbit(pairs: Pairs, turn: Floats, zoom: float) -> Orbit:
     """`turn` faces the picture, which was sighted `zoom` times as large as in the reference."""
     problem = _Problem(pairs, turn, zoom)
-    turns = turn.astype(np.float32) @ _STARTS
-    state = np.zeros((len(turns), problem.unknowns), np.float32)
-    state[:, _SHIFT] = turn[:, 2] / zoom - turns[:, :, 2]
-    orbit = problem.solve(turns[:1], state[:1], ONE_START)
+    # A picture of another size is more likely the work of an unknown lens than of the distance.
+    focal = 1.0 if pairs.focal_known else min(max(zoom, 1 / USUAL_LENSES), USUAL_LENSES)
+    first = problem.starts(turn, zoom, focal, _STARTS[:1])
+    orbit = problem.solve(*first, ONE_START)
     explained = np.count_nonzero(orbit.agrees) > CLEAR_SHARE * len(orbit.agrees)
     if explained and (pairs.surveyed or orbit.angle_deg < CLEAR_DEG):
         return orbit
+    turns, state = map(np.concatenate, zip(first, problem.starts(turn, zoom, 1.0, _STARTS[1:]), strict=True))
     return problem.solve(turns, state, MANY_STARTS)
 
 
@@ -135,7 +143,7 @@ def follow_orbit(pairs: Pairs, last: Orbit) -> Orbit:
 
 
 class _Problem:
-    """A landmark's error `seen * z - (x, y)` is linear in K R, in `d t` and in the faults."""
+    """A landmark's error `seen * z - (x, y)` is linear in R, in `d t` and in the faults."""
 
     def __init__(self, pairs: Pairs, turn: Floats, zoom: float) -> None:
         whiten, (x, y), depths = pairs.whiten, pairs.seen.T, pairs.depths
@@ -150,61 +158,71 @@ class _Problem:
         rays[:2] = pairs.rays.T
         self._rays = rays[:2]
         self._by_turn = (self._by_shift[:, None] * rays[:, None]).reshape(9, -1)
-        self._inverse_depth = depths.inverse.astype(np.float32)
+        self._inverse_depth = depths.inverse.astype(np.float32) - 1
         self._firmness = depths.relief.astype(np.float32) ** -2
         self._freedom = (by_point.swapaxes(1, 2) @ by_point).reshape(-1, 9).astype(np.float32)
         focal, slope = FOCAL_KNOWN if pairs.focal_known else FOCAL_GUESSED, 1e-3 if pairs.surveyed else SLOPE
-        doubts = [1e3] * 3 + [focal] + [1e3] * 3 + [slope, slope, BEND, SHEAR, SHEAR] + [1] * len(play)
+        both = 1e-3 if pairs.focal_known or pairs.surveyed else BOTH_GUESSED
+        doubts = [1e3] * 3 + [focal, both] + [1e3] * 3 + [slope, slope, BEND, SHEAR, SHEAR] + [1] * len(play)
         self._precision = np.array(doubts) ** -2
         self._prior = np.diag(self._precision)
         self.unknowns = len(doubts)
 
+    def starts(self, turn: Floats, zoom: float, focal: float, orbits: Floats) -> tuple[Floats, Floats]:
+        """Cameras on these orbits that would all sight the picture so, through a lens of this length."""
+        if focal != 1:
+            x, y = (turn[:2, 2] / turn[2, 2]).tolist()
+            turn = turn_towards(x / focal, y / focal) @ turn_towards(x, y).T @ turn
+        turns, state = (turn @ orbits).astype(np.float32), np.zeros((len(orbits), self.unknowns), np.float32)
+        state[:, _FOCAL] = -math.log(focal)
+        state[:, _SHIFT] = (turn[:, 2] * focal / zoom - turns[:, :, 2]) / (1, 1, focal)
+        return turns, state
+
     def solve(self, turns: Floats, state: Floats, schedule: Schedule) -> Orbit:
+        settled = math.radians(SETTLED_DEG if len(turns) == 1 else SETTLED_AMONG_MANY_DEG)
         for width, starts in schedule + schedule[-1:] * MOST_REPEATS:
             fit = self._fit(turns, state, width)
             if starts < len(turns):
-                kept = self._loss(fit, width).argsort()[:starts]
+                kept = self._loss(fit).argsort()[:starts]
                 fit = _Fit(*(rows[kept] for rows in fit))
             normal, gradient = self._normal_equations(fit, width)
             state = fit.state - np.linalg.solve(normal, gradient)[..., 0].astype(np.float32)
             spins, state[:, _SPIN] = state[:, _SPIN].copy(), 0
             turns = fit.turns @ _rotations(spins)
             if width == 1:
-                loss = self._loss(fit, width) if starts > 1 else np.zeros(1)
-                if math.hypot(*spins[loss.argmin()].tolist()) < math.radians(SETTLED_DEG):
+                loss = self._loss(fit)
+                if math.hypot(*spins[loss.argmin()].tolist()) < settled:
                     break
-        return _conclude(fit._replace(turns=turns, state=state), loss, normal)
+        return _conclude(fit._replace(turns=turns, state=state, lenses=_lenses(state)), loss, normal)
 
     def _fit(self, turns: Floats, state: Floats, width: float) -> _Fit:
         """Each landmark at its likeliest depth."""
         shape = len(turns), 2, -1
-        cameras = turns.copy()
-        cameras[:, 2] *= np.exp(state[:, _FOCAL, None].clip(-2, 2))
+        lenses = _lenses(state)
+        cameras = lenses * turns
         parallax = (state[:, _SHIFT] @ self._by_shift.reshape(3, -1)).reshape(shape)
-        plane = self._inverse_depth + state[:, _SLOPE] @ self._rays
+        plane = self._inverse_depth + state[:, _SLOPE] @ self._rays + lenses[:, 0, 2:]
         flat = (cameras.reshape(-1, 9) @ self._by_turn + state[:, _FAULTS] @ self._by_fault).reshape(shape)
         flat += parallax * plane[:, None]
         gain = 1 / (width**2 * self._firmness + _dot(parallax, parallax))
         relief = gain * _dot(parallax, flat)
         error = flat - parallax * relief[:, None]
-        return _Fit(
-            turns, state, cameras, parallax, gain, plane - relief, error, _dot(error, flat) / width**2
-        )
+        return _Fit(turns, state, lenses, parallax, gain, plane - relief, error, _dot(error, flat) / width**2)
 
-    def _loss(self, fit: _Fit, width: float) -> Floats:
+    def _loss(self, fit: _Fit) -> Floats:
         """Twice the negative log likelihood, but for a constant."""
-        each = TAIL * np.log1p(np.minimum(fit.cost, 2 * OUTLIER) / TAIL) - OCCAM / width**2 * np.log(fit.gain)
+        each = TAIL * np.log1p(np.minimum(fit.cost, 2 * OUTLIER) / TAIL)
         return np.asarray(each.sum(1) + fit.state**2 @ self._precision)
 
     def _normal_equations(self, fit: _Fit, width: float) -> tuple[Floats, Floats]:
         """With the depths eliminated, by a Schur complement."""
         starts, _, count = fit.error.shape
         weight = width**-2 / ((1 + fit.cost / TAIL) * (1 + (fit.cost / (2 * OUTLIER)) ** 2))
-        changes = np.zeros((starts, 4, 3, 3), np.float32)
-        changes[:, _SPIN] = fit.cameras[:, None] @ _SPINS
-        changes[:, _FOCAL, 2] = fit.cameras[:, 2]
+        turns = fit.turns[:, None]
+        changes = fit.lenses[:, None] * np.concatenate([turns @ _SPINS, turns * _POWERS.reshape(2, 3, 3)], 1)
         jacobian = np.empty((starts, self.unknowns, 2, count), np.float32)
-        jacobian[:, :4] = (changes.reshape(-1, 9) @ self._by_turn).reshape(-1, 4, 2, count)
+        jacobian[:, :5] = (changes.reshape(-1, 9) @ self._by_turn).reshape(-1, 5, 2, count)
+        jacobian[:, _BOTH] += fit.parallax * fit.lenses[:, :1, 2:]
         jacobian[:, _SHIFT] = self._by_shift * fit.inverse_depth[:, None, None]
         jacobian[:, _SLOPE] = fit.parallax[:, None] * self._rays[:, None]
         jacobian[:, _FAULTS] = self._by_fault.reshape(-1, 2, count)
@@ -221,7 +239,7 @@ class _Problem:
 
 def _conclude(fit: _Fit, loss: Floats, normal: Floats) -> Orbit:
     best = int(loss.argmin())
-    focals, shifts = np.exp(-fit.state[:, _FOCAL].clip(-2, 2)), fit.state[:, _SHIFT].copy()
+    focals, shifts = 1 / fit.lenses[:, 2, 0], fit.state[:, _SHIFT].copy()
     shifts[:, 2] *= focals
     to_eye = -(shifts[:, None] @ fit.turns)[:, 0] - _AHEAD
     aside = np.hypot(to_eye[:, 0], to_eye[:, 1])
@@ -247,6 +265,10 @@ def _conclude(fit: _Fit, loss: Floats, normal: Floats) -> Orbit:
     )
 
 
+def _lenses(state: Floats) -> Floats:
+    return np.asarray(np.exp(state[:, _LENSES].clip(-2, 2) @ _POWERS).reshape(-1, 3, 3))
+
+
 def _rotations(spins: Floats) -> Floats:
     return np.array([cv2.Rodrigues(spin)[0] for spin in spins])
 
@@ -258,4 +280,4 @@ def _dot(a: Floats, b: Floats) -> Floats:
 
 _AROUND = np.arange(8) * math.tau / 8
 _START_AXES = np.vstack([np.zeros(3), np.c_[np.cos(_AROUND), np.sin(_AROUND), 0 * _AROUND]])
-_STARTS = _rotations(math.radians(START_DEG) * _START_AXES).astype(np.float32)
+_STARTS = _rotations(math.radians(START_DEG) * _START_AXES)

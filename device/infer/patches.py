@@ -27,7 +27,7 @@ AROUND = 72
 REACH_CELLS = 6
 # The steps of a slanting edge pass for a corner up to about this share of the edge's own stiffness.
 _JAGGED = 0.15
-_STEPS = 3
+_STEPS = 2
 _LONGEST_STEP_PX = 3
 _SHARPNESS = 14.0  # As in training, where it makes a softmax of the correlations interpolate the place.
 _PLAIN_PATCH = 0.2

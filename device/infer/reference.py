@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from device.hardware import reference_frame
-from device.infer.locate import POSES, Poses, make_templates
+from device.infer.locate import POSES, Portrait, Poses, make_templates
 from device.infer.network import COARSE_PX, FINE_PX, Describer, Floats, Pixels, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_FOCAL_PX, VIEW_SIZE, Photo, carry, turn_towards
 from device.infer.patches import Landmarks, choose_landmarks, steady_cells
@@ -83,10 +83,10 @@ def derive_reference(describer: Describer, pack: Pack, target_id: str) -> Refere
         depths = guess_depths(rays, landmarks.on_picture)
 
     radius_px = float(viewpoint.half_size_px.max()) / 2
-    templates = {
-        poses: make_templates(describer, photo, white, turn, focal_px / 2, radius_px, poses)
-        for poses in POSES
-    }
+    descriptors = features.coarse[merit > 0]
+    usual = descriptors.T @ descriptors / max(len(descriptors), 1)
+    portrait = Portrait(photo, white, turn, focal_px / 2, radius_px, usual)
+    templates = {poses: make_templates(describer, portrait, poses) for poses in POSES}
     usual_focal = photo.focal_px / max(photo.size)
     return Reference(focal_px, usual_focal, board is not None, landmarks, depths, templates)
 

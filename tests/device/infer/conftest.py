@@ -12,7 +12,7 @@ class Hunt:
 
     def __init__(self, pack, scene, renderer, matcher, target):
         self.pack, self.target, self.matcher = pack, target, matcher
-        self._renderer, self._viewpoint = renderer, scene.viewpoints[target]
+        self.renderer, self._viewpoint = renderer, scene.viewpoints[target]
 
     def frame(
         self,
@@ -25,7 +25,7 @@ class Hunt:
         hfov_deg=UNIT_HFOV_DEG,
     ):
         pose = self._viewpoint.orbited(off_deg, towards_deg, distance).turned(aim_deg, 0, roll_deg)
-        return Frame(self._renderer.render(pose, size, hfov_deg), hfov_deg)
+        return Frame(self.renderer.render(pose, size, hfov_deg), hfov_deg)
 
     def shoot(self, *where, **how):
         return self.matcher.judge(self.frame(*where, **how), self.target)

@@ -116,3 +116,12 @@ def test_a_tracker_learns_a_lens_that_is_not_given(easy, hfov_deg):
     frame = Frame(easy.frame(2, hfov_deg=hfov_deg).pixels, None)
     assert easy.matcher.judge(frame, easy.target, tracker=tracker).accepted
     assert np.degrees(2 * np.arctan(0.5 / tracker.focal)) == pytest.approx(hfov_deg, abs=2)
+
+
+@pytest.mark.parametrize("lenses_deg", [(95, 64), (64, 95)])
+def test_a_lens_that_was_learnt_does_not_spoil_a_shot_through_another(easy, lenses_deg):
+    tracker = Tracker()
+    for hfov_deg in lenses_deg:
+        for off_deg, miss in ((3, None), (11, Miss.ALMOST)):
+            frame = Frame(easy.frame(off_deg, hfov_deg=hfov_deg).pixels, None)
+            assert easy.matcher.judge(frame, easy.target, tracker=tracker).miss is miss

@@ -83,6 +83,12 @@ def test_a_badly_framed_shot_from_the_right_spot_says_what_to_change(hunt, how, 
     assert hunt.shoot(**how).miss is miss
 
 
+@pytest.mark.parametrize("towards_deg", [90, 270])
+def test_a_picture_that_the_frames_edge_cuts_in_half_is_off_centre(hunt, scene, towards_deg):
+    pixels = hunt.renderer.render(scene.viewpoints[hunt.target].turned(24, towards_deg))
+    assert hunt.judge(pixels).miss is Miss.OFF_CENTRE
+
+
 def test_a_finger_over_the_picture_is_covered_and_one_beside_it_is_no_matter(hunt, rng):
     pixels, size = hunt.frame(2).pixels, picture_px(hunt)
     assert hunt.judge(mishaps.finger(rng, pixels, CENTRE, -0.2 * size, 0.9 * size)).miss is Miss.COVERED

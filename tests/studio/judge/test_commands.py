@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from cli.main import main
-from formats.pack import DEFAULT_PACK, read_pack, write_pack
+from formats.pack import DEFAULT_PACK, GEOMETRY, read_pack, write_pack
 from studio.scene import Renderer, Scene
 from tests.released.outputs import assert_keys_kept
 
@@ -22,7 +22,7 @@ def board(tmp_path_factory):
     """A folder with a pack of one target, and shots of it from 0, 6 and 12 degrees off."""
     folder, pack = tmp_path_factory.mktemp("board"), read_pack(DEFAULT_PACK)
     scene, target = Scene.from_pack(pack), pack.targets["cat"]
-    members = {name: pack.members[name] for name in (target.picture, target.reference)}
+    members = {name: pack.members[name] for name in (target.picture, target.reference, GEOMETRY)}
     write_pack(folder / "cat.gaze", "Cat", [target], members)
     for name, off_deg in (("good", 0), ("=fair", 6), ("près", 12)):
         pixels = Renderer(scene).render(scene.viewpoints["cat"].orbited(off_deg, 90))

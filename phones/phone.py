@@ -18,11 +18,12 @@ from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
 from device.hardware import Pressed
 from device.infer import Matcher, Tracker, Verdict, sharpest
+from device.runtime.motion import Motion
 from device.runtime.pack_cache import PackServer
 from device.screens import model
 from formats.errors import GazeError
 from formats.link import Down, Publish
-from formats.messages import InRoom
+from formats.messages import InRoom, Lobby
 from formats.pack import Pack
 from formats.phones import Access, Lease
 from phones.packs import SharedPacks
@@ -39,7 +40,8 @@ log = logging.getLogger(__name__)
 
 # A page is silent while the screen is locked or the camera app is open. Its unit stays online for this long.
 PATIENCE_S = 300.0
-PATIENCE_IN_NO_ROOM_S = 60.0
+SHORT_PATIENCE_S = 60.0  # In no room, or in a lobby whose start it holds up.
+WATCH_EVERY_S = 5.0  # For a sign that its player is walking.
 WAKE_S = 5.0  # How long a photo waits for a unit that was offline to find its hunt again.
 
 
@@ -68,6 +70,7 @@ class Phone:
         self._hint: AskHint | None = None
         self._hinting = False
         self._tracker = Tracker()
+        self._motion, self._watch_at_s = Motion(), 0.0
         self._screen: model.Screen | None = None
         self._boot()
 
@@ -86,7 +89,7 @@ class Phone:
         self.tick()
 
     def tick(self) -> None:
-        patience_s = PATIENCE_S if self.in_room else PATIENCE_IN_NO_ROOM_S
+        patience_s = PATIENCE_S if self.in_room and not self._holds_up_a_lobby() else SHORT_PATIENCE_S
         if self.ended or time.monotonic() - self.heard_s >= patience_s:
             self._disconnect()
         elif self._link is None:
@@ -100,7 +103,8 @@ class Phone:
         await asyncio.gather(*self._tasks)
 
     def tap(self, name: str) -> None:
-        """A button that is no longer on the screen does nothing."""
+        """Any tap shows that somebody is playing. One on a button that has gone does nothing more."""
+        self._step(events.Moved())
         for event in self._shown.taps.get(name, ()):
             self._step(event)
 
@@ -127,6 +131,10 @@ class Phone:
 
     async def look(self, photo: bytes) -> None:
         """A viewfinder's frame. It returns when the next is wanted, which is how hints thin out."""
+        if time.monotonic() >= self._watch_at_s:
+            self._watch_at_s = time.monotonic() + WATCH_EVERY_S
+            if self._motion.sees_a_move(await asyncio.to_thread(decode_photo, photo)):
+                self._step(events.Moved())
         asked, pack = self._hint, self.pack
         if asked is None or pack is None or self._hinting or asked.target not in pack.targets:
             return
@@ -148,6 +156,11 @@ class Phone:
                     changed = self.changed
                     self.tap("stay")
                     await changed.wait()
+
+    def _holds_up_a_lobby(self) -> bool:
+        stage = self._unit.view and self._unit.view.stage
+        seats = stage.seats if isinstance(stage, Lobby) else ()
+        return any(seat.unit == self.lease.id and not seat.ready for seat in seats)
 
     def _boot(self) -> None:
         lease, pack = self.lease, self._shared.packs.latest

@@ -47,7 +47,8 @@ export class LiveCamera {
 
   /** The browser's own choice may be an ultra-wide lens, or one that cannot focus on a table. */
   chooseNextLens() {
-    const { deviceId } = this.#stream.getVideoTracks()[0].getSettings();
+    // From the last one chosen, or a lens that will not open would be the next for ever.
+    const deviceId = localStorage.getItem(LENS) ?? this.#stream.getVideoTracks()[0].getSettings().deviceId;
     const place = this.lenses.findIndex((lens) => lens.deviceId === deviceId);
     localStorage.setItem(LENS, this.lenses[(place + 1) % this.lenses.length].deviceId);
     this.close();

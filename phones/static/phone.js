@@ -9,6 +9,7 @@ import { welcome } from "./welcome.js";
 
 const FRAMES_A_SHOT = 3;
 const HINT_EVERY_MS = 250;
+const WATCH_EVERY_MS = 10000; // Without hints, a frame now and then shows that the player is walking.
 const RETRY_MS = 1000;
 const MESSAGE_MS = 6000;
 const WAY = "gaze-way";
@@ -34,6 +35,7 @@ let sending = false;
 let lastMiss = null; // With the camera app there is time to read it, so it stays until the next photo.
 let messageTimer;
 let wakeLock = null;
+let watchAtMs = 0;
 
 const screens = new Screens(root, words, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
 const stream = new ScreenStream({ screen: draw, line, unseated: () => sitDown(words.removed) });
@@ -114,6 +116,7 @@ async function shoot(target) {
   if (live) return send(target, camera.photos(FRAMES_A_SHOT));
   sessionStorage.setItem("gaze-target", target); // A phone short of memory reloads the page behind its camera app.
   fileInput.click();
+  ask("/api/tap", { tap: "camera-app" }).catch(() => {}); // So that the room does not count as idle.
 }
 
 fileInput.onchange = () => {
@@ -138,7 +141,9 @@ async function send(target, taking) {
 repeat(HINT_EVERY_MS, async () => {
   await tendCamera(); // A call or another app may have taken it.
   const search = seated && screens.page?.search;
-  if (search?.hint && search.armed && camera.hasPicture && !sending) await ask("/api/frame", await camera.photos(1)).catch(() => {});
+  if (!(search?.armed && camera.hasPicture && !sending && (search.hint || performance.now() >= watchAtMs))) return;
+  watchAtMs = performance.now() + WATCH_EVERY_MS;
+  await ask("/api/frame", await camera.photos(1)).catch(() => {});
 });
 
 // The seat

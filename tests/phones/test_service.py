@@ -204,7 +204,7 @@ async def test_a_photo_taken_during_a_long_absence_still_counts(table, monkeypat
         target = await ana.hunting()
         with monkeypatch.context() as away:
             away.setattr(phone, "PATIENCE_S", 0.0)
-            away.setattr(phone, "PATIENCE_IN_NO_ROOM_S", 0.0)
+            away.setattr(phone, "SHORT_PATIENCE_S", 0.0)
             await eventually(lambda: not table.hub.admin.ask(lambda hub: len(hub.heard_at_s)))
         monkeypatch.setattr(phone, "WAKE_S", 60.0)
         assert await ana.ask(f"/api/shot/{target}", [jpeg(target)]) == {"miss": None}
@@ -222,6 +222,28 @@ async def test_a_crash_of_one_core_is_shown_and_its_hunt_goes_on(table, monkeypa
         assert ana.page["above"] == "E04"
         await ana.tap("dismiss")
         assert await ana.hunting() == target
+
+
+@story
+async def test_a_pocketed_phone_that_is_not_ready_stops_holding_up_a_lobby(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        for tap in ("play", "skip", "ready"):
+            await ana.tap(tap)
+        await bo.tap("play")
+        monkeypatch.setattr(phone, "SHORT_PATIENCE_S", 0.0)
+        page = await ana.until(lambda page: page["players"][-1]["note"] == "Not connected")
+        assert page["players"][0]["note"] == "Ready"
+
+
+@story
+async def test_a_moving_viewfinder_counts_as_play_and_a_still_one_does_not(table, monkeypatch):
+    monkeypatch.setattr(phone, "WATCH_EVERY_S", 0.0)
+    async with visit(table.join_url, "Ana") as ana:
+        await ana.until(lambda page: page["kind"] == "rooms")
+        for target in (first := next(iter(PACK.targets)), first, first, list(PACK.targets)[-1]):
+            await ana.ask("/api/frame", [jpeg(target)])
+        (heard,) = table.hub.admin.ask(lambda hub: list(hub.contacts.values()))
+        assert await eventually(lambda: heard.presence.presses) == 1
 
 
 @pytest.mark.parametrize("visitors", [MAX_PHONES + 8, pytest.param(1000, marks=pytest.mark.soak)])

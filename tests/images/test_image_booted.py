@@ -144,9 +144,10 @@ def test_the_images_access_point_tells_phones_that_there_is_internet(hub):
 
 def test_the_images_broker_is_reloaded_however_often_it_is_asked(hub):
     request, times = "/run/gaze/requests/reload-broker", 12
-    before = hub.log.count("Reloaded gaze-broker")
+    before = hub.log.count(done := "Finished gaze-reload-broker.service")
     hub.run(f"for n in $(seq {times}); do touch {request}; while [ -e {request} ]; do sleep 0.1; done; done")
-    eventually(lambda: hub.log.count("Reloaded gaze-broker") > before, "a reload")
+    eventually(lambda: hub.log.count(done) >= before + times, "every request to be answered")
+    eventually(lambda: hub.show("gaze-broker", "ActiveState") == "active", "the last reload to end")
     hub.assert_healthy("gaze-broker")
     assert hub.show("gaze-reload-broker.path", "ActiveState") == "active"
 

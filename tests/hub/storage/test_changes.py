@@ -142,6 +142,7 @@ def test_a_change_is_whole_and_said_to_be_or_not_made_whichever_write_fails(
         if writes < failing:
             break
         outcomes.add(expected is after)
+    print(f"\n{name}: {writes} writes")
     assert outcomes == {False, True}
 
 

@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from images import libraries
 from images.standin import debian_mirror
 from tests.support.servers import program
 
@@ -28,9 +29,10 @@ PACKAGES = (
     *("python3-libcamera", "libcamera-ipa", "libcamera-tools", "python3-prctl", "libarchive13t64"),
 )
 WHEELS = (
-    *("ai-edge-litert", "numpy", "opencv-python-headless<5", "pillow", "msgspec", "paho-mqtt>=2,<3"),
-    *("aiohttp", "chardet", "cryptography", "segno", "tomli-w", "bleak>=3", "dbus-fast>=4", "gpiozero"),
-    *("chardet", "font-source-sans-pro"),
+    *libraries.WHEELS,
+    *libraries.RUNTIME_WHEELS[SUITE],
+    "numpy",
+    # What picamera2 imports.
     *("piexif", "simplejpeg", "videodev2", "av", "libarchive-c", "tqdm", "jsonschema", "OpenEXR"),
 )
 # Installed without their dependencies, some of which come only as source. Their Python is all that runs.

@@ -50,7 +50,9 @@ def test_the_image_has_every_update_but_the_kernels(image, tmp_path):
     tree = tmp_path / "root"
     disk.copy_root(image, disk.read_table(image).root, tree)
     run_inside(tree, "apt-get", "update", network=True)
-    waiting = run_inside(tree, "apt-get", "--simulate", "--ignore-hold", "full-upgrade")
+    # A newer kernel would bring AppArmor, which it recommends.
+    options = ("--simulate", "--ignore-hold", "--no-install-recommends")
+    waiting = run_inside(tree, "apt-get", *options, "full-upgrade")
     assert [name for name in re.findall(r"^Inst (\S+)", waiting, re.MULTILINE) if "linux-" not in name] == []
     (kernel,) = (tree / "boot").glob("vmlinuz-*")
     assert kernel.read_bytes() == Card(image, tmp_path).read_from_boot("kernel8.img")

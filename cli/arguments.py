@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import pkgutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
@@ -31,6 +32,15 @@ def board(text: str) -> Path:
     from formats.boards import find_board
 
     return find_board(text)
+
+
+def language(text: str) -> str:
+    """One that is not on offer gets a warning, and English."""
+    from formats.languages import ENGLISH, closest, unknown
+
+    if warning := unknown(text):
+        print(f"warning: {warning}", file=sys.stderr)
+    return closest([text]) or ENGLISH
 
 
 def field_of_view(text: str) -> float:

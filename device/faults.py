@@ -26,6 +26,7 @@ class Code(StrEnum):
 
     NO_DISPLAY = "E20"
     NO_BUTTONS = "E21"
+    NO_PIEZO = "E22"
 
     NO_WIFI = "E30"
     NO_HUB = "E31"

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 from device import pinhole
+from device.cues import Cue
 from formats.image import open_image
 from formats.pack import Pack
 
@@ -89,6 +90,16 @@ class Buttons(Protocol):
         """`deliver` is called from another thread, and must only enqueue."""
 
     def close(self) -> None: ...
+
+
+class Sounder(Protocol):
+    """Both calls return at once."""
+
+    def play(self, cue: Cue, *, audible: bool) -> None:
+        """After what is playing. One that is not `audible` may still be felt."""
+
+    def tick(self, every_s: float | None) -> None:
+        """From now on, between the cues. None stops it."""
 
 
 class Machine(Protocol):

@@ -3,6 +3,8 @@
 from enum import StrEnum
 from types import MappingProxyType
 
+from formats.phrase import phrase
+
 
 class Difficulty(StrEnum):
     EASY = "easy"
@@ -10,6 +12,9 @@ class Difficulty(StrEnum):
     HARD = "hard"
 
 
+DIFFICULTY_WORDS = MappingProxyType(
+    {Difficulty.EASY: phrase("easy"), Difficulty.MEDIUM: phrase("medium"), Difficulty.HARD: phrase("hard")}
+)
 POINTS = MappingProxyType({Difficulty.EASY: 2, Difficulty.MEDIUM: 4, Difficulty.HARD: 7})
 MIN_PLAYERS = 2
 MAX_PLAYERS = 4

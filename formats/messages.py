@@ -142,7 +142,10 @@ class Answer(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True):
-    """One player, as everyone in the room sees them. `ready` is the box, then "has chosen"."""
+    """One player, as everyone in the room sees them. `ready` is the box, then "has chosen".
+
+    `found` names the finds, in their order, at the result only.
+    """
 
     unit: UnitId
     name: UnitName
@@ -153,6 +156,7 @@ class Seat(Struct, frozen=True):
     score: Count = 0
     finds: Count = 0
     contender: bool = False
+    found: Annotated[tuple[TargetId, ...], Meta(max_length=MAX_TARGETS)] = ()
 
 
 Seats = Annotated[tuple[Seat, ...], Meta(max_length=MAX_PLAYERS)]
@@ -264,6 +268,7 @@ class View(Struct, frozen=True):
     close_in_s: Seconds | None = None  # "Still playing?"
     identify_s: Seconds = 0  # The operator is looking for this unit.
     trouble: Trouble | None = None
+    sound_allowed: bool = True
 
 
 # Presence: a heartbeat while connected, and a last will with `online` false

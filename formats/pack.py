@@ -22,11 +22,14 @@ from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Difficulty
+from formats.languages import CODE_PATTERN
+from formats.phrase import phrase
 from formats.versioned import NewerFormat, decode_versioned
 
 __all__ = [
     "DEFAULT_PACK",
     "Intrinsics",
+    "Label",
     "Pack",
     "PackError",
     "Region",
@@ -48,6 +51,9 @@ MAX_MANIFEST_BYTES = 1 << 20
 MAX_MEMBERS = 1000
 MAX_TARGETS = 200
 MAX_NAME_LENGTH = 80
+MAX_CAPTION_LENGTH = 300
+MAX_CREDIT_LENGTH = 120
+MAX_LABELS = 12
 MAX_IMAGE_SIDE_PX = 2048  # Pictures and references, which a unit must decode in little memory.
 MAX_IMAGE_BYTES = 20 << 20  # More than its pixels take uncompressed. Pillow holds what else it has twice.
 
@@ -82,7 +88,16 @@ class Region(Struct, frozen=True):
     height: _Extent
 
 
-class Target(Struct, frozen=True):
+class Label(Struct, frozen=True, omit_defaults=True):
+    """What is told of a picture in one language or, with no `language`, in any."""
+
+    language: Annotated[str, Meta(pattern=rf"\A({CODE_PATTERN})?\Z")] = ""
+    name: Annotated[str, Meta(max_length=MAX_NAME_LENGTH)] = ""
+    caption: Annotated[str, Meta(max_length=MAX_CAPTION_LENGTH)] = ""
+    credit: Annotated[str, Meta(max_length=MAX_CREDIT_LENGTH)] = ""
+
+
+class Target(Struct, frozen=True, omit_defaults=True):
     """One anamorphosis. `picture` and `reference` name members, each a PNG or a JPEG."""
 
     id: TargetId
@@ -92,6 +107,7 @@ class Target(Struct, frozen=True):
     reference: str
     camera: Intrinsics
     region: Region
+    labels: Annotated[tuple[Label, ...], Meta(max_length=MAX_LABELS)] = ()
 
 
 class _Manifest(Struct):
@@ -172,11 +188,15 @@ def _open(file: IO[bytes], source: str, scene: bool) -> Pack:
         with open_zip(file) as archive:
             return _unpack(archive, scene)
     except PackError as error:
-        raise PackError(f"{source} is not a usable pack: {error}.") from None
+        raise PackError(
+            phrase("{source} is not a usable pack: {cause}.", source=source, cause=error)
+        ) from None
     except TooManyMembers:
         raise PackError(f"{source} is not a usable pack: it has more than {MAX_MEMBERS} members.") from None
     except ZIP_FAULTS as error:
-        raise PackError(f"{source} is not a usable pack: it is damaged, or not a ZIP file.") from error
+        raise PackError(
+            phrase("{source} is not a usable pack: it is damaged, or not a ZIP file.", source=source)
+        ) from error
 
 
 def _unpack(archive: zipfile.ZipFile, scene: bool) -> Pack:

@@ -6,13 +6,15 @@ import hmac
 import logging
 import random
 import time
-from itertools import cycle
+from itertools import count
 
 import aiohttp
 import msgspec
 
 from formats.errors import GazeError
-from formats.phones import Lease, LeaseEnd, LeaseRequest, Leases
+from formats.languages import ENGLISH
+from formats.phones import MAX_PHONES, Lease, LeaseEnd, LeaseRequest, Leases
+from formats.phrase import phrase
 from hub.core.roster import clean_name
 from phones.phone import Phone, Shared
 from phones.words import phone_words
@@ -34,8 +36,7 @@ class Guests:
         self.phones: dict[str, Phone] = {}
         self._shared, self._hub = shared, hub
         self._changing = asyncio.Lock()  # Else a list of leases could be older than a lease just made.
-        names = phone_words()("page.names").split(", ")
-        self._names = cycle(random.sample(names, len(names)))  # More of them than there are places.
+        self._turns = count(random.randrange(MAX_PHONES))
 
     def seat_of(self, phone: Phone) -> str:
         """What its cookie holds. It opens neither the broker nor the hub."""
@@ -46,15 +47,17 @@ class Guests:
         phone = self.phones.get(seat.partition(".")[0])
         return phone if phone and seat.isascii() and hmac.compare_digest(seat, self.seat_of(phone)) else None
 
-    def offer_name(self) -> str:
+    def offer_name(self, language: str) -> str:
         """In turn, so that a class that scans the code together is not offered one name twice."""
         taken = {phone.lease.name for phone in self.phones.values()}
-        return next(name for name in self._names if name not in taken)
+        names = [name.strip() for name in phone_words(language)("phone.names").split(",")]
+        free = [name for name in names if name not in taken] or names
+        return free[next(self._turns) % len(free)]
 
-    async def join(self, request: LeaseRequest) -> Phone:
+    async def join(self, request: LeaseRequest, language: str) -> Phone:
         async with self._changing:
             try:
-                answer = await self._ask("/api/leases/new", request)
+                answer = await self._ask("/api/leases/new", request, language)
             except Refusal as refusal:
                 gone = [phone for phone in self._unheard_for(GONE_S) if not phone.in_room]
                 if refusal.status == _NAME_TAKEN:  # Most often by the same player, in another browser.
@@ -63,7 +66,7 @@ class Guests:
                 if refusal.status not in (_NAME_TAKEN, _TABLE_FULL) or not gone:
                     raise
                 await self._release(min(gone, key=lambda phone: phone.heard_s))
-                answer = await self._ask("/api/leases/new", request)
+                answer = await self._ask("/api/leases/new", request, language)
             return self._admit(msgspec.json.decode(answer, type=Lease))
 
     async def leave(self, phone: Phone) -> None:
@@ -111,14 +114,16 @@ class Guests:
         self.phones.pop(phone.lease.id, None)
         await phone.end()
 
-    async def _ask(self, path: str, form: LeaseRequest | LeaseEnd | None = None) -> bytes:
+    async def _ask(
+        self, path: str, form: LeaseRequest | LeaseEnd | None = None, language: str = ENGLISH
+    ) -> bytes:
         access = self._shared.access
         try:
             async with self._hub.request(
                 "GET" if form is None else "POST",
                 f"http://{LOOPBACK}:{access.console_port}{path}",
                 json=msgspec.to_builtins(form),
-                headers={"Authorization": f"Bearer {access.secret}"},
+                headers={"Authorization": f"Bearer {access.secret}", "Accept-Language": language},
             ) as response:
                 if response.ok:
                     return await response.read()
@@ -127,4 +132,4 @@ class Guests:
                     503 if response.status == 401 else response.status, (await response.json())["error"]
                 )
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise Refusal(503, "The hub does not answer. Try again in a moment.") from error
+            raise Refusal(503, phrase("The hub does not answer. Try again in a moment.")) from error

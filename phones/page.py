@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from device.cues import Notes
+
 
 class _Part(Struct, frozen=True, omit_defaults=True):
     pass
@@ -58,6 +60,31 @@ class Search(_Part, frozen=True):
     hint: Advice | None = None
 
 
+class Find(_Part, frozen=True):
+    """`language` is the caption's, where its author has named one."""
+
+    name: str
+    src: str = ""
+    caption: str = ""
+    language: str = ""
+    credit: str = ""
+    by: Player | None = None
+    tap: str | None = None
+
+
+class Sound(_Part, frozen=True):
+    """Each has a new `number`, so that it is played once. One that is not `audible` only vibrates."""
+
+    number: int
+    notes: Notes
+    audible: bool
+
+
+class Tick(_Part, frozen=True):
+    every_ms: int
+    notes: Notes
+
+
 class Page(_Part, frozen=True):
     kind: str
     title: str
@@ -66,7 +93,10 @@ class Page(_Part, frozen=True):
     countdown: str = ""
     pictures: tuple[Picture, ...] = ()
     players: tuple[Player, ...] = ()
+    finds: tuple[Find, ...] = ()
     buttons: tuple[Button, ...] = ()
     way_out: Button | None = None
     search: Search | None = None
     busy: bool = False
+    sounds: tuple[Sound, ...] = ()
+    tick: Tick | None = None

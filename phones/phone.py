@@ -26,11 +26,13 @@ from formats.link import Down, Publish
 from formats.messages import InRoom, Lobby
 from formats.pack import Pack
 from formats.phones import Access, Lease
+from formats.phrase import phrase
 from phones.packs import SharedPacks
 from phones.page import Page
 from phones.photos import decode_photo
 from phones.pool import MatcherPool
 from phones.screens import PhoneScreen
+from phones.sounds import PageSounder
 from phones.words import phone_words
 from system.mqtt import Broker, MqttLink
 from web.http import Refusal
@@ -72,6 +74,7 @@ class Phone:
         self._tracker = Tracker()
         self._motion, self._watch_at_s = Motion(), 0.0
         self._screen: model.Screen | None = None
+        self._words, self._sounder = phone_words(), PageSounder()
         self._boot()
 
     @property
@@ -82,6 +85,10 @@ class Phone:
     def in_room(self) -> bool:
         view = self._unit.view
         return self._link is not None and view is not None and isinstance(view.stage, InRoom)
+
+    def speak(self, language: str) -> None:
+        self._words, self._screen = phone_words(language), None
+        self._step(events.Tick())
 
     def hear(self) -> None:
         """Its page has asked for something, so somebody is there."""
@@ -113,9 +120,9 @@ class Phone:
         await self._wait_for_the_hunt()
         screen = self._unit.screen
         if not isinstance(screen, model.SearchScreen) or screen.choice.target != target or not self.pack:
-            raise Refusal(409, "That picture is not being hunted any more.")
+            raise Refusal(409, phrase("That picture is not being hunted any more."))
         if screen.shutter is not model.Shutter.ARMED:
-            raise Refusal(429, "One photo at a time. Try again in a second.")
+            raise Refusal(429, phrase("One photo at a time. Try again in a second."))
         self._step(Pressed(OK))
         shot, verdict = self._shot, None
         assert shot is not None
@@ -164,8 +171,9 @@ class Phone:
 
     def _boot(self) -> None:
         lease, pack = self.lease, self._shared.packs.latest
-        profile = Profile(unit=lease.id, pack=pack, name=lease.name, colour=lease.colour)
+        profile = Profile(unit=lease.id, pack=pack, name=lease.name, colour=lease.colour, has_sound=True)
         self._unit = Unit(profile, SystemRandom(), time.monotonic())
+        self._sounder.tick(None)
         self._advance(events.CameraWorks())
 
     def _step(self, event: Event) -> None:
@@ -193,9 +201,15 @@ class Phone:
                     self._shot = effect
                 case AskHint():
                     self._hint = effect
+                case events.Play(cue, audible):
+                    self._sounder.play(cue, audible=audible)
+                    self._screen = None
+                case events.SetTick(every_s):
+                    self._sounder.tick(every_s)
+                    self._screen = None
         if (screen := self._unit.screen) != self._screen:
-            self._shown, self._screen = PhoneScreen(screen, self.pack, phone_words()), screen
-            if (json := msgspec.json.encode(self.page)) != self.json:
+            self._shown, self._screen = PhoneScreen(screen, self.pack, self._words), screen
+            if (json := msgspec.json.encode(self._sounder.added_to(self.page))) != self.json:
                 self.json, changed, self.changed = json, self.changed, asyncio.Event()
                 changed.set()
 

@@ -8,6 +8,7 @@ from aiohttp import BodyPartReader, web
 from PIL import Image
 
 from device.hardware import Frame
+from formats.phrase import phrase
 from web import http
 
 MAX_PHOTOS = 3  # Of one shot, from which the sharpest is judged.
@@ -59,4 +60,4 @@ def _check(photo: bytes) -> None:
 
 
 def _not_a_photo() -> http.Refusal:
-    return http.Refusal(400, "That is not a JPEG photo.")
+    return http.Refusal(400, phrase("That is not a JPEG photo."))

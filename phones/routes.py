@@ -15,12 +15,13 @@ from msgspec import Struct
 from formats.errors import GazeError
 from formats.image import thumbnail
 from formats.phones import LeaseRequest
+from formats.phrase import phrase
 from hub.core.contact import Allowance
 from phones.guests import Guests
 from phones.phone import Phone
 from phones.photos import receive_photos
-from phones.words import phone_words
 from web import http
+from web.language import language_of, words_route
 from web.server import file_routes
 
 STATIC = Path(__file__).with_name("static")
@@ -31,6 +32,7 @@ STREAM_S = 20.0  # The browser then asks again, which shows that it is there: a 
 PING_S = 3.0
 MAX_STREAMS = 8
 PICTURE_PX = 512
+_UNSEATED = phrase("Your place at the table has ended. Join again to play.")
 
 
 class _Tap(Struct):
@@ -42,9 +44,11 @@ class _Ticket(Struct):
 
 
 class PhoneRoutes:
-    """`certified_name` is the host that a venue's own certificate is for."""
+    """`certified_name` is the host that a venue's own certificate is for, and `language` the venue's."""
 
-    def __init__(self, guests: Guests, https_port: int, certified_name: str | None) -> None:
+    def __init__(
+        self, guests: Guests, https_port: int, certified_name: str | None, language: str | None
+    ) -> None:
         self._guests, self._https_port, self._certified_name = guests, https_port, certified_name
         self._allowance = lru_cache(1024)(lambda _: Allowance())
         self._thumbnail = lru_cache(64)(thumbnail)
@@ -55,6 +59,7 @@ class PhoneRoutes:
         self.app.add_routes(
             [
                 *file_routes(STATIC, {"/": "phone.html"}),
+                words_route(language, for_guests=True),
                 web.get("/api/hello", self._hello),
                 web.post("/api/join", self._join),
                 web.post("/api/quit", self._quit),
@@ -74,22 +79,22 @@ class PhoneRoutes:
             if request.path.startswith("/api/"):
                 asker = self._seated(request)
                 if not self._allowance(asker.lease.id if asker else request.remote).spend(time.monotonic()):
-                    raise http.Refusal(429, "Too many requests. Wait a moment.")
+                    raise http.Refusal(429, phrase("Too many requests. Wait a moment."))
             if request.method == "POST" and OWN_PAGE not in request.headers:
                 raise http.Refusal(403, "That request did not come from the game's page.")
             async with asyncio.timeout(http.STALL_S):
                 return await handler(request)
         except GazeError as error:
-            return http.refusal(error)
+            return http.refusal(error, request)
         except TimeoutError:
-            return http.json({"error": "The transfer has stalled. Try again."}, 408)
+            return http.refusal(http.stalled(), request)
 
     def _seated(self, request: web.Request) -> Phone | None:
         return self._guests.phone_at(request.cookies.get(COOKIE, ""))
 
     def _phone(self, request: web.Request) -> Phone:
         if (phone := self._seated(request)) is None:
-            raise http.Refusal(401, phone_words()("page.removed"))
+            raise http.Refusal(401, _UNSEATED)
         phone.hear()
         return phone
 
@@ -102,19 +107,17 @@ class PhoneRoutes:
 
     async def _hello(self, request: web.Request) -> web.Response:
         self.visited = True
-        texts = phone_words().texts.items()
         return http.json(
             {
                 "seated": self._seated(request) is not None,
-                "name": self._guests.offer_name(),
+                "name": self._guests.offer_name(language_of(request).code),
                 "warns": self._certified_name is None,
-                "words": {key.removeprefix("page."): text for key, text in texts if key.startswith("page.")},
             }
         )
 
     async def _join(self, request: web.Request) -> web.Response:
         said = await http.form(request, LeaseRequest)
-        return self._seat(self._seated(request) or await self._guests.join(said))
+        return self._seat(self._seated(request) or await self._guests.join(said, language_of(request).code))
 
     async def _quit(self, request: web.Request) -> web.Response:
         await self._guests.leave(self._phone(request))
@@ -136,12 +139,13 @@ class PhoneRoutes:
             if secrets.compare_digest(shown, ticket.encode()):
                 del self._tickets[phone]
                 return self._seat(phone)
-        raise http.Refusal(401, phone_words()("page.removed"))
+        raise http.Refusal(401, _UNSEATED)
 
     async def _screens(self, request: web.Request) -> web.StreamResponse:
         phone = self._phone(request)
         if self._streams[phone] >= MAX_STREAMS:
-            raise http.Refusal(429, "The game is open in too many tabs.")
+            raise http.Refusal(429, phrase("The game is open in too many tabs."))
+        phone.speak(language_of(request).code)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         self._streams[phone] += 1
         try:

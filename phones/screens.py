@@ -3,6 +3,8 @@
 from functools import singledispatchmethod
 from typing import Literal
 
+from msgspec.structs import replace
+
 from device.core.context import BOTTOM, OK, TOP
 from device.core.events import BackOut, Event
 from device.core.teaching import LESSONS
@@ -12,9 +14,10 @@ from device.screens import model
 from device.screens.model import Door, Lesson, Screen, Shutter
 from device.words import Words
 from formats.game import ABANDON_COOLDOWN_S, COLOUR_HEX, FINDS_TO_END, MIN_PLAYERS, POINTS, Difficulty
+from formats.labels import label_in
 from formats.messages import Choice, OpenRoom, Seat
 from formats.pack import Pack
-from phones.page import Advice, Button, Page, Picture, Player, Search
+from phones.page import Advice, Button, Find, Page, Picture, Player, Search
 
 # A unit is refused until its broker has read the new passwords, and a phone's Wi-Fi is not the unit's.
 _PASSING = (None, Code.REFUSED, Code.NO_WIFI, Code.NO_HUB)
@@ -120,6 +123,7 @@ class PhoneScreen:
             countdown="" if left_s is None else words("phone.picked_in", seconds=left_s),
             pictures=pictures,
             players=self._scores(screen.seats, screen.me),
+            finds=self._just_found(screen.to_read),
             buttons=() if screen.hints is None else (self._hints_switch(screen.hints),),
             way_out=self._way_out("phone.leave" if screen.hints is None else "phone.exit_practice"),
             busy=screen.busy,
@@ -159,7 +163,9 @@ class PhoneScreen:
         return Page(
             "search",
             words("said.unscored", picture=pictures[0].name, difficulty=pictures[0].worth),
-            above=words("sudden_death.title") if screen.sudden_death else "",
+            above=words("sudden_death.title")
+            if screen.sudden_death
+            else self._rival(screen.seats, screen.me),
             pictures=pictures,
             players=self._scores(screen.seats, screen.me),
             way_out=self._way_out("phone.leave" if screen.me else "phone.exit_practice"),
@@ -172,7 +178,20 @@ class PhoneScreen:
     def _found(self, screen: model.FoundScreen) -> Page:
         words = self._words
         lines = (words("points.gain", points=screen.points),) if screen.points else ()
-        return Page("found", words("found.title"), lines=lines, pictures=self._pictures(screen.choice))
+        find, pictures = self._find(screen.choice.target), self._pictures(screen.choice)
+        finds = (replace(find, src=""),) if find.caption or find.credit else ()
+        return Page("found", words("found.title"), lines=lines, pictures=pictures, finds=finds)
+
+    @_describe.register
+    def _reading(self, screen: model.ReadingScreen) -> Page:
+        find = self._find(screen.target)
+        return Page(
+            "reading",
+            find.name,
+            pictures=self._pictures(Choice(screen.target, Difficulty.EASY, 0)),
+            finds=(replace(find, name="", src=""),),
+            buttons=(self._button(f"read:{screen.number}", [OK], self._words("key.ok"), "main"),),
+        )
 
     @_describe.register
     def _sudden_death(self, screen: model.SuddenDeathScreen) -> Page:
@@ -205,7 +224,10 @@ class PhoneScreen:
             self._button("exit", [BOTTOM], words("phone.leave"), "quiet"),
         )
         players = self._scores(screen.seats, screen.me, winner)
-        return Page("result", title, lines=lines, players=players, buttons=buttons, busy=screen.busy)
+        finds = tuple(self._find(target, self._player(seat, screen.me)) for target, seat in screen.finds)
+        return Page(
+            "result", title, lines=lines, players=players, finds=finds, buttons=buttons, busy=screen.busy
+        )
 
     # Interruptions
 
@@ -279,10 +301,28 @@ class PhoneScreen:
         return self._words("said.worth", difficulty=name, points=points) if points else name
 
     def _pictures(self, choice: Choice, tap: str | None = None) -> tuple[Picture]:
+        find, stars = self._find(choice.target), list(Difficulty).index(choice.difficulty) + 1
+        return (
+            Picture(
+                choice.target, find.src, find.name, stars, self._worth(choice.difficulty, choice.points), tap
+            ),
+        )
+
+    def _find(self, target_id: str, by: Player | None = None) -> Find:
         assert self._pack is not None
-        target, stars = self._pack.targets[choice.target], list(Difficulty).index(choice.difficulty) + 1
-        src, worth = f"/pictures/{self._pack.hash}/{target.id}", self._worth(choice.difficulty, choice.points)
-        return (Picture(target.id, src, target.name, stars, worth, tap),)
+        target = self._pack.targets[target_id]
+        label, src = (
+            label_in(self._words.language, target.name, target.labels),
+            f"/pictures/{self._pack.hash}/{target.id}",
+        )
+        return Find(label.name, src, label.caption, label.language, label.credit, by)
+
+    def _just_found(self, target: str | None) -> tuple[Find, ...]:
+        return (replace(self._find(target), tap=self._tap("read", [BOTTOM])),) if target else ()
+
+    def _rival(self, seats: tuple[Seat, ...], me: Seat | None) -> str:
+        names = [seat.name for seat in seats if seat.finds == FINDS_TO_END - 1 and seat != me]
+        return self._words("phone.rival", names=", ".join(names), number=len(names)) if names else ""
 
     def _company(self, seats: tuple[Seat, ...]) -> str:
         return self._words("said.company", names=", ".join(seat.name for seat in seats)) if seats else ""
@@ -302,7 +342,9 @@ class PhoneScreen:
 
         return tuple(map(scored, seats))
 
-    def _player(self, seat: Seat, me: Seat | None, note: str, done: bool, *, scored: bool = False) -> Player:
+    def _player(
+        self, seat: Seat, me: Seat | None, note: str = "", done: bool = False, *, scored: bool = False
+    ) -> Player:
         you = me is not None and seat.unit == me.unit
         return Player(
             self._words("said.you", name=seat.name) if you else seat.name,

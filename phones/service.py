@@ -49,7 +49,7 @@ async def serve_phones(access: Access, data: Path, ports: Ports) -> AsyncIterato
         )
         guests = Guests(Shared(access, pool, SharedPacks(data)), hub)
         await _wait_for_hub(guests)  # Until the leases are known, every seat would be turned away.
-        routes = PhoneRoutes(guests, ports.https.getsockname()[1], ports.certified_name)
+        routes = PhoneRoutes(guests, ports.https.getsockname()[1], ports.certified_name, access.language)
         runner = await opened.enter_async_context(serve(routes.app, ports.http))
         await web.SockSite(runner, ports.https, ssl_context=ports.context).start()
         opened.callback(setattr, routes, "stopped", True)

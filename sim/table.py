@@ -15,6 +15,7 @@ from device.runtime.pack_cache import PackCache, PackServer
 from device.screens.model import FoundScreen, SearchScreen
 from formats.errors import GazeError
 from formats.game import Colour
+from formats.languages import offered
 from formats.messages import InRoom, Lobby
 from formats.pack import PackError, read_pack
 from formats.settings import Credential, Network
@@ -163,7 +164,14 @@ def game_table(
                 data / who.id, PackServer(LOOPBACK, hub.console_port, who.id, who.password)
             )
             profile = Profile(
-                unit=who.id, pack=pack.hash, name=who.name, colour=who.colour, hints=is_person, virtual=True
+                unit=who.id,
+                pack=pack.hash,
+                name=who.name,
+                colour=who.colour,
+                hints=is_person,
+                virtual=True,
+                languages=offered(),
+                has_sound=is_person,
             )
             unit = opened.enter_context(VirtualUnit(profile, camera, pack_cache, broker, _own(random)))
             unit.wait_until_up(BROKER_WAIT_S)  # One at a time, for the embedded broker's sake.
@@ -180,7 +188,14 @@ def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
     with ExitStack() as opened:
         pack_cache = PackCache(_scratch_folder(opened))
         pack_cache.pack_store.add(board.read_bytes(), source=str(board))
-        profile = Profile(unit=None, pack=pack.hash, name="Practice", practice_only=True)
+        profile = Profile(
+            unit=None,
+            pack=pack.hash,
+            name="Practice",
+            practice_only=True,
+            languages=offered(),
+            has_sound=True,
+        )
         unit = VirtualUnit(profile, MirroredCamera(webcam(camera)), pack_cache, None, random)
         yield Table([opened.enter_context(unit)])
 

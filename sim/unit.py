@@ -9,6 +9,7 @@ from device.core.uplink import last_will, subscriptions
 from device.runtime.loop import Hardware, UnitLoop
 from device.runtime.pack_cache import PackCache
 from device.screens.model import Screen
+from phones.sounds import PageSounder
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
 from sim.stance import Stance
@@ -30,6 +31,7 @@ class VirtualUnit:
         self.camera = camera
         self.display = MemoryDisplay()
         self.buttons = VirtualButtons()
+        self.sounder = PageSounder()
         self.failure: Exception | None = None
         self._pack_cache, self._broker, self._random = pack_cache, broker, random
         self._closing = False
@@ -62,7 +64,9 @@ class VirtualUnit:
     def _boot(self) -> None:
         unit, broker = self.profile.unit, self._broker
         self._link = MqttLink(broker, unit, subscriptions(unit), last_will(unit)) if unit and broker else None
-        hardware = Hardware(self.camera, self.display, self.buttons, VirtualMachine(self._switch_off))
+        hardware = Hardware(
+            self.camera, self.display, self.buttons, VirtualMachine(self._switch_off), self.sounder
+        )
         self.loop = UnitLoop(self.profile, hardware, self._pack_cache, self._link, random=self._random)
 
     def _switch_off(self) -> None:

@@ -17,7 +17,7 @@ from formats.versioned import NewerFormat, decode_versioned
 from system.requests import Request, ask_system
 
 _FORMAT = 1
-_CARDS_OWN = ("ssh_key", "language", "battery", "camera", "display", "keys")
+_CARDS_OWN = ("ssh_key", "language", "battery", "piezo_pin", "camera", "display", "keys")
 
 
 class _Pairing(msgspec.Struct, frozen=True):

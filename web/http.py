@@ -9,6 +9,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from formats.errors import GazeError
+from formats.languages import load_language
+from formats.phrase import phrase
+from web.language import language_of
 
 _T = TypeVar("_T")
 
@@ -25,12 +28,18 @@ class Refusal(GazeError):
         self.status = status
 
 
-def json(value: object, status: int = 200) -> web.Response:
-    return web.Response(body=msgspec.json.encode(value), status=status, content_type="application/json")
+def json(value: object, status: int = 200, *, to: web.Request | None = None) -> web.Response:
+    """The phrases in it are in the language of the request that it goes `to`."""
+    body = msgspec.json.encode(value, enc_hook=load_language() if to is None else language_of(to))
+    return web.Response(body=body, status=status, content_type="application/json")
 
 
-def refusal(error: GazeError) -> web.Response:
-    return json({"error": str(error)}, error.status if isinstance(error, Refusal) else 400)
+def refusal(error: GazeError, request: web.Request) -> web.Response:
+    return json({"error": error}, error.status if isinstance(error, Refusal) else 400, to=request)
+
+
+def stalled() -> Refusal:
+    return Refusal(408, phrase("The transfer has stalled. Try again."))
 
 
 def picture(png: bytes) -> web.Response:
@@ -113,8 +122,10 @@ def acting(kind: type[_T], act: Callable[[_T], object]) -> Handler:
 
 
 async def upload(request: web.Request, most_bytes: int, what: str) -> AsyncIterator[bytes]:
-    size = f"{most_bytes >> 20} MB" if most_bytes >> 20 else f"{most_bytes} bytes"
-    too_large = Refusal(413, f"{what} is larger than {size}.")
+    if most_bytes >> 20:
+        too_large = Refusal(413, phrase("{name} is larger than {size} MB.", name=what, size=most_bytes >> 20))
+    else:
+        too_large = Refusal(413, f"{what} is larger than {most_bytes} bytes.")
     if (request.content_length or 0) > most_bytes:
         raise too_large
     while chunk := await asyncio.wait_for(request.content.readany(), STALL_S):

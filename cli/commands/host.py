@@ -4,7 +4,7 @@ import argparse
 import ipaddress
 from pathlib import Path
 
-from cli.arguments import Commands, board, whole_number
+from cli.arguments import Commands, board, language, whole_number
 from formats.errors import GazeError
 
 DEFAULT_PORT = 8650
@@ -30,6 +30,7 @@ def add(commands: Commands) -> None:
     )
     option("--cert", type=Path, metavar="FILE", help="a certificate that phones trust, in PEM")
     option("--key", type=Path, metavar="FILE", help="its private key")
+    option("--language", type=language, metavar="CODE", help="of the scoreboard (default: the browser's)")
     option("--no-browser", action="store_true", help="do not open the scoreboard")
     parser.set_defaults(run=run)
 
@@ -50,6 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.board,
         certificate,
         browser=not arguments.no_browser,
+        language=arguments.language,
     )
 
 

@@ -1,4 +1,5 @@
 import argparse
+import sys
 from pathlib import Path
 
 from cli.arguments import Commands
@@ -9,7 +10,7 @@ def add(commands: Commands) -> None:
     parser = commands.add_parser("screens", help="draw every screen of a unit, in colour and in grey")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the gallery")
     parser.add_argument("--board", type=Path, metavar="PACK", help="whose pictures to show")
-    parser.add_argument("--language", default="en", metavar="CODE", help="which words file (default: en)")
+    parser.add_argument("--language", default="en", metavar="CODE", help="default: en")
     parser.set_defaults(run=_run)
 
 
@@ -18,7 +19,8 @@ def _run(arguments: argparse.Namespace) -> None:
     from sim.gallery.sheets import write_gallery
 
     pack = read_pack(arguments.board or DEFAULT_PACK, scene=False)
-    cut = write_gallery(arguments.out, pack, arguments.language)
+    faults = write_gallery(arguments.out, pack, arguments.language)
     print(f"Drew the gallery in {arguments.out}")
-    if cut:
-        raise GazeError(f"These words do not fit: {'; '.join(cut)}")
+    if faults:
+        print(*faults, sep="\n", file=sys.stderr)
+        raise GazeError(f"Faults in the words: {len(faults)}.")

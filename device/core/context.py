@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, field
 from random import Random
 
-from device.core.events import Effect, Event, Vitals
+from device.core.events import Effect, Event, Play, Vitals
+from device.cues import Cue
 from device.faults import Fault
 from device.hardware import Key
 from device.screens.model import FaultScreen, Screen
@@ -31,6 +32,7 @@ class Profile:
     `pack` is the hash of the board to practise on until a hub names one. With no `pin` the technician's
     menu is open to all, and changes nothing. With `hints`, they are on in a lobby until the player switches
     them off. A `virtual` unit has no board that a hand could touch, and no power to cut.
+    It starts in the first of its `languages`, and its player can switch to the others.
     """
 
     unit: str | None
@@ -43,6 +45,8 @@ class Profile:
     practice_only: bool = False
     hints: bool = False
     virtual: bool = False
+    languages: tuple[str, ...] = ("en",)
+    has_sound: bool = False
     fault: Fault | None = None
 
 
@@ -59,9 +63,20 @@ class Context:
         self.camera_fault: FaultScreen | None = None
         self.camera_rotation = profile.camera_rotation
         self.presses = 0
+        self.language = profile.languages[0]
+        self.muted = False
+        self.sound_allowed = True
 
     def ask(self, effect: Effect) -> None:
         self.effects.append(effect)
+
+    @property
+    def audible(self) -> bool:
+        return self.sound_allowed and not self.muted
+
+    def play(self, cue: Cue) -> None:
+        if self.profile.has_sound:
+            self.ask(Play(cue, self.audible))
 
     def seconds_until(self, deadline_s: float) -> int:
         """Rounded up, so that a countdown reads 0 only when it is over."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from device.ble.events import PairingEvent
+from device.cues import Cue
 from device.faults import Code
 from device.hardware import Held, Pressed
 from device.verdict import Hint, Verdict
@@ -26,6 +27,13 @@ class BackOut:
 @dataclass(frozen=True, slots=True)
 class Moved:
     """The player is walking, which shows as well as a key does that somebody is there."""
+
+
+@dataclass(frozen=True, slots=True)
+class Speak:
+    """The player's page has chosen a language."""
+
+    language: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +118,7 @@ Event = (
     | Held
     | BackOut
     | Moved
+    | Speak
     | LinkEvent
     | PackProgress
     | PackOpened
@@ -157,6 +166,19 @@ class AskHint:
     """Answered by `Hinted`, or not at all when there is more urgent work."""
 
     target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    """It is not `audible` while the player has muted the unit, or the operator the venue."""
+
+    cue: Cue
+    audible: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class SetTick:
+    every_s: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,6 +236,8 @@ Effect = (
     | Prepare
     | Judge
     | AskHint
+    | Play
+    | SetTick
     | MeasureFocus
     | MeasureSpeed
     | CheckBluetooth

@@ -7,12 +7,15 @@ the shot being judged. So a unit that restarts is back in its game with the firs
 from dataclasses import replace
 
 from device.core.context import BOTTOM, LONG_AGO, MOVES, OK, TOP, Activity, Context, Interlude
+from device.core.cues import cues_between
 from device.core.events import Event
 from device.core.packs import Packs
+from device.core.reading import Reading
 from device.core.rooms import RoomList
 from device.core.teaching import Teaching
 from device.core.uplink import News, Uplink
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
+from device.cues import Cue
 from device.faults import Code
 from device.hardware import Key
 from device.screens import model
@@ -63,11 +66,13 @@ class Game(Activity):
         self._packs = packs
         self._interlude = Interlude(context)
         self._deaf_until_s = LONG_AGO
-        self._rooms = RoomList()
+        self._rooms = RoomList(context)
         self._teaching: Teaching | None = None
         self._wants_hints = context.profile.hints
         self._selected = 0
         self._hunt: tuple[str, Viewfinder] | None = None  # Outlives its stage, for a shot that is too late.
+        self._captioned_find: str | None = None  # The latest, while the next picture is being chosen.
+        self._reading: Reading | None = None
         self.wants_practice = False
 
     @property
@@ -93,6 +98,8 @@ class Game(Activity):
         if news.answered is not None:
             left = left or isinstance(news.answered[0], messages.Leave)
             self._settle(*news.answered, news.view)
+        for cue in cues_between(before, news.view.stage, self._context.profile.unit):
+            self._context.play(cue)
         if isinstance(news.view.stage, Rooms) and isinstance(before, (Lobby, *IN_PLAY)) and not left:
             self._interlude.show(model.NoticeScreen(Notice.ROOM_GONE), NOTICE_S)
 
@@ -125,6 +132,8 @@ class Game(Activity):
             uplink.send(messages.Ready(view.stage.lobby, False))
 
     def _enter(self, view: View, before: Stage | None) -> None:
+        if type(view.stage) is not type(before):
+            self._captioned_find = self._reading = None
         match stage := view.stage:
             case Lobby() if not (isinstance(before, Lobby) and before.room == stage.room):
                 self._enter_lobby(view, stage, before)
@@ -158,9 +167,12 @@ class Game(Activity):
             self._interlude.show(model.NoticeScreen(notice), NOTICE_S)
         elif isinstance(action, messages.Shot) and answer.outcome is Outcome.DONE and self._hunt is not None:
             hunt, viewfinder = self._hunt
+            self._context.play(Cue.FIND)
             if hunt == action.hunt:  # Else sudden death has begun, which is the greater news.
                 found = model.FoundScreen(viewfinder.choice, answer.points, self._me(view))
                 self._interlude.show(found, FOUND_SHOWN_S)
+                if found.choice.target in self._packs.captioned:
+                    self._captioned_find = found.choice.target
                 if isinstance(view.stage, Result):
                     self._deaf_until_s = self._context.now_s + FOUND_SHOWN_S + RESULT_DEAF_S
 
@@ -178,6 +190,8 @@ class Game(Activity):
             return model.StillPlayingScreen(self._left_of(view.close_in_s))
         if self._context.camera_fault is not None and not isinstance(view.stage, Result | Watching):
             return self._context.camera_fault
+        if self._reading is not None and not self._reading.done:
+            return self._reading.screen()
         return self._stage_screen(view)
 
     def _hub_lost(self) -> Screen:
@@ -190,7 +204,7 @@ class Game(Activity):
         me = self._me(view)
         match stage := view.stage:
             case Rooms():
-                return self._rooms.screen(view, stage, self._context.vitals.battery_percent, busy)
+                return self._rooms.screen(view, stage, busy)
             case Lobby() if self._teaching is not None and not self._teaching.done:
                 return self._teaching.screen()
             case Lobby():
@@ -200,7 +214,15 @@ class Game(Activity):
             case Offer():
                 left_s = None if stage.auto_pick_in_s is None else self._left_of(stage.auto_pick_in_s)
                 selected = self._selected % len(stage.choices)
-                return model.OfferScreen(stage.choices, selected, left_s, busy, seats=stage.seats, me=me)
+                return model.OfferScreen(
+                    stage.choices,
+                    selected,
+                    left_s,
+                    busy,
+                    seats=stage.seats,
+                    me=me,
+                    to_read=self._captioned_find,
+                )
             case Waiting():
                 return model.WaitingScreen(stage.choice, stage.seats, me, self._left_of(stage.auto_pick_in_s))
             case Hunt():
@@ -246,6 +268,12 @@ class Game(Activity):
                 self._teaching.press(key)
             case model.LobbyScreen() as lobby, Lobby(lobby=token):
                 action = self._press_in_lobby(key, lobby, token)
+            case model.ReadingScreen(), _ if self._reading is not None:
+                self._reading.press(key)
+            case model.OfferScreen(to_read=str(target)), _ if key is BOTTOM:
+                self._reading = Reading([(target, None)])
+            case model.ResultScreen(finds=finds), _ if key is TOP and finds:
+                self._reading = Reading(finds)
             case model.OfferScreen(choices, selected), Offer(offer=token) if self._uplink.pending is None:
                 self._selected = selected + MOVES.get(key, 0)
                 action = messages.Choose(token, choices[selected].target) if key is OK else None

@@ -11,7 +11,7 @@ LONGEST_RETRY_S = 30.0  # A damaged pack is fetched whole at every try.
 
 
 class Packs:
-    """`targets` are those of the wanted pack once it is open, and empty until then."""
+    """`targets` are those of the wanted pack once it is open, and empty until then. Some are `captioned`."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -20,6 +20,7 @@ class Packs:
         self.last_opened = context.profile.pack
         self.wanted: str | None = None
         self.targets: tuple[Choice, ...] = ()
+        self.captioned: frozenset[str] = frozenset()
         self.obstacle: Screen | None = LoadingScreen()  # What to show in place of anything that needs it.
 
     def want(self, pack: str) -> None:
@@ -43,5 +44,8 @@ class Packs:
                 targets = opened.targets.values()
                 self.targets = tuple(
                     Choice(one.id, one.difficulty, POINTS[one.difficulty]) for one in targets
+                )
+                self.captioned = frozenset(
+                    one.id for one in targets if any(label.caption for label in one.labels)
                 )
                 self.last_opened, self.obstacle, self._retry_at_s = opened.hash, None, NEVER

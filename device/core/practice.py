@@ -3,9 +3,11 @@
 from device.core.context import BOTTOM, MOVES, OK, TOP, Activity, Context, Interlude
 from device.core.events import Event
 from device.core.packs import Packs
+from device.core.reading import Reading
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
+from device.cues import Cue
 from device.hardware import Key
-from device.screens.model import FoundScreen, OfferScreen, Screen, SearchScreen
+from device.screens.model import FoundScreen, OfferScreen, ReadingScreen, Screen, SearchScreen
 from formats.game import Difficulty, Strictness
 from formats.messages import Choice
 
@@ -33,7 +35,11 @@ class SoloHunt(Activity):
             viewfinder.look()
             if (verdict := viewfinder.hear(event)) is not None and verdict.accepted:
                 self._interlude.show(FoundScreen(viewfinder.choice), FOUND_SHOWN_S)
-                self._deal()
+                self._context.play(Cue.FIND)
+                self._found(viewfinder.choice.target)
+
+    def _found(self, target: str) -> None:
+        self._deal()
 
     def _screen(self) -> Screen:
         raise NotImplementedError
@@ -52,8 +58,16 @@ class Practice(SoloHunt):
         self._offer: tuple[Choice, ...] = ()
         self._selected = 0
         self._hints = True
+        self._reading: Reading | None = None
+
+    def _found(self, target: str) -> None:
+        """There is no race, so a caption stays until it has been read."""
+        self._reading = Reading([(target, None)]) if target in self._packs.captioned else None
+        self._deal()
 
     def _screen(self) -> Screen:
+        if self._reading is not None and not self._reading.done:
+            return self._reading.screen()
         if self._viewfinder is not None:
             return self._viewfinder.screen()
         return OfferScreen(self._offer, self._selected, hints=self._hints, can_exit=self._can_exit)
@@ -62,6 +76,8 @@ class Practice(SoloHunt):
         screen = self.screen()
         if isinstance(screen, OfferScreen):
             self._press_in_offer(key)
+        elif isinstance(screen, ReadingScreen) and self._reading is not None:
+            self._reading.press(key)
         elif isinstance(screen, SearchScreen) and self._viewfinder is not None:
             if key is TOP and screen.can_abandon:
                 self._deal()

@@ -9,6 +9,7 @@ from device.core.packs import Packs
 from device.core.practice import SoloHunt
 from device.core.uplink import Uplink
 from device.core.viewfinder import Viewfinder
+from device.cues import Cue
 from device.faults import Code
 from device.hardware import Key
 from device.screens import model
@@ -21,6 +22,7 @@ from formats.version import VERSION
 FOCUS_EVERY_S = 0.2
 KEY_CHECK_IDLE_S = 10.0  # The way out when the key that would leave is the broken one.
 KEYS_PASSED_SHOWN_S = 1.5
+CUE_EVERY_S = 1.5
 SLOW_VERDICT_MS = 1000
 WEAK_SIGNAL_DBM = -75
 
@@ -98,6 +100,23 @@ class KeyCheck(Activity):
 class _Report(Activity):
     def press(self, key: Key) -> None:
         self.done = key in (TOP, OK)
+
+
+class SoundCheck(_Report):
+    """Every cue in turn, even in a silenced venue. Only an ear can tell whether it has passed."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._played = 0
+        self._next_at_s = LONG_AGO
+
+    def screen(self) -> Screen:
+        return ReportScreen(Task.SOUND, (Finding("sound", f"{self._played}/{len(Cue)}"), Finding("silent")))
+
+    def hear(self, event: Event) -> None:
+        if self._played < len(Cue) and self._context.now_s >= self._next_at_s:
+            self._context.ask(events.Play(list(Cue)[self._played]))
+            self._played, self._next_at_s = self._played + 1, self._context.now_s + CUE_EVERY_S
 
 
 class SpeedCheck(_Report):

@@ -68,7 +68,8 @@ class Technician(Activity):
         self._packs = packs
         self._uplink = uplink
         pin = context.profile.pin
-        self._tasks = tuple(task for task in Task if task not in _ERASING or pin is not None)
+        lacks = (*(_ERASING if pin is None else ()), *(() if context.profile.has_sound else (Task.SOUND,)))
+        self._tasks = tuple(task for task in Task if task not in lacks)
         self._selected = 0
         self._task: Activity | None = None if pin is None else PinEntry(lock, len(pin))
 
@@ -118,6 +119,8 @@ class Technician(Activity):
                 return selftests.DisplayCheck()
             case Task.KEYS:
                 return selftests.KeyCheck(context)
+            case Task.SOUND:
+                return selftests.SoundCheck(context)
             case Task.SPEED:
                 return selftests.SpeedCheck(context, packs)
             case Task.NETWORK:

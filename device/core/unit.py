@@ -29,6 +29,7 @@ from device.core.practice import Practice
 from device.core.technician import Lock, Technician
 from device.core.unpaired import Pairing, Stuck
 from device.core.uplink import Uplink
+from device.cues import tick_every_s
 from device.faults import Code
 from device.hardware import Held, Key, Pressed
 from device.screens import model
@@ -67,6 +68,7 @@ class Unit:
         self._home = self._choose_home()
         self._side: Activity | None = None
         self._screen: Screen | None = None
+        self._tick_s: float | None = None
 
     def step(self, event: Event, now_s: float) -> list[Effect]:
         context = self._context
@@ -86,6 +88,9 @@ class Unit:
             self._show_fault(Code.POWER_OFF_FAILED)
         if self._uplink is not None:
             self._uplink.tick()
+        self._forget_the_visitor()
+        if context.profile.has_sound:
+            self._set_tick()
         return context.effects
 
     @property
@@ -93,6 +98,10 @@ class Unit:
         if self._screen is None:
             self._screen = self._interruption() or self._activity_screen()
         return self._screen
+
+    @property
+    def language(self) -> str:
+        return self._context.language
 
     @property
     def view(self) -> View | None:
@@ -162,6 +171,8 @@ class Unit:
                 self._hold(BOTTOM)
             case events.Moved():
                 self._note_the_player()
+            case events.Speak(language) if language in context.profile.languages:
+                context.language = language
             case events.Vitals():
                 context.vitals = event
                 self._power.read(event)
@@ -178,10 +189,29 @@ class Unit:
         self._context.presses += 1
         self._pressed_s = self._woken_s = self._context.now_s
 
+    def _forget_the_visitor(self) -> None:
+        """A unit that is left lying goes back to the venue's language and to sound, for the next."""
+        context = self._context
+        is_left = context.now_s - self._woken_s >= SIDE_IDLE_S and not isinstance(self._stage, InRoom)
+        if is_left and not context.profile.virtual:
+            context.language, context.muted = context.profile.languages[0], False
+
+    def _set_tick(self) -> None:
+        every_s = None
+        match self.screen:
+            case model.SearchScreen(warmth=model.Warmth(level), enlarged=False) if (
+                level and self._context.audible
+            ):
+                every_s = tick_every_s(level / model.WARMTH_STEPS)
+        if every_s != self._tick_s:
+            self._tick_s = every_s
+            self._context.ask(events.SetTick(every_s))
+
     def _take_from_link(self, event: LinkEvent) -> None:
         news = self._uplink.hear(event) if self._uplink else None
         if news is None or not isinstance(self._home, Game):
             return
+        self._context.sound_allowed = news.view.sound_allowed
         self._home.take(news)
         self._identify_until_s = self._context.now_s + news.view.identify_s
         stage, before = news.view.stage, news.before and news.before.stage

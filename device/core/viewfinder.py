@@ -5,6 +5,7 @@ A game, practice and the technician's check of the board all hunt the same way.
 
 from device.core.context import BOTTOM, LONG_AGO, OK, Context
 from device.core.events import AskHint, Event, Hinted, Judge, Judged, Prepare
+from device.cues import Cue
 from device.hardware import Key
 from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
 from device.verdict import HOT, Hint, Step, Verdict
@@ -59,6 +60,7 @@ class Viewfinder:
         elif key is OK and self._shutter(sending) is Shutter.ARMED:
             self._ticket, self._miss = self._context.random.getrandbits(32), None
             self._context.ask(Judge(self._ticket, self.choice.target, self.strictness))
+            self._context.play(Cue.SHUTTER)
 
     def hear(self, event: Event) -> Verdict | None:
         """The verdict on this viewfinder's shot, if the event brings it."""
@@ -67,6 +69,7 @@ class Viewfinder:
                 self._ticket = None
                 if verdict is not None and not verdict.accepted:
                     self._miss, self._missed_at_s = verdict, self._context.now_s
+                    self._context.play(Cue.MISS)
                 return verdict
             case Hinted(target, hint) if target == self.choice.target:
                 level = round(hint.warmth * WARMTH_STEPS)

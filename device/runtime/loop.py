@@ -18,7 +18,7 @@ from device.core.context import Profile
 from device.core.events import Effect, Event, Faulted, Tick, Vitals
 from device.core.unit import Unit
 from device.faults import Code, Fault
-from device.hardware import Buttons, Camera, Display, Frame, Machine
+from device.hardware import Buttons, Camera, Display, Frame, Machine, Sounder
 from device.runtime.bluetooth import Bluetooth
 from device.runtime.camera_feed import CameraFeed, Demand
 from device.runtime.judge import JudgeThread
@@ -54,6 +54,7 @@ class Hardware:
     display: Display
     buttons: Buttons
     board: Machine
+    sounder: Sounder | None = None
 
 
 class SettingsSaver(Protocol):
@@ -82,7 +83,6 @@ class UnitLoop:
         stored: SettingsSaver | None = None,
         bluetooth: Bluetooth | None = None,
         watchdog: Watchdog | None = None,
-        language: str = "en",
         random: Random | None = None,
     ) -> None:
         self._profile = profile
@@ -91,7 +91,7 @@ class UnitLoop:
         self._stored = stored
         self._bluetooth = bluetooth
         self._watchdog = watchdog
-        self._language = language
+        self._language = profile.languages[0]  # The one on the display.
         self._random = random or SystemRandom()
         self._queue: SimpleQueue[Event] = SimpleQueue()
         self._feed = CameraFeed(hardware.camera, self._queue.put)
@@ -208,6 +208,12 @@ class UnitLoop:
             case Publish():
                 if self._link is not None:
                     self._link.publish(effect)
+            case events.Play(cue, audible):
+                if self._hardware.sounder is not None:
+                    self._hardware.sounder.play(cue, audible=audible)
+            case events.SetTick(every_s):
+                if self._hardware.sounder is not None:
+                    self._hardware.sounder.tick(every_s)
             case events.TurnCamera(degrees, keep):
                 self._feed.turn(degrees)
                 if keep and self._stored is not None:
@@ -244,15 +250,15 @@ class UnitLoop:
             frame = None
             if shows_camera(screen):
                 frame = self._feed.latest() if new_frame or screen != self.screen else self._shown[2]
-            if (screen, self._pack, frame) != self._shown:
-                image = render(screen, self._pack, frame, self._language)
+            if (screen, self._pack, frame) != self._shown or unit.language != self._language:
+                image = render(screen, self._pack, frame, unit.language)
         except Exception as error:
             for effect in self._recover(error):
                 self._carry_out(effect)
             return
         if image is not None:
             self._hardware.display.show(image)
-            self._shown = screen, self._pack, frame
+            self._shown, self._language = (screen, self._pack, frame), unit.language
         self.view = unit.view
         if brightness != self._brightness:
             self._brightness = brightness
@@ -268,5 +274,6 @@ class UnitLoop:
         time.sleep(max(0.0, self._crashed_s + CRASH_PAUSE_S - time.monotonic()))
         self._crashed_s = now_s = time.monotonic()
         self._unit = Unit(self._profile, self._random, now_s)
+        self._carry_out(events.SetTick(None))
         known = (self._link_state, self._feed.state or Tick(), Faulted(Code.CRASHED, type(error).__name__))
         return [effect for event in known for effect in self._unit.step(event, now_s)]

@@ -38,6 +38,9 @@ class Door(StrEnum):
     PLAY = "play"
     NEW_ROOM = "new_room"
     PRACTICE = "practice"
+    LANGUAGE = "language"
+    MUTE = "mute"
+    UNMUTE = "unmute"
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +87,10 @@ class LobbyScreen(Screen):
 
 @dataclass(frozen=True, slots=True)
 class OfferScreen(Screen):
-    """Only practice has `hints`, which its player sets here for want of a lobby, and `can_exit`."""
+    """Only practice has `hints`, which its player sets here for want of a lobby, and `can_exit`.
+
+    `to_read` is the find that has brought this offer, if it has a caption.
+    """
 
     choices: tuple[Choice, ...]
     selected: int = 0
@@ -94,6 +100,7 @@ class OfferScreen(Screen):
     can_exit: bool = False
     seats: tuple[Seat, ...] = ()
     me: Seat | None = None
+    to_read: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,6 +211,22 @@ class ResultScreen(Screen):
     winner: Seat | None
     sudden_death: bool = False
     busy: bool = False
+
+    @property
+    def finds(self) -> tuple[tuple[str, Seat], ...]:
+        """Each with its finder. A hub of release 1.0.0 names none."""
+        return tuple((target, seat) for seat in self.seats for target in seat.found)
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingScreen(Screen):
+    """A find's name, caption and credit. Long ones take pages, which go round."""
+
+    target: str
+    finder: Seat | None = None
+    number: int = 1
+    of: int = 1
+    page: int = 0
 
 
 # Interruptions
@@ -321,6 +344,7 @@ class Task(StrEnum):
     CAMERA = "camera"
     DISPLAY = "display"
     KEYS = "keys"
+    SOUND = "sound"
     SPEED = "speed"
     NETWORK = "network"
     BLUETOOTH = "bluetooth"

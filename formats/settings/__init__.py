@@ -11,9 +11,11 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
 from formats.game import Colour
+from formats.languages import CODE_PATTERN, ENGLISH
 from formats.messages import UnitId, UnitName
 
 FORMAT = 1
+PIEZO_PIN = 12  # Of the four that have PWM, the keys take 13 and 19.
 
 Place = tuple[str | int, ...]  # Of a value in the file, such as ("units", 2, "name").
 Conflicts = Iterator[tuple[Place, str]]  # What the schema cannot say of one value alone.
@@ -21,6 +23,7 @@ Port = Annotated[int, Meta(ge=1, le=65_535)]
 Host = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9.:-]{0,252}\Z")]
 Secret = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f]{8,128}\Z")]
 Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
+LanguageCode = Annotated[str, Meta(pattern=rf"\A{CODE_PATTERN}\Z")]
 Rotation = Literal[0, 90, 180, 270]
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 _SECRETS = frozenset({"password", "operator_password", "pin"})
@@ -108,6 +111,7 @@ class HubSettings(_Card, frozen=True, kw_only=True, tag="hub"):
 
     password: Secret
     operator_password: Secret
+    language: LanguageCode | None = None  # Without it, each page follows its browser.
     units: tuple[Credential, ...] = ()
 
     def conflicts(self) -> Conflicts:
@@ -125,8 +129,9 @@ class HubSettings(_Card, frozen=True, kw_only=True, tag="hub"):
 
 class UnitSettings(_Card, frozen=True, kw_only=True, tag="unit"):
     unit: Credential
-    language: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}(-[A-Z]{2})?\Z")] = "en"
+    language: LanguageCode = ENGLISH
     battery: Literal["none", "pisugar3"] = "none"
+    piezo_pin: Gpio | None = None
     camera: CameraSettings = field(default_factory=CameraSettings)
     display: DisplaySettings = field(default_factory=DisplaySettings)
     keys: KeyPins = field(default_factory=KeyPins)
@@ -138,6 +143,8 @@ class UnitSettings(_Card, frozen=True, kw_only=True, tag="unit"):
         for name, pin in sorted(asdict(self.keys).items(), key=lambda key: key not in usual):
             if users.setdefault(pin, name) != name:
                 yield ("keys", name), f"pin {pin} is taken by {users[pin]}"
+        if self.piezo_pin in users:
+            yield ("piezo_pin",), f"pin {self.piezo_pin} is taken by {users[self.piezo_pin]}"
 
 
 Settings = HubSettings | UnitSettings

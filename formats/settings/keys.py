@@ -30,8 +30,11 @@ KEYS = {
     "ssh_key": Key("one line of a public key file (.pub), in quotes", "Lets this key log in as root."),
     "password": Key(_SECRET, "The hub's own, at the broker. Nobody needs to type it."),
     "operator_password": Key(_SECRET, "Opens the console. If it is lost, type a new one here."),
-    "language": Key('a language code such as "en"'),
+    "language": Key('a language code such as "en"', "en, fr, es or de. Players can switch to another."),
     "battery": Key('"none" or "pisugar3"', 'With a PiSugar 3 fitted, "pisugar3" shows its level.'),
+    "piezo_pin": Key(
+        "a BCM pin number from 0 to 27", "Where the piezo is wired. Without this line, no sound."
+    ),
     "network.hub_host": Key(_HOST, "Where units and the operator's phone find the hub."),
     "network.console_port": Key(_PORT),
     "network.broker_host": Key(_HOST, "An outside MQTT broker, in place of the hub's own."),

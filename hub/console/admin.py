@@ -16,7 +16,9 @@ from typing import Protocol, TypeVar
 from formats.errors import GazeError
 from formats.files import sync_folder
 from formats.game import Colour
+from formats.languages import ENGLISH
 from formats.pack import Pack, parse_pack
+from formats.phrase import phrase
 from formats.settings import Credential, HubSettings, UnitSettings
 from hub.core import boards, orders
 from hub.core.history import GameRecord, TargetTally
@@ -119,7 +121,13 @@ class Admin:
         )
         self.order(orders.AddUnit(credential))
         card = self.settings
-        return UnitSettings(pin=card.pin, network=card.network, wifi=card.wifi, unit=credential)
+        return UnitSettings(
+            pin=card.pin,
+            network=card.network,
+            wifi=card.wifi,
+            unit=credential,
+            language=card.language or ENGLISH,
+        )
 
     def revoke_unit(self, unit: str) -> None:
         """Even with a full disk."""
@@ -152,7 +160,9 @@ class Admin:
                 try:
                     file.unlink()
                 except OSError as error:
-                    raise GazeError(f"The hub cannot delete that pack: {error.strerror}.") from error
+                    raise GazeError(
+                        phrase("The hub cannot delete that pack: {cause}.", cause=error.strerror)
+                    ) from error
                 with suppress(OSError):
                     sync_folder(file.parent)
 
@@ -173,7 +183,10 @@ class Admin:
             for chunk in chunks:
                 if shutil.disk_usage(self.data).free - len(chunk) < RESERVED_BYTES:
                     raise GazeError(
-                        "That pack would leave the hub too little room for its games. Remove a board first."
+                        phrase(
+                            "That pack would leave the hub too little room for its games. "
+                            "Remove a board first."
+                        )
                     )
                 file.write(chunk)
         return Path(file.name)

@@ -9,6 +9,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 
 GUESS_WINDOW_S = 300.0
 GUESSES_PER_ADDRESS = 5
@@ -24,7 +25,9 @@ class WrongPassword(GazeError):
 class TooManyGuesses(GazeError):
     def __init__(self, wait_s: float) -> None:
         self.wait_s = math.ceil(wait_s)
-        super().__init__(f"Too many wrong passwords. Try again in {math.ceil(wait_s / 60)} min.")
+        super().__init__(
+            phrase("Too many wrong passwords. Try again in {minutes} min.", minutes=math.ceil(wait_s / 60))
+        )
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Auth:
         # A phone's keyboard adds a space after a word, and may compose accents either way.
         if not same_secret(*(unicodedata.normalize("NFC", p.strip()) for p in (password, self._password))):
             self._guesses.append((now_s, address))
-            raise WrongPassword("That is not the operator's password. It is on the kit's sheet.")
+            raise WrongPassword(phrase("That is not the operator's password. It is on the kit's sheet."))
         if len(self._sessions) >= MAX_SESSIONS:
             del self._sessions[next(iter(self._sessions))]
         session = Session(secrets.token_urlsafe(32), secrets.token_urlsafe(32), now_s + SESSION_S, in_clear)

@@ -9,6 +9,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from formats.pack import Pack, PackError, read_pack
+from formats.phrase import phrase
 from hub.console.admin import GAMES_A_CALL, Admin
 from hub.core import boards, orders
 from hub.core.history import GameRecord
@@ -31,7 +32,10 @@ def back_up(admin: Admin, file: IO[bytes]) -> None:
     content, packs, left_out = _present(admin), {}, []
     for pack, board in content.options.boards.items():
         if not _is_whole(admin, pack):
-            notice = f"The pack of {board.name!r} is damaged, so the backup lacks it. Upload the pack again."
+            notice = phrase(
+                "The pack of {name!r} is damaged, so the backup lacks it. Upload the pack again.",
+                name=board.name,
+            )
             admin.pack_notices[pack] = notice
             left_out.append(notice)
         elif path := admin.uploaded(pack):

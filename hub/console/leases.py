@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.game import Colour
 from formats.phones import MAX_PHONES, Lease
+from formats.phrase import phrase
 from formats.settings import Credential
 from hub.console.admin import Admin
 from hub.console.auth import same_secret
@@ -36,7 +37,9 @@ class Leasing:
         """Refusing phones also ends every lease."""
         network = self._admin.settings.network
         if allowed and network.broker_host:
-            raise GazeError("Phones need the hub's own broker, since each gets a password as it arrives.")
+            raise GazeError(
+                phrase("Phones need the hub's own broker, since each gets a password as it arrives.")
+            )
         with self._changing:
             self._change(replace(self.state, allowed=allowed, leases=self.state.leases if allowed else ()))
             self._file.publish(network.console_port, network.broker_port)
@@ -50,14 +53,17 @@ class Leasing:
         with self._changing:
             state, units = self.state, list(self._admin.roster.units.values())
             if not state.allowed:
-                raise Refusal(503, "Phones are switched off at this table. Ask the staff.")
+                raise Refusal(503, phrase("Phones are switched off at this table. Ask the staff."))
             if not same_secret("".join(code.split()).replace("-", "").upper(), state.code):
-                raise Refusal(403, "That code is wrong or old. Scan the one on the scoreboard.")
+                raise Refusal(403, phrase("That code is wrong or old. Scan the one on the scoreboard."))
             name = clean_name(typed_name)
             if any(unit.name.casefold() == name.casefold() for unit in units):
-                raise Refusal(409, "Somebody here has that name. Choose another.")
+                raise Refusal(409, phrase("Somebody here has that name. Choose another."))
             if len(state.leases) >= MAX_PHONES:
-                raise Refusal(507, f"The table is full: {MAX_PHONES} phones are playing. Try again soon.")
+                raise Refusal(
+                    507,
+                    phrase("The table is full: {most} phones are playing. Try again soon.", most=MAX_PHONES),
+                )
             used = Counter(unit.colour for unit in units)
             lease = Lease(f"phone-{secrets.token_hex(6)}", name, min(Colour, key=lambda colour: used[colour]))
             self._change(replace(state, leases=(*state.leases, lease)))

@@ -15,6 +15,7 @@ from msgspec import Meta, Struct
 
 from formats.errors import GazeError
 from formats.pack import MAX_PACK_BYTES
+from formats.phrase import phrase
 from formats.settings.file import encode_settings
 from hub.console import backups, csv_export, reports
 from hub.console.admin import Admin
@@ -72,6 +73,7 @@ class Operator:
             web.post("/api/rooms/remove", http.acting(orders.RemovePlayer, admin.order)),
             web.post("/api/strictness", http.acting(orders.SetStrictness, admin.order)),
             web.post("/api/hints", http.acting(orders.AllowHints, admin.order)),
+            web.post("/api/sound", http.acting(orders.AllowSound, admin.order)),
             web.post("/api/boards/upload", self.upload_board),
             web.post(
                 "/api/boards/activate", http.acting(_Pack, lambda said: admin.activate_board(said.pack))
@@ -90,10 +92,10 @@ class Operator:
             web.post("/api/shutdown", http.acting(dict, lambda _: _shut_down())),
         ]
 
-    async def status(self, _: web.Request) -> web.Response:
+    async def status(self, request: web.Request) -> web.Response:
         status = await asyncio.to_thread(full_status, self._admin)
         return http.json(
-            status | {"pairing": asdict(self._window.status()), "joining": self._phones.status()}
+            status | {"pairing": asdict(self._window.status()), "joining": self._phones.status()}, to=request
         )
 
     async def new_unit(self, _: web.Request) -> web.Response:
@@ -101,7 +103,7 @@ class Operator:
         return http.download("gaze.toml", "application/toml", encode_settings(settings))
 
     async def upload_board(self, request: web.Request) -> web.Response:
-        source = repr(request.query["name"][:80]) if "name" in request.query else "The file"
+        source = repr(request.query["name"][:80]) if "name" in request.query else phrase("The file")
         async with self._large_file:
             buffer = io.BytesIO()
             async for chunk in http.upload(request, MAX_PACK_BYTES, source):
@@ -141,7 +143,7 @@ class Operator:
     async def restore(self, request: web.Request) -> web.Response:
         async with self._large_file:
             with tempfile.TemporaryFile(dir=self._admin.data) as file:
-                async for chunk in http.upload(request, MAX_BACKUP_BYTES, "The file"):
+                async for chunk in http.upload(request, MAX_BACKUP_BYTES, phrase("The file")):
                     file.write(chunk)
                 file.flush()
                 restored = await asyncio.to_thread(backups.restore, self._admin, file)
@@ -182,4 +184,6 @@ def _zone(request: web.Request) -> timezone:
 
 def _shut_down() -> None:
     if not ask_system(Request.POWER_OFF):
-        raise GazeError("This hub is not running as an appliance. Stop it where it was started, with Ctrl-C.")
+        raise GazeError(
+            phrase("This hub is not running as an appliance. Stop it where it was started, with Ctrl-C.")
+        )

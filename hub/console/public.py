@@ -11,9 +11,11 @@ from aiohttp import web
 
 from formats.image import thumbnail
 from formats.pack import PackError
+from formats.phrase import phrase
 from hub.console import reports
 from hub.console.admin import Admin
 from web import http
+from web.language import words_route
 from web.server import file_routes
 
 STATIC = Path(__file__).with_name("static")
@@ -36,6 +38,7 @@ class Public:
     def routes(self) -> list[web.RouteDef]:
         return [
             *file_routes(STATIC, _PAGES),
+            words_route(self._admin.settings.language),
             web.get("/api/scoreboard", self.scoreboard),
             web.get("/pictures/{pack}/{target}", self.picture),
             web.get("/packs/{pack}", self.pack),
@@ -50,7 +53,7 @@ class Public:
             rooms = (await self._fresh_scoreboard())["rooms"]
             shown = {find["picture"] for room in rooms for p in room["players"] for find in p["finds"]}
             if request.path not in shown:
-                raise http.Refusal(401, "Sign in first.")
+                raise http.Refusal(401, phrase("Sign in first."))
         try:
             async with self._drawing:
                 thumbnails = await asyncio.to_thread(self._thumbnails, request.match_info["pack"])

@@ -36,6 +36,7 @@ def status(hub: Hub) -> Json:
         "paused": hub.paused,
         "strictness": options.strictness,
         "hints_allowed": options.hints_allowed,
+        "sound_allowed": options.sound_allowed,
         "dropped": {why.value: hub.dropped[why] for why in Dropped},
         "units": [_unit(hub, unit) for unit in hub.roster.units if unit not in hub.roster.phones],
         "phones": [_unit(hub, unit) for unit in hub.roster.phones],

@@ -16,6 +16,7 @@ from aiohttp.typedefs import Handler
 from msgspec import Struct
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 from hub.console.admin import Admin
 from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPassword, same_secret
 from hub.console.leases import Leasing
@@ -99,33 +100,37 @@ class Console:
             url = str(request.url.with_scheme("https").with_port(self.https_port).with_path("/console"))
             if request.path == "/console":
                 raise web.HTTPFound(url)
-            return http.json({"error": f"While phones are allowed, use {url}", "https": url}, 403)
+            return http.json(
+                {"error": phrase("While phones are allowed, use {url}", url=url), "https": url},
+                403,
+                to=request,
+            )
         try:
             if is_private:
                 self._require_operator(request)
             return await handler(request)
         except GazeError as error:
-            return http.refusal(error)
+            return http.refusal(error, request)
         except (web.HTTPException, ConnectionError):
             raise
         except TimeoutError:
-            return http.json({"error": "The transfer has stalled. Try again."}, 408)
+            return http.refusal(http.stalled(), request)
         except OSError as error:
             log.error("The console could not use the disk: %s", error.strerror)
-            return http.json({"error": f"The hub cannot use its disk: {error.strerror}."}, 507)
+            said = phrase("The hub cannot use its disk: {cause}.", cause=error.strerror)
+            return http.json({"error": said}, 507, to=request)
         except Exception:
             log.exception("The console failed on a request")
-            return http.json(
-                {"error": "The console has met a fault. The support bundle has the details."}, 500
-            )
+            said = phrase("The console has met a fault. The support bundle has the details.")
+            return http.json({"error": said}, 500, to=request)
 
     def _require_operator(self, request: web.Request) -> Session:
         session = self._session(request)
         if session is None:
-            raise http.Refusal(401, "Sign in first.")
+            raise http.Refusal(401, phrase("Sign in first."))
         changes = request.method not in ("GET", "HEAD")
         if changes and not same_secret(request.headers.get(CSRF_HEADER, ""), session.csrf):
-            raise http.Refusal(403, "That request did not come from the console's page. Reload it.")
+            raise http.Refusal(403, phrase("That request did not come from the console's page. Reload it."))
         return session
 
     def _is_overheard(self, request: web.Request) -> bool:
@@ -147,7 +152,7 @@ class Console:
             log.warning("A wrong operator's password came from %s.", request.remote)
             raise http.Refusal(401, str(error)) from None
         except TooManyGuesses as error:
-            response = http.json({"error": str(error)}, 429)
+            response = http.json({"error": error}, 429, to=request)
             response.headers["Retry-After"] = str(error.wait_s)
             return response
         response = http.json({"csrf": session.csrf})

@@ -13,6 +13,8 @@ from typing import Any
 
 import msgspec
 
+from formats.languages import ENGLISH, load_language, unknown
+from formats.phrase import phrase
 from hub.console import reports
 from hub.console.admin import Admin
 from system.wifi import read_wifi
@@ -37,8 +39,14 @@ class RecentLog(logging.Handler):
 
 def full_status(admin: Admin) -> reports.Json:
     network = admin.settings.network
-    behind = [f"{why} The hub keeps trying."] if (why := admin.roster.unannounced) else []
-    stored = [*admin.database.notices, *admin.roster.notices, *admin.changes.notices]
+    behind = [phrase("{why} The hub keeps trying.", why=why)] if (why := admin.roster.unannounced) else []
+    language = unknown(admin.settings.language or ENGLISH)
+    stored = [
+        *filter(None, [language]),
+        *admin.database.notices,
+        *admin.roster.notices,
+        *admin.changes.notices,
+    ]
     return admin.ask(reports.status) | {
         "notices": [*stored, *admin.notices, *admin.pack_notices.copy().values(), *behind, *crowding()],
         "kept": admin.kept.describe(),
@@ -52,8 +60,12 @@ def crowding() -> list[str]:
     if wifi.capacity is None or wifi.clients < NEARLY_FULL * wifi.capacity:
         return []
     return [
-        f"The hub's Wi-Fi is nearly full, with {wifi.clients} of about {wifi.capacity} devices. "
-        "More may be turned away, units included. Ask those who have finished to leave the network."
+        phrase(
+            "The hub's Wi-Fi is nearly full, with {clients} of about {capacity} devices. More may be "
+            "turned away, units included. Ask those who have finished to leave the network.",
+            clients=wifi.clients,
+            capacity=wifi.capacity,
+        )
     ]
 
 
@@ -72,7 +84,10 @@ def support_bundle(admin: Admin, recent: RecentLog) -> bytes:
     commands = admin.ask(lambda _: admin.database.commands(COMMANDS))
     rooms = admin.ask(lambda hub: list(hub.ledger.hall.rooms.values()))
     pages = {"machine.json": machine, "status.json": full_status(admin), "rooms.json": rooms}
-    members = {name: msgspec.json.format(msgspec.json.encode(page)) for name, page in pages.items()}
+    members = {
+        name: msgspec.json.format(msgspec.json.encode(page, enc_hook=load_language()))
+        for name, page in pages.items()
+    }
     members["commands.jsonl"] = msgspec.json.Encoder().encode_lines(commands[::-1])
     members["hub.log"] = "".join(f"{line}\n" for line in recent.lines.copy()).encode(errors="replace")
     return zipped(members)

@@ -1,22 +1,36 @@
 """The operator's changes to the boards, each from one `Options` to the next or refused with the reason."""
 
 from collections.abc import Collection
+from functools import reduce
 
 from msgspec.structs import replace
 
 from formats.errors import GazeError
-from formats.game import PLAYABLE_MINIMUM
+from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM
+from formats.phrase import joined, phrase
 from hub.core.store import Options
 from hub.rules.state import Board
 
 MAX_BOARDS = 13  # Two of them built in.
-_MINIMUM = ", ".join(f"{least} {kind}" for kind, least in PLAYABLE_MINIMUM.items())
+_MINIMUM = joined(
+    ", ", (joined(" ", (least, DIFFICULTY_WORDS[kind])) for kind, least in PLAYABLE_MINIMUM.items())
+)
 
 
 def require_playable(board: Board) -> Board:
     if lacks := board.lacks():
-        missing = " and ".join(f"{count} more {kind}" for kind, count in lacks.items())
-        raise GazeError(f"The board {board.name!r} needs {missing}: a playable one has at least {_MINIMUM}.")
+        more = (
+            phrase("{number} more {kind}", number=n, kind=DIFFICULTY_WORDS[kind]) for kind, n in lacks.items()
+        )
+        missing = reduce(lambda one, other: phrase("{one} and {other}", one=one, other=other), more)
+        raise GazeError(
+            phrase(
+                "The board {name!r} needs {missing}: a playable one has at least {least}.",
+                name=board.name,
+                missing=missing,
+                least=_MINIMUM,
+            )
+        )
     return board
 
 
@@ -25,7 +39,7 @@ def add(options: Options, board: Board) -> Options:
     if board.pack in options.boards:
         return options
     if len(options.boards) >= MAX_BOARDS:
-        raise GazeError(f"The hub holds at most {MAX_BOARDS} boards. Remove one first.")
+        raise GazeError(phrase("The hub holds at most {most} boards. Remove one first.", most=MAX_BOARDS))
     return with_board(options, require_playable(board))
 
 
@@ -36,7 +50,9 @@ def activate(options: Options, pack: str, own_pack: str) -> Options:
 
 def remove(options: Options, pack: str, needed: Collection[str]) -> Options:
     if _known(options, pack).pack in needed:
-        raise GazeError("That board is built in, active, or being played on, so it cannot be removed.")
+        raise GazeError(
+            phrase("That board is built in, active, or being played on, so it cannot be removed.")
+        )
     boards = {other: board for other, board in options.boards.items() if other != pack}
     return replace(options, boards=boards, checks={p: c for p, c in options.checks.items() if p != pack})
 
@@ -45,12 +61,17 @@ def switch(options: Options, pack: str, target_id: str, on: bool) -> Options:
     board = _known(options, pack)
     target = next((target for target in board.targets if target.id == target_id), None)
     if target is None:
-        raise GazeError(f"The board {board.name!r} has no such target.")
+        raise GazeError(phrase("The board {name!r} has no such target.", name=board.name))
     board = replace(board, off=board.off - {target_id} if on else board.off | {target_id})
     if board.lacks():
         least = PLAYABLE_MINIMUM[target.difficulty]
         raise GazeError(
-            f"{target.name} must stay on: a game needs at least {least} {target.difficulty} targets."
+            phrase(
+                "{name} must stay on: a game needs at least {least} {kind} targets.",
+                name=target.name,
+                least=least,
+                kind=DIFFICULTY_WORDS[target.difficulty],
+            )
         )
     return with_board(options, board)
 
@@ -61,7 +82,10 @@ def restore(options: Options, backup: Options) -> Options:
         require_playable(board)
     if len(both := options.boards | backup.boards) > MAX_BOARDS + 1:  # The built-in one may be another.
         raise GazeError(
-            f"The hub holds at most {MAX_BOARDS} boards. Remove some before restoring that backup."
+            phrase(
+                "The hub holds at most {most} boards. Remove some before restoring that backup.",
+                most=MAX_BOARDS,
+            )
         )
     return replace(backup, boards=both, checks=options.checks | backup.checks)
 
@@ -72,5 +96,5 @@ def with_board(options: Options, board: Board) -> Options:
 
 def _known(options: Options, pack: str) -> Board:
     if pack not in options.boards:
-        raise GazeError("That board is not on this hub.")
+        raise GazeError(phrase("That board is not on this hub."))
     return options.boards[pack]

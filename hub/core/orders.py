@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.game import Strictness
+from formats.phrase import phrase, plural
 from formats.settings import Credential
 from hub.core import boards
 from hub.core.history import GameRecord, TargetTally
@@ -35,6 +36,11 @@ class SetStrictness:
 
 @dataclass(frozen=True)
 class AllowHints:
+    allowed: bool
+
+
+@dataclass(frozen=True)
+class AllowSound:
     allowed: bool
 
 
@@ -101,6 +107,7 @@ Order = (
     | RemovePlayer
     | SetStrictness
     | AllowHints
+    | AllowSound
     | AddBoard
     | ActivateBoard
     | RemoveBoard
@@ -123,12 +130,14 @@ def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
             ledger.hall.put(transitions.stop(_room(ledger, room), ledger.world))
         case RemovePlayer(room, unit):
             if ledger.hall.room_of(unit) is not _room(ledger, room):
-                raise GazeError("That player has already left the room.")
+                raise GazeError(phrase("That player has already left the room."))
             ledger.hall.put(transitions.unseat(_room(ledger, room), unit, ledger.world))
         case SetStrictness(strictness):
             ledger.set_options(replace(ledger.options, strictness=strictness))
         case AllowHints(allowed):
             ledger.set_options(replace(ledger.options, hints_allowed=allowed))
+        case AllowSound(allowed):
+            ledger.set_options(replace(ledger.options, sound_allowed=allowed))
         case AddBoard(board):
             ledger.set_options(boards.add(ledger.options, board))
         case ActivateBoard(pack):
@@ -156,14 +165,16 @@ def without_board(ledger: Ledger, pack: str) -> Options:
     rooms = ledger.hall.rooms.values()
     numbers = sorted(r.number for r in rooms if not isinstance(r.phase, Lobby) and r.phase.game.pack == pack)
     if pack == ledger.world.active_pack:
-        raise GazeError("That board is active, so it cannot be removed. Activate another first.")
-    if len(numbers) == 1:
-        raise GazeError(
-            f"That board cannot be removed while room {numbers[0]} is on it. Close that room first."
-        )
+        raise GazeError(phrase("That board is active, so it cannot be removed. Activate another first."))
     if numbers:
-        listed = ", ".join(map(str, numbers))
-        raise GazeError(f"That board cannot be removed while rooms {listed} are on it. Close them first.")
+        raise GazeError(
+            plural(
+                "That board cannot be removed while room {rooms} is on it. Close that room first.",
+                "That board cannot be removed while rooms {rooms} are on it. Close them first.",
+                len(numbers),
+                rooms=", ".join(map(str, numbers)),
+            )
+        )
     return boards.remove(ledger.options, pack, ledger.packs_needed())
 
 
@@ -175,5 +186,5 @@ def _set_boards(ledger: Ledger, options: Options) -> None:
 
 def _room(ledger: Ledger, room_id: str) -> Room:
     if room_id not in ledger.hall.rooms:
-        raise GazeError("That room has already closed.")
+        raise GazeError(phrase("That room has already closed."))
     return ledger.hall.rooms[room_id]

@@ -100,5 +100,6 @@ class Outbox:
             close_in_s=views.close_in_s(room, ledger.world) if room else None,
             identify_s=max(0.0, contact.identify_until_s - now_s),
             trouble=Trouble.CANNOT_SAVE if cannot_save else None,
+            sound_allowed=ledger.options.sound_allowed,
         )
         return Publish(contact.view_topic, encode(view), retain=True)

@@ -20,6 +20,7 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
 from formats.phones import MAX_PHONES
+from formats.phrase import phrase
 from formats.settings import Credential
 from hub.core.passwords import PasswordHash, hash_password
 
@@ -84,13 +85,13 @@ class Roster:
         if credential.id in self.units:
             raise GazeError(f"There is already a unit with the id {credential.id}.")
         if len(self.units) >= MAX_UNITS:
-            raise GazeError(f"A hub holds at most {MAX_UNITS} units. Revoke one first.")
+            raise GazeError(phrase("A hub holds at most {most} units. Revoke one first.", most=MAX_UNITS))
         self._keep(replace(self.pairings, paired=(*self.pairings.paired, _paired(credential))))
 
     def rename(self, unit: str, typed: str) -> None:
         name = clean_name(typed)
         if any(other.name.casefold() == name.casefold() for other in self.units.values() if other.id != unit):
-            raise GazeError("Another unit has that name, and results could not tell the two apart.")
+            raise GazeError(phrase("Another unit has that name, and results could not tell the two apart."))
         self._keep(replace(self.pairings, names={**self.pairings.names, self.get(unit).id: name}))
 
     def revoke(self, unit: str) -> None:
@@ -110,9 +111,15 @@ class Roster:
         revoked = {unit.password_hash: unit for unit in (*backup.revoked, *old.revoked)}
         paired = {u.id: u for u in (*backup.paired, *old.paired) if u.password_hash not in revoked}
         if len(paired.keys() | self.units.keys()) > MAX_UNITS:
-            raise GazeError(f"A hub holds at most {MAX_UNITS} units, and that backup would bring it more.")
+            raise GazeError(
+                phrase(
+                    "A hub holds at most {most} units, and that backup would bring it more.", most=MAX_UNITS
+                )
+            )
         if len(revoked) > max(MAX_REVOKED, len(old.revoked)):
-            raise GazeError(f"That backup would bring the hub more than {MAX_REVOKED:,} revoked units.")
+            raise GazeError(
+                phrase("That backup would bring the hub more than {most} revoked units.", most=MAX_REVOKED)
+            )
         names = {unit: name for unit, name in old.names.items() if unit in paired} | backup.names
         return Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values()))
 
@@ -140,7 +147,7 @@ class Roster:
 
     def get(self, unit: str) -> Paired:
         if unit not in self.units or unit in self.phones:
-            raise GazeError("That unit is not paired with this hub.")
+            raise GazeError(phrase("That unit is not paired with this hub."))
         return self.units[unit]
 
     def _keep(self, pairings: Pairings) -> None:
@@ -163,13 +170,13 @@ class Roster:
 def clean_name(typed: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(typed.split()))
     if not 1 <= len(name) <= MAX_UNIT_NAME_LENGTH:
-        raise GazeError(f"A name has 1 to {MAX_UNIT_NAME_LENGTH} characters.")
+        raise GazeError(phrase("A name has 1 to {most} characters.", most=MAX_UNIT_NAME_LENGTH))
     if any(
         unicodedata.category(c) in ("Cc", "Cs") or unicodedata.bidirectional(c) in _TURNS_TEXT for c in name
     ):
-        raise GazeError("A name cannot hold control characters.")
+        raise GazeError(phrase("A name cannot hold control characters."))
     if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
-        raise GazeError("A name needs something that can be seen.")
+        raise GazeError(phrase("A name needs something that can be seen."))
     return name
 
 

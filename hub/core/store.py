@@ -35,6 +35,7 @@ class Options(Struct, frozen=True):
     active_pack: str | None = None
     boards: dict[str, Board] = {}
     checks: dict[str, BoardCheck] = {}
+    sound_allowed: bool = True
 
 
 class Logged(Struct, frozen=True):

@@ -22,7 +22,7 @@ from hub.rules.state import (
 
 def seats(room: Room, roster: Roster, world: World) -> tuple[Seat, ...]:
     """The same for everyone in the room."""
-    in_lobby = isinstance(room.phase, Lobby)
+    in_lobby, is_over = isinstance(room.phase, Lobby), isinstance(room.phase, Over)
     return tuple(
         Seat(
             player.unit,
@@ -33,6 +33,7 @@ def seats(room: Room, roster: Roster, world: World) -> tuple[Seat, ...]:
             score=player.score,
             finds=len(player.finds),
             contender=player.contender,
+            found=tuple(find.id for find in player.finds) if is_over else (),
         )
         for player in (room.phase.ranking if isinstance(room.phase, Over) else room.players)
     )

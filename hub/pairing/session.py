@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from formats.pairing.exchange import STALL_S, HubExchange, Phase
 from formats.pairing.keys import Entropy
 from formats.pairing.wire import PREFACE, VERSION, Setback, farewell
+from formats.phrase import joined
 from formats.settings import Credential, UnitSettings
 from hub.pairing import status as notes
 from hub.pairing.status import Stage, Status
@@ -41,7 +42,9 @@ class PairingSession:
         self._farewells: dict[str, Setback] = {}
         self._closed_as = Stage.CLOSED
         self._paired: str | None = None
-        self._warning = ""  # Of a credential that may be left over. It stays until the next opening.
+        self._warnings: list[
+            str
+        ] = []  # Of credentials that may be left over. They stay until the next opening.
 
     @property
     def is_open(self) -> bool:
@@ -52,7 +55,7 @@ class PairingSession:
         return self._visit is not None and self._visit.exchange.phase is Phase.GRANTING
 
     def status(self, now_s: float) -> Status:
-        note = (self.note + self._warning).strip()
+        note = joined(" ", filter(None, [self.note, *self._warnings]))
         if self._closes_s is None:
             return Status(self._closed_as, unit=self._paired, note=note)
         stage, code = Stage.OPEN, None
@@ -64,7 +67,7 @@ class PairingSession:
 
     def open(self, now_s: float) -> None:
         self._closes_s = now_s + WINDOW_S
-        self._tries, self._paired, self.note, self._warning = 0, None, "", ""
+        self._tries, self._paired, self.note, self._warnings = 0, None, "", []
 
     def close(self, note: str = "", stage: Stage = Stage.CLOSED) -> None:
         self._dismiss(Setback.CLOSED)
@@ -157,7 +160,7 @@ class PairingSession:
         if visit.credential is None:
             return
         if visit.exchange.unit_may_hold_grant:
-            self._warning += f" {notes.NO_RECEIPT.format(name=visit.credential.name)}"
+            self._warnings.append(notes.no_receipt(visit.credential.name))
         else:
             self.unwanted.append(visit.credential)
 

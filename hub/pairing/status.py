@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from formats.pairing.wire import Setback
+from formats.phrase import phrase
 
 
 class Stage(StrEnum):
@@ -27,19 +28,40 @@ class Status:
 
 
 SETBACK_NOTES = {
-    Setback.DROPPED: "The link to the unit was lost. It tries again by itself, with a new code.",
-    Setback.REJECTED: "The code was not confirmed, so that unit was given nothing.",
-    Setback.GARBLED: "The exchange was disturbed and has been refused. The unit tries again by itself.",
-    Setback.VERSION: "That unit runs a release that does not fit this hub. Flash it with the hub's image.",
-    Setback.CANNOT_STORE: "That unit cannot write to its SD card. Flash another card.",
+    Setback.DROPPED: phrase("The link to the unit was lost. It tries again by itself, with a new code."),
+    Setback.REJECTED: phrase("The code was not confirmed, so that unit was given nothing."),
+    Setback.GARBLED: phrase(
+        "The exchange was disturbed and has been refused. The unit tries again by itself."
+    ),
+    Setback.VERSION: phrase(
+        "That unit runs a release that does not fit this hub. Flash it with the hub's image."
+    ),
+    Setback.CANNOT_STORE: phrase("That unit cannot write to its SD card. Flash another card."),
 }
-STALE_CODE = "That code is no longer the one in use. Compare again."
-TIME_UP = "Pairing has closed by itself."
-TOO_MANY_TRIES = "Pairing has closed after too many tries. Bring the unit closer and open it again."
-NO_RECEIPT = "{name} was sent its settings and did not answer. If it stays offline, revoke {name}."
-NOT_ISSUED = "The hub could not add a unit. {cause}"
-NOT_WITHDRAWN = "{name} was not paired, and could not be removed again: revoke it. {cause}"
-CANNOT_ADVERTISE = (
-    "This hub cannot pair over Bluetooth: {cause}. "
-    "Download the new unit's gaze.toml instead, and copy it onto the unit's card."
-)
+STALE_CODE = phrase("That code is no longer the one in use. Compare again.")
+TIME_UP = phrase("Pairing has closed by itself.")
+TOO_MANY_TRIES = phrase("Pairing has closed after too many tries. Bring the unit closer and open it again.")
+
+
+def no_receipt(name: str) -> str:
+    return phrase(
+        "{name} was sent its settings and did not answer. If it stays offline, revoke {name}.", name=name
+    )
+
+
+def not_issued(cause: Exception) -> str:
+    return phrase("The hub could not add a unit. {cause}", cause=cause)
+
+
+def not_withdrawn(name: str, cause: Exception) -> str:
+    return phrase(
+        "{name} was not paired, and could not be removed again: revoke it. {cause}", name=name, cause=cause
+    )
+
+
+def cannot_advertise(cause: Exception) -> str:
+    return phrase(
+        "This hub cannot pair over Bluetooth: {cause}. "
+        "Download the new unit's gaze.toml instead, and copy it onto the unit's card.",
+        cause=cause,
+    )

@@ -100,7 +100,7 @@ class PairingWindow:
                     tries_left -= 1
                     await asyncio.sleep(RECOVERY_PAUSE_S)
                 else:
-                    self._close(notes.CANNOT_ADVERTISE.format(cause=error), Stage.UNAVAILABLE)
+                    self._close(notes.cannot_advertise(error), Stage.UNAVAILABLE)
             await self._withdraw_unwanted()
             with self._lock:
                 # It may have been opened again while the radio was being put away.
@@ -128,7 +128,7 @@ class PairingWindow:
             settings = await asyncio.to_thread(self._issue)
         except Exception as error:
             _log("Cannot add a unit", error)
-            self._close(notes.NOT_ISSUED.format(cause=error))
+            self._close(notes.not_issued(error))
         else:
             with self._lock:
                 self._session.grant(settings)
@@ -141,7 +141,7 @@ class PairingWindow:
             except Exception as error:
                 _log("Cannot withdraw a unit", error)
                 with self._lock:
-                    self._session.note = notes.NOT_WITHDRAWN.format(name=unit.name, cause=error)
+                    self._session.note = notes.not_withdrawn(unit.name, error)
 
 
 def _log(what: str, error: Exception) -> None:

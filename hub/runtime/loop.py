@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from formats.errors import GazeError
 from formats.link import Down, Up
+from formats.phrase import phrase
 from hub.core.hub import Event, Hub, Tick
 from system.mqtt import Link
 from system.watchdog import Watchdog
@@ -66,7 +67,7 @@ class Loop:
                 return future.result(TICK_S)
             except TimeoutError:
                 if (self._stopping or time.monotonic() > deadline_s) and future.cancel():
-                    raise GazeError("The hub is not running.") from None
+                    raise GazeError(phrase("The hub is not running.")) from None
 
     def _take(self, wait_s: float) -> tuple[list[Event], _Call | None]:
         """Whatever has queued up, so that the busier the hub is, the more each commit carries."""
@@ -94,7 +95,7 @@ class Loop:
                 future.set_exception(refusal)
             except BaseException as bug:
                 # The hub may be half changed. A restart recovers it from its store.
-                future.set_exception(GazeError("The hub has met a fault and is restarting."))
+                future.set_exception(GazeError(phrase("The hub has met a fault and is restarting.")))
                 raise bug
 
 

@@ -21,6 +21,7 @@ from formats.boards import BUILT_IN
 from formats.errors import GazeError
 from formats.pack import DEFAULT_PACK, PackError, read_pack
 from formats.phones import PHONES_PORT
+from formats.phrase import phrase
 from formats.settings import Credential, HubSettings
 from formats.topics import HUB_USERNAME
 from hub.console.admin import Admin
@@ -100,7 +101,7 @@ class HubService:
             changes = Changes(self._data, store)
             changes.recover()
             self._prepare(pack_store, own_board, board)
-            self.phones_file = phones = PhonesFile(self._data)
+            self.phones_file = phones = PhonesFile(self._data, self._settings.language)
             self._notices += phones.notices
             phones.publish(self.console_port, network.broker_port)
             pairings_file = PairingsFile(self._data / "pairings.json", changes)
@@ -208,7 +209,11 @@ class HubService:
                 pack_store.open(active)
             except PackError:
                 name = ledger.options.boards[active].name
-                notice = f"The pack of {name!r} is damaged, so {own.name!r} is active. Upload it again."
+                notice = phrase(
+                    "The pack of {name!r} is damaged, so {own!r} is active. Upload it again.",
+                    name=name,
+                    own=own.name,
+                )
                 log.error("%s", notice)
                 self._pack_notices[active] = notice
                 todo.append(orders.ActivateBoard(own.pack))

@@ -22,6 +22,7 @@ from msgspec import Raw, Struct
 from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_PACK_BYTES
+from formats.phrase import phrase
 from formats.version import VERSION
 from formats.versioned import NewerFormat, decode_versioned
 from hub.core.boards import MAX_BOARDS
@@ -45,7 +46,7 @@ _CHUNK_BYTES = 1 << 20
 
 class BadBackup(GazeError):
     def __init__(self, cause: str) -> None:
-        super().__init__(f"That is not a usable backup: {cause}. Nothing was changed.")
+        super().__init__(phrase("That is not a usable backup: {cause}. Nothing was changed.", cause=cause))
 
 
 @dataclass(frozen=True)

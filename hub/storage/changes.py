@@ -17,6 +17,7 @@ from typing import IO
 
 from formats.errors import GazeError
 from formats.files import sync_file, sync_folder
+from formats.phrase import phrase
 from hub.storage.database import Database
 
 
@@ -71,7 +72,9 @@ class Changes:
                 try:
                     self.settle()
                 except GazeError:  # The outcome stands, and whatever next writes a file settles first.
-                    self.notices = ["The hub could not put some files in place. Restart it. Nothing is lost."]
+                    self.notices = [
+                        phrase("The hub could not put some files in place. Restart it. Nothing is lost.")
+                    ]
 
     def settle(self) -> None:
         with _refusing():
@@ -90,4 +93,6 @@ def _refusing() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise GazeError(f"The hub cannot save: {error.strerror}. Nothing was changed.") from error
+        raise GazeError(
+            phrase("The hub cannot save: {cause}. Nothing was changed.", cause=error.strerror)
+        ) from error

@@ -19,6 +19,7 @@ from msgspec.structs import astuple, replace
 
 from formats.errors import GazeError
 from formats.messages import Answer
+from formats.phrase import phrase
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.store import Batch, CannotSave, Live, Logged, Options
 from hub.rules.state import Room
@@ -138,8 +139,8 @@ class Database:
                 return work(self._connect())
         except sqlite3.Error as error:
             self.in_doubt |= getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_IOERR_FSYNC
-            cause = "its disk is full" if _code(error) == sqlite3.SQLITE_FULL else str(error)
-            raise CannotSave(f"The hub cannot save: {cause}.") from error
+            cause = phrase("its disk is full") if _code(error) == sqlite3.SQLITE_FULL else str(error)
+            raise CannotSave(phrase("The hub cannot save: {cause}.", cause=cause)) from error
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
@@ -198,9 +199,11 @@ class Database:
             rescued.games = _rescue_games(self._connection)
         self.close()
         aside = set_aside(self._file, companions=("-wal", "-shm"))
-        notice = (
-            f"The database was damaged and is kept as {aside.name}. The hub carries on with a new one, and "
-            f"rescued {len(rescued.games)} past games. Restore a backup if anything is missing."
+        notice = phrase(
+            "The database was damaged and is kept as {name}. The hub carries on with a new one, and "
+            "rescued {games} past games. Restore a backup if anything is missing.",
+            name=aside.name,
+            games=len(rescued.games),
         )
         log.error("%s (%s)", notice, cause)
         self.notices.append(notice)

@@ -8,6 +8,7 @@ import msgspec
 
 from formats.errors import GazeError
 from formats.files import write_atomically
+from formats.phrase import phrase
 from formats.versioned import NewerFormat, decode_versioned
 from hub.core.roster import FORMAT, Pairings
 from hub.storage.changes import Changes
@@ -33,7 +34,11 @@ class PairingsFile:
             except PermissionError as error:
                 raise GazeError(f"Cannot read {copy}: {error.strerror}.") from error
             except (OSError, ValueError):
-                notice = f"{copy.name} was damaged and is kept as {set_aside(copy).name}. Check the units."
+                notice = phrase(
+                    "{name} was damaged and is kept as {aside}. Check the units.",
+                    name=copy.name,
+                    aside=set_aside(copy).name,
+                )
                 log.error("%s", notice)
                 self.notices.append(notice)
             else:
@@ -49,7 +54,9 @@ class PairingsFile:
             write_atomically(first, data, mode=0o600)
         except OSError as error:
             if not _holds(first, data):  # It does if only the last sync has failed.
-                raise GazeError(f"The hub cannot save its pairings: {error.strerror}.") from error
+                raise GazeError(
+                    phrase("The hub cannot save its pairings: {cause}.", cause=error.strerror)
+                ) from error
         self._mend(data)
 
     def draft(self, pairings: Pairings) -> None:

@@ -9,6 +9,7 @@ import msgspec
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.phones import FORMAT, Access, Lease, Secret
+from formats.phrase import phrase
 from formats.versioned import NewerFormat, decode_versioned
 from hub.storage.files import set_aside
 
@@ -35,7 +36,8 @@ class PhoneState(msgspec.Struct, frozen=True):
 class PhonesFile:
     """The folder of `access` is the only one that the phones' service may read."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, language: str | None = None) -> None:
+        self._language = language
         self._file = data / "phones.json"
         self.access = data / "phones" / "access.json"
         self.notices: list[str] = []
@@ -47,12 +49,16 @@ class PhonesFile:
         try:
             write_atomically(self._file, msgspec.json.encode(state), mode=0o600)
         except OSError as error:
-            raise GazeError(f"The hub cannot save its phones: {error.strerror}.") from error
+            raise GazeError(
+                phrase("The hub cannot save its phones: {cause}.", cause=error.strerror)
+            ) from error
         self.state = state
 
     def publish(self, console_port: int, broker_port: int) -> None:
         """On a card, systemd runs the phones' service for as long as this file is there."""
-        access = msgspec.json.encode(Access(FORMAT, self.state.secret, console_port, broker_port))
+        access = msgspec.json.encode(
+            Access(FORMAT, self.state.secret, console_port, broker_port, self._language)
+        )
         try:
             if not self.state.allowed:
                 if self.access.exists():  # A read-only card refuses to delete even what is not there.
@@ -73,6 +79,8 @@ class PhonesFile:
             raise GazeError(f"{self._file} {error}.") from None
         except (OSError, ValueError):
             aside = set_aside(self._file).name
-            self.notices.append(f"The list of phones was damaged and is kept as {aside}. The code is new.")
+            self.notices.append(
+                phrase("The list of phones was damaged and is kept as {aside}. The code is new.", aside=aside)
+            )
             log.error("%s", self.notices[-1])
             return None

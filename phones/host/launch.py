@@ -31,12 +31,13 @@ def run_host(
     certificate: tuple[Path, Path] | None,
     *,
     browser: bool,
+    language: str | None = None,
 ) -> None:
     """Until Ctrl-C."""
     logging.basicConfig(format="gaze: %(message)s")
     data = data or platformdirs.user_data_path("gaze", appauthor=False)
     address, why = (address, "as you asked") if address else _choose_address()
-    with hosted_table(data, address, port, board, certificate) as table:
+    with hosted_table(data, address, port, board, certificate, language) as table:
         advice = _IF_NO_PHONE.format(port=table.http_port, https_port=table.https_port)
         print(
             f"Hosting on {address}, {why}.",

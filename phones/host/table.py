@@ -61,6 +61,7 @@ def hosted_table(
     port: int,
     board: Path | None = None,
     certificate: tuple[Path, Path] | None = None,
+    language: str | None = None,
 ) -> Iterator[HostedTable]:
     """HTTPS is on the port after `port`, and the console on the next. Port 0 takes three free ones."""
     with ExitStack() as opened:
@@ -77,7 +78,9 @@ def hosted_table(
 
         broker = opened.enter_context(in_background(embedded_broker()))
         network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker.port)
-        hub = opened.enter_context(HubService(local_settings(network), data / "hub", phones_url=url))
+        hub = opened.enter_context(
+            HubService(local_settings(network, language=language), data / "hub", phones_url=url)
+        )
         hub.start()
         hub.wait_until_up(BROKER_WAIT_S)
         if board is not None:
@@ -90,12 +93,15 @@ def hosted_table(
         yield HostedTable(hub, phones, http.getsockname()[1], https.getsockname()[1])
 
 
-def local_settings(network: Network, units: tuple[Credential, ...] = ()) -> HubSettings:
+def local_settings(
+    network: Network, units: tuple[Credential, ...] = (), language: str | None = None
+) -> HubSettings:
     """For a hub with no card. Its secrets last for one run."""
     return HubSettings(
         pin=f"{secrets.randbelow(10**6):06}",
         network=network,
         password=secrets.token_urlsafe(),
         operator_password=secrets.token_hex(5),
+        language=language,
         units=units,
     )

@@ -1,6 +1,7 @@
 // The line to the table: requests up, and this phone's screens down.
 
 import { within } from "./dom.js";
+import { language } from "./words.js";
 
 const SILENT_MS = 7000; // The server pings every 3 s.
 const RETRY_MS = 1000;
@@ -14,7 +15,7 @@ export class Refusal extends Error {
 
 /** GET, or POST of `body`: an array of photos, or a value to send as JSON. */
 export async function ask(path, body) {
-  const options = { signal: within(15000), headers: { "X-Gaze": "1" } };
+  const options = { signal: within(15000), headers: { "X-Gaze": "1", "Accept-Language": language } };
   if (Array.isArray(body)) {
     Object.assign(options, { method: "POST", body: new FormData() });
     body.forEach((photo) => options.body.append("photo", photo));
@@ -39,7 +40,7 @@ export class ScreenStream {
 
   open() {
     this.close();
-    this.#source = new EventSource("/api/screens");
+    this.#source = new EventSource(`/api/screens?language=${language}`);
     this.#expect(SILENT_MS);
     let isBroken = false;
     const heard = () => {

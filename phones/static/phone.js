@@ -3,15 +3,18 @@
 import { LiveCamera, MAX_FILE_BYTES, photoFrom } from "./camera.js";
 import { h, repeat, show } from "./dom.js";
 import { ask, Refusal, ScreenStream } from "./line.js";
-import { icon, Screens } from "./screens.js";
+import { icon, Screens, soundSwitch } from "./screens.js";
+import { forget } from "./sound.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { welcome } from "./welcome.js";
+import { language, languageChoice, t } from "./words.js";
 
 const FRAMES_A_SHOT = 3;
 const HINT_EVERY_MS = 250;
 const WATCH_EVERY_MS = 10000; // Without hints, a frame now and then shows that the player is walking.
 const RETRY_MS = 1000;
 const MESSAGE_MS = 6000;
+const OFFLINE = t("No connection. Check the Wi-Fi: your place and score are kept.");
 const WAY = "gaze-way";
 const AT_REST = new Set(["rooms", "result"]); // The camera is off, to spare the battery.
 
@@ -26,7 +29,6 @@ if (location.hash) {
 }
 let hello;
 while (!(hello = await ask("/api/hello").catch(() => null))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-const { words } = hello;
 
 let live = isSecureContext && localStorage.getItem(WAY) !== "app";
 let seated = false;
@@ -37,8 +39,8 @@ let messageTimer;
 let wakeLock = null;
 let watchAtMs = 0;
 
-const screens = new Screens(root, words, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
-const stream = new ScreenStream({ screen: draw, line, unseated: () => sitDown(words.removed) });
+const screens = new Screens(root, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
+const stream = new ScreenStream({ screen: draw, line, unseated: () => sitDown(t("Your place at the table has ended. Join again to play.")) });
 
 function draw(page = screens.page) {
   if (!seated || !page) return;
@@ -50,12 +52,12 @@ function draw(page = screens.page) {
 
 function extras({ kind }) {
   const round = (label, symbol, act) => h("button.round", { type: "button", "aria-label": label, onclick: act }, icon(symbol));
-  const quit = h("button.quiet", { type: "button", onclick: leaveTable }, words.quit);
+  const quit = h("button.quiet", { type: "button", onclick: leaveTable }, t("Leave the table"));
   return {
-    below: [(kind === "rooms" || kind === "lobby") && wayChoice(), kind === "rooms" && quit],
-    beside: live ? camera.lenses.length > 1 && round(words.lens, "lens", switchLens) : round(words.live, "live", chooseLive),
-    instead: !live && h("p.bubble.plain", null, words.app_how),
-    waiting: sending && words.checking,
+    below: [(kind === "rooms" || kind === "lobby") && wayChoice(), kind === "rooms" && h(".settings", null, languageChoice(), soundSwitch(), quit)],
+    beside: live ? camera.lenses.length > 1 && round(t("Switch lens"), "lens", switchLens) : round(t("Live viewfinder"), "live", chooseLive),
+    instead: !live && h("p.bubble.plain", null, t("Walk round the board until this picture is whole. Keep it in the middle of your photo.")),
+    waiting: sending && t("Checking…"),
     ...(!live && { miss: lastMiss }),
   };
 }
@@ -65,8 +67,8 @@ function wayChoice() {
   return h(
     ".way",
     null,
-    h("", { role: "group", "aria-label": words.way }, option(words.app, !live, () => setLive(false)), option(words.live, live, chooseLive)),
-    h("small", null, live ? words.live_detail : words.app_detail),
+    h("", { role: "group", "aria-label": t("Your camera") }, option(t("Camera app"), !live, () => setLive(false)), option(t("Live viewfinder"), live, chooseLive)),
+    h("small", null, live ? t("You see the board and your picture together.") : t("Your phone’s camera opens for each photo. Hints need the live viewfinder.")),
   );
 }
 
@@ -82,12 +84,17 @@ function chooseLive() {
   if (isSecureContext) return setLive(true);
   const go = async () => {
     const answer = await attempt("/api/carry", {});
-    if (answer) location.assign(Object.assign(new URL(answer.url), { search: location.search })); // The code, for joining again.
+    const search = new URLSearchParams(location.search); // The code, for joining again.
+    search.set("language", language);
+    if (answer) location.assign(Object.assign(new URL(answer.url), { search }));
     dialog.close();
   };
   if (!hello.warns) return go();
   const button = (style, label, act) => h(`button.${style}`, { type: "button", onclick: act }, label);
-  show(dialog, h("h2", { id: "warning" }, words.warning_title), h("p", null, words.warning), button("main", words.warning_go, go), button("quiet", words.cancel, () => dialog.close()));
+  const warning = t(
+    "A live camera needs a secure page, and this table has no public name to prove who it is. Choose “Advanced” or “Show Details”, then go on to the page. You keep your place.",
+  );
+  show(dialog, h("h2", { id: "warning" }, t("Your browser will warn you once")), h("p", null, warning), button("main", t("Go on"), go), button("quiet", t("Cancel"), () => dialog.close()));
   dialog.showModal();
 }
 
@@ -101,7 +108,7 @@ async function tendCamera() {
     await camera.open();
   } catch (error) {
     live = false;
-    say(error.name === "NotAllowedError" ? words.camera_refused : words.camera_missing);
+    say(error.name === "NotAllowedError" ? t("The live camera is not allowed, so your camera app is used instead.") : t("No live camera answers, so your camera app is used instead."));
   }
   opening = false;
   draw();
@@ -123,7 +130,7 @@ fileInput.onchange = () => {
   const [file] = fileInput.files;
   fileInput.value = "";
   if (!file) return;
-  if (file.size > MAX_FILE_BYTES) return say(words.too_large);
+  if (file.size > MAX_FILE_BYTES) return say(t("That photo is larger than 40 MB."));
   send(sessionStorage.getItem("gaze-target"), photoFrom(file).then((photo) => [photo]));
 };
 
@@ -131,8 +138,8 @@ async function send(target, taking) {
   [sending, lastMiss] = [true, null];
   say("");
   draw();
-  const photos = await taking.catch(() => say(words.not_a_photo));
-  if (photos?.length === 0) say(words.camera_starting);
+  const photos = await taking.catch(() => say(t("That file is not a photo that this phone can open.")));
+  if (photos?.length === 0) say(t("The camera is still starting."));
   const answer = photos?.length && (await attempt(`/api/shot/${target}`, photos));
   [sending, lastMiss] = [false, answer?.miss ? { ...answer.miss, target } : null];
   draw();
@@ -152,7 +159,7 @@ async function attempt(path, body) {
   try {
     return await ask(path, body);
   } catch (error) {
-    say(error instanceof Refusal ? error.message : words.offline);
+    say(error instanceof Refusal ? error.message : OFFLINE);
   }
 }
 
@@ -163,8 +170,8 @@ function say(text, ms = MESSAGE_MS) {
 }
 
 function line(isUp) {
-  if (!isUp) say(words.offline, 0);
-  else if ($("#message").textContent === words.offline) say("");
+  if (!isUp) (say(OFFLINE, 0), forget());
+  else if ($("#message").textContent === OFFLINE) say("");
 }
 
 async function leaveTable() {
@@ -174,6 +181,7 @@ async function leaveTable() {
 async function sitDown(notice) {
   [seated, screens.page, camera.video.hidden] = [false, null, true];
   stream.close();
+  forget();
   say("");
   await welcome(root, hello, notice);
   seated = true;
@@ -183,7 +191,7 @@ async function sitDown(notice) {
 /** A hidden page gives up its stream, of which a browser has only a few, and its camera. */
 async function wake() {
   tendCamera();
-  if (!seated || document.hidden) return stream.close();
+  if (!seated || document.hidden) return stream.close(), forget();
   stream.open();
   if (!wakeLock || wakeLock.released) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
 }

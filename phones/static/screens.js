@@ -1,6 +1,8 @@
 // Lays out a screen of phones/page.py. It decides nothing: every word and button comes from the unit's core.
 
 import { disc, h, show } from "./dom.js";
+import { follow, isMuted, mute } from "./sound.js";
+import { t } from "./words.js";
 
 const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
 const SHARDS = 6;
@@ -14,8 +16,8 @@ export class Screens {
   page = null;
   #enlarged = null; // The target whose picture fills the screen.
 
-  constructor(root, words, on, extras = () => ({})) {
-    Object.assign(this, { root, words, on, extras });
+  constructor(root, on, extras = () => ({})) {
+    Object.assign(this, { root, on, extras });
   }
 
   draw(page = this.page) {
@@ -24,6 +26,7 @@ export class Screens {
     if (isNew) this.root.replaceChildren(); // So that each screen makes its entrance.
     const extras = this.extras(page);
     show(this.root, page.search ? this.#search(page, extras) : this.#poster(page, extras));
+    follow(page, { ticks: !extras.instead }); // Without a viewfinder there are no hints.
     if (isNew) this.root.querySelector("h1").focus({ preventScroll: true }); // Where a screen reader starts.
   }
 
@@ -44,7 +47,7 @@ export class Screens {
   }
 
   #poster(page, { below }) {
-    const { kind, above, title, lines = [], countdown, pictures = [], players, buttons = [], way_out } = page;
+    const { kind, above, title, lines = [], countdown, pictures = [], players, finds = [], buttons = [], way_out } = page;
     const art = kind === "offer" ? h("ul.offers", null, pictures.map((one) => this.#offer(one))) : illustration(kind, pictures[0], lines);
     return h(
       `section.poster.${kind}`,
@@ -52,10 +55,11 @@ export class Screens {
       h("header", null, above && h("p.above", null, above), h("h1", { tabindex: -1 }, title), countdown && h("p.quiet", null, countdown)),
       h(
         ".art",
-        { role: "status" },
+        { role: "status", tabindex: finds.length > 0 && kind !== "offer" && 0 }, // It may scroll.
         art,
         !LISTED.has(kind) && lines.map((line) => h("p.line", null, line)),
         players && (kind === "offer" ? this.#scores(players) : h("ol.players", null, players.map(playerRow))),
+        finds.length > 0 && h("ul.finds", null, finds.map((one) => this.#find(one))),
       ),
       h("footer", null, buttons.map((one) => this.#button(one)), below, way_out && this.#button({ ...way_out, style: "quiet" })),
     );
@@ -69,10 +73,26 @@ export class Screens {
     );
   }
 
+  #find({ src, name, caption, language, credit, by, tap }) {
+    const text = (tag, words, lang) => words && h(tag, { dir: "auto", lang: lang || null }, words);
+    const parts = [
+      src && h("img.picture", { src, alt: "" }),
+      h("span.grow", null, text("b", name), text("span.told", caption, language), text("small", credit), by && h("small.by", null, disc(by), by.name)),
+    ];
+    return h("li", null, tap ? h("button.find", this.#tap(tap), parts) : h(".find", null, parts));
+  }
+
   #scores(players = []) {
     const chip = (player) =>
-      h("li", { class: player.you && "you" }, disc(player), h("span.unseen", null, `${player.name}, ${player.note}: `), h("b", null, player.score));
-    return players.length > 0 && h("ul.scores", { "aria-label": this.words.scores }, players.map(chip));
+      h(
+        "li",
+        { class: player.you && "you" },
+        disc(player),
+        h("span.unseen", null, `${player.name}, ${player.note}: `),
+        h("b", null, player.score),
+        h("span.dots", { vars: { finds: player.finds } }),
+      );
+    return players.length > 0 && h("ul.scores", { "aria-label": t("Scores") }, players.map(chip));
   }
 
   #search({ title, above, pictures: [picture], players, way_out, search }, extras) {
@@ -94,11 +114,11 @@ export class Screens {
       "section.search",
       { class: instead ? "still" : "live" },
       h("h1.unseen", { tabindex: -1 }, title),
-      h("", { class: "corner" }, cross && h("button.cross", { ...this.#tap(cross.tap), "aria-label": cross.label }, cross_in_s ? cross_in_s : "✕")),
+      h("", { class: "corner" }, cross && h("button.cross", { ...this.#tap(cross.tap), "aria-label": cross.label }, cross_in_s ? cross_in_s : "✕"), soundSwitch()),
       h(".top", null, above && h("p.above", null, above), this.#scores(players)),
       instead
         ? h(".wanted", null, image, caption)
-        : h("button.thumbnail", { type: "button", class: enlarged && "enlarged", onclick: extras.enlarge ?? enlarge, "aria-label": enlarged ? this.words.shrink : this.words.enlarge }, image, enlarged && caption),
+        : h("button.thumbnail", { type: "button", class: enlarged && "enlarged", onclick: extras.enlarge ?? enlarge, "aria-label": enlarged ? t("Back to the camera") : t("Show the picture large") }, image, enlarged && caption),
       !instead && h(".aim", { class: hint?.warmth === 1 && "hot" }),
       h(
         ".advice",
@@ -110,7 +130,7 @@ export class Screens {
         ".bar",
         null,
         h("button.round", { ...this.#tap(way_out.tap), "aria-label": way_out.label }, icon("exit")),
-        h("button.shutter", { type: "button", "aria-label": this.words.shoot, "aria-disabled": !armed && "true", onclick: armed && shoot }, icon("camera")),
+        h("button.shutter", { type: "button", "aria-label": t("Take the photo"), "aria-disabled": !armed && "true", onclick: armed && shoot }, icon("camera")),
         beside || h("span"),
       ),
     );
@@ -118,6 +138,14 @@ export class Screens {
 }
 
 export const icon = (name) => h(`span.icon.${name}-icon`, { "aria-hidden": "true" });
+
+export function soundSwitch() {
+  function onclick({ currentTarget }) {
+    mute(!isMuted());
+    currentTarget.setAttribute("aria-pressed", String(!isMuted()));
+  }
+  return h("button.round.sound", { type: "button", "aria-label": t("Sound"), "aria-pressed": String(!isMuted()), onclick }, icon("sound"));
+}
 
 // The screens whose lines are part of their picture.
 const LISTED = new Set(["lesson-goal", "lesson-keys"]);

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import msgspec
+
 from device.faults import Code
 from device.hardware import Key
 from device.infer import Step
@@ -10,7 +12,7 @@ from device.screens import model
 from device.screens.model import Door, Finding, Screen, Shutter, Task, Trend, Warmth
 from formats.game import POINTS, Colour, Difficulty, Miss
 from formats.messages import MAX_UNIT_NAME_LENGTH, Choice, OpenRoom, Seat
-from formats.pack import Pack
+from formats.pack import Label, Pack
 from formats.pairing.wire import Setback
 
 Examples = Iterator[tuple[str, Screen]]
@@ -29,9 +31,21 @@ _AWKWARD = (
     Seat("c", "Бабушка", Colour.PINK, score=28, finds=3, contender=True),
     Seat("d", "Γιαγιά", Colour.WHITE, ready=True, score=28, contender=True),
 )
+_LABEL = Label(
+    caption="Painted from memory on the last day of term, "
+    "with the only three colours that were left in the box.",
+    credit="Class 4, 2026",
+)
 _SETTINGS_MISTAKE = (
     "gaze.toml, line 14: colour must be red, blue, yellow, green, orange, purple, pink or white."
 )
+
+
+def with_captions(pack: Pack) -> Pack:
+    """Its last target has a caption, whether or not its author gave it one."""
+    *_, last = pack.targets.values()
+    captioned = msgspec.structs.replace(last, labels=last.labels or (_LABEL,))
+    return replace(pack, targets={**pack.targets, last.id: captioned})
 
 
 def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
@@ -42,6 +56,7 @@ def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
     return {
         "before": dict(_before(any_target)),
         "game": dict(_game(choices)),
+        "captions": dict(_captions(choices, list(pack.targets)[-1])),
         "viewfinder": dict(_viewfinder(choices[1])),
         "interruptions": dict(_interruptions()),
         "faults": dict(_faults()),
@@ -56,6 +71,9 @@ def _before(target: str) -> Examples:
     entries = (Door.PLAY, OpenRoom("r", 64, _AWKWARD[:3]), Door.NEW_ROOM, Door.PRACTICE)
     yield "rooms-open", replace(rooms, entries=entries, company=_SEATS[1:], battery_percent=100)
     yield "rooms-awkward", model.RoomsScreen(WIDEST_NAME, Colour.PINK, entries, 2, (), 9, busy=True)
+    settings = (Door.PLAY, Door.PRACTICE, Door.LANGUAGE)
+    yield "rooms-language", replace(rooms, entries=(*settings, Door.MUTE), selected=2)
+    yield "rooms-muted", replace(rooms, entries=(*settings, Door.UNMUTE), selected=3)
     for name, joined in (
         ("apart", 0),
         ("joining", model.JOINING_STEPS // 2),
@@ -91,6 +109,19 @@ def _game(choices: tuple[Choice, ...]) -> Examples:
     yield "result-alone", model.ResultScreen((_ME,), _ME, _ME)
     yield "result-four-way-tie", model.ResultScreen(_AWKWARD, _AWKWARD[2], _AWKWARD[0], sudden_death=True)
     yield "result-unfinished", model.ResultScreen(ranked, _ME, None)
+
+
+def _captions(choices: tuple[Choice, ...], captioned: str) -> Examples:
+    choice = Choice(captioned, Difficulty.HARD, POINTS[Difficulty.HARD])
+    yield "found-captioned", model.FoundScreen(choice, choice.points, _ME)
+    yield "offer-after-caption", model.OfferScreen(choices, 1, seats=_SEATS, me=_ME, to_read=captioned)
+    yield "reading", model.ReadingScreen(captioned, _AWKWARD[0], 1, 4)
+    yield "reading-on", model.ReadingScreen(captioned, page=1)
+    yield "reading-no-caption", model.ReadingScreen(choices[0].target, _ME, 2, 4)
+    found = (captioned, *(one.target for one in choices))
+    seats = tuple(msgspec.structs.replace(seat, found=found[: seat.finds]) for seat in _SEATS)
+    yield "result-with-finds", model.ResultScreen(seats, seats[0], seats[1])
+    yield "result-won-with-finds", model.ResultScreen(seats[:2], seats[0], seats[0])
 
 
 def _viewfinder(choice: Choice) -> Examples:
@@ -151,11 +182,13 @@ def _technician(choice: Choice) -> Examples:
     yield "pin-wrong", model.PinScreen(8, wrong=True)
     yield "pin-locked", model.PinScreen(4, locked_for_s=30)
     yield "menu", model.MenuScreen(tuple(Task))
+    yield "menu-middle", model.MenuScreen(tuple(Task), len(Task) // 2)
     yield "menu-end", model.MenuScreen(tuple(Task), len(Task) - 1)
     yield "test-camera", model.CameraTestScreen(270, 412, 999, unsaved=True)
     yield from ((f"test-display-{pattern}", model.DisplayTestScreen(pattern)) for pattern in model.Pattern)
     yield "test-keys", model.KeyTestScreen(frozenset({Key.UP, Key.KEY2}))
     yield "test-keys-passed", model.KeyTestScreen(frozenset(Key))
+    yield "test-sound", model.ReportScreen(Task.SOUND, (Finding("sound", "3/7"), Finding("silent")))
     yield "test-speed", model.ReportScreen(Task.SPEED, (Finding("verdict", "180", True),))
     yield (
         "test-bluetooth",

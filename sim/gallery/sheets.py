@@ -8,11 +8,13 @@ from device.hardware import SCREEN_PX, Frame, reference_frame
 from device.screens import model
 from device.screens.lcd.render import lay_out, render
 from device.screens.model import Screen
-from device.words import FOLDER, files_of
 from formats.errors import GazeError
+from formats.languages import ENGLISH, catalogue_file, closest, offered
+from formats.languages.catalogue import faults
 from formats.pack import Pack
 from formats.typeface import font
-from sim.gallery.examples import examples
+from sim.gallery.examples import examples, with_captions
+from sim.gallery.faults import text_faults
 
 OVERVIEW = (
     *("rooms-open", "teaching-joining", "teaching-goal", "lobby"),
@@ -40,9 +42,11 @@ def contact_sheet(images: dict[str, Image.Image], columns: int) -> Image.Image:
 
 
 def write_gallery(folder: Path, pack: Pack, language: str = "en") -> list[str]:
-    """Returns a line for each text that had to be cut short."""
-    if not files_of(language):
-        raise GazeError(f"There are no words in {language!r}: copy en.toml in {FOLDER} and translate it.")
+    """Returns a line for each fault in the language's catalogue, and in the words on a screen."""
+    if (code := closest([language])) is None:
+        raise GazeError(f"There is no language {language!r}. On offer: {', '.join(offered())}.")
+    mistakes = [] if code == ENGLISH else list(faults(catalogue_file(code)))
+    pack = with_captions(pack)
     groups = examples(pack)
     screens = {name: screen for group in groups.values() for name, screen in group.items()}
     images = {name: render(one, pack, example_frame(pack, one), language) for name, one in screens.items()}
@@ -56,10 +60,9 @@ def write_gallery(folder: Path, pack: Pack, language: str = "en") -> list[str]:
             sheet.convert("L").save(folder / f"{group}-grey.png")
     except OSError as error:
         raise GazeError(f"Cannot write the gallery in {folder}: {error.strerror}.") from error
-    cut = {
-        line.text: name
+    misfits = {
+        fault: name
         for name, one in screens.items()
-        for line in lay_out(one, pack, language).lines
-        if line.cut
+        for fault in text_faults(lay_out(one, pack, language), example_frame(pack, one))
     }
-    return [f"{name}: {text}" for text, name in cut.items()]
+    return [*(f"{name}: {fault}." for fault, name in misfits.items()), *mistakes]

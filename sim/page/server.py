@@ -11,10 +11,10 @@ from aiohttp import WSCloseCode, web
 from formats.image import thumbnail
 from phones import routes as phone_routes
 from sim.page.requests import MAX_REQUEST_BYTES
-from sim.page.screens import table_words
 from sim.page.visit import Visit
 from sim.table import Table
 from web import http
+from web.language import language_of, words_route
 from web.server import LOOPBACK, file_routes, own_page_only, serve
 
 STATIC = Path(__file__).with_name("static")
@@ -31,16 +31,12 @@ async def serve_page(listener: socket.socket, table: Table) -> AsyncIterator[str
         await browser.prepare(request)
         held, had = {visit.followed for visit in visits.values()}, request.query.get("unit")
         place = min(table.people, key=lambda place: (str(place) != had, place in held), default=0)
-        visits[browser] = Visit(browser, table, place)
+        visits[browser] = Visit(browser, table, place, language_of(request).code)
         try:
             await visits[browser].run()
         finally:
             del visits[browser]
         return browser
-
-    async def words(_: web.Request) -> web.Response:
-        texts = table_words().texts.items()
-        return http.json({key.removeprefix("page."): text for key, text in texts if key.startswith("page.")})
 
     async def picture(request: web.Request) -> web.Response:
         packs = {pack.hash: pack for unit in table.units if (pack := unit.loop.showing[1])}
@@ -54,7 +50,7 @@ async def serve_page(listener: socket.socket, table: Table) -> AsyncIterator[str
         [
             *file_routes(STATIC, {"/": "index.html"}, phone_routes.STATIC),
             web.get("/live", live),
-            web.get("/words", words),
+            words_route(),
             web.get("/pictures/{pack}/{target}", picture),
         ]
     )

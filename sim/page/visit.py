@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from device.core.context import OK
-from device.core.events import Moved
+from device.core.events import Moved, Speak
 from device.hardware import Key, Pressed
 from device.screens.model import SearchScreen
 from formats.game import COLOUR_HEX
@@ -32,8 +32,9 @@ POLL_S = 1 / 20  # For what the units and bots do. The player's own moves are dr
 class Visit:
     """`followed` is the place of the unit that it holds or, if that is a bot's, watches."""
 
-    def __init__(self, browser: web.WebSocketResponse, table: Table, followed: int) -> None:
+    def __init__(self, browser: web.WebSocketResponse, table: Table, followed: int, language: str) -> None:
         self.followed = followed
+        self._words = table_words(language)
         self._browser = browser
         self._table = table
         self._holding: set[Key] = set()
@@ -44,6 +45,7 @@ class Visit:
         self._painted, self._asked = asyncio.Event(), asyncio.Event()
 
     async def run(self) -> None:
+        self._speak()
         sender = asyncio.create_task(self._keep_sending())
         try:
             async for message in self._browser:
@@ -75,6 +77,7 @@ class Visit:
             case requests.Follow(place) if place < len(self._table.units):
                 self._let_go()
                 self.followed = place
+                self._speak()
             case requests.Bots(skill):
                 self._table.set_skill(skill)
             case _ if self.followed in self._table.bots:
@@ -85,12 +88,12 @@ class Visit:
             case requests.KeyChange(key):
                 self._holding.discard(key)
                 unit.buttons.release(key)
-            case requests.Tap(name) if phone := as_on_a_phone(*unit.loop.showing):
+            case requests.Tap(name) if phone := as_on_a_phone(*unit.loop.showing, self._words):
                 for event in phone.taps.get(name, ()):
                     unit.loop.tell(event)
             case requests.Walk() | requests.Turn() | requests.Aim() | requests.Home() if unit.stance:
                 if obstacle := self._move(unit.stance, request):
-                    self._bumps, self._obstacle = self._bumps + 1, table_words()(f"obstacle.{obstacle}")
+                    self._bumps, self._obstacle = self._bumps + 1, self._words(f"obstacle.{obstacle}")
                 unit.loop.tell(Moved())
 
     def _move(self, stance: Stance, request: Request) -> Obstacle | None:
@@ -112,6 +115,10 @@ class Visit:
             case _:
                 stance.go_home()
                 return None
+
+    def _speak(self) -> None:
+        """The unit's panel follows the page."""
+        self._unit.loop.tell(Speak(self._words.language.code))
 
     def _let_go(self) -> None:
         while self._holding:
@@ -155,11 +162,11 @@ class Visit:
     def _screen_state(self) -> dict[str, object]:
         """`selected` is the button that OK stands for, so that the keyboard can be used on it too."""
         screen, pack = self._unit.loop.showing
-        if (phone := as_on_a_phone(screen, pack)) is None:
+        if (phone := as_on_a_phone(screen, pack, self._words)) is None:
             return {"page": None}
         tip = self._tip()
         return {
-            "page": for_walking(phone.page, screen, tip),
+            "page": self._unit.sounder.added_to(for_walking(phone.page, screen, tip, self._words)),
             "tip": tip,
             "selected": next((name for name, events in phone.taps.items() if events == (Pressed(OK),)), None),
             "enlarged": isinstance(screen, SearchScreen) and screen.enlarged,

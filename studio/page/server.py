@@ -19,6 +19,7 @@ from studio.intake.names import id_for
 from studio.page.gallery import Choices
 from studio.page.workspace import Options, Workspace
 from web import http
+from web.language import words_route
 from web.server import LOOPBACK, file_routes, own_page_only, serve
 
 _T = TypeVar("_T")
@@ -37,7 +38,9 @@ async def serve_studio(listener: socket.socket, workspace: Workspace) -> AsyncIt
     """Yields the page's address."""
     with ThreadPoolExecutor(1, "workspace") as thread:
         app = web.Application(middlewares=[own_page_only, _refusals])
-        app.add_routes([*file_routes(STATIC, {"/": "studio.html"}), *_Routes(workspace, thread).all()])
+        app.add_routes(
+            [*file_routes(STATIC, {"/": "studio.html"}), words_route(), *_Routes(workspace, thread).all()]
+        )
         async with serve(app, listener):
             yield f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
@@ -47,7 +50,7 @@ async def _refusals(request: web.Request, handler: Handler) -> web.StreamRespons
     try:
         return await handler(request)
     except GazeError as error:
-        return http.json({"error": str(error)}, error.status if isinstance(error, http.Refusal) else 400)
+        return http.refusal(error, request)
     except OSError as error:
         return http.json(
             {"error": f"That could not be saved or read: {error.strerror or 'it stalled'}."}, 507

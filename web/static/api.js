@@ -1,6 +1,7 @@
 // Talking to the hub or the studio, and telling the user how it went.
 
 import { within } from "./dom.js";
+import { language, t } from "./words.js";
 
 const toastLine = document.querySelector("#toast");
 const underWay = new Map(); // Each order that has not been answered, with what to say of it meanwhile.
@@ -8,18 +9,18 @@ let told = { text: "", refused: false, stays: false };
 let toastTimer;
 
 /** `csrf` is null while signed out. `changed` is called after anything that may have changed the hub. */
-export const session = { csrf: null, changed() {}, unreachable: "The hub does not answer. Check the Wi-Fi." };
+export const session = { csrf: null, changed() {}, unreachable: t("The hub does not answer. Check the Wi-Fi.") };
 
 export class Refusal extends Error {}
 
 export async function get(path) {
-  return (await accepted(await fetch(path, { signal: within(8000) }))).json();
+  return (await accepted(await fetch(path, { signal: within(8000), headers: { "Accept-Language": language } }))).json();
 }
 
 /** `body` is a file, or a value to send as JSON. `progress` is told the share of a file that has been sent. */
 export async function post(path, body = {}, progress = () => {}) {
   const isFile = body instanceof Blob;
-  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", "Accept-Language": language };
   if (session.csrf) headers["X-Gaze-CSRF"] = session.csrf;
   const sending = isFile ? sendFile(path, headers, body, progress) : fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
   return accepted(await sending);
@@ -43,7 +44,7 @@ async function accepted(response) {
   if (response.status === 401) session.csrf = null;
   const answer = await response.json().catch(() => ({}));
   if (answer.https) location.assign(answer.https + location.hash);
-  throw new Refusal(answer.error ?? `That was refused (${response.status}).`);
+  throw new Refusal(answer.error ?? t("That was refused ({status}).", response));
 }
 
 export const explain = (error) => (error instanceof Refusal ? error.message : session.unreachable);
@@ -59,10 +60,11 @@ export async function order(path, body, done = "") {
   const key = isFile ? body : path + JSON.stringify(body);
   if (underWay.has(key)) return null;
   const meanwhile = (text) => underWay.has(key) && (underWay.set(key, text), drawToast());
-  const progress = (share) => meanwhile(share < 1 ? `Sending ${body.name}: ${Math.floor(share * 100)}%` : `Working on ${body.name}…`);
+  const progress = (share) =>
+    meanwhile(share < 1 ? t("Sending {name}: {percent}%", { name: body.name, percent: Math.floor(share * 100) }) : t("Working on {name}…", body));
   underWay.set(key, "");
   toast("");
-  const slow = isFile ? void progress(0) : setTimeout(meanwhile, 1000, "Working on it…");
+  const slow = isFile ? void progress(0) : setTimeout(meanwhile, 1000, t("Working on it…"));
   try {
     const response = await post(path, body, progress);
     toast(typeof done === "function" ? done(await response.clone().json()) : done, false, isFile);

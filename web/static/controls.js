@@ -1,6 +1,7 @@
 // The controls that the console and the studio are made of.
 
 import { h } from "./dom.js";
+import { locale, t } from "./words.js";
 
 export const card = (title, ...content) => h("section.card", null, h("h3", null, title), content);
 export const note = (...text) => h("p.quiet.small", null, text);
@@ -36,6 +37,6 @@ export function facts(...pairs) {
 }
 
 export function date(unixS) {
-  if (unixS == null) return "Date unknown";
-  return new Date(unixS * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  if (unixS == null) return t("Date unknown");
+  return new Date(unixS * 1000).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }

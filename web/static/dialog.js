@@ -3,6 +3,7 @@
 import { explain, session, toast } from "./api.js";
 import { actions, button } from "./controls.js";
 import { h } from "./dom.js";
+import { t } from "./words.js";
 
 const dialog = document.querySelector("dialog");
 let afterBack = null; // Set while the entry of a dialog that has closed is being taken off the history.
@@ -39,7 +40,7 @@ export function ask(question, detail, verb, act, { field = null, harmless = fals
   const outcome = h("p.outcome", { role: "alert" });
   const agree = h("button.primary", { class: !harmless && "danger" }, verb);
   const text = [h("h3", { id: "question" }, question), h("p.quiet", null, detail)];
-  const form = h("form.card", { onsubmit }, text, field, outcome, actions(button("Cancel", closeDialog), agree));
+  const form = h("form.card", { onsubmit }, text, field, outcome, actions(button(t("Cancel"), closeDialog), agree));
   const isOpen = () => dialog.open && form.isConnected;
 
   function say(sentence, refused) {
@@ -50,7 +51,7 @@ export function ask(question, detail, verb, act, { field = null, harmless = fals
   async function onsubmit(event) {
     event.preventDefault();
     agree.disabled = true;
-    const slow = setTimeout(say, 1000, "Working on it…", false);
+    const slow = setTimeout(say, 1000, t("Working on it…"), false);
     try {
       const done = await act();
       if (isOpen()) closeDialog();

@@ -21,10 +21,18 @@ from device.screens.lcd.sheet import (
 )
 from device.screens.model import JOINING_STEPS, LOW_BATTERY_PERCENT, Door, Lesson
 from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
+from formats.languages import own_name
 from formats.messages import OpenRoom, Seat
 
 _ROOMS_IN_SIGHT = 3
-_DOOR_ICONS = {Door.PLAY: Icon.POINTER, Door.NEW_ROOM: Icon.PLUS, Door.PRACTICE: Icon.CAMERA}
+_DOOR_ICONS = {
+    Door.PLAY: Icon.POINTER,
+    Door.NEW_ROOM: Icon.PLUS,
+    Door.PRACTICE: Icon.CAMERA,
+    Door.LANGUAGE: Icon.GLOBE,
+    Door.MUTE: Icon.SOUND,
+    Door.UNMUTE: Icon.MUTED,
+}
 
 
 def rooms(sheet: Sheet, screen: model.RoomsScreen) -> None:
@@ -36,6 +44,8 @@ def rooms(sheet: Sheet, screen: model.RoomsScreen) -> None:
         entry = screen.entries[number]
         if isinstance(entry, OpenRoom):
             label, seats = sheet.words("lobby.title", number=entry.number), entry.seats
+        elif entry is Door.LANGUAGE:
+            label, seats = own_name(sheet.words.language.code), ()
         else:
             label, seats = sheet.words(f"door.{entry}"), screen.company if entry is Door.PLAY else ()
         icon = Icon.POINTER if isinstance(entry, OpenRoom) else _DOOR_ICONS[entry]
@@ -45,10 +55,9 @@ def rooms(sheet: Sheet, screen: model.RoomsScreen) -> None:
         sheet.say("said.selected" if number == screen.selected else "said.entry", entry=label)
         if seats:
             sheet.say("said.company", names=", ".join(seat.name for seat in seats))
-    if len(screen.entries) > _ROOMS_IN_SIGHT:
-        place = sheet.words("list.place", number=screen.selected + 1, of=len(screen.entries))
-        sheet.text(place, Box(84, parts.FOOT_Y, 64, parts.BAR), SOFT, silent=True)
-    parts.ok_key(sheet, "go", enabled=not screen.busy)
+    parts.scroll_bar(sheet, len(screen.entries), screen.selected, _ROOMS_IN_SIGHT)
+    is_setting = screen.entries[screen.selected] in (Door.LANGUAGE, Door.MUTE, Door.UNMUTE)
+    parts.ok_key(sheet, "change" if is_setting else "go", enabled=not screen.busy)
     parts.off_key(sheet)
 
 

@@ -1,12 +1,15 @@
 """The layouts of a game, apart from the viewfinder: the offer, waiting, a find, sudden death, the result."""
 
+from collections.abc import Sequence
+
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
-from device.screens.lcd.lettering import SMALLEST, shorten, width_of
-from device.screens.lcd.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, Sheet
+from device.screens.lcd.lettering import SMALLEST, line_height, shorten, width_of, wrap
+from device.screens.lcd.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, Rgb, Sheet
 from device.screens.model import (
     FoundScreen,
     OfferScreen,
+    ReadingScreen,
     ResultScreen,
     SuddenDeathScreen,
     WaitingScreen,
@@ -16,6 +19,8 @@ from formats.messages import Choice
 
 _LARGE = Box(58, 44, 124, 124)
 _SMALL_PX = 46
+_TOLD = Box(6, 109, 228, 96)
+_TOLD_LINES = 4
 
 
 def offer(sheet: Sheet, screen: OfferScreen) -> None:
@@ -43,6 +48,8 @@ def offer(sheet: Sheet, screen: OfferScreen) -> None:
     parts.ok_key(sheet, "choose", enabled=not screen.busy)
     if screen.can_exit:
         parts.bottom_key(sheet, "exit")
+    elif screen.to_read:
+        parts.bottom_key(sheet, "read")
 
 
 def _offer_heading(sheet: Sheet, screen: OfferScreen) -> None:
@@ -91,15 +98,51 @@ def found(sheet: Sheet, screen: FoundScreen) -> None:
     sheet.fill(WHOLE, GREEN)
     sheet.icon(Icon.TICK, (34, 27), 36, NIGHT)
     sheet.text(sheet.words("found.title"), Box(58, 4, 176, 44), NIGHT, 38, Align.LEFT)
-    scored = screen.me is not None and screen.points > 0
-    picture = Box(60, 54, 120, 120) if scored else Box(36, 58, 168, 168)
+    label, me = sheet.label_of(screen.choice.target), screen.me if screen.points else None
+    if label.caption:
+        picture, gain, finds = Box(12, 54, 80, 80), Box(104, 50, 128, 56), (168, 122)
+    else:
+        picture = Box(60, 54, 120, 120) if me else Box(36, 58, 168, 168)
+        gain, finds = Box(8, 180, 92, 58), (164, 209)
     sheet.panel(picture.grown(3), NIGHT, 11)
     sheet.picture(screen.choice.target, picture)
-    sheet.say("said.entry", entry=sheet.name_of(screen.choice.target))
-    if scored and screen.me is not None:
-        sheet.text(sheet.words("points.gain", points=screen.points), Box(8, 180, 92, 58), NIGHT, 52)
-        parts.finds(sheet, screen.me.finds, (164, 209), 24, NIGHT)
-        parts.say_score(sheet, screen.me, screen.me)
+    sheet.say("said.entry", entry=label.name)
+    if me:
+        sheet.text(sheet.words("points.gain", points=screen.points), gain, NIGHT, 50 if label.caption else 52)
+        parts.finds(sheet, me.finds, finds, 24, NIGHT)
+        parts.say_score(sheet, me, me)
+    if label.caption:
+        lines = wrap(label.caption, SMALLEST, _TOLD.width)
+        _tell(sheet, [*lines[: _TOLD_LINES - 1], " ".join(lines[_TOLD_LINES - 1 :])], _TOLD.y + 32, NIGHT)
+        sheet.sentences.append(label.caption)
+
+
+def reading(sheet: Sheet, screen: ReadingScreen) -> None:
+    label = sheet.label_of(screen.target)
+    lines = [*wrap(label.caption, SMALLEST, _TOLD.width), *wrap(label.credit, SMALLEST, _TOLD.width)]
+    pages = [lines[first : first + _TOLD_LINES] for first in range(0, len(lines), _TOLD_LINES)] or [[]]
+    right = parts.top_key(sheet, "more") if len(pages) > 1 else 240
+    if screen.finder is not None:
+        parts.badge(sheet, screen.finder.colour, (17, 16))
+        sheet.name(screen.finder.name, Box(34, 0, right - 38, parts.BAR))
+        sheet.say("said.found_by", name=screen.finder.name)
+    if lines:
+        sheet.picture(screen.target, Box(6, 36, 68, 68))
+        sheet.name(label.name, Box(82, 36, 152, 68), GOLD, 26)
+    else:
+        sheet.picture(screen.target, Box(54, 38, 132, 132))
+        sheet.name(label.name, Box(6, 172, 228, 34), GOLD, 26, Align.CENTRE)
+    _tell(sheet, pages[screen.page % len(pages)], _TOLD.y, WHITE)
+    sheet.sentences += filter(None, [label.name, label.caption, label.credit])
+    parts.ok_key(sheet, "next" if screen.number < screen.of else "ok")
+    if screen.number < screen.of:
+        parts.bottom_key(sheet, "back")
+
+
+def _tell(sheet: Sheet, lines: Sequence[str], top: int, colour: Rgb) -> None:
+    pitch = line_height(SMALLEST)
+    for number, line in enumerate(filter(None, lines)):
+        sheet.name(line, _TOLD._replace(y=top + number * pitch, height=pitch), colour)
 
 
 def sudden_death(sheet: Sheet, screen: SuddenDeathScreen) -> None:
@@ -122,7 +165,7 @@ def watching(sheet: Sheet, screen: WatchingScreen) -> None:
 
 
 def result(sheet: Sheet, screen: ResultScreen) -> None:
-    _verdict_of_game(sheet, screen)
+    _verdict_of_game(sheet, screen, parts.finds_key(sheet) if screen.finds else 240)
     top, pitch = (62, 36) if screen.sudden_death else (42, 41)
     if screen.winner is not None and len(screen.seats) <= 2:  # There is room to make more of it.
         parts.badge(sheet, screen.winner.colour, (82, top + 34), 52)
@@ -143,8 +186,8 @@ def result(sheet: Sheet, screen: ResultScreen) -> None:
     parts.bottom_key(sheet, "done", enabled=not screen.busy)
 
 
-def _verdict_of_game(sheet: Sheet, screen: ResultScreen) -> None:
-    words, winner, head = sheet.words, screen.winner, Box(4, 0, 232, 38)
+def _verdict_of_game(sheet: Sheet, screen: ResultScreen, right: int) -> None:
+    words, winner, head = sheet.words, screen.winner, Box(4, 0, right - 8, 38)
     if winner is None:
         sheet.text(words("result.unfinished"), head, size=30)
     elif screen.me is not None and winner.unit == screen.me.unit:

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 
 OVERSAMPLING = 4
 Points = Sequence[tuple[float, float]]
+_SPEAKER = ((2, 34), (24, 34), (52, 10), (52, 90), (24, 66), (2, 66))
 
 
 class Icon(Enum):
@@ -38,10 +39,13 @@ class Icon(Enum):
     EYE = auto()
     FLASH = auto()
     FORBIDDEN = auto()
+    GLOBE = auto()
     HAND = auto()
     LENS = auto()
+    MUTED = auto()
     OK = auto()
     POWER = auto()
+    SOUND = auto()
     STAR = auto()
     TICK = auto()
     TROPHY = auto()
@@ -142,11 +146,22 @@ _DRAWINGS: dict[Icon, Callable[[_Pen], _Pen]] = {
     ),
     Icon.FLASH: lambda pen: pen.shape([(62, 0), (16, 58), (45, 58), (36, 100), (84, 38), (54, 38)]),
     Icon.FORBIDDEN: lambda pen: pen.disc(50, 50, 49).disc(50, 50, 41, 0).line([(20, 20), (80, 80)], 8),
+    Icon.GLOBE: lambda pen: (
+        pen.disc(50, 50, 49)
+        .disc(50, 50, 40, 0)
+        .line([(6, 50), (94, 50)], 8)
+        .line(_arc(16, 50, 55, 38, 142), 8)
+        .line(_arc(84, 50, 55, 218, 322), 8)
+    ),
     Icon.HAND: _hand,
     Icon.LENS: lambda pen: pen.line([(60, 60), (89, 89)], 17).disc(40, 40, 38).disc(40, 40, 25, 0),
+    Icon.MUTED: lambda pen: pen.shape(_SPEAKER).line([(66, 36), (94, 64)], 10).line([(94, 36), (66, 64)], 10),
     Icon.OK: lambda pen: pen.disc(50, 50, 49).disc(50, 50, 38, 0).disc(50, 50, 26),
     Icon.PLUS: lambda pen: pen.box(34, 3, 66, 97, 5).box(3, 34, 97, 66, 5),
     Icon.POWER: lambda pen: pen.line(_arc(50, 55, 37, 40, 320), 12).line([(50, 8), (50, 48)], 12),
+    Icon.SOUND: lambda pen: (
+        pen.shape(_SPEAKER).line(_arc(46, 50, 24, 50, 130), 9).line(_arc(46, 50, 46, 45, 135), 9)
+    ),
     Icon.STAR: lambda pen: pen.shape(_star()),
     Icon.TICK: lambda pen: pen.line([(12, 54), (38, 80), (88, 22)], 20),
     Icon.TROPHY: lambda pen: (

@@ -73,6 +73,15 @@ def off_key(sheet: Sheet) -> None:
     sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
 
 
+def finds_key(sheet: Sheet) -> int:
+    """A tab with no word, since the winner's name needs the room. Returns where it begins."""
+    left = SCREEN_PX - 36
+    sheet.panel(Box(left, 0, 36 + _TAB_RADIUS, BAR - 1), KEY, _TAB_RADIUS)
+    sheet.icon(Icon.LENS, (left + 19, 16), _TAB_ICON)
+    sheet.key_labels["top"] = sheet.words("said.see_finds")
+    return left
+
+
 def _right_tab(sheet: Sheet, text: str, icon: Icon | None, top_right: tuple[int, int], tab: Rgb) -> int:
     right, y = top_right
     width = min(width_of(text), _WIDEST_LABEL)
@@ -155,7 +164,7 @@ def score(sheet: Sheet, seat: Seat, me: Seat | None, chip: Box) -> None:
 
 def say_choice(sheet: Sheet, key: str, choice: Choice) -> None:
     difficulty = sheet.words(f"difficulty.{choice.difficulty}")
-    sheet.say(key, picture=sheet.name_of(choice.target), difficulty=difficulty, points=choice.points)
+    sheet.say(key, picture=sheet.label_of(choice.target).name, difficulty=difficulty, points=choice.points)
 
 
 def say_score(sheet: Sheet, seat: Seat, me: Seat | None) -> None:
@@ -185,6 +194,13 @@ def seat_row(sheet: Sheet, seat: Seat, me: Seat | None, row: Box, name_right: in
 def away(sheet: Sheet, middle: tuple[int, int], side: int = 24) -> None:
     sheet.icon(Icon.WIFI, middle, side * 2 // 3, SOFT)
     sheet.icon(Icon.FORBIDDEN, middle, side, SOFT)
+
+
+def scroll_bar(sheet: Sheet, count: int, selected: int, shown: int) -> None:
+    """Left of a list that has more rows than are in sight."""
+    if count > shown:
+        sheet.fill(Box(0, BODY.y, 3, BODY.height), KEY)
+        sheet.fill(Box(0, BODY.y + BODY.height * selected // count, 3, BODY.height // count), WHITE)
 
 
 def list_rows(sheet: Sheet, count: int, selected: int, shown: int) -> Iterator[tuple[int, Box, Rgb]]:

@@ -27,6 +27,7 @@ LAYOUTS: dict[type[Screen], Callable[[Sheet, Any], None]] = {
     model.SuddenDeathScreen: during.sudden_death,
     model.WatchingScreen: during.watching,
     model.ResultScreen: during.result,
+    model.ReadingScreen: during.reading,
     model.NoticeScreen: interruptions.notice,
     model.StillPlayingScreen: interruptions.still_playing,
     model.ConfirmScreen: interruptions.confirm,

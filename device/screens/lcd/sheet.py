@@ -13,7 +13,9 @@ from device.hardware import SCREEN_PX
 from device.screens.lcd.icons import Icon, icon_mask, panel_mask
 from device.screens.lcd.lettering import SMALLEST, line_height, line_mask, shorten, width_of, words_of, wrap
 from device.words import Words
-from formats.pack import Pack
+from formats.labels import label_in
+from formats.pack import Label, Pack
+from formats.typeface import undrawable
 
 Rgb = tuple[int, ...]
 
@@ -121,9 +123,12 @@ class Sheet:
         """Put into words what the screen shows by other means."""
         self.sentences.append(self.words(key, **values))
 
-    def name_of(self, target: str) -> str:
-        known = self.pack.targets.get(target) if self.pack else None
-        return known.name if known else target
+    def label_of(self, target: str) -> Label:
+        """Texts in a script that the typeface lacks would be rows of boxes, so another language stands in."""
+        if self.pack is None or (known := self.pack.targets.get(target)) is None:
+            return Label(name=target)
+        drawable = (one for one in known.labels if not undrawable(one.name + one.caption + one.credit))
+        return label_in(self.words.language, known.name, drawable)
 
     def fill(self, box: Box, colour: Rgb) -> None:
         self.marks.append(Ink(box, colour))

@@ -10,9 +10,10 @@ import { phones } from "./phones.js";
 import { system } from "./system.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { units } from "./units.js";
+import { languageChoice, t } from "./words.js";
 
 const SECTIONS = { games, units, phones, boards, history, hub: system };
-const TITLES = { games: "Games", units: "Units", phones: "Phones", boards: "Boards", history: "History", hub: "Hub" };
+const TITLES = { games: t("Games"), units: t("Units"), phones: t("Phones"), boards: t("Boards"), history: t("History"), hub: t("Hub") };
 const LOW_DISK_BYTES = 50e6;
 
 const $ = (selector) => document.querySelector(selector);
@@ -31,7 +32,7 @@ async function refresh() {
     if (fresh && section() === "history") await loadHistory();
   } catch (error) {
     const isBusy = error.name === "AbortError" && isSendingFile();
-    why = session.csrf && (isBusy ? "The hub is slow to answer while it has your file to work on." : explain(error));
+    why = session.csrf && (isBusy ? t("The hub is slow to answer while it has your file to work on.") : explain(error));
   }
   if (number < shown) return; // A later answer has overtaken this one.
   [shown, status, trouble] = [number, fresh, why];
@@ -53,13 +54,13 @@ function draw() {
 
 function stoppages({ cannot_save, broker_connected }) {
   return [
-    cannot_save && `${cannot_save} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.`,
-    !broker_connected && "The hub cannot reach its broker. Games wait until it can.",
+    cannot_save && t("{cause} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.", { cause: cannot_save }),
+    !broker_connected && t("The hub cannot reach its broker. Games wait until it can."),
   ];
 }
 
 function notices({ cannot_save, free_bytes, notices }) {
-  return [!cannot_save && free_bytes < LOW_DISK_BYTES && "The hub’s card is nearly full. Remove a board that you do not use.", ...notices];
+  return [!cannot_save && free_bytes < LOW_DISK_BYTES && t("The hub’s card is nearly full. Remove a board that you do not use."), ...notices];
 }
 
 async function begin({ csrf }) {
@@ -88,6 +89,13 @@ window.onhashchange = () => {
   refresh();
 };
 
+document.title = t("Gaze console");
+$("nav").ariaLabel = t("Sections");
+$("header a").before(languageChoice());
+show($("header a"), t("Scoreboard"));
+show($("#sign-in h2"), t("The operator’s console"));
+show($("#sign-in label"), t("Password"));
+show($("#sign-in button"), t("Sign in"));
 ignoreDoubleTaps();
 session.changed = refresh;
 await get("/api/session").then(begin, (error) => error instanceof Refusal || (trouble = explain(error)));

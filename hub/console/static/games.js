@@ -2,25 +2,32 @@ import { order } from "./api.js";
 import { actions, button, card, choice, note } from "./controls.js";
 import { disc, h } from "./dom.js";
 import { confirmOrder } from "./parts.js";
-import { doing, phase, UNKNOWN } from "./words.js";
+import { doing, phase, UNKNOWN } from "./terms.js";
+import { t } from "./words.js";
 
-const STRICTNESS = [["relaxed", "Relaxed"], ["normal", "Normal"], ["strict", "Strict"]];
-const HINTS = [[true, "Allowed"], [false, "Off"]];
+const STRICTNESS = [["relaxed", t("Relaxed")], ["normal", t("Normal")], ["strict", t("Strict")]];
+const HINTS = [[true, t("Allowed")], [false, t("Not allowed")]];
+const SOUND = [[true, t("With sound")], [false, t("Silent")]];
 
 export function games(status) {
   return [
-    h("h2", null, "Games"),
-    status.rooms.length ? status.rooms.map((room) => roomCard(room, status.stale)) : h("section.card.wide", null, h("p.quiet", null, status.stale ? UNKNOWN : "Nobody is playing.")),
-    h("h2", null, "House rules"),
+    h("h2", null, t("Games")),
+    status.rooms.length ? status.rooms.map((room) => roomCard(room, status.stale)) : h("section.card.wide", null, h("p.quiet", null, status.stale ? UNKNOWN : t("Nobody is playing."))),
+    h("h2", null, t("House rules")),
     card(
-      "Strictness",
-      choice("Strictness", STRICTNESS, status.strictness, (strictness) => order("/api/strictness", { strictness })),
-      note("How near the true viewpoint a photo must be. Relaxed suits young children. It applies at once."),
+      t("Strictness"),
+      choice(t("Strictness"), STRICTNESS, status.strictness, (strictness) => order("/api/strictness", { strictness })),
+      note(t("How near the true viewpoint a photo must be. Relaxed suits young children. It applies at once.")),
     ),
     card(
-      "Hints",
-      choice("Hints", HINTS, status.hints_allowed, (allowed) => order("/api/hints", { allowed })),
-      note("Whether players may switch on “warmer, colder” in the lobby."),
+      t("Hints"),
+      choice(t("Hints"), HINTS, status.hints_allowed, (allowed) => order("/api/hints", { allowed })),
+      note(t("Whether players may switch on “warmer, colder” in the lobby.")),
+    ),
+    card(
+      t("Sound"),
+      choice(t("Sound"), SOUND, status.sound_allowed, (allowed) => order("/api/sound", { allowed })),
+      note(t("For every unit and phone. Phones still vibrate, and the screens show all that a sound tells.")),
     ),
   ];
 }
@@ -30,9 +37,9 @@ function roomCard(room, stale) {
   return h(
     "section.card.room",
     null,
-    h(".row", null, h("h3", null, `Room ${room.number}`), h("p.quiet.small.grow", null, stale ? UNKNOWN : phase(room))),
+    h(".row", null, h("h3", null, t("Room {number}", room)), h("p.quiet.small.grow", null, stale ? UNKNOWN : phase(room))),
     h("ul.list", null, room.players.map((player) => playerRow(player, room, stale))),
-    actions(button(inPlay ? "End game" : "Close room", () => end(room, inPlay), { style: "danger" })),
+    actions(button(inPlay ? t("End game") : t("Close room"), () => end(room, inPlay), { style: "danger" })),
   );
 }
 
@@ -44,18 +51,18 @@ function playerRow(player, room, stale) {
     disc(player),
     h(".grow", null, h("p", null, player.name), !stale && note(doing(player, room))),
     room.phase !== "lobby" && h("b.score", null, player.score),
-    removable && button("Remove", () => remove(player, room), { name: `Remove ${player.name}` }),
+    removable && button(t("Remove"), () => remove(player, room), { name: t("Remove {name}", player) }),
   );
 }
 
 function end({ id, number }, inPlay) {
   const words = inPlay
-    ? [`End the game in room ${number}?`, "It is recorded as unfinished, with no winner.", "End game"]
-    : [`Close room ${number}?`, "Its units go back to the list of rooms.", "Close room"];
+    ? [t("End the game in room {number}?", { number }), t("It is recorded as unfinished, with no winner."), t("End game")]
+    : [t("Close room {number}?", { number }), t("Its units go back to the list of rooms."), t("Close room")];
   confirmOrder(...words, "/api/rooms/end", { room: id });
 }
 
 function remove({ name, unit }, room) {
-  const detail = "They lose their seat and their points. If only one player is left in a game, that one wins.";
-  confirmOrder(`Remove ${name}?`, detail, "Remove", "/api/rooms/remove", { room: room.id, unit });
+  const detail = t("They lose their seat and their points. If only one player is left in a game, that one wins.");
+  confirmOrder(t("Remove {name}?", { name }), detail, t("Remove"), "/api/rooms/remove", { room: room.id, unit });
 }

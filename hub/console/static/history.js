@@ -2,16 +2,17 @@ import { get, session } from "./api.js";
 import { actions, button, choice, date, download, note } from "./controls.js";
 import { disc, h } from "./dom.js";
 import { dated } from "./parts.js";
-import { count, DIFFICULTIES, dotted, ENDINGS, minutes } from "./words.js";
+import { DIFFICULTIES, dotted, ENDINGS, minutes } from "./terms.js";
+import { locale, pictureName, t, tn } from "./words.js";
 
-const percent = (rate) => `${Math.round(rate * 100)}%`;
+const percent = (rate) => rate.toLocaleString(locale, { style: "percent" });
 
 // The chart starts with the targets that give most trouble: those with the highest value times `worst`.
 const MEASURES = {
-  find_rate: { label: "Found", about: "The share of its hunts that ended in a find.", say: percent, worst: -1 },
-  mean_find_s: { label: "Time", about: "The mean time to find it, in minutes and seconds.", say: minutes, worst: 1 },
-  misses: { label: "Misses", about: "Photos of it that were refused.", say: String, worst: 1 },
-  abandons: { label: "Abandons", about: "How often the red cross was used on it.", say: String, worst: 1 },
+  find_rate: { label: t("Found"), about: t("The share of its hunts that ended in a find."), say: percent, worst: -1 },
+  mean_find_s: { label: t("Time"), about: t("The mean time to find it, in minutes and seconds."), say: minutes, worst: 1 },
+  misses: { label: t("Misses"), about: t("Photos of it that were refused."), say: String, worst: 1 },
+  abandons: { label: t("Abandons"), about: t("How often the red cross was used on it."), say: String, worst: 1 },
 };
 
 // `pages` has, for each page after the first, the number of the game before which it starts.
@@ -32,10 +33,10 @@ export async function loadHistory() {
 }
 
 export function history(status, redraw) {
-  if (!view.games) return h("h2", null, "History");
+  if (!view.games) return h("h2", null, t("History"));
   const packs = [...new Set(view.targets.map((target) => target.pack))];
   return [
-    h("h2", null, "History"),
+    h("h2", null, t("History")),
     results(),
     packs.map((pack) => chart(view.targets.filter((target) => target.pack === pack), status, redraw)),
   ];
@@ -47,12 +48,12 @@ function results() {
   return h(
     "section.card",
     null,
-    h(".row", null, h("h3.grow", null, "Results"), (more || pages.length > 0) && h("p.quiet", null, `Page ${pages.length + 1}`)),
-    games.length ? games.map(result) : note("No game has ended yet."),
+    h(".row", null, h("h3.grow", null, t("Results")), (more || pages.length > 0) && h("p.quiet", null, t("Page {number}", { number: pages.length + 1 }))),
+    games.length ? games.map(result) : note(t("No game has ended yet.")),
     actions(
-      pages.length > 0 && button("Newer", turn(pages.slice(0, -1))),
-      more && button("Older", turn([...pages, games[games.length - 1].number])),
-      download("Results as CSV", dated("/api/games.csv")),
+      pages.length > 0 && button(t("Newer"), turn(pages.slice(0, -1))),
+      more && button(t("Older"), turn([...pages, games[games.length - 1].number])),
+      download(t("Results as CSV"), dated("/api/games.csv")),
     ),
   );
 }
@@ -81,7 +82,7 @@ function chart(targets, status, redraw) {
       h(
         "",
         null,
-        h("p.small", null, target.name, " ", h("span.quiet", null, dotted(DIFFICULTIES[target.difficulty], count(target.hunts, "# hunt", "# hunts")))),
+        h("p.small", null, pictureName(target.name), " ", h("span.quiet", null, dotted(DIFFICULTIES[target.difficulty], tn("{count} hunt", "{count} hunts", target.hunts)))),
         h(".bar", { vars: { share: `${(100 * (target[measure] ?? 0)) / most}%` } }),
       ),
       h("b", null, target[measure] == null ? "–" : MEASURES[measure].say(target[measure])),
@@ -90,10 +91,10 @@ function chart(targets, status, redraw) {
   return h(
     "section.card",
     null,
-    h("h3", null, `Targets of ${board}`, " ", h("span.quiet.small", null, pack.slice(0, 8))),
-    choice("Measure", options, measure, (key) => ((view.measure = key), redraw())),
+    h("h3", null, t("Targets of {name}", { name: board }), " ", h("span.quiet.small", null, pack.slice(0, 8))),
+    choice(t("Measure"), options, measure, (key) => ((view.measure = key), redraw())),
     note(MEASURES[measure].about),
     h("ol.chart", null, [...targets].sort((a, b) => MEASURES[measure].worst * ((b[measure] ?? 0) - (a[measure] ?? 0))).map(bar)),
-    actions(download("Targets as CSV", dated("/api/targets.csv"))),
+    actions(download(t("Targets as CSV"), dated("/api/targets.csv"))),
   );
 }

@@ -3,6 +3,7 @@
 import { post } from "./api.js";
 import { ask } from "./dialog.js";
 import { h } from "./dom.js";
+import { t } from "./words.js";
 
 /** Ask, give the order, then say `done`. */
 export function confirmOrder(question, detail, verb, path, body, { done = "", harmless = false } = {}) {
@@ -13,5 +14,5 @@ export function confirmOrder(question, detail, verb, path, body, { done = "", ha
 export const dated = (path) => `${path}?dated&utc_offset_min=${-new Date().getTimezoneOffset()}`;
 
 export function boxesWarning({ undrawable }) {
-  return undrawable && h("p.bad.small", null, `A unit cannot draw these characters, and shows a box for each: ${undrawable}`);
+  return undrawable && h("p.bad.small", null, t("A unit cannot draw these characters, and shows a box for each: {undrawable}", { undrawable }));
 }

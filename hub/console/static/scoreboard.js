@@ -1,6 +1,7 @@
 import { disc, h, repeat, show, within } from "./dom.js";
 import { fetchJoining, joinSteps } from "./join.js";
-import { DIFFICULTIES, doing, dotted, phase } from "./words.js";
+import { DIFFICULTIES, doing, dotted, phase } from "./terms.js";
+import { languageChoice, pictureName, t, tn } from "./words.js";
 
 const ROOMS_A_PAGE = 4;
 const PAGE_MS = 8000;
@@ -9,13 +10,19 @@ const LAYOUTS = [null, [1, 2.15], [2, 1.25], [2, 1.1], [2, 1.1]];
 
 const [main, aside, footer, note] = ["main", "aside", "footer", "#note"].map((selector) => document.querySelector(selector));
 
+const toConsole = document.querySelector("header a");
+document.title = t("Gaze scoreboard");
+aside.ariaLabel = t("How to join");
+show(toConsole, t("Operator"));
+toConsole.before(languageChoice());
+
 repeat(500, async () => {
   try {
     const response = await fetch("/api/scoreboard", { signal: within(4000) });
     if (!response.ok) throw new Error(response.statusText);
     draw(await response.json());
   } catch {
-    show(note, "Waiting for the hub…");
+    show(note, t("Waiting for the hub…"));
     document.body.classList.add("stale");
   }
 });
@@ -31,7 +38,7 @@ function draw(board) {
   const pages = Math.ceil(board.rooms.length / ROOMS_A_PAGE);
   const page = pages && Math.floor(performance.now() / PAGE_MS) % pages;
   const rooms = board.rooms.slice(page * ROOMS_A_PAGE, (page + 1) * ROOMS_A_PAGE);
-  show(note, dotted(board.paused && pages && "Play is paused", pages > 1 && `Page ${page + 1} of ${pages}`));
+  show(note, dotted(board.paused && pages && t("Play is paused"), pages > 1 && t("Page {number} of {pages}", { number: page + 1, pages })));
   document.body.classList.remove("stale");
   if (pages) {
     const [columns, scale] = LAYOUTS[rooms.length];
@@ -40,7 +47,7 @@ function draw(board) {
     show(main, invitation(board));
   }
   const winners = board.recent.map((game) => game.players.find((player) => player.winner));
-  show(footer, winners.length > 0 && [h("p.quiet", null, "Latest winners"), h("ol", null, winners.map(winner))]);
+  show(footer, winners.length > 0 && [h("p.quiet", null, t("Latest winners")), h("ol", null, winners.map(winner))]);
   fitNames();
 }
 
@@ -57,7 +64,7 @@ function roomCard(room, board) {
   return h(
     "section.room",
     { class: room.phase },
-    h("h2", null, h("span", null, `Room ${room.number}`), h("span.quiet.grow.clip", null, phase(room))),
+    h("h2", null, h("span", null, t("Room {number}", room)), h("span.quiet.grow.clip", null, phase(room))),
     h("ol", null, players.map((player) => playerRow(player, room, board))),
   );
 }
@@ -75,7 +82,7 @@ function playerRow(player, room, board) {
 
 function slot(find) {
   if (!find) return h("li.empty");
-  return h("li", null, h("img.picture", { src: find.picture, alt: find.name }), h("b", null, `+${find.points}`));
+  return h("li", null, h("img.picture", { src: find.picture, alt: pictureName(find.name) }), h("b", null, `+${find.points}`));
 }
 
 function winner(player) {
@@ -84,18 +91,18 @@ function winner(player) {
 
 function invitation(board) {
   const steps = [
-    aside.hidden ? "Pick up a camera and choose a picture." : "Scan the code and choose a picture.",
-    "Walk round the board until its pieces join.",
-    `Photograph it. ${board.finds_to_end} finds end the game.`,
+    aside.hidden ? t("Pick up a camera and choose a picture.") : t("Scan the code and choose a picture."),
+    t("Walk round the board until its pieces join."),
+    tn("Photograph it. {count} find ends the game.", "Photograph it. {count} finds end the game.", board.finds_to_end),
   ];
-  const points = Object.entries(board.points).map(([kind, worth]) => `${DIFFICULTIES[kind]}: ${worth} points`);
+  const points = Object.entries(board.points).map(([kind, worth]) => tn("{kind}: {count} point", "{kind}: {count} points", worth, { kind: DIFFICULTIES[kind] }));
   return h(
     "section.invitation",
     null,
-    h("h2", null, "It depends where you stand"),
-    h("p.quiet", null, "Every picture on the board comes together from one spot only."),
+    h("h2", null, t("It depends where you stand")),
+    h("p.quiet", null, t("Every picture on the board comes together from one spot only.")),
     h("ol.steps", null, steps.map((step, index) => h("li", null, h("b", null, index + 1), step))),
     h("p", null, dotted(...points)),
-    h("p", null, "The highest score wins."),
+    h("p", null, t("The highest score wins.")),
   );
 }

@@ -3,12 +3,13 @@
 import { listenToKeys, listenToWalking } from "./controls.js";
 import { h, show } from "./dom.js";
 import { drawMap } from "./map.js";
-import { menu, otherPeople, skillChoice, topBar } from "./menu.js";
+import { menu, otherPeople, settings, skillChoice, topBar } from "./menu.js";
 import { Screens } from "./screens.js";
+import { follow, forget } from "./sound.js";
 import { ignoreDoubleTaps } from "./taps.js";
 import { panel, showUnits } from "./units.js";
 import { walkingAids } from "./walking.js";
-import { words } from "./words.js";
+import { language, t } from "./words.js";
 
 const BOARD_CHANNEL = 255; // A picture's first byte says where it goes: here, or on that unit's panel.
 const BUMP_MS = 2000;
@@ -44,15 +45,15 @@ const on = {
   closeMenu: () => dialog.close(),
 };
 
-const screens = new Screens(root, words, { tap: (name) => send({ type: "tap", name }), shoot: () => press("shutter") }, ({ kind }) => ({
-  below: [kind === "rooms" && skillChoice(state, on), (kind === "lobby" || kind === "waiting") && otherPeople(state, on)],
+const screens = new Screens(root, { tap: (name) => send({ type: "tap", name }), shoot: () => press("shutter") }, ({ kind }) => ({
+  below: [kind === "rooms" && [skillChoice(state, on), settings()], (kind === "lobby" || kind === "waiting") && otherPeople(state, on)],
   enlarged: state.enlarged,
   enlarge: () => press("key3"),
 }));
 
 function connect() {
   let painting = Promise.resolve();
-  socket = new WebSocket(`ws://${location.host}/live?unit=${sessionStorage[SEAT] ?? ""}`);
+  socket = new WebSocket(`ws://${location.host}/live?unit=${sessionStorage[SEAT] ?? ""}&language=${language}`);
   socket.binaryType = "arraybuffer";
   socket.onopen = () => {
     state = null;
@@ -60,7 +61,8 @@ function connect() {
     askForPictures();
   };
   socket.onclose = () => {
-    tell(words.gone);
+    forget();
+    tell(t("The table has closed. Run “gaze play” again, and this page comes back."));
     setTimeout(connect, RETRY_MS);
   };
   socket.onmessage = ({ data }) => {
@@ -89,6 +91,7 @@ async function paint(data) {
 function take(next) {
   send({ type: "next" });
   if (next.bumps > state?.bumps) tell(next.obstacle, BUMP_MS);
+  if (next.followed !== state?.followed) forget();
   state = next;
   if (!state.units[state.followed].bot) sessionStorage[SEAT] = state.followed;
   draw();
@@ -115,11 +118,11 @@ function drawScreens() {
   document.body.classList.toggle("webcam", !base_mm);
   show($("#top"), topBar(state, inUnitView(), on));
   show(dialog, menu(state, on));
-  show($("#walking"), inUnitView() && h("h1.unseen", null, words.unit_view), walks && !isBot && walkingAids(tip, send));
+  show($("#walking"), inUnitView() && h("h1.unseen", null, t("Pi unit")), walks && !isBot && walkingAids(tip, send));
   $("#map").hidden = !walks;
   root.hidden = inUnitView();
   root.classList.toggle("bot", isBot);
-  if (inUnitView()) return;
+  if (inUnitView()) return follow(page ?? {}, { ticks: true });
   screens.draw(page);
   for (const button of root.querySelectorAll("[data-tap]")) button.classList.toggle("selected", button.dataset.tap === selected);
   root.querySelector(".search .shutter")?.classList.toggle("beckons", tip?.move === "shoot");
@@ -131,7 +134,7 @@ function tell(text, ms) {
   if (ms) messageTimer = setTimeout(tell, ms, "");
 }
 
-[view.ariaLabel, $("#map").ariaLabel, dialog.ariaLabel] = [words.board, words.map, words.menu];
+[view.ariaLabel, $("#map").ariaLabel, dialog.ariaLabel] = [t("The board, from where you stand"), t("Where everyone stands"), t("Menu")];
 // A clicked button must not keep the focus, or Space would press it again instead of the shutter.
 addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
 addEventListener("keydown", (event) => event.key.startsWith("Arrow") && root.classList.add("by-keys"));

@@ -1,9 +1,9 @@
 // The Pi units, each laid out like its HAT: stick, panel and three keys. controls.js listens to the keys.
 
 import { h, show } from "./dom.js";
-import { say, words } from "./words.js";
+import { t } from "./words.js";
 
-const STICK = ["up", "left", "press", "right", "down"];
+const STICK = { up: t("Stick up"), left: t("Stick left"), press: t("Press the stick"), right: t("Stick right"), down: t("Stick down") };
 const cards = [];
 
 function card(place) {
@@ -12,10 +12,10 @@ function card(place) {
     "article.unit",
     null,
     h("button.name", { type: "button" }),
-    key("shutter", null, words.shutter),
-    h(".stick", null, STICK.map((name) => key(name, words[name]))),
+    key("shutter", null, t("Shutter")),
+    h(".stick", null, Object.entries(STICK).map(([name, label]) => key(name, label))),
     h("canvas", { width: 240, height: 240, "aria-hidden": "true" }),
-    h(".keys", null, [1, 2, 3].map((number) => key(`key${number}`, say("key", { number }), number))),
+    h(".keys", null, [1, 2, 3].map((number) => key(`key${number}`, t("Key {number}", { number }), number))),
     h("p.reading.unseen"),
   ));
 }
@@ -32,7 +32,7 @@ export function showUnits(root, { units, followed }, on) {
     element.classList.toggle("followed", place === followed);
     panel(place).style.opacity = 0.4 + 0.6 * unit.brightness; // Dimmed, it must still invite a key.
     name.onclick = () => on.follow(place);
-    show(name, unit.bot ? say("bot", unit) : unit.name);
+    show(name, unit.bot ? t("{name} (bot)", unit) : unit.name);
     reading.ariaLive = held ? "polite" : "off";
     show(reading, unit.reading);
     for (const button of element.querySelectorAll("[data-key]")) {

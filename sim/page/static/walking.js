@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { icon } from "./screens.js";
-import { words } from "./words.js";
+import { t } from "./words.js";
 
 const STRIDE = 0.15; // Short enough not to step over the distances that sim/guide.py asks for.
 
@@ -13,9 +13,9 @@ export function walkingAids(tip, send) {
     h(
       ".strides",
       null,
-      button(words.go_nearer, "+", { type: "walk", away: -STRIDE }, tip?.move === "nearer"),
-      button(words.go_farther, "−", { type: "walk", away: STRIDE }, tip?.move === "farther"),
-      button(words.go_home, icon("home"), { type: "home" }),
+      button(t("Go nearer"), "+", { type: "walk", away: -STRIDE }, tip?.move === "nearer"),
+      button(t("Step back"), "−", { type: "walk", away: STRIDE }, tip?.move === "farther"),
+      button(t("Back to the start"), icon("home"), { type: "home" }),
     ),
     tip?.step && h(".swipe", { class: tip.step, "aria-hidden": "true" }, h("span.track"), h("span.finger")),
     tip?.ring && h(".ring", { vars: { x: tip.ring[0], y: tip.ring[1] } }, h("span.finger")),

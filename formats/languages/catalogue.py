@@ -1,0 +1,68 @@
+"""Reading a `.po` file, and what can be wrong in one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from string import Formatter
+
+from babel import UnknownLocaleError
+from babel.messages import Catalog, Message
+from babel.messages.pofile import PoFileError, read_po
+
+from formats.errors import GazeError
+from formats.languages import FOLDER
+
+TEMPLATE = FOLDER / "gaze.pot"
+
+
+def read_catalogue(file: Path) -> Catalog:
+    try:
+        with file.open(encoding="utf-8-sig") as lines:
+            catalogue = read_po(lines, None if file == TEMPLATE else file.stem, abort_invalid=True)
+    except UnicodeDecodeError as error:
+        raise GazeError(f"{file.name} is not UTF-8: save it again in that encoding.") from error
+    except PoFileError as error:
+        raise GazeError(f"{file.name}, line {error.lineno + 1}: this is not part of a catalogue.") from error
+    except (UnknownLocaleError, ValueError) as error:
+        raise GazeError(f"{file.name} cannot be used: {error}.") from error
+    if file != TEMPLATE and catalogue.locale is None:
+        raise GazeError(f"{file.name} is not named for a language, as fr.po and pt_BR.po are.")
+    return catalogue
+
+
+def forms(texts: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
+    """A message's English or its translation, as one text for each plural form."""
+    return (texts,) if isinstance(texts, str) else tuple(texts or ("",))
+
+
+def wrong_braces(message: Message) -> str | None:
+    """Every brace of the English must be there. A singular may say "one" in place of the number."""
+    if not message.id:
+        return None
+    english, translated = forms(message.id), forms(message.string)
+    wanted = _braces(english[-1])
+    for place, text in enumerate(translated):
+        spare = 1 if place < len(translated) - 1 else 0
+        found = _braces(text)
+        if text and (found is None or wanted is None or not found <= wanted or len(wanted - found) > spare):
+            return f"{text!r} must have the braces of {english[-1]!r}."
+    return None
+
+
+def faults(file: Path) -> Iterator[str]:
+    """Each text that is missing, unfinished or wrong."""
+    catalogue = read_catalogue(file)
+    for wanted in read_catalogue(TEMPLATE):
+        if not wanted.id:
+            continue
+        message = catalogue.get(wanted.id, wanted.context)
+        if message is None or message.fuzzy or not all(forms(message.string)):
+            yield f"{forms(wanted.id)[0]!r} is not translated."
+        elif fault := wrong_braces(message):
+            yield fault
+
+
+def _braces(text: str) -> set[tuple[str | None, ...]] | None:
+    try:
+        return {field[1:] for field in Formatter().parse(text) if field[1] is not None}
+    except ValueError:
+        return None

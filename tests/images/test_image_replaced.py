@@ -3,6 +3,7 @@
 The old hub is 1.0.0's own program, run from this repository's history on the machine that runs the tests.
 """
 
+import csv
 import http.client
 import io
 import itertools
@@ -56,8 +57,8 @@ class State(NamedTuple):
 
     names: dict
     boards: dict
-    games: bytes
-    tallies: bytes
+    games: list
+    tallies: list
 
     @classmethod
     def seen_by(cls, operator):
@@ -69,9 +70,16 @@ class State(NamedTuple):
                 for board in status["boards"]
                 if not board["built_in"]
             },
-            operator.ask("/api/games.csv"),
-            operator.ask("/api/targets.csv"),
+            *(rows(operator.ask(f"/api/{name}.csv")) for name in ("games", "targets")),
         )
+
+    def without_columns_added_since(self, old):
+        games = [row[: len(old.games[0])] for row in self.games]
+        return self._replace(games=games, tallies=[row[: len(old.tallies[0])] for row in self.tallies])
+
+
+def rows(table):
+    return list(csv.reader(table.decode().splitlines()))
 
 
 class OldHub(NamedTuple):
@@ -127,8 +135,8 @@ def test_a_new_image_takes_over_the_history_boards_and_pairings_of_1_0_0(hub, ol
     operator = sign_in(hub)
     operator.ask("/api/restore", old.backup)
 
-    assert State.seen_by(operator) == old.state
-    assert len(old.state.games.splitlines()) > 1
+    assert State.seen_by(operator).without_columns_added_since(old.state) == old.state
+    assert len(old.state.games) > 1
     assert old.kit["unit-yellow"].unit.id not in old.state.names
     rival(hub, parse_settings(old.spare)).sees(model.RoomsScreen)
     assert rival(hub, old.kit["unit-red"]).sees(model.RoomsScreen).name == "Renée"
@@ -251,7 +259,7 @@ def test_the_images_hub_is_reset_by_a_file_that_confirms_it(hub, old):
     hub.start_hub()
     state = State.seen_by(sign_in(hub))
     assert list(state.names.values()) == ["Red", "Blue", "Yellow", "Green"]
-    assert (state.boards, len(state.games.splitlines())) == ({}, 1)
+    assert (state.boards, len(state.games)) == ({}, 1)
     assert "gaze-reset" not in hub.run("ls /boot/firmware").lower()
 
 
@@ -280,4 +288,4 @@ def test_an_old_cards_data_is_carried_to_a_new_image(image, hub, old, tmp_path, 
     new_card.path.replace(hub.card.path)
     hub.wake()
     hub.start_hub()
-    assert State.seen_by(sign_in(hub)) == old.state
+    assert State.seen_by(sign_in(hub)).without_columns_added_since(old.state) == old.state

@@ -91,6 +91,12 @@ def test_the_image_boots_as_a_hub_with_no_clock_and_no_internet(hub, kit):
     assert [each["name"] for each in status["units"]] == ["Red", "Blue", "Yellow", "Green"]
 
 
+def test_the_images_hub_speaks_french(hub, kit):
+    words = Operator(hub.ports[CONSOLE], kit["hub"].operator_password).read("/words.json?chosen=fr")
+    assert (words["texts"]["Sign in"], words["pictures"]["Castle"]) == (["Se connecter"], "Château")
+    assert words["offered"]["fr"] == "Français"
+
+
 def test_the_image_boots_as_a_unit_with_an_identity_of_its_own(hub, unit):
     Player(unit.rig, None).sees(model.RoomsScreen)
     unit.assert_healthy("gaze-unit")

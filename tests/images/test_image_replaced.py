@@ -165,6 +165,7 @@ class Cut:
 
     def __init__(self, state, steps):
         self.done, self.under_way, self.cut = state, state, False
+        self.answered = 0
         self._steps = steps
 
     def after(self, hub, delay_s):
@@ -179,6 +180,7 @@ class Cut:
                 self.under_way = state
                 act()
                 self.done = self.under_way
+                self.answered += 1
         assert self.cut, "a request failed while the power was on"
         timer.join()
         return self.done, self.under_way
@@ -212,7 +214,7 @@ def test_the_images_hub_keeps_all_or_nothing_through_power_cuts(hub, old, capsys
                 state._replace(names=state.names | {red: name}),
             )
 
-    state, story = states[1], [f"seed {seed}"]
+    state, story, answered = states[1], [f"seed {seed}"], []
     hub.save_for_quick_starts()
     hub.wake()
     start_s = timed(hub.start_hub)
@@ -226,9 +228,11 @@ def test_the_images_hub_keeps_all_or_nothing_through_power_cuts(hub, old, capsys
                 hub.start_hub()
             eventually(lambda: hub.is_off, "the cut")
             allowed = state, state
+            answered.append(0)
         else:
-            steps = restores() if during == "restore" else renames()
-            allowed = Cut(state, steps).after(hub, delay_s := chance.uniform(0, restore_s))
+            cut = Cut(state, restores() if during == "restore" else renames())
+            allowed = cut.after(hub, delay_s := chance.uniform(0, restore_s))
+            answered.append(cut.answered)
 
         if number < len(CUTS):
             hub.wake()
@@ -247,9 +251,11 @@ def test_the_images_hub_keeps_all_or_nothing_through_power_cuts(hub, old, capsys
             "machine-id",
             "ssh",
         ]
-        story.append(f"{during} at {delay_s:.1f} s: {'as before' if state == allowed[0] else 'carried out'}")
+        outcome = "not made" if state == allowed[0] else "made"
+        story.append(f"{during} at {delay_s:.1f} s: {answered[-1]} answered and kept, the next {outcome}")
     with capsys.disabled():
         print("\nPower cuts:", *story, sep="\n  ")
+    assert any(answered), "every cut came before there was anything to lose"
 
 
 def test_the_images_hub_is_reset_by_a_file_that_confirms_it(hub, old):

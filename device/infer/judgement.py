@@ -11,8 +11,8 @@ from formats.game import Miss, Strictness
 # Normal lies midway between the 4 degrees that must pass and the 10 that must not.
 LINE_DEG = MappingProxyType({Strictness.RELAXED: 9.0, Strictness.NORMAL: 7.0, Strictness.STRICT: 5.0})
 ALMOST_DEG = 20
-MAX_DOUBT_DEG = 1.5
-LOST_DOUBT_DEG = 4
+MAX_DOUBT_DEG = 1.5  # The most that counts only once against a shot.
+LOST_DOUBT_DEG = 3  # With so much, a reading of 17 degrees may be a true 40 or 90.
 
 # Wider than the promised 30 degrees, 12 degrees and 0.85 to 1.2. A level camera that looks steeply down and a
 # little to one side sees the picture rolled, by as much again as it is aimed off.
@@ -52,7 +52,9 @@ def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> 
         return Verdict(Miss.FLAT_COPY if evidence.picture_share >= COPY_SHARE else Miss.NOT_FOUND)
     broken = evidence.picture_share < PICTURE_SHARE
     # A hard picture can fall apart before the line is reached, and then nothing is covering it.
-    if beyond_line(orbit, Strictness.STRICT if broken else strictness):
+    if orbit.angle_deg > LINE_DEG[Strictness.STRICT] if broken else beyond_line(orbit, strictness):
+        if orbit.doubt_deg >= LOST_DOUBT_DEG:
+            return Verdict(Miss.NOT_FOUND)
         whole = evidence.picture_share >= WHOLE_SHARE and evidence.tear_deg < WHOLE_TEAR_DEG
         return Verdict(Miss.ALMOST, orbit.angle_deg, _way_back(orbit), whole)
     if broken:
@@ -60,14 +62,12 @@ def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> 
         return Verdict(Miss.COVERED, orbit.angle_deg) if hidden else Verdict(Miss.NOT_FOUND)
     if evidence.board_share < BOARD_SHARE or evidence.ring_share < RING_SHARE:
         return Verdict(Miss.FLAT_COPY)
-    if orbit.doubt_deg > MAX_DOUBT_DEG:
-        return Verdict(Miss.ALMOST)
     return Verdict(None, orbit.angle_deg)
 
 
 def advise(verdict: Verdict, orbit: Orbit | None) -> Hint:
     if orbit is None or verdict.angle_deg is None:
-        return Hint(LEAST_WARMTH if verdict.miss is Miss.ALMOST else 0.0)
+        return Hint(0.0)
     warmth = max(LEAST_WARMTH, 1 - verdict.angle_deg / COLDEST_DEG)
     if verdict.accepted:
         return Hint(warmth)
@@ -77,8 +77,13 @@ def advise(verdict: Verdict, orbit: Orbit | None) -> Hint:
 
 
 def beyond_line(orbit: Orbit, strictness: Strictness) -> bool:
-    """The doubt counts against a shot, since it grows as the matches thin out away from the viewpoint."""
-    return orbit.angle_deg + orbit.doubt_deg > LINE_DEG[strictness]
+    """The doubt counts against a shot, since it grows as the matches thin out away from the viewpoint.
+
+    A flat scene leaves much doubt even at the viewpoint. Then the angle that must fail, 3 degrees past the
+    line, has to be three doubts away.
+    """
+    excess_deg = max(orbit.doubt_deg - MAX_DOUBT_DEG, 0)
+    return orbit.angle_deg + orbit.doubt_deg + 2 * excess_deg > LINE_DEG[strictness]
 
 
 def framing_fault(orbit: Orbit, caution: float = 1.0) -> Miss | None:

@@ -3,9 +3,9 @@
 The first layer's kernels sum to zero on each colour and no bias is positive. So a plain area gives zeros,
 and the colour and strength of the light, which only add a constant to log levels, change nothing.
 
-A unit runs int8 convolutions as matrix products, in blocks of 4 filters by 16 inputs, and spends more on
-copying each output pixel's inputs into place than on multiplying them. So every layer fills its blocks, there
-is no pooling, and only the first layer has more than one output pixel to a coarse cell.
+A Cortex-A53 runs tflite-runtime's int8 convolutions as gemmlowp's matrix products, in blocks of 4 filters by
+16 inputs, and spends as much on moving each output pixel's numbers as on multiplying them. So every layer
+fills its blocks, there is no pooling, and only the first has more than one output pixel to a coarse cell.
 """
 
 from collections.abc import Iterable

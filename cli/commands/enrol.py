@@ -34,7 +34,8 @@ def add(commands: Commands) -> None:
         "--csv",
         type=Path,
         metavar="CSV",
-        help="a table with the columns target, name and difficulty (default: targets.csv among the photos)",
+        help="a table with the columns target, name, difficulty, caption and credit "
+        "(default: targets.csv among the photos)",
     )
     add_argument("--name", help="the board's name (default: from the pack's file name)")
     add_argument(

@@ -80,4 +80,5 @@ class Board:
             f"references/{target_id}.jpg",
             Intrinsics(focal, focal, cx, cy),
             Region(x, y, width, height),
+            placed.subject.picture.labels,
         )

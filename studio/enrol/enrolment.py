@@ -11,6 +11,7 @@ from studio.enrol import details, quality
 from studio.enrol.reference import Reference, read_reference
 from studio.intake.choices import list_pictures, tables_in, with_details
 from studio.intake.folders import ImageFile, list_images
+from studio.intake.labels import label_warnings
 from studio.intake.names import clean, match_id, name_for
 from studio.intake.pictures import read_picture
 from studio.scene import UNIT_HFOV_DEG
@@ -51,7 +52,10 @@ def enrol(
     listing = list_images(references, noun="photo", at_least=1, at_most=MAX_TARGETS)
     warnings = [f"{path} was skipped: it is not a photo that Gaze reads." for path in listing.skipped]
     drawings, unpaired = _pair_pictures(listing.images, pictures) if pictures else ({}, [])
-    files = [replace(f, difficulty=f.difficulty or drawings.get(f.id, f).difficulty) for f in listing.images]
+    pairs = ((photo, drawings.get(photo.id, photo)) for photo in listing.images)
+    files = [
+        replace(f, difficulty=f.difficulty or drawn.difficulty, labels=drawn.labels) for f, drawn in pairs
+    ]
     if table := table or _own_table(references):
         files = with_details(files, table)
     else:
@@ -66,6 +70,7 @@ def enrol(
         icons[id_] = picture.icon_png()
         warnings += picture.warnings
     targets, members = _contents(photos, icons)
+    warnings += [line for file in files for line in label_warnings(file.path, file.labels)]
     warnings += [*unpaired, *quality.faults(photos)]
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
@@ -105,7 +110,9 @@ def _contents(
         picture, reference = f"pictures/{id_}.png", f"references/{id_}.jpg"
         members[picture] = icons.get(id_) or photo.icon_png()
         members[reference] = photo.jpeg()
-        targets.append(Target(id_, name, difficulty, picture, reference, photo.camera, photo.region))
+        targets.append(
+            Target(id_, name, difficulty, picture, reference, photo.camera, photo.region, photo.file.labels)
+        )
     return targets, members
 
 

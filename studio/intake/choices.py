@@ -1,21 +1,23 @@
-"""What a table says of a folder's images: names, difficulties, and which stay whole."""
+"""What a table says of a folder's images: names, difficulties, captions, and which stay whole."""
 
 import csv
 import io
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Difficulty
-from formats.pack import MAX_NAME_LENGTH
+from formats.pack import MAX_NAME_LENGTH, Label
+from formats.phrase import phrase
 from formats.spreadsheet import as_text
 from studio.intake.cutout import Background
 from studio.intake.files import find_file, visible_entries
 from studio.intake.folders import ImageFile, Listing, list_images
 from studio.intake.images import check_image
+from studio.intake.labels import label_cells, label_columns, label_heading, labels_of
 from studio.intake.names import clean, fold, id_for, match_id, name_for
 from studio.intake.tables import Row, read_table
 
@@ -26,6 +28,7 @@ MAX_PICTURES = 500
 
 _CHOICES = ("name", "difficulty", "background")
 _FILES = ("id", "target id", "target", "picture", "file", "filename", "file name", "photo", "reference")
+_NAMES = ("title", "nom", "titre", "nombre", "título", "titel")
 _BACKGROUNDS = {each.value: each for each in Background} | {
     **dict.fromkeys(("cutout", "cut"), Background.CUT_OUT),
     **dict.fromkeys(("", "auto"), Background.AUTOMATIC),
@@ -57,21 +60,27 @@ def picture_file(path: Path) -> ImageFile:
     return ImageFile(path, id_for(path.stem), name_for(path.stem), None)
 
 
-def save_choices(folder: Path, files: Iterable[ImageFile]) -> None:
+def save_choices(folder: Path, files: Sequence[ImageFile]) -> None:
+    cells = [label_cells(file.labels) for file in files]
+    headings = sorted({heading for each in cells for heading in each})
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(("picture", *_CHOICES))
-    for file in files:
-        writer.writerow(map(as_text, (file.id, file.name, file.difficulty or "", file.background)))
+    writer.writerow(("picture", *_CHOICES, *headings))
+    for file, each in zip(files, cells, strict=True):
+        texts = (each.get(heading, "") for heading in headings)
+        writer.writerow(map(as_text, (file.id, file.name, file.difficulty or "", file.background, *texts)))
     write_atomically(folder / CHOICES_FILE, table.getvalue().encode("utf-8-sig"))
 
 
 def with_details(files: Sequence[ImageFile], table: Path) -> list[ImageFile]:
     """The photos, with whatever the table says of them in place of what their names and folders say."""
     rows = _rows(table, "target", ("name", "difficulty"))
-    if not any(row["name"] or row["difficulty"] for row in rows):
-        raise GazeError(f"{table} gives no target a 'name' or a 'difficulty'. Check its header row.")
-    return _with_rows(files, rows)
+    described = _with_rows(files, rows)
+    if not any(row["name"] or row["difficulty"] for row in rows) and described == list(files):
+        raise GazeError(
+            f"{table} gives no target a 'name' or a 'difficulty', nor a caption. Check its header row."
+        )
+    return described
 
 
 def tables_in(folder: Path) -> list[Path]:
@@ -80,25 +89,26 @@ def tables_in(folder: Path) -> list[Path]:
 
 
 def _rows(table: Path, key: str, columns: Sequence[str]) -> list[Row]:
-    aliases = {**dict.fromkeys(_FILES, key), "title": "name", "level": "difficulty"}
-    rows = read_table(table, [key], columns, aliases=aliases)
+    aliases = {**dict.fromkeys(_FILES, key), **dict.fromkeys(_NAMES, "name"), "level": "difficulty"}
+    rows = read_table(table, [key], columns, aliases=aliases, is_prose=label_heading)
     return [replace(row, cells={"target": row[key], **row.cells}) for row in rows]
 
 
-def _with_rows(files: Sequence[ImageFile], rows: Iterable[Row]) -> list[ImageFile]:
+def _with_rows(files: Sequence[ImageFile], rows: Sequence[Row]) -> list[ImageFile]:
     names = {file.id: file.name for file in files}
     stated: dict[str, Row] = {}
     for row in rows:
         try:
             target = match_id(names, row["target"])
         except GazeError as error:
-            raise GazeError(f"{row.where}: {error}") from None
+            raise GazeError(phrase("{place}: {cause}", place=row.where, cause=error)) from None
         if stated.setdefault(target, row).cells != row.cells:
             raise GazeError(f"{row.where}: {target!r} was already described on line {stated[target].line}.")
-    return [_described(file, stated[file.id]) if file.id in stated else file for file in files]
+    columns = label_columns(rows[0]) if rows else {}
+    return [_described(f, said, labels_of(said, columns)) if (said := stated.get(f.id)) else f for f in files]
 
 
-def _described(file: ImageFile, row: Row) -> ImageFile:
+def _described(file: ImageFile, row: Row, labels: tuple[Label, ...]) -> ImageFile:
     name = clean(row["name"])
     level, kept = (fold(row.cells.get(column, "")).rstrip(".") for column in ("difficulty", "background"))
     if len(name) > MAX_NAME_LENGTH:
@@ -110,4 +120,10 @@ def _described(file: ImageFile, row: Row) -> ImageFile:
             f"{row.where}: the background {row['background']!r} is not whole, cut out or automatic."
         )
     difficulty = Difficulty(level) if level else file.difficulty
-    return replace(file, name=name or file.name, difficulty=difficulty, background=_BACKGROUNDS[kept])
+    return replace(
+        file,
+        name=name or file.name,
+        difficulty=difficulty,
+        background=_BACKGROUNDS[kept],
+        labels=labels or file.labels,
+    )

@@ -6,6 +6,7 @@ import unicodedata
 from pathlib import Path
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 from formats.text import decode_text
 
 # What Excel's plain "CSV" is on Windows in Europe, the Americas and East Asia, and on a Mac.
@@ -15,7 +16,7 @@ _LITTER_NAMES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "__pycache__"
 
 
 def unreadable(path: Path | str, error: OSError) -> GazeError:
-    return GazeError(f"Cannot read {path}: {error.strerror}.")
+    return GazeError(phrase("Cannot read {file}: {cause}.", file=path, cause=error.strerror))
 
 
 def check_size(path: Path, limit_mb: int) -> None:
@@ -26,10 +27,17 @@ def check_size(path: Path, limit_mb: int) -> None:
     if not stat.S_ISREG(status.st_mode):
         raise GazeError(f"{path} is not a file.")
     if status.st_size == 0:
-        raise GazeError(f"{path} is empty (0 bytes). Copy or save it again.")
+        raise GazeError(phrase("{file} is empty (0 bytes). Copy or save it again.", file=path))
     if status.st_size > limit_mb << 20:
         size_mb = -(-status.st_size >> 20)
-        raise GazeError(f"{path} is too large: {size_mb} MB, and the limit is {limit_mb} MB.")
+        raise GazeError(
+            phrase(
+                "{file} is too large: {size} MB, and the limit is {most} MB.",
+                file=path,
+                size=size_mb,
+                most=limit_mb,
+            )
+        )
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
@@ -44,7 +52,9 @@ def text_of(path: Path, data: bytes, kind: str) -> str:
     try:
         return decode_text(data, str(path), _CODE_PAGES).text
     except UnicodeError:
-        raise GazeError(f"{path} is damaged, or is not {kind}. Save it again, as UTF-8.") from None
+        raise GazeError(
+            phrase("{file} is damaged, or is not {kind}. Save it again, as UTF-8.", file=path, kind=kind)
+        ) from None
 
 
 def visible_entries(folder: Path) -> list[Path]:

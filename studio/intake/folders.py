@@ -6,6 +6,8 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.game import Difficulty
+from formats.pack import Label
+from formats.phrase import phrase
 from studio.intake.cutout import Background
 from studio.intake.files import visible_entries
 from studio.intake.images import KINDS, SUFFIXES, check_image
@@ -22,6 +24,7 @@ class ImageFile:
     name: str
     difficulty: Difficulty | None
     background: Background = Background.AUTOMATIC
+    labels: tuple[Label, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,12 @@ def _ids(paths: list[Path]) -> dict[str, Path]:
         elif slugs[id_.lower()] > 1 and id_ != path.stem:  # café.jpg beside cafe.jpg
             id_ = marked_id(id_, path.stem)
         if id_.lower() in taken:
-            raise GazeError(f"{taken[id_.lower()][1]} and {path} have the same name. Remove or rename one.")
+            raise GazeError(
+                phrase(
+                    "{file} and {other} have the same name. Remove or rename one.",
+                    file=taken[id_.lower()][1],
+                    other=path,
+                )
+            )
         taken[id_.lower()] = id_, path
     return dict(taken.values())

@@ -13,12 +13,13 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 from studio.intake.files import check_size, unreadable
 
 MAX_FILE_MB = 200
 MAX_SVG_MB = 10
 MAX_MEGAPIXELS = 65  # A 64-megapixel phone's photos fit, and decode in about half a gigabyte at worst.
-KINDS = "PNG, JPEG, WebP, HEIC, AVIF, TIFF, GIF, BMP or SVG"
+KINDS = phrase("PNG, JPEG, WebP, HEIC, AVIF, TIFF, GIF, BMP or SVG")
 SUFFIXES = frozenset(
     f".{suffix}"
     for suffix in "png jpg jpeg jpe jfif webp heic heif hif avif tif tiff gif bmp svg".split()  # noqa: SIM905
@@ -110,22 +111,33 @@ def _opened(source: Path | io.BytesIO, name: str) -> Iterator[Image.Image]:
     """The file as its content says, whatever its name says. Decoding faults inside the block name it."""
     if isinstance(source, Path):
         check_size(source, MAX_FILE_MB)
-    limit = f"the limit is {MAX_MEGAPIXELS} megapixels. Save a smaller copy."
+    limit = phrase("the limit is {most} megapixels. Save a smaller copy.", most=MAX_MEGAPIXELS)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata, and of sizes refused just below.
             with Image.open(source, formats=_decoders()) as image:
                 if image.width * image.height > MAX_MEGAPIXELS * 1e6:
-                    raise TooLarge(f"{name} is too large: {image.width} x {image.height}, and {limit}")
+                    size = f"{image.width} x {image.height}"
+                    raise TooLarge(
+                        phrase("{file} is too large: {size}, and {limit}", file=name, size=size, limit=limit)
+                    )
                 yield image
     except Image.DecompressionBombError as error:
-        raise TooLarge(f"{name} is too large: {limit}") from error
+        raise TooLarge(phrase("{file} is too large: {limit}", file=name, limit=limit)) from error
     except UnidentifiedImageError as error:
-        raise GazeError(f"{name} is damaged, or is not an image. Save it again as {KINDS}.") from error
+        raise GazeError(
+            phrase("{file} is damaged, or is not an image. Save it again as {kinds}.", file=name, kinds=KINDS)
+        ) from error
     except PermissionError as error:
         raise unreadable(name, error) from error
     except _DAMAGE as error:
-        raise GazeError(f"{name} is damaged or cut short ({str(error).strip()}). Copy it again.") from error
+        raise GazeError(
+            phrase(
+                "{file} is damaged or cut short ({cause}). Copy it again.",
+                file=name,
+                cause=str(error).strip(),
+            )
+        ) from error
 
 
 def _exif_tags(image: Image.Image) -> dict[int, object]:

@@ -8,6 +8,7 @@ from pathlib import PureWindowsPath
 
 from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, Pack
+from formats.phrase import phrase
 from studio.intake.images import SUFFIXES
 
 _MAX_ID_LENGTH = 64
@@ -75,4 +76,8 @@ def match_id(names: Mapping[str, str], text: str) -> str:
         if found:
             raise GazeError(f"{text!r} could mean the targets {' or '.join(found)}. Use one of those ids.")
     known = ", ".join(list(names)[:24]) + (", ..." if len(names) > 24 else "")
-    raise GazeError(f"There is no target {text[:MAX_NAME_LENGTH]!r}. The targets are: {known}.")
+    raise GazeError(
+        phrase(
+            "There is no target {name!r}. The targets are: {known}.", name=text[:MAX_NAME_LENGTH], known=known
+        )
+    )

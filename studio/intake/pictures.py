@@ -9,6 +9,8 @@ from PIL import Image, ImageOps
 
 from formats.errors import GazeError
 from formats.game import Difficulty
+from formats.pack import Label
+from formats.phrase import joined, phrase
 from studio.intake.cutout import Found, cut_out, outlined_if_pale
 from studio.intake.folders import ImageFile
 from studio.intake.images import decode_image, encode_image, is_svg
@@ -33,6 +35,7 @@ class Picture:
     path: Path
     is_whole: bool = False
     warnings: tuple[str, ...] = ()
+    labels: tuple[Label, ...] = ()
 
     def icon_png(self) -> bytes:
         """As a pack carries it: centred on a clear square."""
@@ -44,22 +47,32 @@ def read_picture(file: ImageFile, *, any_shape: bool = False) -> Picture:
     """As it will be printed. `any_shape` is for a picture that is only shown."""
     subject, found, warnings = _subject(file)
     if subject is None:
-        raise GazeError(
-            " ".join([f"{file.path} is blank: nothing stands out from its background.", *warnings])
-        )
+        blank = phrase("{file} is blank: nothing stands out from its background.", file=file.path)
+        raise GazeError(joined(" ", [blank, *warnings]))
     if not any_shape and max(subject.size) > MAX_SLENDERNESS * min(subject.size):
-        raise GazeError(f"{file.path} is too slender: over {MAX_SLENDERNESS} times as long as it is wide.")
+        raise GazeError(
+            phrase(
+                "{file} is too slender: over {most} times as long as it is wide.",
+                file=file.path,
+                most=MAX_SLENDERNESS,
+            )
+        )
     if found is Found.UNSURE:
         warnings.append(
-            f"{file.path} was kept whole, as it may be a photograph. If not, set its background to 'cut out'."
+            phrase(
+                "{file} was kept whole, as it may be a photograph. If not, set its background to 'cut out'.",
+                file=file.path,
+            )
         )
-    if fault := _too_faint(subject):
-        warnings.append(f"{file.path} {fault}")
+    if fault := _too_faint(subject, file.path):
+        warnings.append(fault)
     if found is not Found.DRAWING:  # An outline would bury its faint lines.
         subject = outlined_if_pale(subject)
     subject.thumbnail((_PICTURE_PX, _PICTURE_PX), Image.Resampling.LANCZOS)
     is_whole = found in (Found.WHOLE, Found.UNSURE)
-    return Picture(file.id, file.name, file.difficulty, subject, file.path, is_whole, tuple(warnings))
+    return Picture(
+        file.id, file.name, file.difficulty, subject, file.path, is_whole, tuple(warnings), file.labels
+    )
 
 
 def on_white(image: Image.Image) -> Image.Image:
@@ -78,7 +91,7 @@ def _subject(file: ImageFile) -> tuple[Image.Image | None, Found, list[str]]:
     return subject, found, list(decoded.warnings)
 
 
-def _too_faint(subject: Image.Image) -> str | None:
+def _too_faint(subject: Image.Image, path: Path) -> str | None:
     """A picture is too thin if it pales away when it is shrunk to what a player makes out across a table."""
 
     def strongest(side_px: int) -> float:
@@ -90,5 +103,7 @@ def _too_faint(subject: Image.Image) -> str | None:
     if strongest(_GLIMPSE_PX) >= _VISIBLE:
         return None
     if min(low for low, _ in white.getextrema()) > 255 - 1.5 * _VISIBLE:  # type: ignore[misc]
-        return "is too pale to see on a board. Use stronger colours."
-    return "has lines too thin or faint to see on a board. Thicken them, or colour it in."
+        return phrase("{file} is too pale to see on a board. Use stronger colours.", file=path)
+    return phrase(
+        "{file} has lines too thin or faint to see on a board. Thicken them, or colour it in.", file=path
+    )

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from formats.phrase import phrase
+from studio.intake.labels import label_warnings
 from studio.intake.pictures import Picture, on_white
 
 _GLIMPSE_PX = 40
@@ -21,6 +23,7 @@ def warnings_for(pictures: Sequence[Picture]) -> list[str]:
     """Each is one line that names its files."""
     return [
         *(line for picture in pictures for line in picture.warnings),
+        *(line for picture in pictures for line in label_warnings(picture.path, picture.labels)),
         *(line for *_, line in twins(pictures)),
     ]
 
@@ -30,11 +33,12 @@ def twins(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Picture, str]]
     glimpses = [(picture, _Glimpse.of(picture.image)) for picture in pictures]
     for (first, one), (second, other) in itertools.combinations(glimpses, 2):
         if one.likeness(other) >= _TWINS_FROM:
-            yield (
-                first,
-                second,
-                f"{first.path} and {second.path} are near twins, which players will mix up. Remove one.",
+            warning = phrase(
+                "{file} and {other} are near twins, which players will mix up. Remove one.",
+                file=first.path,
+                other=second.path,
             )
+            yield first, second, warning
 
 
 def are_twins(first: Image.Image, second: Image.Image) -> bool:

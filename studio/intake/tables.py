@@ -5,12 +5,12 @@ import io
 import itertools
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from formats.errors import GazeError
-from formats.spreadsheet import as_text
+from formats.phrase import phrase
 from studio.intake.files import find_file, read_bytes, text_of
 from studio.intake.names import fold
 
@@ -18,6 +18,8 @@ MAX_TABLE_MB = 10
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 50
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+# The apostrophes that `formats.spreadsheet.as_text` puts before what would run as a formula.
+_FORMULA_GUARD = re.compile(r"""(?:^|(?<=[;\t\r\n]))'(?=[\s"]*[=+\-@])""")
 _PADDING = re.compile(r"\A[\s\u200b\ufeff\x1a]+|[\s\u200b\ufeff\x1a]+\Z")
 
 
@@ -34,7 +36,7 @@ class Row:
 
     @property
     def where(self) -> str:
-        return f"{self.path}, line {self.line}"
+        return phrase("{file}, line {line}", file=self.path, line=self.line)
 
     def file(self, column: str) -> Path:
         """The file that a cell names, relative to the table, as Windows or macOS would find it."""
@@ -50,11 +52,13 @@ def read_table(
     optional: Sequence[str] = (),
     *,
     aliases: Mapping[str, str] | None = None,
+    is_prose: Callable[[str], object] = lambda heading: False,
 ) -> list[Row]:
     """The rows under the header that has the `required` columns, which every row must fill.
 
     Columns may come in any order and case, and others are ignored. `aliases` gives the column that another
-    heading stands for when the column's own is absent.
+    heading stands for when the column's own is absent. A column whose heading `is_prose` is kept under that
+    heading, folded, and its cells may run over several lines.
     """
     data = read_bytes(path, MAX_TABLE_MB)
     if data.startswith(_WORKBOOKS):
@@ -66,12 +70,13 @@ def read_table(
         for _, (line, cells) in zip(range(_HEADER_WITHIN_ROWS), records, strict=False):
             header = _header(cells, columns, aliases or {})
             if set(required) <= set(header):
-                if twice := [column for column in columns if header.count(column) > 1]:
+                kept = [*columns, *(one for one in header if one not in columns and is_prose(one))]
+                if twice := [column for column in kept if header.count(column) > 1]:
                     raise GazeError(f"{path}, line {line}: there are two columns called {twice[0]!r}.")
                 rows = list(records)
                 _check_quotes(path, text, separator, [heading in columns for heading in header])
                 return [
-                    _row(Row(path, line, {}), cells, header, required, columns)
+                    _row(Row(path, line, {}), cells, header, required, kept)
                     for line, cells in rows
                     if _header(cells, columns, aliases or {}) != header  # Tables pasted together repeat it.
                 ]
@@ -116,7 +121,7 @@ def _cell(text: str) -> str:
     text = _PADDING.sub("", text)
     if protected := re.fullmatch(r'="(.*)"', text):  # How exporters keep Excel from dropping leading zeros.
         return protected[1]
-    return text[1:] if text[:1] == "'" and as_text(text[1:]) == text else text
+    return _FORMULA_GUARD.sub("", text)
 
 
 def _header(cells: list[str], columns: list[str], aliases: Mapping[str, str]) -> list[str]:

@@ -13,6 +13,7 @@ import psutil
 from PIL import Image
 
 from formats.errors import GazeError
+from formats.phrase import joined, phrase
 from studio.intake.files import read_bytes, text_of
 from studio.intake.images import MAX_SVG_MB
 from studio.intake.svg import flow, links, styles, worker
@@ -21,10 +22,10 @@ from studio.intake.svg.tree import SVG, Drawing, named
 MAX_DEPTH = 200  # resvg recurses, and runs out of stack at about twice this.
 MAX_ELEMENTS = 100_000
 _NOT_DRAWN = {
-    "foreignObject": "HTML",
-    "textArea": "a text area",
-    "meshgradient": "a mesh gradient",
-    "hatch": "a hatch fill",
+    "foreignObject": phrase("it holds HTML, which is not drawn"),
+    "textArea": phrase("it holds a text area, which is not drawn"),
+    "meshgradient": phrase("it holds a mesh gradient, which is not drawn"),
+    "hatch": phrase("it holds a hatch fill, which is not drawn"),
 }
 # resvg also complains of shapes of no size and the like, which no viewer draws.
 _COMPLAINT = re.compile(
@@ -41,20 +42,21 @@ def draw_svg(path: Path, long_side_px: int) -> tuple[Image.Image, list[str]]:
     """The drawing as RGBA, and a warning if some of it could not be drawn."""
     drawing = Drawing(path)
     try:
-        source = _restated(drawing, text_of(path, read_bytes(path, MAX_SVG_MB), "an SVG drawing"))
+        source = _restated(drawing, text_of(path, read_bytes(path, MAX_SVG_MB), phrase("an SVG drawing")))
     except RecursionError:
-        raise drawing.too_complex("its styles are nested too deeply") from None
+        raise drawing.too_complex(phrase("its styles are nested too deeply")) from None
     image = _render(drawing, source, long_side_px)
-    faults = "; ".join(list(dict.fromkeys(drawing.faults))[:4])
-    return image, [f"{path} may not look as it should: {faults}."] if faults else []
+    faults = joined("; ", list(dict.fromkeys(drawing.faults))[:4])
+    warning = phrase("{file} may not look as it should: {faults}.", file=path, faults=faults)
+    return image, [warning] if faults else []
 
 
 def _restated(drawing: Drawing, text: str, nesting: int = 0) -> bytes:
     root = _parse(drawing, text)
     fallbacks = {child for switch in named(root, "switch") if len(switch) > 1 for child in switch}
-    for tag, words in _NOT_DRAWN.items():
+    for tag, fault in _NOT_DRAWN.items():
         if any(element not in fallbacks for element in named(root, tag)):
-            drawing.faults.append(f"it holds {words}, which is not drawn")
+            drawing.faults.append(fault)
     styles.apply(drawing, root)
     flow.lay_out(drawing, root)
     links.embed(drawing, root, None if nesting else lambda inner: _restated(drawing, inner, 1))
@@ -70,9 +72,13 @@ def _parse(drawing: Drawing, text: str) -> ElementTree.Element:
             depth += 1 if event == "start" else -1
             count += event == "end"
             if depth > MAX_DEPTH:
-                raise drawing.too_complex(f"its groups are nested more than {MAX_DEPTH} deep")
+                raise drawing.too_complex(
+                    phrase("its groups are nested more than {most} deep", most=MAX_DEPTH)
+                )
             if count > MAX_ELEMENTS:
-                raise drawing.too_complex(f"it has more than {MAX_ELEMENTS:,} parts")
+                raise drawing.too_complex(
+                    phrase("it has more than {thousands},000 parts", thousands=MAX_ELEMENTS // 1000)
+                )
             if not element.tag.startswith("{"):
                 element.tag = f"{{{SVG}}}{element.tag}"
     except ElementTree.ParseError as error:
@@ -95,7 +101,9 @@ def _render(drawing: Drawing, source: bytes, long_side_px: int) -> Image.Image:
     if done.returncode == worker.NOT_SVG:
         raise _damaged(drawing, said.splitlines()[-1])
     if done.returncode:
-        raise drawing.too_complex(f"it could not be drawn in {worker.LIMIT_MB} MB of memory")
+        raise drawing.too_complex(
+            phrase("it could not be drawn in {size} MB of memory", size=worker.LIMIT_MB)
+        )
     complaints = [line[:100] for line in _COMPLAINT.findall(said) if not _HARMLESS.search(line)]
     drawing.faults.extend(line[0].lower() + line[1:] for line in complaints)
     return Image.open(io.BytesIO(done.stdout)).convert("RGBA")
@@ -118,4 +126,6 @@ def _run(drawing: Drawing, command: list[str], source: bytes) -> subprocess.Comp
 
 
 def _damaged(drawing: Drawing, cause: object) -> GazeError:
-    return GazeError(f"{drawing.path} is damaged, or is not an SVG drawing ({cause}).")
+    return GazeError(
+        phrase("{file} is damaged, or is not an SVG drawing ({cause}).", file=drawing.path, cause=cause)
+    )

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 import reportlab
 from PIL import ImageFont
 
+from formats.phrase import phrase
 from studio.intake.svg.tree import SVG, Drawing, named
 
 _FONTS = Path(reportlab.__file__).with_name("fonts")
@@ -56,7 +57,9 @@ def _box(drawing: Drawing, text: Element, style: Style, shape: Element | None) -
         above = _leading(style) / 2 + _MIDDLE_TO_BASELINE_EM * _size(style)
         return _Box(x - width * _ALONG[_anchor(style)], y - above, width, float("inf"))
     if shape.tag != f"{{{SVG}}}rect" or "transform" in shape.attrib:
-        drawing.faults.append("its text flows in a shape that is not a plain box (convert the text to paths)")
+        drawing.faults.append(
+            phrase("its text flows in a shape that is not a plain box (convert the text to paths)")
+        )
     across, down = (_px(shape.get(name, shape.get("r")), 16) for name in ("rx", "ry"))
     if shape.tag.endswith(("circle", "ellipse")):  # The largest box inside it.
         x, y = _px(shape.get("cx"), 16), _px(shape.get("cy"), 16)
@@ -76,7 +79,7 @@ def _flow(drawing: Drawing, text: Element, style: Style, box: _Box) -> None:
         baseline = top + _leading(tallest) / 2 + _MIDDLE_TO_BASELINE_EM * _size(tallest)
         top += _leading(tallest)
         if line and baseline > box.y + box.height:
-            drawing.faults.append("its flowed text does not fit its box (convert the text to paths)")
+            drawing.faults.append(phrase("its flowed text does not fit its box (convert the text to paths)"))
         place = {"x": str(box.x + box.width * _ALONG[_anchor(own)]), "y": str(baseline)}
         row = SubElement(text, f"{{{SVG}}}tspan", place | {"text-anchor": _anchor(own)})
         for number, (word, each) in enumerate(line, start=1):
@@ -116,7 +119,9 @@ def _lines(drawing: Drawing, words: Iterator[Word], width: float) -> list[list[W
             and used + scale * font.getlength(word.strip()) > width
         )
         if full and not _MEASURED_FONTS.match(style.get("font-family", "")):
-            drawing.faults.append("its flowed text may break at other words (convert the text to paths)")
+            drawing.faults.append(
+                phrase("its flowed text may break at other words (convert the text to paths)")
+            )
         if full or word == "\n":
             lines.append([])
             used = 0

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 import cssselect2
 import tinycss2
 
+from formats.phrase import phrase
 from studio.intake.svg.tree import Drawing, named
 
 Declaration = tuple[str, str, bool]  # A property, its value, and whether it is !important.
@@ -89,7 +90,7 @@ def _rules(drawing: Drawing, rules: Iterable[Any]) -> Iterator[tuple[Any, tuple[
             ):
                 yield from _rules(drawing, tinycss2.parse_rule_list(rule.content, True, True))
             elif rule.lower_at_keyword in ("import", "font-face"):
-                drawing.faults.append(f"its @{rule.lower_at_keyword} is not followed")
+                drawing.faults.append(phrase("its @{rule} is not followed", rule=rule.lower_at_keyword))
 
 
 @functools.lru_cache(maxsize=1000)
@@ -111,11 +112,13 @@ def _plain(
     if "(" not in value:
         return value
     if (link := re.fullmatch(r"""url\(["']?#(.*?)["']?\)""", value)) and link[1] not in ids:
-        drawing.faults.append(f"the {name} {value[:60]} is not in the file")
+        drawing.faults.append(phrase("the {style} {value} is not in the file", style=name, value=value[:60]))
     try:
         return _resolved(tinycss2.parse_component_value_list(value), variables, 0).strip()
     except ValueError as error:
-        drawing.faults.append(f"the {name} {value[:60]} {error}")
+        drawing.faults.append(
+            phrase("the {style} {value} {fault}", style=name, value=value[:60], fault=str(error))
+        )
         return "inherit"
 
 
@@ -123,7 +126,7 @@ def _resolved(tokens: Iterable[Any], variables: Mapping[str, str], depth: int) -
     text = ""
     for token in tokens:
         if len(text) > _MAX_VALUE or depth > _MAX_NESTING:
-            raise ValueError("never ends")
+            raise ValueError(phrase("never ends"))
         text += _function(token, variables, depth + 1) if token.type == "function" else token.serialize()
     return text or " "  # Never empty, so that the limit on length also limits the work.
 
@@ -136,7 +139,7 @@ def _function(token: Any, variables: Mapping[str, str], depth: int) -> str:
             if (name := tinycss2.serialize(first).strip()) in variables:
                 return _resolved(tinycss2.parse_component_value_list(variables[name]), variables, depth)
             if not rest:
-                raise ValueError("names a variable that the file does not set")
+                raise ValueError(phrase("names a variable that the file does not set"))
             return _resolved(rest, variables, depth)
         case "light-dark":
             return _resolved(first, variables, depth)  # Card is a light page.

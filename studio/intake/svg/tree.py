@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 from studio.intake.svg import worker
 
 SVG = "http://www.w3.org/2000/svg"
@@ -25,11 +26,16 @@ class Drawing:
         cpu_s = time.thread_time() - self._began_cpu_s + workers_cpu_s
         if time.monotonic() - self._began_s > worker.LIMIT_S and cpu_s > worker.LIMIT_S / 4:
             raise self.too_complex(
-                f"it was not drawn in {worker.LIMIT_S} seconds, perhaps because of a filter"
+                phrase(
+                    "it was not drawn in {seconds} seconds, perhaps because of a filter",
+                    seconds=worker.LIMIT_S,
+                )
             )
 
     def too_complex(self, cause: str) -> GazeError:
-        return GazeError(f"{self.path} is too complex: {cause}. Export it as a PNG.")
+        return GazeError(
+            phrase("{file} is too complex: {cause}. Export it as a PNG.", file=self.path, cause=cause)
+        )
 
 
 def named(root: Element, *tags: str) -> list[Element]:

@@ -101,6 +101,13 @@ class Scout:
         ground = outward / np.abs(outward).max() * (self._structure.side_mm / 2 + clear_mm)
         return np.append(ground, height_mm).round(1)
 
+    def can_hold(self, pose: Pose) -> bool:
+        """Whether a person can hold a unit so."""
+        x, y, z = pose.eye_mm
+        clear_mm = max(abs(x), abs(y)) - self._structure.side_mm / 2
+        spans = (clear_mm, _CLEAR_OF_BOARD_MM), (z, _HEIGHT_MM), (pose.down_deg, _DOWN_DEG)
+        return all(low <= value <= high for value, (low, high) in spans)
+
     def sites(self, eye_mm: Floats, wish: Wish, aims: Floats | None = None) -> Iterator[Site]:
         """Sites seen from one eye, each with the bulkiest stencil that fits it. `aims` are unit rays."""
         ahead = self._promising_aims(eye_mm, wish) if aims is None else aims

@@ -13,7 +13,6 @@ from device.screens import model
 from hub.console.probes import HOSTS
 from images import disk
 from images.card.network import profile
-from images.host import run
 from sim.phones_bench.visitor import visit
 from tests.images.kit import Kit
 from tests.phones.table import jpeg
@@ -336,7 +335,7 @@ def test_the_image_after_a_reset_with_no_settings_waits_to_be_paired_and_lets_no
     assert "Failed to start" not in unit.log
     unit.pull_plug()
 
-    run("e2fsck", "-y", "-E", "journal_only", f"{card.path}?offset={card.layout.data.start}")
+    card.replay_journal()
     assert "pairing.json" not in card.debugfs(card.layout.data, "ls /unit")
     assert re.fullmatch(r".*\n[0-9a-f]{32}\n", new_id := card.debugfs(card.layout.data, "cat /machine-id"))
     assert new_id != old_id

@@ -92,6 +92,14 @@ class Card:
         where = f"{self.path}?offset={partition.start}"
         return run("debugfs", *(["-w"] if write else []), "-f", "-", where, feed="\n".join(commands))
 
+    def replay_journal(self):
+        """Of the data partition. On a copy, since e2fsck forgets an offset when it opens the file again."""
+        copy, start = self.folder / "data.img", self.layout.data.start // disk.MIB
+        run("dd", f"if={self.path}", f"of={copy}", "bs=1M", f"skip={start}", "conv=sparse")
+        run("e2fsck", "-y", "-E", "journal_only", copy)
+        run("dd", f"if={copy}", f"of={self.path}", "bs=1M", f"seek={start}", "conv=notrunc")
+        copy.unlink()
+
     def root_digest(self):
         digest = hashlib.sha256()
         with self.path.open("rb") as file:

@@ -79,7 +79,7 @@ class PhoneScreen:
                 title, lines = words("lesson.hands_off"), (words("phone.hands_off"),)
         buttons = (
             self._button(f"next:{screen.lesson}", [OK], words("key.next"), "main"),
-            self._button("skip", [BOTTOM], words("key.skip"), "quiet"),
+            self._button("skip", [BOTTOM], words("phone.skip"), "quiet"),
         )
         above = words("phone.lesson", number=number, of=len(LESSONS))
         return Page(f"lesson-{screen.lesson}", title, above, lines, pictures=pictures, buttons=buttons)

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.catalogues import translate  # noqa: F401
 from tests.support.servers import Mosquitto, program
 
 

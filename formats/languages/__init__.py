@@ -85,8 +85,10 @@ def own_name(code: str) -> str:
     """As its speakers write it, at the head of a line."""
     if code == ENGLISH:
         return "English"
-    from babel import Locale
+    from babel import Locale, localedata
 
+    if not localedata.exists(code.replace("-", "_")):
+        return code
     name = Locale.parse(code, sep="-").get_display_name() or code
     return name[0].upper() + name[1:]
 

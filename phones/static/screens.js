@@ -115,7 +115,7 @@ export class Screens {
       { class: instead ? "still" : "live" },
       h("h1.unseen", { tabindex: -1 }, title),
       h("", { class: "corner" }, cross && h("button.cross", { ...this.#tap(cross.tap), "aria-label": cross.label }, cross_in_s ? cross_in_s : "✕"), soundSwitch()),
-      h(".top", null, above && h("p.above", null, above), this.#scores(players)),
+      h(".top", null, h("", { role: "status" }, above && h("p.above", null, above)), this.#scores(players)),
       instead
         ? h(".wanted", null, image, caption)
         : h("button.thumbnail", { type: "button", class: enlarged && "enlarged", onclick: extras.enlarge ?? enlarge, "aria-label": enlarged ? t("Back to the camera") : t("Show the picture large") }, image, enlarged && caption),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from formats.game import Difficulty
-from formats.pack import MAX_PACK_BYTES, PackError, encode_pack, parse_pack, read_pack, write_pack
+from formats.pack import MAX_PACK_BYTES, Label, PackError, encode_pack, parse_pack, read_pack, write_pack
 from tests.support.packs import png, small_pack, small_target
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -128,3 +128,17 @@ def test_a_pack_that_would_not_open_is_never_written(tmp_path):
         write_pack(path, "Second", [small_target("a"), small_target("a")], IMAGES)
     assert read_pack(path).hash == first.hash
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_sample_with_labels_opens_whole():
+    (target,) = read_pack(SAMPLES / "format-1-labels.gaze").targets.values()
+    assert target.labels == (Label(caption="A square.", credit="Class 4"), Label("fr", "Carré", "Un carré."))
+    assert target in {target}
+
+
+@pytest.mark.parametrize(
+    "labels", [(Label(caption="x" * 301),), (Label(credit="x" * 121),), (Label("French"),), (Label(),) * 13]
+)
+def test_labels_past_their_limits_are_refused(labels):
+    with pytest.raises(PackError, match="labels"):
+        small_pack(labels=labels)

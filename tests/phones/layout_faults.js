@@ -6,7 +6,7 @@
   if (poster && poster.scrollHeight > poster.clientHeight + 1 && !isList) faults.push("it scrolls");
   for (const part of document.querySelectorAll("#screen :is(button, h1:not(.unseen), p, .players li, .scores li)")) {
     const box = part.getBoundingClientRect(), name = part.ariaLabel ?? part.textContent;
-    if (part.parentElement.closest("button") || !box.width) continue;
+    if (part.parentElement.closest("button, .art[tabindex]") || !box.width) continue;
     if (box.left < 0 || box.top < 0 || box.right > innerWidth + 1 || (box.bottom > innerHeight + 1 && !isList)) faults.push(`${name} is outside`);
     if (part.matches("button") && (Math.min(box.width, box.height) < 43.5 || !name)) faults.push(`${name} is small or unnamed`);
     for (const [other, b] of boxes) {

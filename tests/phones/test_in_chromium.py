@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,18 +13,23 @@ import msgspec
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from device.cues import NOTES, TICK, Cue
 from device.screens import model
 from formats.game import FINDS_TO_END
+from formats.languages import offered
+from formats.pack import Label
 from phones.screens import PhoneScreen
 from phones.words import phone_words
 from sim.gallery.examples import examples
 from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, view
 from tests.support.accessibility import accessibility_faults
+from tests.support.page_text import TEXT_FAULTS, text_faults
 from tests.support.servers import program, wait_for
 
 MARKUP = "<b>Zoë&amp;"
 NAME = "table.test"  # At 127.0.0.1 itself, a browser allows a camera without HTTPS.
 PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
+PICTURES_OF = os.environ.get("GAZE_PICTURES_OF", "en-360|en-844")  # Languages and widths.
 
 NOT_ON_A_PHONE = (
     *(
@@ -257,47 +263,145 @@ def test_a_page_whose_first_request_fails_starts_and_keeps_the_code_over_https(n
     phone.join()
 
 
+LONGEST = Label(
+    "fr",
+    caption=f"{MARKUP} 猫 مرحبا Peint de mémoire le dernier jour de classe. ".ljust(150, "W").ljust(300, "."),
+    credit="Musée ".ljust(120, "x"),
+)
+THEIRS = "WWW|Musée x|Grand-mère|Бабушка"
+
+
 @cache
-def phone_screens():
-    """The gallery's, less those for hardware that a phone has not got."""
-    screens = {name: screen for group in examples(PACK).values() for name, screen in group.items()}
+def phone_screens(language="en"):
+    """The gallery's, less those for hardware that a phone has not got, and those that are alike on one."""
+    *_, last = PACK.targets.values()
+    pack = replace(PACK, targets={**PACK.targets, last.id: msgspec.structs.replace(last, labels=(LONGEST,))})
+    screens = {name: screen for group in examples(pack).values() for name, screen in group.items()}
     pages = {
-        name: PhoneScreen(screen, PACK, phone_words()).page
-        for name, screen in screens.items()
+        msgspec.json.encode(PhoneScreen(screen, pack, phone_words(language)).page).decode(): name
+        for name, screen in reversed(screens.items())
         if not isinstance(screen, NOT_ON_A_PHONE)
     }
-    return [(name, msgspec.json.encode(page).decode()) for name, page in pages.items()]
+    return [(name, page) for page, name in pages.items()]
 
 
 # Hands the test the page's stream, so that it can be shown screens that would take a whole game to reach.
 OWN_STREAM = (
     "EventSource = class { constructor() { window.stream = this; } addEventListener() {} close() {} }"
 )
+SPY = """window.pitches = [], window.shakes = [];
+    const { start } = OscillatorNode.prototype;
+    OscillatorNode.prototype.start = function (at) {
+        pitches.push(this.frequency.value), start.call(this, at);
+    };
+    navigator.vibrate = (pattern) => shakes.push(pattern);"""
+CARRIED = "fetch('/api/carry', {method: 'POST', headers: {'X-Gaze': 1}}).then(answer => answer.json())"
+SIZES = [{"width": x, "height": y} for x, y in ((320, 568), (360, 640), (844, 390), (568, 320))]
 FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 
 
-@pytest.mark.parametrize("live", [False, True], ids=["app", "live"])
-def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_phone, live):
-    phone = new_phone(script=OWN_STREAM, reduced_motion="reduce", permissions=["camera"])
-    phone.tap("Join the table")
+# All in one call, since a call takes longer than a screen does.
+EVERY_FAULT = f"""([screens, theirs]) => screens.flatMap(([name, page]) =>
+    [...({FAULTS}\n)(page), ...({TEXT_FAULTS}\n)(theirs)].map((fault) => `${{name}}: ${{fault}}`))"""
+
+
+def with_own_stream(new_phone, **options):
+    phone = new_phone(script=OWN_STREAM, reduced_motion="reduce", **options)
+    phone.page.locator(".welcome button").tap()
     phone.page.wait_for_function("() => window.stream")
-    if live:
-        carried = (
-            "fetch('/api/carry', {method: 'POST', headers: {'X-Gaze': 1}}).then(answer => answer.json())"
-        )
-        phone.page.goto(phone.page.evaluate(carried)["url"])
+    return phone
+
+
+@pytest.mark.parametrize("language", offered())
+def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_phone, language):
+    phone = new_phone(script=OWN_STREAM, reduced_motion="reduce", permissions=["camera"], locale=language)
+    faults, screens = [], phone_screens(language)
+    assert len(screens) > 50
+    expect(phone.page.locator(".welcome")).to_be_visible()
+    for size in SIZES:
+        phone.page.set_viewport_size(size)
+        faults += text_faults(phone.page)
+    phone.page.locator(".welcome button").tap()
+    for way in ("app", "live"):
         phone.page.wait_for_function("() => window.stream")
-    faults = {}
-    assert len(phone_screens()) > 50
-    for width, height in ((320, 568), (360, 640), (844, 390), (568, 320)):
-        phone.page.set_viewport_size({"width": width, "height": height})
-        for name, page in phone_screens():
-            if not live or json.loads(page)["kind"] == "search":
-                if found := phone.page.evaluate(FAULTS, page):
-                    faults[f"{name} at {width}"] = found
-                if width in (360, 844):
-                    phone.snap(f"{width}-{'live' if live else 'app'}-{name}")
-    assert not faults, json.dumps(faults)
+        if way == "live":
+            phone.page.goto(phone.page.evaluate(CARRIED)["url"])
+            phone.page.wait_for_function("() => window.stream")
+            screens = [(name, page) for name, page in screens if json.loads(page)["kind"] == "search"]
+        for size in SIZES:
+            phone.page.set_viewport_size(size)
+            where = f"{language}-{size['width']}-{way}"
+            faults += [f"{where}-{fault}" for fault in phone.page.evaluate(EVERY_FAULT, [screens, THEIRS])]
+            for name, page in screens if PICTURES and re.search(PICTURES_OF, where) else ():
+                phone.page.evaluate(FAULTS, page)
+                phone.snap(f"{where}-{name}")
+    assert not faults, "\n".join(faults)
+
+
+def test_a_phone_follows_its_browser_until_its_player_chooses(new_phone, host):
+    french, italian = new_phone(host.url[:-1] + "0", locale="fr-CA"), new_phone(locale="it-IT")
+    french.tap("Rejoindre la table")
+    french.sees("Ce code est faux")
+    french.page.get_by_label("Le code").fill(host.url.partition("=")[2])
+    french.tap("Rejoindre la table")
+    french.tap("Créer un salon")
+    french.tap("Passer")
+    italian.join("Ugo")
+    italian.page.get_by_label("Language").select_option(label="Deutsch")
+    italian.tap("Spielen")
+    italian.sees("So geht’s")
+    italian.page.reload()
+    italian.tap("Überspringen")
+    italian.sees("Ugo (du)")
+    french.sees("Pas encore prêt")
+    assert [one.page.locator("html").get_attribute("lang") for one in (french, italian)] == ["fr", "de"]
+    for phone, leave in ((french, "Quitter le salon"), (italian, "Raum verlassen")):
+        phone.tap(leave)
+        expect(phone.page.locator(".notice")).to_be_visible()
+        phone.tap(leave)
+
+
+def test_a_caption_stays_text_and_the_result_shows_each_find_with_its_finder(new_phone):
+    phone, screens = with_own_stream(new_phone), dict(phone_screens())
+    for name in ("found-captioned", "offer-after-caption", "reading", "result-with-finds"):
+        phone.page.evaluate(FAULTS, screens[name])
+        expect(phone.page.locator(".told[lang=fr]").first).to_have_text(LONGEST.caption)
+    expect(phone.page.locator(".find .by")).to_contain_text(
+        ["Red"] * 2 + ["Bleu"] * 2 + ["Yellow"] + ["Green"] * 3
+    )
+    assert accessibility_faults(phone.page) == []
+
+
+def test_a_phone_plays_each_cue_once_ticks_vibrates_and_can_be_muted(new_phone, host, camera):
+    def made(what):
+        return phone.page.evaluate(f"{what}.splice(0)")
+
+    def tune(*cues):
+        return [hz for cue in cues for hz, _ in NOTES[cue] if hz]
+
+    def misses():
+        phone.tap("Take the photo")
+        phone.page.wait_for_function("() => shakes.length == 2")
+        made("shakes")
+        expect(phone.page.get_by_role("button", name="Take the photo")).to_be_enabled()
+        return made("pitches")
+
+    phone = new_phone(script=SPY, permissions=["camera"])
+    phone.join()
+    phone.go_live()
+    phone.tap("Practice")
+    camera.look(phone.choose("Easy"), 13)
+    phone.page.wait_for_function(f"() => pitches.filter((hz) => hz == {TICK[0][0]}).length > 1")
+    assert [hz for hz in misses() if hz != TICK[0][0]] == tune(Cue.SHUTTER, Cue.MISS)
+
+    phone.tap("Sound")
+    made("pitches")
+    assert misses() == []
+    phone.tap("Sound")
+    host.operator().post("/api/sound", {"allowed": False})
+    misses()
+    assert misses() == []
+    host.operator().post("/api/sound", {"allowed": True})
 
 
 def test_each_kind_of_screen_passes_axe(new_phone):

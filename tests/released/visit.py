@@ -52,6 +52,8 @@ VISIT = [
     # Options and boards
     post("/api/strictness", {"strictness": "strict"}),
     post("/api/hints", {"allowed": False}),
+    post("/api/sound", {"allowed": False}),
+    get("/words.json"),
     post("/api/boards/upload", file="pack", query="?name=other.gaze", keep={"other": "pack"}),
     post("/api/boards/target", {"pack": "{other}", "target": "easy1", "on": False}),
     post("/api/boards/activate", {"pack": "{other}"}),

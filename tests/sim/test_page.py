@@ -9,10 +9,13 @@ import aiohttp
 import pytest
 from playwright.sync_api import expect
 
+from formats.languages import offered
 from formats.pack import DEFAULT_PACK, read_pack
+from sim.page.screens import table_words
 from studio.scene import Scene
 from tests.sim.person import DRAG_DEG, table, visit
 from tests.support.accessibility import accessibility_faults
+from tests.support.page_text import text_faults
 from tests.support.servers import wait_for
 
 PACK = read_pack(DEFAULT_PACK)
@@ -31,7 +34,7 @@ def address():
 def assert_it_fits(person, sizes=SIZES):
     for width, height in sizes:
         person.page.set_viewport_size({"width": width, "height": height})
-        assert person.page.evaluate(LAYOUT_FAULTS) == [], (width, height)
+        assert person.page.evaluate(LAYOUT_FAULTS) + text_faults(person.page) == [], (width, height)
 
 
 def test_a_person_plays_a_whole_game_against_a_bot(browser):
@@ -106,6 +109,25 @@ def test_two_people_share_a_page_keep_their_units_through_a_reload_and_have_a_re
         expect(person.page.get_by_role("button", name="Play again")).to_be_enabled()
         person.page.keyboard.press("Enter")
         person.sees("I’m ready")
+
+
+@pytest.mark.parametrize("language", offered()[1:])
+def test_the_table_and_its_units_follow_the_browsers_language_and_the_words_fit(browser, address, language):
+    words = table_words(language)
+    with visit(browser, address, SIZES[-1], locale=language) as person:
+        person.sees(words("phone.hello", name="Red"))
+        assert_it_fits(person)
+        person.taps(words("door.practice"))
+        person.taps(person.page.locator(".choice"))
+        expect(person.page.locator(".hint")).to_be_visible()
+        assert_it_fits(person)
+        person.taps(words("phone.exit_practice"))
+        person.page.locator("#top > button").last.press("Enter")
+        assert text_faults(person.page) == []
+        person.page.keyboard.press("Escape")
+        person.page.locator("#top > button").first.press("Enter")
+        person.reads(words("said.unit", name="Red"))
+        assert_it_fits(person)
 
 
 def test_a_second_window_gets_the_unit_that_nobody_holds(browser, address):

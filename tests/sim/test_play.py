@@ -97,7 +97,8 @@ def test_an_installed_gaze_replays_the_same_seed(source, repository, game, tmp_p
     install = [python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "-qI"]
     subprocess.run([*install, source(repository, tmp_path)], check=True)
 
-    outside = {"cwd": tmp_path, "capture_output": True, "text": True}
+    unhelped = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    outside = {"cwd": tmp_path, "env": unhelped, "capture_output": True, "text": True}
     where = subprocess.run([python, "-c", "import sim; print(sim.__file__)"], **outside).stdout
     assert where.startswith(str(tmp_path))
     installed = Path(where.strip()).parents[1]

@@ -2,6 +2,7 @@
 
 import io
 
+from msgspec.structs import replace
 from PIL import Image
 
 from formats.game import Difficulty
@@ -19,8 +20,9 @@ def small_target(target_id, difficulty=Difficulty.EASY):
     return Target(target_id, target_id.title(), difficulty, "picture.png", "reference.png", camera, region)
 
 
-def small_pack(easy=6, medium=6, hard=6, name="Small board"):
+def small_pack(easy=6, medium=6, hard=6, name="Small board", labels=()):
     """The bytes of a pack whose targets are called easy1, easy2, ... medium1, ... hard1, ..."""
     counts = {Difficulty.EASY: easy, Difficulty.MEDIUM: medium, Difficulty.HARD: hard}
     targets = [small_target(f"{kind}{n + 1}", kind) for kind, count in counts.items() for n in range(count)]
+    targets = [replace(target, labels=labels) for target in targets]
     return encode_pack(name, targets, {"picture.png": png((48, 48), "orange"), "reference.png": png()})

@@ -27,8 +27,8 @@ PIN = "2071"
 
 
 @cache
-def pack(name="Small board"):
-    return parse_pack(small_pack(name=name))
+def pack(name="Small board", labels=()):
+    return parse_pack(small_pack(name=name, labels=labels))
 
 
 class Player:
@@ -36,8 +36,8 @@ class Player:
 
     def __init__(self, table, name, **profile):
         self.table, self.id = table, name
-        self.profile = Profile(**{"unit": name, "pack": pack().hash, "pin": PIN} | profile)
-        self.packs = {pack().hash: pack()}
+        self.profile = Profile(**{"unit": name, "pack": table.pack.hash, "pin": PIN} | profile)
+        self.packs = {table.pack.hash: table.pack}
         self.effects, self.sent = [], []
         self.in_range = True
         self.boot()
@@ -113,6 +113,11 @@ class Player:
             self.choose(difficulty)
             self.find()
 
+    def open_door(self, door):
+        while self.sees.entries[self.sees.selected] is not door:
+            self.press(Key.DOWN)
+        self.press(OK)
+
     def enter_pin(self, pin):
         for digit in pin:
             self.press(*[Key.UP] * int(digit), OK)
@@ -129,7 +134,8 @@ class Player:
 class Table:
     """`loses` picks the messages that never arrive; they are kept in `lost`."""
 
-    def __init__(self, seed=0):
+    def __init__(self, seed=0, labels=(), **profile):
+        self.pack, self._profile = pack("Small board", labels) if labels else pack(), profile
         self.random = Random(seed)
         self.now_s = 1000.0
         self.store = MemoryStore()
@@ -142,7 +148,7 @@ class Table:
         self.start_hub()
 
     def start_hub(self):
-        self.hub = Hub(self.store, self.roster, Board.of(pack()), Random(self.random.random()))
+        self.hub = Hub(self.store, self.roster, Board.of(self.pack), Random(self.random.random()))
         self._tell_hub(Up())
         self.flush()
 
@@ -160,7 +166,7 @@ class Table:
         name = f"{list(Colour)[len(self.players)]}"
         player = Player.__new__(Player)
         self.players.append(player)
-        player.__init__(self, name, **profile)
+        player.__init__(self, name, **self._profile | profile)
         return player
 
     def lobby(self, players=2):

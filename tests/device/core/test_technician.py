@@ -26,7 +26,7 @@ def test_the_menu_opens_to_the_pin_alone(red):
     red.enter_pin("2070")
     assert red.sees == PinScreen(4, wrong=True)
     red.enter_pin(PIN)
-    assert red.sees == MenuScreen(tuple(Task))
+    assert red.sees == MenuScreen(tuple(task for task in Task if task is not Task.SOUND))  # It has no piezo.
     red.press(TOP)
     red.hold(TOP)
     assert red.sees == PinScreen(4)

@@ -15,20 +15,21 @@ from device.faults import Code
 from device.infer import Step
 from device.screens import model
 from device.screens.lcd import parts
-from device.screens.lcd.icons import icon_mask
+from device.screens.lcd.icons import Icon, icon_mask
 from device.screens.lcd.lettering import line_mask
-from device.screens.lcd.paint import paint
 from device.screens.lcd.render import LAYOUTS, lay_out, render
-from device.screens.lcd.sheet import WHOLE, Box, Sheet
+from device.screens.lcd.sheet import GOLD, WHOLE, Box, Sheet
 from device.words import Words, load_words
 from formats.game import Colour, Miss
+from formats.languages import offered
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.pairing.wire import Setback
 from formats.typeface import font
-from sim.gallery.examples import WIDEST_NAME, examples
+from sim.gallery.examples import WIDEST_NAME, examples, with_captions
+from sim.gallery.faults import text_faults
 from sim.gallery.sheets import example_frame
 
-PACK = read_pack(DEFAULT_PACK, scene=False)
+PACK = with_captions(read_pack(DEFAULT_PACK, scene=False))
 GALLERY = {name: screen for group in examples(PACK).values() for name, screen in group.items()}
 
 
@@ -47,12 +48,6 @@ def differ_in_grey(one, other):
     return (np.asarray(ImageChops.difference(one, other)) > 64).sum() >= 30
 
 
-def luminance(rgb):
-    channels = np.asarray(rgb, float) / 255
-    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
-    return linear @ [0.2126, 0.7152, 0.0722]
-
-
 def test_the_gallery_has_every_kind_of_screen():
     every = {
         kind for kind in vars(model).values() if isinstance(kind, type) and issubclass(kind, model.Screen)
@@ -66,53 +61,35 @@ def test_all_text_is_at_least_twenty_pixels_high():
     assert min(bottom - top for _, top, _, bottom in heights) >= 20
 
 
-def test_no_words_of_ours_are_cut_short():
-    assert [(name, line.text) for name, line in lines() if line.cut] == []
+@pytest.mark.parametrize("language", offered())
+def test_all_words_are_whole_on_the_panel_apart_and_stand_out_from_what_is_behind_them(language):
+    """With a busy board in the viewfinder."""
+    faults = [
+        (name, fault)
+        for name, screen in GALLERY.items()
+        for fault in text_faults(lay_out(screen, PACK, language), example_frame(PACK, screen))
+    ]
+    assert faults == []
 
 
-def test_text_that_does_not_fit_is_noticed():
+@pytest.mark.parametrize(
+    ("text", "box", "fault"),
+    [
+        ("Far too many words for one short line", Box(0, 0, 120, 30), "is cut"),
+        ("名前", Box(0, 0, 120, 30), "has no glyph for 名前"),
+        ("Too far right", Box(200, 0, 200, 30), "is off the panel"),
+        ("On top", Box(0, 100, 120, 30), "overlaps other words"),
+        ("On a star", Box(120, 100, 120, 30), "does not stand out"),
+        ("Under a tab", Box(0, 200, 120, 30), "is covered"),
+    ],
+)
+def test_each_kind_of_fault_is_noticed(text, box, fault):
     sheet = Sheet(load_words(), None)
-    sheet.text("Far too many words for one short line", Box(0, 0, 120, 30))
-    assert [(line.cut, line.text[-1]) for line in sheet.lines] == [(True, "…")]
-
-
-def test_all_text_is_on_the_panel():
-    def inside(box):
-        return box.x >= 0 and box.y >= 0 and box.right <= WHOLE.right and box.bottom <= WHOLE.bottom
-
-    assert [(name, line.text) for name, line in lines() if not inside(line.ink.box)] == []
-
-
-def test_all_text_is_uncovered_and_stands_out_from_what_is_behind_it():
-    """WCAG's contrast of 4.5, under every pixel of every letter, with a busy board in the viewfinder."""
-    faint = []
-    for name, screen in GALLERY.items():
-        sheet, frame = lay_out(screen, PACK, "en"), example_frame(PACK, screen)
-        bare = Sheet(sheet.words, PACK)
-        bare.marks = [mark for mark in sheet.marks if all(mark is not line.ink for line in sheet.lines)]
-        shown, behind = np.asarray(paint(sheet, frame)), np.asarray(paint(bare, frame))
-        for line in sheet.lines:
-            box, solid = line.ink.box, np.asarray(line.ink.mask) == 255
-            place = np.s_[box.y : box.bottom, box.x : box.right]
-            ink, paper = luminance(line.ink.colour) + 0.05, luminance(behind[place][solid]) + 0.05
-            if (
-                np.maximum(ink / paper, paper / ink).min() < 4.5
-                or (shown[place][solid] != line.ink.colour).any()
-            ):
-                faint.append((name, line.text))
-    assert faint == []
-
-
-def test_no_two_lines_touch():
-    touching = []
-    for name, screen in GALLERY.items():
-        inked = np.zeros((WHOLE.height, WHOLE.width), bool)
-        for line in lay_out(screen, PACK, "en").lines:
-            box, ink = line.ink.box, np.asarray(line.ink.mask) > 0
-            if (inked[box.y : box.bottom, box.x : box.right] & ink).any():
-                touching.append((name, line.text))
-            inked[box.y : box.bottom, box.x : box.right] |= ink
-    assert touching == []
+    sheet.text("First words", Box(0, 100, 120, 30))
+    sheet.icon(Icon.STAR, (180, 115), 30)
+    sheet.text(text, box)
+    sheet.panel(Box(60, 200, 60, 30), GOLD)
+    assert [fault in one for one in text_faults(sheet)] == [True]
 
 
 def test_no_two_screens_differ_by_colour_alone():
@@ -175,11 +152,11 @@ def test_any_name_is_drawn_as_text(name):
 
 
 def test_every_word_drawn_comes_from_the_words_file():
-    """With every text of the file blanked to digits, no letter is left but those of names and codes."""
+    """With every text of the file blanked to digits, the only letters are in names, captions and codes."""
     blank = Words(dict.fromkeys(load_words().texts, "0"))
     for name, screen in GALLERY.items():
         LAYOUTS[type(screen)](sheet := Sheet(blank, PACK), screen)
-        given = repr(screen)
+        given = f"{screen!r} English {list(PACK.targets.values())}"
         strays = [w for line in sheet.lines for w in re.findall(r"[^\W\d]+", line.text) if w not in given]
         assert (name, strays) == (name, [])
 

@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from cli.main import main
-from device import words
 from device.faults import Code
 from device.hardware import Frame
 from device.screens import model
@@ -17,7 +16,7 @@ from device.screens.lcd.render import lay_out, read_aloud, render
 from device.screens.lcd.sheet import RED
 from formats.game import Colour, Difficulty, Miss
 from formats.messages import Choice, Seat
-from formats.pack import parse_pack
+from formats.pack import Label, parse_pack
 from sim.gallery.examples import examples
 from tests.released.outputs import assert_keys_kept
 from tests.support.packs import small_pack
@@ -109,51 +108,48 @@ def test_no_two_screens_of_the_gallery_read_alike_but_the_frames_of_an_animation
     assert len(set(readings)) == len(readings)
 
 
-@pytest.fixture
-def translate(tmp_path, monkeypatch):
-    (tmp_path / "en.toml").write_bytes((words.FOLDER / "en.toml").read_bytes())
-    monkeypatch.setattr(words, "FOLDER", tmp_path)
-    yield lambda text: (tmp_path / "fr.toml").write_text(text, encoding="utf-8")
-    words.load_words.cache_clear()
-    lay_out.cache_clear()
-
-
 def test_a_translation_is_used_and_falls_back_to_english(translate):
-    translate('[found]\ntitle = "Trouvé !"')
+    translate('msgctxt "found.title"\nmsgid "Found it!"\nmsgstr "Trouvé !"')
     assert read_aloud(model.FoundScreen(EASY), PACK, "fr-CA") == "Trouvé ! Easy1."
     assert read_aloud(model.LoadingScreen(), PACK, "fr") == "Opening the board."
 
 
+def test_a_caption_is_in_the_readers_language_unless_the_typeface_lacks_its_script():
+    def reading(*labels):
+        return read_aloud(model.ReadingScreen("easy1"), parse_pack(small_pack(labels=labels)), "fr")
+
+    assert "<b>Peint {0}. Zoé." in reading(
+        Label(caption="Painted.", credit="Zoé"), Label("fr", caption="<b>Peint {0}.")
+    )
+    assert "Painted." in reading(Label("fr", caption="猫"), Label("en", caption="Painted."))
+
+
+def test_every_word_of_the_longest_caption_is_on_some_page():
+    label = Label(
+        caption=" ".join(f"w{n:03}" for n in range(60)), credit=" ".join(f"c{n:03}" for n in range(24))
+    )
+    pack = parse_pack(small_pack(labels=(label,)))
+    sheets = [lay_out(model.ReadingScreen("easy1", page=page), pack, "en") for page in range(8)]
+    shown = {word for sheet in sheets for line in sheet.lines for word in line.text.split()}
+    assert shown >= {*label.caption.split(), *label.credit.split()}
+
+
 def test_the_gallery_is_drawn_in_colour_and_grey_and_names_words_that_do_not_fit(tmp_path, translate, capsys):
-    translate('[offer]\ntitle = "Choisissez une image parmi les trois"')
+    translate('msgctxt "offer.title"\nmsgid "Pick a picture"\nmsgstr "Choisissez une image parmi les trois"')
     (board := tmp_path / "small.gaze").write_bytes(small_pack())
     assert main(["screens", "--out", f"{tmp_path}/out", "--board", f"{board}", "--language", "fr"]) == 1
-    assert "offer-first: Choisissez" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "offer-first: 'Choisissez" in said
+    assert "'Found it!' is not translated" in said
     with Image.open(tmp_path / "out/game.png") as colour, Image.open(tmp_path / "out/game-grey.png") as grey:
         assert (colour.mode, grey.mode, grey.size) == ("RGB", "L", colour.size)
     with Image.open(tmp_path / "out/screens/result-four-way-tie.png") as screen:
         assert screen.size == (240, 240)
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("[offer\n", "line 1"),
-        ('[lobby]\ntitle = "Salle {numero}"', "lobby.title"),
-        ('[lobby]\ntitle = "Salle {"', "lobby.title"),
-        ("[lobby]\ntitle = 3", "lobby.title"),
-        ('[loby]\ntitle = "Salle"', "loby.title"),
-    ],
-)
-def test_a_mistake_in_a_translation_is_named(tmp_path, translate, capsys, text, cause):
-    translate(text)
-    assert main(["screens", "--out", f"{tmp_path}", "--language", "fr"]) == 1
-    assert cause in capsys.readouterr().err
-
-
 def test_the_gallery_refuses_a_language_that_has_no_file(tmp_path, capsys):
     assert main(["screens", "--out", f"{tmp_path}", "--language", "xx"]) == 1
-    assert "no words in 'xx'" in capsys.readouterr().err
+    assert "no language 'xx'. On offer: en, de, es, fr" in capsys.readouterr().err
 
 
 def test_the_benchmark_reports_a_ratio_to_the_baseline(capsys):

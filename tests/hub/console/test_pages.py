@@ -31,7 +31,7 @@ TELEVISION = {"width": 1920, "height": 1080}
 MARKUP = "<img src=x>&lt;"
 NAMES_ARE_WHOLE = """() => [...document.querySelectorAll(".name")].every(
     (name) => name.firstChild.offsetWidth <= name.clientWidth)"""
-TOO_SMALL = """() => [...document.querySelectorAll("a, button, .button")]
+TOO_SMALL = """() => [...document.querySelectorAll("a, button, .button, select")]
     .filter((one) => one.offsetWidth && Math.min(one.offsetWidth, one.offsetHeight) < 44)
     .map((one) => one.textContent)"""
 PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
@@ -243,9 +243,11 @@ def test_games_are_ended_players_removed_and_house_rules_set(page, venue):
     red, blue, _ = venue.hunt(EASY, EASY, EASY)
     sign_in(page, venue, "Games")
     press(page, "Strict")
-    press(page, "Off")
-    expect(page.get_by_role("button", pressed=True)).to_have_text(["Strict", "Off"])
+    press(page, "Not allowed")
+    press(page, "Silent")
+    expect(page.get_by_role("button", pressed=True)).to_have_text(["Strict", "Not allowed", "Silent"])
     wait_for(lambda: (red.view.strictness, red.view.hints_allowed) == (Strictness.STRICT, False))
+    wait_for(lambda: not red.view.sound_allowed)
     press(page, "Remove Blue")
     confirm(page, "Remove")
     wait_for(lambda: isinstance(blue.sees, m.Rooms))

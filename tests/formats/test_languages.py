@@ -1,0 +1,172 @@
+"""The catalogues that ship are whole, and a translator's own is used as it was saved."""
+
+import pickle
+import re
+
+import pytest
+
+from formats.errors import GazeError
+from formats.labels import label_in
+from formats.languages import catalogue_file, closest, load_language, offered, own_name, unknown
+from formats.languages.catalogue import TEMPLATE, faults, forms, read_catalogue
+from formats.pack import Label
+from formats.phrase import joined, phrase, plural
+from formats.typeface import undrawable
+from scripts.texts import collect, source_files
+
+TRANSLATED = offered()[1:]
+CLOSED = "That room has already closed."
+POLISH = """
+msgid ""
+msgstr ""
+"Content-Type: text/plain; charset=UTF-8\\n"
+"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2);\\n"
+
+msgid "{count} target"
+msgid_plural "{count} targets"
+msgstr[0] "jeden cel"
+msgstr[1] "{count} cele"
+msgstr[2] "{count} celów"
+"""
+
+
+def targets(count):
+    return plural("{count} target", "{count} targets", count)
+
+
+def test_four_languages_are_on_offer():
+    assert {"English", "Français", "Español", "Deutsch"} <= set(map(own_name, offered()))
+
+
+def test_the_template_has_every_text_of_the_source():
+    """If not, run scripts/translate."""
+
+    def texts(catalogue):
+        return {(one.context, forms(one.id), *sorted(file for file, _ in one.locations)) for one in catalogue}
+
+    assert texts(collect()) == texts(read_catalogue(TEMPLATE))
+
+
+@pytest.mark.parametrize("code", TRANSLATED)
+def test_every_text_is_translated_with_the_right_braces_and_known_glyphs(code):
+    assert list(faults(catalogue_file(code))) == []
+    catalogue = read_catalogue(catalogue_file(code))
+    assert undrawable("".join(text for one in catalogue for text in forms(one.string))) == ""
+
+
+def test_no_script_of_a_page_shows_words_that_are_not_collected():
+    """A literal that begins as a sentence does must be the argument of `t` or `tn`."""
+    literal = r'"(?:[^"\\\n]|\\.)*"'
+    dealt_with = rf"(?m)(?:^|\s)//.*|/\*[\s\S]*?\*/|\bt\(\s*{literal}|\btn\(\s*{literal},\s*{literal}"
+    not_words = (
+        r"Gaze$|[A-Z][a-z]+(-[A-Z]\w+)+$|\w+Error$|(Arrow|Key|Digit|Shift|Enter|Space|Home|Escape)\w*$"
+    )
+    strays = [
+        f"{file.name}: {text}"
+        for file in source_files()
+        if file.suffix == ".js"
+        for text in re.findall(
+            r'["`]([A-Z][a-z][^"`\n]*)["`]', re.sub(dealt_with, "", file.read_text("utf-8"))
+        )
+        if not re.match(not_words, text)
+    ]
+    assert strays == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "fault"),
+    [
+        ("", f"{CLOSED!r} is not translated"),
+        (f'#, fuzzy\nmsgid "{CLOSED}"\nmsgstr "Fermé."', f"{CLOSED!r} is not translated"),
+        ('msgid "Room {number}"\nmsgstr "Salon {numero}"', "must have the braces of 'Room {number}'"),
+        ('msgid "Room {number}"\nmsgstr "Salon"', "must have the braces of 'Room {number}'"),
+        ('msgid "Room {number}"\nmsgstr "Salon {number"', "must have the braces of 'Room {number}'"),
+        ('msgid "Room {number}"\nmsgstr "Salon {number.real}"', "must have the braces of 'Room {number}'"),
+    ],
+)
+def test_a_missing_text_or_a_wrong_brace_is_named_and_english_stands_in(translate, entry, fault):
+    assert any(fault in one for one in faults(translate(entry)))
+    french = load_language("fr")
+    assert (french(phrase(CLOSED)), french(phrase("Room {number}", number=2))) == (CLOSED, "Room 2")
+
+
+@pytest.mark.parametrize(
+    ("entry", "name", "encoding", "cause"),
+    [
+        ('msgid "a"\nmsgstr "é"', "fr.po", "cp1252", "fr.po is not UTF-8"),
+        ('msgid "a"\nmsgstr "b"\nnonsense', "fr.po", "utf-8", "fr.po, line 3"),
+        ('msgid "a"\nmsgstr "b"', "xx.po", "utf-8", "xx.po"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_named_and_stops_no_game(translate, entry, name, encoding, cause):
+    with pytest.raises(GazeError, match=cause):
+        list(faults(translate(entry, name, encoding)))
+    assert load_language(name[:2]).code == "en"
+    assert own_name(name[:2])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_new_file_is_a_new_language_with_its_own_plurals(translate, encoding, ending):
+    translate(POLISH.replace("\n", ending), "pl.po", encoding)
+    assert offered() == ("en", "pl")
+    polish = load_language("pl-PL")
+    assert [polish(targets(n)) for n in (1, 2, 5, 22)] == ["jeden cel", "2 cele", "5 celów", "22 cele"]
+
+
+def test_a_region_falls_back_on_its_language(translate):
+    translate('msgid "Print"\nmsgstr "Imprimer"\n\nmsgid "Phones"\nmsgstr "Mobiles"')
+    translate('msgid "Phones"\nmsgstr "Cellulaires"', "fr_CA.po")
+    assert [load_language("fr-CA")(phrase(text)) for text in ("Print", "Phones")] == [
+        "Imprimer",
+        "Cellulaires",
+    ]
+    assert closest(["fr-BE"]) == "fr"
+
+
+def test_french_counts_nought_as_singular_and_german_does_not():
+    assert [load_language(code)(targets(0)) for code in ("fr", "de", "en")] == [
+        "0 cible",
+        "0 Ziele",
+        "0 targets",
+    ]
+
+
+def test_a_phrase_is_english_until_it_is_translated_and_users_text_stays_text():
+    error = GazeError(phrase("The hub could not add a unit. {cause}", cause=GazeError(phrase(CLOSED))))
+    assert str(error) == f"The hub could not add a unit. {CLOSED}"
+    said = pickle.loads(pickle.dumps(joined(" / ", [str(error), "Print {0}", 1.5])))
+    assert load_language("de")(said) == (
+        "Der Hub konnte kein Gerät hinzufügen. Dieser Raum ist schon geschlossen. / Print {0} / 1,5"
+    )
+    assert load_language("de")("Print") == "Print"
+
+
+@pytest.mark.parametrize(
+    ("wishes", "code"), [(["it", "de-AT", "fr"], "de"), ([" FR_ca "], "fr"), (["it", "", "../fr"], None)]
+)
+def test_the_first_wish_that_is_on_offer_is_met(wishes, code):
+    assert closest(wishes) == code
+
+
+def test_an_unknown_language_gets_a_warning_that_lists_the_others():
+    assert unknown("it") == "There is no language 'it', so English is used. On offer: en, de, es, fr."
+    assert unknown("fr-CA") is None
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("fr", Label("fr-CA", "Félix", "Un chat.", "Zoé")),
+        ("de", Label("en", "Katze", "A cat.", "Zoé")),
+        ("en", Label("en", "Cat", "A cat.", "Zoé")),
+    ],
+)
+def test_a_reader_gets_their_own_label_or_the_nearest(code, told):
+    labels = [
+        Label("ja", "猫", "猫です"),
+        Label(credit="Zoé"),
+        Label("fr-CA", "Félix", "Un chat."),
+        Label("en", caption="A cat."),
+    ]
+    assert label_in(load_language(code), "Cat", labels) == told

@@ -100,9 +100,7 @@ class Explainer:
             return measures
         angle = f"Angle from the viewpoint: {orbit.angle_deg:.1f}° ± {orbit.doubt_deg:.1f}°"
         limit = f"(at most {line_deg:g}° in all)"
-        near = (
-            not judgement.beyond_line(orbit, self._strictness) and orbit.doubt_deg <= judgement.MAX_DOUBT_DEG
-        )
+        near = not judgement.beyond_line(orbit, self._strictness)
         framing = (
             f"Roll {orbit.roll_deg:.0f}°, distance {orbit.distance:.0%}, {orbit.off_centre_deg:.0f}° aside"
         )

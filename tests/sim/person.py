@@ -93,7 +93,7 @@ class Person:
     def moves(self, action, *arguments):
         before = self.pose
         action(*arguments)
-        wait_for(lambda: self.pose != before, what="the view to move")
+        wait_for(lambda: self.pose != before, what=f"the view to move from {before}, at {arguments}")
 
     def joins(self):
         for name in ("^Play(?! as)", "Skip", "I’m ready"):

@@ -40,6 +40,8 @@ function listenToPointers(view, send) {
     const [one, other] = fingers.values();
     return Math.max(1, Math.hypot(one.x - other.x, one.y - other.y));
   };
+  // Else Chromium takes a flick for a fling, and swallows the next tap on a button to stop it.
+  view.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   view.onpointerdown = (event) => {
     view.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, event);

@@ -125,14 +125,15 @@ def test_refusals_and_dates_follow_the_page_and_csv_does_not(browser, venue):
 )
 def test_the_kit_sets_the_default_and_programs_still_get_english(tmp_path, kit, shown, warned):
     with Venue(tmp_path, units=2, hub_settings={"language": kit}) as venue:
-        assert venue.operator.get("/words.json?browser=de-CH,fr").json["language"] == shown
-        assert venue.operator.get("/words.json?chosen=fr&browser=de").json["language"] == "fr"
-        notices = venue.operator.get("/api/status").json["notices"]
+        operator = venue.operator()
+        assert operator.get("/words.json?browser=de-CH,fr").json["language"] == shown
+        assert operator.get("/words.json?chosen=fr&browser=de").json["language"] == "fr"
+        notices = operator.get("/api/status").json["notices"]
         assert (
             "There is no language 'it', so English is used. On offer: en, de, es, fr." in notices
         ) is warned
         assert (
-            venue.operator.post("/api/rooms/end", {"room": "gone"}).json["error"]
+            operator.post("/api/rooms/end", {"room": "gone"}).json["error"]
             == "That room has already closed."
         )
         assert venue.service.admin.issue_unit().language == (kit or "en")

@@ -54,6 +54,10 @@ class Evidence:
     def agreeing(self) -> int:
         return int(np.count_nonzero(self.agrees))
 
+    @property
+    def dissenting(self) -> int:
+        return int(np.count_nonzero(self.matched)) - self.agreeing
+
     @cached_property
     def picture_share(self) -> float:
         """How much of the picture agrees."""

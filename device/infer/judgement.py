@@ -41,8 +41,8 @@ CLEAR_WAY_DOUBTS = 3  # A step is advised when the angle is this many times its 
 
 
 def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> Verdict:
-    orbit = evidence.orbit
-    if orbit is None or evidence.agreeing < min(SEEN_LANDMARKS, len(evidence.agrees) / 3):
+    orbit, enough = evidence.orbit, min(SEEN_LANDMARKS, len(evidence.agrees) / 3)
+    if orbit is None or evidence.agreeing < enough:
         return Verdict(Miss.NOT_FOUND)
     if orbit.angle_deg > ALMOST_DEG - orbit.doubt_deg / 2:
         return Verdict(Miss.NOT_FOUND, orbit.angle_deg if orbit.doubt_deg < LOST_DOUBT_DEG else None)
@@ -53,7 +53,8 @@ def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> 
     broken = evidence.picture_share < PICTURE_SHARE
     # A hard picture can fall apart before the line is reached, and then nothing is covering it.
     if orbit.angle_deg > LINE_DEG[Strictness.STRICT] if broken else beyond_line(orbit, strictness):
-        if orbit.doubt_deg >= LOST_DOUBT_DEG:
+        # From far off, a few of the many chance matches may agree on some nearer place.
+        if orbit.doubt_deg >= LOST_DOUBT_DEG or evidence.agreeing - evidence.dissenting < enough:
             return Verdict(Miss.NOT_FOUND)
         whole = evidence.picture_share >= WHOLE_SHARE and evidence.tear_deg < WHOLE_TEAR_DEG
         return Verdict(Miss.ALMOST, orbit.angle_deg, _way_back(orbit), whole)

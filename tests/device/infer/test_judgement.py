@@ -1,7 +1,8 @@
-"""How the angle's doubt bears on a verdict."""
+"""How doubtful evidence bears on a verdict."""
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from device.infer.judgement import decide
@@ -28,6 +29,13 @@ def test_a_doubtful_shot_passes_only_if_ten_degrees_is_three_doubts_away(evidenc
 
 def test_a_reading_that_could_be_any_angle_is_not_called_almost(evidence):
     assert [miss_at(evidence, 17, doubt_deg) for doubt_deg in (2, 3.5)] == [Miss.ALMOST, Miss.NOT_FOUND]
+
+
+def test_a_few_landmarks_say_almost_only_if_no_other_matches_deny_it(evidence):
+    numbers = np.arange(len(evidence.agrees))
+    agreed = replace(evidence, agrees=numbers % 6 == 0, matched=numbers % 6 == 0)
+    denied = replace(agreed, matched=numbers % 3 == 0)
+    assert [miss_at(each, 15, 1) for each in (agreed, denied)] == [Miss.ALMOST, Miss.NOT_FOUND]
 
 
 def test_the_doubt_that_a_finger_adds_does_not_send_the_player_away(evidence):

@@ -104,7 +104,9 @@ class Player:
 
     def has_on_the_glass(self, screen):
         upright = np.rot90(self.hat.panel.picture(), self._settings.display.rotation // 90)
-        return np.array_equal(upright, np.asarray(render(screen, PACK, None, "en")) & KEPT_BITS)
+        return np.array_equal(
+            upright, np.asarray(render(screen, PACK, None, self._settings.language)) & KEPT_BITS
+        )
 
     def _view(self, size, focal_px):
         self._photographed.append(pose := self._pose)
@@ -113,7 +115,10 @@ class Player:
 
 @pytest.fixture
 def players(mosquitto, tmp_path):
-    """Red is built by the manual. Blue's camera is sideways, its display upside down, its shutter moved."""
+    """Red is built by the manual. Blue's camera is sideways, its display upside down, its shutter moved.
+
+    Blue also speaks German, and has a piezo.
+    """
     card = {
         "pin": "1234",
         "network": Network(hub_host="127.0.0.1", console_port=free_port(), broker_port=mosquitto.port),
@@ -126,6 +131,8 @@ def players(mosquitto, tmp_path):
         camera=CameraSettings(rotation=90),
         display=DisplaySettings(rotation=180),
         keys=KeyPins(shutter=4),
+        language="de",
+        piezo_pin=PIEZO_PIN,
     )
     with ExitStack() as running:
         running.enter_context(HubService(hub, tmp_path / "hub")).start()
@@ -162,6 +169,11 @@ def test_a_whole_game_on_mock_pins(players, tmp_path, monkeypatch):
         assert result.winner.name == "Red"
         assert {seat.name: seat.score for seat in result.seats} == {"Red": 8, "Blue": 4}
         assert player.has_on_the_glass(result)
+
+    assert [any(one.state for one in each.hat.pins.pin(PIEZO_PIN).states) for each in players] == [
+        False,
+        True,
+    ]
 
     monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
     blue.presses(Key.KEY3, model.ResultScreen)

@@ -1,6 +1,6 @@
 """A whole unit in a process of its own, which finds every picture of the default board with hints on.
 
-`python -m tests.device.runtime.footprint` prints its peak memory and the packages that it has loaded.
+`python -m tests.device.runtime.footprint [LANGUAGE]` prints its peak memory and the packages it has loaded.
 """
 
 import json
@@ -17,10 +17,12 @@ from tests.device.runtime.rig import Rig, card, default_pack, right_photo
 from tests.support.servers import Mosquitto
 
 
-def main(folder):
+def main(folder, language="en"):
     with Mosquitto(folder) as broker:
         rig = Rig()
-        with rig.running(UnitService(card(folder, broker.port), folder / "data", rig.hardware)):
+        with rig.running(
+            UnitService(card(folder, broker.port, language=language), folder / "data", rig.hardware)
+        ):
             rig.sees(model.HubLostScreen)
             rig.open_task(model.Task.BOARD)
             targets = list(default_pack().targets)
@@ -37,4 +39,4 @@ def main(folder):
 if __name__ == "__main__":
     selftests.FOUND_SHOWN_S = 0.0
     with tempfile.TemporaryDirectory() as scratch:
-        print(json.dumps(main(Path(scratch))))
+        print(json.dumps(main(Path(scratch), *sys.argv[1:])))

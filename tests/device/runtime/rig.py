@@ -165,7 +165,7 @@ class Rig:
         self.hold(Key.KEY1)
         for digit in pin:
             self.press(*[Key.UP] * int(digit), Key.PRESS)
-        self.press(*[Key.DOWN] * list(model.Task).index(task), Key.PRESS)
+        self.press(*[Key.DOWN] * self.sees(model.MenuScreen).tasks.index(task), Key.PRESS)
 
     def point_at(self, frame):
         """Returns once every frame that a shot could use is of that."""

@@ -82,6 +82,20 @@ def test_the_splash_comes_first_and_no_network_is_waited_for(tmp_path):
         assert rig.panel.first.tobytes() == splash_image("en").tobytes()
 
 
+@pytest.mark.parametrize(
+    ("language", "splash", "reading"), [("fr", "fr", "Recherche du hub"), ("it", "en", "Finding the hub")]
+)
+def test_a_unit_speaks_its_cards_language_or_warns_of_one_that_it_lacks(
+    tmp_path, caplog, language, splash, reading
+):
+    card(tmp_path, free_port(), language=language)
+    with unit(tmp_path) as rig:
+        rig.sees(HubLostScreen)
+        assert rig.loop.reading.startswith(reading)
+        assert rig.panel.first.tobytes() == splash_image(splash).tobytes()
+    assert ("On offer: en, de, es, fr." in caplog.text) is (language == "it")
+
+
 def test_a_mistake_in_the_settings_is_on_the_screen_with_its_line(tmp_path, air):
     path = card(tmp_path, free_port())
     lines = path.read_text(encoding="utf-8").replace('colour = "red"', 'colour = "rde"').splitlines()

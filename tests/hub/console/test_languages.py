@@ -133,7 +133,6 @@ def test_the_kit_sets_the_default_and_programs_still_get_english(tmp_path, kit, 
             "There is no language 'it', so English is used. On offer: en, de, es, fr." in notices
         ) is warned
         assert (
-            operator.post("/api/rooms/end", {"room": "gone"}).json["error"]
-            == "That room has already closed."
+            operator.post("/api/rooms/end", {"room": "gone"}).json["error"] == "That room has already closed."
         )
         assert venue.service.admin.issue_unit().language == (kit or "en")

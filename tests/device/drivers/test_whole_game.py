@@ -21,6 +21,7 @@ from device.screens.lcd.render import render
 from formats.game import Colour
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.settings import (
+    PIEZO_PIN,
     CameraSettings,
     Credential,
     DisplaySettings,

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from cli.arguments import Commands, seed
+from cli.arguments import Commands, language, seed
 from formats.game import Difficulty
 
 _BUILT = "a folder that `gaze board build` wrote"
@@ -14,7 +14,7 @@ _BUILT = "a folder that `gaze board build` wrote"
 def add(commands: Commands) -> None:
     board = commands.add_parser("board", help="design a board to print, fold and play")
     verbs = board.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_verb in (_add_pictures, _add_build, _add_swap, _add_export):
+    for add_verb in (_add_pictures, _add_build, _add_swap, _add_captions, _add_export):
         add_verb(verbs)
 
 
@@ -23,8 +23,9 @@ def _add_pictures(verbs: Commands) -> None:
         "pictures",
         help="see each picture as it will be printed, with its warnings",
         description="Write each picture as it will be printed, and a contact sheet of them all. A table "
-        "called pictures.csv among them keeps your choices, in the columns picture, name, difficulty and "
-        "background. A background is whole, cut out or automatic.",
+        "called pictures.csv among them keeps your choices, in the columns picture, name, difficulty, "
+        "background, caption and credit. A background is whole, cut out or automatic. For one language, "
+        "head a column such as caption_fr.",
     )
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder of pictures")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
@@ -68,6 +69,13 @@ def _add_build(verbs: Commands) -> None:
     )
     option("--seed", type=seed, metavar="N", help="another number gives another board")
     option("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="(default: %(default)s)")
+    option(
+        "--language",
+        type=language,
+        default="en",
+        metavar="XX",
+        help="of the PDF, such as fr (default: %(default)s)",
+    )
     option("--name", help="the board's name (default: from the folder of pictures and the seed)")
     option(
         "--no-decoys",
@@ -91,6 +99,7 @@ def run(arguments: argparse.Namespace) -> None:
             paper=Paper(arguments.paper),
             name=arguments.name,
             decoys=not arguments.no_decoys,
+            language=arguments.language,
             progress=progress,
         )
     _warn(built.warnings)
@@ -120,6 +129,27 @@ def _swap(arguments: argparse.Namespace) -> None:
         swapped = swap_picture(arguments.folder, arguments.target, arguments.picture, progress)
     _warn(swapped.built.warnings)
     print(*swapped.advice, sep="\n")
+
+
+def _add_captions(verbs: Commands) -> None:
+    parser = verbs.add_parser(
+        "captions",
+        help="give a built board the captions and credits that are now in pictures.csv",
+        description="Bring captions, credits and translated names up to date. Nothing on card changes.",
+    )
+    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
+    parser.add_argument("pictures", type=Path, metavar="PICTURES", help="the folder of its pictures")
+    parser.set_defaults(run=_captions)
+
+
+def _captions(arguments: argparse.Namespace) -> None:
+    from studio.board.progress import progress_bar
+    from studio.board.relabel import relabel_board
+
+    with progress_bar() as progress:
+        done = relabel_board(arguments.folder, arguments.pictures, progress)
+    _warn(done.built.warnings)
+    print(*done.advice, sep="\n")
 
 
 def _add_export(verbs: Commands) -> None:

@@ -3,10 +3,20 @@
 import argparse
 from pathlib import Path
 
-from cli.arguments import Commands, whole_number
+from cli.arguments import Commands, language, whole_number
 from formats.errors import GazeError
 
-_OF_A_NEW_KIT = ("country", "units", "channel", "wifi", "wifi_password", "hub_host", "broker", "ssh_key")
+_OF_A_NEW_KIT = (
+    "country",
+    "units",
+    "channel",
+    "wifi",
+    "wifi_password",
+    "hub_host",
+    "broker",
+    "ssh_key",
+    "language",
+)
 
 
 def add(commands: Commands) -> None:
@@ -32,6 +42,14 @@ def add(commands: Commands) -> None:
         choices=("pisugar3", "none"),
         help="what the units have: none is a power bank (default: none, or with --add the kit's own)",
     )
+    parser.add_argument(
+        "--piezo",
+        action=argparse.BooleanOptionalAction,
+        help="whether the units have a piezo for sound (default: no, or with --add as the kit's own)",
+    )
+    parser.add_argument(
+        "--language", type=language, metavar="XX", help="of the hub, the units and the sheet, such as fr"
+    )
     parser.add_argument("--channel", type=whole_number(1, 13), help="Wi-Fi channel (default: 1, 6 or 11)")
     parser.add_argument("--ssh-key", type=Path, metavar="FILE", help="a public key that may log in as root")
     venue = parser.add_argument_group("larger venues")
@@ -48,14 +66,17 @@ def _host_and_port(text: str) -> tuple[str, int]:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    from images.kit.cards import Venue
-    from images.kit.folder import add_units, kit_battery, make_kit, read_ssh_key
+    from formats.settings import PIEZO_PIN
+    from images.kit.cards import Fittings, Venue
+    from images.kit.folder import add_units, kit_fittings, make_kit, read_ssh_key
     from images.kit.sheet import FEWEST_WIFI_DEVICES, WIFI_LIMIT
 
     _check(arguments)
-    battery = arguments.battery or kit_battery(arguments.out)
+    usual = kit_fittings(arguments.out)
+    piezo_pin = {None: usual.piezo_pin, True: usual.piezo_pin or PIEZO_PIN, False: None}[arguments.piezo]
+    fittings = Fittings(arguments.battery or usual.battery, piezo_pin)
     if arguments.add:
-        hub, written = add_units(arguments.out, arguments.add, battery)
+        hub, written = add_units(arguments.out, arguments.add, fittings)
         advice = "Copy the new unit's gaze.toml to its card, and the hub's to the hub's card again."
     else:
         venue = Venue(
@@ -65,11 +86,12 @@ def _run(arguments: argparse.Namespace) -> None:
             hub_host=arguments.hub_host,
             broker=arguments.broker,
             ssh_key=read_ssh_key(arguments.ssh_key) if arguments.ssh_key else None,
+            language=arguments.language,
         )
-        hub, written = make_kit(arguments.out, venue, arguments.units or 4, battery)
+        hub, written = make_kit(arguments.out, venue, arguments.units or 4, fittings)
         advice = "Copy each gaze.toml to the boot partition of its own card, and print the sheet."
     print(*written, advice, sep="\n")
-    if battery == "none" and not arguments.battery:
+    if fittings.battery == "none" and not arguments.battery:
         print("No battery is set, so no charge is shown. With a PiSugar 3, give --battery pisugar3.")
     if hub.wifi and not hub.wifi.outside and len(hub.units) >= FEWEST_WIFI_DEVICES:
         print(f"{WIFI_LIMIT} For more, see --wifi.")

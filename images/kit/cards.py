@@ -7,6 +7,8 @@ from typing import Literal
 
 from formats.errors import GazeError
 from formats.game import Colour
+from formats.languages import ENGLISH, load_language
+from formats.phrase import phrase
 from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
 from formats.settings.file import SettingsError, encode_settings, parse_settings
 from images.kit.countries import country_code, mains_hz
@@ -16,6 +18,16 @@ Battery = Literal["none", "pisugar3"]
 HUB_ADDRESS = "10.42.0.1"
 CLEAR_CHANNELS = (1, 6, 11)  # The three that do not overlap, and are allowed everywhere.
 
+_COLOUR_NAMES = {
+    Colour.RED: phrase("Red"),
+    Colour.BLUE: phrase("Blue"),
+    Colour.YELLOW: phrase("Yellow"),
+    Colour.GREEN: phrase("Green"),
+    Colour.ORANGE: phrase("Orange"),
+    Colour.PURPLE: phrase("Purple"),
+    Colour.PINK: phrase("Pink"),
+    Colour.WHITE: phrase("White"),
+}
 # Read off paper and typed on a phone: no capitals, and none of i, l, 1, o and 0.
 _LEGIBLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -30,6 +42,18 @@ class Venue:
     hub_host: str | None = None
     broker: tuple[str, int] | None = None
     ssh_key: str | None = None
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Fittings:
+    """What a unit may have besides its camera and its display."""
+
+    battery: Battery = "none"
+    piezo_pin: int | None = None
+
+
+BARE = Fittings()
 
 
 def new_hub(venue: Venue) -> HubSettings:
@@ -41,6 +65,7 @@ def new_hub(venue: Venue) -> HubSettings:
         password=secrets.token_hex(16),
         operator_password=_legible(groups=3),
         ssh_key=venue.ssh_key,
+        language=venue.language,
         network=Network(
             hub_host=venue.hub_host or (f"gaze-{tag}.local" if venue.outside_wifi else HUB_ADDRESS),
             broker_host=broker_host,
@@ -61,14 +86,14 @@ def new_hub(venue: Venue) -> HubSettings:
     return hub
 
 
-def new_credentials(count: int, taken: Sequence[Credential]) -> list[Credential]:
+def new_credentials(count: int, taken: Sequence[Credential], language: str = ENGLISH) -> list[Credential]:
     """Red, Blue and so on, then Red 2. Ids are never used twice, so a revoked one stays revoked."""
     names = {unit.name.casefold() for unit in taken}
     made: list[Credential] = []
     lap = 1
     while len(made) < count:
         for colour in Colour:
-            name = colour.title() if lap == 1 else f"{colour.title()} {lap}"
+            name = load_language(language)(_COLOUR_NAMES[colour]) + (f" {lap}" if lap > 1 else "")
             worn = sum(unit.colour == colour for unit in taken)
             if worn < lap and name.casefold() not in names:
                 unit_id = f"{colour}-{secrets.token_hex(3)}"
@@ -77,14 +102,18 @@ def new_credentials(count: int, taken: Sequence[Credential]) -> list[Credential]
     return made[:count]
 
 
-def unit_settings(hub: HubSettings, unit: Credential, battery: Battery = "none") -> UnitSettings:
+def unit_settings(
+    hub: HubSettings, unit: Credential, fittings: Fittings = BARE, language: str = ENGLISH
+) -> UnitSettings:
     return UnitSettings(
         pin=hub.pin,
         network=hub.network,
         wifi=hub.wifi,
         ssh_key=hub.ssh_key,
         unit=unit,
-        battery=battery,
+        language=language,
+        battery=fittings.battery,
+        piezo_pin=fittings.piezo_pin,
         camera=CameraSettings(mains_hz=mains_hz(hub.wifi.country) if hub.wifi else 50),
     )
 

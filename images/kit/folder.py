@@ -1,12 +1,14 @@
-"""A kit on disk: `hub/`, a `unit-NAME/` for each unit, and the sheet. It is written whole or not at all."""
+"""A kit on disk: `hub/`, a `unit-COLOUR/` for each unit, and the sheet. It is written whole or not at all."""
 
 import contextlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from formats.errors import GazeError
 from formats.files import write_atomically
+from formats.languages import ENGLISH
 from formats.settings import HubSettings, UnitSettings
 from formats.settings.file import (
     FILE_NAME,
@@ -18,8 +20,10 @@ from formats.settings.file import (
     read_settings_bytes,
     with_units,
 )
-from images.kit.cards import Battery, Venue, new_credentials, new_hub, unit_settings
+from images.kit.cards import BARE, Fittings, Venue, new_credentials, new_hub, unit_settings
 from images.kit.sheet import draw_sheet
+
+_T = TypeVar("_T")
 
 MAX_UNITS = 256
 HUB_FOLDER = "hub"
@@ -30,7 +34,7 @@ _MAX_KEY_BYTES = 16 << 10
 
 
 def make_kit(
-    folder: Path, venue: Venue, units: int, battery: Battery = "none"
+    folder: Path, venue: Venue, units: int, fittings: Fittings = BARE
 ) -> tuple[HubSettings, list[Path]]:
     """The hub's settings, and the files written."""
     hub_file = encode_settings(new_hub(venue))
@@ -43,26 +47,23 @@ def make_kit(
         folder.mkdir(parents=True, exist_ok=True)
         _new_card_folder(folder / HUB_FOLDER, made)
         made.append(folder / SHEET)
-        return _write(folder, folder / HUB_FOLDER / FILE_NAME, hub_file, units, battery, made)
+        return _write(folder, folder / HUB_FOLDER / FILE_NAME, hub_file, units, fittings, made)
 
 
-def add_units(folder: Path, units: int, battery: Battery = "none") -> tuple[HubSettings, list[Path]]:
+def add_units(folder: Path, units: int, fittings: Fittings = BARE) -> tuple[HubSettings, list[Path]]:
     """Every secret stays as it is, so of the cards in use only the hub's needs its file again."""
     hub_path = find_settings(folder / HUB_FOLDER / FILE_NAME)
     if hub_path is None:
         raise GazeError(f"{folder} holds no kit: there is no {Path(HUB_FOLDER, FILE_NAME)} in it.")
     with _undone_on_failure(folder) as made:
-        return _write(folder, hub_path, read_settings_bytes(hub_path), units, battery, made)
+        return _write(folder, hub_path, read_settings_bytes(hub_path), units, fittings, made)
 
 
-def kit_battery(folder: Path) -> Battery:
-    """The battery that all of the kit's units have, or else "none". A damaged file has no say."""
-    batteries = set()
-    for place in folder.glob("unit-*"):
-        with contextlib.suppress(SettingsError):
-            if isinstance(card := read_settings(place / FILE_NAME), UnitSettings):
-                batteries.add(card.battery)
-    return batteries.pop() if len(batteries) == 1 else "none"
+def kit_fittings(folder: Path) -> Fittings:
+    """Whatever all of the kit's units have."""
+    cards = list(_unit_cards(folder))
+    battery = _shared((card.battery for card in cards), BARE.battery)
+    return Fittings(battery, _shared((card.piezo_pin for card in cards), None))
 
 
 def read_ssh_key(path: Path) -> str:
@@ -77,24 +78,41 @@ def read_ssh_key(path: Path) -> str:
 
 
 def _write(
-    folder: Path, hub_path: Path, hub_file: bytes, count: int, battery: Battery, made: list[Path]
+    folder: Path, hub_path: Path, hub_file: bytes, count: int, fittings: Fittings, made: list[Path]
 ) -> tuple[HubSettings, list[Path]]:
-    known = _hub_settings(hub_file, hub_path).units
+    hub = _hub_settings(hub_file, hub_path)
+    known, language = (
+        hub.units,
+        hub.language or _shared((card.language for card in _unit_cards(folder)), ENGLISH),
+    )
     if len(known) + count > MAX_UNITS:
         raise GazeError(f"A kit has at most {MAX_UNITS} units, and this one has {len(known)} already.")
-    units = new_credentials(count, known)
+    units = new_credentials(count, known, language)
     hub_file = with_units(hub_file, units)
     hub = _hub_settings(hub_file, hub_path)
     cards = []
     for unit in units:
-        place = folder / f"unit-{unit.name.lower().replace(' ', '-')}"
+        lap = unit.name.rpartition(" ")[2]
+        place = folder / (f"unit-{unit.colour}-{lap}" if lap.isdigit() else f"unit-{unit.colour}")
         card = _new_card_folder(folder / f"unit-{unit.id}" if place.exists() else place, made) / FILE_NAME
-        write_atomically(card, encode_settings(unit_settings(hub, unit, battery)), mode=_PRIVATE)
+        write_atomically(card, encode_settings(unit_settings(hub, unit, fittings, language)), mode=_PRIVATE)
         cards.append(card)
     # The hub's file goes last: until it is there, the kit is what it was.
-    write_atomically(folder / SHEET, draw_sheet(hub, kit_battery(folder)), mode=_PRIVATE)
+    write_atomically(folder / SHEET, draw_sheet(hub, kit_fittings(folder).battery, language), mode=_PRIVATE)
     write_atomically(hub_path, hub_file, mode=_PRIVATE)
     return hub, [hub_path, *cards, folder / SHEET]
+
+
+def _unit_cards(folder: Path) -> Iterator[UnitSettings]:
+    """A damaged file has no say."""
+    for place in folder.glob("unit-*"):
+        with contextlib.suppress(SettingsError):
+            if isinstance(card := read_settings(place / FILE_NAME), UnitSettings):
+                yield card
+
+
+def _shared(values: Iterable[_T], otherwise: _T) -> _T:
+    return distinct.pop() if len(distinct := set(values)) == 1 else otherwise
 
 
 def _hub_settings(data: bytes, path: Path) -> HubSettings:

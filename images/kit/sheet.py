@@ -2,7 +2,9 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.resources import files
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -11,18 +13,25 @@ from reportlab.graphics.shapes import Circle, Drawing, Path
 from reportlab.lib import colors, pagesizes
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Spacer, Table
 from segno.helpers import make_wifi_data
 
 from formats.game import COLOUR_HEX
+from formats.languages import ENGLISH, load_language
+from formats.phrase import joined, phrase
 from formats.settings import Credential, HubSettings
 from images.kit.cards import Battery
 from images.kit.countries import uses_letter_paper
 
+_Say = Callable[[str], str]  # A phrase in the sheet's language, as paragraph markup.
+
 FEWEST_WIFI_DEVICES = 7
-WIFI_LIMIT = (
-    f"The hub's Wi-Fi holds about 19 devices on a Pi 3B+, 4 or 5, and {FEWEST_WIFI_DEVICES} on other Pis. "
-    "Phones and a TV count too."
+WIFI_LIMIT = phrase(
+    "The hub's Wi-Fi holds about 19 devices on a Pi 3B+, 4 or 5, and {fewest} on other Pis. "
+    "Phones and a TV count too.",
+    fewest=FEWEST_WIFI_DEVICES,
 )
 
 _WIDTH = 174 * mm
@@ -30,51 +39,39 @@ _QR_SIDE = 40 * mm
 _QUIET_MODULES = 2  # The white cell around a code gives the rest of its quiet zone.
 _UNITS_A_ROW = 4
 
-_BODY = ParagraphStyle("body", fontName="Helvetica", fontSize=10, leading=13)
-_STEP = ParagraphStyle("step", _BODY, leftIndent=5 * mm, spaceAfter=3)
-_LABEL = ParagraphStyle("label", _BODY, fontSize=8.5, leading=11, textColor=colors.HexColor("#555555"))
+_BODY = ParagraphStyle("body", fontName="SourceSansPro-Regular", fontSize=10.3, leading=12.3)
+_STEP = ParagraphStyle("step", _BODY, leftIndent=4 * mm, spaceAfter=3, bulletFontName=_BODY.fontName)
+_LABEL = ParagraphStyle("label", _BODY, fontSize=9, leading=11, textColor=colors.HexColor("#555555"))
 _VALUE = ParagraphStyle("value", fontName="Courier-Bold", fontSize=13, leading=16, spaceAfter=4)
-_HEADING = ParagraphStyle("heading", fontName="Helvetica-Bold", fontSize=13, leading=16, spaceAfter=5)
+_HEADING = ParagraphStyle("heading", fontName="SourceSansPro-Bold", fontSize=14, leading=16, spaceAfter=5)
 _TITLE = ParagraphStyle("title", _HEADING, fontSize=24, leading=29, spaceAfter=2)
 _BARE: list[Any] = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
 
-_ROUTINE = {
-    "Opening": (
-        "Plug in the hub, and give it a minute.",
-        "Switch on the units{switch_on}. Each offers a game once it has found the hub.",
-        "Open the console: every unit should be online and charged.",
-        "Light the board well, clear the space around it, and try a shot.",
-    ),
-    "During the day": (
-        "A unit in trouble shows a code and what to do.",
-        "After a power cut, switch on again. Games carry on with their scores.",
-        "To replace a unit, switch on a spare and pair it in the console.",
-    ),
-    "Closing": (
-        "Switch off each unit: at its first screen, hold the bottom key, then press the top one. "
-        "{switch_off}",
-        "Put the units on charge.",
-        "Once a week, download a backup from the console.",
-        "Shut the hub down in the console, or just unplug it.",
-    ),
+_SWITCH_ON = {
+    "pisugar3": phrase("Switch on the units: press the battery's button, then hold it."),
+    "none": phrase("Switch on the units."),
 }
-_BATTERY_STEPS = {
-    "pisugar3": {
-        "switch_on": ": press the battery's button, then hold it",
-        "switch_off": "The battery's lights go out.",
-    },
-    "none": {"switch_on": "", "switch_off": "When its green light stops, switch the battery off too."},
+_SWITCH_OFF = {
+    "pisugar3": phrase("The battery's lights go out."),
+    "none": phrase("When its green light stops, switch the battery off too."),
 }
+# A question or a subject in bold, and what there is to say of it.
 _PHONES = (
-    "<b>Guests' phones.</b> In the console, choose <i>Phones</i>, then <i>Allow phones</i>. "
-    "Accept the browser's warning, sign in again, and print the <i>Table card</i>. "
-    "Guests scan its codes to join the Wi-Fi and the game."
+    phrase("Guests' phones."),
+    phrase(
+        "In the console, choose “{phones}”, then “{allow}”. Accept the browser's warning, sign in again, and "
+        "print the “{card}”. Guests scan its codes to join the Wi-Fi and the game.",
+        phones=phrase("Phones"),
+        allow=phrase("Allow phones"),
+        card=phrase("Table card"),
+    ),
 )
-_NO_PHONES = "<b>Guests' phones</b> cannot play, since this kit uses an outside broker."
-_LAST_RESORT = (
-    "<b>No Wi-Fi, or no console?</b> Put the hub's card in a laptop and read <i>gaze-status.txt</i>. "
-    "<b>Lost password?</b> Type a new <i>operator_password</i> in <i>gaze.toml</i> on that card."
+_NO_PHONES = phrase("Guests' phones."), phrase("They cannot play, since this kit uses an outside broker.")
+_NO_CONSOLE = (
+    phrase("No Wi-Fi, or no console?"),
+    phrase("Put the hub's card in a laptop and read gaze-status.txt."),
 )
+_NO_PASSWORD = phrase("Lost password?"), phrase("Type a new operator_password in gaze.toml on that card.")
 
 
 def _hub_url(hub: HubSettings) -> str:
@@ -82,53 +79,76 @@ def _hub_url(hub: HubSettings) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}/"
 
 
-def draw_sheet(hub: HubSettings, battery: Battery = "none") -> bytes:
+def draw_sheet(hub: HubSettings, battery: Battery = "none", language: str = ENGLISH) -> bytes:
+    words = load_language(language)
+
+    def say(text: str) -> str:
+        return escape(words(text))
+
+    _register_typeface()
     paper = pagesizes.LETTER if hub.wifi and uses_letter_paper(hub.wifi.country) else pagesizes.A4
     side = (paper[0] - _WIDTH) / 2 - 6  # ReportLab pads its frame by 6 points.
     output = io.BytesIO()
     SimpleDocTemplate(
         output,
         pagesize=paper,
-        title="Gaze kit sheet",
+        title=words(phrase("Gaze kit")),
+        lang=words.code,
         leftMargin=side,
         rightMargin=side,
         topMargin=14 * mm,
         bottomMargin=12 * mm,
     ).build(
         [
-            Paragraph("Gaze kit", _TITLE),
-            Paragraph("For staff only: this sheet holds the kit's passwords.", _BODY),
+            Paragraph(say(phrase("Gaze kit")), _TITLE),
+            Paragraph(say(phrase("For staff only: this sheet holds the kit's passwords.")), _BODY),
             Spacer(0, 3 * mm),
-            _ways_in(hub),
+            _ways_in(say, hub),
             Spacer(0, 3 * mm),
-            _routine(battery),
+            _routine(say, battery),
             Spacer(0, 2 * mm),
-            Paragraph(_NO_PHONES if hub.network.broker_host else _PHONES, _BODY),
+            _answers(say, _NO_PHONES if hub.network.broker_host else _PHONES),
             Spacer(0, 3 * mm),
-            Paragraph(_LAST_RESORT, _BODY),
+            _answers(say, _NO_CONSOLE, _NO_PASSWORD),
             Spacer(0, 3 * mm),
-            Paragraph("Units", _HEADING),
-            *_facts(("Technician's PIN (hold a unit's top key)", hub.pin)),
-            _units(hub.units),
+            Paragraph(say(phrase("Units")), _HEADING),
+            *_facts(say, (phrase("Technician's PIN (hold a unit's top key)"), hub.pin)),
+            _units(say, hub.units),
         ]
     )
     return output.getvalue()
 
 
-def _ways_in(hub: HubSettings) -> Table:
-    steps = []
+@cache
+def _register_typeface() -> None:
+    for name in (_BODY.fontName, _HEADING.fontName):
+        pdfmetrics.registerFont(TTFont(name, str(files("font_source_sans_pro") / "files" / f"{name}.ttf")))
+    pdfmetrics.registerFontFamily(_BODY.fontName, bold=_HEADING.fontName)
+
+
+def _answers(say: _Say, *answers: tuple[str, str]) -> Paragraph:
+    return Paragraph(" ".join(f"<b>{say(subject)}</b> {say(answer)}" for subject, answer in answers), _BODY)
+
+
+def _ways_in(say: _Say, hub: HubSettings) -> Table:
+    steps: list[tuple[str, str, str, list[Flowable]]] = []
     if wifi := hub.wifi:
         code = make_wifi_data(ssid=wifi.ssid, password=wifi.password, security="WPA")
-        own = f"It has no internet: choose to stay connected. {WIFI_LIMIT}"
-        note = "The venue's own network. Its router sets how many devices fit." if wifi.outside else own
-        steps.append(
-            ("Join the Wi-Fi", code, note, _facts(("Network", wifi.ssid), ("Password", wifi.password)))
+        own = joined(" ", [phrase("It has no internet: choose to stay connected."), WIFI_LIMIT])
+        note = (
+            phrase("The venue's own network. Its router sets how many devices fit.") if wifi.outside else own
         )
+        facts = _facts(say, (phrase("Network"), wifi.ssid), (phrase("Password"), wifi.password))
+        steps.append((phrase("Join the Wi-Fi"), code, note, facts))
     url = f"{_hub_url(hub)}console"
-    facts = _facts(("Address", url), ("Operator's password", hub.operator_password))
-    steps.append(("Open the console", url, f"The scoreboard, at {_hub_url(hub)}, needs no password.", facts))
+    facts = _facts(say, (phrase("Address"), url), (phrase("Operator's password"), hub.operator_password))
+    note = phrase("The scoreboard, at {url}, needs no password.", url=_hub_url(hub))
+    steps.append((phrase("Open the console"), url, note, facts))
     rows = [
-        [_qr_code(code), [Paragraph(f"{number}. {title}", _HEADING), *facts, Paragraph(note, _BODY)]]
+        [
+            _qr_code(code),
+            [Paragraph(f"{number}. {say(title)}", _HEADING), *facts, Paragraph(say(note), _BODY)],
+        ]
         for number, (title, code, note, facts) in enumerate(steps, start=1)
     ]
     rules = [(line, (0, 0), (-1, -1), 0.5, colors.grey) for line in ("LINEABOVE", "LINEBELOW")]
@@ -136,30 +156,47 @@ def _ways_in(hub: HubSettings) -> Table:
     return Table(rows, colWidths=[48 * mm, _WIDTH - 48 * mm], style=[*_BARE, *rules, *padding])
 
 
-def _facts(*facts: tuple[str, str]) -> list[Flowable]:
-    return [
-        part for label, value in facts for part in (Paragraph(label, _LABEL), Paragraph(_text(value), _VALUE))
-    ]
+def _facts(say: _Say, *facts: tuple[str, str]) -> list[Flowable]:
+    pairs = ((Paragraph(say(label), _LABEL), Paragraph(_text(say, value), _VALUE)) for label, value in facts)
+    return [part for pair in pairs for part in pair]
 
 
-def _routine(battery: Battery) -> Table:
-    words = _BATTERY_STEPS[battery]
+def _routine(say: _Say, battery: Battery) -> Table:
+    switch_off = phrase(
+        "Switch off each unit: at its first screen, hold the bottom key, then press the top one."
+    )
+    routine = {
+        phrase("Opening"): (
+            phrase("Plug in the hub, and give it a minute."),
+            joined(" ", [_SWITCH_ON[battery], phrase("Each offers a game once it has found the hub.")]),
+            phrase("Open the console: every unit should be online and charged."),
+            phrase("Light the board well, clear the space around it, and try a shot."),
+        ),
+        phrase("During the day"): (
+            phrase("A unit in trouble shows a code and what to do."),
+            phrase("After a power cut, switch on again. Games carry on with their scores."),
+            phrase("To replace a unit, switch on a spare and pair it in the console."),
+        ),
+        phrase("Closing"): (
+            joined(" ", [switch_off, _SWITCH_OFF[battery]]),
+            phrase("Put the units on charge."),
+            phrase("Once a week, download a backup from the console."),
+            phrase("Shut the hub down in the console, or just unplug it."),
+        ),
+    }
     columns = [
-        [
-            Paragraph(title, _HEADING),
-            *(Paragraph(step.format(**words), _STEP, bulletText="•") for step in steps),
-        ]
-        for title, steps in _ROUTINE.items()
+        [Paragraph(say(title), _HEADING), *(Paragraph(say(step), _STEP, bulletText="•") for step in steps)]
+        for title, steps in routine.items()
     ]
-    return Table([columns], colWidths=_WIDTH / len(columns), style=_BARE)
+    return Table([columns], colWidths=[share * _WIDTH for share in (0.35, 0.28, 0.37)], style=_BARE)
 
 
-def _units(units: Sequence[Credential]) -> Table:
+def _units(say: _Say, units: Sequence[Credential]) -> Table:
     cells: list[Any] = []
     for unit in units:
         dot = Drawing(5 * mm, 5 * mm)
         dot.add(Circle(2.5 * mm, 2.5 * mm, 2.3 * mm, fillColor=colors.HexColor(COLOUR_HEX[unit.colour])))
-        cells += [dot, [Paragraph(f"<b>{_text(unit.name)}</b>", _BODY), Paragraph(unit.id, _LABEL)]]
+        cells += [dot, [Paragraph(f"<b>{_text(say, unit.name)}</b>", _BODY), Paragraph(unit.id, _LABEL)]]
     per_row = 2 * _UNITS_A_ROW
     cells += [""] * (-len(cells) % per_row)
     rows = [cells[start : start + per_row] for start in range(0, len(cells), per_row)]
@@ -183,8 +220,8 @@ def _qr_code(text: str) -> Drawing:
     return drawing
 
 
-def _text(value: str) -> str:
+def _text(say: _Say, value: str) -> str:
     """Somebody's text as paragraph markup, with every space of a password kept."""
     if value.encode("cp1252", errors="ignore").decode("cp1252") != value:
-        return "(see gaze.toml)"  # PDF's own fonts have Western letters only.
+        return say(phrase("(see gaze.toml)"))  # PDF's own fonts have Western letters only.
     return re.sub(r"(?<!\S) | $", "&nbsp;", escape(value))

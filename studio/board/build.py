@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from formats.errors import GazeError
+from formats.languages import ENGLISH
 from formats.pack import MAX_NAME_LENGTH, encode_pack
+from formats.phrase import phrase
 from studio.board.folder import Built, write_folder
 from studio.board.output import all_or_nothing
 from studio.board.progress import Progress, Stage, unwatched
@@ -26,12 +28,13 @@ def build_board(
     paper: Paper = Paper.A4,
     name: str | None = None,
     decoys: bool = True,
+    language: str = ENGLISH,
     progress: Progress = unwatched,
 ) -> Built:
     """Write a board's files into the folder `out`, all of them or none. `progress` may raise, to cancel."""
     name = _default_name(pictures, seed, size) if name is None else clean(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise GazeError(f"A board's name has 1 to {MAX_NAME_LENGTH} characters.")
+        raise GazeError(phrase("A board's name has 1 to {most} characters.", most=MAX_NAME_LENGTH))
     if pictures and pictures.resolve() == out.resolve():
         raise GazeError(f"{out} holds the pictures, and the next build would take the board's for two more.")
     with all_or_nothing(out) as draft:
@@ -43,10 +46,10 @@ def build_board(
             progress(Stage.PROVING, 1)
             proof = Proof(board)
         else:
-            selection = select_pictures(pictures, seed, size, progress)
+            selection = select_pictures(pictures, seed, size, progress, language)
             board, proof = design(selection.pictures, selection.quota, seed, progress, size, decoys)
             packed, warnings = board.pack(name), selection.warnings
-        return write_folder(draft, Saved(board, packed, paper), proof, warnings, progress)
+        return write_folder(draft, Saved(board, packed, paper, language=language), proof, warnings, progress)
 
 
 def _default_name(pictures: Path | None, seed: int, size: Size) -> str:

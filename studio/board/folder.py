@@ -45,12 +45,20 @@ def write_folder(folder: Path, saved: Saved, proof: Proof, warnings: list[str], 
 
     with ThreadPoolExecutor(1) as second_core:
         files = second_core.submit(others)
-        write_board_pdf(
-            folder / PAGES, pack, board.scene, board.paint, saved.paper, page_done, saved.printed_id
+        unprinted = write_board_pdf(
+            folder / PAGES,
+            pack,
+            board.scene,
+            board.paint,
+            saved.paper,
+            page_done,
+            saved.printed_id,
+            saved.language,
         )
     for file, content in files.result().items():
         (folder / file).write_bytes(content)
-    return Built(pack.name, Counter(target.difficulty for target in pack.targets.values()), plan, warnings)
+    counts = Counter(target.difficulty for target in pack.targets.values())
+    return Built(pack.name, counts, plan, warnings + unprinted)
 
 
 def open_folder(folder: Path) -> Saved:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 
 
 @contextlib.contextmanager
@@ -27,7 +28,9 @@ def all_or_nothing(out: Path) -> Iterator[Path]:
             yield draft
             _swap(draft, out, replaced)
     except OSError as error:
-        raise GazeError(f"Cannot write to {out}: {error.strerror or error}.") from error
+        raise GazeError(
+            phrase("Cannot write to {folder}: {cause}.", folder=out, cause=error.strerror or error)
+        ) from error
     finally:
         for folder in new_folders:
             with contextlib.suppress(OSError):  # It stays unless it is empty.
@@ -46,6 +49,8 @@ def _swap(draft: Path, out: Path, replaced: Path) -> None:
             try:
                 source.replace(destination)
             except PermissionError as error:  # Windows, when a viewer has the file open.
-                raise GazeError(f"Cannot replace {out / source.name}. Close it, if it is open.") from error
+                raise GazeError(
+                    phrase("Cannot replace {file}. Close it, if it is open.", file=out / source.name)
+                ) from error
             undo.callback(destination.replace, source)
         undo.pop_all()

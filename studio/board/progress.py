@@ -7,14 +7,16 @@ from typing import TypeAlias
 
 from tqdm import tqdm
 
+from formats.phrase import phrase
+
 
 class Stage(Enum):
     """Each with its words, and the stretch of the bar that its usual share of the time earns it."""
 
-    READING = "Reading the pictures", 0, 8
-    PLACING = "Finding viewpoints", 8, 40
-    PROVING = "Proving with the matcher", 42, 75
-    PRINTING = "Laying out the pages", 75, 100
+    READING = phrase("Reading the pictures"), 0, 8
+    PLACING = phrase("Finding viewpoints"), 8, 40
+    PROVING = phrase("Proving with the matcher"), 42, 75
+    PRINTING = phrase("Laying out the pages"), 75, 100
 
 
 Progress: TypeAlias = Callable[[Stage, float], None]  # With the share of that stage that is done.

@@ -1,5 +1,6 @@
 """The design of a board that was built before designs were saved, worked out from its other files."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -70,6 +71,7 @@ def recover(pack_file: Path, summary_file: Path, pdf_file: Path) -> Saved:
 
     board, seed, ours = None, summary.seed, list(built_in(Size.CLASSIC).board.subjects)
     if [subject.id for subject in ours] == list(pack.targets):
+        ours = [Subject(replace(one.picture, labels=pack.targets[one.id].labels)) for one in ours]
         decor = decorate(scene, [placement.slide for placement in placed(ours)], seed)
         board = Board(scene, placed(ours), ours, seed, decor)
     if board is None or not same_paint(board.scene, scene):
@@ -90,6 +92,11 @@ def _icon(pack: Pack, target_id: str, pack_file: Path) -> Subject:
     left, top = round((icon.width - size[0]) / 2), round((icon.height - size[1]) / 2)
     return Subject(
         Picture(
-            target_id, target.name, None, icon.crop((left, top, left + size[0], top + size[1])), pack_file
+            target_id,
+            target.name,
+            None,
+            icon.crop((left, top, left + size[0], top + size[1])),
+            pack_file,
+            labels=target.labels,
         )
     )

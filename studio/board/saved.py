@@ -17,7 +17,8 @@ from msgspec import Meta, Struct
 from formats.boards import BUILT_IN
 from formats.errors import GazeError
 from formats.image import open_image
-from formats.pack import Pack, parse_pack, read_pack
+from formats.languages import ENGLISH
+from formats.pack import Pack, encode_pack, parse_pack, read_pack
 from formats.versioned import NewerFormat, decode_versioned
 from studio.board.board import Board
 from studio.board.paint.painting import Decor, Underlay
@@ -39,10 +40,20 @@ _SAME_WITHIN = 1.0  # Mean grey levels. Image libraries round a little different
 class Saved:
     """A board with its pack. `printed_id` is on its card, and stays when a swap changes the pack's hash."""
 
-    def __init__(self, board: Board, packed: bytes, paper: Paper, printed_id: str = "") -> None:
-        self.board, self.packed, self.paper = board, packed, paper
+    def __init__(
+        self, board: Board, packed: bytes, paper: Paper, printed_id: str = "", language: str = ENGLISH
+    ) -> None:
+        self.board, self.packed, self.paper, self.language = board, packed, paper, language
         self.pack = parse_pack(packed)
-        self.printed_id = printed_id or self.pack.hash[:8]
+        self.printed_id = printed_id or _card_id(self.pack)
+
+
+def _card_id(pack: Pack) -> str:
+    """That of the pack without its labels, so that a mended caption changes nothing on card."""
+    if any(target.labels for target in pack.targets.values()):
+        bare = (msgspec.structs.replace(target, labels=()) for target in pack.targets.values())
+        pack = parse_pack(encode_pack(pack.name, bare, pack.members), scene=False)
+    return pack.hash[:8]
 
 
 class _Target(Struct):
@@ -62,6 +73,7 @@ class _Design(Struct):
     paper: Paper = Paper.A4
     printed_id: str = ""
     in_underlay: list[str] | None = None
+    language: str = ENGLISH
 
 
 def encode_design(saved: Saved) -> bytes:
@@ -81,6 +93,7 @@ def encode_design(saved: Saved) -> bytes:
         saved.paper,
         saved.printed_id,
         sorted(board.underlay.targets) if board.underlay else None,
+        saved.language,
     )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:  # A bare ZipInfo has no date, so a rebuild is the same.
@@ -105,10 +118,13 @@ def read_design(pack_file: Path, design_file: Path) -> Saved:
             design = decode_versioned(archive.read(_INDEX), _Design, FORMAT)
             if design.pack != pack.hash:
                 raise GazeError(f"{design_file} and {pack_file} are from two different builds.")
-            subjects = [
-                Subject(Picture(id_, name, None, open_image(archive.read(f"{number}.png")), design_file))
-                for number, (id_, name) in enumerate(design.pictures)
-            ]
+            labels = {design.targets[id_].picture: target.labels for id_, target in pack.targets.items()}
+            subjects = []
+            for number, (id_, name) in enumerate(design.pictures):
+                image = open_image(archive.read(f"{number}.png"))
+                subjects.append(
+                    Subject(Picture(id_, name, None, image, design_file, labels=labels.get(number, ())))
+                )
         board = _board(design, subjects, pack, scene)
     except NewerFormat as error:
         raise GazeError(f"{design_file} {error}, so update Gaze.") from None
@@ -116,7 +132,7 @@ def read_design(pack_file: Path, design_file: Path) -> Saved:
         raise GazeError(f"Cannot read the design {design_file}: {error}") from error
     if not same_paint(board.scene, scene):
         raise GazeError(f"{pack_file} is not what this Gaze paints from {design_file}.")
-    return Saved(board, pack_file.read_bytes(), design.paper, design.printed_id)
+    return Saved(board, pack_file.read_bytes(), design.paper, design.printed_id, design.language)
 
 
 def same_paint(first: Scene, second: Scene) -> bool:

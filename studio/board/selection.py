@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 
 from numpy.random import RandomState
 
 from formats.errors import GazeError
-from formats.game import PLAYABLE_MINIMUM, Difficulty
+from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM, Difficulty
+from formats.languages import ENGLISH
+from formats.phrase import phrase
 from studio.board.progress import Progress, Stage, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.choices import list_pictures
@@ -32,9 +35,13 @@ class Selection:
 
 
 def select_pictures(
-    folder: Path | None, seed: int, size: Size = Size.CLASSIC, progress: Progress = unwatched
+    folder: Path | None,
+    seed: int,
+    size: Size = Size.CLASSIC,
+    progress: Progress = unwatched,
+    language: str = ENGLISH,
 ) -> Selection:
-    """With no folder, all are ours."""
+    """With no folder, all are ours. Warnings call those what the pages in `language` will."""
     count = TARGETS[size]
     files, warnings = _files(folder, seed, size) if folder else ([], [])
     pictures: list[Picture] = []
@@ -45,8 +52,10 @@ def select_pictures(
     for picture in islice(_ours(pictures[:], seed), count - len(pictures)):
         pictures.append(picture)
         progress(Stage.READING, len(pictures) / count)
-    if files and (added := [picture.name for picture in pictures[len(files) :]]):
-        warnings.append(f"A {size} board holds {count} pictures, so Gaze added its own: {', '.join(added)}.")
+    if files and (added := [picture.name_in(language) for picture in pictures[len(files) :]]):
+        warnings.append(
+            phrase("{holds}, so Gaze added its own: {names}.", holds=_holds(size), names=", ".join(added))
+        )
     warnings += warnings_for(pictures)
     pictures.sort(key=lambda picture: picture.id)
     return Selection(pictures, Counter(share_out([picture.difficulty for picture in pictures])), warnings)
@@ -55,20 +64,47 @@ def select_pictures(
 def _files(folder: Path, seed: int, size: Size) -> tuple[list[ImageFile], list[str]]:
     count, listing = TARGETS[size], list_pictures(folder)
     files = _choose(listing.images, count, seed)
-    warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
+    warnings: list[str] = [
+        phrase("{file} was skipped: it is not a picture that Gaze reads.", file=path)
+        for path in listing.skipped
+    ]
     if spare := [file.path.name for file in listing.images if file not in files]:
-        warnings.append(f"A {size} board holds {count} pictures, so this seed left out {', '.join(spare)}.")
+        warnings.append(
+            phrase("{holds}, so this seed left out {files}.", holds=_holds(size), files=", ".join(spare))
+        )
     while missing := lacking(share_out([f.difficulty for f in files] + [None] * (count - len(files)))):
         if len(files) == TARGETS[Size.CLASSIC]:
-            needs = " and ".join(f"{more} more {level}" for level, more in missing.items())
-            raise GazeError(f"The pictures in {folder} give too few of a difficulty: a game needs {needs}.")
+            each = (
+                phrase("{number} more {level}", number=more, level=DIFFICULTY_WORDS[level])
+                for level, more in missing.items()
+            )
+            needs = reduce(lambda one, other: phrase("{one} and {other}", one=one, other=other), each)
+            raise GazeError(
+                phrase(
+                    "The pictures in {folder} give too few of a difficulty: a game needs {needs}.",
+                    folder=folder,
+                    needs=needs,
+                )
+            )
         # How many of each a board has room for is our doing here, so it is no reason to refuse.
         surplus = Counter(f.difficulty for f in files if f.difficulty) - Counter(PLAYABLE_MINIMUM)
         level = max(surplus, key=surplus.__getitem__)
         last = max(index for index, file in enumerate(files) if file.difficulty is level)
         files[last] = replace(files[last], difficulty=None)
-        warnings.append(f"{files[last].path} will not be {level}: the board has no room for more of those.")
+        warnings.append(
+            phrase(
+                "{file} will not be {level}: the board has no room for more of those.",
+                file=files[last].path,
+                level=DIFFICULTY_WORDS[level],
+            )
+        )
     return files, warnings
+
+
+def _holds(size: Size) -> str:
+    if size is Size.QUICK:
+        return phrase("A quick board holds {number} pictures", number=TARGETS[size])
+    return phrase("A classic board holds {number} pictures", number=TARGETS[size])
 
 
 def _ours(theirs: list[Picture], seed: int) -> Iterator[Picture]:

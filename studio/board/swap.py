@@ -5,6 +5,8 @@ from itertools import islice
 from pathlib import Path
 
 from formats.errors import GazeError
+from formats.game import DIFFICULTY_WORDS
+from formats.phrase import phrase, plural
 from studio.board.board import Board
 from studio.board.folder import Built, open_folder, write_folder
 from studio.board.output import all_or_nothing
@@ -17,6 +19,8 @@ from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.board.saved import Saved
 from studio.intake import Picture, find_target
 from studio.intake.choices import picture_file
+from studio.intake.labels import label_warnings
+from studio.intake.names import match_id
 from studio.intake.pictures import read_picture
 from studio.intake.review import are_twins
 from studio.printing.changes import Changes, changes
@@ -36,12 +40,28 @@ class Swapped:
     def advice(self) -> list[str]:
         card, paper, solids = (", ".join(map(str, items)) for items in astuple(self.changes))
         return [
-            f"{self.new_name} has replaced {self.old_name}. Every other picture is where it was.",
-            f"Print again on card: pages {card} of board.pdf.",
-            f"Print again on plain paper: pages {paper}.",
-            f"Solids with new paint: {solids}. Make them again, "
-            "or cut out the new faces and glue them over the old.",
-            f"Upload the new board.gaze in the console, and activate it: its id there is {self.pack_id}.",
+            phrase(
+                "{new} has replaced {old}. Every other picture is where it was.",
+                new=self.new_name,
+                old=self.old_name,
+            ),
+            plural(
+                "Print again on card: page {numbers} of board.pdf.",
+                "Print again on card: pages {numbers} of board.pdf.",
+                len(self.changes.card),
+                numbers=card,
+            ),
+            phrase("Print again on plain paper: pages {numbers}.", numbers=paper),
+            phrase(
+                "Solids with new paint: {letters}. Make them again, "
+                "or cut out the new faces and glue them over the old.",
+                letters=solids,
+            ),
+            phrase(
+                "Give the new board.gaze to gaze host --board, or upload it in the console and activate "
+                "it: its id there is {id}.",
+                id=self.pack_id,
+            ),
         ]
 
 
@@ -49,19 +69,31 @@ def swap_picture(folder: Path, target: str, picture_path: Path, progress: Progre
     """Rewrite the folder, whole or not at all. `progress` may raise, to cancel."""
     progress(Stage.READING, 0)
     before = open_folder(folder)
-    old = before.board.placements[find_target(before.pack, target)]
+    old, language = before.board.placements[_find(before, target)], before.language
     picture = read_picture(picture_file(picture_path))
     if picture.id.lower() in map(str.lower, before.pack.targets):
         picture = replace(picture, id=old.subject.id)
     with all_or_nothing(folder) as draft:
-        board, proof = _proved(before.board, old, Subject(picture), progress)
-        after = Saved(board, board.pack(before.pack.name), before.paper, before.printed_id)
-        built = write_folder(draft, after, proof, _warnings(board, old, picture), progress)
+        board, proof = _proved(before.board, old, Subject(picture), progress, language)
+        after = Saved(board, board.pack(before.pack.name), before.paper, before.printed_id, before.language)
+        built = write_folder(draft, after, proof, _warnings(board, old, picture, language), progress)
         changed = changes(built.plan, before.pack, before.board.scene, after.pack, board.scene)
-    return Swapped(built, old.subject.picture.name, picture.name, after.pack.hash[:8], changed)
+    names = old.subject.picture.name_in(language), picture.name_in(language)
+    return Swapped(built, *names, after.pack.hash[:8], changed)
 
 
-def _proved(board: Board, old: Placement, subject: Subject, progress: Progress) -> tuple[Board, Proof]:
+def _find(saved: Saved, target: str) -> str:
+    """Also by the name that its answer key gives it."""
+    try:
+        return find_target(saved.pack, target)
+    except GazeError:
+        placed = saved.board.placements.items()
+        return match_id({id_: one.subject.picture.name_in(saved.language) for id_, one in placed}, target)
+
+
+def _proved(
+    board: Board, old: Placement, subject: Subject, progress: Progress, language: str
+) -> tuple[Board, Proof]:
     kept = [placed for placed in board.placements.values() if placed is not old]
     fault = None
     progress(Stage.PLACING, 0)
@@ -75,12 +107,20 @@ def _proved(board: Board, old: Placement, subject: Subject, progress: Progress) 
         )
         if not fault:
             return mended, proof
-    cause = (
-        f"the matcher {fault}" if fault else f"no free place is right for a picture that is {old.difficulty}"
-    )
+    if fault:
+        cause = phrase("the matcher {fault}", fault=fault)
+    else:
+        cause = phrase(
+            "no free place is right for a picture that is {level}", level=DIFFICULTY_WORDS[old.difficulty]
+        )
     raise GazeError(
-        f"{subject.picture.path} cannot take the place of {old.subject.picture.name}: {cause}. "
-        "Swap another target for it, or build a new board."
+        phrase(
+            "{file} cannot take the place of {name}: {cause}. "
+            "Swap another target for it, or build a new board.",
+            file=subject.picture.path,
+            name=old.subject.picture.name_in(language),
+            cause=cause,
+        )
     )
 
 
@@ -94,18 +134,26 @@ def _mended(board: Board, old: Placement, new: Placement) -> Board:
     return Board(board.scene, placements, [*board.subjects, new.subject], board.seed, decor, underlay)
 
 
-def _warnings(board: Board, old: Placement, new: Picture) -> list[str]:
-    warnings = list(new.warnings)
+def _warnings(board: Board, old: Placement, new: Picture, language: str) -> list[str]:
+    warnings = [*new.warnings, *label_warnings(new.path, new.labels)]
     for other in (placed.subject.picture for placed in board.placements.values()):
         if other is not new and are_twins(other.image, new.image):
-            warnings.append(f"{new.path} is a near twin of {other.name}, and players will mix them up.")
+            warnings.append(
+                phrase(
+                    "{file} is a near twin of {name}, and players will mix them up.",
+                    file=new.path,
+                    name=other.name_in(language),
+                )
+            )
     number = board.subjects.index(old.subject)
     if board.underlay or any(
         decoy.picture == number for face in board.decor.values() for decoy in face.decoys
     ):
         warnings.append(
-            f"Mirrored scraps of {old.subject.picture.name} stay among the decoys. "
-            "Only a new board is free of them."
+            phrase(
+                "Mirrored scraps of {name} stay among the decoys. Only a new board is free of them.",
+                name=old.subject.picture.name_in(language),
+            )
         )
     if board.underlay:
         warnings.append(

@@ -3,9 +3,10 @@
 import csv
 import io
 import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from formats.errors import GazeError
 from formats.files import write_atomically
@@ -33,6 +34,7 @@ _BACKGROUNDS = {each.value: each for each in Background} | {
     **dict.fromkeys(("cutout", "cut"), Background.CUT_OUT),
     **dict.fromkeys(("", "auto"), Background.AUTOMATIC),
 }
+_LINE_START = re.compile(r"\n([^\n,;\t]+)(?:[,;]\S|\t)")
 _TABLE_ENDINGS = (".csv", ".tsv", ".csv.txt")
 
 
@@ -105,7 +107,16 @@ def _with_rows(files: Sequence[ImageFile], rows: Sequence[Row]) -> list[ImageFil
         if stated.setdefault(target, row).cells != row.cells:
             raise GazeError(f"{row.where}: {target!r} was already described on line {stated[target].line}.")
     columns = label_columns(rows[0]) if rows else {}
+    _check_no_row_is_swallowed(stated.values(), columns, names.keys() - stated.keys())
     return [_described(f, said, labels_of(said, columns)) if (said := stated.get(f.id)) else f for f in files]
+
+
+def _check_no_row_is_swallowed(rows: Iterable[Row], columns: Iterable[str], rowless: set[str]) -> None:
+    """A caption may run over lines, but one that begins with a picture's id and a separator is a row."""
+    for row in rows:
+        for start in (start for column in columns for start in _LINE_START.findall(row[column])):
+            if fold(PureWindowsPath(start).stem) in map(fold, rowless):
+                raise GazeError(f"{row.where}: a quotation mark is opened and never closed.")
 
 
 def _described(file: ImageFile, row: Row, labels: tuple[Label, ...]) -> ImageFile:

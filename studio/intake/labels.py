@@ -52,9 +52,7 @@ def label_columns(row: Row) -> dict[str, tuple[str, str]]:
                     f"{row.path}: the columns {first!r} and {heading!r} are the same. Remove one."
                 )
         elif text != "name" or len(rest) <= 3:  # "File name" and "artist's name" are not meant for us.
-            log.warning(
-                "%s: the column %r was not read. Head it %s, or such as %s_fr.", row.path, heading, text, text
-            )
+            _warn_once(f"{row.path}: the column {heading!r} was not read. Head it like {text} or {text}_fr.")
     return {heading: column for column, heading in columns.items()}
 
 
@@ -109,6 +107,12 @@ def label_warnings(path: Path, labels: Iterable[Label]) -> Iterator[str]:
                 file=path,
                 letters=letters[:8],
             )
+
+
+@cache
+def _warn_once(warning: str) -> None:
+    """The studio reads its table again and again."""
+    log.warning("%s", warning)
 
 
 def _heading(text: str, language: str) -> str:

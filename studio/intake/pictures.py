@@ -9,6 +9,8 @@ from PIL import Image, ImageOps
 
 from formats.errors import GazeError
 from formats.game import Difficulty
+from formats.labels import label_in
+from formats.languages import load_language
 from formats.pack import Label
 from formats.phrase import joined, phrase
 from studio.intake.cutout import Found, cut_out, outlined_if_pale
@@ -36,6 +38,9 @@ class Picture:
     is_whole: bool = False
     warnings: tuple[str, ...] = ()
     labels: tuple[Label, ...] = ()
+
+    def name_in(self, language: str) -> str:
+        return label_in(load_language(language), self.name, self.labels).name
 
     def icon_png(self) -> bytes:
         """As a pack carries it: centred on a clear square."""

@@ -63,7 +63,7 @@ def read_table(
     data = read_bytes(path, MAX_TABLE_MB)
     if data.startswith(_WORKBOOKS):
         raise GazeError(f"{path} is a workbook, not a CSV file. Save it as CSV.")
-    text = text_of(path, data, "a CSV file").replace("\0", "")
+    text = text_of(path, data, phrase("a CSV file")).replace("\0", "")
     columns = [*required, *optional]
     for separator in _SEPARATORS:
         records = _records(path, text, separator)

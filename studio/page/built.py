@@ -8,6 +8,7 @@ from PIL import Image
 
 from formats.errors import GazeError
 from formats.pack import read_pack
+from formats.phrase import phrase
 from studio.board.folder import PACK, SUMMARY
 from studio.intake.images import encode_image
 from studio.scene import Pose, Renderer, Scene
@@ -24,7 +25,9 @@ class BuiltBoard:
         try:
             self.summary: dict[str, Any] = json.loads((folder / SUMMARY).read_bytes())
         except (OSError, ValueError):
-            raise GazeError(f"{folder / SUMMARY} is missing or damaged. Build the board again.") from None
+            raise GazeError(
+                phrase("{file} is missing or damaged. Build the board again.", file=folder / SUMMARY)
+            ) from None
         self._scene = Scene.from_pack(self.pack)
         self._renderer = Renderer(self._scene)
 

@@ -13,11 +13,14 @@ from PIL import ImageOps
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Difficulty
-from formats.pack import MAX_NAME_LENGTH
+from formats.languages import Language
+from formats.pack import MAX_NAME_LENGTH, Label
+from formats.phrase import phrase
 from studio.intake.choices import MAX_PICTURES, list_pictures, save_choices
 from studio.intake.cutout import Background
 from studio.intake.folders import ImageFile
 from studio.intake.images import KINDS, SUFFIXES, encode_image, is_svg
+from studio.intake.labels import checked, label_warnings
 from studio.intake.names import clean, id_for
 from studio.intake.pictures import Picture, read_picture
 from studio.intake.review import twins
@@ -32,6 +35,7 @@ class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str | msgspec.UnsetType = msgspec.UNSET
     difficulty: Difficulty | msgspec.UnsetType | None = msgspec.UNSET
     background: Background | msgspec.UnsetType = msgspec.UNSET
+    label: Label | None = None  # In place of that of its language.
 
 
 class Card(msgspec.Struct):
@@ -42,6 +46,7 @@ class Card(msgspec.Struct):
     name: str
     difficulty: Difficulty | None
     background: Background
+    labels: tuple[Label, ...]
     preview: int | None = None
     is_whole: bool = False
     warnings: list[str] = []
@@ -68,10 +73,10 @@ class Gallery:
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
 
-    def cards(self) -> list[Card]:
+    def cards(self, language: Language) -> list[Card]:
         """In the order in which they came."""
-        files = sorted(self._files(), key=lambda file: file.path.stat().st_mtime_ns)
-        cards = {f.id: Card(f.id, f.path.name, f.name, f.difficulty, f.background) for f in files}
+        files = sorted(self.files(), key=lambda file: file.path.stat().st_mtime_ns)
+        cards = {f.id: Card(f.id, f.path.name, f.name, f.difficulty, f.background, f.labels) for f in files}
         self._previews = {_key(file): self._preview(file) for file in files}
         pictures = []
         for file, future in zip(files, self._previews.values(), strict=True):
@@ -79,15 +84,18 @@ class Gallery:
             match future.done() and future.result():
                 case _Preview(picture, png):
                     card.preview, card.is_whole = zlib.crc32(png), picture.is_whole
-                    card.warnings = [self.shortened(line) for line in picture.warnings]
+                    card.warnings = [
+                        self.shortened(language(line))
+                        for line in (*picture.warnings, *label_warnings(file.path, file.labels))
+                    ]
                     pictures.append(picture)
                 case str(refusal):
-                    card.refusal = self.shortened(refusal)
+                    card.refusal = self.shortened(language(refusal))
         if pictures != self._compared and all(future.done() for future in self._previews.values()):
             self._compared, self._twins = pictures, list(twins(pictures))
         for *pair, line in self._twins:
             for picture in pair if all(each in pictures for each in pair) else ():
-                cards[picture.id].warnings.append(self.shortened(line))
+                cards[picture.id].warnings.append(self.shortened(language(line)))
         return list(cards.values())
 
     def png(self, id_: str) -> bytes | None:
@@ -95,17 +103,23 @@ class Gallery:
         return found.png if isinstance(found := future.done() and future.result(), _Preview) else None
 
     def file(self, id_: str) -> ImageFile:
-        for file in self._files():
+        for file in self.files():
             if file.id == id_:
                 return file
-        raise GazeError("That picture is no longer here.")
+        raise GazeError(phrase("That picture is no longer here."))
 
     def add(self, name: str, content: bytes) -> str:
         """Its id. Another picture of the same name is never replaced."""
         given = PureWindowsPath(re.sub(r'[<>:"|?*]', " ", clean(name)))
         if given.suffix.lower() not in SUFFIXES:
-            raise GazeError(f"{given.name} is not a picture that Gaze reads. Save it as {KINDS}.")
-        files = {file.id.lower(): file for file in self._files()}
+            raise GazeError(
+                phrase(
+                    "{file} is not a picture that Gaze reads. Save it as {kinds}.",
+                    file=given.name,
+                    kinds=KINDS,
+                )
+            )
+        files = {file.id.lower(): file for file in self.files()}
         stem = given.stem[:_MAX_STEM].lstrip(".~ ").rstrip() or "Picture"
         for free in itertools.chain([stem], (f"{stem} {number}" for number in itertools.count(2))):
             if (taken := files.get(id_for(free).lower())) is None:
@@ -113,7 +127,13 @@ class Gallery:
             if taken.path.read_bytes() == content:
                 return taken.id
         if len(files) >= MAX_PICTURES:
-            raise GazeError(f"{given.name} was not added: the studio holds {MAX_PICTURES} pictures.")
+            raise GazeError(
+                phrase(
+                    "{file} was not added: the studio holds {most} pictures.",
+                    file=given.name,
+                    most=MAX_PICTURES,
+                )
+            )
         write_atomically(self.folder / f"{free}{given.suffix}", content)
         self._forget_links()
         return id_for(free)
@@ -123,14 +143,19 @@ class Gallery:
         changes = {
             key: new for key, new in msgspec.structs.asdict(choices).items() if new is not msgspec.UNSET
         }
+        if label := changes.pop("label"):
+            others = (one for one in chosen.labels if one.language != label.language)
+            changes["labels"] = checked(
+                [*others, label if label.language else msgspec.structs.replace(label, name="")]
+            )
         changed = replace(chosen, **changes)
         if not 0 < len(clean(changed.name)) <= MAX_NAME_LENGTH:
-            raise GazeError(f"A picture's name has 1 to {MAX_NAME_LENGTH} characters.")
-        save_choices(self.folder, [changed if file == chosen else file for file in self._files()])
+            raise GazeError(phrase("A picture's name has 1 to {most} characters.", most=MAX_NAME_LENGTH))
+        save_choices(self.folder, [changed if file == chosen else file for file in self.files()])
 
     def remove(self, id_: str) -> None:
         gone = self.file(id_)
-        save_choices(self.folder, [file for file in self._files() if file != gone])
+        save_choices(self.folder, [file for file in self.files() if file != gone])
         gone.path.unlink()
         self._forget_links()
 
@@ -138,7 +163,7 @@ class Gallery:
         """With files called by their names alone."""
         return line.replace(str(self.folder / "_")[:-1], "")
 
-    def _files(self) -> list[ImageFile]:
+    def files(self) -> list[ImageFile]:
         return list_pictures(self.folder, at_least=0, check=False).images
 
     def _preview(self, file: ImageFile) -> Future[_Preview | str]:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 from studio.board.progress import Progress, Stage
 
 log = logging.getLogger(__name__)
@@ -16,7 +17,8 @@ class _Cancelled(Exception):
 
 class Job:
     def __init__(self, work: Callable[[Progress], None]) -> None:
-        self.words, self.percent = "Starting", 0
+        self.words: str = phrase("Starting")
+        self.percent = 0
         self.failure: str | None = None
         self._cancelled = threading.Event()
         self._thread = threading.Thread(target=self._run, args=[work], name="job")
@@ -28,7 +30,7 @@ class Job:
 
     def cancel(self) -> None:
         """It ends at its next step, with nothing written."""
-        self.words = "Cancelling"
+        self.words = phrase("Cancelling")
         self._cancelled.set()
 
     def close(self) -> None:
@@ -41,10 +43,10 @@ class Job:
         except _Cancelled:
             pass
         except GazeError as error:
-            self.failure = str(error).replace("try another --seed", "build again")
+            self.failure = str(error)
         except Exception:
             log.exception("The studio failed")
-            self.failure = "The studio has met a fault. Its terminal has the details."
+            self.failure = phrase("The studio has met a fault. Its terminal has the details.")
 
     def _progress(self, stage: Stage, done: float) -> None:
         if self._cancelled.is_set():

@@ -13,13 +13,14 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from formats.errors import GazeError
+from formats.phrase import phrase
 from studio.board.folder import PACK, PAGES
 from studio.intake.images import MAX_FILE_MB
 from studio.intake.names import id_for
 from studio.page.gallery import Choices
 from studio.page.workspace import Options, Workspace
 from web import http
-from web.language import words_route
+from web.language import language_of, words_route
 from web.server import LOOPBACK, file_routes, own_page_only, serve
 
 _T = TypeVar("_T")
@@ -52,9 +53,10 @@ async def _refusals(request: web.Request, handler: Handler) -> web.StreamRespons
     except GazeError as error:
         return http.refusal(error, request)
     except OSError as error:
-        return http.json(
-            {"error": f"That could not be saved or read: {error.strerror or 'it stalled'}."}, 507
-        )
+        if not error.strerror:
+            return http.refusal(http.stalled(), request)
+        refusal = phrase("That could not be saved or read: {cause}.", cause=error.strerror)
+        return http.refusal(http.Refusal(507, refusal), request)
 
 
 class _Routes:
@@ -76,6 +78,7 @@ class _Routes:
             web.get("/board/pictures/{id}", self._icon),
             web.get("/board/files/{name}", self._download),
             web.post("/board/swap", self._swap),
+            web.post("/board/labels", self._relabel),
             web.post("/board/play", self._play),
         ]
 
@@ -89,8 +92,8 @@ class _Routes:
 
         return http.json(await self._ask(if_idle))
 
-    async def _state(self, _: web.Request) -> web.Response:
-        return http.json(await self._ask(self._workspace.state))
+    async def _state(self, request: web.Request) -> web.Response:
+        return http.json(await self._ask(lambda: self._workspace.state(language_of(request).code)))
 
     async def _options(self, request: web.Request) -> web.Response:
         options = await http.form(request, Options)
@@ -113,8 +116,8 @@ class _Routes:
     async def _remove(self, request: web.Request) -> web.Response:
         return await self._change(lambda: self._gallery.remove(request.match_info["id"]))
 
-    async def _build(self, _: web.Request) -> web.Response:
-        return await self._change(self._workspace.build)
+    async def _build(self, request: web.Request) -> web.Response:
+        return await self._change(lambda: self._workspace.build(language_of(request).code))
 
     async def _cancel(self, _: web.Request) -> web.Response:
         await self._ask(self._workspace.cancel)
@@ -144,6 +147,9 @@ class _Routes:
     async def _swap(self, request: web.Request) -> web.Response:
         swap = await http.form(request, _Swap)
         return await self._change(lambda: self._workspace.swap(swap.target, swap.picture))
+
+    async def _relabel(self, _: web.Request) -> web.Response:
+        return await self._change(self._workspace.relabel)
 
     async def _play(self, _: web.Request) -> web.Response:
         return await self._change(self._workspace.play)

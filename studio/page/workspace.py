@@ -10,11 +10,15 @@ from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.files import write_atomically
-from formats.pack import MAX_NAME_LENGTH
+from formats.labels import label_in
+from formats.languages import ENGLISH, Language, load_language, offered
+from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_NAME_LENGTH
+from formats.phrase import phrase
 from formats.versioned import NewerFormat, decode_versioned
 from studio.board.build import DEFAULT_SEED, build_board
-from studio.board.folder import PACK
+from studio.board.folder import PACK, Built
 from studio.board.progress import Progress
+from studio.board.relabel import new_labels, relabel_board
 from studio.board.selection import TARGETS
 from studio.board.swap import swap_picture
 from studio.page.built import BuiltBoard
@@ -26,7 +30,7 @@ FORMAT = 1
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)] = "Our board"
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)] = "Gaze studio"
     size: Size = Size.QUICK
     paper: Paper = Paper.A4
     decoys: bool = True
@@ -34,11 +38,23 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Entry(msgspec.Struct, frozen=True):
-    """`advice` is what the last swap said to print again."""
+    """`advice` is what the last change said to print. `translated` is by language, then by English."""
 
     name: str
     warnings: list[str]
     advice: list[str] = []
+    translated: dict[str, dict[str, str]] = {}
+
+    @classmethod
+    def of(cls, built: Built, advice: Sequence[str] = ()) -> "_Entry":
+        def said(code: str, lines: Sequence[str]) -> list[str]:
+            return list(map(load_language(code), lines))
+
+        lines = [*built.warnings, *advice]
+        translated = {
+            code: dict(zip(said(ENGLISH, lines), said(code, lines), strict=True)) for code in offered()[1:]
+        }
+        return cls(built.name, said(ENGLISH, built.warnings), said(ENGLISH, advice), translated)
 
 
 class _Kept(msgspec.Struct, frozen=True):
@@ -77,7 +93,8 @@ class Workspace:
         self._leave_table()
         self.gallery.close()
 
-    def state(self) -> dict[str, object]:
+    def state(self, code: str = ENGLISH) -> dict[str, object]:
+        language = load_language(code)
         job = (
             self._job if self._job and self._job.is_running else None
         )  # First, so that its board is not missed.
@@ -85,28 +102,31 @@ class Workspace:
         state: dict[str, object] = {
             "folder": str(self._folder),
             "options": kept.options,
+            "languages": offered(),
+            "limits": {"name": MAX_NAME_LENGTH, "caption": MAX_CAPTION_LENGTH, "credit": MAX_CREDIT_LENGTH},
             "holds": TARGETS[kept.options.size],
-            "job": job and {"words": job.words, "percent": job.percent},
+            "job": job and {"words": language(job.words), "percent": job.percent},
             "boards": [(number, entry.name) for number, entry in kept.boards.items()],
         }
         for key, part in ("pictures", self.gallery.cards), ("board", self._board_state):
             try:
-                state[key] = part()
+                state[key] = part(language)
             except GazeError as error:
                 problems.append(str(error))
-        return {"pictures": [], **state, "problems": [self.gallery.shortened(line) for line in problems]}
+        problems = [self.gallery.shortened(language(line)) for line in problems]
+        return {"pictures": [], **state, "problems": problems}
 
     def board(self) -> BuiltBoard:
         kept = self._kept
         if kept.shown is None or kept.shown not in kept.boards:
-            raise GazeError("No board has been built yet.")
+            raise GazeError(phrase("No board has been built yet."))
         if self._opened is None or self._opened[0] is not kept.boards[kept.shown]:
             self._opened = kept.boards[kept.shown], BuiltBoard(self._board_folder(kept.shown))
         return self._opened[1]
 
     def require_idle(self) -> None:
         if self._job and self._job.is_running:
-            raise GazeError("The board is being made. Wait for it, or cancel it.")
+            raise GazeError(phrase("The board is being made. Wait for it, or cancel it."))
         self._job = None
 
     def set_options(self, options: Options) -> None:
@@ -117,16 +137,18 @@ class Workspace:
             raise GazeError(f"There is no board {number}.")
         self._keep(shown=number)
 
-    def build(self) -> None:
+    def build(self, language: str) -> None:
         options, number = self._kept.options, max(self._kept.boards, default=0) + 1
         while self._board_folder(number).exists():
             number += 1
-        pictures = self.gallery.folder if self.gallery.cards() else None
+        pictures = self.gallery.folder if self.gallery.files() else None
 
         def work(progress: Progress) -> None:
             asked = msgspec.structs.asdict(options)
-            built = build_board(self._board_folder(number), pictures=pictures, progress=progress, **asked)
-            self._keep(boards={**self._kept.boards, number: _Entry(built.name, built.warnings)}, shown=number)
+            built = build_board(
+                self._board_folder(number), pictures=pictures, language=language, progress=progress, **asked
+            )
+            self._keep(boards={**self._kept.boards, number: _Entry.of(built)}, shown=number)
 
         self._job = Job(work)
 
@@ -135,8 +157,17 @@ class Workspace:
 
         def work(progress: Progress) -> None:
             swapped = swap_picture(folder, target, path, progress)
-            entry = _Entry(swapped.built.name, swapped.built.warnings, swapped.advice)
+            entry = _Entry.of(swapped.built, swapped.advice)
             self._keep(boards={**self._kept.boards, number: entry})
+
+        self._job = Job(work)
+
+    def relabel(self) -> None:
+        folder, number = self.board().folder, self._kept.shown or 0
+
+        def work(progress: Progress) -> None:
+            done = relabel_board(folder, self.gallery.folder, progress)
+            self._keep(boards={**self._kept.boards, number: _Entry.of(done.built, done.advice)})
 
         self._job = Job(work)
 
@@ -162,15 +193,28 @@ class Workspace:
             address = next((word for line in process.stdout for word in line.split() if "://" in word), "")
             self._table = board.pack.hash, process, address
         if not self._table[2]:
-            raise GazeError("The virtual table did not start. The studio's terminal says why.")
+            raise GazeError(phrase("The virtual table did not start. The studio's terminal says why."))
         return self._table[2]
 
-    def _board_state(self) -> dict[str, object] | None:
+    def _board_state(self, language: Language) -> dict[str, object] | None:
         if (number := self._kept.shown) is None:
             return None
-        summary, entry = self.board().summary, self._kept.boards[number]
-        warnings = [self.gallery.shortened(line) for line in entry.warnings]
-        return {**summary, "number": number, "warnings": warnings, "advice": entry.advice}
+        board, entry = self.board(), self._kept.boards[number]
+        translated = entry.translated.get(language.code, {})
+
+        def said(lines: list[str]) -> list[str]:
+            return [self.gallery.shortened(translated.get(line, line)) for line in lines]
+
+        return {
+            **board.summary,
+            "number": number,
+            "warnings": said(entry.warnings),
+            "advice": said(entry.advice),
+            "labels": {
+                id_: label_in(language, one.name, one.labels) for id_, one in board.pack.targets.items()
+            },
+            "has_old_labels": bool(new_labels(board.pack, self.gallery.files())),
+        }
 
     def _board_folder(self, number: int) -> Path:
         return self._folder / f"board-{number}"

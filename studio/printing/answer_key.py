@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from formats.pack import Pack, Target
+from formats.phrase import joined, phrase
 from studio.printing import figures, flat
-from studio.printing.base_pages import SIDES
+from studio.printing.base_pages import SIDE_NAMES, SIDES
+from studio.printing.credits import draw_credits, printed_label
 from studio.printing.paper import HEIGHT_MM, WIDTH_MM
 from studio.printing.sheet import (
-    ACCENT,
     CENTRE,
     GREY,
     INK,
@@ -22,7 +23,6 @@ from studio.printing.sheet import (
     Photo,
     Sheet,
     Type,
-    printable,
 )
 from studio.scene import Pose, Scene
 
@@ -31,11 +31,17 @@ _ROW_MM = 15.0
 _LIST_MM = 132.0  # At most.
 _BADGE_MM = 2.5
 _BADGE_TYPE = Type(2.7, True, WHITE)
-_HOW = (
+_HOW = phrase(
     "On the plan, each number is where the camera goes and its arrow ends at the picture. Face the side of "
     "the board that is named, at the word on its rim. Measure left or right from that word, out from the "
-    "edge of the print, and up from the base."
+    "edge of the print, and up from the base. Lengths are centimetres."
 )
+_SIDE_WORDS = {
+    "north": phrase("north side"),
+    "east": phrase("east side"),
+    "south": phrase("south side"),
+    "west": phrase("west side"),
+}
 
 
 def directions(pose: Pose, side_mm: float) -> tuple[str, str]:
@@ -44,8 +50,12 @@ def directions(pose: Pose, side_mm: float) -> tuple[str, str]:
     side = max(SIDES, key=lambda name: (eye / SIDES[name]).real)
     offset = eye / SIDES[side]  # Real is out through that side, and imaginary to the left as one faces it.
     along_cm, out_cm = round(offset.imag / 10), round((offset.real - side_mm / 2) / 10)
-    along = f"{abs(along_cm)} {'left' if along_cm > 0 else 'right'}" if along_cm else "middle"
-    return side, f"{along}, {out_cm} out, {round(pose.eye_mm[2] / 10)} up"
+    lengths = {"out": out_cm, "up": round(pose.eye_mm[2] / 10)}
+    if along_cm > 0:
+        return side, phrase("{left} left, {out} out, {up} up", left=along_cm, **lengths)
+    if along_cm < 0:
+        return side, phrase("{right} right, {out} out, {up} up", right=-along_cm, **lengths)
+    return side, phrase("middle, {out} out, {up} up", **lengths)
 
 
 def draw_answer_key(sheet: Sheet, pack: Pack, scene: Scene) -> None:
@@ -54,9 +64,9 @@ def draw_answer_key(sheet: Sheet, pack: Pack, scene: Scene) -> None:
     targets = sorted(pack.targets.values(), key=lambda t: math.atan2(*poses[t.id].eye_mm[:2]) % math.tau)
     rows = math.ceil(len(targets) / _COLUMNS)
     row_mm = min(_ROW_MM, _LIST_MM / rows)
-    list_top = HEIGHT_MM - rows * row_mm
-    with sheet.page("Answer key: for staff only"):
-        below = sheet.paragraph(3j, WIDTH_MM, f"{_HOW} Lengths are centimetres.", replace(SMALL, size_mm=2.8))
+    with sheet.page(phrase("Answer key: for staff only")):
+        list_top = HEIGHT_MM - draw_credits(sheet, pack) - rows * row_mm
+        below = sheet.paragraph(3j, WIDTH_MM, _HOW, replace(SMALL, size_mm=2.8))
         _draw_viewpoints(sheet, scene, [poses[t.id] for t in targets], below + 2j, list_top - below.imag - 8)
         for index, target in enumerate(targets):
             at = complex(index // rows * WIDTH_MM / _COLUMNS, list_top + index % rows * row_mm)
@@ -71,22 +81,20 @@ def _draw_viewpoints(sheet: Sheet, scene: Scene, poses: list[Pose], corner: comp
     place = figures.fitting(
         np.concatenate([eyes, base * 1.2]), corner + 4 + 2j, complex(WIDTH_MM - 8, height - 4)
     )
-    figures.draw_plan(sheet, scene, place, 3.0)
+    looked_at = place(figures.from_above([pose.look_at_mm for pose in poses]))
+    figures.draw_plan(sheet, scene, place, 3.0, zip(place(eyes), looked_at, strict=True))
     for side, outward in SIDES.items():
-        at = complex(place(flat.outline(outward * scene.side_mm / 2))[0]) - 1.8 * outward
+        at = complex(place(flat.outline(outward * scene.side_mm / 2))[0]) - 2.0 * outward
         along = outward * 1j if side != "south" else 1
-        sheet.text(at, side.upper(), Type(2.2, True, GREY), align=CENTRE, along=along)
-    for eye, picture in zip(
-        place(eyes), place(figures.from_above([p.look_at_mm for p in poses])), strict=True
-    ):
-        sheet.arrow((eye, picture), Pen(ACCENT, 0.2))
+        sheet.label(at, SIDE_NAMES[side], Type(2.2, True, GREY), WHITE, along)
     badges: list[complex] = []
-    for number, eye in enumerate(place(eyes).tolist(), start=1):
+    for eye in place(eyes).tolist():
         # One viewpoint may lie above another. Its number then steps aside, on a short stalk.
         spots = (eye + cmath.rect(step / 4, step * 2.4) for step in range(200))
         badges.append(next((s for s in spots if all(abs(s - b) > 2.1 * _BADGE_MM for b in badges)), eye))
         sheet.line((eye, badges[-1]), Pen(INK, 0.3))
-        _badge(sheet, badges[-1], number)
+    for number, at in enumerate(badges, start=1):
+        _badge(sheet, at, number)
 
 
 def _badge(sheet: Sheet, at: complex, number: int) -> None:
@@ -102,6 +110,7 @@ def _draw_entry(
     at += complex(icon_mm + 1.5, row_mm / 2)
     title, plain = Type(2.9, bold=True), Type(2.7)
     room_mm = WIDTH_MM / _COLUMNS - icon_mm - 10
-    sheet.text(at - line_mm * 1j, title.shortened(printable(target.name, target.id), room_mm), title)
-    sheet.text(at, f"{target.difficulty.title()}, {way[0]} side", plain)
-    sheet.text(at + line_mm * 1j, way[1], plain)
+    sheet.text(at - line_mm * 1j, title.shortened(printed_label(sheet.language, target).name, room_mm), title)
+    where = joined(", ", [figures.DIFFICULTY_NAMES[target.difficulty], _SIDE_WORDS[way[0]]])
+    sheet.text(at, where, plain, within_mm=room_mm)
+    sheet.text(at + line_mm * 1j, way[1], plain, within_mm=room_mm)

@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from device.words import load_words
+from formats.phrase import joined, phrase, plural
 from studio.printing import figures, flat
 from studio.printing.figures import OUTLINE, fitting, sketched
 from studio.printing.flat import Move, Points
+from studio.printing.net_pages import BASE_TAB
 from studio.printing.nets import Piece, letter, unfold
 from studio.printing.paintwork import photo_of
 from studio.printing.paper import WIDTH_MM
@@ -39,44 +42,56 @@ _STEP_MM = 40.5
 _POINTER = Pen(ACCENT, 0.5)
 
 
-_TOOLS = {
-    Size.QUICK: [
-        "A flat piece of cardboard about {backing_cm} cm square, such as the side of a large box.",
-        "Scissors and a glue stick.",
-        "A ruler, a pencil, and something blunt to score with, such as an empty ballpoint.",
-    ],
-    Size.CLASSIC: [
-        "A flat, stiff backing about {backing_cm} cm square, such as 5 mm foam board.",
-        "A craft knife (for an adult), a steel ruler and a cutting mat.",
-        "Something blunt to score with, such as an empty ballpoint, and a pencil.",
-        "A glue stick for the base, and tacky white glue for the tabs. Wet glue ripples large areas.",
-    ],
-}
+def _needs(plan: Plan, backing_cm: int) -> list[str]:
+    card = plural(
+        "{count} sheet of white, matt card of 160 to 220 g/m² (60 to 80 lb cover).",
+        "{count} sheets of white, matt card of 160 to 220 g/m² (60 to 80 lb cover).",
+        plan.sheets,
+    )
+    if plan.size is Size.QUICK:
+        tools = [
+            phrase(
+                "A backing: flat cardboard about {side} cm square, such as the side of a large box.",
+                side=backing_cm,
+            ),
+            phrase("Scissors and a glue stick."),
+            phrase("A ruler, a pencil, and something blunt to score with, such as an empty ballpoint."),
+        ]
+    else:
+        tools = [
+            phrase("A flat, stiff backing about {side} cm square, such as 5 mm foam board.", side=backing_cm),
+            phrase("A craft knife (for an adult), a steel ruler and a cutting mat."),
+            phrase("Something blunt to score with, such as an empty ballpoint, and a pencil."),
+            phrase(
+                "A glue stick for the base, and tacky white glue for the tabs. Wet glue ripples large areas."
+            ),
+        ]
+    return [joined(" ", [card, phrase("Gloss reflects lamps into the camera: do not laminate.")]), *tools]
 
 
 def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str, pack_id: str) -> None:
-    needs = [
-        f"{plan.sheets} sheets of white, matt card of 160 to 220 g/m² (60 to 80 lb cover). Gloss reflects "
-        "lamps into the camera: do not laminate.",
-        *(tool.format(backing_cm=math.ceil(scene.side_mm / 10) + 2) for tool in _TOOLS[plan.size]),
-    ]
-    effort = f"{plan.effort} for one adult."
-    printing = (
-        f"Print pages {plan.tiles[0].page} to {max(plan.nets)} on the card: one-sided, in colour, at 100% "
+    effort = phrase("{effort} for one adult.", effort=plan.effort)
+    printing = phrase(
+        "Print pages {first} to {last} on the card: one-sided, in colour, at 100% "
         '("actual size"). The other pages go on plain paper. Print one page first and measure the ruler '
         "at its head. Pages fit together only if they have the same id under their headings. "
-        f"In the console, this board's id is {pack_id}."
+        "In the console, this board's id is {id}.",
+        first=plan.tiles[0].page,
+        last=max(plan.nets),
+        id=pack_id,
     )
-    with sheet.page("What you need", ruler=True):
+    with sheet.page(phrase("What you need"), ruler=True):
         sheet.text(8j, TITLE.shortened(name, WIDTH_MM), TITLE)
-        sheet.text(17j, effort, replace(STRONG, colour=ACCENT))
+        sheet.text(17j, effort, replace(STRONG, colour=ACCENT), within_mm=WIDTH_MM)
         sheet.image(photo_of(_portrait(scene)), 23j, _PORTRAIT)
         at = _PORTRAIT.real + 6 + 25j
-        for need in needs:
+        for need in _needs(plan, math.ceil(scene.side_mm / 10) + 2):
             sheet.disc(at + 0.8, 0.7, ACCENT)
             at = sheet.paragraph(at + 4, WIDTH_MM - at.real - 4, need) - 4 + 2j
-        sheet.paragraph(sheet.paragraph(112j, WIDTH_MM, "Printing", STRONG) + 1j, WIDTH_MM, printing)
-        sheet.text(137j, "The solids, and which pages to print again if one is spoilt", STRONG)
+        sheet.text(111j, phrase("Printing"), STRONG)
+        sheet.paragraph(117j, WIDTH_MM, printing, height_mm=17)
+        solids = phrase("The solids, and which pages to print again if one is spoilt")
+        sheet.text(137j, solids, STRONG, within_mm=WIDTH_MM)
         _draw_solids(sheet, scene, plan, 143j)
 
 
@@ -94,9 +109,11 @@ def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> Non
     scale = min(min((cell.real - 4) / flat.extent(s).real, 32 / flat.extent(s).imag) for s in sketches)
 
     def caption(at: complex, title: str, pages: list[int]) -> None:
-        sheet.text(at + cell.real / 2 + 37j, title, STRONG, align=CENTRE)
-        words = f"page{'s' * (len(pages) > 1)} {_listed(pages)}"
-        sheet.text(at + cell.real / 2 + 42j, words, replace(BODY, size_mm=2.8), align=CENTRE)
+        sheet.text(at + cell.real / 2 + 37j, title, STRONG, align=CENTRE, within_mm=cell.real - 1)
+        words = plural("page {numbers}", "pages {numbers}", len(pages), numbers=_listed(pages))
+        sheet.text(
+            at + cell.real / 2 + 42j, words, replace(BODY, size_mm=2.8), align=CENTRE, within_mm=cell.real - 1
+        )
 
     for at, solid, sketch in zip(cells, scene.solids, sketches, strict=False):
         size = flat.extent(sketch) * scale
@@ -105,12 +122,12 @@ def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> Non
         caption(at, letter(solid), sorted({page for page, _ in plan.pieces_of(solid)}))
     at = cells[len(scene.solids)]
     _draw_tiling(sheet, plan, at + 2 + 6j, complex(cell.real - 4, 27))
-    caption(at, "Base", [tile.page for tile in plan.tiles])
+    caption(at, phrase("Base"), [tile.page for tile in plan.tiles])
 
 
 def _listed(pages: list[int]) -> str:
     if len(pages) > 2 and pages[-1] - pages[0] == len(pages) - 1:
-        return f"{pages[0]} to {pages[-1]}"
+        return phrase("{first} to {last}", first=pages[0], last=pages[-1])
     return ", ".join(map(str, pages))
 
 
@@ -134,51 +151,72 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
     (net,) = unfold(sample)
     steps = [
         _Step(
-            "Lay the base",
-            "Pencil each tile's number on its back, and cut it out along the inside of the thin black line. "
-            "Lay them all out dry as shown, with the orange frame outermost, edge to edge with no gap and no "
-            "overlap. Glue them to the backing, and leave it under books while you make the solids.",
+            phrase("Lay the base"),
+            phrase(
+                "Pencil each tile's number on its back, and cut it out along the inside of the thin black "
+                "line. Lay them all out dry as shown, with the orange frame outermost, edge to edge with "
+                "no gap and no overlap. Glue them to the backing, and leave it under books while you make "
+                "the solids."
+            ),
             lambda at: _draw_tiling(sheet, plan, at, _FIGURE),
         ),
         _Step(
-            "Score the folds",
-            "Work on one solid at a time; the drawings show an example, X. With the ruler and something "
-            "blunt, press a groove along every dashed line, on the printed side. The dashes stop where a "
-            "picture crosses a fold: carry straight on, from corner to corner.",
+            phrase("Score the folds"),
+            phrase(
+                "Work on one solid at a time; the drawings show an example, X. With the ruler and "
+                "something blunt, press a groove along every dashed line, on the printed side. The dashes "
+                "stop where a picture crosses a fold: carry straight on, from corner to corner."
+            ),
             lambda at: _draw_net(sheet, net, at, cutting=False),
         ),
         _Step(
-            "Cut out",
-            "Cut round the faces and their grey tabs, along the inside of the thin black line. Any colour "
-            "outside it is spare. A number outside the line says which tab goes under that edge: pencil it "
-            "on the back as you cut.",
+            phrase("Cut out the pieces"),
+            phrase(
+                "Cut round the faces and their grey tabs, along the inside of the thin black line. Any "
+                "colour outside it is spare. A number outside the line says which tab goes under that "
+                "edge: pencil it on the back as you cut."
+            ),
             lambda at: _draw_net(sheet, net, at, cutting=True),
         ),
         _Step(
-            "Fold and glue",
-            "Crease every fold away from you, so that the print is outside. Put glue on a tab's grey side "
-            "and tuck it under the edge with its number. Line up the corners, and press from inside while "
-            'you count to twenty. Any lid or roof goes last. Leave the "base" tabs for now.',
+            phrase("Fold and glue"),
+            phrase(
+                "Crease every fold away from you, so that the print is outside. Put glue on a tab's grey "
+                "side and tuck it under the edge with its number. Line up the corners, and press from "
+                "inside, with the pencil's end where a finger cannot reach, while you count to twenty. "
+                'Any lid or roof goes last. Leave the "{base}" tabs for now.',
+                base=BASE_TAB,
+            ),
             lambda at: _draw_folding(sheet, sample, at),
         ),
         _Step(
-            "Stand it on the base",
-            "Start in the middle of the board. Hold the solid over the grey patch with its letter, turned so "
-            'that each "base" tab is beside its own number. Fold those tabs underneath, glue their grey '
-            "side, and press the solid down so that it just hides the patch. Aim for 1 mm: this step decides "
-            "how well the pictures join.",
+            phrase("Stand it on the base"),
+            phrase(
+                "Start in the middle of the board. Hold the solid over the grey patch with its letter, "
+                'turned so that each "{base}" tab is beside its own number. Keep it facing that way: it '
+                "would also fit turned. Fold those tabs underneath, glue their grey side, and press the "
+                "solid down so that it just hides the patch. Aim for 1 mm: this step decides how well the "
+                "pictures join.",
+                base=BASE_TAB,
+            ),
             lambda at: _draw_standing(sheet, sample, at),
         ),
         _Step(
-            "Check it and play",
-            f"Close one eye and look from a few of the spots in the answer key on page {plan.page_count}. "
-            "If a picture will not join up, one of its solids is turned or out of place. Under Boards "
-            "in the console, activate the one with the id that page 1 gives; if there is none, upload "
-            'board.gaze. If you have units, run "Check the board" from the technician\'s menu of one.',
+            phrase("Check it and play"),
+            phrase(
+                "Close one eye and look from a few of the spots in the answer key on page {page}. If a "
+                "picture will not join up, one of its solids is turned or out of place. With a laptop and "
+                'phones, run "gaze host --board board.gaze". With a hub, under {boards} in the console, '
+                "activate the one with the id that page 1 gives; if there is none, upload board.gaze. If "
+                'you have units, run "{check}" from the technician\'s menu of one.',
+                page=plan.page_count,
+                boards=phrase("Boards"),
+                check=load_words(sheet.language.code)("task.board"),
+            ),
             lambda at: figures.draw_plan(sheet, scene, _plan_in(scene, at), 2.4),
         ),
     ]
-    with sheet.page("Putting it together"):
+    with sheet.page(phrase("Putting it together")):
         for number, step in enumerate(steps):
             top = (1 + number * _STEP_MM) * 1j
             sheet.line((top, top + WIDTH_MM), Pen(MID_GREY, 0.15))
@@ -187,7 +225,7 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
             sheet.disc(top + left + 3 + 8j, 3, INK)
             sheet.text(top + left + 3 + 8j, str(number + 1), replace(STRONG, colour=WHITE), align=CENTRE)
             sheet.text(top + left + 8 + 8j, step.title, STRONG)
-            sheet.paragraph(top + left + 15j, WIDTH_MM - left, step.words)
+            sheet.paragraph(top + left + 15j, WIDTH_MM - left, step.words, height_mm=_STEP_MM - 14)
 
 
 def _plan_in(scene: Scene, corner: complex) -> Callable[[Points], Points]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from formats.phrase import joined, phrase
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.nets import floor_labels, floor_loop, letter
@@ -13,6 +14,12 @@ from studio.scene import Face, Scene, Solid
 
 # Each side of the base, and the way out through it on a plan with north up.
 SIDES = {"north": -1j, "east": 1 + 0j, "south": 1j, "west": -1 + 0j}
+SIDE_NAMES = {
+    "north": phrase("NORTH"),
+    "east": phrase("EAST"),
+    "south": phrase("SOUTH"),
+    "west": phrase("WEST"),
+}
 _RIM_LINE_MM = 3.2  # A board leaves its outer 6 mm bare.
 _CUT = Pen(INK, 0.25)
 _RIM_TYPE = Type(2.8, colour=GREY)
@@ -30,7 +37,7 @@ def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, 
         move = tile_placement(tile)
         outline = move(tile.outline)
         half_line = complex(_CUT.width_mm, _CUT.width_mm) / 2
-        with sheet.page(f"Base tile {tile.page}", ruler=True):
+        with sheet.page(phrase("Base tile {number}", number=tile.page), ruler=True):
             paintwork.patch(move, outline).print_within(sheet, flat.grown(outline, BLEED_MM))
             sheet.shape(flat.rectangle(outline[3] - half_line, tile.size + 2 * half_line), pen=_CUT)
             with sheet.clipped(outline):
@@ -59,7 +66,7 @@ def _draw_rim(sheet: Sheet, scene: Scene, move: Move, name: str) -> None:
     centre = move.shift + complex(*scene.base.size_mm) / 2
     for side, outward in SIDES.items():
         along, middle = outward / 1j, centre + outward * (scene.side_mm / 2 - _RIM_LINE_MM)
-        sheet.text(middle, f"| {side.upper()} |", _RIM_TYPE, align=CENTRE, along=along)
+        sheet.text(middle, f"| {sheet.language(SIDE_NAMES[side])} |", _RIM_TYPE, align=CENTRE, along=along)
         sheet.text(middle - along * scene.side_mm / 3, name, _RIM_TYPE, align=CENTRE, along=along)
 
 
@@ -70,11 +77,14 @@ def _draw_margins(sheet: Sheet, tile: Tile, tiles: Sequence[Tile], outline: Poin
     for hand in (-1, 1) if is_tall else (-1, 1, -1j, 1j):
         step = hand * (tile.size.imag if hand.imag else tile.size.real)
         beside = [t for t in tiles if abs(t.corner - tile.corner - step) < 1]
-        words = f"Tile {beside[0].page} joins this edge" if beside else "Outer edge of the board"
-        at, along = middle + step / 2 + 3.2 * hand, 1 if hand.imag else -1j
-        sheet.text(
-            at, f"{words}. Cut along the inside of the thin black line.", SMALL, align=CENTRE, along=along
+        joins = (
+            phrase("Tile {number} joins this edge.", number=beside[0].page)
+            if beside
+            else phrase("Outer edge of the board.")
         )
+        words = joined(" ", [joins, phrase("Cut along the inside of the thin black line.")])
+        at, along = middle + step / 2 + 3.2 * hand, 1 if hand.imag else -1j
+        sheet.text(at, words, SMALL, align=CENTRE, along=along)
     scale = (11 if is_tall else 20) / max((t.corner + t.size).real for t in tiles)
     for other in tiles:
         corner, size = 0.5 + 2j + other.corner * scale, other.size * scale

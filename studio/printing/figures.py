@@ -1,18 +1,24 @@
 """Small drawings that the instruction pages share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from formats.game import Difficulty
+from formats.phrase import phrase
 from studio.printing import flat
 from studio.printing.flat import Points
 from studio.printing.nets import letter
-from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, WHITE, Pen, Sheet, Type
+from studio.printing.sheet import ACCENT, GREY, INK, MID_GREY, PALE, WHITE, Pen, Sheet, Type
 from studio.scene import Scene, Solid
 from studio.scene.arrays import Floats, unit
 
 OUTLINE = Pen(INK, 0.25)
+DIFFICULTY_NAMES = {
+    Difficulty.EASY: phrase("Easy"),
+    Difficulty.MEDIUM: phrase("Medium"),
+    Difficulty.HARD: phrase("Hard"),
+}
 _TO_EYE = unit(np.array([0.45, -1.0, 0.55]))
 _RIGHT = unit(np.cross([0, 0, 1], _TO_EYE))
 _DOWN = np.cross(_RIGHT, _TO_EYE)
@@ -46,12 +52,21 @@ def from_above(points_mm: Floats | Sequence[Sequence[float]]) -> Points:
     return flat.points_of(np.asarray(points_mm)).conj()
 
 
-def draw_plan(sheet: Sheet, scene: Scene, place: Callable[[Points], Points], letter_mm: float) -> None:
+def draw_plan(
+    sheet: Sheet,
+    scene: Scene,
+    place: Callable[[Points], Points],
+    letter_mm: float,
+    arrows: Iterable[tuple[complex, complex]] = (),
+) -> None:
     sheet.shape(place(from_above(scene.base.corners_mm)), WHITE, OUTLINE)
     for solid in scene.solids:
-        foot = place(from_above(solid.footprint_mm))
-        sheet.shape(foot, PALE, Pen(MID_GREY, 0.2))
-        sheet.text(complex(foot.mean()), letter(solid), Type(letter_mm, True, GREY), align=CENTRE)
+        sheet.shape(place(from_above(solid.footprint_mm)), PALE, Pen(MID_GREY, 0.2))
+    for ends in arrows:
+        sheet.arrow(ends, Pen(ACCENT, 0.2))
+    for solid in scene.solids:
+        middle = complex(place(from_above(solid.footprint_mm)).mean())
+        sheet.label(middle, letter(solid), Type(letter_mm, True, GREY), PALE)
 
 
 def draw_stars(sheet: Sheet, start: complex, difficulty: Difficulty, size_mm: float) -> None:

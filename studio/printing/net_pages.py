@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from formats.phrase import joined, phrase, plural
 from studio.printing import flat
 from studio.printing.flat import Points
 from studio.printing.nets import Edge, Flap, Panel, Piece, floor_labels
@@ -17,6 +18,8 @@ from studio.printing.pictured import Pictured
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, WHITE, Pen, Sheet, Type
 from studio.scene import Solid
 
+# Translators: printed on the small tabs that are glued to the base, so keep it to about four letters.
+BASE_TAB = phrase("base")
 _CUT = Pen(INK, 0.3)
 _DASH_MM, _DASH_EVERY_MM = 1.6, 3.2
 _FOLD = Pen(GREY, 0.18)
@@ -31,11 +34,14 @@ def draw_nets(
 ) -> None:
     on_floor = {label for solid in solids for label in floor_labels(solid).values()}
     names = sorted({piece.solid for piece in pieces})
-    with sheet.page(f"Solid{'s' * (len(names) > 1)} {', '.join(names)}", ruler=True):
+    with sheet.page(
+        plural("Solid {letters}", "Solids {letters}", len(names), letters=", ".join(names)), ruler=True
+    ):
         for piece in pieces:
             _draw_piece(sheet, piece, paint, pictured)
             for tab in piece.tabs:
-                _write_on(sheet, tab, f"{tab.label} base" if tab.label in on_floor else tab.label, _TAB_TYPE)
+                words = joined(" ", [tab.label, BASE_TAB])
+                _write_on(sheet, tab, words if tab.label in on_floor else tab.label, _TAB_TYPE)
             for label in piece.labels:
                 _write_on(sheet, label, label.label, _LABEL_TYPE)
 
@@ -103,7 +109,7 @@ def _point_at_ends(sheet: Sheet, ends: Points, piece: Piece) -> None:
 
 def _write_on(sheet: Sheet, flap: Flap, words: str, type_: Type) -> None:
     along = flat.direction(flap.outline[[0, 3]])
-    if type_.width_mm(words) > flat.length(flap.outline[1:3]) + 2:
+    if type_.width_mm(sheet.language(words)) > flat.length(flap.outline[1:3]) + 2:
         words = flap.label
     upright = along if along.real > -0.01 else -along
     sheet.text(complex(flap.outline.mean()), words, type_, align=CENTRE, along=upright)

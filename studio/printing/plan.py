@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from formats.phrase import phrase, plural
 from studio.printing import flat
 from studio.printing.flat import Points
 from studio.printing.nets import Piece, letter, unfold
@@ -68,8 +69,21 @@ class Plan:
 
     @property
     def effort(self) -> str:
-        hours = f"{self.minutes / 60:g} hour{'s' * (self.minutes != 60)}"
-        return f"{self.sheets} sheets of card, {self.joints} joints to glue, and about {hours}"
+        return phrase(
+            "{sheets}, {joints}, and about {time}",
+            sheets=plural("{count} sheet of card", "{count} sheets of card", self.sheets),
+            joints=plural("{count} joint to glue", "{count} joints to glue", self.joints),
+            time=self._time,
+        )
+
+    @property
+    def _time(self) -> str:
+        hours, minutes = divmod(self.minutes, 60)
+        if not hours:
+            return phrase("half an hour")
+        if minutes:
+            return plural("{count} hour and a half", "{count} and a half hours", hours)
+        return plural("{count} hour", "{count} hours", hours)
 
     @property
     def fits(self) -> bool:

@@ -3,21 +3,24 @@
 import cmath
 import io
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from importlib.resources import files
 from typing import IO
 
 from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
-from reportlab.lib.utils import ImageReader, simpleSplit
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
+from formats.languages import ENGLISH, load_language
+from formats.phrase import phrase
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.paper import HEADING_MM, HEIGHT_MM, WIDTH_MM, Paper
@@ -26,7 +29,9 @@ INK, GREY, MID_GREY, PALE, WHITE, ACCENT = "#1d1b2e", "#5f5d6b", "#a5a3ad", "#ec
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 RULER_MM = 100
 _LEADING = 1.36
-_CAPITAL_HEIGHT = 0.73  # Of the font's size.
+_CAPITAL_HEIGHT = 0.73  # Of a type's size.
+_FONT_CAPITAL_HEIGHT = 0.66  # Of the font's em.
+_SHRINK_STEP, _LEAST_SHRUNK = 0.98, 0.8
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,16 @@ class Type:
     bold: bool = False
     colour: str = INK
 
+    @property
+    def em_mm(self) -> float:
+        return self.size_mm * _CAPITAL_HEIGHT / _FONT_CAPITAL_HEIGHT
+
+    @property
+    def line_mm(self) -> float:
+        return _LEADING * self.size_mm
+
     def width_mm(self, text: str) -> float:
-        return float(_font(self.bold).stringWidth(text, self.size_mm))
+        return float(_font(self.bold).stringWidth(text, self.em_mm))
 
     def shortened(self, text: str, width_mm: float) -> str:
         if self.width_mm(text) <= width_mm:
@@ -52,21 +65,47 @@ class Type:
             text = text[:-1]
         return f"{text.rstrip()}…"
 
+    def lines(self, text: str, width_mm: float) -> list[str]:
+        """Broken at plain spaces, and within a word only if it is longer than a line."""
+        lines: list[str] = []
+        for word in text.split(" "):
+            if lines and self.width_mm(f"{lines[-1]} {word}") <= width_mm:
+                lines[-1] += f" {word}"
+                continue
+            lines.append("")
+            for letter in word:
+                if self.width_mm(lines[-1] + letter) > width_mm:
+                    lines.append("")
+                lines[-1] += letter
+        return lines
+
+    def shrunk_until(self, fits: Callable[["Type"], bool], least: float = _LEAST_SHRUNK) -> "Type":
+        """For a language that takes more room. If no legible size fits, it is the smallest."""
+        type_ = self
+        while not fits(type_) and type_.size_mm * _SHRINK_STEP >= least * self.size_mm:
+            type_ = replace(type_, size_mm=type_.size_mm * _SHRINK_STEP)
+        return type_
+
 
 BODY, SMALL, STRONG, TITLE = Type(), Type(2.5, colour=GREY), Type(3.6, bold=True), Type(8.0, bold=True)
 
 
 @cache
 def _font(bold: bool) -> TTFont:
-    """Bitstream Vera comes with ReportLab, and is embedded so that no printer puts another in its place."""
-    name = "VeraBd" if bold else "Vera"
-    pdfmetrics.registerFont(font := TTFont(name, f"{name}.ttf"))
+    """Latin, Greek and Cyrillic. It is embedded, so that no printer puts another in its place."""
+    name = f"SourceSansPro-{'Bold' if bold else 'Regular'}"
+    pdfmetrics.registerFont(
+        font := TTFont(name, str(files("font_source_sans_pro") / "files" / f"{name}.ttf"))
+    )
     return font
 
 
-def printable(text: str, instead: str) -> str:
-    """The text, unless it has letters that our font lacks."""
-    return text if all(ord(letter) in _font(False).face.charToGlyph for letter in text) else instead
+def is_printable(text: str) -> bool:
+    return all(ord(letter) in _font(False).face.charToGlyph for letter in text)
+
+
+def board_called(board_id: str) -> str:
+    return phrase("Gaze board {id}", id=board_id)
 
 
 class Photo:
@@ -78,16 +117,27 @@ class Photo:
 
 
 class Sheet:
-    def __init__(self, file: IO[bytes], paper: Paper, title: str, board_id: str, page_count: int) -> None:
+    """It writes each phrase in its `language`."""
+
+    def __init__(
+        self,
+        file: IO[bytes],
+        paper: Paper,
+        title: str,
+        board_id: str,
+        page_count: int,
+        language: str = ENGLISH,
+    ) -> None:
+        self.language = load_language(language)
         rl_config.useA85 = 0  # Else images swell by a quarter, slowly.
         self._paper, self._board_id, self._page_count = paper, board_id, page_count
         size = paper.size_mm[0] * mm, paper.size_mm[1] * mm
         font = _font(bold=False).fontName
         # `invariant` leaves out the date, so that the same board gives the same file.
-        self._canvas = Canvas(file, size, invariant=True, initialFontName=font, lang="en")  # type: ignore[arg-type]
+        self._canvas = Canvas(file, size, invariant=True, initialFontName=font, lang=self.language.code)  # type: ignore[arg-type]
         self._canvas.setTitle(title)
         self._canvas.setAuthor("Gaze")
-        self._canvas.setSubject(f"Board {board_id}")
+        self._canvas.setSubject(self.language(board_called(board_id)))
         self._canvas.setViewerPreference("PrintScaling", "None")
         self._canvas.setViewerPreference("Duplex", "Simplex")
 
@@ -99,12 +149,18 @@ class Sheet:
         canvas, (paper_width, paper_height) = self._canvas, self._paper.size_mm
         number = canvas.getPageNumber()
         canvas.bookmarkPage(str(number))
-        canvas.addOutlineEntry(heading, str(number))
+        canvas.addOutlineEntry(self.language(heading), str(number))
         canvas.translate((paper_width - WIDTH_MM) / 2 * mm, (paper_height + HEIGHT_MM - HEADING_MM) / 2 * mm)
         canvas.scale(mm, -mm)
         canvas.setLineJoin(1)
-        self.text(-8j, heading, STRONG)
-        self.text(-3.8j, f"Gaze board {self._board_id}, page {number} of {self._page_count}", SMALL)
+        self.text(-8j, heading, STRONG, within_mm=WIDTH_MM - ruler * (RULER_MM + 4))
+        place = phrase(
+            "Gaze board {id}, page {number} of {pages}",
+            id=self._board_id,
+            number=number,
+            pages=self._page_count,
+        )
+        self.text(-3.8j, place, SMALL)
         if ruler:
             self._ruler(complex(WIDTH_MM - RULER_MM - 1, -2.4))
         yield
@@ -115,8 +171,10 @@ class Sheet:
         for step in range(RULER_MM + 1):
             height = 3.0 if step % 10 == 0 else 2.0 if step % 5 == 0 else 1.2
             self.line((start + step, start + step - height * 1j), Pen(width_mm=0.15))
-        words = f'This ruler is {RULER_MM} mm. If it is not, print at 100%, not "fit to page".'
-        self.text(start + RULER_MM / 2 - 5.4j, words, SMALL, align=CENTRE)
+        words = phrase(
+            'This ruler is {length} mm. If it is not, print at 100%, not "fit to page".', length=RULER_MM
+        )
+        self.text(start + RULER_MM / 2 - 5.4j, words, SMALL, align=CENTRE, within_mm=RULER_MM)
 
     def line(self, ends: Iterable[complex], pen: Pen) -> None:
         start, end = ends
@@ -147,21 +205,50 @@ class Sheet:
         self.shape(flat.outline(end, end + back * (1 + 0.45j), end + back * (1 - 0.45j)), pen.colour)
 
     def text(
-        self, at: complex, text: str, type_: Type = BODY, *, align: float = LEFT, along: complex = 1
+        self,
+        at: complex,
+        text: str,
+        type_: Type = BODY,
+        *,
+        align: float = LEFT,
+        along: complex = 1,
+        within_mm: float = math.inf,
     ) -> None:
         """One line running in the direction `along`, with the middle of its capitals level with `at`."""
+        text = self.language(text)
+        type_ = type_.shrunk_until(lambda smaller: smaller.width_mm(text) <= within_mm)
         with self._placed(Move(along, at)):
             self._canvas.scale(1, -1)
-            self._canvas.setFont(_font(type_.bold).fontName, type_.size_mm)
+            self._canvas.setFont(_font(type_.bold).fontName, type_.em_mm)
             self._canvas.setFillColor(HexColor(type_.colour))
             self._canvas.drawString(-align * type_.width_mm(text), -_CAPITAL_HEIGHT / 2 * type_.size_mm, text)
 
-    def paragraph(self, at: complex, width_mm: float, text: str, type_: Type = BODY) -> complex:
+    def paragraph(
+        self,
+        at: complex,
+        width_mm: float,
+        text: str,
+        type_: Type = BODY,
+        *,
+        align: float = LEFT,
+        height_mm: float = math.inf,
+    ) -> complex:
         """Wrapped lines from `at`. Returns where a next line would begin."""
-        for line in simpleSplit(text, _font(type_.bold).fontName, type_.size_mm, width_mm):
-            self.text(at, line, type_)
-            at += _LEADING * type_.size_mm * 1j
+        type_ = type_.shrunk_until(lambda smaller: self.height_mm(width_mm, text, smaller) <= height_mm)
+        for line in type_.lines(self.language(text), width_mm):
+            self.text(at, line, type_, align=align)
+            at += type_.line_mm * 1j
         return at
+
+    def height_mm(self, width_mm: float, text: str, type_: Type) -> float:
+        """Of that paragraph."""
+        return len(type_.lines(self.language(text), width_mm)) * type_.line_mm
+
+    def label(self, at: complex, text: str, type_: Type, ground: str, along: complex = 1) -> None:
+        """Centred on a patch of its own, which hides any line that runs behind it."""
+        size = complex(type_.width_mm(self.language(text)) + 0.8, type_.size_mm + 0.6)
+        self.shape(Move(along, at)(flat.rectangle(-size / 2, size)), ground)
+        self.text(at, text, type_, align=CENTRE, along=along)
 
     def image(self, photo: Photo, corner: complex, size: complex) -> None:
         with self._placed(Move(shift=corner)):

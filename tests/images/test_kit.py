@@ -7,8 +7,12 @@ import pypdfium2
 import pytest
 
 from cli.main import main
+from formats.languages import offered
+from formats.settings import PIEZO_PIN
 from formats.settings.file import read_settings
 from images.kit import folder
+from tests.support.pdf_text import pdf_faults
+from tests.support.release import said_by_1_0_0
 
 PUBLIC_KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"
 
@@ -212,3 +216,50 @@ def test_the_sheet_says_how_phones_join_and_how_many_fit_on_one_page(kit):
     for fact in ("holds about 19 devices", "Allow phones", "Table card", "hold the bottom key"):
         assert fact in words
     assert len(sheet(kit)[0]) == 1
+
+
+def test_the_language_and_the_piezo_reach_every_card_and_those_added_later(kit):
+    gaze_kit(kit, "--country", "CH", "--units", "8", "--language", "DE_ch", "--piezo")
+    gaze_kit(kit, "--add")
+    units = cards(kit)
+    assert units.pop("hub").language == "de"
+    assert {(card.language, card.piezo_pin) for card in units.values()} == {("de", PIEZO_PIN)}
+    assert [units[name].unit.name for name in ("unit-green", "unit-red-2")] == ["Grün", "Rot 2"]
+    assert "Handys erlauben" in sheet_words(kit)
+    assert gaze_kit(kit, "--add", "--language", "fr") == 1
+    gaze_kit(kit, "--add", "--no-piezo")
+    assert cards(kit)["unit-blue-2"].piezo_pin is None
+
+
+def test_an_unknown_language_is_named_with_those_on_offer(kit, capsys):
+    assert gaze_kit(kit, "--country", "IT", "--language", "it") == 0
+    assert (
+        "There is no language 'it', so English is used. On offer: en, de, es, fr" in capsys.readouterr().err
+    )
+    assert {card.language for card in cards(kit).values()} == {"en"}
+
+
+def test_a_plain_kit_opens_in_1_0_0(kit, tmp_path):
+    gaze_kit(kit, "--country", "FR", "--units", "1")
+    gaze_kit(kit, "--add")
+    read = "from formats.settings_file import *\nimport pathlib, sys\n"
+    read += "for card in sys.argv[1:]: print(read_settings(pathlib.Path(card)).pin)"
+    pins = said_by_1_0_0(tmp_path / "1.0.0", read, *kit.glob("*/gaze.toml"))
+    assert pins.split() == [cards(kit)["hub"].pin] * 3
+
+
+@pytest.mark.parametrize("language", offered())
+@pytest.mark.parametrize(
+    "venue",
+    [
+        "--country US --battery pisugar3",
+        "--country US",
+        "--country FR --wifi Musée --wifi-password password --broker mqtt.example",
+    ],
+)
+def test_every_word_of_the_sheet_can_be_read_on_its_one_page(kit, language, venue):
+    gaze_kit(kit, "--units", "8", "--language", language, *venue.split())
+    assert pdf_faults(kit / "kit-sheet.pdf") == []
+    with pypdfium2.PdfDocument(kit / "kit-sheet.pdf") as pages:
+        assert len(pages) == 1
+        assert (" the " in pages[0].get_textpage().get_text_range()) == (language == "en")

@@ -2,11 +2,12 @@
 
 import { order } from "./api.js";
 import { actions, button, card, download, facts, note, upload } from "./controls.js";
+import { closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { addFiles, previewOf, progress, warnings } from "./pictures.js";
+import { addFiles, DIFFICULTIES, previewOf, progress, warnings } from "./pictures.js";
+import { language, locale, t } from "./words.js";
 
 const STEP_DEG = 20;
-const dialog = document.querySelector("dialog");
 /** Where the eye is: at a target's spot or before the whole board, and then moved by so many degrees. */
 let eye = { target: null, turn: 0, tilt: 0 };
 let redraw = () => {};
@@ -15,12 +16,13 @@ export function boardStep(state, draw) {
   const { board, job } = state;
   redraw = draw;
   if (!board) {
-    const start = h("a.button.primary", { href: "#pictures" }, "Choose pictures and build one");
-    return card("There is no board yet", job ? progress(job) : actions(start));
+    const start = h("a.button.primary", { href: "#pictures" }, t("Choose pictures and build one"));
+    return card(t("There is no board yet"), job ? progress(job) : actions(start));
   }
-  const target = board.targets.find(({ id }) => id === eye.target);
+  const named = board.targets.map((each) => ({ ...each, ...board.labels[each.id] }));
+  const target = named.find(({ id }) => id === eye.target);
   eye.target = target?.id ?? null;
-  return h(".step", null, h(".list", null, notes(board), viewer(board, target, state)), h("aside.list", null, summary(state), targets(board), earlier(state)));
+  return h(".step", null, h(".list", null, notes(state), viewer(board, target, state)), h("aside.list", null, summary(state), targets(board, named), earlier(state)));
 }
 
 function viewer(board, target, state) {
@@ -28,15 +30,17 @@ function viewer(board, target, state) {
   // While one view loads, the next waits: a drag would otherwise cancel each before it is seen.
   const loading = document.querySelector(".view");
   const src = loading?.complete === false ? loading.getAttribute("src") : `/board/view?${query}`;
-  const title = target ? `${target.name}, ${eye.turn || eye.tilt ? "away from" : "from"} its spot` : "The whole board";
+  const title = !target ? t("The whole board") : eye.turn || eye.tilt ? t("{name}, away from its spot", target) : t("{name}, from its spot", target);
   return card(title,
     h("img.view", { src, alt: title, draggable: "false", onload: () => redraw(), onpointerdown: drag }),
     state.job ? progress(state.job) : actions(
-      button("←", () => move(-STEP_DEG, 0), { name: "Walk left" }),
-      button("→", () => move(STEP_DEG, 0), { name: "Walk right" }),
-      target && button("Whole board", () => lookAt(null)),
-      target && button(`Swap ${target.name}…`, () => chooseSwap(target, state))),
-    note("Drag to walk round the board. Choose a picture to see it from its spot, or to swap it."));
+      button("←", () => move(-STEP_DEG, 0), { name: t("Walk left") }),
+      button("→", () => move(STEP_DEG, 0), { name: t("Walk right") }),
+      target && button(t("Whole board"), () => lookAt(null)),
+      target && button(t("Swap {name}…", target), () => chooseSwap(target, state))),
+    target?.caption && h("p", { lang: target.language, dir: "auto" }, target.caption),
+    target?.credit && note(target.credit),
+    note(t("Drag to walk round the board. Choose a picture to see it from its spot, or to swap it.")));
 }
 
 function drag({ currentTarget: view, pointerId, clientX, clientY }) {
@@ -57,58 +61,59 @@ function move(turn, tilt) {
 function lookAt(target) {
   eye = { target, turn: 0, tilt: 0 };
   redraw();
+  document.querySelector(".view").scrollIntoView({ block: "nearest" });
 }
 
 function summary({ board }) {
-  const time = board.minutes < 120 ? `${board.minutes} min` : `${board.minutes / 60} hours`;
+  const time = (board.minutes < 120 ? board.minutes : board.minutes / 60).toLocaleString(locale, { style: "unit", unit: board.minutes < 120 ? "minute" : "hour" });
   return card(board.name,
-    facts(["Pages", board.pages], ["Sheets of card", board.sheets], ["Joints", board.joints], ["To make", time]),
-    h("a.button.primary", { href: "/board/files/board.pdf", download: true }, "Download the PDF"),
-    actions(download("Download the pack", "/board/files/board.gaze"), button("Play it", play)),
-    note("Print the PDF at 100%. Upload the pack in the console to play on the real board."));
+    facts([t("Pages"), board.pages], [t("Sheets of card"), board.sheets], [t("Joints"), board.joints], [t("To make"), time]),
+    h("a.button.primary", { href: "/board/files/board.pdf", download: true }, t("Download the PDF")),
+    actions(download(t("Download the pack"), "/board/files/board.gaze"), button(t("Play it"), play)),
+    note(t("Print the PDF at 100%. Upload the pack in the console to play on the real board.")));
 }
 
 /** Hidden when empty, and not left out, so that the view after it stays the same element. */
-function notes({ advice, warnings: lines }) {
-  return h("section.card", { hidden: !advice.length && !lines.length }, h("h3", null, "Before you print"),
-    advice.map((line) => h("p", null, line)), warnings(lines));
+function notes({ board: { advice, warnings: lines, has_old_labels: isStale }, job }) {
+  const update = [h("p", null, t("Captions or credits have changed since this board was built.")), actions(button(t("Update the captions"), () => order("/board/labels")))];
+  return h("section.card", { hidden: !advice.length && !lines.length && !isStale }, h("h3", null, t("Before you print")),
+    advice.map((line) => h("p", null, line)), warnings(lines), isStale && !job && update);
 }
 
 function tile(src, name, detail, onclick, pressed = null) {
   return h("button.target", { type: "button", onclick, "aria-pressed": pressed, "aria-label": name, title: name },
-    h("img.picture", { src, alt: "", draggable: "false" }), h("span.clip", null, name), h("span.quiet", null, detail));
+    h("img.picture", { src, alt: "", draggable: "false" }), h("span", null, name), h("span.quiet", null, detail));
 }
 
-function targets(board) {
+function targets(board, named) {
   const each = ({ id, name, difficulty }) =>
-    tile(`/board/pictures/${id}?v=${board.pack}`, name, difficulty, () => lookAt(id), String(id === eye.target));
-  return card("Pictures", h(".targets", null, board.targets.map(each)));
+    tile(`/board/pictures/${id}?v=${board.pack}`, name, new Map(DIFFICULTIES).get(difficulty), () => lookAt(id), String(id === eye.target));
+  return card(t("Pictures"), h(".targets", null, named.map(each)));
 }
 
 function earlier({ boards, board }) {
   const others = boards.filter(([number]) => number !== board.number);
   const each = ([number, name]) => button(`${number}. ${name}`, () => order(`/boards/${number}`));
-  return others.length > 0 && card("Your other boards", actions(others.map(each)));
+  return others.length > 0 && card(t("Your other boards"), actions(others.map(each)));
 }
 
 function chooseSwap(target, { board, pictures }) {
   const spare = pictures.filter(({ id, preview }) => preview != null && (id === target.id || !board.targets.some((each) => each.id === id)));
   async function swap(picture) {
-    dialog.close();
+    closeDialog();
     if (picture) await order("/board/swap", { target: target.id, picture });
   }
-  dialog.replaceChildren(h(".card", null,
-    h("h3", { id: "question" }, `What goes in place of ${target.name}?`),
-    h("p.quiet", null, "Every other picture stays where it is, so only a few pages are printed again."),
+  openDialog(h(".card", null,
+    h("h3", { id: "question" }, t("What goes in place of {name}?", target)),
+    h("p.quiet", null, t("Every other picture stays where it is, so only a few pages are printed again.")),
     h(".targets", null, spare.map((picture) => tile(previewOf(picture), picture.name, "", () => swap(picture.id)))),
-    actions(button("Cancel", () => dialog.close()), upload("Choose a file", async (file) => swap((await addFiles([file]))[0])))));
-  dialog.showModal();
+    actions(button(t("Cancel"), closeDialog), upload(t("Choose a file"), async (file) => swap((await addFiles([file]))[0])))));
 }
 
 async function play() {
   const tab = window.open(); // Now, while the click still allows it.
-  tab?.document.body.append("Laying the table…");
+  tab?.document.body.append(t("Laying the table…"));
   const address = await (await order("/board/play"))?.json();
-  if (address) (tab ?? window).location = address;
+  if (address) (tab ?? window).location = `${address}?language=${language}`;
   else tab?.close();
 }

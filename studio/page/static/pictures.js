@@ -1,13 +1,15 @@
 // Step 1: the pictures as they will print, and what to build from them.
 
 import { explain, order, post, session } from "./api.js";
+import { editCaptions } from "./captions.js";
 import { button, choice, note, upload } from "./controls.js";
 import { h } from "./dom.js";
+import { language, t, tn } from "./words.js";
 
-const DIFFICULTIES = [[null, "Any"], ["easy", "Easy"], ["medium", "Medium"], ["hard", "Hard"]];
+export const DIFFICULTIES = [[null, t("Any")], ["easy", t("Easy")], ["medium", t("Medium")], ["hard", t("Hard")]];
 const SIZES = {
-  quick: "13 pictures on at most 10 sheets of card. About an hour with scissors and a glue stick.",
-  classic: "18 pictures on about 20 sheets of card. Four to six hours with a craft knife and glue.",
+  quick: t("13 pictures on at most 10 sheets of card. About an hour with scissors and a glue stick."),
+  classic: t("18 pictures on about 20 sheets of card. Four to six hours with a craft knife and glue."),
 };
 
 /** Why files of the last batch were not added. */
@@ -21,7 +23,7 @@ export async function addFiles(files) {
   // Drawings go last, so that an image which one links to keeps its name.
   for (const file of [...files].sort((a, b) => isDrawing(a) - isDrawing(b))) {
     try {
-      if (!file.name.includes(".")) refusedFiles.push(`${file.name} is not a picture. If it is a folder, drop the files in it.`);
+      if (!file.name.includes(".")) refusedFiles.push(t("{name} is not a picture. If it is a folder, drop the files in it.", file));
       else ids.push(await (await post(`/pictures?name=${encodeURIComponent(file.name)}`, file)).json());
     } catch (error) {
       refusedFiles.push(explain(error));
@@ -36,33 +38,37 @@ export const warnings = (lines) => lines.map((line) => h("p.warning", null, line
 
 export function progress({ words, percent }) {
   return h(".list", null, h("p", null, `${words}…`), h("progress", { max: 100, value: percent, "aria-label": words }),
-    button("Cancel", () => order("/cancel")));
+    button(t("Cancel"), () => order("/cancel")));
 }
 
 export function picturesStep(state) {
   const disabled = Boolean(state.job);
   const drop = h("section.card.drop", { class: !state.pictures.length && "empty" },
-    h("h3", null, "Drop your pictures here"),
-    note("Photos, clip art, logos, or drawings on white paper photographed with a phone. One is enough."),
-    upload("Choose pictures", addFiles, { multiple: true }));
+    h("h3", null, t("Drop your pictures here")),
+    note(t("Photos, clip art, logos, or drawings on white paper photographed with a phone. One is enough.")),
+    upload(t("Choose pictures"), addFiles, { multiple: true }));
   return h(".step", null,
-    h("fieldset.list", { disabled }, drop, h("ul.pictures", null, state.pictures.map(pictureCard))),
-    h("aside.card", null, h("h3", null, "Your board"), h("fieldset.list", { disabled }, options(state)),
+    h("fieldset.list", { disabled }, drop, h("ul.pictures", null, state.pictures.map((picture) => pictureCard(picture, state)))),
+    h("aside.card", null, h("h3", null, t("Your board")), h("fieldset.list", { disabled }, options(state)),
       state.job ? progress(state.job) : buildButton(state)));
 }
 
-function pictureCard(picture) {
-  const { id, name, file, preview, refusal } = picture;
+function pictureCard(picture, state) {
+  const { id, name, file, preview, refusal, labels } = picture;
+  const captioned = labels.filter((label) => label.caption);
+  const caption = (captioned.find((label) => label.language === language) ?? captioned[0])?.caption;
   const choose = (key) => (value) => order(`/pictures/${id}`, { [key]: value });
   const isWhole = picture.background === "automatic" ? preview != null && picture.is_whole : picture.background === "whole";
   const background = preview == null && picture.background === "automatic" ? null : isWhole ? "whole" : "cut out";
-  const image = preview == null ? h("p", null, refusal ? "Cannot be used" : "Reading…") : h("img", { src: previewOf(picture), alt: name, draggable: "false" });
+  const image = preview == null ? h("p", null, refusal ? t("Cannot be used") : t("Reading…")) : h("img", { src: previewOf(picture), alt: name, draggable: "false" });
   return h("li.card", { "aria-label": file },
     h(".preview", null, image),
-    h("input", { value: name, maxlength: 80, "aria-label": "Name", onchange: ({ target }) => choose("name")(target.value) }),
-    choice("Difficulty", DIFFICULTIES, picture.difficulty, choose("difficulty")),
-    choice("Background", [["whole", "Whole"], ["cut out", "Cut out"]], background, choose("background")),
-    h(".row.small", null, h("span.quiet.clip.grow", null, file), button("Remove", () => order(`/pictures/${id}/remove`), { style: "danger" })),
+    h("input", { value: name, maxlength: 80, "aria-label": t("Name"), onchange: ({ target }) => choose("name")(target.value) }),
+    choice(t("Difficulty"), DIFFICULTIES, picture.difficulty, choose("difficulty")),
+    choice(t("Background"), [["whole", t("Whole")], ["cut out", t("Cut out")]], background, choose("background")),
+    h(".list.small", null, caption && h("p.clip", { dir: "auto" }, caption),
+      button(labels.length ? t("Change the caption…") : t("Add a caption…"), () => editCaptions(picture, state))),
+    h(".row.small", null, h("span.quiet.clip.grow", null, file), button(t("Remove"), () => order(`/pictures/${id}/remove`), { style: "danger" })),
     refusal && h("p.warning.bad", null, refusal),
     warnings(picture.warnings));
 }
@@ -73,11 +79,11 @@ function options(state) {
   const field = (label, ...controls) => h(".field", null, h("span", null, label), controls);
   const onchange = ({ target }) => target.value.trim() && set("name")(target.value);
   return [
-    field("Name", h("input", { value: name, maxlength: 80, "aria-label": "The board’s name", onchange })),
-    field("Size", choice("Size", [["quick", "Quick"], ["classic", "Classic"]], size, set("size")), note(SIZES[size])),
-    field("Paper", choice("Paper", [["a4", "A4"], ["letter", "Letter"]], paper, set("paper"))),
-    field("Mirrored decoys", choice("Mirrored decoys", [[true, "On"], [false, "Off"]], decoys, set("decoys")),
-      note("Scraps of your pictures that mislead the eye. Turn them off for logos and lettering.")),
+    field(t("Name"), h("input", { value: name, maxlength: 80, "aria-label": t("The board’s name"), onchange })),
+    field(t("Size"), choice(t("Size"), [["quick", t("Quick")], ["classic", t("Classic")]], size, set("size")), note(SIZES[size])),
+    field(t("Paper"), choice(t("Paper"), [["a4", "A4"], ["letter", "Letter"]], paper, set("paper"))),
+    field(t("Mirrored decoys"), choice(t("Mirrored decoys"), [[true, t("With")], [false, t("Without")]], decoys, set("decoys")),
+      note(t("Scraps of your pictures that mislead the eye. Turn them off for logos and lettering."))),
   ];
 }
 
@@ -90,10 +96,10 @@ function buildButton({ pictures, holds, boards, problems, options }) {
     if (!isAgain || (await order("/options", { ...options, seed: options.seed + 1 }))) await order("/build");
   }
   return h(".list", null,
-    spare < 0 && h("p", null, pictures.length ? `Gaze adds ${-spare} of its own pictures to make ${holds}.` : "With no pictures of yours, Gaze uses its own."),
-    spare > 0 && h("p.warning", null, `This size holds ${holds} pictures, so ${spare} will be left out by lot.`),
-    warned > 0 && h("p.warning", null, `${warned} ${warned > 1 ? "pictures have warnings" : "picture has a warning"}. You can still build.`),
-    refused > 0 && h("p.warning.bad", null, "Remove the pictures that cannot be used."),
-    h("button.primary", { type: "button", onclick: build, disabled: refused > 0 }, boards.length ? "Build another board" : "Build the board"),
-    note(boards.length ? "It takes up to a minute. Your earlier boards are kept." : "It takes up to a minute."));
+    spare < 0 && h("p", null, pictures.length ? tn("Gaze adds {count} picture of its own to make {total}.", "Gaze adds {count} of its own pictures to make {total}.", -spare, { total: holds }) : t("With no pictures of yours, Gaze uses its own.")),
+    spare > 0 && h("p.warning", null, tn("This size holds {total} pictures, so {count} will be left out by lot.", "This size holds {total} pictures, so {count} will be left out by lot.", spare, { total: holds })),
+    warned > 0 && h("p.warning", null, tn("{count} picture has a warning. You can still build.", "{count} pictures have warnings. You can still build.", warned)),
+    refused > 0 && h("p.warning.bad", null, t("Remove the pictures that cannot be used.")),
+    h("button.primary", { type: "button", onclick: build, disabled: refused > 0 }, boards.length ? t("Build another board") : t("Build the board")),
+    note(boards.length ? t("It takes up to a minute. Your earlier boards are kept.") : t("It takes up to a minute."), " ", t("The PDF is in the language of this page.")));
 }

@@ -5,8 +5,9 @@ import { boardStep } from "./board.js";
 import { h, repeat, show } from "./dom.js";
 import { addFiles, picturesStep, refusedFiles } from "./pictures.js";
 import { ignoreDoubleTaps } from "./taps.js";
+import { languageChoice, t } from "./words.js";
 
-const STEPS = { "#pictures": ["1. Pictures", picturesStep], "#board": ["2. Board", boardStep] };
+const STEPS = { "#pictures": [`1. ${t("Pictures")}`, picturesStep], "#board": [`2. ${t("Board")}`, boardStep] };
 const part = (selector) => document.querySelector(selector);
 let state = null;
 let trouble = null;
@@ -38,14 +39,16 @@ function draw() {
   }
   part("main").dataset.step = current;
   const [title, step] = STEPS[current];
-  show(part("main"), h("h2.spoken", null, title), step(state, draw));
-  show(part("footer"), `Your work is saved as you go, in ${state.folder}`);
+  show(part("main"), h("h2.unseen", null, title), step(state, draw));
+  show(part("footer"), t("Your work is saved as you go, in {folder}", state));
   // A field that has been typed in no longer follows its attribute.
   for (const field of document.querySelectorAll("input[value]:not(:focus)")) field.value = field.defaultValue;
 }
 
 session.changed = refresh;
-session.unreachable = "The studio does not answer. Start it again with: gaze studio";
+session.unreachable = t("The studio does not answer. Start it again with: {command}", { command: "gaze studio" });
+part("nav").ariaLabel = t("Steps");
+part("header").append(languageChoice());
 window.onhashchange = draw;
 document.ondragover = (event) => {
   event.preventDefault();

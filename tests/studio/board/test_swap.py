@@ -5,14 +5,17 @@ import shutil
 
 import cv2
 import pytest
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 from PIL import Image
 
 from cli.main import main
 from device.infer import Matcher
-from formats.pack import read_pack
+from formats.languages import PICTURE, load_language
+from formats.pack import Label, encode_pack, read_pack
 from studio.board.folder import open_folder
+from studio.board.saved import Saved, encode_design
 from studio.printing import write_board_pdf
+from studio.printing.sheet import board_called
 from studio.scene import Scene
 from tests.support import boards
 from tests.support.boards import built_by_1_0_0
@@ -48,7 +51,9 @@ def swap_and_check(folder, target, picture, most_card):
         before.board.scene,
         before.board.paint,
         printed_id=before.printed_id,
+        language=before.language,
     )
+    say = load_language(before.language)
     old = Printout(folder / "board.pdf")
     run = gaze("board", "swap", folder, target, picture, encoding="utf-8")
     assert run.returncode == 0, run.stderr
@@ -60,19 +65,19 @@ def swap_and_check(folder, target, picture, most_card):
 
     kept = before.pack.targets.keys() & pack.targets.keys()
     (gone,), (added,) = before.pack.targets.keys() - kept, pack.targets.keys() - kept
-    assert gone == target.lower()
+    assert target.lower() in (gone, say.text(before.pack.targets[gone].name, context=PICTURE).lower())
     assert pack.targets[added].difficulty is before.pack.targets[gone].difficulty
     for other in kept:
         assert scene.viewpoints[other] == before.board.scene.viewpoints[other]
         now, then = pack.targets[other], before.pack.targets[other]
-        assert (now.name, now.difficulty) == (then.name, then.difficulty)
+        assert (now.name, now.difficulty, now.labels) == (then.name, then.difficulty, then.labels)
         assert astuple(now.region) == pytest.approx(astuple(then.region), abs=0.5)
 
     assert 0 < len(card) <= most_card
     assert pack.hash[:8] in run.stdout
-    assert f"this board's id is {pack.hash[:8]}" in new.text(1)
+    assert f" {pack.hash[:8]}." in new.text(1)
     for number in range(1, len(old.document) + 1):
-        assert f"Gaze board {before.printed_id}, page {number}" in new.text(number)
+        assert f"{say(board_called(before.printed_id))}, page {number}" in new.text(number)
         differs = cv2.absdiff(old.pixels(number), new.pixels(number)).max() > 24
         assert number in card + paper or not differs, number
         if number in card:
@@ -85,8 +90,16 @@ def swap_and_check(folder, target, picture, most_card):
 
 
 def test_the_game_plays_on_the_old_card_with_only_the_named_pages_replaced(folder, owl):
-    swap_and_check(folder, "Cat", owl, most_card=6)
-    assert "Wise owl" in [target.name for target in read_pack(folder / "board.gaze").targets.values()]
+    """It is a French board with captions, and keeps both."""
+    old = open_folder(folder)
+    targets = [replace(one, labels=(Label(credit=f"By {one.id}"),)) for one in old.pack.targets.values()]
+    saved = Saved(old.board, encode_pack("Zoo", targets, old.pack.members), old.paper, language="fr")
+    (folder / "board.gaze").write_bytes(saved.packed)
+    (folder / "board.design").write_bytes(encode_design(saved))
+    owl.with_name("pictures.csv").write_text("picture,caption_fr\nWise owl,Un hibou.")
+    swap_and_check(folder, "Chat", owl, most_card=6)
+    added = read_pack(folder / "board.gaze").targets["wise-owl"]
+    assert (added.name, added.labels) == ("Wise owl", (Label("fr", caption="Un hibou."),))
 
 
 @pytest.mark.soak

@@ -1,6 +1,7 @@
 """`gaze enrol`, on renders of the default board that stand in for someone's photos."""
 
 import io
+import shutil
 import sys
 from collections import Counter
 
@@ -15,8 +16,9 @@ from cli.main import main
 from device.hardware import Frame
 from device.infer import Matcher
 from formats.game import PLAYABLE_MINIMUM, Difficulty
-from formats.pack import DEFAULT_PACK, read_pack
+from formats.pack import DEFAULT_PACK, Label, read_pack
 from studio.enrol.details import share_out
+from studio.pictures import DEFAULT_PICTURES
 from studio.scene import UNIT_HFOV_DEG, Renderer, Scene
 
 
@@ -235,3 +237,20 @@ def test_in_a_terminal_the_bar_is_wiped_before_an_error(desk, camera, monkeypatc
     bar, _, last = desk.said.rpartition("\r")
     assert "0/1" in bar
     assert last.startswith("gaze: ")
+
+
+def test_captions_come_from_the_table_or_else_with_the_pictures(desk):
+    desk.photograph("cat", "whale", "crab")
+    (pictures := desk.folder / "pictures").mkdir()
+    for name in ("cat", "whale", "crab"):
+        shutil.copy(DEFAULT_PICTURES / f"{name}.svg", pictures)
+    (pictures / "pictures.csv").write_text("picture,credit\ncat,Theirs\nwhale,Zoe")
+    (desk.photos / "targets.csv").write_text("Target;Caption (FR);caption_ja\ncat;Un chat;猫", "utf-8")
+    pack = desk.enrol("--pictures", pictures)
+    assert [target.labels for target in pack.targets.values()] == [
+        (Label("fr", caption="Un chat"), Label("ja", caption="猫")),
+        (),
+        (Label(credit="Zoe"),),
+    ]
+    (warning,) = desk.warnings
+    assert "cat.jpg has text that a Pi unit cannot draw" in warning

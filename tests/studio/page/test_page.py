@@ -1,15 +1,29 @@
 """The studio in Chromium, from a dropped picture to a game."""
 
+import re
 import shutil
+from collections import Counter
 from urllib.parse import urlsplit
 
+import msgspec
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
-from formats.pack import read_pack
+from formats.boards import BUILT_IN
+from formats.languages import PICTURE, load_language, offered
+from formats.pack import Label, read_pack
+from studio.board.export import board_json
+from studio.board.folder import Built
+from studio.board.saved import built_in
+from studio.board.swap import Swapped
+from studio.intake.choices import picture_file
+from studio.page import workspace
 from studio.pictures import DEFAULT_PICTURES
+from studio.printing import Size, plan_pages
+from studio.printing.changes import Changes
 from tests.support.accessibility import accessibility_faults
+from tests.support.page_text import text_faults
 
 JOB_MS = 240_000
 
@@ -95,8 +109,14 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         press(kite, "Hard")
         press(kite, "Whole")
         expect(kite.get_by_role("img", name="<b>Zoé</b>, =1")).not_to_have_attribute("src", cut_out)
+        press(kite, "Add a caption…")
+        page.get_by_label("Caption (up").fill("<i>High</i>,\n=1")
+        page.get_by_role("dialog").get_by_label("Language").select_option("fr")
+        page.get_by_label("Credit (up").fill("凧")
+        press(page, "Save")
+        expect(kite).to_contain_text("kite.svg has text that a Pi unit cannot draw (凧)")
         press(page, "Letter")
-        press(page, "Off")
+        press(page, "Without")
         press(page, "Build the board")
         expect(page.get_by_role("progressbar")).to_be_visible()
         page.reload()
@@ -109,18 +129,27 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
     with studio(urlsplit(address).port):
         page.reload()
         expect(kite.get_by_label("Name")).to_have_value("<b>Zoé</b>, =1")
+        expect(kite).to_contain_text("<i>High</i>, =1")
+        labels = picture_file(tmp_path / "work/pictures/kite.svg").labels
+        assert labels == (Label(caption="<i>High</i>, =1"), Label("fr", credit="凧"))
         expect(pressed(kite)).to_have_text(["Hard", "Whole"])
-        expect(pressed(page.locator("aside"))).to_have_text(["Quick", "Letter", "Off"])
+        expect(pressed(page.locator("aside"))).to_have_text(["Quick", "Letter", "Without"])
 
 
 @pytest.mark.timeout(600)
 def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
     with studio() as (process, address):
         page.goto(address)
-        press(page, "Build the board")
+        page.get_by_label("Language").select_option("de")
+        press(page, "Brett erstellen")
+        expect(page.get_by_role("progressbar", name="Die Seiten werden gesetzt")).to_be_visible()
         page.wait_for_function("() => document.querySelector('.view')?.naturalWidth")
+        expect(page.get_by_role("button", name="Katze")).to_be_visible()
+        page.get_by_label("Sprache").select_option("en")
         target = next(iter(read_pack(download(page, "Download the pack")).targets.values()))
-        assert 10 <= len(pypdfium2.PdfDocument(download(page, "Download the PDF"))) <= 14
+        pdf = pypdfium2.PdfDocument(download(page, "Download the PDF"))
+        assert 10 <= len(pdf) <= 14
+        assert "Was Sie brauchen" in pdf[0].get_textpage().get_text_range()
         from_its_spot = view_after(page, lambda: press(page, target.name))
         expect(page.get_by_role("heading", name=f"{target.name}, from its spot")).to_be_visible()
         page.locator(".view").hover()
@@ -129,15 +158,72 @@ def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
         page.mouse.up()
 
         press(page, f"Swap {target.name}…")
+        page.go_back()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        press(page, f"Swap {target.name}…")
         choose_files(page, "Choose a file", [{"name": "torn.png", "mimeType": "image/png", "buffer": b"?"}])
         expect(page.get_by_role("alert")).to_contain_text("torn.png is damaged")
 
         with page.expect_popup() as popup:
             press(page, "Play it")
-        popup.value.wait_for_url("http://127.0.0.1:*/")
+        popup.value.wait_for_url(re.compile(r"http://127.0.0.1:\d+/\?language=en"))
         expect(popup.value.locator("canvas").first).to_be_visible()
         process.terminate()
         process.communicate(timeout=60)  # The table shares its pipe, so this waits for that too.
+
+
+@pytest.fixture
+def busy_studio(tmp_path):
+    """A studio with a board, advice, and pictures that have every kind of remark."""
+    work = tmp_path / "work"
+    (pictures := work / "pictures").mkdir(parents=True)
+    for name in ("cat.svg", "kitten.svg"):
+        shutil.copy(DEFAULT_PICTURES / "cat.svg", pictures / name)
+    (pictures / "torn.png").write_text("?")
+    (pictures / "pictures.csv").write_text(f"picture,caption,credit_ja\ncat,{'Miaow! ' * 40},猫", "utf-8")
+    (board := work / "board-1").mkdir()
+    shutil.copy(BUILT_IN["quick"], board / "board.gaze")
+    saved = built_in(Size.QUICK)
+    plan = plan_pages(saved.board.scene.solids, saved.board.scene.side_mm)
+    (board / "board.json").write_bytes(board_json(saved, plan))
+    swapped = Swapped(
+        Built("Zoo", Counter(), plan, []), "Owl", "Cat", "0b5e55ed", Changes([3, 7], [1, 14], ["A"])
+    )
+    entry = workspace._Entry.of(swapped.built, swapped.advice)
+    (work / "studio.json").write_bytes(
+        msgspec.json.encode(workspace._Kept(boards={1: entry, 2: entry}, shown=1))
+    )
+
+
+def every_view(page, address, language):
+    """Yields with each step and dialog on show in turn."""
+    say = load_language(language)
+    page.goto(f"{address}?language={language}")
+    expect(page.locator(".pictures .warning")).to_have_count(4)
+    yield "pictures"
+    press(page, say.text("Change the caption…"))
+    page.get_by_role("dialog").get_by_role("combobox").select_option("ja")
+    yield "captions"
+    page.keyboard.press("Escape")
+    page.wait_for_function("() => !history.state?.dialog")
+    page.locator("nav a").last.click()
+    press(page, name := say.text("Cat", context=PICTURE))
+    page.wait_for_function("() => document.querySelector('.view').complete")
+    yield "board"
+    press(page, say.text("Swap {name}…").format(name=name))
+    yield "swap"
+
+
+def test_every_word_can_be_read_in_every_language(page, studio, busy_studio):
+    with studio() as (_, address):
+        for language in offered():
+            for view in every_view(page, address, language):
+                for width, height in ((390, 720), (1366, 768)):
+                    page.set_viewport_size({"width": width, "height": height})
+                    assert text_faults(page, theirs="Miaow|/work") == [], (language, view, width)
+                assert (" the " in page.inner_text("body")) == (language == "en"), (language, view)
+                if language == "de":
+                    assert accessibility_faults(page) == [], view
 
 
 @pytest.mark.soak
@@ -162,5 +248,14 @@ def test_a_board_of_ones_own_is_built_and_mended_and_survives_a_restart(page, st
     with studio() as (_, address):
         page.goto(f"{address}#board")
         expect(page.get_by_text("Print again on card")).to_be_visible()
+        page.get_by_role("link", name="Pictures").click()
+        press(page.get_by_role("listitem", name=spare.name), "Add a caption…")
+        page.get_by_label("Caption (up").fill("Told later.")
+        press(page, "Save")
+        page.wait_for_function("() => !history.state?.dialog && !document.querySelector('dialog').open")
+        page.get_by_role("link", name="2. Board").click()
+        press(page, "Update the captions")
+        expect(page.get_by_text("nothing on card has changed")).to_be_visible()
         after = read_pack(download(page, "Download the pack"))
+    assert after.targets[spare.stem].labels == (Label(caption="Told later."),)
     assert after.targets.keys() ^ before.targets.keys() == {"kite", spare.stem}

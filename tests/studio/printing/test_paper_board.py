@@ -223,7 +223,8 @@ def test_the_first_page_says_what_to_print_again_for_each_solid(printout, plan, 
 
 def test_the_rule_sheet_is_one_page_with_the_books_numbers(printout, plan):
     rules = printout.text(plan.page_count - 1)
-    for words in ("2 to 4 players", "Easy 2", "Medium 4", "Hard 7", "find 4 pictures", "30 seconds", "1.3 m"):
+    points = "Easy: 2 points Medium: 4 points Hard: 7 points"
+    for words in ("2 to 4 players", points, "find 4 pictures", "30 seconds", "1.3 m"):
         assert words in rules
     assert "wheelchair" in rules
 

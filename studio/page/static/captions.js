@@ -1,0 +1,53 @@
+// What is told of a picture once it is found, in as many languages as the maker likes.
+
+import { post } from "./api.js";
+import { ask } from "./dialog.js";
+import { h, show } from "./dom.js";
+import { language, t } from "./words.js";
+
+const TEXTS = { name: t("Name"), caption: t("Caption"), credit: t("Credit") };
+
+function languageName(code) {
+  if (!code) return t("Any language");
+  const name = new Intl.DisplayNames([language], { type: "language" }).of(code);
+  return name[0].toUpperCase() + name.slice(1);
+}
+
+export function editCaptions(picture, { languages, limits }) {
+  const labels = new Map(["", ...languages].map((code) => [code, {}]));
+  for (const label of picture.labels) labels.set(label.language ?? "", { ...label });
+  const changed = new Set();
+  const [fields, chooser] = [h(".list"), h("select", { onchange: ({ target }) => open(target.value) })];
+
+  function markFilled() {
+    const isFilled = (label) => Object.keys(TEXTS).some((text) => label[text]);
+    show(chooser, [...labels].map(([code, label]) => h("option", { value: code }, languageName(code) + (isFilled(label) ? " ✓" : ""))));
+  }
+
+  function open(code) {
+    const label = labels.get(code);
+    function field([text, title]) {
+      function oninput({ target }) {
+        label[text] = target.value;
+        changed.add(code);
+        markFilled();
+      }
+      const control = h(text === "caption" ? "textarea" : "input", { oninput, maxlength: limits[text], lang: code || null, dir: "auto" });
+      control.value = label[text] ?? "";
+      return h("label.field", null, h("span", null, t("{text} (up to {most} characters)", { text: title, most: limits[text] })), control);
+    }
+    // The name for any language is the picture's own, on its card.
+    fields.replaceChildren(...Object.entries(TEXTS).filter(([text]) => code || text !== "name").map(field));
+  }
+
+  async function save() {
+    for (const code of changed) await post(`/pictures/${picture.id}`, { label: { ...labels.get(code), language: code } });
+  }
+
+  markFilled();
+  open("");
+  const field = h(".list", null, h("label.field", null, h("span", null, t("Language")), chooser), fields);
+  field.select = () => fields.querySelector("textarea").focus();
+  const detail = t("Players read it when they find the picture, in their own language if it has one. The credit also goes on the PDF.");
+  ask(t("Caption of {name}", picture), detail, t("Save"), save, { field, harmless: true });
+}

@@ -248,7 +248,7 @@ def adapter_trouble():
         print("recovered")
 
     block("hci0")
-    script = "import device.ble; device.ble.self_test()"
+    script = "from device.ble.pairer import self_test; self_test()"
     said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd="/", **NOBODY)
     assert re.search("E50 .*rfkill unblock bluetooth", said.stderr), said.stderr
     print("named")

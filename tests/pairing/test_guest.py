@@ -62,6 +62,8 @@ def test_pairing_starts_again_when_the_link_drops(guest):
 
 def test_pairing_with_two_hubs_and_two_units_in_range(guest):
     assert tell(guest, "crowd").split() == ["moved-on", "paired", "paired"]
+    # The kernel's complaint about enhanced ATT, with which a first connection to each hub stalled.
+    assert "Wrong link type" not in guest.run("dmesg")
 
 
 def test_pairing_with_a_blocked_or_failing_adapter(guest):

@@ -24,6 +24,7 @@ from studio.intake.labels import checked, label_warnings
 from studio.intake.names import clean, id_for
 from studio.intake.pictures import Picture, read_picture
 from studio.intake.review import twins
+from studio.page.causes import explained
 
 _PREVIEW_PX = 400
 _MAX_STEM = 60
@@ -186,6 +187,6 @@ def _read(file: ImageFile) -> _Preview | str:
     try:
         picture = read_picture(file)
     except GazeError as error:
-        return str(error)
+        return explained(error)
     small = ImageOps.contain(picture.image, (_PREVIEW_PX, _PREVIEW_PX))
     return _Preview(replace(picture, image=small), encode_image(small, "PNG", compress_level=3))

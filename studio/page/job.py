@@ -7,6 +7,7 @@ from collections.abc import Callable
 from formats.errors import GazeError
 from formats.phrase import phrase
 from studio.board.progress import Progress, Stage
+from studio.page.causes import explained
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class Job:
         except _Cancelled:
             pass
         except GazeError as error:
-            self.failure = str(error)
+            self.failure = explained(error)
         except Exception:
             log.exception("The studio failed")
             self.failure = phrase("The studio has met a fault. Its terminal has the details.")

@@ -17,6 +17,7 @@ from formats.phrase import phrase
 from studio.board.folder import PACK, PAGES
 from studio.intake.images import MAX_FILE_MB
 from studio.intake.names import id_for
+from studio.page.causes import explained
 from studio.page.gallery import Choices
 from studio.page.workspace import Options, Workspace
 from web import http
@@ -51,7 +52,8 @@ async def _refusals(request: web.Request, handler: Handler) -> web.StreamRespons
     try:
         return await handler(request)
     except GazeError as error:
-        return http.refusal(error, request)
+        status = error.status if isinstance(error, http.Refusal) else 400
+        return http.refusal(http.Refusal(status, explained(error)), request)
     except OSError as error:
         if not error.strerror:
             return http.refusal(http.stalled(), request)

@@ -22,6 +22,7 @@ from studio.board.relabel import new_labels, relabel_board
 from studio.board.selection import TARGETS
 from studio.board.swap import swap_picture
 from studio.page.built import BuiltBoard
+from studio.page.causes import explained
 from studio.page.gallery import Gallery
 from studio.page.job import Job
 from studio.printing import Paper, Size
@@ -112,7 +113,7 @@ class Workspace:
             try:
                 state[key] = part(language)
             except GazeError as error:
-                problems.append(str(error))
+                problems.append(explained(error))
         problems = [self.gallery.shortened(language(line)) for line in problems]
         return {"pictures": [], **state, "problems": problems}
 

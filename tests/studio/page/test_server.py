@@ -65,6 +65,8 @@ def test_a_picture_stays_in_the_folder_and_replaces_none(ask, tmp_path):
     [
         ("pictures/cat", {"name": " "}, "1 to 80 characters"),
         ("pictures/cat", {"difficulty": "fiendish"}, "fiendish"),
+        ("pictures/cat", {"label": {"language": "French", "caption": "Chat"}}, "label.language"),
+        ("pictures/cat", {"label": {"credit": "x" * 121}}, "label.credit"),
         ("pictures/dog/remove", {}, "no longer here"),
         ("options", {"size": "huge"}, "huge"),
         ("board/swap", {"target": "cat", "picture": "cat"}, "No board has been built"),
@@ -75,6 +77,14 @@ def test_a_wrong_request_is_told_why(ask, path, body, cause):
     ask("pictures?name=cat.png", encoded("PNG"))
     status, answer = ask(path, body)
     assert (status, cause in answer) == (400, True)
+
+
+def test_refusals_and_problems_are_in_the_pages_language(ask, tmp_path):
+    french = {"Accept-Language": "fr"}
+    assert "n’est pas une image que Gaze sait lire" in ask("pictures?name=a.pdf", b"?", **french)[1]
+    (tmp_path / "work/pictures/pictures.csv").write_text("nothing")
+    (problem,) = ask("state", **french)[1]["problems"]
+    assert problem.startswith("Il y a un problème\u00a0: pictures.csv has no header row")
 
 
 def test_work_of_format_1_opens_and_a_newer_one_is_left_alone(tmp_path):

@@ -1,0 +1,11 @@
+"""What the page says of a fault that only the commands have words for."""
+
+from formats.errors import GazeError
+from formats.phrase import Phrase, phrase
+
+
+def explained(error: GazeError) -> str:
+    if isinstance(said := str(error), Phrase):
+        return said
+    # Translators: the cause is a sentence in English.
+    return phrase("Something is wrong: {cause}", cause=said)

@@ -81,7 +81,7 @@ function options(state) {
   return [
     field(t("Name"), h("input", { value: name, maxlength: 80, "aria-label": t("The board’s name"), onchange })),
     field(t("Size"), choice(t("Size"), [["quick", t("Quick")], ["classic", t("Classic")]], size, set("size")), note(SIZES[size])),
-    field(t("Paper"), choice(t("Paper"), [["a4", "A4"], ["letter", "Letter"]], paper, set("paper"))),
+    field(t("Paper"), choice(t("Paper"), [["a4", "A4"], ["letter", t("Letter")]], paper, set("paper"))),
     field(t("Mirrored decoys"), choice(t("Mirrored decoys"), [[true, t("With")], [false, t("Without")]], decoys, set("decoys")),
       note(t("Scraps of your pictures that mislead the eye. Turn them off for logos and lettering."))),
   ];

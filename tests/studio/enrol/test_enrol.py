@@ -140,7 +140,7 @@ def test_thirteen_targets_are_shared_out_to_be_playable(stated):
         ("target,name\ndog,Dog", "line 2: There is no target 'dog'"),
         ("target,name\ncat,Tom\ncat,Felix", "line 3: 'cat' was already described on line 2"),
         (f"target,name\ncat,{'x' * 81}", "line 2: the name is longer than 80"),
-        ("target,nom\ncat,Chat", "gives no target a 'name' or a 'difficulty'"),
+        ("target,nmae\ncat,Chat", "gives no target a 'name' or a 'difficulty'"),
     ],
 )
 def test_a_mistake_in_the_table_is_named(desk, table, cause):

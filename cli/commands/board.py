@@ -106,7 +106,7 @@ def run(arguments: argparse.Namespace) -> None:
     spread = ", ".join(f"{built.counts[difficulty]} {difficulty}" for difficulty in Difficulty)
     print(f"Wrote the board to {arguments.out}: {spread}, each proved with the matcher.")
     print(f"It takes {built.plan.effort}.")
-    print("Look at proof.png, print board.pdf at 100%, and give board.gaze to the hub.")
+    print("Look at proof.png, print board.pdf at 100%, and give board.gaze to gaze host or a hub.")
 
 
 def _add_swap(verbs: Commands) -> None:

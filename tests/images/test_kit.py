@@ -239,6 +239,7 @@ def test_an_unknown_language_is_named_with_those_on_offer(kit, capsys):
     assert {card.language for card in cards(kit).values()} == {"en"}
 
 
+@pytest.mark.soak
 def test_a_plain_kit_opens_in_1_0_0(kit, tmp_path):
     gaze_kit(kit, "--country", "FR", "--units", "1")
     gaze_kit(kit, "--add")

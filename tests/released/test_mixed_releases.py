@@ -4,22 +4,21 @@ Each side is a process that imports only its own checkout, and is watched only f
 """
 
 import json
-import os
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
+from formats.pack import Label, read_pack
 from tests.hub.venue import Browser, ShippedMosquitto
 from tests.support.command import running
+from tests.support.packs import small_pack
+from tests.support.release import TODAY, check_out, inside, said_by_1_0_0
 from tests.support.servers import free_port, is_listening, wait_for
 
 pytestmark = [pytest.mark.soak, pytest.mark.timeout(900)]
 
-TODAY = Path(__file__).parents[2]
-RELEASE_1_0_0 = "1848470"
 UNITS = ("red", "blue")
 
 # Run by 1.0.0, whose cards every release reads.
@@ -39,14 +38,7 @@ print(OPERATOR_PASSWORD)
 
 @pytest.fixture(scope="module")
 def checkouts(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("1.0.0")
-    archive = subprocess.check_output(["git", "archive", RELEASE_1_0_0], cwd=TODAY)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    return {"1.0.0": folder, "today": TODAY}
-
-
-def inside(checkout):
-    return {"cwd": checkout, "env": os.environ | {"PYTHONPATH": str(checkout)}}
+    return {"1.0.0": check_out(tmp_path_factory.mktemp("1.0.0")), "today": TODAY}
 
 
 def result_shown(log):
@@ -100,3 +92,11 @@ def test_a_hub_and_units_of_different_releases_play_a_whole_game(checkouts, tmp_
         assert [seat["name"] for seat in seats if seat["unit"] == result["winner"]] == [winner]
         assert max(seat["finds"] for seat in seats) == 4
     assert dropped == dict.fromkeys(UNITS, 0)
+
+
+def test_a_pack_with_captions_opens_in_1_0_0(tmp_path):
+    (file := tmp_path / "board.gaze").write_bytes(
+        small_pack(labels=(Label("fr", "Chat", "Un chat.", "Zoé"),))
+    )
+    opens = "import pathlib, sys, formats.pack as p; print(repr(p.read_pack(pathlib.Path(sys.argv[1]))))"
+    assert said_by_1_0_0(tmp_path / "1.0.0", opens, file) == repr(read_pack(file))

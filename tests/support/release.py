@@ -1,4 +1,4 @@
-"""The source of release 1.0.0, to run beside today's."""
+"""The source of release 1.0.0, to run beside today's. A shallow clone lacks it, so such tests are in soak."""
 
 import os
 import subprocess

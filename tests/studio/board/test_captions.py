@@ -11,15 +11,8 @@ from studio.board.folder import open_folder
 from studio.board.saved import Saved
 from studio.pictures import DEFAULT_PICTURES
 from tests.support.folding import Printout
-from tests.support.release import said_by_1_0_0
 
 TABLE = "picture,name_fr,caption,credit\ncat,Minou,{caption},© Zoé"
-OPEN = """
-import pathlib, sys
-from formats.pack import read_pack
-pack = read_pack(pathlib.Path(sys.argv[1]))
-print(pack.hash, *pack.targets)
-"""
 
 
 @pytest.fixture
@@ -51,10 +44,6 @@ def test_a_french_board_has_the_same_pack_and_takes_captions_with_no_new_card(pi
     assert [number for number in range(1, 15) if old.text(number) != new.text(number)] == [1, 14]
     assert "Minou : © Zoé" in new.text(14)
     assert Saved(saved.board, saved.packed, saved.paper).printed_id == before.hash[:8]
-    assert said_by_1_0_0(tmp_path / "1.0.0", OPEN, out / "board.gaze").split() == [
-        saved.pack.hash,
-        *before.targets,
-    ]
 
 
 @pytest.mark.soak

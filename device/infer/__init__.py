@@ -8,7 +8,7 @@
 
 From one viewfinder frame to the next, `tracking` stands in for the first three.
 
-docs/matcher.md has the reasons and the figures.
+docs/matcher.md has the method, and docs/verification.md the figures.
 """
 
 from device.infer.matcher import Matcher

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from device.bench.kernels import report
 from device.bench.model import model_cost
 from device.bench.rivals import FLOAT_MODEL
 from device.infer.locate import USUAL
@@ -15,6 +16,11 @@ def levels(pixels):
 def test_the_model_has_no_float_operator_and_its_float_twin_shows_that_one_would_be_seen():
     assert model_cost().float_tensors == 0
     assert model_cost(FLOAT_MODEL).float_tensors > 0
+
+
+def test_the_benchmark_tells_whose_kernels_run_each_model():
+    assert "XNNPACK" in report(FLOAT_MODEL)
+    assert ("XNNPACK" in report(MODEL)) == load_runtime()[1].startswith("ai_edge_litert")
 
 
 def test_the_model_keeps_to_300_kb():

@@ -8,6 +8,7 @@ from numpy.random import RandomState
 
 from formats.errors import GazeError
 from formats.game import Difficulty
+from formats.phrase import phrase
 from studio.board.board import Board
 from studio.board.paint.painting import decorate
 from studio.board.place.layout import lay_out
@@ -42,8 +43,13 @@ def design(
             misfits.update(error.unplaced)
     worst = max(pictures, key=lambda picture: misfits[picture.id])
     raise GazeError(
-        f"The pictures found no room on {_LAYOUTS} layouts of the board, {worst.path} least of all. "
-        "Replace it, try another --seed, or ask for fewer hard pictures."
+        phrase(
+            "The pictures found no room on {layouts} layouts of the board, {file} least of all. "
+            "Replace it, ask for fewer hard pictures, or build again "
+            "(with another --seed, if you use the command).",
+            layouts=_LAYOUTS,
+            file=worst.path,
+        )
     )
 
 
@@ -67,8 +73,13 @@ def _place_and_prove(planner: Planner, seed: int, decoys: bool, progress: Progre
         for target, fault in faults.items():
             if moves[target] == _MAX_MOVES:
                 raise GazeError(
-                    f"{board.placements[target].subject.picture.path} failed in {_MAX_MOVES + 1} places; "
-                    f"in the last, the matcher {fault}. Replace it with a bolder, more detailed picture."
+                    phrase(
+                        "{file} failed in {places} places; in the last, the matcher {fault}. "
+                        "Replace it with a bolder, more detailed picture.",
+                        file=board.placements[target].subject.picture.path,
+                        places=_MAX_MOVES + 1,
+                        fault=fault,
+                    )
                 )
             moves[target] += 1
             planner.remove(target)

@@ -62,6 +62,18 @@ class Colour(StrEnum):
     WHITE = "white"
 
 
+COLOUR_NAMES = MappingProxyType(
+    {
+        Colour.RED: phrase("Red"),
+        Colour.BLUE: phrase("Blue"),
+        Colour.YELLOW: phrase("Yellow"),
+        Colour.GREEN: phrase("Green"),
+        Colour.ORANGE: phrase("Orange"),
+        Colour.PURPLE: phrase("Purple"),
+        Colour.PINK: phrase("Pink"),
+        Colour.WHITE: phrase("White"),
+    }
+)
 # After Okabe and Ito's palette, whose colours stay apart under the common kinds of colour blindness.
 COLOUR_HEX = MappingProxyType(
     {

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from formats.languages import ENGLISH, PICTURE, Language
+from formats.languages import ENGLISH, Language
 from formats.pack import Label
+from formats.phrase import PICTURE
 
 
 def label_in(language: Language, name: str, labels: Iterable[Label]) -> Label:

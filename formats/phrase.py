@@ -7,15 +7,22 @@ given to `phrase` and `plural`, so write them out in the call.
 
 from collections.abc import Iterable, Mapping
 
+PICTURE = "picture"  # The context of the built-in pictures' names.
+
 
 class Phrase(str):
     text: str
     values: Mapping[str, object]
     many: str | None = None  # The plural of `text`, chosen by `number`.
     number: int = 1
+    context: str | None = None
 
     def __str__(self) -> str:
         """So that it is still a phrase after `str(error)`."""
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Phrase":
+        """As any text. Its values may be errors, and not all of those can be copied."""
         return self
 
 
@@ -31,6 +38,13 @@ def plural(one: str, many: str, count: int, /, **values: object) -> Phrase:
     values["count"] = count
     made = Phrase((one if count == 1 else many).format(**values))
     made.text, made.many, made.number, made.values = one, many, count, values
+    return made
+
+
+def picture_name(name: str) -> Phrase:
+    """Translated if a built-in picture has it. Braces in it are text."""
+    made = Phrase(name)
+    made.text, made.values, made.context = name, {}, PICTURE
     return made
 
 

@@ -9,9 +9,10 @@ from babel.messages.pofile import write_po
 
 from device.words import Counted, read_texts
 from formats.boards import BUILT_IN
-from formats.languages import PICTURE, catalogue_file, offered
+from formats.languages import catalogue_file, offered
 from formats.languages.catalogue import TEMPLATE, read_catalogue
 from formats.pack import read_pack
+from formats.phrase import PICTURE
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("device", "formats", "hub", "images", "phones", "sim", "studio", "system", "web")

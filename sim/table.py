@@ -3,7 +3,7 @@
 import logging
 import secrets
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -14,12 +14,13 @@ from device.core.context import Profile
 from device.runtime.pack_cache import PackCache, PackServer
 from device.screens.model import FoundScreen, SearchScreen
 from formats.errors import GazeError
-from formats.game import Colour
-from formats.languages import offered
+from formats.game import COLOUR_NAMES, Colour
+from formats.languages import Language, offered
 from formats.messages import InRoom, Lobby
 from formats.pack import PackError, read_pack
 from formats.settings import Credential, Network
 from hub.core.history import GameRecord
+from hub.core.orders import RenameUnit
 from hub.runtime.service import HubService
 from phones.host.broker import embedded_broker
 from phones.host.table import local_settings
@@ -50,6 +51,18 @@ class Table:
     _boards: dict[int, str] = field(default_factory=dict)  # By place, the pack in sight if it has changed.
     _games: dict[int, str | None] = field(default_factory=dict)  # By place, the room that a person plays in.
     _finders: set[int] = field(default_factory=set)  # The places of the people who have made a find.
+    _names: dict[str, str] = field(default_factory=dict)  # By unit, its colour in the latest page's language.
+
+    def name_units(self, language: Language) -> None:
+        """Each by its colour, unless the operator has renamed it. This blocks."""
+        if self.hub is None:
+            return
+        for unit in list(self.hub.admin.roster.units.values()):
+            name = language(COLOUR_NAMES[unit.colour])
+            if name != unit.name == self._names.get(unit.id, COLOUR_NAMES[unit.colour]):
+                with suppress(GazeError):  # Another has that name.
+                    self.hub.admin.order(RenameUnit(unit.id, name))
+                    self._names[unit.id] = name
 
     @property
     def people(self) -> range:

@@ -6,8 +6,9 @@ from functools import cache
 import msgspec
 from aiohttp import web
 
-from formats.languages import ENGLISH, PICTURE, Language, closest, load_language, offered, own_name
+from formats.languages import ENGLISH, Language, closest, load_language, offered, own_name
 from formats.languages.catalogue import TEMPLATE, forms, read_catalogue
+from formats.phrase import PICTURE
 
 _COUNTS = range(200)  # By every language's rule for plurals, 234 goes as 134 does.
 
@@ -23,7 +24,7 @@ def words_route(default: str | None = None, *, for_guests: bool = False) -> web.
 
     async def words(request: web.Request) -> web.Response:
         chosen, browser = (_listed(request.query.get(name, "")) for name in ("chosen", "browser"))
-        venue = [default] if default else []
+        venue = [closest([default]) or ENGLISH] if default else []
         code = closest(chosen + (browser + venue if for_guests else venue + browser)) or ENGLISH
         return web.Response(body=await asyncio.to_thread(_words, code), content_type="application/json")
 

@@ -19,7 +19,7 @@ class RoomList:
         entries.append(Door.PRACTICE)
         if len(profile.languages) > 1:
             entries.append(Door.LANGUAGE)
-        if profile.has_sound and view.sound_allowed:
+        if profile.has_sound and view.sound_allowed and not profile.virtual:  # Its page has the switch.
             entries.append(Door.UNMUTE if context.muted else Door.MUTE)
         selected = next((place for place, entry in enumerate(entries) if _name(entry) == self._cursor), 0)
         company = stage.open[0].seats if stage.open else ()

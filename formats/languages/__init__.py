@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
 CODE_PATTERN = r"[a-z]{2,3}(-[A-Z]{2})?"
-PICTURE = "picture"  # The context of the built-in pictures' names.
 
 
 class Language(Formatter):
@@ -36,6 +35,8 @@ class Language(Formatter):
     def __call__(self, said: object) -> str:
         if not isinstance(text := str(said), Phrase):
             return text
+        if text.context:
+            return self.text(text.text, context=text.context)
         return self.format(self.text(text.text, text.many, text.number), **text.values)
 
     def text(self, one: str, many: str | None = None, count: int = 1, context: str | None = None) -> str:

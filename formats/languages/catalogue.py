@@ -1,5 +1,6 @@
 """Reading a `.po` file, and what can be wrong in one."""
 
+import gettext
 from collections.abc import Iterator
 from pathlib import Path
 from string import Formatter
@@ -18,6 +19,7 @@ def read_catalogue(file: Path) -> Catalog:
     try:
         with file.open(encoding="utf-8-sig") as lines:
             catalogue = read_po(lines, None if file == TEMPLATE else file.stem, abort_invalid=True)
+        gettext.c2py(catalogue.plural_expr)
     except UnicodeDecodeError as error:
         raise GazeError(f"{file.name} is not UTF-8: save it again in that encoding.") from error
     except PoFileError as error:
@@ -26,6 +28,7 @@ def read_catalogue(file: Path) -> Catalog:
         raise GazeError(f"{file.name} cannot be used: {error}.") from error
     if file != TEMPLATE and catalogue.locale is None:
         raise GazeError(f"{file.name} is not named for a language, as fr.po and pt_BR.po are.")
+    catalogue.charset = "utf-8"  # As it was read, whatever its header says.
     return catalogue
 
 
@@ -35,15 +38,15 @@ def forms(texts: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
 
 
 def wrong_braces(message: Message) -> str | None:
-    """Every brace of the English must be there. A singular may say "one" in place of the number."""
+    """Every brace of the English must be there. A singular may say "one" in place of `{count}`."""
     if not message.id:
         return None
     english, translated = forms(message.id), forms(message.string)
     wanted = _braces(english[-1])
     for place, text in enumerate(translated):
-        spare = 1 if place < len(translated) - 1 else 0
+        spare = {("count", "", None)} if place < len(translated) - 1 else set()
         found = _braces(text)
-        if text and (found is None or wanted is None or not found <= wanted or len(wanted - found) > spare):
+        if text and (found is None or wanted is None or not wanted - spare <= found <= wanted):
             return f"{text!r} must have the braces of {english[-1]!r}."
     return None
 

@@ -15,8 +15,8 @@ from typing import Protocol, TypeVar
 
 from formats.errors import GazeError
 from formats.files import sync_folder
-from formats.game import Colour
-from formats.languages import ENGLISH
+from formats.game import COLOUR_NAMES, Colour
+from formats.languages import ENGLISH, load_language
 from formats.pack import Pack, parse_pack
 from formats.phrase import phrase
 from formats.settings import Credential, HubSettings, UnitSettings
@@ -111,7 +111,8 @@ class Admin:
         units = self.roster.units.values()
         used, names = Counter(unit.colour for unit in units), {unit.name.casefold() for unit in units}
         colour = min(Colour, key=lambda colour: used[colour])
-        titles = (colour.title() + (f" {number}" if number > 1 else "") for number in count(1))
+        title = load_language(self.settings.language or ENGLISH)(COLOUR_NAMES[colour])
+        titles = (title + (f" {number}" if number > 1 else "") for number in count(1))
         name = next(title for title in titles if title.casefold() not in names)
         credential = Credential(
             id=f"{colour}-{secrets.token_hex(4)}",

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM
-from formats.phrase import joined, phrase
+from formats.phrase import joined, phrase, picture_name
 from hub.core.store import Options
 from hub.rules.state import Board
 
@@ -68,7 +68,7 @@ def switch(options: Options, pack: str, target_id: str, on: bool) -> Options:
         raise GazeError(
             phrase(
                 "{name} must stay on: a game needs at least {least} {kind} targets.",
-                name=target.name,
+                name=picture_name(target.name),
                 least=least,
                 kind=DIFFICULTY_WORDS[target.difficulty],
             )

@@ -101,7 +101,9 @@ class BackupReader:
         manifests = [name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST]
         self._folder = min(manifests, key=len, default=MANIFEST).removesuffix(MANIFEST)
         if not manifests:
-            raise BadBackup(f"it has no {MANIFEST}, so it was cut short or is another kind of file")
+            raise BadBackup(
+                phrase("it has no {name}, so it was cut short or is another kind of file", name=MANIFEST)
+            )
         with self._reading(MANIFEST, MAX_MANIFEST_BYTES) as name:
             text = extract(archive, name)
         try:
@@ -148,7 +150,7 @@ def open_backup(file: IO[bytes]) -> Iterator[BackupReader]:
     except TooManyMembers:
         raise BadBackup("it has far more files in it than a backup has") from None
     except ZIP_FAULTS as error:
-        raise BadBackup("it is damaged, or not a ZIP file") from error
+        raise BadBackup(phrase("it is damaged, or not a ZIP file")) from error
     with archive:
         yield BackupReader(archive)
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from formats.errors import GazeError
-from formats.game import Colour
+from formats.game import COLOUR_NAMES, Colour
 from formats.languages import ENGLISH, load_language
-from formats.phrase import phrase
 from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
 from formats.settings.file import SettingsError, encode_settings, parse_settings
 from images.kit.countries import country_code, mains_hz
@@ -18,16 +17,6 @@ Battery = Literal["none", "pisugar3"]
 HUB_ADDRESS = "10.42.0.1"
 CLEAR_CHANNELS = (1, 6, 11)  # The three that do not overlap, and are allowed everywhere.
 
-_COLOUR_NAMES = {
-    Colour.RED: phrase("Red"),
-    Colour.BLUE: phrase("Blue"),
-    Colour.YELLOW: phrase("Yellow"),
-    Colour.GREEN: phrase("Green"),
-    Colour.ORANGE: phrase("Orange"),
-    Colour.PURPLE: phrase("Purple"),
-    Colour.PINK: phrase("Pink"),
-    Colour.WHITE: phrase("White"),
-}
 # Read off paper and typed on a phone: no capitals, and none of i, l, 1, o and 0.
 _LEGIBLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -93,7 +82,7 @@ def new_credentials(count: int, taken: Sequence[Credential], language: str = ENG
     lap = 1
     while len(made) < count:
         for colour in Colour:
-            name = load_language(language)(_COLOUR_NAMES[colour]) + (f" {lap}" if lap > 1 else "")
+            name = load_language(language)(COLOUR_NAMES[colour]) + (f" {lap}" if lap > 1 else "")
             worn = sum(unit.colour == colour for unit in taken)
             if worn < lap and name.casefold() not in names:
                 unit_id = f"{colour}-{secrets.token_hex(3)}"

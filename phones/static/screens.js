@@ -140,9 +140,9 @@ export class Screens {
 export const icon = (name) => h(`span.icon.${name}-icon`, { "aria-hidden": "true" });
 
 export function soundSwitch() {
-  function onclick({ currentTarget }) {
+  function onclick() {
     mute(!isMuted());
-    currentTarget.setAttribute("aria-pressed", String(!isMuted()));
+    for (const one of document.querySelectorAll("button.sound")) one.setAttribute("aria-pressed", String(!isMuted()));
   }
   return h("button.round.sound", { type: "button", "aria-label": t("Sound"), "aria-pressed": String(!isMuted()), onclick }, icon("sound"));
 }

@@ -15,6 +15,7 @@ from device.core.events import Moved, Speak
 from device.hardware import Key, Pressed
 from device.screens.model import SearchScreen
 from formats.game import COLOUR_HEX
+from phones.page import Page
 from sim.guide import Tip, next_tip
 from sim.page import requests
 from sim.page.pictures import Pictures
@@ -163,7 +164,7 @@ class Visit:
         """`selected` is the button that OK stands for, so that the keyboard can be used on it too."""
         screen, pack = self._unit.loop.showing
         if (phone := as_on_a_phone(screen, pack, self._words)) is None:
-            return {"page": None}
+            return {"page": None, "heard": self._unit.sounder.added_to(Page("", ""))}
         tip = self._tip()
         return {
             "page": self._unit.sounder.added_to(for_walking(phone.page, screen, tip, self._words)),

@@ -102,8 +102,8 @@ def label_warnings(path: Path, labels: Iterable[Label]) -> Iterator[str]:
     for label in labels:
         if letters := undrawable(label.name + label.caption + label.credit):
             yield phrase(
-                "{file} has text that a Pi unit cannot draw ({letters}). A unit shows the caption and credit "
-                "of another language, or none. Phones show them all.",
+                "{file} has text that a Pi unit cannot draw ({letters}). In its place a unit shows "
+                "that of another language, or none. Phones show them all.",
                 file=path,
                 letters=letters[:8],
             )

@@ -1,5 +1,6 @@
 """The catalogues that ship are whole, and a translator's own is used as it was saved."""
 
+import copy
 import pickle
 import re
 
@@ -8,11 +9,12 @@ import pytest
 from formats.errors import GazeError
 from formats.labels import label_in
 from formats.languages import catalogue_file, closest, load_language, offered, own_name, unknown
-from formats.languages.catalogue import TEMPLATE, faults, forms, read_catalogue
+from formats.languages.catalogue import TEMPLATE, faults, forms, read_catalogue, wrong_braces
 from formats.pack import Label
 from formats.phrase import joined, phrase, plural
 from formats.typeface import undrawable
 from scripts.texts import collect, source_files
+from web.http import Refusal
 
 TRANSLATED = offered()[1:]
 CLOSED = "That room has already closed."
@@ -95,6 +97,7 @@ def test_a_missing_text_or_a_wrong_brace_is_named_and_english_stands_in(translat
     [
         ('msgid "a"\nmsgstr "é"', "fr.po", "cp1252", "fr.po is not UTF-8"),
         ('msgid "a"\nmsgstr "b"\nnonsense', "fr.po", "utf-8", "fr.po, line 3"),
+        (POLISH.replace("? 1 : 2", "? 1"), "pl.po", "utf-8", "pl.po cannot be used"),
         ('msgid "a"\nmsgstr "b"', "xx.po", "utf-8", "xx.po"),
     ],
 )
@@ -112,6 +115,20 @@ def test_a_new_file_is_a_new_language_with_its_own_plurals(translate, encoding, 
     assert offered() == ("en", "pl")
     polish = load_language("pl-PL")
     assert [polish(targets(n)) for n in (1, 2, 5, 22)] == ["jeden cel", "2 cele", "5 celów", "22 cele"]
+
+
+def test_a_singular_may_leave_out_its_number_but_nothing_else(translate):
+    entry = (
+        'msgid "{kind}: {count} point"\nmsgid_plural "{kind}: {count} points"\nmsgstr[0] "%s"\nmsgstr[1] ""'
+    )
+    for singular, is_wrong in (("{kind} : un point", False), ("{count} point", True)):
+        (_, message) = read_catalogue(translate(entry % singular))
+        assert bool(wrong_braces(message)) is is_wrong
+
+
+def test_a_phrase_can_be_copied_with_any_error_inside_it():
+    said = phrase("The hub could not add a unit. {cause}", cause=Refusal(400, phrase(CLOSED)))
+    assert load_language("de")(copy.deepcopy(said)).endswith("schon geschlossen.")
 
 
 def test_a_region_falls_back_on_its_language(translate):
@@ -143,14 +160,16 @@ def test_a_phrase_is_english_until_it_is_translated_and_users_text_stays_text():
 
 
 @pytest.mark.parametrize(
-    ("wishes", "code"), [(["it", "de-AT", "fr"], "de"), ([" FR_ca "], "fr"), (["it", "", "../fr"], None)]
+    ("wishes", "code"), [(["ja", "de-AT", "fr"], "de"), ([" FR_ca "], "fr"), (["ja", "", "../fr"], None)]
 )
 def test_the_first_wish_that_is_on_offer_is_met(wishes, code):
     assert closest(wishes) == code
 
 
 def test_an_unknown_language_gets_a_warning_that_lists_the_others():
-    assert unknown("it") == "There is no language 'it', so English is used. On offer: en, de, es, fr."
+    assert (
+        unknown("ja") == f"There is no language 'ja', so English is used. On offer: {', '.join(offered())}."
+    )
     assert unknown("fr-CA") is None
 
 

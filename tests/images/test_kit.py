@@ -232,9 +232,10 @@ def test_the_language_and_the_piezo_reach_every_card_and_those_added_later(kit):
 
 
 def test_an_unknown_language_is_named_with_those_on_offer(kit, capsys):
-    assert gaze_kit(kit, "--country", "IT", "--language", "it") == 0
+    assert gaze_kit(kit, "--country", "IT", "--language", "ja") == 0
     assert (
-        "There is no language 'it', so English is used. On offer: en, de, es, fr" in capsys.readouterr().err
+        f"There is no language 'ja', so English is used. On offer: {', '.join(offered())}"
+        in capsys.readouterr().err
     )
     assert {card.language for card in cards(kit).values()} == {"en"}
 

@@ -339,23 +339,23 @@ def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_pho
 
 
 def test_a_phone_follows_its_browser_until_its_player_chooses(new_phone, host):
-    french, italian = new_phone(host.url[:-1] + "0", locale="fr-CA"), new_phone(locale="it-IT")
+    french, japanese = new_phone(host.url[:-1] + "0", locale="fr-CA"), new_phone(locale="ja-JP")
     french.tap("Rejoindre la table")
     french.sees("Ce code est faux")
     french.page.get_by_label("Le code").fill(host.url.partition("=")[2])
     french.tap("Rejoindre la table")
     french.tap("Créer un salon")
     french.tap("Passer")
-    italian.join("Ugo")
-    italian.page.get_by_label("Language").select_option(label="Deutsch")
-    italian.tap("Spielen")
-    italian.sees("So geht’s")
-    italian.page.reload()
-    italian.tap("Überspringen")
-    italian.sees("Ugo (du)")
+    japanese.join("Ugo")
+    japanese.page.get_by_label("Language").select_option(label="Deutsch")
+    japanese.tap("Spielen")
+    japanese.sees("So geht’s")
+    japanese.page.reload()
+    japanese.tap("Überspringen")
+    japanese.sees("Ugo (du)")
     french.sees("Pas encore prêt")
-    assert [one.page.locator("html").get_attribute("lang") for one in (french, italian)] == ["fr", "de"]
-    for phone, leave in ((french, "Quitter le salon"), (italian, "Raum verlassen")):
+    assert [one.page.locator("html").get_attribute("lang") for one in (french, japanese)] == ["fr", "de"]
+    for phone, leave in ((french, "Quitter le salon"), (japanese, "Raum verlassen")):
         phone.tap(leave)
         expect(phone.page.locator(".notice")).to_be_visible()
         phone.tap(leave)

@@ -114,8 +114,9 @@ def test_two_people_share_a_page_keep_their_units_through_a_reload_and_have_a_re
 @pytest.mark.parametrize("language", offered()[1:])
 def test_the_table_and_its_units_follow_the_browsers_language_and_the_words_fit(browser, address, language):
     words = table_words(language)
+    red = words.language.text("Red")
     with visit(browser, address, SIZES[-1], locale=language) as person:
-        person.sees(words("phone.hello", name="Red"))
+        person.sees(words("phone.hello", name=red))
         assert_it_fits(person)
         person.taps(words("door.practice"))
         person.taps(person.page.locator(".choice"))
@@ -126,7 +127,7 @@ def test_the_table_and_its_units_follow_the_browsers_language_and_the_words_fit(
         assert text_faults(person.page) == []
         person.page.keyboard.press("Escape")
         person.page.locator("#top > button").first.press("Enter")
-        person.reads(words("said.unit", name="Red"))
+        person.reads(words("said.unit", name=red))
         assert_it_fits(person)
 
 

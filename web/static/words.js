@@ -5,7 +5,14 @@ import { h } from "./dom.js";
 const CHOSEN = "gaze-language";
 const RETRY_MS = 1000;
 
-const chosen = new URLSearchParams(location.search).get("language") ?? localStorage.getItem(CHOSEN) ?? "";
+let storage = null;
+try {
+  storage = localStorage;
+} catch {
+  // A television or a kiosk may allow none. The choice then stays in the address.
+}
+
+const chosen = new URLSearchParams(location.search).get("language") ?? storage?.getItem(CHOSEN) ?? "";
 const wishes = new URLSearchParams({ chosen, browser: navigator.languages });
 const fetchWords = () => fetch(`/words.json?${wishes}`).then((response) => response.json()).catch(() => null);
 
@@ -36,9 +43,10 @@ export const pictureName = (name) => pictures.get(name) ?? name;
 /** Every page comes back from a reload as it was, so that is how the language changes. */
 export function languageChoice() {
   function onchange({ target }) {
-    localStorage.setItem(CHOSEN, target.value);
+    storage?.setItem(CHOSEN, target.value);
     const url = new URL(location);
-    url.searchParams.delete("language");
+    if (storage) url.searchParams.delete("language");
+    else url.searchParams.set("language", target.value);
     history.replaceState(history.state, "", url);
     location.reload();
   }

@@ -127,7 +127,13 @@ class Sheet:
         """Texts in a script that the typeface lacks would be rows of boxes, so another language stands in."""
         if self.pack is None or (known := self.pack.targets.get(target)) is None:
             return Label(name=target)
-        drawable = (one for one in known.labels if not undrawable(one.name + one.caption + one.credit))
+        drawable = (
+            Label(
+                one.language,
+                *("" if undrawable(text) else text for text in (one.name, one.caption, one.credit)),
+            )
+            for one in known.labels
+        )
         return label_in(self.words.language, known.name, drawable)
 
     def fill(self, box: Box, colour: Rgb) -> None:

@@ -122,7 +122,7 @@ function drawScreens() {
   $("#map").hidden = !walks;
   root.hidden = inUnitView();
   root.classList.toggle("bot", isBot);
-  if (inUnitView()) return follow(page ?? {}, { ticks: true });
+  if (inUnitView()) return follow(page ?? state.heard, { ticks: true });
   screens.draw(page);
   for (const button of root.querySelectorAll("[data-tap]")) button.classList.toggle("selected", button.dataset.tap === selected);
   root.querySelector(".search .shutter")?.classList.toggle("beckons", tip?.move === "shoot");

@@ -21,6 +21,7 @@ from device.runtime.settings import StoredSettings
 from device.screens import model
 from device.screens.lcd.splash import splash_image
 from device.screens.model import FaultScreen, HubLostScreen, PairMeScreen, RoomsScreen, Task
+from formats.languages import offered
 from formats.pack import parse_pack
 from formats.settings import CameraSettings, HubSettings, Network
 from formats.settings.file import read_settings
@@ -83,7 +84,7 @@ def test_the_splash_comes_first_and_no_network_is_waited_for(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("language", "splash", "reading"), [("fr", "fr", "Recherche du hub"), ("it", "en", "Finding the hub")]
+    ("language", "splash", "reading"), [("fr", "fr", "Recherche du hub"), ("ja", "en", "Finding the hub")]
 )
 def test_a_unit_speaks_its_cards_language_or_warns_of_one_that_it_lacks(
     tmp_path, caplog, language, splash, reading
@@ -93,7 +94,7 @@ def test_a_unit_speaks_its_cards_language_or_warns_of_one_that_it_lacks(
         rig.sees(HubLostScreen)
         assert rig.loop.reading.startswith(reading)
         assert rig.panel.first.tobytes() == splash_image(splash).tobytes()
-    assert ("On offer: en, de, es, fr." in caplog.text) is (language == "it")
+    assert (f"On offer: {', '.join(offered())}." in caplog.text) is (language == "ja")
 
 
 def test_a_mistake_in_the_settings_is_on_the_screen_with_its_line(tmp_path, air):

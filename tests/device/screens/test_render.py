@@ -15,6 +15,7 @@ from device.screens.lcd.pictures import tile
 from device.screens.lcd.render import lay_out, read_aloud, render
 from device.screens.lcd.sheet import RED
 from formats.game import Colour, Difficulty, Miss
+from formats.languages import offered
 from formats.messages import Choice, Seat
 from formats.pack import Label, parse_pack
 from sim.gallery.examples import examples
@@ -122,6 +123,7 @@ def test_a_caption_is_in_the_readers_language_unless_the_typeface_lacks_its_scri
         Label(caption="Painted.", credit="Zoé"), Label("fr", caption="<b>Peint {0}.")
     )
     assert "Painted." in reading(Label("fr", caption="猫"), Label("en", caption="Painted."))
+    assert "Minou. Peint." in reading(Label("fr", "Minou", "Peint.", "葛飾北斎"))
 
 
 def test_every_word_of_the_longest_caption_is_on_some_page():
@@ -149,7 +151,7 @@ def test_the_gallery_is_drawn_in_colour_and_grey_and_names_words_that_do_not_fit
 
 def test_the_gallery_refuses_a_language_that_has_no_file(tmp_path, capsys):
     assert main(["screens", "--out", f"{tmp_path}", "--language", "xx"]) == 1
-    assert "no language 'xx'. On offer: en, de, es, fr" in capsys.readouterr().err
+    assert f"no language 'xx'. On offer: {', '.join(offered())}" in capsys.readouterr().err
 
 
 def test_the_benchmark_reports_a_ratio_to_the_baseline(capsys):

@@ -87,6 +87,14 @@ def test_no_words_are_cut_or_overlap(browser, venue, language):
     assert faults == []
 
 
+def test_a_television_that_allows_no_storage_shows_the_scoreboard_and_can_switch(browser, venue):
+    with closing(browser.new_page(viewport=TELEVISION)) as page:
+        page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error(); }})")
+        page.goto(venue.url)
+        page.get_by_label("Language").select_option(label="Español")
+        expect(page.get_by_text("Sala 2")).to_be_visible()
+
+
 def test_the_check_notices_words_that_are_cut_broken_or_overlap(browser):
     with closing(browser.new_page(viewport=PHONE)) as page:
         page.set_content("""
@@ -121,7 +129,7 @@ def test_refusals_and_dates_follow_the_page_and_csv_does_not(browser, venue):
 
 
 @pytest.mark.parametrize(
-    ("kit", "shown", "warned"), [("es", "es", False), ("it", "de", True), (None, "de", False)]
+    ("kit", "shown", "warned"), [("es", "es", False), ("ja", "en", True), (None, "de", False)]
 )
 def test_the_kit_sets_the_default_and_programs_still_get_english(tmp_path, kit, shown, warned):
     with Venue(tmp_path, units=2, hub_settings={"language": kit}) as venue:
@@ -130,7 +138,7 @@ def test_the_kit_sets_the_default_and_programs_still_get_english(tmp_path, kit, 
         assert operator.get("/words.json?chosen=fr&browser=de").json["language"] == "fr"
         notices = operator.get("/api/status").json["notices"]
         assert (
-            "There is no language 'it', so English is used. On offer: en, de, es, fr." in notices
+            f"There is no language 'ja', so English is used. On offer: {', '.join(offered())}." in notices
         ) is warned
         assert (
             operator.post("/api/rooms/end", {"room": "gone"}).json["error"] == "That room has already closed."

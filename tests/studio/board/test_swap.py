@@ -10,8 +10,9 @@ from PIL import Image
 
 from cli.main import main
 from device.infer import Matcher
-from formats.languages import PICTURE, load_language
+from formats.languages import load_language
 from formats.pack import Label, encode_pack, read_pack
+from formats.phrase import PICTURE
 from studio.board.folder import open_folder
 from studio.board.saved import Saved, encode_design
 from studio.printing import write_board_pdf

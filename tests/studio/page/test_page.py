@@ -11,8 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 from formats.boards import BUILT_IN
-from formats.languages import PICTURE, load_language, offered
+from formats.languages import load_language, offered
 from formats.pack import Label, read_pack
+from formats.phrase import PICTURE
 from studio.board.export import board_json
 from studio.board.folder import Built
 from studio.board.saved import built_in

@@ -10,6 +10,13 @@ def pytest_configure(config):
     os.environ["PYTHONPATH"] = str(config.rootpath)  # `gaze` keeps the current folder from its children.
 
 
+def pytest_collection_modifyitems(items):
+    """Files that play whole games go first, so that no worker begins one when the others have finished."""
+    items.sort(
+        key=lambda item: not item.nodeid.startswith(("tests/phones", "tests/sim", "tests/hub/console"))
+    )
+
+
 @pytest.fixture
 def mosquitto(tmp_path):
     with Mosquitto(tmp_path) as broker:

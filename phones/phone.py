@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine
 from dataclasses import dataclass
 from random import SystemRandom
 
@@ -17,7 +17,8 @@ from device.core.unit import Unit
 from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
 from device.hardware import Pressed
-from device.infer import Matcher, Tracker, Verdict, sharpest
+from device.infer import Tracker, Verdict
+from device.infer.matcher import Examiner
 from device.runtime.motion import Motion
 from device.runtime.pack_cache import PackServer
 from device.screens import model
@@ -115,7 +116,7 @@ class Phone:
         for event in self._shown.taps.get(name, ()):
             self._step(event)
 
-    async def shoot(self, target: str, photos: Sequence[bytes]) -> None:
+    async def shoot(self, target: str, photo: bytes) -> None:
         """Returns once the verdict is on the screen."""
         await self._wait_for_the_hunt()
         screen = self._unit.screen
@@ -127,9 +128,8 @@ class Phone:
         shot, verdict = self._shot, None
         assert shot is not None
 
-        def judge(matcher: Matcher) -> Verdict:
-            frame = sharpest([*map(decode_photo, photos)])
-            return matcher.judge(frame, shot.target, shot.strictness, tracker=self._tracker)
+        def judge(examiner: Examiner) -> Verdict:
+            return examiner.examine(decode_photo(photo), shot.target, shot.strictness, self._tracker).verdict
 
         try:
             verdict = await self._shared.pool.now(self.pack, judge)
@@ -148,7 +148,7 @@ class Phone:
         self._hint, self._hinting = None, True
         try:
             hint = await self._shared.pool.when_idle(
-                pack, lambda m: m.hint(decode_photo(photo), asked.target, tracker=self._tracker)
+                pack, lambda examiner: examiner.hint(decode_photo(photo), asked.target, self._tracker)
             )
         finally:
             self._hinting = False

@@ -1,73 +1,80 @@
-"""The matchers that all phones share, each in a thread of its own. A shot goes before any hint.
+"""The matcher that all phones share, with a thread for shots and one for hints. Shots go first.
 
-Hints take turns, one at a time and only while no shot is being judged. So however many phones want them,
-each merely gets fewer, and a matcher is free for the next shot.
+Two threads of Python only slow each other down. So hints take turns, and one that has begun stands still
+while a shot is judged. However many phones want hints, each merely gets fewer.
 """
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import TypeVar
 
-from device.infer import Matcher
+from device.infer.matcher import KEPT_REFERENCES, Examiner
+from device.infer.network import Features, Network, Pixels
 from formats.pack import Pack
 
 _T = TypeVar("_T")
 
-MATCHERS = 2  # More would only queue for Python's lock, and each holds about 25 MB.
 PACKS_KEPT = 2  # A game goes on with its board after the operator has activated another.
 HINT_SHARE = 0.5  # Of one core. The rest keeps the server and the hub answering.
 
 
-class _Worker:
-    def __init__(self) -> None:
-        self.jobs = 0
-        self.thread = ThreadPoolExecutor(1, "matcher")
-        self._matcher = lru_cache(PACKS_KEPT)(Matcher)
+class _NetworkForEachThread(threading.local):
+    """A thread that `gives_way` waits for that event before each of the few views that a hint takes."""
 
-    async def run(self, pack: Pack, job: Callable[[Matcher], _T]) -> _T:
-        self.jobs += 1
-        try:
-            return await asyncio.wrap_future(self.thread.submit(lambda: job(self._matcher(pack))))
-        finally:
-            self.jobs -= 1
+    def __init__(self) -> None:
+        self._network = Network()
+        self.name = self._network.name
+        self.gives_way: threading.Event | None = None
+
+    def describe(self, levels: Pixels) -> Features:
+        if self.gives_way is not None:
+            self.gives_way.wait()
+        return self._network.describe(levels)
 
 
 class MatcherPool:
     def __init__(self) -> None:
-        self._workers = [_Worker() for _ in range(MATCHERS)]
+        network = _NetworkForEachThread()
+        self._examiner = lru_cache(PACKS_KEPT)(lambda pack: Examiner(pack, network, keep=KEPT_REFERENCES))
         self._shots = 0
-        self._no_shots = asyncio.Event()
+        self._no_shots = threading.Event()
         self._no_shots.set()
+        self._shot_thread = ThreadPoolExecutor(1, "shots")
+        self._hint_thread = ThreadPoolExecutor(1, "hints", setattr, (network, "gives_way", self._no_shots))
         self._turn = asyncio.Lock()
         self._rested_s = 0.0
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.thread.shutdown(cancel_futures=True)
+        self._no_shots.set()
+        for thread in (self._shot_thread, self._hint_thread):
+            thread.shutdown(cancel_futures=True)
 
-    async def now(self, pack: Pack, job: Callable[[Matcher], _T]) -> _T:
+    async def now(self, pack: Pack, job: Callable[[Examiner], _T]) -> _T:
         self._shots += 1
         self._no_shots.clear()
         try:
-            return await min(self._workers, key=lambda worker: worker.jobs).run(pack, job)
+            return await asyncio.wrap_future(self._shot_thread.submit(job, self._examiner(pack)))
         finally:
             self._shots -= 1
             if not self._shots:
                 self._no_shots.set()
 
-    async def when_idle(self, pack: Pack, job: Callable[[Matcher], _T], worker: int = -1) -> _T:
+    async def when_idle(self, pack: Pack, job: Callable[[Examiner], _T]) -> _T:
+        def after_the_shots(examiner: Examiner) -> _T:
+            self._no_shots.wait()
+            began_s = time.thread_time()
+            try:
+                return job(examiner)
+            finally:
+                self._rested_s = time.monotonic() + (time.thread_time() - began_s) * (1 / HINT_SHARE - 1)
+
         async with self._turn:
             await asyncio.sleep(self._rested_s - time.monotonic())
-            await self._no_shots.wait()
-            began_s = time.monotonic()
-            try:
-                return await self._workers[worker].run(pack, job)
-            finally:
-                self._rested_s = began_s + (time.monotonic() - began_s) / HINT_SHARE
+            return await asyncio.wrap_future(self._hint_thread.submit(after_the_shots, self._examiner(pack)))
 
     async def prepare(self, pack: Pack, target: str) -> None:
-        for worker in range(MATCHERS):
-            await self.when_idle(pack, lambda matcher: matcher.prepare(target), worker)
+        await self.when_idle(pack, lambda examiner: examiner.reference(target))

@@ -19,7 +19,7 @@ from formats.phrase import phrase
 from hub.core.contact import Allowance
 from phones.guests import Guests
 from phones.phone import Phone
-from phones.photos import receive_photos
+from phones.photos import receive_photo
 from web import http
 from web.language import language_of, words_route
 from web.server import file_routes
@@ -164,12 +164,12 @@ class PhoneRoutes:
     async def _shot(self, request: web.Request) -> web.Response:
         """The answer has the verdict too, since a page just back from the camera app has no stream yet."""
         phone = self._phone(request)
-        await phone.shoot(request.match_info["target"], await receive_photos(request))
+        await phone.shoot(request.match_info["target"], await receive_photo(request))
         return http.json({"miss": phone.page.search and phone.page.search.miss})
 
     async def _frame(self, request: web.Request) -> web.Response:
         phone = self._phone(request)
-        await phone.look((await receive_photos(request))[0])
+        await phone.look(await receive_photo(request))
         return http.json({})
 
     async def _picture(self, request: web.Request) -> web.Response:

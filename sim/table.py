@@ -187,7 +187,7 @@ def game_table(
                 has_sound=is_person,
             )
             unit = opened.enter_context(VirtualUnit(profile, camera, pack_cache, broker, _own(random)))
-            unit.wait_until_up(BROKER_WAIT_S)  # One at a time, for the embedded broker's sake.
+            unit.wait_until_up(BROKER_WAIT_S)
             table.units.append(unit)
             if not is_person:
                 table.bots[place] = Bot(unit.screen, unit.buttons, camera, company, _own(random), skill)

@@ -162,7 +162,7 @@ class MqttLink:
                 deliver(Up())
 
         def on_message(_client: Client, _userdata: object, message: MQTTMessage) -> None:
-            # amqtt hands a new client the retained messages of others.
+            # Some brokers, such as a plain amqtt, hand a new client the retained messages of others.
             if any(topic_matches_sub(wanted, message.topic) for wanted in self._subscriptions):
                 deliver(Received(message.topic, bytes(message.payload), bool(message.retain)))
 

@@ -1,7 +1,7 @@
 """The matcher as a unit uses it: one pack, and a question about one frame and one target at a time."""
 
-from collections import OrderedDict
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -64,22 +64,17 @@ class Matcher:
 
 
 class Examiner:
-    """The matcher with its workings on show and its features handed in, for `--explain` and the benchmark."""
+    """The matcher with its workings on show and its features handed in, for `--explain` and the benchmark.
+
+    Threads may share one, as the phones' do, if they can share its `describer`.
+    """
 
     def __init__(
         self, pack: Pack, describer: Describer, cache: Path | None = None, keep: int = MAX_TARGETS
     ) -> None:
-        self._pack, self._describer, self._keep = pack, describer, keep
-        self._cache = ReferenceCache(cache, pack.hash, describer.name) if cache else None
-        self._references: OrderedDict[str, Reference] = OrderedDict()
-
-    def reference(self, target_id: str) -> Reference:
-        if target_id not in self._references:
-            self._references[target_id] = self._fetch(target_id)
-            if len(self._references) > self._keep:
-                self._references.popitem(last=False)
-        self._references.move_to_end(target_id)
-        return self._references[target_id]
+        self._pack, self._describer = pack, describer
+        stored = ReferenceCache(cache, pack.hash, describer.name) if cache else None
+        self.reference = lru_cache(keep)(partial(_fetch, pack, describer, stored))
 
     def examine(
         self,
@@ -126,15 +121,16 @@ class Examiner:
             tracker.trail = Blank(pixels)
         return advise(verdict, evidence.orbit)
 
-    def _fetch(self, target_id: str) -> Reference:
-        if target_id not in self._pack.targets:
-            raise GazeError(f"The board {self._pack.name!r} has no target {target_id!r}.")
-        if self._cache and (reference := self._cache.load(target_id)):
-            return reference
-        reference = derive_reference(self._describer, self._pack, target_id)
-        if self._cache:
-            self._cache.save(target_id, reference)
+
+def _fetch(pack: Pack, describer: Describer, cache: ReferenceCache | None, target_id: str) -> Reference:
+    if target_id not in pack.targets:
+        raise GazeError(f"The board {pack.name!r} has no target {target_id!r}.")
+    if cache and (reference := cache.load(target_id)):
         return reference
+    reference = derive_reference(describer, pack, target_id)
+    if cache:
+        cache.save(target_id, reference)
+    return reference
 
 
 def _too_little_seen(verdict: Verdict) -> bool:

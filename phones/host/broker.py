@@ -1,8 +1,4 @@
-"""A broker in this process, so that the virtual table needs none installed. The appliance runs Mosquitto.
-
-amqtt hands a new client other clients' retained messages, and can drop one. So every link checks each
-message's topic, and reconnects if its subscription goes unanswered.
-"""
+"""A broker in this process, so that the virtual table needs none installed. The appliance runs Mosquitto."""
 
 import asyncio
 import contextlib
@@ -21,12 +17,25 @@ _CONFIG = {
 }
 
 
+class _Broker(amqtt.broker.Broker):  # type: ignore[misc]
+    """amqtt 0.12 sends a new client the retained messages of everybody's subscriptions.
+
+    It also drops that client if another subscribes meanwhile, as when a class scans the code together.
+    """
+
+    async def _publish_retained_messages_for_subscription(
+        self, subscription: tuple[str, int], session: object
+    ) -> None:
+        if any(subscriber is session for subscriber, _ in self._subscriptions.get(subscription[0], ())):
+            await super()._publish_retained_messages_for_subscription(subscription, session)
+
+
 @contextlib.asynccontextmanager
 async def embedded_broker() -> AsyncIterator[Broker]:
-    """amqtt on a free loopback port. It can drop a client when two connect at once, so take turns."""
+    """amqtt on a free loopback port."""
     for chatty in ("amqtt", "transitions"):
         logging.getLogger(chatty).setLevel(logging.ERROR)
-    broker = amqtt.broker.Broker(dict(_CONFIG))
+    broker = _Broker(dict(_CONFIG))
     await broker.start()
     # asyncio sets TCP_NODELAY on the sockets that it accepts.
     connected = functools.partial(broker.stream_connected, listener_name="default")

@@ -58,14 +58,14 @@ export class LiveCamera {
     return this.isOpen && this.video.readyState >= this.video.HAVE_CURRENT_DATA;
   }
 
-  /** A few in a row, since the tap itself shakes the first. */
-  async photos(count) {
+  /** The sharpest of a few in a row, since the tap itself shakes the first. Blur makes a JPEG smaller. */
+  async photo(count = 1) {
     const taken = [];
     while (taken.length < count && this.hasPicture) {
       if (taken.length) await new Promise((resolve) => setTimeout(resolve, 50));
       taken.push(shrunk(this.video, this.video.videoWidth, this.video.videoHeight));
     }
-    return Promise.all(taken);
+    return (await Promise.all(taken)).sort((one, other) => other.size - one.size)[0] ?? null;
   }
 }
 

@@ -13,12 +13,11 @@ export class Refusal extends Error {
   }
 }
 
-/** GET, or POST of `body`: an array of photos, or a value to send as JSON. */
+/** GET, or POST of `body`: a photo, or a value to send as JSON. */
 export async function ask(path, body) {
   const options = { signal: within(15000), headers: { "X-Gaze": "1", "Accept-Language": language } };
-  if (Array.isArray(body)) {
-    Object.assign(options, { method: "POST", body: new FormData() });
-    body.forEach((photo) => options.body.append("photo", photo));
+  if (body instanceof Blob) {
+    Object.assign(options, { method: "POST", body });
   } else if (body) {
     Object.assign(options, { method: "POST", body: JSON.stringify(body) });
     options.headers["Content-Type"] = "application/json";

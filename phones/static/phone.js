@@ -120,7 +120,7 @@ function switchLens() {
 }
 
 async function shoot(target) {
-  if (live) return send(target, camera.photos(FRAMES_A_SHOT));
+  if (live) return send(target, camera.photo(FRAMES_A_SHOT));
   sessionStorage.setItem("gaze-target", target); // A phone short of memory reloads the page behind its camera app.
   fileInput.click();
   ask("/api/tap", { tap: "camera-app" }).catch(() => {}); // So that the room does not count as idle.
@@ -131,16 +131,16 @@ fileInput.onchange = () => {
   fileInput.value = "";
   if (!file) return;
   if (file.size > MAX_FILE_BYTES) return say(t("That photo is larger than 40 MB."));
-  send(sessionStorage.getItem("gaze-target"), photoFrom(file).then((photo) => [photo]));
+  send(sessionStorage.getItem("gaze-target"), photoFrom(file));
 };
 
 async function send(target, taking) {
   [sending, lastMiss] = [true, null];
   say("");
   draw();
-  const photos = await taking.catch(() => say(t("That file is not a photo that this phone can open.")));
-  if (photos?.length === 0) say(t("The camera is still starting."));
-  const answer = photos?.length && (await attempt(`/api/shot/${target}`, photos));
+  const photo = await taking.catch(() => say(t("That file is not a photo that this phone can open.")));
+  if (photo === null) say(t("The camera is still starting."));
+  const answer = photo && (await attempt(`/api/shot/${target}`, photo));
   [sending, lastMiss] = [false, answer?.miss ? { ...answer.miss, target } : null];
   draw();
 }
@@ -150,7 +150,7 @@ repeat(HINT_EVERY_MS, async () => {
   const search = seated && screens.page?.search;
   if (!(search?.armed && camera.hasPicture && !sending && (search.hint || performance.now() >= watchAtMs))) return;
   watchAtMs = performance.now() + WATCH_EVERY_MS;
-  await ask("/api/frame", await camera.photos(1)).catch(() => {});
+  await ask("/api/frame", await camera.photo()).catch(() => {});
 });
 
 // The seat

@@ -21,7 +21,7 @@ from device.infer import Matcher
 from formats.errors import GazeError
 from formats.game import FINDS_TO_END, MAX_PLAYERS
 from formats.pack import DEFAULT_PACK, Pack, read_pack
-from phones.photos import MAX_PHOTOS, decode_photo
+from phones.photos import decode_photo
 from sim.memory import peak_mb
 from sim.phones_bench.visitor import Visitor, visit
 from studio.judge.trials import Trials
@@ -171,7 +171,7 @@ async def _hunt(
             return
         tally.sent, began_s = tally.sent + 1, time.perf_counter()
         with contextlib.suppress(Refusal, aiohttp.ClientError, TimeoutError):
-            await visitor.ask(f"/api/shot/{target}", MAX_PHOTOS * [shots[number % len(shots)]])
+            await visitor.ask(f"/api/shot/{target}", shots[number % len(shots)])
             tally.verdict_ms.append(1000 * (time.perf_counter() - began_s))
         await asyncio.sleep(random.uniform(*SHOT_EVERY_S))
 
@@ -183,6 +183,6 @@ async def _look(visitor: Visitor, photos: dict[str, list[bytes]], tally: _Tally,
             return
         if visitor.page.get("search", {}).get("armed"):
             shots = photos[visitor.page["pictures"][0]["target"]]
-            await visitor.ask("/api/frame", [shots[number % len(shots)]])
+            await visitor.ask("/api/frame", shots[number % len(shots)])
             tally.frames += 1
         await asyncio.sleep(HINT_EVERY_S)

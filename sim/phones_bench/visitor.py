@@ -24,12 +24,9 @@ class Visitor:
         self.page: Json = {"kind": None}
         self._changed = asyncio.Condition()
 
-    async def ask(self, path: str, body: Json | list[bytes]) -> Json:
-        """`body` is a form, or JPEG photos. Raises `Refusal`."""
-        photos = aiohttp.FormData()
-        for photo in body if isinstance(body, list) else ():
-            photos.add_field("photo", photo, filename="photo")
-        content: Json = {"data": photos} if isinstance(body, list) else {"json": body}
+    async def ask(self, path: str, body: Json | bytes) -> Json:
+        """`body` is a form, or a JPEG photo. Raises `Refusal`."""
+        content: Json = {"data" if isinstance(body, bytes) else "json": body}
         async with self.session.post(path, **content) as response:
             answer: Json = await response.json()
         if not response.ok:

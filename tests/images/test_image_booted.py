@@ -227,9 +227,9 @@ def test_the_image_serves_a_phone_a_find(hub, kit, rival, capsys):
             await asyncio.to_thread(green.chooses)
             await ada.tap("choose")
             target = await ada.hunting()
-            assert (await ada.ask(f"/api/shot/{target}", [jpeg(target, off_deg=15)]))["miss"]
+            assert (await ada.ask(f"/api/shot/{target}", jpeg(target, off_deg=15)))["miss"]
             await ada.hunting()
-            await ada.ask(f"/api/shot/{target}", [jpeg(target)])
+            await ada.ask(f"/api/shot/{target}", jpeg(target))
             await asyncio.to_thread(green.sees, model.SearchScreen, lambda screen: scores(screen)["Ada"])
 
     green = rival(hub, kit["unit-green"])

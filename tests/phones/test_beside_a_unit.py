@@ -63,7 +63,7 @@ def test_a_phone_and_a_pi_units_code_share_a_game(tmp_path, monkeypatch):
                 for _ in range(FINDS_TO_END):
                     await ana.tap("choose")
                     target = await ana.hunting()
-                    await ana.ask(f"/api/shot/{target}", [jpeg(target)])
+                    await ana.ask(f"/api/shot/{target}", jpeg(target))
                     await ana.until(lambda page: page["kind"] != "search")
                 return await ana.until(lambda page: page["kind"] == "result")
 

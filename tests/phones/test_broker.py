@@ -27,3 +27,27 @@ def test_the_embedded_broker_carries_messages_and_then_frees_its_port():
         return broker
 
     assert not is_listening(asyncio.run(story()).port)
+
+
+def test_a_class_that_arrives_together_is_let_in_and_each_gets_only_its_own_kept_message(caplog):
+    async def arrive(broker, name):
+        loop, events = asyncio.get_running_loop(), asyncio.Queue()
+        link = MqttLink(broker, name, [f"kept/{name}"], Publish("gone", b""))
+        link.start(lambda event: loop.call_soon_threadsafe(events.put_nowait, event))
+        return link, {await events.get(), await events.get()}
+
+    async def story():
+        async with embedded_broker() as broker:
+            hub, heard = await join(broker, "hub")
+            for name in names:
+                hub.publish(Publish(f"kept/{name}", b"view", retain=True))
+            hub.publish(Publish("news/done", b""))
+            await heard.get()
+            arrived = await asyncio.gather(*(arrive(broker, name) for name in names))
+            for link in (hub, *(link for link, _ in arrived)):
+                await asyncio.to_thread(link.close)
+        return [events for _, events in arrived]
+
+    names = [f"phone{number}" for number in range(32)]
+    assert asyncio.run(story()) == [{Up(), Received(f"kept/{name}", b"view")} for name in names]
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []

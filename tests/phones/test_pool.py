@@ -2,8 +2,10 @@ import asyncio
 import contextlib
 import threading
 
+from device.infer import Tracker
+from phones.photos import decode_photo
 from phones.pool import MatcherPool
-from tests.phones.table import PACK
+from tests.phones.table import PACK, jpeg
 
 
 def test_a_shot_passes_every_hint_even_one_that_has_begun():
@@ -24,3 +26,30 @@ def test_a_shot_passes_every_hint_even_one_that_has_begun():
 
     asyncio.run(crowd())
     assert done == ["shot", *5 * ["hint"]]
+
+
+def test_a_hint_stands_still_while_a_shot_is_judged_and_both_share_what_is_prepared():
+    target, begun, shooting = next(iter(PACK.targets)), threading.Event(), threading.Event()
+    frame, hinted = decode_photo(jpeg(target)), threading.Event()
+
+    def hint(examiner):
+        begun.set()
+        shooting.wait(60)
+        examiner.hint(frame, target, Tracker())
+        hinted.set()
+        return examiner.reference(target)
+
+    def shot(examiner):
+        shooting.set()
+        assert examiner.examine(frame, target).verdict.accepted
+        assert not hinted.wait(0.5)
+        return examiner.reference(target)
+
+    async def both():
+        with contextlib.closing(MatcherPool()) as pool:
+            await pool.prepare(PACK, target)
+            hinting = asyncio.create_task(pool.when_idle(PACK, hint))
+            await asyncio.to_thread(begun.wait)
+            assert await pool.now(PACK, shot) is await hinting
+
+    asyncio.run(both())

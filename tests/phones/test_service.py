@@ -14,7 +14,7 @@ from formats.phones import MAX_PHONES
 from hub.core import contact
 from phones import guests, phone
 from phones.host.table import hosted_table
-from phones.photos import MAX_PHOTO_BYTES, MAX_PHOTOS, MAX_SIDE_PX
+from phones.photos import MAX_PHOTO_BYTES, MAX_SIDE_PX
 from sim.phones_bench.report import start_game
 from sim.phones_bench.visitor import visit
 from tests.phones.table import PACK, Host, jpeg
@@ -68,20 +68,20 @@ async def test_a_bad_photo_gets_a_plain_message_and_costs_nothing(table, monkeyp
         await ana.tap("choose")
         target = await ana.hunting()
         good = jpeg(target)
-        for photos, status, words in [
-            ([b"text"], 400, "not a JPEG"),
-            ([png()], 400, "not a JPEG"),
-            ([good[:200]], 400, "not a JPEG"),
-            ([blank_jpeg((MAX_SIDE_PX + 1, 8))], 413, "pixels a side"),
-            ([good + bytes(MAX_PHOTO_BYTES)], 413, "KB each"),
-            ([good] * (MAX_PHOTOS + 1), 413, "at most 3 photos"),
-            ({"photo": "none"}, 415, "multipart"),
+        for photo, status, words in [
+            (b"text", 400, "not a JPEG"),
+            (b"", 400, "not a JPEG"),
+            (png(), 400, "not a JPEG"),
+            (good[:200], 400, "not a JPEG"),
+            ({"photo": "none"}, 400, "not a JPEG"),
+            (blank_jpeg((MAX_SIDE_PX + 1, 8)), 413, "pixels a side"),
+            (good + bytes(MAX_PHOTO_BYTES), 413, "larger than 524288 bytes"),
         ]:
-            refused = await refusal(ana.ask(f"/api/shot/{target}", photos))
+            refused = await refusal(ana.ask(f"/api/shot/{target}", photo))
             assert (refused[0], words in refused[1]) == (status, True), refused
         other = next(one for one in PACK.targets if one != target)
-        assert (await refusal(ana.ask(f"/api/shot/{other}", [jpeg(other)])))[0] == 409
-        assert await ana.ask(f"/api/shot/{target}", [good]) == {"miss": None}
+        assert (await refusal(ana.ask(f"/api/shot/{other}", jpeg(other))))[0] == 409
+        assert await ana.ask(f"/api/shot/{target}", good) == {"miss": None}
         await ana.until(lambda page: page["kind"] == "found")
 
 
@@ -94,7 +94,7 @@ async def test_a_repeated_tap_or_photo_acts_once(table, monkeypatch):
         await ana.tap("choose")
         await ana.ask("/api/tap", {"tap": abandon})
         target = await ana.hunting()
-        twice = [ana.ask(f"/api/shot/{target}", [jpeg(target)]) for _ in range(2)]
+        twice = [ana.ask(f"/api/shot/{target}", jpeg(target)) for _ in range(2)]
         answers = await asyncio.gather(*twice, return_exceptions=True)
         assert sorted(isinstance(answer, Refusal) for answer in answers) == [False, True]
         page = await bo.until(lambda page: page["players"][0]["finds"])
@@ -207,7 +207,7 @@ async def test_a_photo_taken_during_a_long_absence_still_counts(table, monkeypat
             away.setattr(phone, "SHORT_PATIENCE_S", 0.0)
             await eventually(lambda: not table.hub.admin.ask(lambda hub: len(hub.heard_at_s)))
         monkeypatch.setattr(phone, "WAKE_S", 60.0)
-        assert await ana.ask(f"/api/shot/{target}", [jpeg(target)]) == {"miss": None}
+        assert await ana.ask(f"/api/shot/{target}", jpeg(target)) == {"miss": None}
         await bo.until(lambda page: page["kind"] == "search" and page["players"][0]["score"] == 2)
 
 
@@ -241,7 +241,7 @@ async def test_a_moving_viewfinder_counts_as_play_and_a_still_one_does_not(table
     async with visit(table.join_url, "Ana") as ana:
         await ana.until(lambda page: page["kind"] == "rooms")
         for target in (first := next(iter(PACK.targets)), first, first, list(PACK.targets)[-1]):
-            await ana.ask("/api/frame", [jpeg(target)])
+            await ana.ask("/api/frame", jpeg(target))
         (heard,) = table.hub.admin.ask(lambda hub: list(hub.contacts.values()))
         assert await eventually(lambda: heard.presence.presses) == 1
 

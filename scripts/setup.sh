@@ -2,6 +2,9 @@
 # Shared by the scripts in this folder: Debian packages and the project's own Python environment.
 # Sourced, with the checkout as the working directory. It talks on stderr, so stdout stays the command's.
 
+# Without cached bytecode, every process that the tests start would compile Gaze again.
+unset PYTHONDONTWRITEBYTECODE
+
 say() { printf '%s\n' "$*" >&2; }
 
 # need_debian PACKAGE...: install those that are missing, saying so.
@@ -49,7 +52,7 @@ need_environment() {
     fi
     if [ ! -e "$stamp" ]; then
         say "Installing Gaze and its libraries in .venv; this takes a minute or so, once."
-        .venv/bin/python -P -m pip install --quiet --constraint constraints.txt --editable "$1" >&2
+        .venv/bin/python -P -m pip install --quiet --no-compile --constraint constraints.txt --editable "$1" >&2
         touch "$stamp"
     fi
 }

@@ -32,10 +32,10 @@ from images import disk
 from images.host import run
 from system.unit_settings import UnitStore
 from tests.images.kit import Kit, inside
-from tests.released.test_mixed_releases import RELEASE_1_0_0
 from tests.support.card import CONSOLE, PROJECT, Card, Machine, Operator, eventually
 from tests.support.command import running
 from tests.support.packs import small_pack
+from tests.support.release import RELEASE_1_0_0
 from tests.support.servers import free_port, is_listening
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]

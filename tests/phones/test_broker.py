@@ -49,5 +49,5 @@ def test_a_class_that_arrives_together_is_let_in_and_each_gets_only_its_own_kept
         return [events for _, events in arrived]
 
     names = [f"phone{number}" for number in range(32)]
-    assert asyncio.run(story()) == [{Up(), Received(f"kept/{name}", b"view")} for name in names]
+    assert asyncio.run(story()) == [{Up(), Received(f"kept/{name}", b"view", True)} for name in names]
     assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []

@@ -18,7 +18,12 @@ NOT_PLAYING = ("SplashScreen", "HubLostScreen", "LoadingScreen", "FaultScreen")
 
 
 @pytest.mark.parametrize(
-    "kills", [0, 6, pytest.param(200, marks=[pytest.mark.soak, pytest.mark.timeout(3600)])]
+    "kills",
+    [
+        6,
+        pytest.param(0, marks=pytest.mark.soak),
+        pytest.param(200, marks=[pytest.mark.soak, pytest.mark.timeout(3600)]),
+    ],
 )
 def test_games_go_on_where_they_were(tmp_path, kills):
     random, resumed_s = Random(kills), {}

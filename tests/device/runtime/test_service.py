@@ -238,6 +238,7 @@ def test_under_systemd_it_says_ready_feeds_the_watchdog_and_stops_cleanly(tmp_pa
     assert (heard, process.returncode) == ([b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"], 0)
 
 
+@pytest.mark.soak
 def test_a_unit_that_finds_the_whole_board_stays_small_and_loads_no_web_server():
     command = [sys.executable, "-m", "tests.device.runtime.footprint"]
     footprint = json.loads(subprocess.run(command, capture_output=True, cwd=ROOT, check=True).stdout)

@@ -12,7 +12,8 @@ from cli.main import main
 from formats.pack import DEFAULT_PACK
 
 PHOTOS = Path(os.environ.get("GAZE_PHOTOS") or Path(__file__).parents[4] / "shared" / "photos")
-SETS = ("colour", "ink", "rough", "real", "board-phone", "board-home", "board-dusk", "board-ring")
+ENROLLED = [pytest.param(name, marks=pytest.mark.soak) for name in ("colour", "ink", "rough", "real")]
+SETS = ("board-phone", "board-home", "board-dusk", "board-ring", *ENROLLED)
 
 
 @pytest.mark.parametrize("name", SETS)

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -8,6 +9,8 @@ from tests.support.servers import Mosquitto, program
 
 def pytest_configure(config):
     os.environ["PYTHONPATH"] = str(config.rootpath)  # `gaze` keeps the current folder from its children.
+    # A run in the background ignores Ctrl-C, and so would every command that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

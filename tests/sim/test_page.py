@@ -103,6 +103,7 @@ def test_two_people_share_a_page_keep_their_units_through_a_reload_and_have_a_re
         person.taps("Leave the room")
         person.sees(r"Leave\?")
         person.taps("Leave the room")
+        person.sees("Hello, Blue")  # A new screen takes the focus.
         person.page.get_by_role("button", name="Play as Red").press("Enter")
         person.sees("You win")
         assert_it_fits(person)
@@ -123,6 +124,7 @@ def test_the_table_and_its_units_follow_the_browsers_language_and_the_words_fit(
         expect(person.page.locator(".hint")).to_be_visible()
         assert_it_fits(person)
         person.taps(words("phone.exit_practice"))
+        person.sees(words("phone.hello", name=red))
         person.page.locator("#top > button").last.press("Enter")
         assert text_faults(person.page) == []
         person.page.keyboard.press("Escape")

@@ -86,7 +86,7 @@ def from_a_git_url(repository, _folder):
     return f"git+{repository.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [from_a_wheel, from_a_git_url])
+@pytest.mark.parametrize("source", [from_a_wheel, pytest.param(from_a_git_url, marks=pytest.mark.soak)])
 def test_an_installed_gaze_replays_the_same_seed(source, repository, game, tmp_path):
     """The new environment borrows this one's libraries, but not its path to the checkout."""
     python = tmp_path / "venv/bin/python"
@@ -121,6 +121,7 @@ def test_an_installed_gaze_replays_the_same_seed(source, repository, game, tmp_p
     assert game_of(subprocess.run([tmp_path / "venv/bin/gaze", *SEED_1], **outside)) == game
 
 
+@pytest.mark.soak
 def test_two_bots_play_another_board_on_another_broker(mosquitto, tmp_path):
     default = read_pack(DEFAULT_PACK)
     write_pack(tmp_path / "mine.gaze", "Mine", default.targets.values(), default.members)

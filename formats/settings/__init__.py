@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import asdict
 
 from formats.game import Colour
-from formats.languages import CODE_PATTERN, ENGLISH
+from formats.languages import ENGLISH
 from formats.messages import UnitId, UnitName
 
 FORMAT = 1
@@ -23,7 +23,7 @@ Port = Annotated[int, Meta(ge=1, le=65_535)]
 Host = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9.:-]{0,252}\Z")]
 Secret = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f]{8,128}\Z")]
 Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
-LanguageCode = Annotated[str, Meta(pattern=rf"\A{CODE_PATTERN}\Z")]
+LanguageCode = Annotated[str, Meta(max_length=40)]  # As typed. One that is not on offer only gets a warning.
 Rotation = Literal[0, 90, 180, 270]
 Gpio = Annotated[int, Meta(ge=0, le=27)]
 _SECRETS = frozenset({"password", "operator_password", "pin"})

@@ -111,7 +111,8 @@ class Admin:
         units = self.roster.units.values()
         used, names = Counter(unit.colour for unit in units), {unit.name.casefold() for unit in units}
         colour = min(Colour, key=lambda colour: used[colour])
-        title = load_language(self.settings.language or ENGLISH)(COLOUR_NAMES[colour])
+        language = load_language(self.settings.language or ENGLISH)
+        title = language(COLOUR_NAMES[colour])
         titles = (title + (f" {number}" if number > 1 else "") for number in count(1))
         name = next(title for title in titles if title.casefold() not in names)
         credential = Credential(
@@ -127,7 +128,7 @@ class Admin:
             network=card.network,
             wifi=card.wifi,
             unit=credential,
-            language=card.language or ENGLISH,
+            language=language.code,
         )
 
     def revoke_unit(self, unit: str) -> None:

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from formats.game import Colour
+from formats.languages import load_language
 from formats.settings import (
     CameraSettings,
     Credential,
@@ -246,3 +247,12 @@ def test_no_damage_gets_past_the_reader_as_another_error(text, edits, start):
         except SettingsError:
             continue
         assert parse_settings(encode_settings(read)) == read
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"), [("FR", "fr"), ("fr_FR", "fr"), (" de", "de"), ("Klingon", "en"), ("", "en")]
+)
+def test_a_file_opens_whatever_language_it_names(typed, code):
+    text = re.sub(r'language = ".*"', f'language = "{typed}"', UNIT_TEXT)
+    assert typed in (language := parse_settings(text.encode()).language)
+    assert load_language(language).code == code

@@ -143,4 +143,4 @@ def test_the_kit_sets_the_default_and_programs_still_get_english(tmp_path, kit, 
         assert (
             operator.post("/api/rooms/end", {"room": "gone"}).json["error"] == "That room has already closed."
         )
-        assert venue.service.admin.issue_unit().language == (kit or "en")
+        assert venue.service.admin.issue_unit().language == (shown if kit else "en")

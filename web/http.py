@@ -30,7 +30,9 @@ class Refusal(GazeError):
 
 def json(value: object, status: int = 200, *, to: web.Request | None = None) -> web.Response:
     """The phrases in it are in the language of the request that it goes `to`."""
-    body = msgspec.json.encode(value, enc_hook=load_language() if to is None else language_of(to))
+    body = msgspec.json.encode(
+        value, enc_hook=lambda said: (load_language() if to is None else language_of(to))(said)
+    )
     return web.Response(body=body, status=status, content_type="application/json")
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import random
 import re
 from functools import cache
 
@@ -12,7 +13,7 @@ from formats.pack import DEFAULT_PACK, read_pack
 from studio.scene import Renderer, Scene
 from tests.hub.venue import Browser
 from tests.support.command import GAZE, running
-from tests.support.servers import free_port, is_listening
+from tests.support.servers import is_listening
 
 PACK = read_pack(DEFAULT_PACK)
 BY_NAME = {target.name: target.id for target in PACK.targets.values()}
@@ -46,10 +47,10 @@ def camera_app_photo(target, off_deg=1):
 
 
 def free_ports():
-    """The first of three in a row."""
+    """The first of three in a row, below the range from which outgoing connections take theirs."""
     while True:
-        port = free_port()
-        if port < 65_000 and not (is_listening(port + 1) or is_listening(port + 2)):
+        port = random.randrange(10_000, 30_000)
+        if not any(is_listening(port + step) for step in range(3)):
             return port
 
 

@@ -161,6 +161,7 @@ def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
         press(page, f"Swap {target.name}…")
         page.go_back()
         expect(page.get_by_role("dialog")).to_be_hidden()
+        page.wait_for_timeout(460)  # Any sooner, and it would be the second half of a double click.
         press(page, f"Swap {target.name}…")
         choose_files(page, "Choose a file", [{"name": "torn.png", "mimeType": "image/png", "buffer": b"?"}])
         expect(page.get_by_role("alert")).to_contain_text("torn.png is damaged")

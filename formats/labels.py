@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from formats.languages import ENGLISH, Language
 from formats.pack import Label
-from formats.phrase import PICTURE
+from formats.phrase import picture_name
 
 
 def label_in(language: Language, name: str, labels: Iterable[Label]) -> Label:
@@ -23,6 +23,4 @@ def label_in(language: Language, name: str, labels: Iterable[Label]) -> Label:
     names = (one.name for one in nearest if one.name and one.language.partition("-")[0] == family)
     captioned = next((one for one in nearest if one.caption), Label())
     credit = next((one.credit for one in nearest if one.credit), "")
-    return Label(
-        captioned.language, next(names, language.text(name, context=PICTURE)), captioned.caption, credit
-    )
+    return Label(captioned.language, next(names, language(picture_name(name))), captioned.caption, credit)

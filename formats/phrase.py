@@ -6,6 +6,7 @@ given to `phrase` and `plural`, so write them out in the call.
 """
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
 
 PICTURE = "picture"  # The context of the built-in pictures' names.
 
@@ -46,6 +47,11 @@ def picture_name(name: str) -> Phrase:
     made = Phrase(name)
     made.text, made.values, made.context = name, {}, PICTURE
     return made
+
+
+def with_and(parts: Iterable[Phrase]) -> Phrase:
+    """One part or more, with "and" between each and the next."""
+    return reduce(lambda one, other: phrase("{one} and {other}", one=one, other=other), parts)
 
 
 def joined(separator: str, parts: Iterable[object]) -> Phrase:

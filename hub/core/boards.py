@@ -1,13 +1,12 @@
 """The operator's changes to the boards, each from one `Options` to the next or refused with the reason."""
 
 from collections.abc import Collection
-from functools import reduce
 
 from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM
-from formats.phrase import joined, phrase, picture_name
+from formats.phrase import joined, phrase, picture_name, with_and
 from hub.core.store import Options
 from hub.rules.state import Board
 
@@ -22,7 +21,7 @@ def require_playable(board: Board) -> Board:
         more = (
             phrase("{number} more {kind}", number=n, kind=DIFFICULTY_WORDS[kind]) for kind, n in lacks.items()
         )
-        missing = reduce(lambda one, other: phrase("{one} and {other}", one=one, other=other), more)
+        missing = with_and(more)
         raise GazeError(
             phrase(
                 "The board {name!r} needs {missing}: a playable one has at least {least}.",

@@ -42,9 +42,7 @@ class PairingSession:
         self._farewells: dict[str, Setback] = {}
         self._closed_as = Stage.CLOSED
         self._paired: str | None = None
-        self._warnings: list[
-            str
-        ] = []  # Of credentials that may be left over. They stay until the next opening.
+        self._warnings: list[str] = []  # Of credentials that may be left over, until the next opening.
 
     @property
     def is_open(self) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.game import Difficulty
+from formats.phrase import phrase
 from studio.board.export import board_json, model_files
 from studio.board.progress import Progress, Stage
 from studio.board.prove.proof import Proof
@@ -67,3 +68,12 @@ def open_folder(folder: Path) -> Saved:
     if (folder / DESIGN).exists():
         return read_design(folder / PACK, folder / DESIGN)
     return recover(folder / PACK, folder / SUMMARY, folder / PAGES)
+
+
+def handing_over(pack_id: str) -> str:
+    """The last advice after any change to a built board."""
+    return phrase(
+        "Give the new board.gaze to gaze host --board, or upload it in the console and activate "
+        "it: its id there is {id}.",
+        id=pack_id,
+    )

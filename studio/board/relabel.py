@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.pack import Label, Pack, encode_pack
 from formats.phrase import phrase
-from studio.board.folder import Built, open_folder, write_folder
+from studio.board.folder import Built, handing_over, open_folder, write_folder
 from studio.board.output import all_or_nothing
 from studio.board.progress import Progress, Stage, unwatched
 from studio.board.prove.proof import Proof
@@ -52,10 +52,6 @@ def relabel_board(folder: Path, pictures: Path, progress: Progress = unwatched) 
     advice: list[str] = [
         phrase("The captions and credits are up to date, and nothing on card has changed."),
         phrase("Print again on plain paper: pages {numbers}.", numbers=paper),
-        phrase(
-            "Give the new board.gaze to gaze host --board, or upload it in the console and activate "
-            "it: its id there is {id}.",
-            id=after.pack.hash[:8],
-        ),
+        handing_over(after.pack.hash[:8]),
     ]
     return Relabelled(built, advice)

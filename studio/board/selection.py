@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import reduce
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM, Difficulty
 from formats.languages import ENGLISH
-from formats.phrase import phrase
+from formats.phrase import phrase, with_and
 from studio.board.progress import Progress, Stage, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.choices import list_pictures
@@ -78,7 +77,7 @@ def _files(folder: Path, seed: int, size: Size) -> tuple[list[ImageFile], list[s
                 phrase("{number} more {level}", number=more, level=DIFFICULTY_WORDS[level])
                 for level, more in missing.items()
             )
-            needs = reduce(lambda one, other: phrase("{one} and {other}", one=one, other=other), each)
+            needs = with_and(each)
             raise GazeError(
                 phrase(
                     "The pictures in {folder} give too few of a difficulty: a game needs {needs}.",

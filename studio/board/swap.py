@@ -8,7 +8,7 @@ from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS
 from formats.phrase import phrase, plural
 from studio.board.board import Board
-from studio.board.folder import Built, open_folder, write_folder
+from studio.board.folder import Built, handing_over, open_folder, write_folder
 from studio.board.output import all_or_nothing
 from studio.board.paint.mending import mend_decor, mend_underlay
 from studio.board.paint.painting import Underlay
@@ -57,11 +57,7 @@ class Swapped:
                 "or cut out the new faces and glue them over the old.",
                 letters=solids,
             ),
-            phrase(
-                "Give the new board.gaze to gaze host --board, or upload it in the console and activate "
-                "it: its id there is {id}.",
-                id=self.pack_id,
-            ),
+            handing_over(self.pack_id),
         ]
 
 

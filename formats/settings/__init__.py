@@ -26,6 +26,7 @@ Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
 LanguageCode = Annotated[str, Meta(max_length=40)]  # As typed. One that is not on offer only gets a warning.
 Rotation = Literal[0, 90, 180, 270]
 Gpio = Annotated[int, Meta(ge=0, le=27)]
+_TO_HTTPS = 443 - 80
 _SECRETS = frozenset({"password", "operator_password", "pin"})
 _TAKEN_PINS = dict.fromkeys((0, 1, 2, 3), "I2C") | dict.fromkeys((7, 8, 9, 10, 11, 24, 25, 27), "the display")
 
@@ -58,6 +59,12 @@ class Network(_Section, frozen=True, kw_only=True):
     console_port: Port = 80
     broker_host: Host | None = None
     broker_port: Port = 1883
+
+    @property
+    def https_port(self) -> int:
+        """443 for 80, and 8443 for 8080. It is no setting, so that every file names it, however old."""
+        above = self.console_port + _TO_HTTPS
+        return above if above <= 65_535 else self.console_port - _TO_HTTPS
 
 
 class Credential(_Section, frozen=True, kw_only=True):

@@ -1,16 +1,27 @@
 """Real servers on loopback, started and stopped by the test that needs them."""
 
+import contextlib
 import os
 import shutil
 import socket
 import subprocess
 import time
 
+from formats.settings import Network
+
 
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def free_console_port():
+    """One whose HTTPS port is free too."""
+    while True:
+        network = Network(hub_host="127.0.0.1", console_port=free_port())
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", network.https_port)):
+            return network.console_port
 
 
 def wait_for(condition, timeout_s=30, what="the condition", *, every_s=0.02):

@@ -8,9 +8,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from formats.pack import GEOMETRY, PackError
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 
-FORMAT = 1
 MAX_SOLIDS = 64
 
 _Length = Annotated[float, Meta(ge=-5000, le=5000)]
@@ -40,11 +39,14 @@ class Geometry(Struct):
     viewpoints: dict[str, Stance]
 
 
+FORMAT = Format(Geometry)
+
+
 def decode_geometry(text: bytes) -> Geometry:
     try:
-        geometry = decode_versioned(text, Geometry, FORMAT)
-    except NewerFormat as error:
-        raise PackError(f"it {error}, so update Gaze") from None
+        geometry = FORMAT.decode(text)
+    except WrongVersion as error:
+        raise PackError(f"it {error}") from None
     except ValueError as error:
         raise PackError(f"{GEOMETRY} is wrong: {error}") from error
     for solid in geometry.solids:

@@ -24,7 +24,7 @@ from formats.files import write_atomically
 from formats.game import Difficulty
 from formats.languages import CODE_PATTERN
 from formats.phrase import phrase
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 
 __all__ = [
     "DEFAULT_PACK",
@@ -40,7 +40,6 @@ __all__ = [
     "write_pack",
 ]
 
-FORMAT = 1
 DEFAULT_PACK = Path(__file__).with_name("default.gaze")
 MANIFEST = "manifest.json"
 SCENE = "scene/"
@@ -117,6 +116,9 @@ class _Manifest(Struct):
     members: dict[str, PackHash]
 
 
+_FORMAT = Format(_Manifest)
+
+
 @dataclass(frozen=True, eq=False)
 class Pack:
     """A pack that has passed every check. `targets` keeps the manifest's order.
@@ -159,7 +161,9 @@ def parse_pack(data: bytes, *, source: str = "The file", scene: bool = True) -> 
 def encode_pack(name: str, targets: Iterable[Target], members: Mapping[str, bytes]) -> bytes:
     """The bytes of a pack: the same for the same content, and sure to open."""
     digests = {member: hashlib.sha256(members[member]).hexdigest() for member in sorted(members)}
-    manifest = msgspec.json.format(msgspec.json.encode(_Manifest(FORMAT, name, tuple(targets), digests)))
+    manifest = msgspec.json.format(
+        msgspec.json.encode(_Manifest(_FORMAT.version, name, tuple(targets), digests))
+    )
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for member, content in [(MANIFEST, manifest), *sorted(members.items())]:
@@ -251,9 +255,9 @@ def _member_sizes(archive: zipfile.ZipFile) -> dict[str, int]:
 
 def _decode_manifest(text: bytes) -> _Manifest:
     try:
-        return decode_versioned(text, _Manifest, FORMAT)
-    except NewerFormat as error:
-        raise PackError(f"it {error}, so update Gaze") from None
+        return _FORMAT.decode(text)
+    except WrongVersion as error:
+        raise PackError(f"it {error}") from None
     except ValueError as error:
         raise PackError(f"its {MANIFEST} is wrong: {error}") from error
 

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 from formats.game import Colour
 from formats.messages import UnitId, UnitName
 from formats.settings import Credential, LanguageCode, Port
+from formats.versioned import Format
 
-FORMAT = 1
 MAX_PHONES = 32
 PHONES_PORT = 8080  # At a Pi hub. HTTPS is on the next.
 
@@ -24,6 +24,9 @@ class Access(Struct, frozen=True):
     console_port: Port
     broker_port: Port
     language: LanguageCode | None = None  # For a phone whose browser wants none of those on offer.
+
+
+ACCESS_FORMAT = Format(Access)
 
 
 class Lease(Struct, frozen=True):

@@ -14,8 +14,8 @@ import cv2
 from aiohttp import web
 
 from formats.errors import GazeError
-from formats.phones import FORMAT, Access
-from formats.versioned import NewerFormat, decode_versioned
+from formats.phones import ACCESS_FORMAT, Access
+from formats.versioned import WrongVersion
 from phones.guests import Guests
 from phones.packs import SharedPacks
 from phones.phone import Shared
@@ -80,11 +80,13 @@ def run_phones(access_file: Path, data: Path, host: str | None, port: int) -> No
 
 def read_access(file: Path) -> Access:
     try:
-        return decode_versioned(file.read_bytes(), Access, FORMAT)
+        return ACCESS_FORMAT.decode(file.read_bytes())
     except OSError as error:
         raise GazeError(f"Cannot read {file}: {error.strerror}. Allow phones in the console.") from error
-    except (ValueError, NewerFormat) as error:
-        raise GazeError(f"{file} is not the access file of a hub of this release.") from error
+    except WrongVersion as error:
+        raise GazeError(f"{file} {error}.") from None
+    except ValueError as error:
+        raise GazeError(f"{file} is not the access file of a hub.") from error
 
 
 def make_folder(data: Path) -> None:

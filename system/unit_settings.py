@@ -13,10 +13,9 @@ import msgspec
 from formats.files import write_atomically
 from formats.settings import UnitSettings
 from formats.settings.file import SettingsError, find_settings, parse_once, read_settings_bytes
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 from system.requests import Request, ask_system
 
-_FORMAT = 1
 _CARDS_OWN = ("ssh_key", "language", "battery", "piezo_pin", "camera", "display", "keys")
 
 
@@ -24,6 +23,9 @@ class _Pairing(msgspec.Struct, frozen=True):
     format: int
     overrules: str | None  # The SHA-256 of the card's file, if it had one.
     settings: UnitSettings | None  # None once the hub is forgotten.
+
+
+_FORMAT = Format(_Pairing)
 
 
 class UnitStore:
@@ -58,7 +60,7 @@ class UnitStore:
 
     def _keep(self, settings: UnitSettings | None) -> None:
         card = self._card()
-        record = _Pairing(_FORMAT, None if card is None else _digest(card), settings)
+        record = _Pairing(_FORMAT.version, None if card is None else _digest(card), settings)
         try:
             self._record.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._record, msgspec.json.encode(record), mode=0o600)
@@ -81,11 +83,9 @@ class UnitStore:
         if not self._record.is_file():
             return None
         try:
-            return decode_versioned(read_settings_bytes(self._record), _Pairing, _FORMAT)
-        except NewerFormat:
-            raise SettingsError(
-                f"{self._record.name} was written by a newer Gaze: flash the card again."
-            ) from None
+            return _FORMAT.decode(read_settings_bytes(self._record))
+        except WrongVersion as error:
+            raise SettingsError(f"{self._record.name} {error}.") from None
         except ValueError:
             return None
 

@@ -10,13 +10,11 @@ from device.faults import Code, Fault
 from formats.files import write_atomically
 from formats.settings import Rotation, UnitSettings
 from formats.settings.file import SettingsError, read_settings
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 from system.requests import Request, ask_system
 from system.unit_settings import UnitStore
 
 log = logging.getLogger(__name__)
-
-_FORMAT = 1
 
 
 class _Turned(msgspec.Struct, frozen=True):
@@ -25,6 +23,9 @@ class _Turned(msgspec.Struct, frozen=True):
     format: int
     overrules: Rotation
     rotation: Rotation
+
+
+_FORMAT = Format(_Turned)
 
 
 class StoredSettings:
@@ -58,7 +59,7 @@ class StoredSettings:
         return settings if isinstance(settings, UnitSettings) else None
 
     def keep_rotation(self, degrees: int) -> None:
-        record = {"format": _FORMAT, "overrules": self._set_rotation, "rotation": degrees}
+        record = {"format": _FORMAT.version, "overrules": self._set_rotation, "rotation": degrees}
         try:
             self._record.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._record, msgspec.json.encode(record))
@@ -79,9 +80,11 @@ class StoredSettings:
 
     def _turned(self) -> _Turned | None:
         try:
-            return decode_versioned(self._record.read_bytes(), _Turned, _FORMAT)
-        except (FileNotFoundError, NewerFormat):
+            return _FORMAT.decode(self._record.read_bytes())
+        except FileNotFoundError:
             return None
+        except WrongVersion as error:
+            raise SettingsError(f"{self._record.name} {error}.") from None
         except (OSError, ValueError) as error:
             log.warning("Ignoring %s: %s", self._record, error)
             return None

@@ -24,7 +24,7 @@ from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_PACK_BYTES
 from formats.phrase import phrase
 from formats.version import VERSION
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 from hub.core.boards import MAX_BOARDS
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.roster import Pairings
@@ -32,7 +32,6 @@ from hub.core.store import Options
 
 _T = TypeVar("_T")
 
-FORMAT = 1
 MANIFEST = "backup.json"
 LEFT_OUT = "left-out.txt"
 MAX_GAMES = 50_000  # The newest.
@@ -67,7 +66,9 @@ def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path], lef
     entry.compress_type = zipfile.ZIP_DEFLATED
     with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         with archive.open(entry, "w") as manifest:
-            manifest.write(encode({"format": FORMAT, "version": VERSION, **parts})[:-1] + b',"games":[')
+            manifest.write(
+                encode({"format": FORMAT.version, "version": VERSION, **parts})[:-1] + b',"games":['
+            )
             for index, game in enumerate(backup.games):
                 manifest.write((b"," if index else b"") + encode(game))
             manifest.write(b"]}")
@@ -79,10 +80,14 @@ def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path], lef
 
 
 class _Manifest(Struct):
+    format: int
     pairings: Raw
     options: Raw
     games: Raw
     tallies: Raw
+
+
+FORMAT = Format(_Manifest)
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,7 @@ class BackupReader:
         with self._reading(MANIFEST, MAX_MANIFEST_BYTES) as name:
             text = extract(archive, name)
         try:
-            manifest = decode_versioned(text, _Manifest, FORMAT)
+            manifest = FORMAT.decode(text)
             self.backup = Backup(
                 _decode(manifest.pairings, Pairings, _MAX_PART_BYTES, "pairings"),
                 _decode(manifest.options, Options, _MAX_PART_BYTES, "options"),
@@ -115,7 +120,7 @@ class BackupReader:
                 _tallies(manifest.tallies),
             )
             self.game_count = sum(1 for _ in self.backup.games)  # Which checks each.
-        except NewerFormat as error:
+        except WrongVersion as error:
             raise BadBackup(f"it {error}") from None
         except ValueError as error:
             raise BadBackup(f"its {MANIFEST} is wrong: {error}") from error

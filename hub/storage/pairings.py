@@ -9,12 +9,14 @@ import msgspec
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.phrase import phrase
-from formats.versioned import NewerFormat, decode_versioned
-from hub.core.roster import FORMAT, Pairings
+from formats.versioned import Format, WrongVersion
+from hub.core.roster import Pairings
 from hub.storage.changes import Changes
 from hub.storage.files import set_aside
 
 log = logging.getLogger(__name__)
+
+_FORMAT = Format(Pairings)
 
 
 class PairingsFile:
@@ -28,8 +30,8 @@ class PairingsFile:
     def load(self) -> Pairings:
         for copy in filter(Path.exists, self._copies):
             try:
-                pairings = decode_versioned(data := copy.read_bytes(), Pairings, FORMAT)
-            except NewerFormat as error:
+                pairings = _FORMAT.decode(data := copy.read_bytes())
+            except WrongVersion as error:
                 raise GazeError(f"{copy} {error}.") from None
             except PermissionError as error:
                 raise GazeError(f"Cannot read {copy}: {error.strerror}.") from error

@@ -8,9 +8,9 @@ import msgspec
 
 from formats.errors import GazeError
 from formats.files import write_atomically
-from formats.phones import FORMAT, Access, Lease, Secret
+from formats.phones import ACCESS_FORMAT, Access, Lease, Secret
 from formats.phrase import phrase
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 from hub.storage.files import set_aside
 
 log = logging.getLogger(__name__)
@@ -33,6 +33,9 @@ class PhoneState(msgspec.Struct, frozen=True):
     leases: tuple[Lease, ...] = ()
 
 
+FORMAT = Format(PhoneState)
+
+
 class PhonesFile:
     """The folder of `access` is the only one that the phones' service may read."""
 
@@ -42,7 +45,7 @@ class PhonesFile:
         self.access = data / "phones" / "access.json"
         self.notices: list[str] = []
         self.state = self._load() or PhoneState(
-            FORMAT, False, new_code(), new_code(10), secrets.token_hex(32)
+            FORMAT.version, False, new_code(), new_code(10), secrets.token_hex(32)
         )
 
     def save(self, state: PhoneState) -> None:
@@ -57,7 +60,7 @@ class PhonesFile:
     def publish(self, console_port: int, broker_port: int) -> None:
         """On a card, systemd runs the phones' service for as long as this file is there."""
         access = msgspec.json.encode(
-            Access(FORMAT, self.state.secret, console_port, broker_port, self._language)
+            Access(ACCESS_FORMAT.version, self.state.secret, console_port, broker_port, self._language)
         )
         try:
             if not self.state.allowed:
@@ -72,10 +75,10 @@ class PhonesFile:
 
     def _load(self) -> PhoneState | None:
         try:
-            return decode_versioned(self._file.read_bytes(), PhoneState, FORMAT)
+            return FORMAT.decode(self._file.read_bytes())
         except FileNotFoundError:
             return None
-        except NewerFormat as error:
+        except WrongVersion as error:
             raise GazeError(f"{self._file} {error}.") from None
         except (OSError, ValueError):
             aside = set_aside(self._file).name

@@ -10,9 +10,8 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.image import open_image
 from formats.pack import Pack, read_pack
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 from studio.board.board import Board
-from studio.board.export import JSON_FORMAT
 from studio.board.paint.grounds import palettes
 from studio.board.paint.painting import Decor, Underlay, decorate
 from studio.board.place.difficulty import Breakup
@@ -48,8 +47,10 @@ def recover(pack_file: Path, summary_file: Path, pdf_file: Path) -> Saved:
     pack = read_pack(pack_file)
     scene = Scene.from_pack(pack)
     try:
-        summary = decode_versioned(summary_file.read_bytes(), _Summary, JSON_FORMAT)
-    except (OSError, ValueError, NewerFormat) as error:
+        summary = Format(_Summary).decode(summary_file.read_bytes())
+    except WrongVersion as error:
+        raise GazeError(f"{summary_file} {error}.") from None
+    except (OSError, ValueError) as error:
         raise GazeError(
             f"With no design beside it, Gaze needs {summary_file}, but cannot read it: {error}"
         ) from error

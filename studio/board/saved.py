@@ -19,7 +19,7 @@ from formats.errors import GazeError
 from formats.image import open_image
 from formats.languages import ENGLISH
 from formats.pack import Pack, encode_pack, parse_pack, read_pack
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 from studio.board.board import Board
 from studio.board.paint.painting import Decor, Underlay
 from studio.board.place.difficulty import Breakup
@@ -29,7 +29,6 @@ from studio.intake.images import encode_image
 from studio.printing import Paper, Size
 from studio.scene import Scene
 
-FORMAT = 1
 MAX_DESIGN_BYTES = 256 << 20  # Unzipped.
 Span = Annotated[float, Meta(ge=1, le=60)]
 _DESIGNS = Path(__file__).with_name("designs")
@@ -76,6 +75,9 @@ class _Design(Struct):
     language: str = ENGLISH
 
 
+FORMAT = Format(_Design)
+
+
 def encode_design(saved: Saved) -> bytes:
     board = saved.board
     pictures = [subject.picture for subject in board.subjects]
@@ -84,7 +86,7 @@ def encode_design(saved: Saved) -> bytes:
         for target, placed in board.placements.items()
     }
     index = _Design(
-        FORMAT,
+        FORMAT.version,
         saved.pack.hash,
         board.seed,
         [(picture.id, picture.name) for picture in pictures],
@@ -115,7 +117,7 @@ def read_design(pack_file: Path, design_file: Path) -> Saved:
         with zipfile.ZipFile(design_file) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_DESIGN_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_DESIGN_BYTES >> 20} MB")
-            design = decode_versioned(archive.read(_INDEX), _Design, FORMAT)
+            design = FORMAT.decode(archive.read(_INDEX))
             if design.pack != pack.hash:
                 raise GazeError(f"{design_file} and {pack_file} are from two different builds.")
             labels = {design.targets[id_].picture: target.labels for id_, target in pack.targets.items()}
@@ -126,8 +128,8 @@ def read_design(pack_file: Path, design_file: Path) -> Saved:
                     Subject(Picture(id_, name, None, image, design_file, labels=labels.get(number, ())))
                 )
         board = _board(design, subjects, pack, scene)
-    except NewerFormat as error:
-        raise GazeError(f"{design_file} {error}, so update Gaze.") from None
+    except WrongVersion as error:
+        raise GazeError(f"{design_file} {error}.") from None
     except (OSError, zipfile.BadZipFile, zlib.error, LookupError, ValueError) as error:
         raise GazeError(f"Cannot read the design {design_file}: {error}") from error
     if not same_paint(board.scene, scene):

@@ -14,7 +14,7 @@ from formats.labels import label_in
 from formats.languages import ENGLISH, Language, load_language, offered
 from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_NAME_LENGTH
 from formats.phrase import phrase
-from formats.versioned import NewerFormat, decode_versioned
+from formats.versioned import Format, WrongVersion
 from studio.board.build import DEFAULT_SEED, build_board
 from studio.board.folder import PACK, Built
 from studio.board.progress import Progress
@@ -26,8 +26,6 @@ from studio.page.causes import explained
 from studio.page.gallery import Gallery
 from studio.page.job import Job
 from studio.printing import Paper, Size
-
-FORMAT = 1
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -61,10 +59,13 @@ class _Entry(msgspec.Struct, frozen=True):
 class _Kept(msgspec.Struct, frozen=True):
     """A board may be on card already, so a new one never replaces it."""
 
-    format: int = FORMAT
+    format: int
     options: Options = Options()
     boards: dict[int, _Entry] = {}
     shown: int | None = None
+
+
+FORMAT = Format(_Kept)
 
 
 class Workspace:
@@ -75,13 +76,13 @@ class Workspace:
         self._file = folder / "studio.json"
         try:
             self._kept = (
-                decode_versioned(self._file.read_bytes(), _Kept, FORMAT) if self._file.exists() else _Kept()
+                FORMAT.decode(self._file.read_bytes()) if self._file.exists() else _Kept(FORMAT.version)
             )
             self.gallery = Gallery(folder / "pictures")
         except OSError as error:
             raise GazeError(f"Cannot use {folder}: {error.strerror}. Choose another with --data.") from error
-        except NewerFormat as error:
-            raise GazeError(f"{self._file} {error}. Update Gaze.") from None
+        except WrongVersion as error:
+            raise GazeError(f"{self._file} {error}.") from None
         except ValueError:
             raise GazeError(f"{self._file} is damaged. Delete it: the pictures and boards stay.") from None
         self._job: Job | None = None

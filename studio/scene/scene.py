@@ -47,7 +47,7 @@ class Scene(Structure):
 
     def to_members(self) -> dict[str, bytes]:
         geometry = Geometry(
-            FORMAT,
+            FORMAT.version,
             self.side_mm,
             [Hull(solid.name, [*map(point, solid.vertices_mm)], solid.loops) for solid in self.solids],
             {target: Stance(pose.eye_mm, pose.look_at_mm) for target, pose in self.viewpoints.items()},

@@ -92,7 +92,7 @@ def test_a_damaged_pairing_counts_as_none(boot, tmp_path, damage):
 def test_a_newer_pairing_is_refused(boot, tmp_path):
     boot().pair(FROM_HUB)
     (tmp_path / "data/pairing.json").write_bytes(b'{"format": 2}')
-    with pytest.raises(SettingsError, match="newer Gaze"):
+    with pytest.raises(SettingsError, match=r"pairing\.json has format 2 and this Gaze reads up to 1"):
         boot().load()
 
 

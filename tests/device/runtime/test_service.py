@@ -21,6 +21,7 @@ from device.runtime.settings import StoredSettings
 from device.screens import model
 from device.screens.lcd.splash import splash_image
 from device.screens.model import FaultScreen, HubLostScreen, PairMeScreen, RoomsScreen, Task
+from formats.errors import GazeError
 from formats.languages import offered
 from formats.pack import parse_pack
 from formats.settings import CameraSettings, HubSettings, Network
@@ -195,7 +196,6 @@ def test_a_saved_rotation_lasts_until_the_card_says_otherwise(tmp_path):
     ("record", "rotation"),
     [
         (b'{"format":1,"overrules":0,"rotation":270}', 270),  # As release 1.0 writes it.
-        (b'{"format":2,"overrules":0,"rotation":270}', 0),
         (b'{"format":1,"overrules":0,"rotation":45}', 0),
         (b'{"form\xff', 0),
     ],
@@ -203,6 +203,12 @@ def test_a_saved_rotation_lasts_until_the_card_says_otherwise(tmp_path):
 def test_a_stored_rotation_is_read_or_else_ignored(tmp_path, record, rotation):
     (tmp_path / "camera.json").write_bytes(record)
     assert StoredSettings(card(tmp_path, 1), tmp_path).load().camera.rotation == rotation
+
+
+def test_a_rotation_stored_by_a_newer_release_is_refused_by_name(tmp_path):
+    (tmp_path / "camera.json").write_bytes(b'{"format":2,"overrules":0,"rotation":270}')
+    with pytest.raises(GazeError, match=r"camera\.json has format 2 and this Gaze reads up to 1"):
+        StoredSettings(card(tmp_path, 1), tmp_path).load()
 
 
 def test_without_a_pis_hardware_the_command_fails_in_one_line_and_fakes_nothing(tmp_path):

@@ -2,6 +2,8 @@
 
 A visit is a list of steps. A step is a request, or `{"play": name}` for something that happens at the table.
 In a request, `{name}` stands for a value that differs from run to run.
+
+`python -m tests.released.exchanges` records the reply to each request in `routes.json` that has none yet.
 """
 
 import csv
@@ -9,6 +11,7 @@ import io
 import json
 import os
 import re
+import tempfile
 import tomllib
 from base64 import b64encode
 from contextlib import ExitStack
@@ -25,6 +28,7 @@ from tests.support.packs import small_pack
 from tests.support.radio import Air, Spare
 from tests.support.servers import wait_for
 
+FROZEN = Path(__file__).with_name("routes.json")
 BACKUP = Path(__file__).parents[1] / "hub/samples/backup-1.zip"
 # Programs act on these values, so they are promised as the keys are.
 CODES = {
@@ -155,3 +159,10 @@ def broken(frozen, today):
             yield from (
                 f"{then['route']}: {fact}" for fact in sorted(facts(then["reply"]) - facts(now["reply"]))
             )
+
+
+if __name__ == "__main__":
+    steps = json.loads(FROZEN.read_bytes())
+    with tempfile.TemporaryDirectory() as scratch, Visit(Path(scratch)) as visit:
+        lines = [json.dumps(now | then) for then, now in zip(steps, visit.follow(steps), strict=True)]
+    FROZEN.write_text("[\n" + ",\n".join(lines) + "\n]\n", encoding="utf-8")

@@ -10,15 +10,8 @@ from formats.pack import DEFAULT_PACK, read_pack
 from tests.released.shapes import shape
 from tests.support.command import gaze
 
-# What the next release records. An output's name is its command, and the flags that give it other keys.
-RUNS = {
-    "gaze bench phones": "--phones 2 --seconds 3",
-    "gaze play": "--headless --bots 2 --seed 1",
-    "gaze bench hub": "--rooms 2 --seconds 3",
-    "gaze bench screen": "--seconds 2",
-    "gaze bench matcher --shots": "{folder}/shots.csv --hfov 62.2 --rivals",
-    "gaze bench matcher --rendered": "1 --hunts 1",
-}
+# An output's name is its command, and the flags that give it other keys.
+FROZEN = json.loads(Path(__file__).with_name("outputs.json").read_bytes())
 SHOTS = "photo,target,expect,kind,angle_deg\ncat.jpg,cat,accept,,0\ncat.jpg,cat,reject,mislabelled,\n"
 
 
@@ -32,18 +25,6 @@ def run(name, arguments, folder):
     return json.loads(result.stdout)
 
 
-def record(folder):
-    return {name: {"arguments": words, "output": run(name, words, folder)} for name, words in RUNS.items()}
-
-
-def frozen():
-    """Each output of each release, as (name, run)."""
-    files = sorted(Path(__file__).parent.glob("*-outputs.json"))
-    return [one for file in files for one in json.loads(file.read_bytes()).items()]
-
-
 def assert_keys_kept(name, output):
-    promised = [shape(run["output"]) for known, run in frozen() if known == name]
-    assert promised, f"no release has recorded {name}"
-    lost = set().union(*promised) - shape(output)
+    lost = shape(FROZEN[name]["output"]) - shape(output)
     assert not lost, f"{name} --json no longer holds that {sorted(lost)}"

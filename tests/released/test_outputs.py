@@ -1,5 +1,7 @@
 """The keys of `--json`. The tests of each command check its real output, with `assert_keys_kept`."""
 
+import copy
+
 import pytest
 
 from tests.released import outputs
@@ -7,7 +9,7 @@ from tests.released import outputs
 
 @pytest.fixture
 def game():
-    return next(run["output"] for name, run in outputs.frozen() if name == "gaze play")
+    return copy.deepcopy(outputs.FROZEN["gaze play"]["output"])
 
 
 def test_a_renamed_key_is_a_break(game):
@@ -23,6 +25,6 @@ def test_a_new_key_or_another_result_is_no_break(game):
 
 @pytest.mark.soak
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize(("name", "run"), outputs.frozen())
+@pytest.mark.parametrize(("name", "run"), outputs.FROZEN.items())
 def test_each_recorded_run_still_prints_its_keys(name, run, tmp_path):
     outputs.assert_keys_kept(name, outputs.run(name, run["arguments"], tmp_path))

@@ -1,4 +1,4 @@
-"""Each release's requests still get its replies, and the guard can tell when they do not."""
+"""The released requests still get their replies, and the guard can tell when they do not."""
 
 import json
 import re
@@ -7,25 +7,21 @@ import pytest
 from aiohttp import web
 
 from tests.released import exchanges, surface
-from tests.released.record import HERE
-
-FIRST = HERE / "1.0.0-routes.json"
 
 
-def broken_replies(release, folder):
-    frozen = json.loads(release.read_bytes())
+def broken_replies(folder):
+    frozen = json.loads(exchanges.FROZEN.read_bytes())
     with exchanges.Visit(folder) as visit:
         return list(exchanges.broken(frozen, visit.follow(frozen)))
 
 
 def broken_routes():
-    facts = (HERE / "1.0.0.txt").read_text(encoding="utf-8").splitlines()
-    return surface.broken([fact for fact in facts if fact.startswith(("GET", "POST"))], surface.routes())
+    promised = [fact for fact in surface.PROMISED if fact.startswith(("GET", "POST"))]
+    return surface.broken(promised, surface.routes())
 
 
-@pytest.mark.parametrize("release", sorted(HERE.glob("*-routes.json")), ids=lambda file: file.stem)
-def test_the_requests_of_a_release_get_its_replies(release, tmp_path):
-    assert broken_replies(release, tmp_path) == []
+def test_the_released_requests_get_their_replies(tmp_path):
+    assert broken_replies(tmp_path) == []
 
 
 def test_the_manual_lists_every_route():
@@ -68,7 +64,7 @@ def test_a_lost_route_a_moved_page_and_a_changed_key_are_breaks(plant, tmp_path)
 
     plant({"/api/units/identify": None, "/console": "/operator"}, edit)
     assert broken_routes() == ["GET /console", "POST /api/units/identify"]
-    assert set(broken_replies(FIRST, tmp_path)) >= {
+    assert set(broken_replies(tmp_path)) >= {
         "GET /console: status is 200",
         "POST /api/units/identify: status is 200",
         "GET /api/status: .units[].battery_percent is there",
@@ -85,4 +81,4 @@ def test_a_new_route_or_key_is_no_break(plant, tmp_path):
     plant({}, edit, added=["/api/weather"])
     assert "GET /api/weather" in surface.routes()
     assert broken_routes() == []
-    assert broken_replies(FIRST, tmp_path) == []
+    assert broken_replies(tmp_path) == []

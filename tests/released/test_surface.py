@@ -1,23 +1,23 @@
-"""Commands, flags, routes and Python names: what was promised is there, and the guard can tell."""
+"""What the manual shows is still there, and the guard can tell when it is not."""
 
 import argparse
-import enum
+import io
+import math
+import pkgutil
+import shutil
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from cli.main import build_parser
-from formats import game, pack
-from tests.released import outputs
-from tests.released.record import HERE, unrecorded
-from tests.released.surface import broken, commands, python, surface
-
-RELEASES = sorted(HERE.glob("*.txt"))
-FIRST = (HERE / "1.0.0.txt").read_text(encoding="utf-8").splitlines()
+from device.hardware import Frame
+from formats.pack import DEFAULT_PACK, read_pack
+from tests.released.surface import CHECKOUT, PROMISED, broken, commands, samples, surface
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda file: file.stem)
-def test_all_that_a_release_promised_is_still_there(release):
-    assert broken(release.read_text(encoding="utf-8").splitlines(), surface()) == []
+def test_all_that_was_promised_is_still_there():
+    assert broken(PROMISED, surface()) == []
 
 
 def command(parser, name):
@@ -29,14 +29,13 @@ def flag(parser, name, option):
 
 
 def broken_commands(parser):
-    return broken([fact for fact in FIRST if fact.startswith("gaze ")], commands(parser, "gaze"))
+    return broken([fact for fact in PROMISED if fact.startswith("gaze ")], commands(parser, "gaze"))
 
 
 @pytest.mark.parametrize(
     ("name", "option", "change", "lost"),
     [
         ("play", "--port", {"default": 9000}, "gaze play --port defaults to 8642"),
-        ("play", "--bots", {"help": "default: 3, or 4"}, "gaze play --bots has 2 as default 1 in its help"),
         ("play", "--seed", {"option_strings": ["--luck"]}, "gaze play --seed VALUE"),
         ("play", "--seed", {"required": True}, "gaze play needs ()"),
         ("judge", "--strictness", {"choices": ["normal", "strict"]}, "gaze judge --strictness relaxed"),
@@ -57,48 +56,32 @@ def test_a_new_flag_choice_or_optional_argument_is_no_break():
     assert broken_commands(parser) == []
 
 
-def broken_python(name):
-    return broken([fact for fact in FIRST if fact.startswith(name)], python([name]))
+def test_a_lost_or_edited_sample_is_a_break(tmp_path):
+    folder = "tests/hub/samples"
+    shutil.copytree(CHECKOUT / folder, tmp_path / folder)
+    (tmp_path / folder / "games-1.db").unlink()
+    (tmp_path / folder / "pairings-1.json").write_text("{}")
+    lost = broken([fact for fact in PROMISED if fact.startswith(folder)], samples(tmp_path))
+    assert [fact.split()[0] for fact in lost] == [f"{folder}/games-1.db", f"{folder}/pairings-1.json"]
 
 
-@pytest.mark.parametrize(
-    ("function", "lost"),
-    [
-        (lambda path, *, scene=True, strict=False: None, []),
-        (lambda path=None, scene=True: None, []),
-        (lambda path, *, scene=False: None, ["defaults scene to True"]),
-        (lambda path, strict, *, scene=True: None, ["needs (path)"]),
-        (lambda strict=False, path=None, *, scene=True: None, ["takes path as argument 1"]),
-    ],
-)
-def test_a_function_must_take_every_call_that_it_took(monkeypatch, function, lost):
-    monkeypatch.setattr(pack, "read_pack", function)
-    assert broken_python("formats.pack.read_pack") == [f"formats.pack.read_pack {fact}" for fact in lost]
+def test_the_program_that_the_manual_shows_runs(tmp_path):
+    """This is the manual's program as it was released. Add to it, but change none of it."""
+    from device.infer import Matcher, Tracker, sharpest
+
+    pack = read_pack(DEFAULT_PACK)
+    target = pack.targets["cat"]
+    pixels = np.asarray(Image.open(io.BytesIO(pack.reference("cat"))).convert("RGB"))
+    frames = [Frame(pixels, hfov_deg=math.degrees(2 * math.atan(pixels.shape[1] / 2 / target.camera.fx)))]
+
+    matcher = Matcher(pack, cache=tmp_path)
+    matcher.prepare("cat")
+    assert matcher.judge(sharpest(frames), "cat").accepted
+    for hint in (matcher.hint(frames[-1], "cat"), matcher.hint(frames[0], "cat", tracker=Tracker())):
+        assert hint.warmth > 0.8
+        assert hint.miss is None
 
 
-def test_an_enumeration_may_grow_but_keeps_its_values(monkeypatch):
-    values = {level.name: level.value for level in game.Strictness} | {"HARSH": "harsh", "STRICT": "severe"}
-    monkeypatch.setattr(game, "Strictness", enum.StrEnum("Strictness", values))
-    assert broken_python("formats.game.Strictness") == ["formats.game.Strictness.STRICT is 'strict'"]
-
-
-def test_the_points_keep_their_values(monkeypatch):
-    monkeypatch.setattr(game, "POINTS", {**game.POINTS, game.Difficulty.HARD: 8})
-    assert broken_python("formats.game.POINTS") == ["formats.game.POINTS['hard'] is 7"]
-
-
-def test_recording_names_each_route_and_output_that_it_would_miss():
-    facts = [
-        "GET /old",
-        "GET /new",
-        "POST /refused",
-        "gaze play --json",
-        "gaze new --json",
-        "gaze new --out VALUE",
-    ]
-    steps = [
-        {"route": "GET /old", "reply": {"status": 200}},
-        {"route": "POST /refused", "reply": {"status": 400}},
-    ]
-    gaps = [" ".join(gap.split()[:2]) for gap in unrecorded(facts, steps, outputs.RUNS)]
-    assert gaps == ["GET /new", "POST /refused", "gaze new"]
+@pytest.mark.parametrize("name", ["device.runtime.service.UnitService", "studio.scene.Renderer"])
+def test_a_class_that_the_manual_names_is_there(name):
+    assert callable(pkgutil.resolve_name(name))

@@ -42,13 +42,16 @@ def listen(host: str | None, port: int, refusal: str = _CANNOT_LISTEN) -> socket
 
 
 def file_routes(folder: Path, pages: dict[str, str], *borrowed: Path) -> list[web.RouteDef]:
-    """`pages` maps a path to its file. /static has the folder's files, the shared and the `borrowed`."""
+    """`pages` maps a path to its file. /static has the folder's files, the shared and the `borrowed`.
+
+    A page is served at its own path alone, so that whatever guards that path guards the page.
+    """
     folders = (_SHARED_FILES, *borrowed, folder)
     files = {file.name: file for one in folders for file in one.iterdir() if file.suffix in _TYPES}
 
     async def send(request: web.Request) -> web.Response:
         file = files.get(pages.get(request.path) or request.match_info["name"])
-        if file is None:
+        if file is None or (file.suffix == ".html" and request.path not in pages):
             raise web.HTTPNotFound
         return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
 

@@ -4,6 +4,7 @@ import datetime
 import ipaddress
 import ssl
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -27,6 +28,17 @@ def load_certificate(certificate: Path, key: Path) -> ssl.SSLContext:
     except OSError as error:
         raise GazeError(f"Cannot read {certificate} and {key}: {error.strerror}.") from error
     return context
+
+
+def server_context(pem: str) -> ssl.SSLContext:
+    """From a certificate and its key, which `ssl` takes only as a file."""
+    try:
+        with TemporaryDirectory(prefix="gaze-") as folder:
+            file = Path(folder, "server.pem")
+            file.write_text(pem, encoding="ascii")
+            return load_certificate(file, file)
+    except OSError as error:
+        raise GazeError(f"Cannot write a temporary file: {error.strerror}.") from error
 
 
 def own_certificate(file: Path, host: str) -> ssl.SSLContext:

@@ -1,12 +1,10 @@
 """The console's routes, and the one gate that every request passes.
 
-While phones are allowed, guests know the Wi-Fi password. The operator's password and session then cross the
-network over HTTPS only.
+Guests know the Wi-Fi password, so whatever holds a secret answers another machine over HTTPS only.
 """
 
 import asyncio
 import logging
-import socket
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,26 +14,29 @@ from aiohttp.typedefs import Handler
 from msgspec import Struct
 
 from formats.errors import GazeError
+from formats.hub_key import hub_key
 from formats.phrase import phrase
 from hub.console.admin import Admin
 from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPassword, same_secret
 from hub.console.leases import Leasing
 from hub.console.operator import Operator
 from hub.console.phones import PhoneRoutes
+from hub.console.ports import Ports
 from hub.console.probes import probe_routes
 from hub.console.public import Public
 from hub.console.support import RecentLog
 from hub.pairing import PairingWindow
 from web import http
-from web.server import LOOPBACK, listen, serve
-from web.tls import own_certificate
+from web.server import LOOPBACK, serve
+from web.tls import server_context
 
 log = logging.getLogger(__name__)
 
-CANNOT_LISTEN = "The hub's console cannot listen on port {port}: {cause}."
 COOKIE = "gaze_session"
 SECURE_COOKIE = "__Host-gaze_session"  # Plain HTTP could not replace a secure cookie of the same name.
 CSRF_HEADER = "X-Gaze-CSRF"
+# They need no session, but ask for a password or take one.
+_WITH_A_PASSWORD = ("/console", "/api/login", "/api/leases", "/packs/")
 
 
 class _Password(Struct):
@@ -51,7 +52,6 @@ class Console:
         self._admin, self._leasing = admin, leasing
         self._auth = Auth(admin.settings.operator_password)
         self._recent_log = RecentLog()
-        self.https_port: int | None = None
         self.phones = PhoneRoutes(leasing, phones_url, admin.settings.wifi, self._is_operator)
         public = [*Public(admin, self._is_operator).routes(), *self.phones.other_routes(), *probe_routes()]
         public.append(web.post("/api/login", self._sign_in))
@@ -64,31 +64,19 @@ class Console:
         self.app.add_routes([*public, *private])
 
     @asynccontextmanager
-    async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
-        self._host = listener.getsockname()[0]
+    async def serving(self, ports: Ports) -> AsyncIterator[None]:
+        key = hub_key(self._admin.settings.password)
+        context = server_context(key.certificate + key.private_key)
         logging.getLogger("hub").addHandler(self._recent_log)
         try:
-            async with serve(self.app, listener) as self._runner:
-                if self._leasing.state.allowed:
-                    await self._open_https()
+            async with serve(self.app, ports.http) as runner:
+                await web.SockSite(runner, ports.https, ssl_context=context).start()
                 yield
         finally:
             logging.getLogger("hub").removeHandler(self._recent_log)
 
-    async def _open_https(self) -> None:
-        if self.https_port is None:
-            network = self._admin.settings.network
-            context = own_certificate(self._admin.data / "console.pem", network.hub_host)
-            listener = listen(self._host, 443 if network.console_port == 80 else 0, CANNOT_LISTEN)
-            self.https_port = listener.getsockname()[1]
-            await web.SockSite(self._runner, listener, ssl_context=context).start()
-
     async def _allow_phones(self, request: web.Request) -> web.Response:
-        if allowed := (await http.form(request, _Allowed)).allowed:
-            await self._open_https()
-        await asyncio.to_thread(self._leasing.allow, allowed)
-        if allowed:
-            self._auth.end_sessions_in_clear()
+        await asyncio.to_thread(self._leasing.allow, (await http.form(request, _Allowed)).allowed)
         return http.json({})
 
     @web.middleware
@@ -96,16 +84,9 @@ class Console:
         """A route is the operator's unless it is listed as public, so a new one cannot be left open."""
         match = request.match_info
         is_private = match.http_exception is None and match.handler not in self._public_handlers
-        if self._is_overheard(request) and (is_private or request.path in ("/console", "/api/login")):
-            url = str(request.url.with_scheme("https").with_port(self.https_port).with_path("/console"))
-            if request.path == "/console":
-                raise web.HTTPFound(url)
-            return http.json(
-                {"error": phrase("While phones are allowed, use {url}", url=url), "https": url},
-                403,
-                to=request,
-            )
         try:
+            if _in_clear(request) and (is_private or request.path.startswith(_WITH_A_PASSWORD)):
+                return self._send_to_https(request)
             if is_private:
                 self._require_operator(request)
             return await handler(request)
@@ -124,6 +105,14 @@ class Console:
             said = phrase("The console has met a fault. The support bundle has the details.")
             return http.json({"error": said}, 500, to=request)
 
+    def _send_to_https(self, request: web.Request) -> web.Response:
+        """Only the page is redirected. A program that followed would keep sending its secret in clear."""
+        port = self._admin.settings.network.https_port
+        url = str(request.url.with_scheme("https").with_port(port).with_path("/console"))
+        if request.path == "/console":
+            raise web.HTTPFound(url)
+        return http.json({"error": "From another machine, this needs HTTPS.", "https": url}, 403)
+
     def _require_operator(self, request: web.Request) -> Session:
         session = self._session(request)
         if session is None:
@@ -133,11 +122,8 @@ class Console:
             raise http.Refusal(403, phrase("That request did not come from the console's page. Reload it."))
         return session
 
-    def _is_overheard(self, request: web.Request) -> bool:
-        return self._leasing.state.allowed and _in_clear(request)
-
     def _is_operator(self, request: web.Request) -> bool:
-        return self._session(request) is not None and not self._is_overheard(request)
+        return self._session(request) is not None and not _in_clear(request)
 
     def _session(self, request: web.Request) -> Session | None:
         return self._auth.session(request.cookies.get(_cookie(request), ""), time.monotonic())
@@ -145,9 +131,7 @@ class Console:
     async def _sign_in(self, request: web.Request) -> web.Response:
         password = (await http.form(request, _Password)).password
         try:
-            session = self._auth.sign_in(
-                password, request.remote or "", time.monotonic(), in_clear=_in_clear(request)
-            )
+            session = self._auth.sign_in(password, request.remote or "", time.monotonic())
         except WrongPassword as error:
             log.warning("A wrong operator's password came from %s.", request.remote)
             raise http.Refusal(401, str(error)) from None
@@ -177,6 +161,7 @@ class Console:
 
 
 def _in_clear(request: web.Request) -> bool:
+    """Whether it crossed a network on which others can read it."""
     return not request.secure and request.remote not in (LOOPBACK, "::1")
 
 

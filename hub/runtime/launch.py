@@ -47,8 +47,9 @@ def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: 
                 greet()
 
         def greet() -> None:
-            address = f"http://{settings.network.hub_host}:{service.console_port}/"
-            log.info("Gaze %s is running. Scoreboard: %s Console: %sconsole", VERSION, address, address)
+            host = settings.network.hub_host
+            pages = f"http://{host}:{service.console_port}/", f"https://{host}:{service.https_port}/console"
+            log.info("Gaze %s is running. Scoreboard: %s Console: %s", VERSION, *pages)
 
         signal.signal(signal.SIGTERM, lambda *_: service.stop())
         threading.Thread(target=give_up_without_broker if broker_wait_s else greet, daemon=True).start()

@@ -26,7 +26,8 @@ from formats.settings import Credential, HubSettings
 from formats.topics import HUB_USERNAME
 from hub.console.admin import Admin
 from hub.console.leases import Leasing, credentials
-from hub.console.server import CANNOT_LISTEN, Console
+from hub.console.ports import console_ports
+from hub.console.server import Console
 from hub.core import boards, orders
 from hub.core.hub import SUBSCRIPTIONS, WILL, Hub
 from hub.core.roster import Roster
@@ -46,7 +47,7 @@ from system.pack_store import PackStore
 from system.requests import Request, ask_system
 from system.watchdog import Watchdog
 from web.background import in_background
-from web.server import LOOPBACK, listen
+from web.server import LOOPBACK
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +58,7 @@ class HubService:
     """`board` is the hub's own pack, and `broker` overrides the one that the settings name.
 
     Console and Mosquitto listen on every interface, unless the settings put the hub on loopback. A console
-    port of 0 takes a free one. `window` makes the pairing window, and so chooses its radio. `phones_url` is
+    port of 0 takes a free pair. `window` makes the pairing window, and so chooses its radio. `phones_url` is
     where phones find their service, if not at the hub's own address.
     """
 
@@ -86,10 +87,10 @@ class HubService:
         self._link = MqttLink(broker, HUB_USERNAME, SUBSCRIPTIONS, WILL)
 
         with ExitStack() as opened:
-            # The port comes first: a second hub started by mistake stops here, before it touches any file.
-            listener = opened.enter_context(listen(self._host, network.console_port, CANNOT_LISTEN))
-            self.console_port: int = listener.getsockname()[1]
-            settings = replace(settings, network=replace(network, console_port=self.console_port))
+            # The ports come first: a second hub started by mistake stops here, before it touches any file.
+            ports = opened.enter_context(console_ports(self._host, network))
+            self.console_port, self.https_port = ports.network.console_port, ports.network.https_port
+            settings = replace(settings, network=ports.network)
             pack_store = PackStore(self._data / "packs")
             own_board = boards.require_playable(Board.of(read_pack(board, scene=False)))
             with self._using_data():
@@ -127,7 +128,7 @@ class HubService:
             self.leasing = Leasing(self.admin, phones)
             phones_url = phones_url or f"http://{network.hub_host}:{PHONES_PORT}/"
             self.console = Console(self.admin, pairing, self.leasing, phones_url)
-            opened.enter_context(in_background(self.console.serving(listener)))
+            opened.enter_context(in_background(self.console.serving(ports)))
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:

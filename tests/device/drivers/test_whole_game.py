@@ -35,7 +35,7 @@ from hub.runtime.service import HubService
 from studio.scene import Renderer, Scene
 from tests.support.hat import Hat
 from tests.support.picamera import Rig
-from tests.support.servers import free_port, wait_for
+from tests.support.servers import free_console_port, wait_for
 
 PACK = read_pack(DEFAULT_PACK)
 SCENE = Scene.from_pack(PACK)
@@ -122,7 +122,9 @@ def players(mosquitto, tmp_path):
     """
     card = {
         "pin": "1234",
-        "network": Network(hub_host="127.0.0.1", console_port=free_port(), broker_port=mosquitto.port),
+        "network": Network(
+            hub_host="127.0.0.1", console_port=free_console_port(), broker_port=mosquitto.port
+        ),
     }
     hub = HubSettings(**card, password="the hub's own", operator_password="the operator's", units=(RED, BLUE))
     red = UnitSettings(**card, unit=RED)

@@ -2,7 +2,7 @@ import pytest
 
 from hub.console.auth import (
     GUESS_WINDOW_S,
-    GUESSES_IN_ALL,
+    GUESSES_OF_A_CROWD,
     GUESSES_PER_ADDRESS,
     MAX_SESSIONS,
     SESSION_S,
@@ -10,6 +10,9 @@ from hub.console.auth import (
     TooManyGuesses,
     WrongPassword,
 )
+from images.kit.cards import Venue, new_hub
+
+WIFI = [f"10.42.0.{host}" for host in range(2, 255)]
 
 
 @pytest.fixture
@@ -31,11 +34,28 @@ def test_five_wrong_guesses_shut_an_address_out_for_five_minutes_and_no_other(do
     assert door.sign_in("café au lait", "phone", GUESS_WINDOW_S)
 
 
-def test_changing_address_does_not_buy_guesses_for_ever(door):
-    for address in range(GUESSES_IN_ALL):
-        guess(door, str(address), 1)
-    with pytest.raises(TooManyGuesses):
-        door.sign_in("thé", "yet another", 0)
+def guesses_answered(door, addresses):
+    """Of a guest who tries each address until it is shut out."""
+    refusals = []
+    for address in addresses * (GUESSES_PER_ADDRESS + 1):
+        with pytest.raises((WrongPassword, TooManyGuesses)) as refusal:
+            door.sign_in("thé", address, 0)
+        refusals.append(refusal.type)
+    return refusals.count(WrongPassword)
+
+
+def test_a_guest_with_many_addresses_gets_one_guess_from_each_and_shuts_out_no_other(door):
+    assert guesses_answered(door, WIFI[1:]) == len(WIFI[1:]) > GUESSES_OF_A_CROWD
+    assert door.sign_in("café au lait", WIFI[0], 1)
+    with pytest.raises(TooManyGuesses):  # Or a wait would tell a wrong guess from the right one.
+        door.sign_in("café au lait", WIFI[-1], 1)
+
+
+def test_the_kits_password_gets_in_even_from_an_address_that_a_guest_has_used_up():
+    for password in (new_hub(Venue(country="GB")).operator_password for _ in range(50)):
+        door = Auth(password)
+        assert guesses_answered(door, WIFI[:1]) == GUESSES_PER_ADDRESS
+        assert door.sign_in(password, WIFI[0], 1)
 
 
 def test_the_password_may_be_typed_as_a_phone_types_it(door):

@@ -1,8 +1,5 @@
-"""The hub's side of phones: who may see the join code, and the operator's password among guests."""
+"""The hub's side of phones: who may see the join code."""
 
-import http.client
-import json
-import ssl
 from contextlib import closing
 
 import cv2
@@ -15,7 +12,6 @@ from hub.console.probes import HOSTS
 from tests.hub.venue import OPERATOR_PASSWORD, Browser, Venue, unzipped
 
 WIFI = Wifi(country="GB", ssid='Café "A;B"', password="open:sesame", outside=True)
-ELSEWHERE = ("127.0.0.2", 0)  # Still loopback, but to the hub another machine.
 
 
 @pytest.fixture
@@ -28,49 +24,6 @@ def allow(venue):
     operator = venue.operator()
     assert operator.post("/api/phones/allow", {"allowed": True}).status == 200
     return operator
-
-
-def from_elsewhere(venue, path, body=None, cookie="", *, secure=False):
-    if secure:
-        context = ssl.create_default_context(cafile=venue.data / "console.pem")
-        port = venue.service.console.https_port
-        connection = http.client.HTTPSConnection("127.0.0.1", port, source_address=ELSEWHERE, context=context)
-    else:
-        connection = http.client.HTTPConnection(
-            "127.0.0.1", venue.service.console_port, source_address=ELSEWHERE
-        )
-    with closing(connection):
-        headers = {"Cookie": cookie, "Content-Type": "application/json"}
-        connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-        return connection.getresponse()
-
-
-def test_with_phones_allowed_password_and_session_cross_the_network_over_https_only(venue):
-    password = {"password": OPERATOR_PASSWORD}
-    overheard = from_elsewhere(venue, "/api/login", password).headers["Set-Cookie"].partition(";")[0]
-    assert from_elsewhere(venue, "/api/status", cookie=overheard).status == 200
-    allow(venue)
-    venue.restart()
-
-    assert from_elsewhere(venue, "/api/login", password).status == 403
-    assert from_elsewhere(venue, "/api/status", cookie=overheard).status == 403
-    https = f"https://127.0.0.1:{venue.service.console.https_port}/console"
-    assert from_elsewhere(venue, "/console").headers["Location"] == https
-    assert from_elsewhere(venue, "/api/scoreboard").status == 200
-    cookie, *attributes = (
-        from_elsewhere(venue, "/api/login", password, secure=True).headers["Set-Cookie"].split("; ")
-    )
-    assert {"Secure", "HttpOnly"} <= set(attributes)
-    assert from_elsewhere(venue, "/api/status", cookie=cookie, secure=True).status == 200
-
-
-def test_a_session_that_may_have_been_overheard_ends_when_phones_are_allowed(venue):
-    signed_in = from_elsewhere(venue, "/api/login", {"password": OPERATOR_PASSWORD})
-    overheard = signed_in.headers["Set-Cookie"].partition(";")[0]
-    operator = allow(venue)
-    assert from_elsewhere(venue, "/api/status", cookie=f"__Host-{overheard}", secure=True).status == 401
-    operator.post("/api/phones/allow", {"allowed": False})
-    assert from_elsewhere(venue, "/api/status", cookie=overheard).status == 401
 
 
 def test_knowing_the_wifi_password_gives_neither_the_code_nor_a_lease(venue):

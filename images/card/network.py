@@ -2,7 +2,8 @@
 
 The access point is hostapd's, since NetworkManager's own keeps power saving on and always offers
 WPA-PSK-SHA256, which some clients refuse. hostapd puts the radio on a bridge, and NetworkManager gives that
-its address, DHCP and DNS.
+its address, DHCP and DNS. Guests reach the hub and nothing else: the radio is told to keep them apart, and
+/usr/lib/gaze/no-forwarding.nft keeps the hub from routing for them.
 """
 
 import uuid
@@ -85,7 +86,8 @@ def _hostapd_conf(wifi: Wifi) -> str:
     # WPA2 alone, and no protected management frames: with them, a Pi's radio lets nobody in.
     security = {"auth_algs": 1, "wpa": 2, "wpa_key_mgmt": "WPA-PSK", "rsn_pairwise": "CCMP", "ieee80211w": 0}
     # A phone that has been carried away keeps one of the few places until it is found to be silent.
-    return _lines(radio | network | security | {"wpa_passphrase": wifi.password, "ap_max_inactivity": 60})
+    clients = {"wpa_passphrase": wifi.password, "ap_isolate": 1, "ap_max_inactivity": 60}
+    return _lines(radio | network | security | clients)
 
 
 def _lines(keys: Mapping[str, object]) -> str:

@@ -58,7 +58,7 @@ def test_a_hub_starts_its_broker_and_its_access_point(card, commands):
     assert dict(profile["ipv4"]) == {"method": "shared", "address1": "10.42.0.1/24"}
     hostapd = dict(line.split("=", 1) for line in (card.run / "hostapd.conf").read_text().splitlines())
     wanted = {"bridge": "gaze0", "channel": "11", "wpa": "2", "wpa_key_mgmt": "WPA-PSK", "ieee80211w": "0"}
-    assert hostapd.items() >= wanted.items()
+    assert hostapd.items() >= (wanted | {"ap_isolate": "1"}).items()
     assert (bytes.fromhex(hostapd["ssid2"]).decode(), hostapd["wpa_passphrase"]) == (
         HUB.wifi.ssid,
         HUB.wifi.password,

@@ -17,7 +17,7 @@ UNITS = sorted(path.name for path in appliance.SYSTEMD.glob("gaze-*"))
 ON_A_CARD = (
     *("opt/gaze/bin/gaze", "opt/gaze/bin/python", "usr/lib/gaze/make-host-key", "usr/lib/gaze/rejoin"),
     *("usr/lib/gaze/ask-for-reset", "usr/sbin/hostapd", "usr/sbin/iw", "usr/bin/test"),
-    *("usr/sbin/mosquitto", "usr/sbin/rfkill", "usr/sbin/sshd"),
+    *("usr/sbin/mosquitto", "usr/sbin/nft", "usr/sbin/rfkill", "usr/sbin/sshd"),
     *("usr/bin/kill", "usr/bin/rm", "usr/bin/systemctl", "usr/bin/udevadm"),
 )
 

@@ -26,20 +26,6 @@ from formats.languages import CODE_PATTERN
 from formats.phrase import phrase
 from formats.versioned import Format, WrongVersion
 
-__all__ = [
-    "DEFAULT_PACK",
-    "Intrinsics",
-    "Label",
-    "Pack",
-    "PackError",
-    "Region",
-    "Target",
-    "encode_pack",
-    "parse_pack",
-    "read_pack",
-    "write_pack",
-]
-
 DEFAULT_PACK = Path(__file__).with_name("default.gaze")
 MANIFEST = "manifest.json"
 SCENE = "scene/"

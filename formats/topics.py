@@ -3,8 +3,6 @@
 import re
 from enum import StrEnum
 
-__all__ = ["HUB_PRESENCE", "PROTOCOL", "Channel", "parse_unit_topic", "unit_topic"]
-
 PROTOCOL = 1
 UNIT_ID_PATTERN = r"[a-z0-9][a-z0-9-]{0,31}"
 

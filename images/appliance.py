@@ -52,7 +52,7 @@ def install_gaze(tree: Path, system: System) -> None:
     for folder in folders:
         for source in _files(_HERE.parent / folder):
             name = source.relative_to(_HERE.parent)
-            if check.is_on_card(".".join(name.parent.parts)):
+            if check.is_on_card(".".join(name.parts)):
                 _install(source.read_bytes(), tree / site / name)
     _install((_HERE / "__init__.py").read_bytes(), tree / site / "images/__init__.py")
     _install(_LAUNCHER.encode(), tree / libraries.ENVIRONMENT / "bin/gaze")

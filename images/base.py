@@ -9,7 +9,7 @@ import urllib.request
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from images import disk, standin
+from images import disk
 from images.cache import cached
 from images.host import BuildError
 
@@ -26,6 +26,7 @@ OFFICIAL = Download(
     "62d025b9bc7ca0e1facfec74ae56ac13978b6745c58177f081d39fbb8041ed45",
 )
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
+STAND_IN_MARK = "etc/gaze-stand-in"
 
 _XZ_MAGIC = b"\xfd7zXZ\x00"
 _PATIENCE_S = 60
@@ -87,7 +88,7 @@ def unpack(base: Path, *, head: Path, tree: Path) -> None:
 
 
 def identify(tree: Path) -> System:
-    is_stand_in = (tree / standin.MARK).exists()
+    is_stand_in = (tree / STAND_IN_MARK).exists()
     if not is_stand_in and not (tree / "etc/rpi-issue").exists():
         raise BuildError("it is not Raspberry Pi OS")
     if not (tree / "usr/lib/aarch64-linux-gnu/libc.so.6").exists():

@@ -4,9 +4,10 @@ import contextlib
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
-from images import appliance, base, boot_files, disk, libraries, packages, release, standin
+from images import appliance, base, boot_files, disk, libraries, packages, release
 from images.cache import cached, scratch, sole_build
 from images.card.system import STATUS_FILE
 from images.host import BuildError, check_host, run
@@ -21,13 +22,17 @@ def build_image(
     out: Path, *, base_file: Path | None, stand_in: bool, url: str | None, say: Say
 ) -> list[Path]:
     """Nothing appears in `out` until all of it is ready."""
+    if stand_in and not find_spec("images.standin"):
+        raise BuildError("--stand-in is for Gaze's own tests. Run it from a checkout of the source.")
     check_host(stand_in=stand_in)
     try:
         out.mkdir(parents=True, exist_ok=True)
         with _usual_permissions(), sole_build(), scratch("build") as work:
             if stand_in:
+                from images.standin import stand_in_base
+
                 say("Making the Debian stand-in (about 10 minutes, the first time)")
-                base_file = standin.stand_in_base()
+                base_file = stand_in_base()
             elif base_file is None:
                 say(f"Fetching {base.OFFICIAL.url}")
                 base_file = base.fetch(base.OFFICIAL)

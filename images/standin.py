@@ -1,17 +1,18 @@
 """A Debian arm64 stand-in for Raspberry Pi OS Lite: the same partitions, and no way to boot a Pi.
 
 It lets the whole build, and then the image, run where Raspberry Pi's own downloads are out of reach.
+It is for the tests, so the wheel leaves it out.
 """
 
 import shutil
 from pathlib import Path
 
 from images import disk
+from images.base import STAND_IN_MARK
 from images.cache import cached
 from images.host import BuildError, run, run_inside, run_isolated
 
 SUITE = "bookworm"
-MARK = "etc/gaze-stand-in"
 
 # What Raspberry Pi OS Lite has and Gaze relies on. Mosquitto is left for the build to install.
 _PACKAGES = (
@@ -68,7 +69,7 @@ def stand_in_base() -> Path:
 def _make_image(folder: Path) -> None:
     tree, image = folder / "root", folder / "base.img"
     run("cp", "-a", cached("debian", (SUITE, _OPTIONS), _bootstrap), tree)
-    (tree / MARK).write_text(
+    (tree / STAND_IN_MARK).write_text(
         "Debian, standing in for Raspberry Pi OS. It cannot boot a Pi.\n", encoding="utf-8"
     )
     (tree / "boot/firmware").mkdir()

@@ -17,8 +17,7 @@ from device.core.unit import Unit
 from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
 from device.hardware import Pressed
-from device.infer import Tracker, Verdict
-from device.infer.matcher import Examiner
+from device.infer import Matcher, Tracker, Verdict
 from device.runtime.motion import Motion
 from device.runtime.pack_cache import PackServer
 from device.screens import model
@@ -128,8 +127,8 @@ class Phone:
         shot, verdict = self._shot, None
         assert shot is not None
 
-        def judge(examiner: Examiner) -> Verdict:
-            return examiner.examine(decode_photo(photo), shot.target, shot.strictness, self._tracker).verdict
+        def judge(matcher: Matcher) -> Verdict:
+            return matcher.judge(decode_photo(photo), shot.target, shot.strictness, tracker=self._tracker)
 
         try:
             verdict = await self._shared.pool.now(self.pack, judge)
@@ -148,7 +147,7 @@ class Phone:
         self._hint, self._hinting = None, True
         try:
             hint = await self._shared.pool.when_idle(
-                pack, lambda examiner: examiner.hint(decode_photo(photo), asked.target, self._tracker)
+                pack, lambda matcher: matcher.hint(decode_photo(photo), asked.target, tracker=self._tracker)
             )
         finally:
             self._hinting = False

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import TypeVar
 
-from device.infer.matcher import KEPT_REFERENCES, Examiner
+from device.infer import Matcher
 from device.infer.network import Features, Network, Pixels
 from formats.pack import Pack
 
@@ -39,7 +39,7 @@ class _NetworkForEachThread(threading.local):
 class MatcherPool:
     def __init__(self) -> None:
         network = _NetworkForEachThread()
-        self._examiner = lru_cache(PACKS_KEPT)(lambda pack: Examiner(pack, network, keep=KEPT_REFERENCES))
+        self._matcher = lru_cache(PACKS_KEPT)(lambda pack: Matcher(pack, describer=network))
         self._shots = 0
         self._no_shots = threading.Event()
         self._no_shots.set()
@@ -53,28 +53,28 @@ class MatcherPool:
         for thread in (self._shot_thread, self._hint_thread):
             thread.shutdown(cancel_futures=True)
 
-    async def now(self, pack: Pack, job: Callable[[Examiner], _T]) -> _T:
+    async def now(self, pack: Pack, job: Callable[[Matcher], _T]) -> _T:
         self._shots += 1
         self._no_shots.clear()
         try:
-            return await asyncio.wrap_future(self._shot_thread.submit(job, self._examiner(pack)))
+            return await asyncio.wrap_future(self._shot_thread.submit(job, self._matcher(pack)))
         finally:
             self._shots -= 1
             if not self._shots:
                 self._no_shots.set()
 
-    async def when_idle(self, pack: Pack, job: Callable[[Examiner], _T]) -> _T:
-        def after_the_shots(examiner: Examiner) -> _T:
+    async def when_idle(self, pack: Pack, job: Callable[[Matcher], _T]) -> _T:
+        def after_the_shots(matcher: Matcher) -> _T:
             self._no_shots.wait()
             began_s = time.thread_time()
             try:
-                return job(examiner)
+                return job(matcher)
             finally:
                 self._rested_s = time.monotonic() + (time.thread_time() - began_s) * (1 / HINT_SHARE - 1)
 
         async with self._turn:
             await asyncio.sleep(self._rested_s - time.monotonic())
-            return await asyncio.wrap_future(self._hint_thread.submit(after_the_shots, self._examiner(pack)))
+            return await asyncio.wrap_future(self._hint_thread.submit(after_the_shots, self._matcher(pack)))
 
     async def prepare(self, pack: Pack, target: str) -> None:
-        await self.when_idle(pack, lambda examiner: examiner.reference(target))
+        await self.when_idle(pack, lambda matcher: matcher.prepare(target))

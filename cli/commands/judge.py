@@ -44,7 +44,7 @@ def add(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from formats.pack import read_pack
-    from studio.judge.table import judge_table
+    from studio.judge import judge_table
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(

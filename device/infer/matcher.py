@@ -18,7 +18,7 @@ from device.infer.tracking import Blank, Tracker, Trail
 from device.verdict import Hint, Verdict
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
-from formats.pack import MAX_TARGETS, Pack
+from formats.pack import Pack
 
 KEPT_REFERENCES = 24  # About 0.5 MB each. With a cache to read them back from, one is enough.
 SMALLEST_SIDE_PX = 32
@@ -33,19 +33,27 @@ class Examination:
 
 
 class Matcher:
-    """Judges shots of one pack's targets. It belongs to one thread at a time.
+    """Judges shots of one pack's targets. Threads may share one only if they can share its `describer`.
 
-    `threads` is the network's. `cache` is a folder that keeps what `prepare` derives, between runs.
-    One matcher can serve many cameras, if each brings a `Tracker` of its own.
+    `cache` is a folder that keeps what `prepare` derives, between runs, and `keep` is for how many targets
+    that stays in memory. One matcher can serve many cameras, if each brings a `Tracker` of its own.
     """
 
-    def __init__(self, pack: Pack, *, threads: int = 1, cache: Path | None = None) -> None:
-        self._examiner = Examiner(pack, Network(threads), cache, keep=1 if cache else KEPT_REFERENCES)
-        self._tracker = Tracker()
+    def __init__(
+        self,
+        pack: Pack,
+        *,
+        cache: Path | None = None,
+        describer: Describer | None = None,
+        keep: int = KEPT_REFERENCES,
+    ) -> None:
+        self._pack, self._describer, self._tracker = pack, describer or Network(), Tracker()
+        stored = ReferenceCache(cache, pack.hash, self._describer.name) if cache else None
+        self._reference = lru_cache(1 if cache else keep)(partial(_fetch, pack, self._describer, stored))
 
-    def prepare(self, target_id: str) -> None:
+    def prepare(self, target_id: str) -> Reference:
         """Get ready for a target, so that its first shot is as quick as the rest."""
-        self._examiner.reference(target_id)
+        return self._reference(target_id)
 
     def judge(
         self,
@@ -56,25 +64,7 @@ class Matcher:
         tracker: Tracker | None = None,
     ) -> Verdict:
         """A shot is always measured afresh. A `tracker` only lends it the lens, and learns that from it."""
-        return self._examiner.examine(frame, target_id, strictness, tracker).verdict
-
-    def hint(self, frame: Frame, target_id: str, *, tracker: Tracker | None = None) -> Hint:
-        """How warm a viewfinder frame is. It shows the way until the strictest hub would accept."""
-        return self._examiner.hint(frame, target_id, tracker or self._tracker)
-
-
-class Examiner:
-    """The matcher with its workings on show and its features handed in, for `--explain` and the benchmark.
-
-    Threads may share one, as the phones' do, if they can share its `describer`.
-    """
-
-    def __init__(
-        self, pack: Pack, describer: Describer, cache: Path | None = None, keep: int = MAX_TARGETS
-    ) -> None:
-        self._pack, self._describer = pack, describer
-        stored = ReferenceCache(cache, pack.hash, describer.name) if cache else None
-        self.reference = lru_cache(keep)(partial(_fetch, pack, describer, stored))
+        return self.examine(frame, target_id, strictness, tracker).verdict
 
     def examine(
         self,
@@ -84,11 +74,8 @@ class Examiner:
         tracker: Tracker | None = None,
         caution: float = 1.0,
     ) -> Examination:
-        reference, tracker, known = (
-            self.reference(target_id),
-            tracker or Tracker(),
-            frame.hfov_deg is not None,
-        )
+        """The verdict, with its workings on show."""
+        reference, tracker, known = self.prepare(target_id), tracker or Tracker(), frame.hfov_deg is not None
         photo = _photo(frame, tracker.focal or reference.usual_focal)
         if min(photo.size) < SMALLEST_SIDE_PX:
             return Examination(Verdict(Miss.NOT_FOUND), None)
@@ -100,8 +87,12 @@ class Examiner:
             tracker.focal = orbit.focal * photo.focal_px / max(photo.size)
         return Examination(verdict, evidence)
 
-    def hint(self, frame: Frame, target_id: str, tracker: Tracker) -> Hint:
-        """By the trail while it holds. Any change of verdict is measured afresh."""
+    def hint(self, frame: Frame, target_id: str, *, tracker: Tracker | None = None) -> Hint:
+        """How warm a viewfinder frame is. It shows the way until the strictest hub would accept.
+
+        It goes by the trail while that holds. Any change of verdict is measured afresh.
+        """
+        tracker = tracker or self._tracker
         subject = self._pack.hash, target_id, frame.pixels.shape, frame.hfov_deg
         trail, pixels = tracker.trail if tracker.subject == subject else None, _pixels(frame)
         if isinstance(trail, Blank) and trail.holds(pixels):

@@ -5,8 +5,9 @@ import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 
-PACKAGES = ("cli", "device", "formats", "hub", "images.card", "phones", "system", "web")
-LEFT_OUT = ("phones.host",)  # For a laptop, with libraries that a card has not.
+PACKAGES = ("bench", "cli", "device", "formats", "hub", "images.card", "phones", "system", "web")
+# For a laptop, with libraries that a card has not.
+LEFT_OUT = ("bench.hub", "bench.phones", "bench.photos", "bench.renders", "phones.host")
 
 _SYSTEM_LIBRARIES = "/usr/lib/python3/"
 

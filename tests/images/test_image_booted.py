@@ -7,13 +7,13 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from bench.phones.visitor import visit
 from device.faults import Code
 from device.hardware import Key
 from device.screens import model
 from hub.console.probes import HOSTS
 from images import disk
 from images.card.network import profile
-from sim.phones_bench.visitor import visit
 from tests.images.kit import Kit
 from tests.phones.table import jpeg
 from tests.support.card import CONSOLE, PHONES, SECURE_CONSOLE, SSH, Card, Machine, Operator, eventually

@@ -35,10 +35,10 @@ from tests.images.kit import Kit, inside
 from tests.support.card import CONSOLE, PROJECT, Card, Machine, Operator, eventually
 from tests.support.command import running
 from tests.support.packs import small_pack
-from tests.support.release import RELEASE_1_0_0
 from tests.support.servers import free_port, is_listening
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
+RELEASE_1_0_0 = "1848470"
 
 PASSWORD = "a new password"
 UPLOADED = small_pack(name="Uploaded")

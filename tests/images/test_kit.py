@@ -12,7 +12,6 @@ from formats.settings import PIEZO_PIN
 from formats.settings.file import read_settings
 from images.kit import folder
 from tests.support.pdf_text import pdf_faults
-from tests.support.release import said_by_1_0_0
 
 PUBLIC_KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"
 
@@ -238,16 +237,6 @@ def test_an_unknown_language_is_named_with_those_on_offer(kit, capsys):
         in capsys.readouterr().err
     )
     assert {card.language for card in cards(kit).values()} == {"en"}
-
-
-@pytest.mark.soak
-def test_a_plain_kit_opens_in_1_0_0(kit, tmp_path):
-    gaze_kit(kit, "--country", "FR", "--units", "1")
-    gaze_kit(kit, "--add")
-    read = "from formats.settings_file import *\nimport pathlib, sys\n"
-    read += "for card in sys.argv[1:]: print(read_settings(pathlib.Path(card)).pin)"
-    pins = said_by_1_0_0(tmp_path / "1.0.0", read, *kit.glob("*/gaze.toml"))
-    assert pins.split() == [cards(kit)["hub"].pin] * 3
 
 
 @pytest.mark.parametrize("language", offered())

@@ -5,6 +5,7 @@ import signal
 from contextlib import ExitStack
 from random import Random
 
+from bench.phones.visitor import visit
 from device.core.context import Profile
 from device.runtime.pack_cache import PackCache
 from formats.game import FINDS_TO_END
@@ -12,7 +13,6 @@ from hub.runtime.service import HubService
 from sim.bot import Bot, Company
 from sim.cameras import RenderedCamera
 from sim.pace import at_leisure
-from sim.phones_bench.visitor import visit
 from sim.stance import Stance, overview
 from sim.unit import VirtualUnit
 from system.mqtt import Broker

@@ -13,8 +13,8 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.file_detector import UselessFileDetector
 from selenium.webdriver.support.wait import WebDriverWait
 
+from bench.phones.visitor import visit
 from formats.game import FINDS_TO_END
-from sim.phones_bench.visitor import visit
 from tests.phones.table import BY_NAME, Host, camera_app_photo
 from tests.support.command import running
 from tests.support.servers import free_port, is_listening, program, wait_for

@@ -32,18 +32,18 @@ def test_a_hint_stands_still_while_a_shot_is_judged_and_both_share_what_is_prepa
     target, begun, shooting = next(iter(PACK.targets)), threading.Event(), threading.Event()
     frame, hinted = decode_photo(jpeg(target)), threading.Event()
 
-    def hint(examiner):
+    def hint(matcher):
         begun.set()
         shooting.wait(60)
-        examiner.hint(frame, target, Tracker())
+        matcher.hint(frame, target, tracker=Tracker())
         hinted.set()
-        return examiner.reference(target)
+        return matcher.prepare(target)
 
-    def shot(examiner):
+    def shot(matcher):
         shooting.set()
-        assert examiner.examine(frame, target).verdict.accepted
+        assert matcher.examine(frame, target).verdict.accepted
         assert not hinted.wait(0.5)
-        return examiner.reference(target)
+        return matcher.prepare(target)
 
     async def both():
         with contextlib.closing(MatcherPool()) as pool:

@@ -10,13 +10,13 @@ import aiohttp
 import pytest
 from PIL import Image
 
+from bench.phones.report import start_game
+from bench.phones.visitor import visit
 from formats.phones import MAX_PHONES
 from hub.core import contact
 from phones import guests, phone
 from phones.host.table import hosted_table
 from phones.photos import MAX_PHOTO_BYTES, MAX_SIDE_PX
-from sim.phones_bench.report import start_game
-from sim.phones_bench.visitor import visit
 from tests.phones.table import PACK, Host, jpeg
 from tests.support.command import assert_one_line, gaze
 from tests.support.packs import png, small_pack

@@ -102,22 +102,18 @@ def test_an_installed_gaze_replays_the_same_seed(source, repository, game, tmp_p
     where = subprocess.run([python, "-c", "import sim; print(sim.__file__)"], **outside).stdout
     assert where.startswith(str(tmp_path))
     installed = Path(where.strip()).parents[1]
-    for part in (
-        "cli",
-        "device",
-        "formats",
-        "hub",
-        "images",
-        "phones",
-        "sim",
-        "studio",
-        "system",
-        "systemd",
-        "web",
-    ):
+    packages = {init.parent.name for init in repository.glob("*/__init__.py")} - {"tests", "training"}
+    for part in (*packages, "systemd"):
         for file in filter(Path.is_file, (repository / part).rglob("*")):
             place = installed / ("images" if part == "systemd" else "") / file.relative_to(repository)
-            assert place.read_bytes() == file.read_bytes()
+            assert place.name == "standin.py" or place.read_bytes() == file.read_bytes()
+    assert [name for name in ("training", "tests", "images/standin.py") if (installed / name).exists()] == []
+    stand_in = subprocess.run(
+        [tmp_path / "venv/bin/gaze", "image", "build", "--out=o", "--stand-in"], **outside
+    )
+    assert "from a checkout" in stand_in.stderr
+    bench = subprocess.run([tmp_path / "venv/bin/gaze", "bench", "screen", "--seconds=1"], **outside)
+    assert "ORB baseline" in bench.stdout
     assert game_of(subprocess.run([tmp_path / "venv/bin/gaze", *SEED_1], **outside)) == game
 
 

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
+from bench.renders import mishaps
 from device.hardware import Frame
 from device.infer import Matcher, Step, Tracker
 from device.infer.network import Network
 from device.infer.tracking import BLANK_FRAMES
 from device.verdict import HOT
 from formats.game import Miss, Strictness
-from studio.judge import mishaps
 
 
 @pytest.fixture

@@ -5,16 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from device.infer import Matcher
 from device.infer.judgement import decide
-from device.infer.matcher import Examiner
-from device.infer.network import Network
 from formats.game import Miss, Strictness
 
 
 @pytest.fixture(scope="module")
 def evidence(hunts):
     hunt = hunts["easy"]
-    return Examiner(hunt.pack, Network()).examine(hunt.frame(), hunt.target).evidence
+    return Matcher(hunt.pack).examine(hunt.frame(), hunt.target).evidence
 
 
 def miss_at(evidence, angle_deg, doubt_deg):

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from device.bench.kernels import report
-from device.bench.model import model_cost
-from device.bench.rivals import FLOAT_MODEL
+from bench.unit.model import model_cost, report
+from bench.unit.rivals import FLOAT_MODEL
 from device.infer.locate import USUAL
 from device.infer.network import MARGIN_PX, MODEL, Network, load_runtime, log_levels, white_level
 from device.infer.optics import VIEW_SIZE

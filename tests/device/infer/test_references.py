@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from device.bench.rivals import FLOAT_MODEL
+from bench.unit.rivals import FLOAT_MODEL
 from device.infer import Matcher, matcher, reference
-from device.infer.matcher import Examiner
 from device.infer.network import Network
 from formats.game import Miss
 from formats.pack import parse_pack
@@ -31,10 +30,10 @@ def test_only_the_hunted_target_is_derived_and_the_cache_gives_the_same_verdict(
 def test_another_pack_model_or_runtime_does_not_share_the_cache(easy, tmp_path, derived):
     later_runtime = Network()
     later_runtime.name += ".1"
-    Examiner(easy.pack, Network(), tmp_path).reference(easy.target)
-    Examiner(replace(easy.pack, hash="0" * 64), Network(), tmp_path).reference(easy.target)
-    Examiner(easy.pack, Network(model=FLOAT_MODEL), tmp_path).reference(easy.target)
-    Examiner(easy.pack, later_runtime, tmp_path).reference(easy.target)
+    Matcher(easy.pack, cache=tmp_path).prepare(easy.target)
+    Matcher(replace(easy.pack, hash="0" * 64), cache=tmp_path).prepare(easy.target)
+    Matcher(easy.pack, cache=tmp_path, describer=Network(model=FLOAT_MODEL)).prepare(easy.target)
+    Matcher(easy.pack, cache=tmp_path, describer=later_runtime).prepare(easy.target)
     assert len(derived) == 4
 
 
@@ -58,9 +57,9 @@ def test_a_cache_that_cannot_be_written_costs_only_time(easy, tmp_path):
 def test_neither_memory_nor_the_cache_grows_without_limit(pack, tmp_path, derived, monkeypatch):
     monkeypatch.setattr(reference, "MAX_CACHED_TARGETS", 2)
     first, second, third = list(pack.targets)[:3]
-    forgetful = Examiner(pack, Network(), keep=2)
+    forgetful = Matcher(pack, keep=2)
     for target in (first, second, first, third, first, second):
-        forgetful.reference(target)
+        forgetful.prepare(target)
     assert len(derived) == 4
     for target in (first, second, third):
         Matcher(pack, cache=tmp_path).prepare(target)

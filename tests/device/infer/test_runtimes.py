@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from bench.renders.trials import BAD_KINDS, GOOD_KINDS, Trials
 from device.infer.judgement import LINE_DEG
 from formats.game import Strictness
 from images.libraries import RUNTIME_WHEELS, WHEELS, pip_install
 from images.standin import debian_mirror
-from studio.judge.trials import BAD_KINDS, GOOD_KINDS, Trials
 from studio.scene import UNIT_HFOV_DEG
 from tests.device.infer import judge_sample
 from tests.support.servers import program

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bench.renders import copies, mishaps
 from device.hardware import Frame
 from device.infer import Matcher
 from device.infer.optics import turn_towards
 from device.infer.survey import OFF_BOARD, survey
 from formats.game import Miss
 from formats.pack import DEFAULT_PACK, read_pack
-from studio.judge import copies, mishaps
 from studio.scene import UNIT_HFOV_DEG, Renderer
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from bench.renders import mishaps
 from device.hardware import Frame
 from device.infer import Step, sharpest
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
-from studio.judge import mishaps
 
 CENTRE = np.array([319.5, 239.5])
 

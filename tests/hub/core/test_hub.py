@@ -4,13 +4,13 @@ import sys
 
 import pytest
 
+from bench.hub import growth
 from formats import messages as m
 from formats.link import Down, Received, Up
 from formats.messages import Outcome
 from formats.topics import HUB_PRESENCE, Channel, unit_topic
 from hub.core.contact import BURST, Dropped
 from hub.core.hub import CUT_OFF_PATIENCE_S, Tick
-from sim.hub_bench import growth
 from tests.hub.table import EASY, HARD, Table, board
 from tests.support.memory_store import MemoryStore
 

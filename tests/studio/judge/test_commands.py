@@ -128,7 +128,7 @@ def test_the_benchmark_runs_without_a_workstations_libraries_and_none_of_the_cur
     (tmp_path / "device.py").write_text("raise SystemExit('a stranger')", encoding="utf-8")
     unit = (
         "import sys; sys.modules.update(dict.fromkeys(['studio', 'pillow_heif', 'reportlab', 'resvg_py']));"
-        "import cli.commands.bench.matcher as command; command._TIMED_SHOTS = 3;"
+        "import cli.commands.bench as command; command._TIMED_SHOTS = 3;"
         "from cli.main import main; sys.exit(main())"
     )
     command = [sys.executable, "-P", "-c", unit, "bench", "matcher", "--pack", board / "cat.gaze"]

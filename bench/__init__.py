@@ -1,0 +1,1 @@
+"""`gaze bench`: each part measured beside a baseline from the same run."""

@@ -1,0 +1,167 @@
+"""Many phones hunting with hints through a real `gaze host`, beside the bare matcher."""
+
+import asyncio
+import contextlib
+import itertools
+import tempfile
+import time
+from dataclasses import dataclass, field
+from random import Random
+
+import aiohttp
+import cv2
+
+from bench.meters import Laps, peak_mb
+from bench.phones.visitor import Visitor, visit
+from bench.renders.trials import Trials
+from bench.serving import serving
+from device.core.viewfinder import HINT_EVERY_S
+from device.hardware import Frame
+from device.infer import Matcher
+from formats.errors import GazeError
+from formats.game import FINDS_TO_END, MAX_PLAYERS
+from formats.pack import DEFAULT_PACK, Pack, read_pack
+from phones.photos import decode_photo
+from web.http import Refusal
+from web.server import LOOPBACK
+
+SHOT_EVERY_S = (2.0, 4.0)
+_KINDS = ("near-miss", "wrong-view", "near-miss", "plain")  # A hunt's shots, of which the last is a find.
+
+
+@dataclass
+class _Tally:
+    sent: int = 0
+    frames: int = 0
+    verdict_ms: Laps = field(default_factory=Laps)
+
+
+@dataclass(frozen=True)
+class Figures:
+    phones: int
+    shots: int
+    lost: int
+    ratio: float
+    median_ms: float
+    p95_ms: float
+    matcher_ms: float
+    frames_per_phone_per_s: float
+    host_mb: float | None
+
+    def __str__(self) -> str:
+        return (
+            f"{self.phones} phones took {self.shots} shots, and {self.lost} got no verdict.\n"
+            f"Photo sent to verdict received  median {self.median_ms} ms, 95th percentile {self.p95_ms} ms\n"
+            f"The bare matcher                median {self.matcher_ms} ms\n"
+            f"Ratio                           {self.ratio}\n"
+            f"Frames taken for hints          {self.frames_per_phone_per_s} a second from each phone\n"
+            f"The host's peak memory          {self.host_mb or 'unknown'} MB"
+        )
+
+
+def measure(phones: int, seconds: int) -> Figures:
+    cv2.setNumThreads(1)
+    pack = read_pack(DEFAULT_PACK)
+    trials = Trials(pack, seed=1)
+    photos = {
+        target: [_jpeg(trials.sample(target, kind).frame) for kind in _KINDS] for target in pack.targets
+    }
+    matcher_ms = _bare_matcher_ms(pack, photos)
+    with (
+        tempfile.TemporaryDirectory(prefix="gaze-") as data,
+        serving("host", "--address", LOOPBACK, "--data", data, greeting="Join: ") as (join_url, host),
+    ):
+        tally = asyncio.run(_crowd(join_url, phones, seconds, photos))
+        host_mb = peak_mb(host)
+    if not tally.verdict_ms:
+        raise GazeError(f"None of {tally.sent} shots got a verdict.")
+    median_ms, p95_ms = tally.verdict_ms.median, tally.verdict_ms.percentile(95)
+    return Figures(
+        phones=phones,
+        shots=tally.sent,
+        lost=tally.sent - len(tally.verdict_ms),
+        ratio=round(p95_ms / matcher_ms, 2),
+        median_ms=round(median_ms, 2),
+        p95_ms=round(p95_ms, 2),
+        matcher_ms=round(matcher_ms, 2),
+        frames_per_phone_per_s=round(tally.frames / phones / seconds, 2),
+        host_mb=host_mb and round(host_mb),
+    )
+
+
+def _jpeg(frame: Frame) -> bytes:
+    return cv2.imencode(".jpg", frame.pixels, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
+
+
+def _bare_matcher_ms(pack: Pack, photos: dict[str, list[bytes]]) -> float:
+    """In processor time, so that a busy machine cannot flatter the ratio."""
+    matcher, times_ms = Matcher(pack), Laps()
+    for target, shots in photos.items():
+        matcher.prepare(target)
+        for frame in map(decode_photo, shots):
+            times_ms.time(matcher.judge, frame, target)
+    return times_ms.median
+
+
+async def _crowd(join_url: str, phones: int, seconds: int, photos: dict[str, list[bytes]]) -> _Tally:
+    tally = _Tally()
+    async with contextlib.AsyncExitStack() as opened:
+        visitors = [await opened.enter_async_context(visit(join_url, f"Phone {n}")) for n in range(phones)]
+        rooms = -(-phones // MAX_PLAYERS)
+        for room in range(rooms):
+            await start_game(visitors[room::rooms])
+        ends_s = time.monotonic() + seconds
+        playing = [
+            asyncio.create_task(work)
+            for seed, visitor in enumerate(visitors)
+            for work in (
+                _hunt(visitor, Random(seed), photos, tally, ends_s),
+                _look(visitor, photos, tally, ends_s),
+            )
+        ]
+        await asyncio.gather(*playing)
+    return tally
+
+
+async def start_game(players: list[Visitor]) -> None:
+    for player in players:
+        for tap in ("play", "skip", "hints:on", "ready"):
+            await player.tap(tap)
+    await players[0].tap("start")
+    await asyncio.gather(*(player.tap("choose") for player in players))
+    await asyncio.gather(*(player.hunting() for player in players))
+
+
+async def _hunt(
+    visitor: Visitor, random: Random, photos: dict[str, list[bytes]], tally: _Tally, ends_s: float
+) -> None:
+    """Nobody takes the find that would end the game, so that every phone hunts to the end."""
+    await asyncio.sleep(random.uniform(0, SHOT_EVERY_S[0]))
+    for number in itertools.count(random.randrange(len(_KINDS))):
+        page = await visitor.until(
+            lambda page: page["kind"] == "offer" or page.get("search", {}).get("armed")
+        )
+        if page["kind"] == "offer":
+            await visitor.tap("choose")
+        target = await visitor.hunting()
+        finds = next(player["finds"] for player in visitor.page["players"] if player.get("you"))
+        shots = photos[target] if finds < FINDS_TO_END - 1 else photos[target][:-1]
+        if time.monotonic() >= ends_s:
+            return
+        tally.sent, began_s = tally.sent + 1, time.perf_counter()
+        with contextlib.suppress(Refusal, aiohttp.ClientError, TimeoutError):
+            await visitor.ask(f"/api/shot/{target}", shots[number % len(shots)])
+            tally.verdict_ms.append(1000 * (time.perf_counter() - began_s))
+        await asyncio.sleep(random.uniform(*SHOT_EVERY_S))
+
+
+async def _look(visitor: Visitor, photos: dict[str, list[bytes]], tally: _Tally, ends_s: float) -> None:
+    """The view leaps about from frame to frame, which is the dearest case for a hint."""
+    for number in itertools.count():
+        if time.monotonic() >= ends_s:
+            return
+        if visitor.page.get("search", {}).get("armed"):
+            shots = photos[visitor.page["pictures"][0]["target"]]
+            await visitor.ask("/api/frame", shots[number % len(shots)])
+            tally.frames += 1
+        await asyncio.sleep(HINT_EVERY_S)

@@ -1,0 +1,1 @@
+"""The matcher and the renderer, measured on shots of a rendered board. These need a workstation."""

@@ -1,1 +1,0 @@
-"""Running the unit's own matcher on a workstation: on a table of photos, or on shots of a rendered board."""

@@ -3,15 +3,15 @@
 import argparse
 import io
 import os
-import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from cli.arguments import add_commands_from
+from cli.stopping import Stopped, stoppable
 from formats.errors import GazeError
 from formats.version import VERSION
-
-INTERRUPTED, TERMINATED = 130, 143  # The shell's statuses for Ctrl-C and SIGTERM.
+from system.changes import recover
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -29,36 +29,42 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ["PYTHONSAFEPATH"] = "1"  # No Python that we start may import from the user's current folder.
     # Without this, Windows can take a minute to open a webcam. It must be set before cv2 is imported.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-    arguments = build_parser().parse_args(argv)
-    before = signal.signal(signal.SIGTERM, _terminate)
     try:
-        _check_text(arguments)
-        status: int | None = arguments.run(arguments)
+        with stoppable():
+            arguments = build_parser().parse_args(argv)
+            _check_text(arguments)
+            _recover_folders(arguments)
+            status: int | None = arguments.run(arguments)
     except GazeError as error:
         print(f"gaze: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 1
     except ModuleNotFoundError as error:
         print(f"gaze: This needs {error.name}, which is not here. Run it on a workstation.", file=sys.stderr)
         return 1
-    except KeyboardInterrupt as ending:
-        return TERMINATED if ending.args else INTERRUPTED
+    except Stopped as stopped:
+        return stopped.status
     except BrokenPipeError:
         # Whoever read our output has gone, as `head` does. Keep Python from flushing into the pipe again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    finally:
-        signal.signal(signal.SIGTERM, before)
     return status or 0
 
 
-def _terminate(number: int, _: object) -> None:
-    """Whatever is cleaned up after Ctrl-C is cleaned up after SIGTERM."""
-    raise KeyboardInterrupt(number)
+def _values(arguments: argparse.Namespace) -> Iterator[tuple[str, object]]:
+    for name, values in vars(arguments).items():
+        for value in values if isinstance(values, list | tuple) else [values]:
+            yield name, value
+
+
+def _recover_folders(arguments: argparse.Namespace) -> None:
+    """A killed command may have been changing a folder that this one names, or names a file in."""
+    paths = [value for _, value in _values(arguments) if isinstance(value, Path)]
+    for folder in {folder for path in paths for folder in (path, *path.parents[:2])}:
+        recover(folder)
 
 
 def _check_text(arguments: argparse.Namespace) -> None:
     """Python keeps bytes that are not UTF-8 as surrogates. A path may have them, but text may not."""
-    for name, value in vars(arguments).items():
-        for text in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(text, str) and any("\ud800" <= letter <= "\udfff" for letter in text):
-                raise GazeError(f"--{name.replace('_', '-')} is not UTF-8. Set the terminal to UTF-8.")
+    for name, text in _values(arguments):
+        if isinstance(text, str) and any("\ud800" <= letter <= "\udfff" for letter in text):
+            raise GazeError(f"--{name.replace('_', '-')} is not UTF-8. Set the terminal to UTF-8.")

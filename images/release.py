@@ -3,7 +3,6 @@
 import datetime
 import json
 import shutil
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from images.base import System, digest
 from images.host import run
 from studio.board.saved import built_in
 from studio.printing import Paper, Size, write_board_pdf
+from system.changes import all_or_nothing
 
 # Imager's tags for the Pi 3 (which the Zero 2 W shares), 4 and 5.
 _DEVICES = ["pi3-64bit", "pi4-64bit", "pi5-64bit"]
@@ -29,8 +29,7 @@ class CardImage(NamedTuple):
 
 
 def publish(card: CardImage, out: Path, folder_url: str) -> list[Path]:
-    with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as name:
-        draft = Path(name)
+    with all_or_nothing(out) as draft:
         for size, stem in ((Size.CLASSIC, "board"), (Size.QUICK, "board-quick")):
             saved = built_in(size)
             for paper in Paper:
@@ -38,7 +37,7 @@ def publish(card: CardImage, out: Path, folder_url: str) -> list[Path]:
                     draft / f"{stem}-{paper}.pdf", saved.pack, saved.board.scene, saved.board.paint, paper
                 )
         write_image_files(card, draft, folder_url)
-        return [path.replace(out / path.name) for path in sorted(draft.iterdir())]
+        return [out / path.name for path in sorted(draft.iterdir())]
 
 
 def write_image_files(card: CardImage, folder: Path, folder_url: str) -> None:

@@ -1,13 +1,11 @@
 """A kit on disk: `hub/`, a `unit-COLOUR/` for each unit, and the sheet. It is written whole or not at all."""
 
 import contextlib
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 from formats.errors import GazeError
-from formats.files import write_atomically
 from formats.languages import ENGLISH
 from formats.settings import HubSettings, UnitSettings
 from formats.settings.file import (
@@ -22,6 +20,7 @@ from formats.settings.file import (
 )
 from images.kit.cards import BARE, Fittings, Venue, new_credentials, new_hub, unit_settings
 from images.kit.sheet import draw_sheet
+from system.changes import all_or_nothing
 
 _T = TypeVar("_T")
 
@@ -38,16 +37,13 @@ def make_kit(
 ) -> tuple[HubSettings, list[Path]]:
     """The hub's settings, and the files written."""
     hub_file = encode_settings(new_hub(venue))
-    with _undone_on_failure(folder) as made:
+    with all_or_nothing(folder) as draft:
         if any((folder / name).exists() for name in (HUB_FOLDER, SHEET)) or any(folder.glob("unit-*")):
             raise GazeError(
                 f"{folder} already holds a kit, which is never overwritten. "
                 "Choose another folder, or use --add to give it one more unit."
             )
-        folder.mkdir(parents=True, exist_ok=True)
-        _new_card_folder(folder / HUB_FOLDER, made)
-        made.append(folder / SHEET)
-        return _write(folder, folder / HUB_FOLDER / FILE_NAME, hub_file, units, fittings, made)
+        return _write(folder, draft, folder / HUB_FOLDER / FILE_NAME, hub_file, units, fittings)
 
 
 def add_units(folder: Path, units: int, fittings: Fittings = BARE) -> tuple[HubSettings, list[Path]]:
@@ -55,8 +51,8 @@ def add_units(folder: Path, units: int, fittings: Fittings = BARE) -> tuple[HubS
     hub_path = find_settings(folder / HUB_FOLDER / FILE_NAME)
     if hub_path is None:
         raise GazeError(f"{folder} holds no kit: there is no {Path(HUB_FOLDER, FILE_NAME)} in it.")
-    with _undone_on_failure(folder) as made:
-        return _write(folder, hub_path, read_settings_bytes(hub_path), units, fittings, made)
+    with all_or_nothing(folder) as draft:
+        return _write(folder, draft, hub_path, read_settings_bytes(hub_path), units, fittings)
 
 
 def kit_fittings(folder: Path) -> Fittings:
@@ -78,7 +74,7 @@ def read_ssh_key(path: Path) -> str:
 
 
 def _write(
-    folder: Path, hub_path: Path, hub_file: bytes, count: int, fittings: Fittings, made: list[Path]
+    folder: Path, draft: Path, hub_path: Path, hub_file: bytes, count: int, fittings: Fittings
 ) -> tuple[HubSettings, list[Path]]:
     hub = _hub_settings(hub_file, hub_path)
     known, language = (
@@ -90,17 +86,21 @@ def _write(
     units = new_credentials(count, known, language)
     hub_file = with_units(hub_file, units)
     hub = _hub_settings(hub_file, hub_path)
-    cards = []
+    files = {hub_path: hub_file}
     for unit in units:
         lap = unit.name.rpartition(" ")[2]
         place = folder / (f"unit-{unit.colour}-{lap}" if lap.isdigit() else f"unit-{unit.colour}")
-        card = _new_card_folder(folder / f"unit-{unit.id}" if place.exists() else place, made) / FILE_NAME
-        write_atomically(card, encode_settings(unit_settings(hub, unit, fittings, language)), mode=_PRIVATE)
-        cards.append(card)
-    # The hub's file goes last: until it is there, the kit is what it was.
-    write_atomically(folder / SHEET, draw_sheet(hub, kit_fittings(folder).battery, language), mode=_PRIVATE)
-    write_atomically(hub_path, hub_file, mode=_PRIVATE)
-    return hub, [hub_path, *cards, folder / SHEET]
+        if place.exists() or place / FILE_NAME in files:
+            place = folder / f"unit-{unit.id}"
+        files[place / FILE_NAME] = encode_settings(unit_settings(hub, unit, fittings, language))
+    batteries = [fittings.battery, *(card.battery for card in _unit_cards(folder))]
+    files[folder / SHEET] = draw_sheet(hub, _shared(batteries, BARE.battery), language)
+    for path, content in files.items():
+        drafted = draft / path.relative_to(folder)
+        drafted.parent.mkdir(exist_ok=True)
+        drafted.touch(_PRIVATE)
+        drafted.write_bytes(content)
+    return hub, list(files)
 
 
 def _unit_cards(folder: Path) -> Iterator[UnitSettings]:
@@ -120,25 +120,3 @@ def _hub_settings(data: bytes, path: Path) -> HubSettings:
     if not isinstance(settings, HubSettings):
         raise GazeError(f"{path} is a unit's file. Put the hub's back there, from its card.")
     return settings
-
-
-def _new_card_folder(place: Path, made: list[Path]) -> Path:
-    place.mkdir()
-    made.append(place)
-    return place
-
-
-@contextlib.contextmanager
-def _undone_on_failure(folder: Path) -> Iterator[list[Path]]:
-    made: list[Path] = []
-    try:
-        yield made
-    except BaseException as error:
-        for path in made:
-            if path.is_dir():
-                shutil.rmtree(path, ignore_errors=True)
-            else:
-                path.unlink(missing_ok=True)
-        if isinstance(error, OSError):
-            raise GazeError(f"Cannot write in {folder}: {error.strerror}.") from error
-        raise

@@ -7,7 +7,6 @@ from formats.languages import ENGLISH
 from formats.pack import MAX_NAME_LENGTH, encode_pack
 from formats.phrase import phrase
 from studio.board.folder import Built, write_folder
-from studio.board.output import all_or_nothing
 from studio.board.progress import Progress, Stage, unwatched
 from studio.board.prove.proof import Proof
 from studio.board.saved import Saved, built_in
@@ -15,6 +14,7 @@ from studio.board.search import design
 from studio.board.selection import select_pictures
 from studio.intake.names import clean, name_for
 from studio.printing import Paper, Size
+from system.changes import all_or_nothing
 
 DEFAULT_SEED = 1
 

@@ -16,6 +16,7 @@ from studio.board.prove.proof_sheet import proof_sheet
 from studio.board.recovery import recover
 from studio.board.saved import Saved, encode_design, read_design
 from studio.printing import Plan, plan_pages, write_board_pdf
+from system import changes
 
 PACK, DESIGN, PAGES, SUMMARY = "board.gaze", "board.design", "board.pdf", "board.json"
 
@@ -63,6 +64,7 @@ def write_folder(folder: Path, saved: Saved, proof: Proof, warnings: list[str], 
 
 
 def open_folder(folder: Path) -> Saved:
+    changes.recover(folder)
     if not (folder / PACK).is_file():
         raise GazeError(f"{folder} has no {PACK}. Give the folder that `gaze board build` wrote.")
     if (folder / DESIGN).exists():

@@ -10,13 +10,13 @@ from formats.errors import GazeError
 from formats.pack import Label, Pack, encode_pack
 from formats.phrase import phrase
 from studio.board.folder import Built, handing_over, open_folder, write_folder
-from studio.board.output import all_or_nothing
 from studio.board.progress import Progress, Stage, unwatched
 from studio.board.prove.proof import Proof
 from studio.board.saved import Saved
 from studio.intake.choices import list_pictures
 from studio.intake.folders import ImageFile
 from studio.intake.labels import label_warnings
+from system.changes import all_or_nothing
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from formats.game import DIFFICULTY_WORDS
 from formats.phrase import phrase, plural
 from studio.board.board import Board
 from studio.board.folder import Built, handing_over, open_folder, write_folder
-from studio.board.output import all_or_nothing
 from studio.board.paint.mending import mend_decor, mend_underlay
 from studio.board.paint.painting import Underlay
 from studio.board.place.placement import Placement, Subject
@@ -24,6 +23,7 @@ from studio.intake.names import match_id
 from studio.intake.pictures import read_picture
 from studio.intake.review import are_twins
 from studio.printing.changes import Changes, changes
+from system.changes import all_or_nothing
 
 _MAX_PROOFS = 6
 

@@ -1,22 +1,32 @@
 """The steps of `gaze board export`: a built board at any scale, for a cutter, a large printer or a mill."""
 
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import numpy as np
 
 from formats.errors import GazeError
+from formats.versioned import Format, WrongVersion
 from studio.board.folder import open_folder
-from studio.board.output import all_or_nothing
 from studio.board.saved import Saved
 from studio.printing import plan_pages
 from studio.printing.nets import floor_loop
 from studio.printing.vector import base_svg, solid_svg
 from studio.scene import Solid
 from studio.scene.stl import encode_stl
+from system.changes import all_or_nothing
 
 SCALES = (0.05, 100.0)
-FORMAT = 1
+SUMMARY = "workshop.json"
+
+
+class _Exported(msgspec.Struct):
+    format: int
+    solids: list[Annotated[str, msgspec.Meta(pattern=r"\A[A-Z]{1,2}\Z")]]
+
+
+FORMAT = Format(_Exported)
 
 
 def export_board(folder: Path, out: Path, scale: float = 1.0) -> list[str]:
@@ -28,15 +38,26 @@ def export_board(folder: Path, out: Path, scale: float = 1.0) -> list[str]:
     saved = open_folder(folder)
     scene, paint = saved.board.scene, saved.board.paint
     plan = plan_pages(scene.solids, scene.side_mm)
-    with all_or_nothing(out) as draft:
+    with all_or_nothing(out, lambda: _exported_before(out)) as draft:
         (draft / "base.svg").write_bytes(base_svg(scene, plan.tiles, paint, scale))
         for solid in scene.solids:
             pieces = [piece for _, piece in plan.pieces_of(solid)]
             (draft / f"{solid.name}.svg").write_bytes(solid_svg(pieces, paint, scale))
             (draft / f"{solid.name}.stl").write_bytes(_stl(solid, scale))
-        (draft / "workshop.json").write_bytes(_summary(saved, scale))
+        (draft / SUMMARY).write_bytes(_summary(saved, scale))
     soft = f"{folder} was built before Gaze kept its pictures at full size, so the artwork is only 76 dpi."
     return [soft] if saved.board.underlay else []
+
+
+def _exported_before(out: Path) -> list[str]:
+    """Another board's solids would be cut and printed with this one's."""
+    try:
+        solids = FORMAT.decode((out / SUMMARY).read_bytes()).solids if (out / SUMMARY).exists() else []
+    except WrongVersion as error:
+        raise GazeError(f"{out / SUMMARY} {error}.") from None
+    except ValueError:
+        raise GazeError(f"{out / SUMMARY} is damaged. Export into another folder.") from None
+    return [f"{solid}.{kind}" for solid in solids for kind in ("svg", "stl")]
 
 
 def _stl(solid: Solid, scale: float) -> bytes:
@@ -55,7 +76,7 @@ def _summary(saved: Saved, scale: float) -> bytes:
 
     scene = saved.board.scene
     content = {
-        "format": FORMAT,
+        "format": FORMAT.version,
         "name": saved.pack.name,
         "pack": saved.pack.hash,
         "scale": scale,

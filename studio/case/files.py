@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from manifold3d import Manifold
 
-from studio.board.output import all_or_nothing
 from studio.case import parts
 from studio.case.fit import Fit
 from studio.scene.stl import encode_stl
+from system.changes import all_or_nothing
 
 _FINEST_MM = 0.001  # STL has single precision, in which two nearer points could become one.
 
@@ -22,7 +22,7 @@ def write_case(fit: Fit, out: Path) -> list[Path]:
     }
     if not fit.power_bank:
         solids["power-key"] = parts.power_key(fit).rotate((180, 0, 0))
-    with all_or_nothing(out) as draft:
+    with all_or_nothing(out, lambda: ["case-power-key.stl"]) as draft:
         for name, solid in solids.items():
             (draft / f"case-{name}.stl").write_bytes(_on_the_bed(name, solid))
     return [out / f"case-{name}.stl" for name in solids]

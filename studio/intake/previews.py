@@ -8,11 +8,10 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from formats.errors import GazeError
-from formats.files import write_atomically
 from studio.intake.choices import list_pictures
-from studio.intake.images import encode_image
 from studio.intake.pictures import Picture, read_picture
 from studio.intake.review import warnings_for
+from system.changes import all_or_nothing
 
 CONTACT_SHEET = "_contact-sheet.png"  # No id begins so.
 
@@ -32,29 +31,23 @@ class Previews:
 
 def write_previews(folder: Path, out: Path) -> Previews:
     listing = list_pictures(folder, check=False)
-
-    def write(name: str, image: Image.Image) -> None:
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-            write_atomically(out / name, encode_image(image, "PNG", compress_level=3))
-        except OSError as error:
-            raise GazeError(f"Cannot write in {out}: {error.strerror}.") from error
-
     if out.resolve() in {folder.resolve(), *(file.path.parent.resolve() for file in listing.images)}:
         raise GazeError(f"{out} holds pictures, which their previews would replace. Choose another --out.")
     pictures, refusals = [], []
-    for file in listing.images:
-        try:
-            picture = read_picture(file)
-        except GazeError as error:
-            refusals.append(str(error))
-            continue
-        write(f"{file.id}.png", picture.image)
-        pictures.append(replace(picture, image=ImageOps.contain(picture.image, (_TILE_PX - _GAP_PX,) * 2)))
-    warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
-    warnings += warnings_for(pictures)
-    if pictures:
-        write(CONTACT_SHEET, _contact_sheet(pictures, warnings))
+    with all_or_nothing(out) as draft:
+        for file in listing.images:
+            try:
+                picture = read_picture(file)
+            except GazeError as error:
+                refusals.append(str(error))
+                continue
+            picture.image.save(draft / f"{file.id}.png", compress_level=3)
+            tile = ImageOps.contain(picture.image, (_TILE_PX - _GAP_PX,) * 2)
+            pictures.append(replace(picture, image=tile))
+        warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
+        warnings += warnings_for(pictures)
+        if pictures:
+            _contact_sheet(pictures, warnings).save(draft / CONTACT_SHEET, compress_level=3)
     return Previews(len(pictures), warnings, refusals)
 
 

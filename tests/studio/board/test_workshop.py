@@ -126,3 +126,11 @@ def test_a_scale_that_makes_no_board_is_refused(quick_folder, tmp_path, capsys, 
     )
     assert "from 0.05 to 100" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_into_a_used_folder_keeps_no_solid_of_the_other_board(out, quick_folder, tmp_path):
+    (tmp_path / "workshop.json").write_text('{"format": 1, "solids": ["A", "Z"]}', "utf-8")
+    for name in ("A.stl", "Z.stl", "Z.svg", "MY.svg"):
+        (tmp_path / name).write_text("from before", "utf-8")
+    assert main(["board", "export", str(quick_folder), "--out", str(tmp_path)]) == 0
+    assert {file.name for file in tmp_path.iterdir()} == {"MY.svg", *(file.name for file in out.iterdir())}

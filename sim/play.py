@@ -1,11 +1,9 @@
 """`gaze play`: a table with its page, or one game of bots with no page."""
 
 import logging
-import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 
 import cv2
 
@@ -26,7 +24,8 @@ STALLED_S = 30.0
 
 
 def play_headless(laid: AbstractContextManager[Table], *, as_json: bool) -> None:
-    with _as_a_command(logging.ERROR), laid as table:
+    _set_up(logging.ERROR)
+    with laid as table:
         _report(_play_out(table), table, as_json)
 
 
@@ -45,12 +44,8 @@ def _play_out(table: Table) -> GameRecord:
 
 def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: bool, browser: bool) -> None:
     """Until Ctrl-C or, with `as_json`, until the first game ends."""
-    with (
-        _as_a_command(logging.WARNING),
-        listen(LOOPBACK, port) as listener,
-        laid as table,
-        ExitStack() as opened,
-    ):
+    _set_up(logging.WARNING)
+    with listen(LOOPBACK, port) as listener, laid as table, ExitStack() as opened:
         address = opened.enter_context(in_background(serve_page(listener, table)))
         for bot in table.bots.values():
             opened.enter_context(at_leisure(bot.play()))
@@ -72,17 +67,6 @@ def _report(game: GameRecord, table: Table, as_json: bool) -> None:
     print((report.as_json if as_json else report.as_text)(game, pack), flush=True)
 
 
-@contextmanager
-def _as_a_command(log_level: int) -> Iterator[None]:
+def _set_up(log_level: int) -> None:
     logging.basicConfig(format="gaze: %(message)s", level=log_level)
     cv2.setNumThreads(1)  # The units' own threads already fill the cores.
-    # Also SIGINT itself, which a shell has a background job ignore.
-    before = {
-        number: signal.signal(number, signal.default_int_handler)
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

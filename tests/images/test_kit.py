@@ -1,5 +1,6 @@
 import errno
 import os
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,7 +11,6 @@ from cli.main import main
 from formats.languages import offered
 from formats.settings import PIEZO_PIN
 from formats.settings.file import read_settings
-from images.kit import folder
 from tests.support.pdf_text import pdf_faults
 
 PUBLIC_KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"
@@ -162,14 +162,14 @@ def test_a_bad_request_is_explained_and_writes_nothing(kit, capsys, arguments, c
 
 
 def test_a_full_disk_leaves_no_half_kit(kit, capsys, monkeypatch):
-    write = folder.write_atomically
+    write = Path.write_bytes
 
-    def fill_up(path, data, mode):
-        if path.parent.name == "hub":
+    def fill_up(path, data):
+        if path.suffix == ".pdf":
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        write(path, data, mode=mode)
+        write(path, data)
 
-    monkeypatch.setattr(folder, "write_atomically", fill_up)
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
     assert gaze_kit(kit, "--country", "GB") == 1
     assert "No space left" in capsys.readouterr().err
     assert contents(kit) == {}

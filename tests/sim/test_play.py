@@ -199,7 +199,7 @@ def test_ctrl_c_leaves_nothing_behind(tmp_path, ending):
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as page:
             assert b"<title>Gaze" in page.read()
         process.send_signal(ending)
-        assert (*process.communicate(), process.returncode) == ("", "", 130)
+        assert (*process.communicate(), process.returncode) == ("", "", 128 + ending)
         with pytest.raises(ProcessLookupError):
             os.killpg(process.pid, 0)
     assert not is_listening(port)

@@ -36,6 +36,7 @@ class Code(StrEnum):
     WRONG_WIFI_PASSWORD = "E35"
     NO_ADDRESS = "E36"
     WIFI_REFUSES = "E37"
+    WRONG_HUB = "E38"
 
     PACK_UNAVAILABLE = "E40"
     PACK_DAMAGED = "E41"

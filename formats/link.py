@@ -5,6 +5,7 @@ message.
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,14 +17,21 @@ class Publish:
 
 @dataclass(frozen=True, slots=True)
 class Up:
-    """Connected and subscribed."""
+    """Connected and subscribed. `first_use` means that no settings name this hub's key: it came first."""
+
+    first_use: bool = False
+
+
+class Refusal(Enum):
+    PASSWORD = auto()  # The broker turned the credential away.
+    WRONG_HUB = auto()  # We turned the broker away, for it has not the hub's key.
 
 
 @dataclass(frozen=True, slots=True)
 class Down:
-    """Not connected. `refused` means that the broker turned the credential away."""
+    """Not connected. With no `refusal`, the broker does not answer."""
 
-    refused: bool = False
+    refusal: Refusal | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -283,7 +283,8 @@ class CameraState(StrEnum):
 class UnitPresence(Struct, frozen=True):
     """`session` is drawn at each connection, so a new one says hello. `seen` is the view in hand.
 
-    `presses` counts key presses, most of which send no command, for the idle ruling.
+    `presses` counts key presses, most of which send no command, for the idle ruling. `first_use` means that
+    the unit's settings name no hub's key, so that it took the first hub on trust.
     """
 
     online: bool
@@ -294,6 +295,7 @@ class UnitPresence(Struct, frozen=True):
     camera: CameraState = CameraState.OK
     battery_percent: Annotated[int, Meta(ge=0, le=100)] | None = None
     signal_dbm: Annotated[int, Meta(ge=-130, le=0)] | None = None
+    first_use: bool = False
 
 
 class HubPresence(Struct, frozen=True):

@@ -17,7 +17,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from formats.errors import GazeError
-from formats.link import Down, LinkEvent, Publish, Received, Up
+from formats.link import Down, LinkEvent, Publish, Received, Refusal, Up
 
 log = logging.getLogger(__name__)
 # paho logs every end of a connection as an error, even one that we asked for. Those become `Down`.
@@ -110,7 +110,7 @@ class MqttLink:
                 log.exception("The link to %s failed", self._broker)
             if self._up.is_set() or self._refused != was_refused:
                 self._up.clear()
-                deliver(Down(self._refused))
+                deliver(Down(Refusal.PASSWORD if self._refused else None))
             self._closing.wait(RETRY_S)
 
     def _connect_once(self, deliver: Callable[[LinkEvent], None]) -> None:

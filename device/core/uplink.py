@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from device.core.context import LONG_AGO, Context
 from device.faults import Code
-from formats.link import Down, LinkEvent, Publish, Received, Up
+from formats.link import Down, LinkEvent, Publish, Received, Refusal, Up
 from formats.messages import (
     HEARTBEAT_S,
     SILENCE_S,
@@ -29,6 +29,7 @@ from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, unit_topic
 from formats.version import VERSION
 
 RESEND_S = 0.5
+_CODES = {None: None, Refusal.PASSWORD: Code.REFUSED, Refusal.WRONG_HUB: Code.WRONG_HUB}
 
 
 def subscriptions(unit: str) -> tuple[str, str]:
@@ -55,7 +56,8 @@ class Uplink:
         self.outbox: deque[Command] = deque()
         self._session: str | None = None  # None while the link is down.
         self._epoch: str | None = None  # None until the session has been answered.
-        self._refused = False
+        self._refusal: Code | None = None
+        self._first_use = False
         self._protocol_fits = True
         self._heard_s = LONG_AGO
         self._heartbeat_due_s = LONG_AGO
@@ -87,8 +89,8 @@ class Uplink:
         """Why the hub is lost, as far as the unit can tell."""
         if not self.lost:
             return None
-        if self._refused:
-            return Code.REFUSED
+        if self._refusal:
+            return self._refusal
         if not self._protocol_fits:
             return Code.WRONG_PROTOCOL
         if self.connected:
@@ -106,11 +108,11 @@ class Uplink:
 
     def hear(self, event: LinkEvent) -> News | None:
         match event:
-            case Up():
-                self._refused = False
+            case Up(first_use):
+                self._refusal, self._first_use = None, first_use
                 self._say_hello()
-            case Down(refused):
-                self._session, self._epoch, self._refused = None, None, refused
+            case Down(refusal):
+                self._session, self._epoch, self._refusal = None, None, _CODES[refusal]
                 self._lose()
             case Received() if self.connected:
                 try:
@@ -135,7 +137,7 @@ class Uplink:
             if message.payload:
                 return self._take_view(decode(message.payload, View))
             # Revoked. An outside broker may keep us connected, but the hub will answer nothing more.
-            self._refused = True
+            self._refusal = Code.REFUSED
             self._say_hello()
             self._lose()
         elif message.topic == HUB_PRESENCE:
@@ -164,7 +166,7 @@ class Uplink:
         if self._epoch is not None and before is not None and view.stamp.seq <= before.stamp.seq:
             return None
         self._epoch, self.view, self.view_at_s = view.stamp.epoch, view, self._context.now_s
-        self._refused, self._protocol_fits = False, True
+        self._refusal, self._protocol_fits = None, True
         self._find()
         answered = None
         if self.outbox and view.answer is not None and view.answer.command == self.outbox[0].id:
@@ -195,6 +197,7 @@ class Uplink:
             camera=context.camera,
             battery_percent=context.vitals.battery_percent,
             signal_dbm=context.vitals.signal_dbm,
+            first_use=self._first_use,
         )
 
     def _publish(self, channel: Channel, message: Command | UnitPresence) -> None:

@@ -11,6 +11,7 @@ from formats.files import write_atomically
 from formats.settings import Rotation, UnitSettings
 from formats.settings.file import SettingsError, read_settings
 from formats.versioned import Format, WrongVersion
+from system.connection import Trust
 from system.requests import Request, ask_system
 from system.unit_settings import UnitStore
 
@@ -34,11 +35,13 @@ class StoredSettings:
         self._card_file = card_file
         self._record = data / "camera.json"
         self._set_rotation: Rotation = 0
+        self.trust = Trust(None)  # In the hub of the settings last loaded.
 
     def load(self) -> UnitSettings | None:
         """None for a unit that waits to be paired. Raises `SettingsError`."""
         if (settings := self.store.load()) is None:
             return None
+        self.trust = self.store.trust(settings)
         self._set_rotation = settings.camera.rotation
         turned = self._turned()
         if turned is None:

@@ -15,7 +15,7 @@ CHARACTERISTIC_UUID = "6a1e0002-52c7-4b1d-9e35-8f0d7c4a2b96"
 # A unit's first write is PREFACE and one byte, its version. The preface and the END frame are the same
 # in every version, so that any two releases can at least tell each other that they do not fit.
 PREFACE = b"gaze-pair"
-VERSION = 1
+VERSION = 2
 
 PIECE_BYTES = 20
 MAX_BODY_BYTES = 8 << 10

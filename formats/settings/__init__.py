@@ -14,7 +14,7 @@ from formats.game import Colour
 from formats.languages import ENGLISH
 from formats.messages import UnitId, UnitName
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is the same without `hub_fingerprint`.
 PIEZO_PIN = 12  # Of the four that have PWM, the keys take 13 and 19.
 
 Place = tuple[str | int, ...]  # Of a value in the file, such as ("units", 2, "name").
@@ -23,6 +23,7 @@ Port = Annotated[int, Meta(ge=1, le=65_535)]
 Host = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9][A-Za-z0-9.:-]{0,252}\Z")]
 Secret = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f]{8,128}\Z")]
 Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
+Fingerprint = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 LanguageCode = Annotated[str, Meta(max_length=40)]  # As typed. One that is not on offer only gets a warning.
 Rotation = Literal[0, 90, 180, 270]
 Gpio = Annotated[int, Meta(ge=0, le=27)]
@@ -114,7 +115,7 @@ class _Card(_Section, frozen=True, kw_only=True, tag_field="role"):
 
 
 class HubSettings(_Card, frozen=True, kw_only=True, tag="hub"):
-    """`password` is the hub's own at the broker. `units` are those that the kit paired in advance."""
+    """`password` is the hub's own at the broker, and makes its key. `units` were paired in advance."""
 
     password: Secret
     operator_password: Secret
@@ -135,6 +136,9 @@ class HubSettings(_Card, frozen=True, kw_only=True, tag="hub"):
 
 
 class UnitSettings(_Card, frozen=True, kw_only=True, tag="unit"):
+    """Without `hub_fingerprint`, the unit trusts the first hub that takes its password."""
+
+    hub_fingerprint: Fingerprint | None = None
     unit: Credential
     language: LanguageCode = ENGLISH
     battery: Literal["none", "pisugar3"] = "none"

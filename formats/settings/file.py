@@ -30,6 +30,7 @@ _RENAMED = re.compile(r"gaze( ?\(\d+\)| \d+|-\d+)?(\.toml|\.txt|\.rtf)+", re.IGN
 _TIDY: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("role", "colour", "battery"), str.lower),
     "country": str.upper,
+    "hub_fingerprint": lambda typed: re.sub(r"[\s:]", "", typed).lower(),
     "name": functools.partial(unicodedata.normalize, "NFC"),
 }
 _DEEPEST = 3  # As in units[0].name.
@@ -103,7 +104,7 @@ def parse_settings(data: bytes, *, source: str = FILE_NAME) -> Settings:
         place, cause = _explained(str(error), document)
     else:
         if (conflict := next(settings.conflicts(), None)) is None:
-            return settings
+            return msgspec.structs.replace(settings, format=FORMAT)
         place, cause = conflict
     raise _mistake(source, cause, syntax.line_of(place, text))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH
-from formats.settings import KeyPins
+from formats.settings import FORMAT, KeyPins
 
 
 class Key(NamedTuple):
@@ -25,11 +25,14 @@ _CREDENTIAL = {
 
 KEYS = {
     "role": Key('"hub" or "unit"'),
-    "format": Key("1"),
+    "format": Key(f"a number from 1 to {FORMAT}"),
     "pin": Key("4 to 8 digits, in quotes", "Opens the technician's menu on a unit."),
     "ssh_key": Key("one line of a public key file (.pub), in quotes", "Lets this key log in as root."),
-    "password": Key(_SECRET, "The hub's own, at the broker. Nobody needs to type it."),
+    "password": Key(_SECRET, "The hub's key is made from it. Change it, and no unit knows the hub."),
     "operator_password": Key(_SECRET, "Opens the console. If it is lost, type a new one here."),
+    "hub_fingerprint": Key(
+        "the 64 digits and letters on the kit's sheet, in quotes", "The unit talks to this hub and no other."
+    ),
     "language": Key('a language code such as "en"', "en, fr, es or de. Players can switch to another."),
     "battery": Key('"none" or "pisugar3"', 'With a PiSugar 3 fitted, "pisugar3" shows its level.'),
     "piezo_pin": Key(

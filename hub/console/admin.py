@@ -16,6 +16,7 @@ from typing import Protocol, TypeVar
 from formats.errors import GazeError
 from formats.files import sync_folder
 from formats.game import COLOUR_NAMES, Colour
+from formats.hub_key import hub_key
 from formats.languages import ENGLISH, load_language
 from formats.pack import Pack, parse_pack
 from formats.phrase import phrase
@@ -127,6 +128,7 @@ class Admin:
             pin=card.pin,
             network=card.network,
             wifi=card.wifi,
+            hub_fingerprint=hub_key(card.password).fingerprint,
             unit=credential,
             language=language.code,
         )

@@ -119,7 +119,7 @@ def _unit(hub: Hub, unit: str) -> Json:
         "shut_out": unit in hub.roster.shut_out,
         **{
             key: getattr(presence, key, None)
-            for key in ("battery_percent", "signal_dbm", "version", "camera")
+            for key in ("battery_percent", "signal_dbm", "version", "camera", "first_use")
         },
     }
 

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from formats.errors import GazeError
-from formats.link import Down, Up
+from formats.link import Down, Refusal, Up
 from formats.phrase import phrase
 from hub.core.hub import Event, Hub, Tick
 from system.mqtt import Link
@@ -99,8 +99,15 @@ class Loop:
                 raise bug
 
 
+_WHY_DOWN = {
+    None: "The broker is gone.",
+    Refusal.PASSWORD: "The broker refuses the hub's password.",
+    Refusal.WRONG_HUB: "The broker does not have the hub's key. Give it the hub's broker files.",
+}
+
+
 def _log_link(event: Event) -> None:
     if isinstance(event, Up):
         log.info("Connected to the broker.")
     elif isinstance(event, Down):
-        log.warning("The broker refuses the hub's password." if event.refused else "The broker is gone.")
+        log.warning(_WHY_DOWN[event.refusal])

@@ -7,6 +7,7 @@ from typing import Literal
 
 from formats.errors import GazeError
 from formats.game import COLOUR_NAMES, Colour
+from formats.hub_key import hub_key
 from formats.languages import ENGLISH, load_language
 from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
 from formats.settings.file import SettingsError, encode_settings, parse_settings
@@ -99,6 +100,7 @@ def unit_settings(
         network=hub.network,
         wifi=hub.wifi,
         ssh_key=hub.ssh_key,
+        hub_fingerprint=hub_key(hub.password).fingerprint,
         unit=unit,
         language=language,
         battery=fittings.battery,

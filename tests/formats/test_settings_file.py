@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from formats.game import Colour
+from formats.hub_key import hub_key
 from formats.languages import load_language
 from formats.settings import (
     CameraSettings,
@@ -63,6 +64,18 @@ def complaint(data):
 def test_files_of_format_1_still_open():
     assert read_settings(SAMPLES / "format-1-hub.toml") == HUB
     assert read_settings(SAMPLES / "format-1-unit.toml") == UNIT
+
+
+def test_files_of_format_2_still_open():
+    hub, unit = (read_settings(SAMPLES / f"format-2-{role}.toml") for role in ("hub", "unit"))
+    assert hub == HUB
+    assert unit == msgspec.structs.replace(UNIT, hub_fingerprint=hub_key(HUB.password).fingerprint)
+
+
+@pytest.mark.parametrize("between", [" ", ":"])
+def test_a_fingerprint_may_be_typed_as_a_browser_shows_it(between):
+    unit = parse_settings(f'hub_fingerprint = "{between.join(["AB"] * 32)}"\n{UNIT_TEXT}'.encode())
+    assert unit.hub_fingerprint == "ab" * 32
 
 
 SAVED = {
@@ -178,7 +191,7 @@ def test_a_channel_that_the_country_forbids_is_refused():
         (b"PK\x03\x04\x00\x00\x81\xff", "not plain text"),
         (b"#" * 300_000, "larger than 256 KB"),
         (b"a = " + b"[" * 5000, "far too long"),
-        (b"format = 2\nrole = 'robot'", "format 2, and this Gaze reads up to 1"),
+        (b"format = 3\nrole = 'robot'", "format 3, and this Gaze reads up to 2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

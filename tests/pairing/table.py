@@ -17,6 +17,7 @@ def settings_for(number):
         pin="80417263",
         network=Network(hub_host="10.42.0.1"),
         wifi=Wifi(country="FR", ssid="Musée des regards", password="wifi-heron-lantern-41"),
+        hub_fingerprint="0123456789abcdef" * 4,
         unit=Credential(
             id=f"unit-{number}", name=f"Spare {number}", colour=Colour.RED, password=f"broker-otter-{number}"
         ),

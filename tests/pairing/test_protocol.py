@@ -18,7 +18,7 @@ from hub.pairing import Stage
 from hub.pairing.session import MAX_TRIES, WINDOW_S
 from tests.pairing.table import Hub, Unit, settings_for
 
-SAMPLE = Path(__file__).parent / "samples" / "version-1.json"
+SAMPLES = Path(__file__).parent / "samples"
 RECEIPT_BYTES = 19
 GRANT_STARTS_AT = 86
 STALLED = int(2 * STALL_S)
@@ -81,8 +81,15 @@ def test_a_unit_gets_its_settings_only_once_both_ends_have_confirmed(hub, operat
     assert (hub.status.stage, hub.status.unit, hub.status.code) == (Stage.PAIRED, "Spare 1", None)
 
 
-def test_version_1_is_still_spoken_byte_for_byte():
-    sample = json.loads(SAMPLE.read_text(encoding="utf-8"))
+def test_a_unit_of_version_1_is_told_that_the_versions_differ(hub):
+    """It would pair, and then never reach a broker that speaks only TLS."""
+    preface = bytes.fromhex(json.loads((SAMPLES / "version-1.json").read_bytes())["up"][0])
+    unit = Unit(hub, up=lambda piece, offset: piece if offset else preface).pair()
+    assert (unit.setback, hub.units) == (Setback.VERSION, {})
+
+
+def test_version_2_is_still_spoken_byte_for_byte():
+    sample = json.loads((SAMPLES / "version-2.json").read_bytes())
     up, down = ([bytes.fromhex(piece) for piece in sample[way]] for way in ("up", "down"))
     hub = Hub().open()
     unit = Unit(hub).talk()

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from formats.link import Down, Publish, Received, Up
+from formats.link import Down, Publish, Received, Refusal, Up
 from system.mqtt import Broker, BrokerUnreachable, MqttLink
 from tests.support.servers import Mosquitto, free_port
 
@@ -54,10 +54,10 @@ def test_closing_sends_the_will(mosquitto, connect):
 def test_a_refused_credential_is_told_apart_from_no_broker(tmp_path, connect):
     with Mosquitto(tmp_path, "allow_anonymous false\n") as broker:
         link, event = connect(broker.port, "stranger")
-        assert event() == Down(refused=True)
+        assert event() == Down(Refusal.PASSWORD)
         with pytest.raises(BrokerUnreachable, match="refused the connection"):
             link.wait_until_up(0)
-    assert event() == Down(refused=False)
+    assert event() == Down()
     link, _ = connect(free_port(), "alone")
     with pytest.raises(BrokerUnreachable, match=r"127\.0\.0\.1:\d+ does not answer"):
         link.wait_until_up(0.1)

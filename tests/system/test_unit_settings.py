@@ -11,6 +11,7 @@ from system.unit_settings import UnitStore
 
 SAMPLES = Path(__file__).parents[1] / "formats/samples"
 FROM_KIT = read_settings(SAMPLES / "format-1-unit.toml")
+FINGERPRINT = read_settings(SAMPLES / "format-2-unit.toml").hub_fingerprint
 FROM_HUB = UnitSettings(
     pin="9999",
     network=Network(hub_host="127.0.0.1"),
@@ -74,10 +75,22 @@ def test_the_hubs_file_is_not_a_units(boot, card):
         boot().load()
 
 
-def test_a_pairing_of_format_1_still_opens(boot, tmp_path):
+@pytest.mark.parametrize(("version", "fingerprint"), [(1, None), (2, FINGERPRINT)])
+def test_a_pairing_of_each_format_opens(boot, tmp_path, version, fingerprint):
     (tmp_path / "data").mkdir()
-    shutil.copy(SAMPLES / "format-1-pairing.json", tmp_path / "data/pairing.json")
-    assert boot().load() == FROM_KIT
+    shutil.copy(SAMPLES / f"format-{version}-pairing.json", tmp_path / "data/pairing.json")
+    assert boot().load() == replace(FROM_KIT, hub_fingerprint=fingerprint)
+
+
+def test_the_first_hub_is_remembered_for_as_long_as_the_credential_stays(boot, tmp_path):
+    (tmp_path / "data").mkdir()
+    shutil.copy(SAMPLES / "format-1-hub.json", tmp_path / "data/hub.json")
+    assert boot().trust(replace(FROM_KIT, pin="1111")).fingerprint == FINGERPRINT
+    assert boot().trust(FROM_HUB).fingerprint is None
+    assert boot().trust(replace(FROM_KIT, hub_fingerprint="0" * 64)).fingerprint == "0" * 64
+    (tmp_path / "data/hub.json").write_bytes(b'{"format": 2}')
+    with pytest.raises(SettingsError, match=r"hub\.json has format 2"):
+        boot().trust(FROM_KIT)
 
 
 @pytest.mark.parametrize(
@@ -91,8 +104,8 @@ def test_a_damaged_pairing_counts_as_none(boot, tmp_path, damage):
 
 def test_a_newer_pairing_is_refused(boot, tmp_path):
     boot().pair(FROM_HUB)
-    (tmp_path / "data/pairing.json").write_bytes(b'{"format": 2}')
-    with pytest.raises(SettingsError, match=r"pairing\.json has format 2 and this Gaze reads up to 1"):
+    (tmp_path / "data/pairing.json").write_bytes(b'{"format": 3}')
+    with pytest.raises(SettingsError, match=r"pairing\.json has format 3 and this Gaze reads up to 2"):
         boot().load()
 
 

@@ -44,6 +44,7 @@ function unitCard(unit, { version: hubVersion, outside_broker, stale }) {
       [t("Version"), !version ? NONE : version === hubVersion ? version : [t("{version} ≠ hub", { version })]],
     ),
     unit.id !== name.toLowerCase() && note(t("Its id in logs and settings: {id}", unit)),
+    unit.first_use && note(t("Its settings do not name this hub's key, so it trusted the first hub that it met. To settle that, refresh the kit or pair it again.")),
     unit.shut_out && h("p.bad", null, t("Shut out for a minute: it flooded the hub. Restart it, or revoke it.")),
     unit.dropped > 0 && note(tn("{count} message was dropped since the hub started.", "{count} messages were dropped since the hub started.", unit.dropped)),
     actions(

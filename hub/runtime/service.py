@@ -39,9 +39,9 @@ from hub.storage import mosquitto
 from hub.storage.changes import Changes
 from hub.storage.database import Database
 from hub.storage.files import KeptFiles, take_ballast
-from hub.storage.lock import sole_use
 from hub.storage.pairings import PairingsFile
 from hub.storage.phones import PhonesFile
+from system.lock import sole_use
 from system.mqtt import Broker, MqttLink
 from system.pack_store import PackStore
 from system.requests import Request, ask_system
@@ -52,6 +52,7 @@ from web.server import LOOPBACK
 log = logging.getLogger(__name__)
 
 DATABASE = "games.db"
+_IN_USE = "Another hub is using the data folder {}. Stop it, or choose another with --data."
 
 
 class HubService:
@@ -95,7 +96,7 @@ class HubService:
             own_board = boards.require_playable(Board.of(read_pack(board, scene=False)))
             with self._using_data():
                 self._data.mkdir(parents=True, exist_ok=True)
-            opened.enter_context(sole_use(self._data))
+            opened.enter_context(sole_use(self._data, _IN_USE.format(self._data)))
             kept = KeptFiles(self._data)
             store = database(self._data / DATABASE)
             opened.callback(store.close)

@@ -1,12 +1,14 @@
 """What the hub remembers of games that are over: their results, and how each target fared."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from formats.game import Colour, Difficulty
 from formats.messages import Count
+from hub.core.names import Renaming
 from hub.core.roster import Roster
 from hub.rules.state import Board, Choosing, Ending, Hunting, InPlay, Over, Room
 
@@ -24,12 +26,13 @@ class Standing(Struct, frozen=True):
     score: Count
     shots: Count
     finds: tuple[str, ...]
+    typed: bool = False
 
 
 class GameRecord(Struct, frozen=True):
     """`standings` are ranked. A game without a winner is unfinished.
 
-    The hub has no clock, so `ended_unix_s` is None until an operator's browser tells the date. `epoch` and
+    A Pi has no clock, so `ended_unix_s` is None until an operator's browser tells the date. `epoch` and
     `uptime_s` then place the games that ended earlier in the same run of the hub.
     """
 
@@ -44,6 +47,12 @@ class GameRecord(Struct, frozen=True):
     epoch: str
     uptime_s: float
     ended_unix_s: UnixTime | None = None
+
+    def renamed(self, renaming: Renaming) -> Self:
+        if not any(renaming.concerns(standing.unit, standing) for standing in self.standings):
+            return self
+        renamed = renaming.applied({standing.unit: standing for standing in self.standings})
+        return replace(self, standings=tuple(renamed.values()))
 
 
 class TargetTally(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """What the hub saves, and the `Store` that it is handed. `hub.storage.database` has the one on SQLite."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from formats.errors import GazeError
 from formats.game import Strictness
 from formats.messages import Action, Answer, Outcome
 from hub.core.history import GameRecord, TargetTally, UnixTime
+from hub.core.names import Label, Renaming, TypedName
 from hub.rules.state import Board, Room
 
 
@@ -28,7 +29,10 @@ class BoardCheck(Struct, frozen=True):
 
 
 class Options(Struct, frozen=True):
-    """What the operator has set. With no `active_pack`, games are played on the hub's own board."""
+    """What the operator has set. With no `active_pack`, games are played on the hub's own board.
+
+    A switch that is None follows the machine: a laptop lets players type names, and keeps them.
+    """
 
     strictness: Strictness = Strictness.NORMAL
     hints_allowed: bool = True
@@ -36,6 +40,8 @@ class Options(Struct, frozen=True):
     boards: dict[str, Board] = {}
     checks: dict[str, BoardCheck] = {}
     sound_allowed: bool = True
+    typing_allowed: bool | None = None
+    names_expire: bool | None = None
 
 
 class Logged(Struct, frozen=True):
@@ -50,7 +56,7 @@ class Logged(Struct, frozen=True):
 
 @dataclass(slots=True)
 class Batch:
-    """Changes that are saved together or not at all. A room with no players is removed, as are empty answers.
+    """Changes that are saved together or not at all. An empty room, answers or label is removed.
 
     Only a `synced` batch must survive a power cut. The others carry game time and idle timers. `restored` are
     games that come before `games`, and are too many to hold at once. `change` names files that stand or fall
@@ -61,6 +67,7 @@ class Batch:
     synced: bool = False
     rooms: dict[str, Room] = field(default_factory=dict)
     answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
+    labels: dict[str, Label | None] = field(default_factory=dict)
     options: Options | None = None
     games: list[GameRecord] = field(default_factory=list)
     tallies: list[TargetTally] = field(default_factory=list)
@@ -68,17 +75,27 @@ class Batch:
     replaces_history: bool = False
     restored: Iterable[GameRecord] = ()
     change: str | None = None
+    typed_names: list[TypedName] = field(default_factory=list)
+    renaming: Renaming | None = None  # In the history.
+    erases_games: bool = False
+    has_traces: bool | None = None
 
 
 @dataclass(slots=True)
 class Live:
-    """All that the hub needs in order to carry on. It does not grow with history."""
+    """All that the hub needs in order to carry on. It does not grow with history.
+
+    `labels` let a result name those whom the roster has lost. It `has_traces` from when something is erased
+    until the store has cleared that from its files.
+    """
 
     game_s: float = 0.0
     rooms: dict[str, Room] = field(default_factory=dict)
     answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
     options: Options = field(default_factory=Options)
     change: str | None = None
+    labels: dict[str, Label] = field(default_factory=dict)
+    has_traces: bool = False
 
     def apply(self, batch: Batch) -> None:
         self.game_s = batch.game_s
@@ -92,14 +109,17 @@ class Live:
             self.answers[unit] = answers
             if not answers:
                 del self.answers[unit]
+        if batch.labels:
+            self.labels = {unit: label for unit, label in {**self.labels, **batch.labels}.items() if label}
+        if batch.has_traces is not None:
+            self.has_traces = batch.has_traces
 
     def copy(self) -> "Live":
-        return Live(self.game_s, dict(self.rooms), dict(self.answers), self.options, self.change)
+        return replace(self, rooms=dict(self.rooms), answers=dict(self.answers), labels=dict(self.labels))
 
     def as_batch(self) -> Batch:
-        return Batch(
-            self.game_s, True, dict(self.rooms), dict(self.answers), self.options, change=self.change
-        )
+        parts = dict(self.rooms), dict(self.answers)
+        return Batch(self.game_s, True, *parts, dict(self.labels), self.options, change=self.change)
 
 
 class Store(Protocol):

@@ -14,7 +14,7 @@ from formats.errors import GazeError
 from formats.game import Strictness
 from hub.core import orders
 from hub.core.store import Batch
-from hub.storage import database
+from hub.storage import schema, tables
 from hub.storage.database import Database
 from tests.hub.table import EASY, HARD, MEDIUM, Table
 
@@ -125,7 +125,7 @@ def test_a_sudden_death_is_tallied_as_one_find_and_one_hunt_cut_short(table):
 
 
 def test_the_command_log_keeps_only_the_latest(table, monkeypatch):
-    monkeypatch.setattr(database, "LOGGED_COMMANDS", 5)
+    monkeypatch.setattr(tables, "LOGGED_COMMANDS", 5)
     red, _ = table.hunt(HARD, EASY)
     red.shoot()
     log = table.store.commands(100)
@@ -298,10 +298,45 @@ def test_a_database_of_format_1_opens_and_its_games_go_on(file):
     table.store.close()
 
 
+def dump(file):
+    with closing(sqlite3.connect(file)) as connection:
+        return [*connection.iterdump(), *connection.execute("PRAGMA user_version")]
+
+
+def test_a_later_ladder_keeps_the_history_and_climbs_each_step_once(file, monkeypatch):
+    shutil.copy(SAMPLES / "games-1.db", file)
+    monkeypatch.setattr(schema, "LADDER", (*schema.LADDER, lambda c: c.execute("CREATE TABLE later (x)")))
+    for _ in range(2):
+        with closing(Database(file)) as store:
+            assert (store.notices, [game.winner for _, game in store.games(9)]) == ([], ["red"])
+    assert dump(file)[-1] == (3,)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda c: c.execute("CREATE TABLE games (x)"),
+        lambda c: c.execute("INSERT INTO commands VALUES (1, NULL)"),
+        lambda c: [
+            c.execute("PRAGMA max_page_count = 1"),
+            c.execute("INSERT INTO commands VALUES (0, zeroblob(1e6))"),
+        ],
+        lambda _: int("a bug"),
+    ],
+    ids=["sql", "constraint", "full disk", "python"],
+)
+def test_a_migration_that_fails_changes_nothing_and_is_not_called_damage(file, monkeypatch, fault):
+    shutil.copy(SAMPLES / "games-1.db", file)
+    monkeypatch.setattr(schema, "LADDER", (*schema.LADDER, lambda c: c.execute("DELETE FROM games"), fault))
+    with pytest.raises(GazeError, match=r"games\.db could not be brought up from format 1, and is unchanged"):
+        Database(file)
+    assert (file.read_bytes(), list(file.parent.iterdir())) == ((SAMPLES / "games-1.db").read_bytes(), [file])
+
+
 def test_a_database_of_a_later_release_is_refused_and_left_alone(file):
     with closing(sqlite3.connect(file)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     before = file.read_bytes()
-    with pytest.raises(GazeError, match="has format 2 and this Gaze reads up to 1"):
+    with pytest.raises(GazeError, match="has format 3 and this Gaze reads up to 2"):
         Database(file)
     assert (file.read_bytes(), list(file.parent.iterdir())) == (before, [file])

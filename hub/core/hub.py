@@ -79,7 +79,8 @@ class Hub:
         self._outbox = Outbox(self.epoch, roster, self.contacts, self.heard_at_s)
         self._heartbeat = Publish(HUB_PRESENCE, encode(HubPresence(True, (PROTOCOL,), self.epoch)), True)
         self._heartbeat_at_s = self._save_at_s = self._last_heard_s = float("-inf")
-        self._follow_roster()
+        revoked = {unit.id for unit in roster.pairings.revoked}
+        self._follow_roster(by_fate=not revoked.issuperset(self._strangers()))  # Such as a damaged file.
 
     def step(self, event: Event, now_s: float) -> list[Publish]:
         return self.step_all((event,), now_s)
@@ -117,7 +118,7 @@ class Hub:
             raise CannotSave(self.cannot_save)
         if isinstance(order, orders.Restore):
             self.roster.restore(order.pairings)
-        self._follow_roster()
+        self._follow_roster(by_fate=isinstance(order, orders.SetPhones) and order.stopped)
         self._save()
 
     @property
@@ -207,20 +208,22 @@ class Hub:
         if not self.cannot_save and (room := hall.room_of(unit)):
             hall.put(transitions.set_present(room, unit, unit in self.heard_at_s, self.ledger.world))
 
-    def _follow_roster(self) -> None:
+    def _follow_roster(self, *, by_fate: bool = False) -> None:
         """Units may have been paired or revoked, also while the hub was off or could not save."""
         for unit in self.roster.units:
             if unit not in self.contacts:
                 answer = self.ledger.last_answer(unit)
                 self.contacts[unit] = Contact(unit_topic(unit, Channel.VIEW), answer=answer)
-        for unit in [unit for unit in self.contacts if unit not in self.roster.units]:
+        strangers = self._strangers()
+        for unit in self.contacts.keys() & strangers:
             self._outbox.withdraw(self.contacts.pop(unit))
             self.heard_at_s.pop(unit, None)
-            self.ledger.forget(unit)
-        seated = [player.unit for room in self.ledger.hall.rooms.values() for player in room.players]
-        for unit in seated:
-            if unit not in self.roster.units:
-                self.ledger.forget(unit)
+        self.ledger.forget(strangers, by_fate=by_fate)
+
+    def _strangers(self) -> list[str]:
+        """Those who have a contact or a seat, and are not on the roster."""
+        seated = (player.unit for room in self.ledger.hall.rooms.values() for player in room.players)
+        return sorted({*self.contacts, *seated} - self.roster.units.keys())
 
     # Saving
 

@@ -69,10 +69,15 @@ class Ledger:
         self.batch.log.append(Logged(self.world.now_s, unit, command.id, command.action, outcome))
         return answer
 
-    def forget(self, unit: str) -> None:
-        if room := self.hall.room_of(unit):
-            self.hall.put(transitions.unseat(room, unit, self.world))
-        self._set_answers(unit, ())
+    def forget(self, units: Sequence[str], *, by_fate: bool) -> None:
+        """Nobody wins because several are taken out at once, or because one is through no act of its own."""
+        for unit in units:
+            room = self.hall.room_of(unit)
+            if room and isinstance(room.phase, InPlay) and (by_fate or len(units) > 1):
+                self.hall.put(room := transitions.interrupt(room, self.world))
+            if room:
+                self.hall.put(transitions.unseat(room, unit, self.world, ousted=True))
+            self._set_answers(unit, ())
 
     def set_options(self, options: Options) -> None:
         self._adopt(options)
@@ -91,7 +96,7 @@ class Ledger:
             if before is None or replace(before, pressed_at_s=after.pressed_at_s) != after:
                 visible.append((before, after))
                 self.batch.synced = True
-                if before is not None and isinstance(before.phase, InPlay):
+                if before is not None and not isinstance(before.phase, Lobby):
                     self._note_history(before, after, self.world.boards[before.phase.game.pack])
         return visible
 
@@ -130,8 +135,10 @@ class Ledger:
         return Outcome.DONE
 
     def _note_history(self, before: Room, after: Room, board: Board) -> None:
-        self.batch.tallies.extend(hunts_ended(before, after, board, self.world.now_s))
-        if isinstance(over := after.phase, Over):
+        recorded = before.phase.ending if isinstance(before.phase, Over) else None
+        if recorded is None:
+            self.batch.tallies.extend(hunts_ended(before, after, board, self.world.now_s))
+        if isinstance(over := after.phase, Over) and over.ending is not recorded:
             result = (over.ending, over.winner, over.sudden_death, standings(over, self._roster))
             duration_s = round(self.world.now_s - over.game.started_at_s, 3)
             record = GameRecord(over.game.id, board.pack, board.name, *result, duration_s, *self._moment())

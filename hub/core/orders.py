@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -15,18 +16,23 @@ from hub.core.ledger import Ledger
 from hub.core.roster import Pairings, Roster
 from hub.core.store import Options
 from hub.rules import transitions
-from hub.rules.state import Board, Lobby, Room
+from hub.rules.state import Board, Lobby, Over, Room
+
+# How far a room had come when the operator was asked to confirm. It never goes back to an earlier stage.
+Stage = Literal["lobby", "play", "over"]
 
 
 @dataclass(frozen=True)
 class EndGame:
     room: str
+    stage: Stage | None = None
 
 
 @dataclass(frozen=True)
 class RemovePlayer:
     room: str
     unit: str
+    stage: Stage | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,16 @@ class AllowHints:
 @dataclass(frozen=True)
 class AllowSound:
     allowed: bool
+
+
+@dataclass(frozen=True)
+class AllowTyping:
+    allowed: bool
+
+
+@dataclass(frozen=True)
+class ExpireNames:
+    expire: bool
 
 
 @dataclass(frozen=True)
@@ -74,7 +90,7 @@ class AddUnit:
 @dataclass(frozen=True)
 class RenameUnit:
     unit: str
-    name: str
+    name: str = field(repr=False)  # Orders are logged.
 
 
 @dataclass(frozen=True)
@@ -89,7 +105,8 @@ class RevokeUnit:
 
 @dataclass(frozen=True)
 class SetPhones:
-    phones: tuple[Credential, ...]
+    phones: tuple[Credential, ...] = field(repr=False)
+    stopped: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,6 +125,8 @@ Order = (
     | SetStrictness
     | AllowHints
     | AllowSound
+    | AllowTyping
+    | ExpireNames
     | AddBoard
     | ActivateBoard
     | RemoveBoard
@@ -126,18 +145,22 @@ DecidedByFile = AddUnit | RenameUnit | RevokeUnit | SetPhones | RemoveBoard
 
 def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
     match order:
-        case EndGame(room):
-            ledger.hall.put(transitions.stop(_room(ledger, room), ledger.world))
-        case RemovePlayer(room, unit):
-            if ledger.hall.room_of(unit) is not _room(ledger, room):
+        case EndGame(room, stage):
+            ledger.hall.put(transitions.stop(_room(ledger, room, stage), ledger.world))
+        case RemovePlayer(room, unit, stage):
+            if ledger.hall.room_of(unit) is not _room(ledger, room, stage):
                 raise GazeError(phrase("That player has already left the room."))
-            ledger.hall.put(transitions.unseat(_room(ledger, room), unit, ledger.world))
+            ledger.hall.put(transitions.unseat(ledger.hall.rooms[room], unit, ledger.world))
         case SetStrictness(strictness):
             ledger.set_options(replace(ledger.options, strictness=strictness))
         case AllowHints(allowed):
             ledger.set_options(replace(ledger.options, hints_allowed=allowed))
         case AllowSound(allowed):
             ledger.set_options(replace(ledger.options, sound_allowed=allowed))
+        case AllowTyping(allowed):
+            ledger.set_options(replace(ledger.options, typing_allowed=allowed))
+        case ExpireNames(expire):
+            ledger.set_options(replace(ledger.options, names_expire=expire))
         case AddBoard(board):
             ledger.set_options(boards.add(ledger.options, board))
         case ActivateBoard(pack):
@@ -184,7 +207,13 @@ def _set_boards(ledger: Ledger, options: Options) -> None:
         ledger.hall.put(transitions.withdraw_targets(room, ledger.world))
 
 
-def _room(ledger: Ledger, room_id: str) -> Room:
-    if room_id not in ledger.hall.rooms:
+def _room(ledger: Ledger, room_id: str, stage: Stage | None) -> Room:
+    room = ledger.hall.rooms.get(room_id)
+    if room is None:
         raise GazeError(phrase("That room has already closed."))
-    return ledger.hall.rooms[room_id]
+    if isinstance(room.phase, Over):
+        if stage not in (None, "over"):
+            raise GazeError(phrase("That game has ended meanwhile, so nothing was changed."))
+    elif stage not in (None, "lobby" if isinstance(room.phase, Lobby) else "play"):
+        raise GazeError(phrase("That game has begun meanwhile, so nothing was changed."))
+    return room

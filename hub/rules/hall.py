@@ -112,7 +112,7 @@ class Hall:
         if lobby is None and len(self.rooms) >= MAX_ROOMS:
             return Outcome.HUB_FULL
         lobby = lobby or self._new_room(world)
-        left = transitions.unseat(replace(room, phase=replace(over, rematch=lobby.id)), unit, world)
+        left = replace(room, phase=replace(over, rematch=lobby.id)).without(unit)
         self.put(transitions.pressed(left, world))
         self._enter(Player(unit, hints=room.player(unit).hints), lobby, world)
         return Outcome.DONE

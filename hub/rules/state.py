@@ -147,6 +147,7 @@ class Ending(StrEnum):
     LAST_ONE = "last_one"  # The others left, were removed or forfeited.
     IDLE = "idle"
     STOPPED = "stopped"  # By the operator.
+    INTERRUPTED = "interrupted"  # Several players went together.
 
 
 class Over(_State, frozen=True):
@@ -172,9 +173,19 @@ class Room(Struct, frozen=True):
     players: tuple[Player, ...]
     pressed_at_s: float
     asking: bool = False  # "Still playing?"
+    gone: tuple[Player, ...] = ()  # The last to go out of its game, with those who went just before.
+    gone_at_s: float = 0.0
+
+    @property
+    def everyone(self) -> tuple[Player, ...]:
+        """All whom its result may name."""
+        return *self.gone, *self.players, *(self.phase.ranking if isinstance(self.phase, Over) else ())
 
     def player(self, unit: str) -> Player:
         return next(player for player in self.players if player.unit == unit)
 
     def with_player(self, new: Player) -> Self:
         return replace(self, players=tuple(new if old.unit == new.unit else old for old in self.players))
+
+    def without(self, unit: str) -> Self:
+        return replace(self, players=tuple(player for player in self.players if player.unit != unit))

@@ -5,11 +5,14 @@
 
 Within Search each player goes round alone: Choosing --choose--> Hunting --find or abandon--> Choosing.
 Any phase of play also ends when one player is left, when the room falls idle, or at the operator's word.
+Being left wins nothing if several went together: that game is interrupted, and its result has them all.
 
 Four things move a room: a player's command (`act`), time (`advance`), a unit's presence (`pressed`,
 `set_present`) and the operator (`unseat`, `stop`, `withdraw_targets`). A refused command returns its
 `Outcome` instead of a room, and changes nothing.
 """
+
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -42,6 +45,8 @@ FORFEIT_S = 60.0
 UNSEAT_S = 30.0
 ASK_IDLE_S = 180.0
 CLOSE_IDLE_S = 240.0
+TOGETHER_S = 10.0  # Players who go no further apart than this have gone together.
+GLANCE_S = 2.0  # A winner who leaves sooner was on the way out already.
 
 
 # A player's commands
@@ -149,7 +154,7 @@ def _count_points(room: Room, world: World) -> Room:
     leaders = [player for player in room.players if player.score == best]
     if len(leaders) == 1:
         return _end(room, Ending.POINTS, leaders[0].unit)
-    players = tuple(replace(_interrupt(p), contender=p.score == best) for p in room.players)
+    players = tuple(replace(_cut_short(p), contender=p.score == best) for p in room.players)
     return _redraw(replace(room, players=players), world)
 
 
@@ -171,24 +176,42 @@ def _contenders(room: Room) -> list[Player]:
     return [player for player in room.players if player.contender]
 
 
-def _carry_on(room: Room, world: World) -> Room:
+def _carry_on(room: Room, goer: Player, world: World, *, ousted: bool = False) -> Room:
     """After a player has gone or forfeited."""
-    if not isinstance(room.phase, InPlay):
-        return room
+    others = _just_gone(room, world, TOGETHER_S)
+    room = replace(room, gone=(*others, _cut_short(goer)), gone_at_s=world.now_s)
     remaining = _contenders(room) if isinstance(room.phase, SuddenDeath) else room.players
+    if others and (ousted or len(remaining) == 1):
+        return interrupt(room, world)
     if len(remaining) == 1:
         return _end(room, Ending.LAST_ONE, remaining[0].unit)
     return _open_cameras_if_all_chose(room, world)
 
 
+def _just_gone(room: Room, world: World, within_s: float) -> tuple[Player, ...]:
+    return room.gone if world.now_s <= later(room.gone_at_s, within_s) else ()
+
+
+def interrupt(room: Room, world: World) -> Room:
+    """End a game with no winner, and with those who have just gone in its result."""
+    room = _end(room, Ending.INTERRUPTED, None) if isinstance(room.phase, InPlay) else room
+    assert isinstance(room.phase, Over)
+    everyone = {player.unit: player for player in (*_just_gone(room, world, TOGETHER_S), *room.phase.ranking)}
+    ranking = _rank(everyone.values(), None)
+    return replace(room, phase=replace(room.phase, ending=Ending.INTERRUPTED, ranking=ranking, winner=None))
+
+
 def _end(room: Room, ending: Ending, winner: str | None) -> Room:
-    players = tuple(_interrupt(player) for player in room.players)
-    ranking = tuple(sorted(players, key=lambda p: (p.unit != winner, -p.score, not p.contender)))
-    over = Over(_game(room), ending, ranking, winner, isinstance(room.phase, SuddenDeath))
+    players = tuple(_cut_short(player) for player in room.players)
+    over = Over(_game(room), ending, _rank(players, winner), winner, isinstance(room.phase, SuddenDeath))
     return replace(room, phase=over, players=players)
 
 
-def _interrupt(player: Player) -> Player:
+def _rank(players: Iterable[Player], winner: str | None) -> tuple[Player, ...]:
+    return tuple(sorted(players, key=lambda p: (p.unit != winner, -p.score, not p.contender)))
+
+
+def _cut_short(player: Player) -> Player:
     hunts = (player.doing.hunt,) if isinstance(player.doing, Hunting) else ()
     return replace(player, doing=None, cut_short=player.cut_short + hunts)
 
@@ -221,7 +244,7 @@ def advance(room: Room, world: World) -> Room:
         if world.now_s >= time_s and isinstance(room.phase, Lobby):
             room = unseat(room, player.unit, world)
         elif world.now_s >= time_s:
-            room = _carry_on(room.with_player(replace(_interrupt(player), contender=False)), world)
+            room = _carry_on(room.with_player(replace(_cut_short(player), contender=False)), player, world)
     if isinstance(room.phase, FirstChoice) and world.now_s >= room.phase.pick_at_s:
         return _open_cameras(room, world)
     if isinstance(room.phase, SuddenDeath) and world.now_s >= room.phase.redraw_at_s:
@@ -251,15 +274,27 @@ def set_present(room: Room, unit: str, present: bool, world: World) -> Room:
     player = room.player(unit)
     if present == (player.lost_at_s is None):
         return room
+    contenders = _contenders(room) if isinstance(room.phase, SuddenDeath) else []
+    if player in contenders and all(contender.lost_at_s is not None for contender in contenders):
+        # What cut them all off is over, and being the first back wins nothing.
+        for contender in contenders:
+            room = room.with_player(replace(contender, lost_at_s=world.now_s))
     return room.with_player(replace(player, lost_at_s=None if present else world.now_s))
 
 
 # The operator
 
 
-def unseat(room: Room, unit: str, world: World) -> Room:
-    """Also how a player leaves."""
-    return _carry_on(replace(room, players=tuple(p for p in room.players if p.unit != unit)), world)
+def unseat(room: Room, unit: str, world: World, *, ousted: bool = False) -> Room:
+    """Also how a player leaves. One who is `ousted` has lost their place at the hub too."""
+    goer, room = room.player(unit), room.without(unit)
+    match room.phase:
+        case FirstChoice() | Search() | SuddenDeath():
+            return _carry_on(room, goer, world, ousted=ousted)
+        case Over(ending=Ending.LAST_ONE, winner=winner) if winner == unit:
+            if _just_gone(room, world, TOGETHER_S if ousted else GLANCE_S):
+                return interrupt(room, world)
+    return room
 
 
 def stop(room: Room, world: World) -> Room:

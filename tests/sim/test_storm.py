@@ -6,12 +6,13 @@ import pytest
 
 from device.core import uplink
 from hub.core.ledger import Ledger
+from hub.rules import transitions
 from tests.sim.storm import BrokenPromise, weather
 from tests.support.memory_store import MemoryStore
 
 
-def weather_all(seeds):
-    return sum(map(weather, seeds), Counter())
+def weather_all(seeds, phones=0):
+    return sum((weather(seed, phones) for seed in seeds), Counter())
 
 
 def test_three_hundred_games_come_through_every_kind_of_fault():
@@ -32,7 +33,16 @@ def test_ten_thousand_storms(first):
 
 @pytest.mark.parametrize("storms", [20, pytest.param(1000, marks=pytest.mark.soak)])
 def test_phones_come_through_storms_beside_units(storms):
-    assert sum(weather(seed, phones=1 + seed % 3)["games"] for seed in range(storms)) >= storms
+    tally = sum((weather(seed, phones=1 + seed % 3) for seed in range(storms)), Counter())
+    assert tally["games"] >= storms
+    assert tally["games that lost their phones"] >= storms // 5
+    assert tally.keys() >= {"stop_phones", "let_every_lease_lapse", "damage_the_list_of_phones"}
+
+
+def test_a_hub_that_unseats_phones_one_by_one_is_caught(monkeypatch):
+    monkeypatch.setattr(transitions, "interrupt", lambda room, _: room)
+    with pytest.raises(BrokenPromise, match="a game that lost its phones"):
+        weather_all(range(20), phones=2)
 
 
 def test_a_seed_replays():

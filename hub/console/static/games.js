@@ -55,14 +55,18 @@ function playerRow(player, room, stale) {
   );
 }
 
-function end({ id, number }, inPlay) {
+/** Sent with an order, which the hub refuses if the room has moved on while the question was open. */
+const stage = ({ phase }) => (phase === "lobby" || phase === "over" ? phase : "play");
+
+function end(room, inPlay) {
+  const { id, number } = room;
   const words = inPlay
     ? [t("End the game in room {number}?", { number }), t("It is recorded as unfinished, with no winner."), t("End game")]
     : [t("Close room {number}?", { number }), t("Its units go back to the list of rooms."), t("Close room")];
-  confirmOrder(...words, "/api/rooms/end", { room: id });
+  confirmOrder(...words, "/api/rooms/end", { room: id, stage: stage(room) });
 }
 
 function remove({ name, unit }, room) {
   const detail = t("They lose their seat and their points. If only one player is left in a game, that one wins.");
-  confirmOrder(t("Remove {name}?", { name }), detail, t("Remove"), "/api/rooms/remove", { room: room.id, unit });
+  confirmOrder(t("Remove {name}?", { name }), detail, t("Remove"), "/api/rooms/remove", { room: room.id, unit, stage: stage(room) });
 }

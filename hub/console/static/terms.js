@@ -8,6 +8,7 @@ export const ENDINGS = {
   last_one: t("Won as the last one in"),
   idle: t("Unfinished: left idle"),
   stopped: t("Unfinished: ended by the operator"),
+  interrupted: t("Unfinished: several players left"),
 };
 
 const PHASES = { lobby: t("Getting ready"), firstchoice: t("Choosing"), search: t("Hunting"), suddendeath: t("Sudden death") };

@@ -250,3 +250,18 @@ def test_a_board_check_is_kept_for_the_console(table):
     assert red.send(m.Checked(table.board.pack, ("hard2", "unheard-of"))) is Outcome.DONE
     check = table.store.load().options.checks[table.board.pack]
     assert (check.unit, check.failed) == ("red", ("hard2",))
+
+
+@pytest.mark.parametrize(
+    "order", [orders.EndGame, lambda room, stage: orders.RemovePlayer(room, "red", stage)]
+)
+def test_a_confirmation_acts_only_on_the_stage_that_it_named(table, order):
+    red, blue = table.hunt(EASY, EASY)
+    with pytest.raises(GazeError, match="has begun meanwhile"):
+        table.order(order(red.sees.room, "lobby"))
+    red.finds(EASY, EASY, EASY, EASY)
+    with pytest.raises(GazeError, match="has ended meanwhile"):
+        table.order(order(red.sees.room, "play"))
+    assert red.sees.winner == blue.sees.winner == "red"
+    table.order(order(red.sees.room, "over"))
+    assert red.sees == m.Rooms()

@@ -175,9 +175,11 @@ class Games(RuleBasedStateMachine):
 
     @invariant()
     def a_result_is_final_and_its_winner_has_the_top_score(self):
+        """But for a last one in, who then turns out to have gone with the others."""
         for game in self.table.store.games.values():
-            assert self.results.setdefault(game.id, game) == game
-            assert (game.winner is None) == (game.ending is Ending.IDLE)
+            first = self.results.setdefault(game.id, game)
+            assert first == game or (first.ending, game.ending) == (Ending.LAST_ONE, Ending.INTERRUPTED)
+            assert (game.winner is None) == (game.ending in (Ending.IDLE, Ending.INTERRUPTED))
             scores = [standing.score for standing in game.standings]
             assert scores == sorted(scores, reverse=True)
             assert game.winner in (None, game.standings[0].unit)

@@ -362,6 +362,8 @@ def test_nobody_forfeits_while_no_contender_is_present(table):
     table.wait(100)
     assert isinstance(yellow.sees, Watching)
     blue.come_back()
+    table.wait(59.9)
+    assert isinstance(yellow.sees, Watching)
     table.wait(0.1)
     assert yellow.sees.winner == "blue"
 

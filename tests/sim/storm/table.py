@@ -11,7 +11,7 @@ from formats.pack import parse_pack
 from formats.settings import Credential
 from hub.core import orders
 from hub.core.roster import Roster
-from hub.rules.state import InPlay, Lobby, Over
+from hub.rules.state import Ending, InPlay, Lobby, Over
 from tests.sim.storm.machines import HubMachine, UnitMachine
 from tests.sim.storm.network import Air, Clock, Network
 from tests.sim.storm.player import PhonePlayer, Player
@@ -51,7 +51,8 @@ class _Table:
         colours = list(Colour)[: random.choice([2, 2, 3, 3, 4, 4, 4, 6])]
         credentials = [Credential(id=str(c), name=str(c), colour=c, password="unchecked") for c in colours]
         self.roster = Roster(credentials[phones:])
-        self.roster.set_phones(credentials[:phones])
+        self.phones = tuple(credentials[:phones])
+        self.roster.set_phones(self.phones)
         parts = self.clock, self.network, random, _pack()
         self.hub = HubMachine(*parts, self.roster, self.witness)
         self.units = [UnitMachine(*parts, str(colour), self.witness) for colour in colours]
@@ -73,6 +74,8 @@ class _Table:
             self.put_back_an_older_card: 1,
             self.empty_the_database: 0.5,
         }
+        if self.phones:
+            faults |= {self.stop_phones: 3, self.let_every_lease_lapse: 3, self.damage_the_list_of_phones: 3}
         self.change_the_air()
         for fault in self.random.choices(list(faults), list(faults.values()), k=self.random.randint(3, 12)):
             self.clock.run(self.random.expovariate(1 / 4))
@@ -136,6 +139,43 @@ class _Table:
         self.reboot_the_hub()
         self.hub.store, self.witness.deeds = type(self.hub.store)(), {}
 
+    def stop_phones(self):
+        self.lose_the_phones(1, lambda hub: hub.obey(orders.SetPhones((), stopped=True), self.hub.now_s))
+
+    def let_every_lease_lapse(self):
+        def one_by_one(hub):
+            for left in reversed(range(len(self.phones))):
+                hub.obey(orders.SetPhones(self.phones[:left]), self.hub.now_s)
+
+        self.lose_the_phones(2, one_by_one)
+
+    def damage_the_list_of_phones(self):
+        def restart_without_them(_):
+            self.hub.cut_power()
+            self.roster.set_phones(())
+            self.hub.boot()
+
+        self.lose_the_phones(1, restart_without_them)
+
+    def lose_the_phones(self, least, how):
+        """Each game with at `least` so many in it must be unfinished, and whole. Then they join again."""
+        if self.hub.core is None or self.hub.store.full or self.hub.core.cannot_save:
+            return
+        rooms = [room for room in self.hub.store.load().rooms.values() if isinstance(room.phase, InPlay)]
+        struck = [room for room in rooms if sum(p.unit in self.roster.phones for p in room.players) >= least]
+        how(self.hub.core)
+        self.hub.tick()
+        for room in struck:
+            game = self.hub.store.games.get(room.phase.game.id)
+            assert game is not None, f"a game that lost its phones goes on: {room}"
+            assert game.winner is None, f"a game that lost its phones was won: {game}"
+            assert {(s.unit, s.score) for s in game.standings} >= {(p.unit, p.score) for p in room.players}
+            self.tally["games that lost their phones"] += 1
+        self.hub.core.obey(orders.SetPhones(self.phones), self.hub.now_s)
+        for phone in self.units[: len(self.phones)]:
+            phone.cut_power()
+            self.soon(phone.boot)
+
     def calm(self):
         self.network.air = Air()
         for player in self.players:
@@ -163,7 +203,7 @@ class _Table:
         played = self.held | {deed.game for deed in self.witness.deeds.values()}
         assert played - self.erased <= games.keys(), "a game has vanished"
         for game in games.values():
-            assert game.winner is not None, f"no winner in {game}"
+            assert (game.winner is None) == (game.ending is Ending.INTERRUPTED), f"the winner of {game}"
             self.witness.check_record(game)
             self.tally.update(["games", game.ending])
         for unit in self.units:
@@ -184,4 +224,4 @@ class _Table:
             )  # A restore may have removed it.
             scores = [(player.unit, player.score) for player in room.phase.ranking]
             assert [(seat.unit, seat.score) for seat in screen.seats] == scores, screen
-            assert screen.winner.unit == game.winner, screen
+            assert (screen.winner and screen.winner.unit) == game.winner, screen

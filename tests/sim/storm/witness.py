@@ -39,7 +39,7 @@ class Witness:
             self._actions[command.id] = command.action
 
     def hub_says(self, message, hub, now_s):
-        if not message.topic.endswith(Channel.VIEW):
+        if not message.topic.endswith(Channel.VIEW) or not message.payload:
             return
         (unit, _), view = parse_unit_topic(message.topic), decode(message.payload, View)
         if isinstance(view.stage, Hunt):

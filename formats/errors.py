@@ -1,5 +1,17 @@
 """The one exception that Gaze raises on purpose."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class GazeError(Exception):
     """Something that a person can put right. The message is one line: what happened, and what to do."""
+
+    @classmethod
+    @contextmanager
+    def if_unable(cls, to: str, advice: str = "") -> Iterator[None]:
+        """Raises this in place of an `OSError`: "Cannot write board.pdf: No space left on device"."""
+        try:
+            yield
+        except OSError as error:
+            raise cls(f"Cannot {to}: {error.strerror}. {advice}".rstrip()) from error

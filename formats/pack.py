@@ -132,11 +132,8 @@ class Pack:
 
 def read_pack(path: Path, *, scene: bool = True) -> Pack:
     """Open and check a pack file. With `scene=False` the scene is checked but not kept in memory."""
-    try:
-        with path.open("rb") as file:
-            return _open(file, str(path), scene)
-    except OSError as error:
-        raise PackError(f"Cannot read the pack {path}: {error.strerror}.") from error
+    with PackError.if_unable(f"read the pack {path}"), path.open("rb") as file:
+        return _open(file, str(path), scene)
 
 
 def parse_pack(data: bytes, *, source: str = "The file", scene: bool = True) -> Pack:
@@ -164,10 +161,8 @@ def encode_pack(name: str, targets: Iterable[Target], members: Mapping[str, byte
 def write_pack(path: Path, name: str, targets: Iterable[Target], members: Mapping[str, bytes]) -> Pack:
     """Write a pack whole or not at all, and return it as a reader will see it."""
     data = encode_pack(name, targets, members)
-    try:
+    with PackError.if_unable(f"write the pack {path}"):
         write_atomically(path, data)
-    except OSError as error:
-        raise PackError(f"Cannot write the pack {path}: {error.strerror}.") from error
     return parse_pack(data)
 
 

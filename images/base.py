@@ -57,11 +57,8 @@ def fetch(download: Download) -> Path:
 
 
 def digest(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise BuildError(f"Cannot read {path}: {error.strerror}.") from error
+    with BuildError.if_unable(f"read {path}"), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def unpack(base: Path, *, head: Path, tree: Path) -> None:

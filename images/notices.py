@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
-from images.host import run
+from images.packages import installed
 
 _INTRODUCTION = """Third-party software in this Gaze image
 
@@ -14,7 +14,6 @@ Each part below is under its own licence. This file says nothing of the licence 
 A system package's source is in Debian's or Raspberry Pi's archive, under the name and version given here.
 A Python library's source is at the address given here, or is published with its wheel.
 """
-_FIELDS = "${db:Status-Status}\t${Package}\t${Version}\t${source:Package} ${source:Version}\n"
 _LICENCE_FILE = re.compile(r"(^|/)licenses/|(^|/)(licen[cs]e|copying|notice)[^/]*$(?<!\.py)(?<!\.pyc)", re.I)
 _WHEEL_FIELDS = ("License-Expression", "License", "Home-page", "Project-URL")
 
@@ -42,14 +41,12 @@ def _wheel(wheel: Distribution) -> tuple[str, str]:
 def _packages(tree: Path) -> Iterator[tuple[str, str]]:
     """Packages from one source mostly share a copyright file, which is then given once."""
     sharing: dict[tuple[str, str], list[str]] = {}
-    listed = run("dpkg-query", f"--admindir={tree / 'var/lib/dpkg'}", "--show", f"--showformat={_FIELDS}")
-    for status, name, version, source in (line.split("\t") for line in listed.splitlines()):
-        if status == "installed":
-            path = tree / "usr/share/doc" / name / "copyright"
-            # A link that starts with / would lead to the build machine's own file.
-            is_there = path.is_file() and path.resolve().is_relative_to(tree.resolve())
-            text = _read(path) if is_there else "The image has no copyright file for this: see its source."
-            sharing.setdefault((source, text), []).append(f"System package {name} {version}")
+    for name, version, *origin in installed(tree):
+        path = tree / "usr/share/doc" / name / "copyright"
+        # A link that starts with / would lead to the build machine's own file.
+        is_there = path.is_file() and path.resolve().is_relative_to(tree.resolve())
+        text = _read(path) if is_there else "The image has no copyright file for this: see its source."
+        sharing.setdefault((" ".join(origin), text), []).append(f"System package {name} {version}")
     for (source, text), titles in sharing.items():
         yield "\n".join([*titles, f"Source: {source}"]), text
 

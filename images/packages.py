@@ -64,8 +64,8 @@ def install(tree: Path, system: System) -> None:
 
 def installed(tree: Path) -> list[Package]:
     fields = "${db:Status-Status} ${Package} ${Version} ${source:Package} ${source:Version}\n"
-    rows = map(str.split, run_inside(tree, "dpkg-query", "--show", f"--showformat={fields}").splitlines())
-    return [Package(*row) for status, *row in rows if status == "installed"]
+    listed = run("dpkg-query", f"--admindir={tree / 'var/lib/dpkg'}", "--show", f"--showformat={fields}")
+    return [Package(*row) for status, *row in map(str.split, listed.splitlines()) if status == "installed"]
 
 
 def require_one_camera_stack(packages: list[Package]) -> None:

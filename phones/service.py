@@ -90,10 +90,8 @@ def read_access(file: Path) -> Access:
 
 
 def make_folder(data: Path) -> None:
-    try:
+    with GazeError.if_unable(f"use the data folder {data}"):
         data.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GazeError(f"Cannot use the data folder {data}: {error.strerror}.") from error
 
 
 async def _wait_for_hub(guests: Guests) -> None:

@@ -42,10 +42,8 @@ _WHY = {
 class Explainer:
     def __init__(self, pack: Pack, folder: Path, strictness: Strictness) -> None:
         self._pack, self._folder, self._strictness = pack, folder, strictness
-        try:
+        with GazeError.if_unable(f"make the folder {folder}"):
             folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise GazeError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
     def draw(
         self, name: str, pixels: Pixels, target_id: str, reference: Reference, examination: Examination
@@ -59,17 +57,14 @@ class Explainer:
         title = f"{'Accepted' if verdict.accepted else f'Rejected, {verdict.miss}'}: {_WHY[verdict.miss]}"
         _write(pen, (12, 8), title + (f". Step {verdict.step}." if verdict.step else "."), _INK, 26)
         _write(pen, (12, 48), f"The reference of {target_id}, and its landmarks", _FAINT)
-        _write(
-            pen,
-            (_WIDTH + _GUTTER_PX, 48),
-            "The shot. Tails show what the change of place moved",
-            _FAINT,
-        )
+        _write(pen, (_WIDTH + _GUTTER_PX, 48), "The shot. Tails show what the change of place moved", _FAINT)
         _legend(pen, _WIDTH + _GUTTER_PX + 8, _TITLE_PX + _HEIGHT + 14)
         for row, (text, holds) in enumerate(self._measures(evidence) if evidence else []):
             at = 12, _TITLE_PX + _HEIGHT + 14 + row * _LINE_PX
             _write(pen, at, text if holds else f"{text}: fails", _INK if holds else _STRAYS)
-        self._save(sheet, self._folder / f"{name}.png")
+        path = self._folder / f"{name}.png"
+        with GazeError.if_unable(f"write {path}"):
+            path.write_bytes(encode_image(sheet, "PNG", compress_level=1))
 
     def _reference_panel(
         self, target_id: str, reference: Reference, evidence: Evidence | None
@@ -105,14 +100,6 @@ class Explainer:
             f"Roll {orbit.roll_deg:.0f}°, distance {orbit.distance:.0%}, {orbit.off_centre_deg:.0f}° aside"
         )
         return [(f"{angle} {limit}", near), *measures, (framing, judgement.framing_fault(orbit) is None)]
-
-    @staticmethod
-    def _save(sheet: Image.Image, path: Path) -> None:
-        png = encode_image(sheet, "PNG", compress_level=1)
-        try:
-            path.write_bytes(png)
-        except OSError as error:
-            raise GazeError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def _shot_panel(pixels: Pixels, evidence: Evidence | None) -> Image.Image:

@@ -47,11 +47,9 @@ class PackStore:
         """Check a pack and keep it, whole or not at all."""
         pack = parse_pack(data, source=source, scene=False)
         _expect(pack, expected_hash or pack.hash)
-        try:
+        with PackError.if_unable(f"keep the pack in {self.folder}"):
             self.folder.mkdir(parents=True, exist_ok=True)
             write_atomically(self._place(pack.hash), data)
-        except OSError as error:
-            raise PackError(f"Cannot keep the pack in {self.folder}: {error.strerror}.") from error
         return pack
 
     def _place(self, pack_hash: str) -> Path:

@@ -32,13 +32,10 @@ def load_certificate(certificate: Path, key: Path) -> ssl.SSLContext:
 
 def server_context(pem: str) -> ssl.SSLContext:
     """From a certificate and its key, which `ssl` takes only as a file."""
-    try:
-        with TemporaryDirectory(prefix="gaze-") as folder:
-            file = Path(folder, "server.pem")
-            file.write_text(pem, encoding="ascii")
-            return load_certificate(file, file)
-    except OSError as error:
-        raise GazeError(f"Cannot write a temporary file: {error.strerror}.") from error
+    with GazeError.if_unable("write a temporary file"), TemporaryDirectory(prefix="gaze-") as folder:
+        file = Path(folder, "server.pem")
+        file.write_text(pem, encoding="ascii")
+        return load_certificate(file, file)
 
 
 def own_certificate(file: Path, host: str) -> ssl.SSLContext:
@@ -46,10 +43,8 @@ def own_certificate(file: Path, host: str) -> ssl.SSLContext:
     try:
         return load_certificate(file, file)
     except GazeError:
-        try:
+        with GazeError.if_unable(f"write {file}"):
             write_atomically(file, self_signed(host), mode=0o600)
-        except OSError as error:
-            raise GazeError(f"Cannot write {file}: {error.strerror}.") from error
         return load_certificate(file, file)
 
 

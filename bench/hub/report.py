@@ -31,10 +31,8 @@ Figures = dict[str, Any]
 
 
 def measure(rooms: int, seconds: int, parent: Path | None) -> Figures:
-    try:
+    with GazeError.if_unable(f"make a folder in {parent}"):
         scratch = tempfile.TemporaryDirectory(prefix="gaze-bench-", dir=parent, ignore_cleanup_errors=True)
-    except OSError as error:
-        raise GazeError(f"Cannot make a folder in {parent}: {error.strerror}.") from error
     with scratch as name:
         folder = Path(name)
         figures = {"machine": platform.platform(), "rooms": rooms, "seconds": seconds}

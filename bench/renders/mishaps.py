@@ -1,8 +1,6 @@
 """What a hand, a room and a cheap camera do to a clean render."""
 
-from collections.abc import Callable
 from functools import cache
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -10,8 +8,6 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from device.infer.network import Floats, Pixels
-
-Mishap: TypeAlias = Callable[[Generator, Pixels], Pixels]
 
 _SKIN = np.array([110, 140, 195])
 _LIGHT_MAP = (80, 60)  # Light varies slowly enough to be drawn this small.

@@ -63,11 +63,8 @@ def kit_fittings(folder: Path) -> Fittings:
 
 
 def read_ssh_key(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            words = file.read(_MAX_KEY_BYTES).decode("utf-8-sig", errors="replace").split()
-    except OSError as error:
-        raise GazeError(f"Cannot read {path}: {error.strerror}.") from error
+    with GazeError.if_unable(f"read {path}"), path.open("rb") as file:
+        words = file.read(_MAX_KEY_BYTES).decode("utf-8-sig", errors="replace").split()
     if len(words) < 2 or not words[0].startswith(("ssh-", "ecdsa-", "sk-")):
         raise GazeError(f"{path} is not a public SSH key: give the file whose name ends in .pub.")
     return " ".join(words[:2])  # The rest is a comment, which often names a person.

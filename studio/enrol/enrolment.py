@@ -72,10 +72,8 @@ def enrol(
     targets, members = _contents(photos, icons)
     warnings += [line for file in files for line in label_warnings(file.path, file.labels)]
     warnings += [*unpaired, *quality.faults(photos)]
-    try:
+    with GazeError.if_unable(f"make the folder {out.parent}"):
         out.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GazeError(f"Cannot make the folder {out.parent}: {error.strerror}.") from error
     return Enrolment(write_pack(out, name, targets, members), warnings, list(_notes(photos, targets)))
 
 

@@ -7,7 +7,8 @@ from formats.languages import Language
 from formats.pack import Label, Pack, Target
 from formats.phrase import phrase
 from studio.printing.paper import HEIGHT_MM, WIDTH_MM
-from studio.printing.sheet import GREY, RIGHT, SMALL, Pen, Sheet, Type, is_printable
+from studio.printing.sheet import GREY, RIGHT, SMALL, Pen, Sheet, Type
+from studio.typeface import is_printable
 
 _COLUMN_MM, _NAME_MM, _MOST_MM, _TITLE_MM = 92.0, 40.0, 60.0, 10.0
 _TYPE = Type(2.7)

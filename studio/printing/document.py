@@ -19,8 +19,9 @@ from studio.printing.paper import Paper
 from studio.printing.pictured import Pictured
 from studio.printing.plan import Plan, plan_pages
 from studio.printing.rule_sheet import draw_rule_sheet
-from studio.printing.sheet import Sheet, board_called, is_printable
+from studio.printing.sheet import Sheet, board_called
 from studio.scene import Scene
+from studio.typeface import is_printable
 
 
 def write_board_pdf(
@@ -45,10 +46,8 @@ def write_board_pdf(
         gc.collect()  # ReportLab leaves each decoded image in a reference cycle: 300 MB over a board.
         progress()
     sheet.save()
-    try:
+    with GazeError.if_unable(f"write {path}"):
         write_atomically(path, file.getvalue())
-    except OSError as error:
-        raise GazeError(f"Cannot write {path}: {error.strerror}.") from error
     return list(script_warnings(sheet.language, pack))
 
 

@@ -6,27 +6,30 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.resources import files
-from typing import IO
+from typing import IO, Literal
+from xml.sax.saxutils import escape
 
 from reportlab import rl_config
 from reportlab.lib.colors import HexColor
+from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
+from reportlab.platypus import Paragraph
 
 from formats.languages import ENGLISH, load_language
 from formats.phrase import phrase
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.paper import HEADING_MM, HEIGHT_MM, WIDTH_MM, Paper
+from studio.typeface import BOLD, REGULAR
 
 INK, GREY, MID_GREY, PALE, WHITE, ACCENT = "#1d1b2e", "#5f5d6b", "#a5a3ad", "#ecebef", "#ffffff", "#c8372d"
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_ALIGNMENTS: dict[float, Literal[0, 1, 2]] = {LEFT: TA_LEFT, CENTRE: TA_CENTER, RIGHT: TA_RIGHT}
 RULER_MM = 100
 _LEADING = 1.36
 _CAPITAL_HEIGHT = 0.73  # Of a type's size.
@@ -48,6 +51,10 @@ class Type:
     colour: str = INK
 
     @property
+    def font(self) -> str:
+        return BOLD if self.bold else REGULAR
+
+    @property
     def em_mm(self) -> float:
         return self.size_mm * _CAPITAL_HEIGHT / _FONT_CAPITAL_HEIGHT
 
@@ -56,7 +63,7 @@ class Type:
         return _LEADING * self.size_mm
 
     def width_mm(self, text: str) -> float:
-        return float(_font(self.bold).stringWidth(text, self.em_mm))
+        return float(pdfmetrics.stringWidth(text, self.font, self.em_mm))
 
     def shortened(self, text: str, width_mm: float) -> str:
         if self.width_mm(text) <= width_mm:
@@ -64,20 +71,6 @@ class Type:
         while text and self.width_mm(f"{text}…") > width_mm:
             text = text[:-1]
         return f"{text.rstrip()}…"
-
-    def lines(self, text: str, width_mm: float) -> list[str]:
-        """Broken at plain spaces, and within a word only if it is longer than a line."""
-        lines: list[str] = []
-        for word in text.split(" "):
-            if lines and self.width_mm(f"{lines[-1]} {word}") <= width_mm:
-                lines[-1] += f" {word}"
-                continue
-            lines.append("")
-            for letter in word:
-                if self.width_mm(lines[-1] + letter) > width_mm:
-                    lines.append("")
-                lines[-1] += letter
-        return lines
 
     def shrunk_until(self, fits: Callable[["Type"], bool], least: float = _LEAST_SHRUNK) -> "Type":
         """For a language that takes more room. If no legible size fits, it is the smallest."""
@@ -88,20 +81,6 @@ class Type:
 
 
 BODY, SMALL, STRONG, TITLE = Type(), Type(2.5, colour=GREY), Type(3.6, bold=True), Type(8.0, bold=True)
-
-
-@cache
-def _font(bold: bool) -> TTFont:
-    """Latin, Greek and Cyrillic. It is embedded, so that no printer puts another in its place."""
-    name = f"SourceSansPro-{'Bold' if bold else 'Regular'}"
-    pdfmetrics.registerFont(
-        font := TTFont(name, str(files("font_source_sans_pro") / "files" / f"{name}.ttf"))
-    )
-    return font
-
-
-def is_printable(text: str) -> bool:
-    return all(ord(letter) in _font(False).face.charToGlyph for letter in text)
 
 
 def board_called(board_id: str) -> str:
@@ -132,9 +111,8 @@ class Sheet:
         rl_config.useA85 = 0  # Else images swell by a quarter, slowly.
         self._paper, self._board_id, self._page_count = paper, board_id, page_count
         size = paper.size_mm[0] * mm, paper.size_mm[1] * mm
-        font = _font(bold=False).fontName
         # `invariant` leaves out the date, so that the same board gives the same file.
-        self._canvas = Canvas(file, size, invariant=True, initialFontName=font, lang=self.language.code)  # type: ignore[arg-type]
+        self._canvas = Canvas(file, size, invariant=True, initialFontName=REGULAR, lang=self.language.code)  # type: ignore[arg-type]
         self._canvas.setTitle(title)
         self._canvas.setAuthor("Gaze")
         self._canvas.setSubject(self.language(board_called(board_id)))
@@ -217,9 +195,8 @@ class Sheet:
         """One line running in the direction `along`, with the middle of its capitals level with `at`."""
         text = self.language(text)
         type_ = type_.shrunk_until(lambda smaller: smaller.width_mm(text) <= within_mm)
-        with self._placed(Move(along, at)):
-            self._canvas.scale(1, -1)
-            self._canvas.setFont(_font(type_.bold).fontName, type_.em_mm)
+        with self._upright(at, along):
+            self._canvas.setFont(type_.font, type_.em_mm)
             self._canvas.setFillColor(HexColor(type_.colour))
             self._canvas.drawString(-align * type_.width_mm(text), -_CAPITAL_HEIGHT / 2 * type_.size_mm, text)
 
@@ -235,14 +212,22 @@ class Sheet:
     ) -> complex:
         """Wrapped lines from `at`. Returns where a next line would begin."""
         type_ = type_.shrunk_until(lambda smaller: self.height_mm(width_mm, text, smaller) <= height_mm)
-        for line in type_.lines(self.language(text), width_mm):
-            self.text(at, line, type_, align=align)
-            at += type_.line_mm * 1j
-        return at
+        paragraph = self._wrapped(width_mm, text, type_, align)
+        top_mm = type_.em_mm - _CAPITAL_HEIGHT / 2 * type_.size_mm  # The first baseline is an em below it.
+        with self._upright(at):
+            paragraph.drawOn(self._canvas, -align * width_mm, top_mm - paragraph.height)
+        return at + paragraph.height * 1j
 
     def height_mm(self, width_mm: float, text: str, type_: Type) -> float:
         """Of that paragraph."""
-        return len(type_.lines(self.language(text), width_mm)) * type_.line_mm
+        return self._wrapped(width_mm, text, type_).height
+
+    def _wrapped(self, width_mm: float, text: str, type_: Type, align: float = LEFT) -> Paragraph:
+        style = ParagraphStyle("prose", fontName=type_.font, fontSize=type_.em_mm, leading=type_.line_mm)
+        style.textColor, style.alignment, style.spaceShrinkage = HexColor(type_.colour), _ALIGNMENTS[align], 0
+        paragraph = Paragraph(escape(self.language(text)), style)
+        paragraph.wrap(width_mm, math.inf)
+        return paragraph
 
     def label(self, at: complex, text: str, type_: Type, ground: str, along: complex = 1) -> None:
         """Centred on a patch of its own, which hides any line that runs behind it."""
@@ -251,8 +236,7 @@ class Sheet:
         self.text(at, text, type_, align=CENTRE, along=along)
 
     def image(self, photo: Photo, corner: complex, size: complex) -> None:
-        with self._placed(Move(shift=corner)):
-            self._canvas.scale(1, -1)
+        with self._upright(corner):
             self._canvas.drawImage(photo.reader, 0, -size.imag, size.real, size.imag, mask="auto")
 
     @contextmanager
@@ -263,10 +247,12 @@ class Sheet:
         self._canvas.restoreState()
 
     @contextmanager
-    def _placed(self, move: Move) -> Iterator[None]:
+    def _upright(self, at: complex, along: complex = 1) -> Iterator[None]:
+        """From there, with y up as ReportLab's text and images need it."""
         self._canvas.saveState()
-        self._canvas.translate(move.shift.real, move.shift.imag)
-        self._canvas.rotate(math.degrees(cmath.phase(move.turn)))
+        self._canvas.translate(at.real, at.imag)
+        self._canvas.rotate(math.degrees(cmath.phase(along)))
+        self._canvas.scale(1, -1)
         yield
         self._canvas.restoreState()
 

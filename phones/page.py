@@ -21,7 +21,7 @@ class Button(_Part, frozen=True):
     checked: bool | None = None
 
 
-class Picture(_Part, frozen=True):
+class PictureCard(_Part, frozen=True):
     target: str
     src: str
     name: str
@@ -30,7 +30,7 @@ class Picture(_Part, frozen=True):
     tap: str | None = None
 
 
-class Player(_Part, frozen=True):
+class PlayerRow(_Part, frozen=True):
     name: str
     colour: str
     you: bool = False
@@ -49,7 +49,7 @@ class Advice(_Part, frozen=True):
     warmth: float | None = None
 
 
-class Search(_Part, frozen=True):
+class SearchPanel(_Part, frozen=True):
     """`status` says why the shutter is not armed, where that takes long enough to be read."""
 
     armed: bool
@@ -68,7 +68,7 @@ class Find(_Part, frozen=True):
     caption: str = ""
     language: str = ""
     credit: str = ""
-    by: Player | None = None
+    by: PlayerRow | None = None
     tap: str | None = None
 
 
@@ -80,7 +80,7 @@ class Sound(_Part, frozen=True):
     audible: bool
 
 
-class Tick(_Part, frozen=True):
+class Ticking(_Part, frozen=True):
     every_ms: int
     notes: Notes
 
@@ -91,12 +91,12 @@ class Page(_Part, frozen=True):
     above: str = ""
     lines: tuple[str, ...] = ()
     countdown: str = ""
-    pictures: tuple[Picture, ...] = ()
-    players: tuple[Player, ...] = ()
+    pictures: tuple[PictureCard, ...] = ()
+    players: tuple[PlayerRow, ...] = ()
     finds: tuple[Find, ...] = ()
     buttons: tuple[Button, ...] = ()
     way_out: Button | None = None
-    search: Search | None = None
+    search: SearchPanel | None = None
     busy: bool = False
     sounds: tuple[Sound, ...] = ()
-    tick: Tick | None = None
+    tick: Ticking | None = None

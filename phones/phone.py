@@ -7,20 +7,21 @@ import time
 from collections.abc import Coroutine
 from dataclasses import dataclass
 from random import SystemRandom
+from typing import assert_never
 
 import msgspec
 
 from device.core import events
-from device.core.context import OK, Profile
-from device.core.events import AskHint, Event, Judge
+from device.core.context import Profile
+from device.core.events import AskHint, Effect, Event, Judge
 from device.core.unit import Unit
 from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
-from device.hardware import Pressed
 from device.infer import Matcher, Tracker, Verdict
 from device.runtime.motion import Motion
 from device.runtime.pack_cache import PackServer
 from device.screens import model
+from device.screens.intents import Do
 from formats.errors import GazeError
 from formats.link import Down, Publish
 from formats.messages import InRoom, Lobby
@@ -111,9 +112,8 @@ class Phone:
 
     def tap(self, name: str) -> None:
         """Any tap shows that somebody is playing. One on a button that has gone does nothing more."""
-        self._step(events.Moved())
-        for event in self._shown.taps.get(name, ()):
-            self._step(event)
+        intent = self._shown.taps.get(name)
+        self._step(events.Moved() if intent is None else events.Tapped(intent))
 
     async def shoot(self, target: str, photo: bytes) -> None:
         """Returns once the verdict is on the screen."""
@@ -123,7 +123,7 @@ class Phone:
             raise Refusal(409, phrase("That picture is not being hunted any more."))
         if screen.shutter is not model.Shutter.ARMED:
             raise Refusal(429, phrase("One photo at a time. Try again in a second."))
-        self._step(Pressed(OK))
+        self._step(events.Tapped(Do.SHOOT))
         shot, verdict = self._shot, None
         assert shot is not None
 
@@ -189,28 +189,43 @@ class Phone:
         if isinstance(event, events.PackOpened):
             self.pack = event.pack
         for effect in self._unit.step(event, time.monotonic()):
-            match effect:
-                case Publish() if self._link is not None:
-                    self._link.publish(effect)
-                case events.OpenPack(pack):
-                    self._start(self._open(pack))
-                case events.Prepare(target) if self.pack is not None:
-                    self._start(self._shared.pool.prepare(self.pack, target))
-                case Judge():
-                    self._shot = effect
-                case AskHint():
-                    self._hint = effect
-                case events.Play(cue, audible):
-                    self._sounder.play(cue, audible=audible)
-                    self._screen = None
-                case events.SetTick(every_s):
-                    self._sounder.tick(every_s)
-                    self._screen = None
-        if (screen := self._unit.screen) != self._screen:
+            self._carry_out(effect)
+        if (screen := self._unit.screen) != self._screen and isinstance(screen, model.PlayerScreen):
             self._shown, self._screen = PhoneScreen(screen, self.pack, self._words), screen
             if (json := msgspec.json.encode(self._sounder.added_to(self.page))) != self.json:
                 self.json, changed, self.changed = json, self.changed, asyncio.Event()
                 changed.set()
+
+    def _carry_out(self, effect: Effect) -> None:
+        match effect:
+            case Publish():
+                if self._link is not None:
+                    self._link.publish(effect)
+            case events.OpenPack(pack):
+                self._start(self._open(pack))
+            case events.Prepare(target):
+                if self.pack is not None:
+                    self._start(self._shared.pool.prepare(self.pack, target))
+            case Judge():
+                self._shot = effect
+            case AskHint():
+                self._hint = effect
+            case events.Play(cue, audible):
+                self._sounder.play(cue, audible=audible)
+                self._screen = None
+            case events.SetTick(every_s):
+                self._sounder.tick(every_s)
+                self._screen = None
+            case (
+                events.MeasureFocus() | events.MeasureSpeed() | events.CheckBluetooth() | events.TurnCamera()
+            ):
+                pass  # No tap leads to the technician's menu,
+            case events.AnswerPairing() | events.Reload() | events.ForgetHub() | events.FactoryReset():
+                pass  # or to pairing,
+            case events.PowerOff():
+                pass  # or to a power switch.
+            case _:
+                assert_never(effect)
 
     async def _open(self, pack_hash: str) -> None:
         server = PackServer(LOOPBACK, self._shared.access.console_port, self.lease.id, self._password)

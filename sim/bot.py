@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
 
-from device.core.context import BOTTOM, OK, TOP
 from device.hardware import Key
 from device.runtime.camera_feed import FRAMES_KEPT
 from device.screens import model
+from device.screens.intents import BOTTOM, OK, TOP, Do, meaning_of
 from device.screens.model import Screen, SearchScreen, Shutter
 from formats.game import Difficulty
-from formats.messages import Choice, Seat
+from formats.messages import Choice, Seat, Stay
 from sim.cameras import RenderedCamera
 from sim.hardware import VirtualButtons
 from sim.stance import between
@@ -95,7 +95,7 @@ class Bot:
                 case model.ResultScreen():
                     yield 0.0 if self.company.people else 6.0  # Nobody is kept waiting for a rematch.
                     yield from self._answer(BOTTOM)
-                case model.StillPlayingScreen() | model.ConfirmScreen() | model.FaultScreen(dismissible=True):
+                case _ if _only_asks(screen):
                     yield from self._answer(OK)
 
     def _is_deserted(self, screen: Screen) -> bool:
@@ -204,6 +204,12 @@ def _is_passing(screen: Screen) -> bool:
     passing = model.FoundScreen | model.NoticeScreen | model.SuddenDeathScreen
     starting = model.SplashScreen | model.LoadingScreen | model.HubLostScreen
     return isinstance(screen, passing | starting) or getattr(screen, "busy", False)
+
+
+def _only_asks(screen: Screen) -> bool:
+    """To be read, or whether the player is still there: OK leads back to the game."""
+    intent = meaning_of(OK, screen.intents())
+    return isinstance(intent, Stay) or intent in (Do.DISMISS, Do.NO)
 
 
 def _is_hunting(screen: Screen, choice: Choice) -> bool:

@@ -8,19 +8,13 @@ from device.core.events import Effect, Event, Play, Vitals
 from device.cues import Cue
 from device.faults import Fault
 from device.hardware import Key
+from device.screens.intents import Intent
 from device.screens.model import FaultScreen, Screen
 from formats.game import Colour
 from formats.messages import CameraState
 
 NEVER = math.inf
 LONG_AGO = -math.inf
-
-# The key map. The middle key and the shutter reach the activities as OK, like the stick's own press.
-OK = Key.PRESS
-TOP = Key.KEY1
-BOTTOM = Key.KEY3
-ALSO_OK = frozenset({Key.KEY2, Key.SHUTTER})
-MOVES = {Key.UP: -1, Key.LEFT: -1, Key.DOWN: 1, Key.RIGHT: 1}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,18 +78,21 @@ class Context:
 
 
 class Activity:
-    """Something that has the screen and the keys: the game, practice, pairing, or a technician's task."""
+    """Something that has the screen: the game, practice, pairing, or a technician's task."""
 
     done = False
 
     def screen(self) -> Screen:
         raise NotImplementedError
 
+    def do(self, intent: Intent) -> None:
+        """One that its screen lists."""
+
     def press(self, key: Key) -> None:
-        """A key went down while this activity's screen was showing."""
+        """A key that stands for no intent, which only the screens for staff have a use for."""
 
     def hear(self, event: Event) -> None:
-        """Any event but a key, ticks included."""
+        """Any event, ticks included."""
 
     def back_out(self) -> None:
         """The bottom key has been held."""

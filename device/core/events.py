@@ -1,11 +1,12 @@
 """What a unit's core is told, and what it asks for. Keys, link and pairing bring events of their own."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from device.ble.events import PairingEvent
 from device.cues import Cue
 from device.faults import Code
 from device.hardware import Held, Pressed
+from device.screens.intents import Intent
 from device.verdict import Hint, Verdict
 from formats.game import Strictness
 from formats.link import LinkEvent, Publish
@@ -14,99 +15,85 @@ from formats.pack import Pack
 # Events
 
 
-@dataclass(frozen=True, slots=True)
-class Tick:
+class Tick(Struct, frozen=True):
     """Time has passed. Timers fire on any event, so they are as exact as events are frequent."""
 
 
-@dataclass(frozen=True, slots=True)
-class BackOut:
-    """A touch screen's way out, for which a unit with keys has the bottom one held."""
+class Tapped(Struct, frozen=True):
+    """A page's button, which may have gone by now."""
+
+    intent: Intent
 
 
-@dataclass(frozen=True, slots=True)
-class Moved:
+class Moved(Struct, frozen=True):
     """The player is walking, which shows as well as a key does that somebody is there."""
 
 
-@dataclass(frozen=True, slots=True)
-class Speak:
+class Speak(Struct, frozen=True):
     """The player's page has chosen a language."""
 
     language: str
 
 
-@dataclass(frozen=True, slots=True)
-class PackProgress:
+class PackProgress(Struct, frozen=True):
     pack: str
     percent: int
 
 
-@dataclass(frozen=True, slots=True)
-class PackOpened:
+class PackOpened(Struct, frozen=True):
     pack: Pack
 
 
-@dataclass(frozen=True, slots=True)
-class PackFailed:
+class PackFailed(Struct, frozen=True):
     pack: str
     code: Code
     detail: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Judged:
+class Judged(Struct, frozen=True):
     """`verdict` is None if the shot could not be judged, for a fault that is reported by itself."""
 
     ticket: int
     verdict: Verdict | None
 
 
-@dataclass(frozen=True, slots=True)
-class Hinted:
+class Hinted(Struct, frozen=True):
     target: str
     hint: Hint
 
 
-@dataclass(frozen=True, slots=True)
-class CameraWorks:
+class CameraWorks(Struct, frozen=True):
     """The first frame has come, or the first since a fault."""
 
 
-@dataclass(frozen=True, slots=True)
-class CameraFailed:
+class CameraFailed(Struct, frozen=True):
     code: Code
     detail: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Faulted:
+class Faulted(Struct, frozen=True):
     """A fault to show until somebody presses OK."""
 
     code: Code
     detail: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Vitals:
+class Vitals(Struct, frozen=True):
     battery_percent: int | None
     signal_dbm: int | None
     on_charger: bool = False
     wifi_fault: Code | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class FocusMeasured:
+class FocusMeasured(Struct, frozen=True):
     sharpness: int
 
 
-@dataclass(frozen=True, slots=True)
-class SpeedMeasured:
+class SpeedMeasured(Struct, frozen=True):
     verdict_ms: float
 
 
-@dataclass(frozen=True, slots=True)
-class BluetoothTested:
+class BluetoothTested(Struct, frozen=True):
     """`problem` is None if the adapter works."""
 
     problem: str | None
@@ -116,7 +103,7 @@ Event = (
     Tick
     | Pressed
     | Held
-    | BackOut
+    | Tapped
     | Moved
     | Speak
     | LinkEvent
@@ -138,22 +125,19 @@ Event = (
 # Effects
 
 
-@dataclass(frozen=True, slots=True)
-class OpenPack:
+class OpenPack(Struct, frozen=True):
     """From the cache, or else from the hub. Answered by `PackOpened` or `PackFailed`."""
 
     pack: str
 
 
-@dataclass(frozen=True, slots=True)
-class Prepare:
+class Prepare(Struct, frozen=True):
     """This target is about to be hunted, so its first shot need not wait for its features."""
 
     target: str
 
 
-@dataclass(frozen=True, slots=True)
-class Judge:
+class Judge(Struct, frozen=True):
     """The shutter was pressed. Always answered, by `Judged`."""
 
     ticket: int
@@ -161,72 +145,60 @@ class Judge:
     strictness: Strictness
 
 
-@dataclass(frozen=True, slots=True)
-class AskHint:
+class AskHint(Struct, frozen=True):
     """Answered by `Hinted`, or not at all when there is more urgent work."""
 
     target: str
 
 
-@dataclass(frozen=True, slots=True)
-class Play:
+class Play(Struct, frozen=True):
     """It is not `audible` while the player has muted the unit, or the operator the venue."""
 
     cue: Cue
     audible: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class SetTick:
+class SetTick(Struct, frozen=True):
     every_s: float | None
 
 
-@dataclass(frozen=True, slots=True)
-class MeasureFocus:
+class MeasureFocus(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class MeasureSpeed:
+class MeasureSpeed(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class CheckBluetooth:
+class CheckBluetooth(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class TurnCamera:
+class TurnCamera(Struct, frozen=True):
     """With `keep`, also for later starts."""
 
     degrees: int
     keep: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class AnswerPairing:
+class AnswerPairing(Struct, frozen=True):
     code: str
     same: bool
 
 
-@dataclass(frozen=True, slots=True)
-class ForgetHub:
+class ForgetHub(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class FactoryReset:
+class FactoryReset(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Reload:
+class Reload(Struct, frozen=True):
     """The settings have changed: start afresh from them."""
 
 
-@dataclass(frozen=True, slots=True)
-class PowerOff:
+class PowerOff(Struct, frozen=True):
     pass
 
 

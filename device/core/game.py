@@ -1,25 +1,24 @@
-"""Play at the hub's table: the view becomes a screen, and a key on that screen becomes a command.
+"""Play at the hub's table: the view becomes a screen, and an intent on that screen becomes a command.
 
 The hub decides everything. Kept here is only what it has no need to know: a cursor, a page of the teaching,
 the shot being judged. So a unit that restarts is back in its game with the first view.
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
-from device.core.context import BOTTOM, LONG_AGO, MOVES, OK, TOP, Activity, Context, Interlude
+from device.core.context import LONG_AGO, Activity, Context, Interlude
 from device.core.cues import cues_between
 from device.core.events import Event
+from device.core.leaflets import Captions, Leaflet, Teaching
 from device.core.packs import Packs
-from device.core.reading import Reading
 from device.core.rooms import RoomList
-from device.core.teaching import Teaching
 from device.core.uplink import News, Uplink
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
 from device.cues import Cue
 from device.faults import Code
-from device.hardware import Key
 from device.screens import model
-from device.screens.model import Door, Notice, Screen
+from device.screens.intents import Browse, Do, Intent
+from device.screens.model import Notice, Screen
 from device.verdict import Verdict
 from formats import messages
 from formats.messages import (
@@ -29,7 +28,6 @@ from formats.messages import (
     InRoom,
     Lobby,
     Offer,
-    OpenRoom,
     Outcome,
     Result,
     Rooms,
@@ -50,6 +48,7 @@ HUB_PATIENCE_S = 10.0
 GAME_GIVEN_UP_S = 60.0  # With the hub lost for so long, the unit may practise or be switched off.
 
 IN_PLAY = (Offer, Waiting, Hunt, Watching)
+_JOINING: dict[Intent, Action] = {Do.PLAY: messages.Join(), Do.NEW_ROOM: messages.Create()}
 NOTICES = {
     Outcome.TOO_LATE: Notice.TOO_LATE,
     Outcome.NOT_READY: Notice.NOT_READY,
@@ -59,7 +58,7 @@ NOTICES = {
 }
 
 
-class Game(Activity):
+class HubGame(Activity):
     def __init__(self, context: Context, uplink: Uplink, packs: Packs) -> None:
         self._context = context
         self._uplink = uplink
@@ -67,12 +66,11 @@ class Game(Activity):
         self._interlude = Interlude(context)
         self._deaf_until_s = LONG_AGO
         self._rooms = RoomList(context)
-        self._teaching: Teaching | None = None
         self._wants_hints = context.profile.hints
         self._selected = 0
         self._hunt: tuple[str, Viewfinder] | None = None  # Outlives its stage, for a shot that is too late.
         self._captioned_find: str | None = None  # The latest, while the next picture is being chosen.
-        self._reading: Reading | None = None
+        self._leaflet: Leaflet | None = None
         self.wants_practice = False
 
     @property
@@ -133,7 +131,7 @@ class Game(Activity):
 
     def _enter(self, view: View, before: Stage | None) -> None:
         if type(view.stage) is not type(before):
-            self._captioned_find = self._reading = None
+            self._captioned_find = self._leaflet = None
         match stage := view.stage:
             case Lobby() if not (isinstance(before, Lobby) and before.room == stage.room):
                 self._enter_lobby(view, stage, before)
@@ -154,9 +152,9 @@ class Game(Activity):
     def _enter_lobby(self, view: View, lobby: Lobby, before: Stage | None) -> None:
         """From a result it is a rematch, and from another lobby the hub has moved us to meet one."""
         if self._me(view).ready or isinstance(before, Result):
-            self._teaching = None
+            self._leaflet = None
         elif not isinstance(before, Lobby):
-            self._teaching = Teaching(self._context, self._packs)
+            self._leaflet = Teaching(self._context, self._packs)
         if isinstance(before, Rooms) and self._wants_hints and view.hints_allowed:
             self._uplink.send(messages.Hints(lobby.lobby, True))
 
@@ -186,12 +184,12 @@ class Game(Activity):
             return model.FaultScreen(Code.HUB_CANNOT_SAVE)
         if (obstacle := self._packs.obstacle or self._interlude.screen) is not None:
             return obstacle
-        if view.close_in_s is not None:
-            return model.StillPlayingScreen(self._left_of(view.close_in_s))
+        if view.close_in_s is not None and isinstance(view.stage, InRoom):
+            return model.StillPlayingScreen(self._left_of(view.close_in_s), view.stage.room)
         if self._context.camera_fault is not None and not isinstance(view.stage, Result | Watching):
             return self._context.camera_fault
-        if self._reading is not None and not self._reading.done:
-            return self._reading.screen()
+        if self._leaflet is not None and not self._leaflet.done:
+            return self._leaflet.screen()
         return self._stage_screen(view)
 
     def _hub_lost(self) -> Screen:
@@ -205,11 +203,9 @@ class Game(Activity):
         match stage := view.stage:
             case Rooms():
                 return self._rooms.screen(view, stage, busy)
-            case Lobby() if self._teaching is not None and not self._teaching.done:
-                return self._teaching.screen()
             case Lobby():
                 return model.LobbyScreen(
-                    stage.number, stage.seats, me, stage.can_start, view.hints_allowed, busy
+                    stage.number, stage.seats, me, stage.can_start, view.hints_allowed, busy, stage.lobby
                 )
             case Offer():
                 left_s = None if stage.auto_pick_in_s is None else self._left_of(stage.auto_pick_in_s)
@@ -222,6 +218,7 @@ class Game(Activity):
                     seats=stage.seats,
                     me=me,
                     to_read=self._captioned_find,
+                    offer=stage.offer,
                 )
             case Waiting():
                 return model.WaitingScreen(stage.choice, stage.seats, me, self._left_of(stage.auto_pick_in_s))
@@ -233,12 +230,15 @@ class Game(Activity):
                     seats=stage.seats,
                     me=me,
                     sudden_death=stage.sudden_death,
+                    hunt=stage.hunt,
                 )
             case Watching():
                 return model.WatchingScreen(tuple(seat for seat in stage.seats if seat.contender))
             case Result():
                 winner = next((seat for seat in stage.seats if seat.unit == stage.winner), None)
-                return model.ResultScreen(stage.seats, me, winner, stage.sudden_death, busy)
+                return model.ResultScreen(
+                    stage.seats, me, winner, stage.sudden_death, busy, stage.game, stage.room
+                )
 
     def _me(self, view: View) -> Seat:
         unit = self._context.profile.unit or ""
@@ -250,68 +250,37 @@ class Game(Activity):
     def _left_of(self, countdown_s: float) -> int:
         return self._context.seconds_until(self._uplink.view_at_s + countdown_s)
 
-    # From the keys
+    # From the player
 
-    def press(self, key: Key) -> None:
-        action: Action | None = None
+    def do(self, intent: Intent) -> None:
         screen = self.screen()
-        match screen, self.stage:
-            case model.HubLostScreen(in_game=False), _ if key is OK:
+        match screen, intent:
+            case model.RoomsScreen() as rooms, _ if self._rooms.stays_after(intent, rooms):
+                pass
+            case model.TeachingScreen() | model.ReadingScreen(), _ if self._leaflet is not None:
+                self._leaflet.do(intent)
+            case model.SearchScreen(), Do() if self._hunt is not None:
+                self._hunt[1].do(intent)
+            case model.OfferScreen(selected=selected), Browse(by) if self._uplink.pending is None:
+                self._selected = selected + by
+            case model.OfferScreen(to_read=str(target)), Do.READ_CAPTION:
+                self._leaflet = Captions([(target, None)])
+            case model.ResultScreen(finds=finds), Do.SEE_FINDS:
+                self._leaflet = Captions(finds)
+            case _, Do.HELP:
+                self._leaflet = Teaching(self._context, self._packs)
+            case _, Do.PRACTICE:
                 self.wants_practice = True
-            case model.NoticeScreen(), _ if key is OK:
+            case _, Do.DISMISS:
                 self._interlude.end()
-            case model.StillPlayingScreen(), InRoom(room=room):
-                action = messages.Stay(room)
-            case model.RoomsScreen() as rooms, _:
-                action = self._press_in_rooms(key, rooms)
-            case model.TeachingScreen(), _ if self._teaching is not None:
-                self._teaching.press(key)
-            case model.LobbyScreen() as lobby, Lobby(lobby=token):
-                action = self._press_in_lobby(key, lobby, token)
-            case model.ReadingScreen(), _ if self._reading is not None:
-                self._reading.press(key)
-            case model.OfferScreen(to_read=str(target)), _ if key is BOTTOM:
-                self._reading = Reading([(target, None)])
-            case model.ResultScreen(finds=finds), _ if key is TOP and finds:
-                self._reading = Reading(finds)
-            case model.OfferScreen(choices, selected), Offer(offer=token) if self._uplink.pending is None:
-                self._selected = selected + MOVES.get(key, 0)
-                action = messages.Choose(token, choices[selected].target) if key is OK else None
-            case model.SearchScreen() as search, Hunt(hunt=token) if self._hunt is not None:
-                self._hunt[1].press(key, sending=self._uplink.pending is not None)
-                action = messages.Abandon(token) if key is TOP and search.can_abandon else None
-            case model.ResultScreen(), Result(game=game) if key is OK:
-                action = messages.Rematch(game)
-            case model.ResultScreen(), Result(room=room) if key is BOTTOM:
-                action = messages.Leave(room)
-        if action is not None and self._uplink.pending is None and not getattr(screen, "busy", False):
-            self._uplink.send(action)
+            case _ if self._uplink.pending is None and not getattr(screen, "busy", False):
+                self._command(_JOINING.get(intent, intent))
 
-    def _press_in_rooms(self, key: Key, screen: model.RoomsScreen) -> Action | None:
-        match self._rooms.press(key, screen):
-            case Door.PLAY:
-                return messages.Join()
-            case OpenRoom(room=room):
-                return messages.Join(room)
-            case Door.NEW_ROOM:
-                return messages.Create()
-            case Door.PRACTICE:
-                self.wants_practice = True
-        return None
-
-    def _press_in_lobby(self, key: Key, screen: model.LobbyScreen, lobby: str) -> Action | None:
-        if key is TOP and screen.hints_allowed:
-            self._wants_hints = self._context.profile.hints and not screen.me.hints
-            return messages.Hints(lobby, not screen.me.hints)
-        if key is OK and not screen.me.ready:
-            return messages.Ready(lobby, True)
-        if key is OK and screen.can_start:
-            return messages.Start(lobby)
-        if key is BOTTOM and screen.me.ready:
-            return messages.Ready(lobby, False)
-        if key is BOTTOM:
-            self._teaching = Teaching(self._context, self._packs)
-        return None
+    def _command(self, intent: Intent) -> None:
+        if isinstance(intent, messages.Hints):
+            self._wants_hints = self._context.profile.hints and intent.on
+        if isinstance(intent, Action):
+            self._uplink.send(intent)
 
 
 def _reportable_angle(verdict: Verdict) -> float | None:

@@ -1,15 +1,17 @@
 """Practice: one player, no score and no hub. The cross has no countdown, and hints start on."""
 
-from device.core.context import BOTTOM, MOVES, OK, TOP, Activity, Context, Interlude
+from collections import Counter
+
+from device.core.context import Activity, Context, Interlude
 from device.core.events import Event
+from device.core.leaflets import Captions
 from device.core.packs import Packs
-from device.core.reading import Reading
 from device.core.viewfinder import FOUND_SHOWN_S, Viewfinder
 from device.cues import Cue
-from device.hardware import Key
-from device.screens.model import FoundScreen, OfferScreen, ReadingScreen, Screen, SearchScreen
+from device.screens.intents import Browse, Do, Intent
+from device.screens.model import FoundScreen, OfferScreen, Screen
 from formats.game import Difficulty, Strictness
-from formats.messages import Choice
+from formats.messages import Abandon, Choice, Choose, Hints
 
 
 class SoloHunt(Activity):
@@ -54,15 +56,15 @@ class Practice(SoloHunt):
         super().__init__(context, packs)
         self._strictness = strictness
         self._can_exit = not context.profile.practice_only
-        self._times_hunted: dict[str, int] = {}
+        self._times_hunted = Counter[str]()
         self._offer: tuple[Choice, ...] = ()
         self._selected = 0
         self._hints = True
-        self._reading: Reading | None = None
+        self._reading: Captions | None = None
 
     def _found(self, target: str) -> None:
         """There is no race, so a caption stays until it has been read."""
-        self._reading = Reading([(target, None)]) if target in self._packs.captioned else None
+        self._reading = Captions([(target, None)]) if target in self._packs.captioned else None
         self._deal()
 
     def _screen(self) -> Screen:
@@ -72,34 +74,30 @@ class Practice(SoloHunt):
             return self._viewfinder.screen()
         return OfferScreen(self._offer, self._selected, hints=self._hints, can_exit=self._can_exit)
 
-    def press(self, key: Key) -> None:
-        screen = self.screen()
-        if isinstance(screen, OfferScreen):
-            self._press_in_offer(key)
-        elif isinstance(screen, ReadingScreen) and self._reading is not None:
-            self._reading.press(key)
-        elif isinstance(screen, SearchScreen) and self._viewfinder is not None:
-            if key is TOP and screen.can_abandon:
+    def do(self, intent: Intent) -> None:
+        match intent:
+            case _ if self._reading is not None and not self._reading.done:
+                self._reading.do(intent)
+            case Abandon():
                 self._deal()
-            else:
-                self._viewfinder.press(key)
-
-    def _press_in_offer(self, key: Key) -> None:
-        self._selected = (self._selected + MOVES.get(key, 0)) % len(self._offer)
-        if key is TOP:
-            self._hints = not self._hints
-        elif key is BOTTOM:
-            self.done = self._can_exit
-        elif key is OK:
-            choice = self._offer[self._selected]
-            self._times_hunted[choice.target] = self._times_hunted.get(choice.target, 0) + 1
-            self._viewfinder = Viewfinder(self._context, choice, self._strictness, hints=self._hints)
+            case _ if self._viewfinder is not None:
+                self._viewfinder.do(intent)
+            case Browse(by):
+                self._selected = (self._selected + by) % len(self._offer)
+            case Hints(on=on):
+                self._hints = on
+            case Do.CLOSE:
+                self.done = True
+            case Choose(target=target):
+                choice = next(one for one in self._offer if one.target == target)
+                self._times_hunted[target] += 1
+                self._viewfinder = Viewfinder(self._context, choice, self._strictness, hints=self._hints)
 
     def _deal(self) -> None:
         """One of each difficulty that the board has, from those hunted least, so that all come round."""
         targets = list(self._packs.targets)
         self._context.random.shuffle(targets)
-        targets.sort(key=lambda choice: self._times_hunted.get(choice.target, 0))
+        targets.sort(key=lambda choice: self._times_hunted[choice.target])
         firsts = (next((one for one in targets if one.difficulty is kind), None) for kind in Difficulty)
         self._offer = tuple(choice for choice in firsts if choice is not None)
         self._selected, self._viewfinder = 0, None

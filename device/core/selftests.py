@@ -1,9 +1,9 @@
 """The tasks of the technician's menu. The top key goes back from each, unless it is being tested."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from device.core import events
-from device.core.context import BOTTOM, LONG_AGO, OK, TOP, Activity, Context
+from device.core.context import LONG_AGO, Activity, Context
 from device.core.events import Event
 from device.core.packs import Packs
 from device.core.practice import SoloHunt
@@ -13,9 +13,10 @@ from device.cues import Cue
 from device.faults import Code
 from device.hardware import Key
 from device.screens import model
+from device.screens.intents import BOTTOM, OK, TOP, Intent
 from device.screens.model import Finding, Pattern, ReportScreen, Screen, Task
 from formats.game import Strictness
-from formats.messages import Checked, Command
+from formats.messages import Abandon, Checked, Command
 from formats.topics import PROTOCOL
 from formats.version import VERSION
 
@@ -147,6 +148,10 @@ class BluetoothCheck(_Report):
     def screen(self) -> Screen:
         return self._screen
 
+    def do(self, intent: Intent) -> None:
+        """Its fault has been dismissed."""
+        self.done = True
+
     def hear(self, event: Event) -> None:
         match event:
             case events.BluetoothTested(None):
@@ -188,7 +193,7 @@ class About(_Report):
         return ReportScreen(Task.ABOUT, self._findings)
 
 
-class BoardCheck(SoloHunt):
+class BoardTour(SoloHunt):
     """Every target in turn, with hints. The cross gives one up, and the console is told of those.
 
     Only a whole check is reported: the console would take the targets that were not reached for sound ones.
@@ -218,15 +223,16 @@ class BoardCheck(SoloHunt):
             findings.append(Finding("reported", passed=True) if sent else Finding("reporting"))
         return ReportScreen(Task.BOARD, tuple(findings))
 
-    def press(self, key: Key) -> None:
-        screen = self.screen()
-        if not isinstance(screen, model.SearchScreen) or self._viewfinder is None:
-            self.done = key in (TOP, OK) and not isinstance(screen, model.FoundScreen)
-        elif key is TOP and screen.can_abandon:
-            self._failed.append(screen.choice.target)
+    def do(self, intent: Intent) -> None:
+        assert self._viewfinder is not None
+        if isinstance(intent, Abandon):
+            self._failed.append(self._viewfinder.choice.target)
             self._deal()
         else:
-            self._viewfinder.press(key)
+            self._viewfinder.do(intent)
+
+    def press(self, key: Key) -> None:
+        self.done = key in (TOP, OK) and not isinstance(self.screen(), model.SearchScreen | model.FoundScreen)
 
     def _deal(self) -> None:
         if self._viewfinder is not None:

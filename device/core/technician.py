@@ -1,11 +1,12 @@
 """The technician's menu, and the PIN that guards it."""
 
 from device.core import selftests
-from device.core.context import LONG_AGO, MOVES, OK, TOP, Activity, Context
+from device.core.context import LONG_AGO, Activity, Context
 from device.core.events import Event
 from device.core.packs import Packs
 from device.core.uplink import Uplink
 from device.hardware import Key
+from device.screens.intents import MOVES, OK, TOP, Intent
 from device.screens.model import MenuScreen, PinScreen, Screen, Task
 
 FREE_TRIES = 3
@@ -76,6 +77,10 @@ class Technician(Activity):
     def screen(self) -> Screen:
         return MenuScreen(self._tasks, self._selected) if self._task is None else self._task.screen()
 
+    def do(self, intent: Intent) -> None:
+        if self._task is not None:
+            self._task.do(intent)
+
     def press(self, key: Key) -> None:
         if self._task is not None:
             self._task.press(key)
@@ -128,7 +133,7 @@ class Technician(Activity):
             case Task.BLUETOOTH:
                 return selftests.BluetoothCheck(context)
             case Task.BOARD:
-                return selftests.BoardCheck(context, packs, uplink)
+                return selftests.BoardTour(context, packs, uplink)
             case Task.ABOUT:
                 return selftests.About(context, packs, uplink)
             case Task.FORGET:

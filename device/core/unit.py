@@ -4,35 +4,26 @@ One activity is home: the game, pairing, or practice on a unit that is for nothi
 technician's menu open beside it. Over either comes whatever interrupts: a fault, a question, a warning.
 """
 
-from dataclasses import replace
 from enum import Enum, auto
 from random import Random
 
+from msgspec.structs import replace
+
 from device.core import events
-from device.core.context import (
-    ALSO_OK,
-    BOTTOM,
-    LONG_AGO,
-    NEVER,
-    OK,
-    TOP,
-    Activity,
-    Context,
-    Interlude,
-    Profile,
-)
+from device.core.context import LONG_AGO, NEVER, Activity, Context, Interlude, Profile
 from device.core.events import Effect, Event, Tick
-from device.core.game import IN_PLAY, Game
+from device.core.game import IN_PLAY, HubGame
 from device.core.packs import Packs
 from device.core.power import Power
 from device.core.practice import Practice
 from device.core.technician import Lock, Technician
-from device.core.unpaired import Pairing, Stuck
+from device.core.unpaired import CannotStart, Pairing
 from device.core.uplink import Uplink
 from device.cues import tick_every_s
 from device.faults import Code
 from device.hardware import Held, Key, Pressed
 from device.screens import model
+from device.screens.intents import ALSO_OK, BOTTOM, OK, TOP, Do, Intent, meaning_of
 from device.screens.model import ConfirmScreen, FaultScreen, Question, Screen
 from formats.game import Strictness
 from formats.link import Down, LinkEvent, Received, Up
@@ -42,11 +33,12 @@ QUESTION_S = 10.0
 SIDE_IDLE_S = 240.0  # Practice or the menu, left lying, goes home for the next visitor.
 BLINK_S = 0.5
 DIM = 0.15
-_TICK = Tick()
 _NOT_TO_COVER = (model.SearchScreen, model.FoundScreen, model.SuddenDeathScreen, model.PairCodeScreen)
 
 
-class _Hold(Enum):
+class _Way(Enum):
+    """Where a held key leads."""
+
     CLOSE_SIDE = auto()
     LEAVE = auto()
     POWER_OFF = auto()
@@ -64,7 +56,7 @@ class Unit:
         self._question = Interlude(context)
         self._identify_until_s = self._identified_until_s = LONG_AGO
         self._pressed_s = self._woken_s = now_s
-        self._hold_meant: dict[Key, _Hold | None] = {}
+        self._hold_meant: dict[Key, _Way | None] = {}
         self._home = self._choose_home()
         self._side: Activity | None = None
         self._screen: Screen | None = None
@@ -77,10 +69,9 @@ class Unit:
             self._take(event)
         self._open_and_close_sides()
         self._packs.want(self._pack_needed())
-        news = _TICK if isinstance(event, Pressed | Held) else event
-        self._home.hear(news)
+        self._home.hear(event)
         if self._side is not None:
-            self._side.hear(news)
+            self._side.hear(event)
         self._power.tick()
         if self._power.warning_due and not self._is_racing():
             self._power.warn()
@@ -136,17 +127,17 @@ class Unit:
 
     @property
     def _stage(self) -> Stage | None:
-        return self._home.stage if isinstance(self._home, Game) else None
+        return self._home.stage if isinstance(self._home, HubGame) else None
 
     def _choose_home(self) -> Activity:
         profile = self._context.profile
         if profile.fault is not None:
-            return Stuck(self._context, profile.fault)
+            return CannotStart(self._context, profile.fault)
         if profile.practice_only:
             return Practice(self._context, self._packs, Strictness.NORMAL)
         if self._uplink is None:
             return Pairing(self._context)
-        return Game(self._context, self._uplink, self._packs)
+        return HubGame(self._context, self._uplink, self._packs)
 
     def _pack_needed(self) -> str:
         """Practice and the menu keep the board that they began with, or with no hub the last one to hand."""
@@ -166,9 +157,9 @@ class Unit:
                 self._press(key)
             case Held(key):
                 self._hold(key)
-            case events.BackOut():
-                self._hold_meant.clear()
-                self._hold(BOTTOM)
+            case events.Tapped(intent):
+                self._note_the_player()
+                self._do(intent)
             case events.Moved():
                 self._note_the_player()
             case events.Speak(language) if language in context.profile.languages:
@@ -209,7 +200,7 @@ class Unit:
 
     def _take_from_link(self, event: LinkEvent) -> None:
         news = self._uplink.hear(event) if self._uplink else None
-        if news is None or not isinstance(self._home, Game):
+        if news is None or not isinstance(self._home, HubGame):
             return
         self._context.sound_allowed = news.view.sound_allowed
         self._home.take(news)
@@ -228,8 +219,12 @@ class Unit:
         screen = activity.screen()
         if isinstance(screen, model.SearchScreen) and self._power.low:
             return replace(screen, battery_low=True)
-        if isinstance(screen, FaultScreen) and not screen.dismissible and not isinstance(activity, Stuck):
-            return replace(screen, can_switch_off=self._meaning_of_hold(BOTTOM) is _Hold.POWER_OFF)
+        if (
+            isinstance(screen, FaultScreen)
+            and not screen.dismissible
+            and not isinstance(activity, CannotStart)
+        ):
+            return replace(screen, can_switch_off=self._meaning_of_hold(BOTTOM) is _Way.POWER_OFF)
         return screen
 
     def _is_racing(self) -> bool:
@@ -247,52 +242,65 @@ class Unit:
         return power.warning.screen
 
     def _press(self, pressed: Key) -> None:
-        key = OK if pressed in ALSO_OK else pressed
-        match self._interruption():
+        interruption = self._interruption()
+        screen = interruption or self._activity_screen()
+        key = OK if pressed in ALSO_OK and not isinstance(screen, model.KeyTestScreen) else pressed
+        if (intent := meaning_of(key, screen.intents())) is not None:
+            self._do(intent)
+        elif isinstance(screen, model.IdentifyScreen):
+            self._identified_until_s = self._identify_until_s + BLINK_S
+        elif interruption is None:
+            (self._side or self._home).press(key)
+
+    def _do(self, intent: Intent) -> None:
+        interruption = self._interruption()
+        if intent not in (interruption or self._activity_screen()).intents():
+            return
+        match interruption:
+            case None if intent in (Do.LEAVE_ROOM, Do.STOP_PRACTICE):
+                self._go(self._meaning_of_hold(BOTTOM))
             case None:
-                activity = self._side or self._home
-                tested = self._side is not None and isinstance(activity.screen(), model.KeyTestScreen)
-                activity.press(pressed if tested else key)
-            case ConfirmScreen(question) if key in (TOP, OK):
+                (self._side or self._home).do(intent)
+            case ConfirmScreen(question):
                 self._question.end()
-                if key is TOP:
+                if intent is Do.YES:
                     self._confirm(question)
-            case FaultScreen(dismissible=True) if key is OK:
+            case FaultScreen():
                 self._fault.end()
-            case model.IdentifyScreen():
-                self._identified_until_s = self._identify_until_s + BLINK_S
-            case model.NoticeScreen() if key is OK:
+            case model.NoticeScreen():
                 self._power.warning.end()
 
-    def _meaning_of_hold(self, key: Key) -> _Hold | None:
+    def _meaning_of_hold(self, key: Key) -> _Way | None:
         """The bottom key is the way out of wherever one is, and the top key the technician's way in."""
         if self._context.profile.practice_only or self._power.last_screen is not None:
             return None
         if self._side is not None:
-            return _Hold.CLOSE_SIDE if key is BOTTOM else None
+            return _Way.CLOSE_SIDE if key is BOTTOM else None
         if isinstance(self._stage, InRoom):
-            return _Hold.LEAVE if key is BOTTOM else None
-        return {BOTTOM: _Hold.POWER_OFF, TOP: _Hold.TECHNICIAN}.get(key)
+            return _Way.LEAVE if key is BOTTOM else None
+        return {BOTTOM: _Way.POWER_OFF, TOP: _Way.TECHNICIAN}.get(key)
 
     def _hold(self, key: Key) -> None:
         """Every hold begins as a press. If that has led elsewhere, the hold was not meant for there."""
         meaning = self._meaning_of_hold(key)
-        if self._hold_meant.pop(key, meaning) is not meaning:
-            return
+        if self._hold_meant.pop(key, meaning) is meaning:
+            self._go(meaning)
+
+    def _go(self, meaning: _Way | None) -> None:
         match meaning:
-            case _Hold.CLOSE_SIDE if self._side is not None:
+            case _Way.CLOSE_SIDE if self._side is not None:
                 self._side.back_out()
-            case _Hold.LEAVE:
+            case _Way.LEAVE:
                 self._home.back_out()
                 self._question.show(ConfirmScreen(Question.LEAVE), QUESTION_S)
-            case _Hold.POWER_OFF:
+            case _Way.POWER_OFF:
                 question = Question.RESTART if self._context.profile.virtual else Question.POWER_OFF
                 self._question.show(ConfirmScreen(question), QUESTION_S)
-            case _Hold.TECHNICIAN:
+            case _Way.TECHNICIAN:
                 self._side = Technician(self._context, self._lock, self._packs, self._uplink)
 
     def _confirm(self, question: Question) -> None:
-        if question is Question.LEAVE and isinstance(self._home, Game):
+        if question is Question.LEAVE and isinstance(self._home, HubGame):
             self._home.leave()
         elif question is Question.POWER_OFF and not isinstance(self._stage, InRoom):
             self._power.switch_off()
@@ -306,7 +314,7 @@ class Unit:
             if self._side.done or wanted or context.now_s - self._pressed_s >= SIDE_IDLE_S:
                 self._side.close()
                 self._side = None
-        elif isinstance(home, Game | Pairing) and home.wants_practice:
+        elif isinstance(home, HubGame | Pairing) and home.wants_practice:
             home.wants_practice = False
             strictness = self.view.strictness if self.view else Strictness.NORMAL
             self._side = Practice(context, self._packs, strictness)

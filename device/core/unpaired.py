@@ -1,12 +1,13 @@
 """A unit with no hub to go to: it waits to be paired, or says what is wrong with its settings."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from device.ble.events import Compare, Confirmed, Failed, Paired, Searching
-from device.core.context import LONG_AGO, OK, TOP, Activity, Context
+from device.core.context import LONG_AGO, Activity, Context
 from device.core.events import AnswerPairing, Event, Reload
 from device.faults import Fault
 from device.hardware import Key
+from device.screens.intents import OK, TOP, Intent
 from device.screens.model import FaultScreen, PairCodeScreen, PairMeScreen, Screen
 
 CODE_DEAF_S = 1.0  # A press meant for the screen before must not vouch for a code that nobody has read.
@@ -36,8 +37,10 @@ class Pairing(Activity):
                 self._context.ask(AnswerPairing(code, same=key is OK))
             case PairMeScreen() if key is OK:
                 self.wants_practice = True
-            case FaultScreen() if key is OK:
-                self._screen = PairMeScreen()
+
+    def do(self, intent: Intent) -> None:
+        """Its fault has been dismissed."""
+        self._screen = PairMeScreen()
 
     def hear(self, event: Event) -> None:
         match event:
@@ -53,7 +56,7 @@ class Pairing(Activity):
                 self._context.ask(Reload())
 
 
-class Stuck(Activity):
+class CannotStart(Activity):
     """Its pages turn by themselves, since the fault may be in the keys."""
 
     def __init__(self, context: Context, fault: Fault) -> None:

@@ -3,10 +3,10 @@
 A game, practice and the technician's check of the board all hunt the same way.
 """
 
-from device.core.context import BOTTOM, LONG_AGO, OK, Context
+from device.core.context import LONG_AGO, Context
 from device.core.events import AskHint, Event, Hinted, Judge, Judged, Prepare
 from device.cues import Cue
-from device.hardware import Key
+from device.screens.intents import Do, Intent
 from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
 from device.verdict import HOT, Hint, Step, Verdict
 from formats.game import Strictness
@@ -52,12 +52,9 @@ class Viewfinder:
             enlarged=self.enlarged,
         )
 
-    def press(self, key: Key, *, sending: bool = False) -> None:
-        if self.enlarged:
-            self.enlarged = key not in (OK, BOTTOM)
-        elif key is BOTTOM:
-            self.enlarged = not self.judging  # The judge may still be waiting for a frame.
-        elif key is OK and self._shutter(sending) is Shutter.ARMED:
+    def do(self, intent: Intent) -> None:
+        self.enlarged = intent is Do.ENLARGE
+        if intent is Do.SHOOT:
             self._ticket, self._miss = self._context.random.getrandbits(32), None
             self._context.ask(Judge(self._ticket, self.choice.target, self.strictness))
             self._context.play(Cue.SHUTTER)

@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from random import Random, SystemRandom
-from typing import Protocol
+from typing import Protocol, assert_never
 
 from device.core import events
 from device.core.context import Profile
@@ -232,8 +232,12 @@ class UnitLoop:
                 self.settings_changed = self._stopping = True
             case events.PowerOff():
                 self._hardware.board.power_off()
-            case _:
+            case events.OpenPack() | events.Prepare() | events.Judge() | events.AskHint():
                 self._judge.ask(effect)
+            case events.MeasureFocus() | events.MeasureSpeed():
+                self._judge.ask(effect)
+            case _:
+                assert_never(effect)
 
     def _saver(self) -> SettingsSaver:
         if self._stored is None:

@@ -1,15 +1,21 @@
-"""Every screen of a unit, as frozen data: what is shown, with no word, pixel or clock in it.
+"""Every screen of a unit, as frozen data: what is shown and what can be done, with no word, pixel or clock.
 
 Countdowns are whole seconds, so a screen equals the last one until something visible changes. While a screen
-is `busy` its keys send nothing: a command is on its way, or the screen has only just come up.
+is `busy` nothing is sent from it: a command is on its way, or the screen has only just come up. The hub's
+tokens (`lobby`, `offer`, `hunt`, `game`, `room`) are for its intents, and are empty where there is no hub.
+
+A screen belongs to one of the unions below. mypy then asks for its layout on the LCD, and for its page.
 """
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from device.faults import Code
 from device.hardware import Key
+from device.screens.intents import Browse, Do, Intent, Intents, Onward, Scroll
 from device.verdict import Step
+from formats import messages
 from formats.game import Colour, Miss
 from formats.messages import Choice, OpenRoom, Seat
 from formats.pairing.wire import Setback
@@ -17,43 +23,42 @@ from formats.pairing.wire import Setback
 LOW_BATTERY_PERCENT = 15
 JOINING_STEPS = 12
 WARMTH_STEPS = 8
+_BROWSE = Browse(-1), Browse(1)
 
 
-@dataclass(frozen=True, slots=True)
-class Screen:
-    """The base of all the others."""
+class _Screen(Struct, frozen=True):
+    def intents(self) -> Intents:
+        """What can be done here, in the order of a page's buttons. Any other intent does nothing.
+
+        A list names its selected entry first, since OK stands for the first that it can.
+        """
+        return ()
+
+
+def _if(possible: object, intent: Intent) -> Intents:
+    return (intent,) if possible else ()
 
 
 # Before a game
 
 
-@dataclass(frozen=True, slots=True)
-class SplashScreen(Screen):
-    pass
+def intent_of(entry: Do | OpenRoom) -> Intent:
+    return messages.Join(entry.room) if isinstance(entry, OpenRoom) else entry
 
 
-class Door(StrEnum):
-    """The entries of the room list that are not one particular room."""
-
-    PLAY = "play"
-    NEW_ROOM = "new_room"
-    PRACTICE = "practice"
-    LANGUAGE = "language"
-    MUTE = "mute"
-    UNMUTE = "unmute"
-
-
-@dataclass(frozen=True, slots=True)
-class RoomsScreen(Screen):
-    """`company` is who waits in the room that `Door.PLAY` leads to."""
+class RoomsScreen(_Screen, frozen=True):
+    """`company` is who waits in the room that `Do.PLAY` leads to."""
 
     name: str
     colour: Colour
-    entries: tuple[Door | OpenRoom, ...]
+    entries: tuple[Do | OpenRoom, ...]
     selected: int = 0
     company: tuple[Seat, ...] = ()
     battery_percent: int | None = None
     busy: bool = False
+
+    def intents(self) -> Intents:
+        return intent_of(self.entries[self.selected]), *map(intent_of, self.entries), *_BROWSE
 
 
 class Lesson(StrEnum):
@@ -63,30 +68,39 @@ class Lesson(StrEnum):
     HANDS_OFF = "hands_off"
 
 
-@dataclass(frozen=True, slots=True)
-class TeachingScreen(Screen):
+class TeachingScreen(_Screen, frozen=True):
     """The fragments of `target` are scattered when `joined` is 0, and whole at JOINING_STEPS."""
 
     lesson: Lesson
     target: str | None = None
     joined: int = 0
 
+    def intents(self) -> Intents:
+        return Onward(self.lesson), Do.SKIP, *_BROWSE
 
-@dataclass(frozen=True, slots=True)
-class LobbyScreen(Screen):
+
+class LobbyScreen(_Screen, frozen=True):
     number: int
     seats: tuple[Seat, ...]
     me: Seat
     can_start: bool = False
     hints_allowed: bool = True
     busy: bool = False
+    lobby: str = ""
+
+    def intents(self) -> Intents:
+        hints = _if(self.hints_allowed, messages.Hints(self.lobby, not self.me.hints))
+        then = _if(self.can_start, messages.Start(self.lobby)) if self.me.ready else (Do.HELP,)
+        return *hints, messages.Ready(self.lobby, not self.me.ready), *then, Do.LEAVE_ROOM
+
+
+BeforeGame = RoomsScreen | TeachingScreen | LobbyScreen
 
 
 # In a game, and in practice
 
 
-@dataclass(frozen=True, slots=True)
-class OfferScreen(Screen):
+class OfferScreen(_Screen, frozen=True):
     """Only practice has `hints`, which its player sets here for want of a lobby, and `can_exit`.
 
     `to_read` is the find that has brought this offer, if it has a caption.
@@ -101,14 +115,24 @@ class OfferScreen(Screen):
     seats: tuple[Seat, ...] = ()
     me: Seat | None = None
     to_read: str | None = None
+    offer: str = ""
+
+    def intents(self) -> Intents:
+        choices = self.choices[self.selected], *self.choices
+        picks: Intents = *(messages.Choose(self.offer, choice.target) for choice in choices), *_BROWSE
+        if self.hints is None:
+            return *picks, *_if(self.to_read, Do.READ_CAPTION), Do.LEAVE_ROOM
+        return *picks, messages.Hints("", not self.hints), *_if(self.can_exit, Do.CLOSE), Do.STOP_PRACTICE
 
 
-@dataclass(frozen=True, slots=True)
-class WaitingScreen(Screen):
+class WaitingScreen(_Screen, frozen=True):
     choice: Choice
     seats: tuple[Seat, ...]
     me: Seat
     auto_pick_in_s: int
+
+    def intents(self) -> Intents:
+        return (Do.LEAVE_ROOM,)
 
 
 class Shutter(StrEnum):
@@ -129,8 +153,7 @@ def _way(miss: Miss | None, step: Step | None) -> str | None:
     return f"{'aim' if miss is Miss.OFF_CENTRE else 'step'}.{step}" if step else None
 
 
-@dataclass(frozen=True, slots=True)
-class Warmth:
+class Warmth(Struct, frozen=True):
     """A hint. `level` runs from 0 to WARMTH_STEPS.
 
     `miss` is what would spoil a shot from here. `step` is the way to move or, if off centre, to aim.
@@ -152,8 +175,7 @@ class Warmth:
         return _way(self.miss, self.step)
 
 
-@dataclass(frozen=True, slots=True)
-class SearchScreen(Screen):
+class SearchScreen(_Screen, frozen=True):
     """The viewfinder. `abandon_in_s` is None where there is no red cross, and 0 once it works.
 
     `miss` is why the last shot was not detected, and `step` the way to go from there. Practice has no
@@ -172,6 +194,16 @@ class SearchScreen(Screen):
     sudden_death: bool = False
     checking: tuple[int, int] | None = None
     battery_low: bool = False
+    hunt: str = ""
+
+    def intents(self) -> Intents:
+        shoot = _if(self.shutter is Shutter.ARMED, Do.SHOOT)
+        enlarge = _if(self.shutter is not Shutter.JUDGING, Do.ENLARGE)  # The judge may yet need a frame.
+        return (
+            *((Do.SHRINK,) if self.enlarged else shoot + enlarge),
+            *_if(self.can_abandon, messages.Abandon(self.hunt)),
+            Do.LEAVE_ROOM if self.me else Do.STOP_PRACTICE,
+        )
 
     @property
     def advice(self) -> str | None:
@@ -183,8 +215,7 @@ class SearchScreen(Screen):
         return self.abandon_in_s == 0 and self.shutter in (Shutter.ARMED, Shutter.RESTING)
 
 
-@dataclass(frozen=True, slots=True)
-class FoundScreen(Screen):
+class FoundScreen(_Screen, frozen=True):
     """Detected. `points` are those that the hub has acknowledged; unscored finds have no `me`."""
 
     choice: Choice
@@ -192,34 +223,38 @@ class FoundScreen(Screen):
     me: Seat | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class SuddenDeathScreen(Screen):
+class SuddenDeathScreen(_Screen, frozen=True):
     """Announces a contender's picture, before the viewfinder opens."""
 
     choice: Choice
 
 
-@dataclass(frozen=True, slots=True)
-class WatchingScreen(Screen):
+class WatchingScreen(_Screen, frozen=True):
     contenders: tuple[Seat, ...]
 
+    def intents(self) -> Intents:
+        return (Do.LEAVE_ROOM,)
 
-@dataclass(frozen=True, slots=True)
-class ResultScreen(Screen):
+
+class ResultScreen(_Screen, frozen=True):
     seats: tuple[Seat, ...]
     me: Seat | None
     winner: Seat | None
     sudden_death: bool = False
     busy: bool = False
+    game: str = ""
+    room: str = ""
+
+    def intents(self) -> Intents:
+        return messages.Rematch(self.game), messages.Leave(self.room), *_if(self.finds, Do.SEE_FINDS)
 
     @property
     def finds(self) -> tuple[tuple[str, Seat], ...]:
-        """Each with its finder. A hub of release 1.0.0 names none."""
+        """Each with its finder."""
         return tuple((target, seat) for seat in self.seats for target in seat.found)
 
 
-@dataclass(frozen=True, slots=True)
-class ReadingScreen(Screen):
+class ReadingScreen(_Screen, frozen=True):
     """A find's name, caption and credit. Long ones take pages, which go round."""
 
     target: str
@@ -228,8 +263,27 @@ class ReadingScreen(Screen):
     of: int = 1
     page: int = 0
 
+    def intents(self) -> Intents:
+        return Onward(str(self.number)), Do.CLOSE, Scroll(-1), Scroll(1), *_BROWSE
+
+
+InGame = (
+    OfferScreen
+    | WaitingScreen
+    | SearchScreen
+    | FoundScreen
+    | SuddenDeathScreen
+    | WatchingScreen
+    | ResultScreen
+    | ReadingScreen
+)
+
 
 # Interruptions
+
+
+class SplashScreen(_Screen, frozen=True):
+    pass
 
 
 class Notice(StrEnum):
@@ -242,16 +296,21 @@ class Notice(StrEnum):
     LOW_BATTERY = "low_battery"
 
 
-@dataclass(frozen=True, slots=True)
-class NoticeScreen(Screen):
+class NoticeScreen(_Screen, frozen=True):
     """Goes away by itself."""
 
     notice: Notice
 
+    def intents(self) -> Intents:
+        return (Do.DISMISS,)
 
-@dataclass(frozen=True, slots=True)
-class StillPlayingScreen(Screen):
+
+class StillPlayingScreen(_Screen, frozen=True):
     close_in_s: int
+    room: str = ""
+
+    def intents(self) -> Intents:
+        return (messages.Stay(self.room),)
 
 
 class Question(StrEnum):
@@ -262,30 +321,37 @@ class Question(StrEnum):
     RESET = "reset"
 
 
-@dataclass(frozen=True, slots=True)
-class ConfirmScreen(Screen):
+class ConfirmScreen(_Screen, frozen=True):
     """OK says no, so that a hand on the shutter never says yes."""
 
     question: Question
 
+    @property
+    def erases(self) -> bool:
+        """Then it is part of the technician's menu."""
+        return self.question in (Question.FORGET, Question.RESET)
 
-@dataclass(frozen=True, slots=True)
-class HubLostScreen(Screen):
+    def intents(self) -> Intents:
+        return () if self.erases else (Do.NO, Do.YES)
+
+
+class HubLostScreen(_Screen, frozen=True):
     """`code` is None for the first seconds, in which the hub may simply not have answered yet."""
 
     code: Code | None
     in_game: bool = False
 
+    def intents(self) -> Intents:
+        return _if(not self.in_game, Do.PRACTICE)
 
-@dataclass(frozen=True, slots=True)
-class LoadingScreen(Screen):
+
+class LoadingScreen(_Screen, frozen=True):
     """`percent` is None unless the pack is coming from the hub."""
 
     percent: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class FaultScreen(Screen):
+class FaultScreen(_Screen, frozen=True):
     """A fault that is not `dismissible` stays for as long as its cause. A long `detail` takes pages."""
 
     code: Code
@@ -294,31 +360,40 @@ class FaultScreen(Screen):
     page: int = 0
     can_switch_off: bool = False
 
+    def intents(self) -> Intents:
+        return _if(self.dismissible, Do.DISMISS)
 
-@dataclass(frozen=True, slots=True)
-class IdentifyScreen(Screen):
+
+Interruption = (
+    SplashScreen
+    | NoticeScreen
+    | StillPlayingScreen
+    | ConfirmScreen
+    | HubLostScreen
+    | LoadingScreen
+    | FaultScreen
+)
+
+# For staff, on a Pi unit only. These have no page, and take its keys as they come.
+
+
+class IdentifyScreen(_Screen, frozen=True):
     name: str
     colour: Colour
     lit: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class GoodbyeScreen(Screen):
+class GoodbyeScreen(_Screen, frozen=True):
     pass
 
 
-# Pairing
-
-
-@dataclass(frozen=True, slots=True)
-class PairMeScreen(Screen):
+class PairMeScreen(_Screen, frozen=True):
     """`setback` is why the last try ended."""
 
     setback: Setback | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class PairCodeScreen(Screen):
+class PairCodeScreen(_Screen, frozen=True):
     """`confirmed` here, the code has yet to be confirmed in the console."""
 
     code: str
@@ -326,11 +401,10 @@ class PairCodeScreen(Screen):
     busy: bool = False
 
 
-# The technician's menu
+Upkeep = IdentifyScreen | GoodbyeScreen | PairMeScreen | PairCodeScreen
 
 
-@dataclass(frozen=True, slots=True)
-class PinScreen(Screen):
+class PinScreen(_Screen, frozen=True):
     """`entered` digits of `length` are in, and `digit` is the one being set."""
 
     length: int
@@ -354,14 +428,12 @@ class Task(StrEnum):
     RESET = "reset"
 
 
-@dataclass(frozen=True, slots=True)
-class MenuScreen(Screen):
+class MenuScreen(_Screen, frozen=True):
     tasks: tuple[Task, ...]
     selected: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class CameraTestScreen(Screen):
+class CameraTestScreen(_Screen, frozen=True):
     """`focus` is the sharpness of the picture's middle, and `best_focus` the highest so far."""
 
     rotation: int
@@ -377,13 +449,11 @@ class Pattern(StrEnum):
     BLACK = "black"
 
 
-@dataclass(frozen=True, slots=True)
-class DisplayTestScreen(Screen):
+class DisplayTestScreen(_Screen, frozen=True):
     pattern: Pattern
 
 
-@dataclass(frozen=True, slots=True)
-class KeyTestScreen(Screen):
+class KeyTestScreen(_Screen, frozen=True):
     pressed: frozenset[Key] = frozenset()
 
     @property
@@ -392,8 +462,7 @@ class KeyTestScreen(Screen):
         return self.pressed >= set(Key) - {Key.SHUTTER}
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """One line of a report: a key in the words file's `finding` table, and the value for its braces."""
 
     what: str
@@ -401,10 +470,15 @@ class Finding:
     passed: bool | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class ReportScreen(Screen):
+class ReportScreen(_Screen, frozen=True):
     task: Task
     findings: tuple[Finding, ...]
+
+
+InMenu = PinScreen | MenuScreen | CameraTestScreen | DisplayTestScreen | KeyTestScreen | ReportScreen
+
+PlayerScreen = BeforeGame | InGame | Interruption
+Screen = PlayerScreen | Upkeep | InMenu
 
 
 def shows_camera(screen: Screen) -> bool:

@@ -1,15 +1,16 @@
 """An example of every screen, and the awkward cases: for the gallery, and for the tests of legibility."""
 
+import dataclasses
 from collections.abc import Iterator
-from dataclasses import replace
 
-import msgspec
+from msgspec.structs import replace
 
 from device.faults import Code
 from device.hardware import Key
 from device.infer import Step
 from device.screens import model
-from device.screens.model import Door, Finding, Screen, Shutter, Task, Trend, Warmth
+from device.screens.intents import Do
+from device.screens.model import Finding, Screen, Shutter, Task, Trend, Warmth
 from formats.game import POINTS, Colour, Difficulty, Miss
 from formats.messages import MAX_UNIT_NAME_LENGTH, Choice, OpenRoom, Seat
 from formats.pack import Label, Pack
@@ -44,8 +45,8 @@ _SETTINGS_MISTAKE = (
 def with_captions(pack: Pack) -> Pack:
     """Its last target has a caption, whether or not its author gave it one."""
     *_, last = pack.targets.values()
-    captioned = msgspec.structs.replace(last, labels=last.labels or (_LABEL,))
-    return replace(pack, targets={**pack.targets, last.id: captioned})
+    captioned = replace(last, labels=last.labels or (_LABEL,))
+    return dataclasses.replace(pack, targets={**pack.targets, last.id: captioned})
 
 
 def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
@@ -66,14 +67,14 @@ def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
 
 def _before(target: str) -> Examples:
     yield "splash", model.SplashScreen()
-    rooms = model.RoomsScreen("Red", Colour.RED, (Door.PLAY, Door.PRACTICE))
+    rooms = model.RoomsScreen("Red", Colour.RED, (Do.PLAY, Do.PRACTICE))
     yield "rooms", rooms
-    entries = (Door.PLAY, OpenRoom("r", 64, _AWKWARD[:3]), Door.NEW_ROOM, Door.PRACTICE)
+    entries = (Do.PLAY, OpenRoom("r", 64, _AWKWARD[:3]), Do.NEW_ROOM, Do.PRACTICE)
     yield "rooms-open", replace(rooms, entries=entries, company=_SEATS[1:], battery_percent=100)
     yield "rooms-awkward", model.RoomsScreen(WIDEST_NAME, Colour.PINK, entries, 2, (), 9, busy=True)
-    settings = (Door.PLAY, Door.PRACTICE, Door.LANGUAGE)
-    yield "rooms-language", replace(rooms, entries=(*settings, Door.MUTE), selected=2)
-    yield "rooms-muted", replace(rooms, entries=(*settings, Door.UNMUTE), selected=3)
+    settings = (Do.PLAY, Do.PRACTICE, Do.LANGUAGE)
+    yield "rooms-language", replace(rooms, entries=(*settings, Do.MUTE), selected=2)
+    yield "rooms-muted", replace(rooms, entries=(*settings, Do.UNMUTE), selected=3)
     for name, joined in (
         ("apart", 0),
         ("joining", model.JOINING_STEPS // 2),
@@ -119,7 +120,7 @@ def _captions(choices: tuple[Choice, ...], captioned: str) -> Examples:
     yield "reading-on", model.ReadingScreen(captioned, page=1)
     yield "reading-no-caption", model.ReadingScreen(choices[0].target, _ME, 2, 4)
     found = (captioned, *(one.target for one in choices))
-    seats = tuple(msgspec.structs.replace(seat, found=found[: seat.finds]) for seat in _SEATS)
+    seats = tuple(replace(seat, found=found[: seat.finds]) for seat in _SEATS)
     yield "result-with-finds", model.ResultScreen(seats, seats[0], seats[1])
     yield "result-won-with-finds", model.ResultScreen(seats[:2], seats[0], seats[0])
 

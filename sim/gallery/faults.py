@@ -7,15 +7,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from device.hardware import SCREEN_PX, Frame
 from device.screens.lcd.paint import paint
-from device.screens.lcd.sheet import Line, Sheet
+from device.screens.lcd.sheet import LcdSheet, Line
 from formats.typeface import undrawable
 
 LEAST_CONTRAST = 4.5  # WCAG's, and here under every pixel of every letter.
 
 
-def text_faults(sheet: Sheet, frame: Frame | None = None) -> Iterator[str]:
+def text_faults(sheet: LcdSheet, frame: Frame | None = None) -> Iterator[str]:
     """Each line that is cut, lacks a glyph, or lies off the panel, on another, or on or under a symbol."""
-    bare = Sheet(sheet.words, sheet.pack)
+    bare = LcdSheet(sheet.words, sheet.pack)
     bare.marks = [mark for mark in sheet.marks if all(mark is not line.ink for line in sheet.lines)]
     shown, behind = np.asarray(paint(sheet, frame)), np.asarray(paint(bare, frame))
     inked = np.zeros((SCREEN_PX, SCREEN_PX), bool)

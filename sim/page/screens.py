@@ -25,12 +25,7 @@ def as_on_a_phone(screen: Screen, pack: Pack | None, words: Words) -> PhoneScree
     """None for those that only a Pi unit has, such as the technician's."""
     if isinstance(screen, model.ConfirmScreen) and screen.question is not Question.LEAVE:
         return None
-    if isinstance(screen, model.SplashScreen):
-        screen = model.LoadingScreen()
-    try:
-        return PhoneScreen(screen, pack, words)
-    except NotImplementedError:
-        return None
+    return PhoneScreen(screen, pack, words) if isinstance(screen, model.PlayerScreen) else None
 
 
 def for_walking(page: Page, screen: Screen, tip: Tip | None, words: Words) -> Page:

@@ -10,9 +10,9 @@ import contextlib
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from device.core.context import OK
-from device.core.events import Moved, Speak
-from device.hardware import Key, Pressed
+from device.core.events import Moved, Speak, Tapped
+from device.hardware import Key
+from device.screens.intents import OK, meaning_of
 from device.screens.model import SearchScreen
 from formats.game import COLOUR_HEX
 from phones.page import Page
@@ -90,8 +90,8 @@ class Visit:
                 self._holding.discard(key)
                 unit.buttons.release(key)
             case requests.Tap(name) if phone := as_on_a_phone(*unit.loop.showing, self._words):
-                for event in phone.taps.get(name, ()):
-                    unit.loop.tell(event)
+                if name in phone.taps:
+                    unit.loop.tell(Tapped(phone.taps[name]))
             case requests.Walk() | requests.Turn() | requests.Aim() | requests.Home() if unit.stance:
                 if obstacle := self._move(unit.stance, request):
                     self._bumps, self._obstacle = self._bumps + 1, self._words(f"obstacle.{obstacle}")
@@ -165,11 +165,11 @@ class Visit:
         screen, pack = self._unit.loop.showing
         if (phone := as_on_a_phone(screen, pack, self._words)) is None:
             return {"page": None, "heard": self._unit.sounder.added_to(Page("", ""))}
-        tip = self._tip()
+        tip, on_ok = self._tip(), meaning_of(OK, screen.intents())
         return {
             "page": self._unit.sounder.added_to(for_walking(phone.page, screen, tip, self._words)),
             "tip": tip,
-            "selected": next((name for name, events in phone.taps.items() if events == (Pressed(OK),)), None),
+            "selected": next((name for name, intent in phone.taps.items() if intent == on_ok), None),
             "enlarged": isinstance(screen, SearchScreen) and screen.enlarged,
         }
 

@@ -31,18 +31,6 @@ NAME = "table.test"  # At 127.0.0.1 itself, a browser allows a camera without HT
 PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
 PICTURES_OF = os.environ.get("GAZE_PICTURES_OF", "en-360|en-844")  # Languages and widths.
 
-NOT_ON_A_PHONE = (
-    *(
-        model.SplashScreen,
-        model.IdentifyScreen,
-        model.GoodbyeScreen,
-        model.PairMeScreen,
-        model.PairCodeScreen,
-    ),
-    *(model.PinScreen, model.MenuScreen, model.ReportScreen),
-    *(model.CameraTestScreen, model.DisplayTestScreen, model.KeyTestScreen),
-)
-
 expect.set_options(timeout=30_000)
 
 
@@ -280,7 +268,7 @@ def phone_screens(language="en"):
     pages = {
         msgspec.json.encode(PhoneScreen(screen, pack, phone_words(language)).page).decode(): name
         for name, screen in reversed(screens.items())
-        if not isinstance(screen, NOT_ON_A_PHONE)
+        if isinstance(screen, model.PlayerScreen)
     }
     return [(name, page) for page, name in pages.items()]
 

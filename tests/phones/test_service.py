@@ -217,7 +217,7 @@ async def test_a_crash_of_one_core_is_shown_and_its_hunt_goes_on(table, monkeypa
         await start_game([ana, bo])
         target = await ana.hunting()
         with monkeypatch.context() as broken:
-            broken.setattr("device.core.game.Game.back_out", lambda _: 1 / 0)
+            broken.setattr("device.core.game.HubGame.back_out", lambda _: 1 / 0)
             await ana.tap("leave")
         assert ana.page["above"] == "E04"
         await ana.tap("dismiss")

@@ -1,6 +1,9 @@
 """The layouts before a game: rooms, how to play, and the lobby."""
 
+from typing import assert_never
+
 from device.screens import model
+from device.screens.intents import Do
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import width_of
@@ -16,26 +19,38 @@ from device.screens.lcd.sheet import (
     WHITE,
     Align,
     Box,
+    LcdSheet,
     Rgb,
-    Sheet,
 )
-from device.screens.model import JOINING_STEPS, LOW_BATTERY_PERCENT, Door, Lesson
+from device.screens.model import JOINING_STEPS, LOW_BATTERY_PERCENT, Lesson
 from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.languages import own_name
 from formats.messages import OpenRoom, Seat
 
 _ROOMS_IN_SIGHT = 3
-_DOOR_ICONS = {
-    Door.PLAY: Icon.POINTER,
-    Door.NEW_ROOM: Icon.PLUS,
-    Door.PRACTICE: Icon.CAMERA,
-    Door.LANGUAGE: Icon.GLOBE,
-    Door.MUTE: Icon.SOUND,
-    Door.UNMUTE: Icon.MUTED,
+_ENTRY_ICONS = {
+    Do.PLAY: Icon.POINTER,
+    Do.NEW_ROOM: Icon.PLUS,
+    Do.PRACTICE: Icon.CAMERA,
+    Do.LANGUAGE: Icon.GLOBE,
+    Do.MUTE: Icon.SOUND,
+    Do.UNMUTE: Icon.MUTED,
 }
 
 
-def rooms(sheet: Sheet, screen: model.RoomsScreen) -> None:
+def draw(sheet: LcdSheet, screen: model.BeforeGame) -> None:
+    match screen:
+        case model.RoomsScreen():
+            _rooms(sheet, screen)
+        case model.TeachingScreen():
+            _teaching(sheet, screen)
+        case model.LobbyScreen():
+            _lobby(sheet, screen)
+        case _:
+            assert_never(screen)
+
+
+def _rooms(sheet: LcdSheet, screen: model.RoomsScreen) -> None:
     parts.badge(sheet, screen.colour, (17, 16), 24)
     right = 236 if screen.battery_percent is None else _battery(sheet, screen.battery_percent)
     sheet.name(screen.name, Box(35, 0, right - 35, parts.BAR), size=26)
@@ -44,11 +59,11 @@ def rooms(sheet: Sheet, screen: model.RoomsScreen) -> None:
         entry = screen.entries[number]
         if isinstance(entry, OpenRoom):
             label, seats = sheet.words("lobby.title", number=entry.number), entry.seats
-        elif entry is Door.LANGUAGE:
+        elif entry is Do.LANGUAGE:
             label, seats = own_name(sheet.words.language.code), ()
         else:
-            label, seats = sheet.words(f"door.{entry}"), screen.company if entry is Door.PLAY else ()
-        icon = Icon.POINTER if isinstance(entry, OpenRoom) else _DOOR_ICONS[entry]
+            label, seats = sheet.words(f"door.{entry}"), screen.company if entry is Do.PLAY else ()
+        icon = Icon.POINTER if isinstance(entry, OpenRoom) else _ENTRY_ICONS[entry]
         sheet.icon(icon, (row.x + 22, row.middle[1]), 26, ink)
         right = _company(sheet, seats, row)
         sheet.text(label, Box(row.x + 42, row.y, right - row.x - 42, 53), ink, 28, Align.LEFT, silent=True)
@@ -56,12 +71,12 @@ def rooms(sheet: Sheet, screen: model.RoomsScreen) -> None:
         if seats:
             sheet.say("said.company", names=", ".join(seat.name for seat in seats))
     parts.scroll_bar(sheet, len(screen.entries), screen.selected, _ROOMS_IN_SIGHT)
-    is_setting = screen.entries[screen.selected] in (Door.LANGUAGE, Door.MUTE, Door.UNMUTE)
+    is_setting = screen.entries[screen.selected] in (Do.LANGUAGE, Do.MUTE, Do.UNMUTE)
     parts.ok_key(sheet, "change" if is_setting else "go", enabled=not screen.busy)
     parts.off_key(sheet)
 
 
-def _battery(sheet: Sheet, percent: int) -> int:
+def _battery(sheet: LcdSheet, percent: int) -> int:
     colour = WARM if percent <= LOW_BATTERY_PERCENT else SOFT
     text = sheet.words("rooms.battery", percent=percent)
     left = 236 - width_of(text)
@@ -74,7 +89,7 @@ def _battery(sheet: Sheet, percent: int) -> int:
     return left - 20
 
 
-def _company(sheet: Sheet, seats: tuple[Seat, ...], row: Box) -> int:
+def _company(sheet: LcdSheet, seats: tuple[Seat, ...], row: Box) -> int:
     """Badges two by two at the row's right end. Returns where they begin."""
     if not seats:
         return row.right - 4
@@ -85,7 +100,7 @@ def _company(sheet: Sheet, seats: tuple[Seat, ...], row: Box) -> int:
     return tray.x - 2
 
 
-def teaching(sheet: Sheet, screen: model.TeachingScreen) -> None:
+def _teaching(sheet: LcdSheet, screen: model.TeachingScreen) -> None:
     pages = {
         Lesson.FRAGMENTS: _fragments,
         Lesson.GOAL: _goal,
@@ -97,7 +112,7 @@ def teaching(sheet: Sheet, screen: model.TeachingScreen) -> None:
     parts.bottom_key(sheet, "skip")
 
 
-def _fragments(sheet: Sheet, screen: model.TeachingScreen) -> None:
+def _fragments(sheet: LcdSheet, screen: model.TeachingScreen) -> None:
     joined = screen.joined / JOINING_STEPS
     if screen.target is not None:
         sheet.picture(screen.target, Box(48, 6, 144, 144), 1 - joined)
@@ -109,7 +124,7 @@ def _fragments(sheet: Sheet, screen: model.TeachingScreen) -> None:
     sheet.text(sheet.words("lesson.fragments"), Box(6, 152, 228, 54))
 
 
-def _goal(sheet: Sheet, _: model.TeachingScreen) -> None:
+def _goal(sheet: LcdSheet, _: model.TeachingScreen) -> None:
     parts.finds(sheet, FINDS_TO_END, (120, 22), 24)
     sheet.text(sheet.words("lesson.end", finds=FINDS_TO_END), Box(4, 38, 232, 30))
     for place, difficulty in enumerate(Difficulty):
@@ -123,7 +138,7 @@ def _goal(sheet: Sheet, _: model.TeachingScreen) -> None:
     sheet.text(sheet.words("lesson.win"), Box(44, 152, 192, 52), GOLD, 24)
 
 
-def _keys(sheet: Sheet, _: model.TeachingScreen) -> None:
+def _keys(sheet: LcdSheet, _: model.TeachingScreen) -> None:
     """Each line stands beside the key that it explains."""
     rows: tuple[tuple[str, int, Icon, Rgb, Rgb], ...] = (
         ("top", 0, Icon.CROSS, RED, WHITE),
@@ -139,14 +154,14 @@ def _keys(sheet: Sheet, _: model.TeachingScreen) -> None:
         sheet.say(f"said.{key}", label=sheet.words(f"lesson.{key}"))
 
 
-def _hands_off(sheet: Sheet, _: model.TeachingScreen) -> None:
+def _hands_off(sheet: LcdSheet, _: model.TeachingScreen) -> None:
     sheet.icon(Icon.BOARD, (172, 66), 96, SOFT)
     sheet.icon(Icon.HAND, (62, 70), 66)
     sheet.icon(Icon.FORBIDDEN, (62, 70), 108, RED)
     sheet.text(sheet.words("lesson.hands_off"), Box(8, 132, 224, 72), size=30)
 
 
-def lobby(sheet: Sheet, screen: model.LobbyScreen) -> None:
+def _lobby(sheet: LcdSheet, screen: model.LobbyScreen) -> None:
     right = parts.hints_key(sheet, screen.me.hints) if screen.hints_allowed else 240
     sheet.sentences.insert(0, heading := sheet.words("lobby.title", number=screen.number))
     sheet.text(heading, Box(6, 0, right - 10, parts.BAR), size=26, align=Align.LEFT, silent=True)
@@ -164,7 +179,7 @@ def lobby(sheet: Sheet, screen: model.LobbyScreen) -> None:
     parts.bottom_key(sheet, "untick" if screen.me.ready else "help")
 
 
-def _lobby_row(sheet: Sheet, seat: Seat, me: Seat, row: Box) -> None:
+def _lobby_row(sheet: LcdSheet, seat: Seat, me: Seat, row: Box) -> None:
     parts.seat_row(sheet, seat, me, row, row.right - (60 if seat.hints else 38))
     box = (row.right - 21, row.middle[1])
     if seat.ready:

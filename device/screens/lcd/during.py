@@ -1,20 +1,13 @@
 """The layouts of a game, apart from the viewfinder: the offer, waiting, a find, sudden death, the result."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
-from device.screens.lcd import parts
+from device.screens import model
+from device.screens.lcd import parts, viewfinder
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, shorten, width_of, wrap
-from device.screens.lcd.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, Rgb, Sheet
-from device.screens.model import (
-    FoundScreen,
-    OfferScreen,
-    ReadingScreen,
-    ResultScreen,
-    SuddenDeathScreen,
-    WaitingScreen,
-    WatchingScreen,
-)
+from device.screens.lcd.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, LcdSheet, Rgb
 from formats.messages import Choice
 
 _LARGE = Box(58, 44, 124, 124)
@@ -23,7 +16,29 @@ _TOLD = Box(6, 109, 228, 96)
 _TOLD_LINES = 4
 
 
-def offer(sheet: Sheet, screen: OfferScreen) -> None:
+def draw(sheet: LcdSheet, screen: model.InGame) -> None:
+    match screen:
+        case model.OfferScreen():
+            _offer(sheet, screen)
+        case model.WaitingScreen():
+            _waiting(sheet, screen)
+        case model.FoundScreen():
+            _found(sheet, screen)
+        case model.SuddenDeathScreen():
+            _sudden_death(sheet, screen)
+        case model.WatchingScreen():
+            _watching(sheet, screen)
+        case model.ResultScreen():
+            _result(sheet, screen)
+        case model.ReadingScreen():
+            _reading(sheet, screen)
+        case model.SearchScreen():
+            viewfinder.search(sheet, screen)
+        case _:
+            assert_never(screen)
+
+
+def _offer(sheet: LcdSheet, screen: model.OfferScreen) -> None:
     _offer_heading(sheet, screen)
     scored = screen.hints is None
     choices, selected = screen.choices, screen.selected
@@ -52,7 +67,7 @@ def offer(sheet: Sheet, screen: OfferScreen) -> None:
         parts.bottom_key(sheet, "read")
 
 
-def _offer_heading(sheet: Sheet, screen: OfferScreen) -> None:
+def _offer_heading(sheet: LcdSheet, screen: model.OfferScreen) -> None:
     """Once there are scores, they are what a choice hangs on: an easy fourth find can lose the game."""
     if screen.hints is not None:
         parts.title(sheet, sheet.words("door.practice"), parts.hints_key(sheet, screen.hints))
@@ -67,7 +82,7 @@ def _offer_heading(sheet: Sheet, screen: OfferScreen) -> None:
         parts.title(sheet, sheet.words("offer.title"), right)
 
 
-def _worth(sheet: Sheet, choice: Choice, scored: bool) -> None:
+def _worth(sheet: LcdSheet, choice: Choice, scored: bool) -> None:
     """Stars, the word and the points in one centred line, under the picture."""
     text = sheet.words(f"difficulty.{choice.difficulty}")
     if scored:
@@ -79,7 +94,7 @@ def _worth(sheet: Sheet, choice: Choice, scored: bool) -> None:
     sheet.text(text, Box(left + stars_px + 6, 173, text_px, 34), size=28, silent=True)
 
 
-def waiting(sheet: Sheet, screen: WaitingScreen) -> None:
+def _waiting(sheet: LcdSheet, screen: model.WaitingScreen) -> None:
     parts.title(sheet, sheet.words("waiting.title"), parts.countdown(sheet, screen.auto_pick_in_s))
     sheet.picture(screen.choice.target, Box(62, 38, 116, 116))
     parts.say_choice(sheet, "said.hunting", screen.choice)
@@ -94,7 +109,7 @@ def waiting(sheet: Sheet, screen: WaitingScreen) -> None:
         sheet.say("said.chosen" if seat.ready else "said.choosing", name=parts.called(sheet, seat, screen.me))
 
 
-def found(sheet: Sheet, screen: FoundScreen) -> None:
+def _found(sheet: LcdSheet, screen: model.FoundScreen) -> None:
     sheet.fill(WHOLE, GREEN)
     sheet.icon(Icon.TICK, (34, 27), 36, NIGHT)
     sheet.text(sheet.words("found.title"), Box(58, 4, 176, 44), NIGHT, 38, Align.LEFT)
@@ -117,7 +132,7 @@ def found(sheet: Sheet, screen: FoundScreen) -> None:
         sheet.sentences.append(label.caption)
 
 
-def reading(sheet: Sheet, screen: ReadingScreen) -> None:
+def _reading(sheet: LcdSheet, screen: model.ReadingScreen) -> None:
     label = sheet.label_of(screen.target)
     lines = [*wrap(label.caption, SMALLEST, _TOLD.width), *wrap(label.credit, SMALLEST, _TOLD.width)]
     pages = [lines[first : first + _TOLD_LINES] for first in range(0, len(lines), _TOLD_LINES)] or [[]]
@@ -139,20 +154,20 @@ def reading(sheet: Sheet, screen: ReadingScreen) -> None:
         parts.bottom_key(sheet, "back")
 
 
-def _tell(sheet: Sheet, lines: Sequence[str], top: int, colour: Rgb) -> None:
+def _tell(sheet: LcdSheet, lines: Sequence[str], top: int, colour: Rgb) -> None:
     pitch = line_height(SMALLEST)
     for number, line in enumerate(filter(None, lines)):
         sheet.name(line, _TOLD._replace(y=top + number * pitch, height=pitch), colour)
 
 
-def sudden_death(sheet: Sheet, screen: SuddenDeathScreen) -> None:
+def _sudden_death(sheet: LcdSheet, screen: model.SuddenDeathScreen) -> None:
     parts.title(sheet, sheet.words("sudden_death.title"), icon=Icon.FLASH, colour=GOLD)
     sheet.picture(screen.choice.target, Box(52, 40, 136, 136))
     sheet.text(sheet.words("sudden_death.rule"), Box(6, 182, 228, 54))
     parts.say_choice(sheet, "said.unscored", screen.choice)
 
 
-def watching(sheet: Sheet, screen: WatchingScreen) -> None:
+def _watching(sheet: LcdSheet, screen: model.WatchingScreen) -> None:
     parts.title(sheet, sheet.words("sudden_death.title"), icon=Icon.FLASH, colour=GOLD)
     sheet.text(sheet.words("sudden_death.watch"), Box(6, 36, 228, 56))
     for number, seat in enumerate(screen.contenders):
@@ -164,7 +179,7 @@ def watching(sheet: Sheet, screen: WatchingScreen) -> None:
         parts.say_score(sheet, seat, None)
 
 
-def result(sheet: Sheet, screen: ResultScreen) -> None:
+def _result(sheet: LcdSheet, screen: model.ResultScreen) -> None:
     _verdict_of_game(sheet, screen, parts.finds_key(sheet) if screen.finds else 240)
     top, pitch = (62, 36) if screen.sudden_death else (42, 41)
     if screen.winner is not None and len(screen.seats) <= 2:  # There is room to make more of it.
@@ -186,7 +201,7 @@ def result(sheet: Sheet, screen: ResultScreen) -> None:
     parts.bottom_key(sheet, "done", enabled=not screen.busy)
 
 
-def _verdict_of_game(sheet: Sheet, screen: ResultScreen, right: int) -> None:
+def _verdict_of_game(sheet: LcdSheet, screen: model.ResultScreen, right: int) -> None:
     words, winner, head = sheet.words, screen.winner, Box(4, 0, right - 8, 38)
     if winner is None:
         sheet.text(words("result.unfinished"), head, size=30)

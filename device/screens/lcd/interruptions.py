@@ -1,7 +1,9 @@
 """The layouts that break in on the others: notices, questions, faults, and pairing."""
 
+from typing import assert_never
+
 from device.screens import model
-from device.screens.lcd import parts
+from device.screens.lcd import parts, splash
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, wrap
 from device.screens.lcd.sheet import (
@@ -16,7 +18,7 @@ from device.screens.lcd.sheet import (
     WHOLE,
     Align,
     Box,
-    Sheet,
+    LcdSheet,
 )
 from device.screens.model import Notice, Question
 
@@ -39,25 +41,49 @@ _QUESTION_ICONS = {
 _LINE = line_height(SMALLEST)
 
 
-def notice(sheet: Sheet, screen: model.NoticeScreen) -> None:
-    key = f"notice.{screen.notice}"
-    icon = _NOTICE_ICONS[screen.notice]
-    parts.poster(sheet, icon, WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.do"))
-    parts.ok_key(sheet, "ok")
+def draw(sheet: LcdSheet, screen: model.Interruption | model.Upkeep) -> None:
+    words = sheet.words
+    match screen:
+        case model.ConfirmScreen():
+            _confirm(sheet, screen)
+        case model.HubLostScreen():
+            _hub_lost(sheet, screen)
+        case model.LoadingScreen():
+            _loading(sheet, screen)
+        case model.FaultScreen():
+            _fault(sheet, screen)
+        case model.IdentifyScreen():
+            _identify(sheet, screen)
+        case model.PairCodeScreen():
+            _pair_code(sheet, screen)
+        case model.SplashScreen():
+            splash.lay_out(sheet)
+        case model.NoticeScreen(notice):
+            what, do = words(f"notice.{notice}.what"), words(f"notice.{notice}.do")
+            parts.poster(sheet, _NOTICE_ICONS[notice], WARM, what, do)
+            parts.ok_key(sheet, "ok")
+        case model.StillPlayingScreen(seconds):
+            parts.poster(
+                sheet, Icon.CLOCK, GOLD, words("idle.question"), words("idle.closing", seconds=seconds)
+            )
+            parts.ok_key(sheet, "yes")
+        case model.GoodbyeScreen():
+            parts.poster(sheet, Icon.POWER, SOFT, words("goodbye.title"), words("goodbye.wait"))
+        case model.PairMeScreen(setback):
+            body = words(f"setback.{setback}" if setback else "pairing.how")
+            parts.poster(sheet, Icon.BLUETOOTH, COOL, words("pairing.title"), body)
+            parts.ok_key(sheet, "practise")
+            parts.off_key(sheet)
+        case _:
+            assert_never(screen)
 
 
-def still_playing(sheet: Sheet, screen: model.StillPlayingScreen) -> None:
-    body = sheet.words("idle.closing", seconds=screen.close_in_s)
-    parts.poster(sheet, Icon.CLOCK, GOLD, sheet.words("idle.question"), body)
-    parts.ok_key(sheet, "yes")
-
-
-def confirm(sheet: Sheet, screen: model.ConfirmScreen) -> None:
+def _confirm(sheet: LcdSheet, screen: model.ConfirmScreen) -> None:
     key = f"question.{screen.question}"
     parts.poster(
         sheet, _QUESTION_ICONS[screen.question], WARM, sheet.words(f"{key}.what"), sheet.words(f"{key}.why")
     )
-    if screen.question in (Question.FORGET, Question.RESET):
+    if screen.erases:
         parts.top_key(sheet, "back")
         parts.bottom_key(sheet, "yes", Icon.TICK)
     else:
@@ -65,7 +91,7 @@ def confirm(sheet: Sheet, screen: model.ConfirmScreen) -> None:
     parts.ok_key(sheet, "no")
 
 
-def hub_lost(sheet: Sheet, screen: model.HubLostScreen) -> None:
+def _hub_lost(sheet: LcdSheet, screen: model.HubLostScreen) -> None:
     words = sheet.words
     if screen.code is None:
         heading = words("hub.lost" if screen.in_game else "hub.looking")
@@ -80,7 +106,7 @@ def hub_lost(sheet: Sheet, screen: model.HubLostScreen) -> None:
         parts.off_key(sheet)
 
 
-def loading(sheet: Sheet, screen: model.LoadingScreen) -> None:
+def _loading(sheet: LcdSheet, screen: model.LoadingScreen) -> None:
     sheet.icon(Icon.BOARD, (120, 66), 84, GOLD)
     heading = sheet.words("loading.opening" if screen.percent is None else "loading.fetching")
     sheet.text(heading, Box(6, 118, 228, 36), size=26)
@@ -90,7 +116,7 @@ def loading(sheet: Sheet, screen: model.LoadingScreen) -> None:
         sheet.text(sheet.words("loading.percent", percent=screen.percent), Box(6, 190, 228, 30))
 
 
-def fault(sheet: Sheet, screen: model.FaultScreen) -> None:
+def _fault(sheet: LcdSheet, screen: model.FaultScreen) -> None:
     _fault_heading(sheet, screen.code)
     advice = sheet.words(f"fault.{screen.code}.do")
     bottom = parts.FOOT_Y if screen.dismissible or screen.can_switch_off else 240
@@ -104,14 +130,14 @@ def fault(sheet: Sheet, screen: model.FaultScreen) -> None:
         parts.off_key(sheet)
 
 
-def _fault_heading(sheet: Sheet, code: str) -> None:
+def _fault_heading(sheet: LcdSheet, code: str) -> None:
     sheet.fill(Box(0, 0, 240, 64), WARM)
     sheet.icon(Icon.WARNING, (92, 17), 26, NIGHT)
     sheet.text(code, Box(110, 1, 60, 32), NIGHT, 28, Align.LEFT)
     sheet.text(sheet.words(f"fault.{code}.what"), Box(4, 31, 232, 32), NIGHT, 26)
 
 
-def _detail(sheet: Sheet, screen: model.FaultScreen, box: Box) -> None:
+def _detail(sheet: LcdSheet, screen: model.FaultScreen, box: Box) -> None:
     """What a library or a parser said, a page at a time."""
     lines = wrap(screen.detail, SMALLEST, box.width - 8)
     room = max(1, box.height // _LINE)
@@ -126,7 +152,7 @@ def _detail(sheet: Sheet, screen: model.FaultScreen, box: Box) -> None:
     sheet.sentences.append(screen.detail)
 
 
-def identify(sheet: Sheet, screen: model.IdentifyScreen) -> None:
+def _identify(sheet: LcdSheet, screen: model.IdentifyScreen) -> None:
     colour = parts.RGB[screen.colour]
     paper, ink = (colour, NIGHT) if screen.lit else (NIGHT, colour)
     sheet.fill(WHOLE, paper)
@@ -136,18 +162,7 @@ def identify(sheet: Sheet, screen: model.IdentifyScreen) -> None:
     sheet.say("said.unit", name=screen.name)
 
 
-def goodbye(sheet: Sheet, _: model.GoodbyeScreen) -> None:
-    parts.poster(sheet, Icon.POWER, SOFT, sheet.words("goodbye.title"), sheet.words("goodbye.wait"))
-
-
-def pair_me(sheet: Sheet, screen: model.PairMeScreen) -> None:
-    body = sheet.words(f"setback.{screen.setback}" if screen.setback else "pairing.how")
-    parts.poster(sheet, Icon.BLUETOOTH, COOL, sheet.words("pairing.title"), body)
-    parts.ok_key(sheet, "practise")
-    parts.off_key(sheet)
-
-
-def pair_code(sheet: Sheet, screen: model.PairCodeScreen) -> None:
+def _pair_code(sheet: LcdSheet, screen: model.PairCodeScreen) -> None:
     half = len(screen.code) // 2
     sheet.panel(Box(10, 48, 220, 76), WHITE, 12)
     sheet.text(f"{screen.code[:half]} {screen.code[half:]}", Box(14, 48, 212, 76), NIGHT, 56)

@@ -8,13 +8,24 @@ from PIL import Image
 from device.hardware import SCREEN_PX, Frame
 from device.screens.lcd.icons import Icon, icon_mask
 from device.screens.lcd.pictures import corners, live_picture, picture_of
-from device.screens.lcd.sheet import NIGHT, PANEL, SOFT, WHOLE, Box, Ink, Live, Mark, Picture, Sheet
+from device.screens.lcd.sheet import (
+    NIGHT,
+    PANEL,
+    SOFT,
+    WHOLE,
+    Box,
+    CameraWindow,
+    Ink,
+    LcdSheet,
+    Mark,
+    PictureMark,
+)
 from formats.pack import Pack
 
 _WAITING_ICON_PX = 40
 
 
-def paint(sheet: Sheet, frame: Frame | None = None) -> Image.Image:
+def paint(sheet: LcdSheet, frame: Frame | None = None) -> Image.Image:
     """For a new frame under an unchanged screen, only the camera's window is painted again."""
     still, live, over_live = _still(sheet)
     image = still.copy()
@@ -26,12 +37,12 @@ def paint(sheet: Sheet, frame: Frame | None = None) -> Image.Image:
 
 
 @lru_cache(maxsize=4)
-def _still(sheet: Sheet) -> tuple[Image.Image, Live | None, list[Mark]]:
+def _still(sheet: LcdSheet) -> tuple[Image.Image, CameraWindow | None, list[Mark]]:
     """The screen without a frame, the window for one, and the marks that lie over that window."""
     image = Image.new("RGB", (SCREEN_PX, SCREEN_PX), NIGHT)
     _paste(image, WHOLE, sheet.marks, sheet.pack)
     for number, live in enumerate(sheet.marks):
-        if isinstance(live, Live):
+        if isinstance(live, CameraWindow):
             return image, live, [mark for mark in sheet.marks[number + 1 :] if mark.box.overlaps(live.box)]
     return image, None, []
 
@@ -44,7 +55,7 @@ def _paste(image: Image.Image, place: Box, marks: Iterable[Mark], pack: Pack | N
         edges = x, y, x + width, y + height
         if isinstance(mark, Ink):
             image.paste(mark.colour, edges, mark.mask)
-        elif isinstance(mark, Picture):
+        elif isinstance(mark, PictureMark):
             image.paste(picture_of(pack, mark.target, width, mark.scatter), edges, corners(width))
         else:  # What shows while the camera is starting.
             image.paste(PANEL, edges)

@@ -11,7 +11,7 @@ from PIL import ImageColor
 from device.hardware import SCREEN_PX
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import width_of
-from device.screens.lcd.sheet import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Align, Box, Rgb, Sheet
+from device.screens.lcd.sheet import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Align, Box, LcdSheet, Rgb
 from formats.game import COLOUR_HEX, FINDS_TO_END, Colour, Difficulty
 from formats.messages import Choice, Seat
 
@@ -36,7 +36,7 @@ STARS = {Difficulty.EASY: 1, Difficulty.MEDIUM: 2, Difficulty.HARD: 3}
 RGB = {colour: ImageColor.getrgb(code) for colour, code in COLOUR_HEX.items()}
 
 
-def ok_key(sheet: Sheet, label: str, *, enabled: bool = True) -> None:
+def ok_key(sheet: LcdSheet, label: str, *, enabled: bool = True) -> None:
     text = sheet.words(f"key.{label}")
     width = min(width_of(text), _WIDEST_LABEL)
     tab, ink = (GOLD, NIGHT) if enabled else (PANEL, SOFT)
@@ -49,7 +49,7 @@ def ok_key(sheet: Sheet, label: str, *, enabled: bool = True) -> None:
 
 
 def top_key(
-    sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True, tab: Rgb = KEY
+    sheet: LcdSheet, label: str, icon: Icon | None = None, *, enabled: bool = True, tab: Rgb = KEY
 ) -> int:
     """Returns where its tab begins, which is where the title must end."""
     text = sheet.words(f"key.{label}")
@@ -59,7 +59,7 @@ def top_key(
 
 
 def bottom_key(
-    sheet: Sheet, label: str, icon: Icon | None = None, *, enabled: bool = True, inset: int = 0
+    sheet: LcdSheet, label: str, icon: Icon | None = None, *, enabled: bool = True, inset: int = 0
 ) -> None:
     """`inset` leaves room on the tab, right of the word."""
     text = sheet.words(f"key.{label}")
@@ -68,12 +68,12 @@ def bottom_key(
     _right_tab(sheet, text, icon, (SCREEN_PX - inset, FOOT_Y + 1), KEY if enabled else PANEL)
 
 
-def off_key(sheet: Sheet) -> None:
+def off_key(sheet: LcdSheet) -> None:
     bottom_key(sheet, "hold", Icon.POWER)
     sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
 
 
-def finds_key(sheet: Sheet) -> int:
+def finds_key(sheet: LcdSheet) -> int:
     """A tab with no word, since the winner's name needs the room. Returns where it begins."""
     left = SCREEN_PX - 36
     sheet.panel(Box(left, 0, 36 + _TAB_RADIUS, BAR - 1), KEY, _TAB_RADIUS)
@@ -82,7 +82,7 @@ def finds_key(sheet: Sheet) -> int:
     return left
 
 
-def _right_tab(sheet: Sheet, text: str, icon: Icon | None, top_right: tuple[int, int], tab: Rgb) -> int:
+def _right_tab(sheet: LcdSheet, text: str, icon: Icon | None, top_right: tuple[int, int], tab: Rgb) -> int:
     right, y = top_right
     width = min(width_of(text), _WIDEST_LABEL)
     text_x = right - 6 - width
@@ -95,14 +95,14 @@ def _right_tab(sheet: Sheet, text: str, icon: Icon | None, top_right: tuple[int,
     return left
 
 
-def hints_key(sheet: Sheet, on: bool) -> int:
+def hints_key(sheet: LcdSheet, on: bool) -> int:
     left = top_key(sheet, "hints", Icon.TICK if on else Icon.BOX)
     sheet.say("hints.on" if on else "hints.off")
     return left
 
 
 def title(
-    sheet: Sheet, text: str, right: int = SCREEN_PX, icon: Icon | None = None, colour: Rgb = WHITE
+    sheet: LcdSheet, text: str, right: int = SCREEN_PX, icon: Icon | None = None, colour: Rgb = WHITE
 ) -> None:
     left = 36 if icon else 6
     if icon:
@@ -110,7 +110,7 @@ def title(
     sheet.text(text, Box(left, 0, right - left - 4, BAR), colour, 26, Align.LEFT)
 
 
-def countdown(sheet: Sheet, seconds: int) -> int:
+def countdown(sheet: LcdSheet, seconds: int) -> int:
     """At the top right. Returns where it begins."""
     left = SCREEN_PX - 6 - width_of(str(seconds))
     sheet.icon(Icon.CLOCK, (left - 14, BAR // 2), 20, SOFT)
@@ -119,24 +119,24 @@ def countdown(sheet: Sheet, seconds: int) -> int:
     return left - 26
 
 
-def poster(sheet: Sheet, icon: Icon, colour: Rgb, heading: str, body: str) -> None:
+def poster(sheet: LcdSheet, icon: Icon, colour: Rgb, heading: str, body: str) -> None:
     """A large symbol over a heading and up to three lines."""
     sheet.icon(icon, (120, 62), 60, colour)
     sheet.text(heading, Box(6, 96, 228, 36), WHITE, 30)
     sheet.text(body, Box(8, 132, 224, 74), SOFT)
 
 
-def badge(sheet: Sheet, colour: Colour, middle: tuple[int, int], side: int = 22) -> None:
+def badge(sheet: LcdSheet, colour: Colour, middle: tuple[int, int], side: int = 22) -> None:
     sheet.icon(SHAPES[colour], middle, side, RGB[colour])
 
 
-def stars(sheet: Sheet, difficulty: Difficulty, middle: tuple[int, int], side: int) -> None:
+def stars(sheet: LcdSheet, difficulty: Difficulty, middle: tuple[int, int], side: int) -> None:
     count = STARS[difficulty]
     for number in range(count):
         sheet.icon(Icon.STAR, (middle[0] + (2 * number + 1 - count) * side // 2, middle[1]), side, GOLD)
 
 
-def finds(sheet: Sheet, count: int, middle: tuple[int, int], side: int, colour: Rgb = WHITE) -> None:
+def finds(sheet: LcdSheet, count: int, middle: tuple[int, int], side: int, colour: Rgb = WHITE) -> None:
     """A dot for each find, and a ring for each still needed to end the game."""
     for number in range(FINDS_TO_END):
         x = middle[0] + (2 * number + 1 - FINDS_TO_END) * (side + 2) // 2
@@ -149,7 +149,7 @@ def finds(sheet: Sheet, count: int, middle: tuple[int, int], side: int, colour: 
         )
 
 
-def score(sheet: Sheet, seat: Seat, me: Seat | None, chip: Box) -> None:
+def score(sheet: LcdSheet, seat: Seat, me: Seat | None, chip: Box) -> None:
     """A badge and the points over the finds. One's own is outlined."""
     if me and seat.unit == me.unit:
         sheet.panel(chip, WHITE, 7, outline=2)
@@ -162,21 +162,21 @@ def score(sheet: Sheet, seat: Seat, me: Seat | None, chip: Box) -> None:
     finds(sheet, seat.finds, (x, y + 11), 9)
 
 
-def say_choice(sheet: Sheet, key: str, choice: Choice) -> None:
+def say_choice(sheet: LcdSheet, key: str, choice: Choice) -> None:
     difficulty = sheet.words(f"difficulty.{choice.difficulty}")
     sheet.say(key, picture=sheet.label_of(choice.target).name, difficulty=difficulty, points=choice.points)
 
 
-def say_score(sheet: Sheet, seat: Seat, me: Seat | None) -> None:
+def say_score(sheet: LcdSheet, seat: Seat, me: Seat | None) -> None:
     sheet.say("said.score", name=called(sheet, seat, me), score=seat.score, finds=seat.finds)
 
 
-def called(sheet: Sheet, seat: Seat, me: Seat | None) -> str:
+def called(sheet: LcdSheet, seat: Seat, me: Seat | None) -> str:
     name = sheet.words("said.you", name=seat.name) if me and seat.unit == me.unit else seat.name
     return name if seat.online else sheet.words("said.away", name=name)
 
 
-def seat_row(sheet: Sheet, seat: Seat, me: Seat | None, row: Box, name_right: int) -> None:
+def seat_row(sheet: LcdSheet, seat: Seat, me: Seat | None, row: Box, name_right: int) -> None:
     """A badge and a name. One's own row is outlined, and a lost unit's badge gives way to a sign."""
     sheet.panel(row, PANEL)
     if me and seat.unit == me.unit:
@@ -191,19 +191,19 @@ def seat_row(sheet: Sheet, seat: Seat, me: Seat | None, row: Box, name_right: in
     )
 
 
-def away(sheet: Sheet, middle: tuple[int, int], side: int = 24) -> None:
+def away(sheet: LcdSheet, middle: tuple[int, int], side: int = 24) -> None:
     sheet.icon(Icon.WIFI, middle, side * 2 // 3, SOFT)
     sheet.icon(Icon.FORBIDDEN, middle, side, SOFT)
 
 
-def scroll_bar(sheet: Sheet, count: int, selected: int, shown: int) -> None:
+def scroll_bar(sheet: LcdSheet, count: int, selected: int, shown: int) -> None:
     """Left of a list that has more rows than are in sight."""
     if count > shown:
         sheet.fill(Box(0, BODY.y, 3, BODY.height), KEY)
         sheet.fill(Box(0, BODY.y + BODY.height * selected // count, 3, BODY.height // count), WHITE)
 
 
-def list_rows(sheet: Sheet, count: int, selected: int, shown: int) -> Iterator[tuple[int, Box, Rgb]]:
+def list_rows(sheet: LcdSheet, count: int, selected: int, shown: int) -> Iterator[tuple[int, Box, Rgb]]:
     """The rows in sight of a list that the stick moves through, each with the ink to write on it in."""
     first = min(max(selected - (shown - 1) // 2, 0), max(count - shown, 0))
     pitch = (BODY.height + 4) // shown

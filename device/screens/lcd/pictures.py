@@ -8,7 +8,7 @@ from PIL import Image
 from device import pinhole
 from device.hardware import Frame
 from device.screens.lcd.icons import panel_mask
-from device.screens.lcd.sheet import Live
+from device.screens.lcd.sheet import CameraWindow
 from formats.image import open_image
 from formats.pack import Pack
 
@@ -57,7 +57,7 @@ def _scattered(whole: Image.Image, scatter: float) -> Image.Image:
     return paper
 
 
-def live_picture(frame: Frame, live: Live) -> Image.Image:
+def live_picture(frame: Frame, live: CameraWindow) -> Image.Image:
     import cv2  # Not at the top: the splash is drawn seconds before OpenCV has loaded.
 
     rows, columns = frame.pixels.shape[:2]

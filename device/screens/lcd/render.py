@@ -1,56 +1,33 @@
 """A screen as a picture, or as plain text."""
 
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 from PIL import Image
 
 from device.hardware import Frame
 from device.screens import model
-from device.screens.lcd import before, during, interruptions, splash, technician, viewfinder
+from device.screens.lcd import before, during, interruptions, technician
 from device.screens.lcd.paint import paint
-from device.screens.lcd.sheet import Sheet
+from device.screens.lcd.sheet import LcdSheet
 from device.screens.model import Screen
 from device.words import load_words
 from formats.pack import Pack
 
-LAYOUTS: dict[type[Screen], Callable[[Sheet, Any], None]] = {
-    model.SplashScreen: splash.lay_out,
-    model.RoomsScreen: before.rooms,
-    model.TeachingScreen: before.teaching,
-    model.LobbyScreen: before.lobby,
-    model.OfferScreen: during.offer,
-    model.WaitingScreen: during.waiting,
-    model.SearchScreen: viewfinder.search,
-    model.FoundScreen: during.found,
-    model.SuddenDeathScreen: during.sudden_death,
-    model.WatchingScreen: during.watching,
-    model.ResultScreen: during.result,
-    model.ReadingScreen: during.reading,
-    model.NoticeScreen: interruptions.notice,
-    model.StillPlayingScreen: interruptions.still_playing,
-    model.ConfirmScreen: interruptions.confirm,
-    model.HubLostScreen: interruptions.hub_lost,
-    model.LoadingScreen: interruptions.loading,
-    model.FaultScreen: interruptions.fault,
-    model.IdentifyScreen: interruptions.identify,
-    model.GoodbyeScreen: interruptions.goodbye,
-    model.PairMeScreen: interruptions.pair_me,
-    model.PairCodeScreen: interruptions.pair_code,
-    model.PinScreen: technician.pin,
-    model.MenuScreen: technician.menu,
-    model.CameraTestScreen: technician.camera_test,
-    model.DisplayTestScreen: technician.display_test,
-    model.KeyTestScreen: technician.key_test,
-    model.ReportScreen: technician.report,
-}
+
+def draw(sheet: LcdSheet, screen: Screen) -> None:
+    if isinstance(screen, model.BeforeGame):
+        before.draw(sheet, screen)
+    elif isinstance(screen, model.InGame):
+        during.draw(sheet, screen)
+    elif isinstance(screen, model.InMenu):
+        technician.draw(sheet, screen)
+    else:
+        interruptions.draw(sheet, screen)
 
 
 @lru_cache(maxsize=8)
-def lay_out(screen: Screen, pack: Pack | None, language: str) -> Sheet:
-    sheet = Sheet(load_words(language), pack)
-    LAYOUTS[type(screen)](sheet, screen)
+def lay_out(screen: Screen, pack: Pack | None, language: str) -> LcdSheet:
+    draw(sheet := LcdSheet(load_words(language), pack), screen)
     return sheet
 
 

@@ -77,7 +77,7 @@ class Ink:
 
 
 @dataclass(frozen=True, slots=True)
-class Picture:
+class PictureMark:
     """A target's picture, its fragments `scatter`ed from 0 (whole) to 1."""
 
     box: Box
@@ -86,7 +86,7 @@ class Picture:
 
 
 @dataclass(frozen=True, slots=True)
-class Live:
+class CameraWindow:
     """The middle of the camera's frame, filling the box.
 
     It is magnified to `focal_px`, or else as little as will do, and shaded outside a square of `clear_px`.
@@ -97,7 +97,7 @@ class Live:
     clear_px: int | None = None
 
 
-Mark = Ink | Picture | Live
+Mark = Ink | PictureMark | CameraWindow
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ class Line:
     cut: bool
 
 
-class Sheet:
+class LcdSheet:
     def __init__(self, words: Words, pack: Pack | None) -> None:
         self.words = words
         self.pack = pack
@@ -149,10 +149,10 @@ class Sheet:
         self.marks.append(Ink(box, colour, icon_mask(icon, side, turn_deg)))
 
     def picture(self, target: str, box: Box, scatter: float = 0.0) -> None:
-        self.marks.append(Picture(box, target, scatter))
+        self.marks.append(PictureMark(box, target, scatter))
 
     def live(self, box: Box, focal_px: float | None = None, clear_px: int | None = None) -> None:
-        self.marks.append(Live(box, focal_px, clear_px))
+        self.marks.append(CameraWindow(box, focal_px, clear_px))
 
     def text(
         self,

@@ -4,16 +4,16 @@ from PIL.Image import Image
 
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.paint import paint
-from device.screens.lcd.sheet import GOLD, SOFT, Box, Sheet
+from device.screens.lcd.sheet import GOLD, SOFT, Box, LcdSheet
 from device.words import load_words
 
 
-def lay_out(sheet: Sheet, _: object = None) -> None:
+def lay_out(sheet: LcdSheet) -> None:
     sheet.icon(Icon.EYE, (120, 78), 124, GOLD)
     sheet.text(sheet.words("splash.name"), Box(6, 122, 228, 60), size=52)
     sheet.text(sheet.words("splash.starting"), Box(6, 190, 228, 30), SOFT)
 
 
 def splash_image(language: str) -> Image:
-    lay_out(sheet := Sheet(load_words(language), None))
+    lay_out(sheet := LcdSheet(load_words(language), None))
     return paint(sheet)

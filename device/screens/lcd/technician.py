@@ -1,5 +1,7 @@
 """The layouts of the technician's menu."""
 
+from typing import assert_never
+
 from device.hardware import Key
 from device.screens import model
 from device.screens.lcd import parts
@@ -17,7 +19,7 @@ from device.screens.lcd.sheet import (
     WHOLE,
     Align,
     Box,
-    Sheet,
+    LcdSheet,
 )
 from device.screens.lcd.viewfinder import LIVE
 from device.screens.model import Pattern
@@ -38,7 +40,25 @@ _KEY_PLACES = {
 }
 
 
-def pin(sheet: Sheet, screen: model.PinScreen) -> None:
+def draw(sheet: LcdSheet, screen: model.InMenu) -> None:
+    match screen:
+        case model.PinScreen():
+            _pin(sheet, screen)
+        case model.MenuScreen():
+            _menu(sheet, screen)
+        case model.CameraTestScreen():
+            _camera_test(sheet, screen)
+        case model.DisplayTestScreen():
+            _display_test(sheet, screen)
+        case model.KeyTestScreen():
+            _key_test(sheet, screen)
+        case model.ReportScreen():
+            _report(sheet, screen)
+        case _:
+            assert_never(screen)
+
+
+def _pin(sheet: LcdSheet, screen: model.PinScreen) -> None:
     parts.title(sheet, sheet.words("pin.title"), parts.top_key(sheet, "back"))
     if screen.locked_for_s:
         sheet.icon(Icon.CLOCK, (120, 90), 60, WARM)
@@ -60,7 +80,7 @@ def pin(sheet: Sheet, screen: model.PinScreen) -> None:
     parts.ok_key(sheet, "next")
 
 
-def menu(sheet: Sheet, screen: model.MenuScreen) -> None:
+def _menu(sheet: LcdSheet, screen: model.MenuScreen) -> None:
     parts.title(sheet, sheet.words("task.title"), parts.top_key(sheet, "exit"))
     for number, row, ink in parts.list_rows(sheet, len(screen.tasks), screen.selected, 5):
         label = sheet.words(f"task.{screen.tasks[number]}")
@@ -73,7 +93,7 @@ def menu(sheet: Sheet, screen: model.MenuScreen) -> None:
     sheet.text(place, Box(150, parts.FOOT_Y, 84, parts.BAR), SOFT, align=Align.RIGHT)
 
 
-def camera_test(sheet: Sheet, screen: model.CameraTestScreen) -> None:
+def _camera_test(sheet: LcdSheet, screen: model.CameraTestScreen) -> None:
     right = parts.top_key(sheet, "back")
     parts.title(sheet, sheet.words("test.rotation", degrees=screen.rotation), right)
     sheet.live(LIVE)
@@ -88,7 +108,7 @@ def camera_test(sheet: Sheet, screen: model.CameraTestScreen) -> None:
         parts.bottom_key(sheet, "turn")
 
 
-def display_test(sheet: Sheet, screen: model.DisplayTestScreen) -> None:
+def _display_test(sheet: LcdSheet, screen: model.DisplayTestScreen) -> None:
     """Named bars show swapped colours, the border a shifted picture, and plain fields a dead pixel."""
     if screen.pattern is Pattern.BARS:
         for number, (name, colour, ink) in enumerate(_BARS):
@@ -108,7 +128,7 @@ def display_test(sheet: Sheet, screen: model.DisplayTestScreen) -> None:
         parts.ok_key(sheet, "next")
 
 
-def key_test(sheet: Sheet, screen: model.KeyTestScreen) -> None:
+def _key_test(sheet: LcdSheet, screen: model.KeyTestScreen) -> None:
     parts.title(sheet, sheet.words("test.keys_work" if screen.passed else "test.press_keys"))
     for key, (x, y, sign) in _KEY_PLACES.items():
         cap = Box(x - 19, y - 19, 38, 38)
@@ -126,7 +146,7 @@ def key_test(sheet: Sheet, screen: model.KeyTestScreen) -> None:
         sheet.text(sheet.words("test.keys_end"), Box(8, 178, 224, 56), SOFT)
 
 
-def report(sheet: Sheet, screen: model.ReportScreen) -> None:
+def _report(sheet: LcdSheet, screen: model.ReportScreen) -> None:
     parts.title(sheet, sheet.words(f"task.{screen.task}"))
     for number, finding in enumerate(screen.findings):
         row = Box(8, 38 + 33 * number, 226, line_height(SMALLEST) + 6)

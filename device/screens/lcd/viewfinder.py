@@ -2,7 +2,20 @@
 
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
-from device.screens.lcd.sheet import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Align, Box, Sheet
+from device.screens.lcd.sheet import (
+    COOL,
+    GOLD,
+    KEY,
+    NIGHT,
+    PANEL,
+    RED,
+    SOFT,
+    WARM,
+    WHITE,
+    Align,
+    Box,
+    LcdSheet,
+)
 from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
 from device.verdict import Step
 from formats.game import MAX_PLAYERS, Miss
@@ -20,7 +33,7 @@ _TREND_COLOURS = {Trend.COLD: COOL, Trend.COLDER: COOL, Trend.WARMER: WARM, Tren
 _SHUTTER_LABELS = {Shutter.JUDGING: "judging", Shutter.SENDING: "sending"}
 
 
-def search(sheet: Sheet, screen: SearchScreen) -> None:
+def search(sheet: LcdSheet, screen: SearchScreen) -> None:
     scored = screen.me is not None and not screen.sudden_death
     parts.say_choice(sheet, "said.hunting" if scored else "said.unscored", screen.choice)
     _top_bar(sheet, screen)
@@ -53,7 +66,7 @@ def search(sheet: Sheet, screen: SearchScreen) -> None:
     sheet.picture(screen.choice.target, _THUMBNAIL)
 
 
-def _top_bar(sheet: Sheet, screen: SearchScreen) -> None:
+def _top_bar(sheet: LcdSheet, screen: SearchScreen) -> None:
     """The cross is top left, as the rule book has it. Its key is top right, so that tab wears one too."""
     if screen.abandon_in_s is None:
         right = _battery(sheet, screen, 236)
@@ -74,7 +87,7 @@ def _top_bar(sheet: Sheet, screen: SearchScreen) -> None:
         parts.stars(sheet, screen.choice.difficulty, note.middle, 20)
 
 
-def _battery(sheet: Sheet, screen: SearchScreen, right: int) -> int:
+def _battery(sheet: LcdSheet, screen: SearchScreen, right: int) -> int:
     """A sign only, since a warning must not cover a race. Returns where the room left of it ends."""
     if not screen.battery_low:
         return right
@@ -83,7 +96,7 @@ def _battery(sheet: Sheet, screen: SearchScreen, right: int) -> int:
     return right - 30
 
 
-def _aiming_frame(sheet: Sheet, aim: Box) -> None:
+def _aiming_frame(sheet: LcdSheet, aim: Box) -> None:
     """Four corners, white edged with black, so that they show on any board."""
     left, top, right, bottom = aim.x + 12, aim.y + 12, aim.right - 12, aim.bottom - 12
     for quarters, middle in enumerate([(left, top), (left, bottom), (right, bottom), (right, top)]):
@@ -91,7 +104,7 @@ def _aiming_frame(sheet: Sheet, aim: Box) -> None:
         sheet.icon(Icon.CORNER, middle, 28, WHITE, 90 * quarters)
 
 
-def _warmth(sheet: Sheet, warmth: Warmth, strip: Box) -> None:
+def _warmth(sheet: LcdSheet, warmth: Warmth, strip: Box) -> None:
     """The trend or what to mend, and an arrow."""
     sheet.fill(strip, NIGHT)
     room = Box(strip.middle[0] - 86, strip.y, 144, strip.height)
@@ -104,7 +117,7 @@ def _warmth(sheet: Sheet, warmth: Warmth, strip: Box) -> None:
         sheet.say(warmth.way)
 
 
-def _trend(sheet: Sheet, warmth: Warmth, word: Box) -> None:
+def _trend(sheet: LcdSheet, warmth: Warmth, word: Box) -> None:
     """The word, and bars that rise as a signal's do."""
     colour = _TREND_COLOURS[warmth.trend]
     sheet.text(sheet.words(f"trend.{warmth.trend}"), word, colour, align=Align.LEFT)
@@ -115,7 +128,7 @@ def _trend(sheet: Sheet, warmth: Warmth, word: Box) -> None:
     sheet.say("said.warmth", level=warmth.level, of=WARMTH_STEPS)
 
 
-def _miss(sheet: Sheet, miss: Miss, advice: str, step: Step | None) -> None:
+def _miss(sheet: LcdSheet, miss: Miss, advice: str, step: Step | None) -> None:
     sheet.fill(Box(0, LIVE.y + 1, 240, 46), WARM)
     room = 240
     if step is not None:

@@ -74,6 +74,10 @@ class Player:
         for key in keys:
             self.hear(Pressed(key))
 
+    def tap(self, *intents):
+        for intent in intents:
+            self.hear(events.Tapped(intent))
+
     def hold(self, key):
         self.press(key)
         self.hear(Held(key))
@@ -113,8 +117,8 @@ class Player:
             self.choose(difficulty)
             self.find()
 
-    def open_door(self, door):
-        while self.sees.entries[self.sees.selected] is not door:
+    def pick(self, entry):
+        while self.sees.entries[self.sees.selected] is not entry:
             self.press(Key.DOWN)
         self.press(OK)
 

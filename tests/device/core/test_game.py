@@ -6,8 +6,10 @@ from device.core import events
 from device.hardware import Key
 from device.infer import Hint, Step, Verdict
 from device.screens import model
-from device.screens.model import Door, Lesson, Notice, NoticeScreen, Shutter, Trend
+from device.screens.intents import Do
+from device.screens.model import Lesson, Notice, NoticeScreen, Shutter, Trend
 from formats.game import Miss, Strictness
+from formats.messages import Abandon, Choose, Outcome
 from hub.core import orders
 from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, commands, views
 
@@ -38,13 +40,13 @@ def test_the_stick_the_middle_key_and_the_shutter_all_take_the_photo(table, key)
 
 def test_the_room_list_offers_other_rooms_and_a_new_one(table):
     red, blue, yellow = table.switch_on(), table.switch_on(), table.switch_on()
-    assert red.sees.entries == (Door.PLAY, Door.PRACTICE)
+    assert red.sees.entries == (Do.PLAY, Do.PRACTICE)
     red.join()
     table.wait(1)
     assert [seat.name for seat in blue.sees.company] == ["Red"]
     blue.press(Key.DOWN, OK, BOTTOM)
     table.wait(1)
-    assert yellow.sees.entries[2:] == (Door.NEW_ROOM, Door.PRACTICE)
+    assert yellow.sees.entries[2:] == (Do.NEW_ROOM, Do.PRACTICE)
     second = yellow.sees.entries[1]
     yellow.press(Key.DOWN, OK, BOTTOM)
     assert (yellow.sees.number, len(yellow.sees.seats)) == (second.number, 2)
@@ -55,7 +57,7 @@ def test_the_cursor_stays_on_its_entry_when_the_list_grows(table):
     blue.press(Key.DOWN)
     red.join()
     table.wait(1)
-    assert blue.sees.entries == (Door.PLAY, Door.NEW_ROOM, Door.PRACTICE)
+    assert blue.sees.entries == (Do.PLAY, Do.NEW_ROOM, Do.PRACTICE)
     assert blue.sees.selected == 2
 
 
@@ -293,7 +295,7 @@ def test_hints_that_start_on_stay_off_once_switched_off(table):
     assert not red.sees.me.hints
 
 
-def test_a_virtual_unit_speaks_of_neither_hands_nor_power(table):
+def test_a_unit_may_speak_of_neither_hands_nor_power(table):
     red = table.switch_on(virtual=True)
     red.hold(BOTTOM)
     assert red.sees == model.ConfirmScreen(model.Question.RESTART)
@@ -359,3 +361,39 @@ def test_a_player_whom_the_operator_removes_is_told(table):
     assert red.sees == NoticeScreen(Notice.ROOM_GONE)
     table.wait(3)
     assert isinstance(red.sees, model.RoomsScreen)
+
+
+def test_a_tap_reaches_its_entry_wherever_the_cursor_is(table):
+    red, _ = table.start(EASY, HARD)
+    red.press(TOP, Key.RIGHT)
+    first = red.sees.choices[0]
+    red.tap(Choose(red.sees.offer, first.target))
+    assert red.sees.choice == first
+
+
+def test_an_intent_that_the_screen_no_longer_lists_does_nothing(table):
+    red, _ = table.start(EASY, HARD)
+    of_the_hunt = red.sees.intents()
+    red.shoot()
+    found, sent, asked = red.sees, len(red.sent), len(red.effects)
+    red.tap(*of_the_hunt, *Do)
+    assert (red.sees, len(red.sent), len(red.effects)) == (found, sent, asked)
+    table.wait(2)
+    red.choose(EASY)
+    table.wait(30)
+    red.tap(*(intent for intent in of_the_hunt if isinstance(intent, Abandon)))
+    assert (red.sees.can_abandon, red.unit.view.answer.outcome) == (True, Outcome.DONE)
+
+
+def test_a_late_tap_on_the_way_out_does_not_offer_to_switch_off(table):
+    red, _ = table.lobby()
+    red.tap(Do.LEAVE_ROOM, Do.YES, Do.LEAVE_ROOM)
+    assert isinstance(red.sees, model.RoomsScreen)
+
+
+def test_a_double_tap_turns_one_page(table):
+    red = table.switch_on()
+    red.tap(Do.PLAY)
+    onward = red.sees.intents()[0]
+    red.tap(onward, onward)
+    assert red.sees.lesson is Lesson.GOAL

@@ -5,6 +5,7 @@ import pytest
 from device.core import events
 from device.cues import NOTES, Cue
 from device.screens import model
+from device.screens.intents import Do
 from device.verdict import Hint
 from hub.core import orders
 from tests.device.core.table import EASY, MEDIUM, OK, Table
@@ -63,7 +64,7 @@ def test_a_unit_that_restarts_does_not_play_old_news(table):
 
 def test_a_unit_with_no_piezo_plays_nothing_and_offers_no_switch():
     table = Table()
-    assert model.Door.MUTE not in table.switch_on().sees.entries
+    assert Do.MUTE not in table.switch_on().sees.entries
     red, _ = table.start(EASY, EASY)
     red.find()
     assert red.asked(events.Play | events.SetTick) == []
@@ -82,9 +83,9 @@ def test_the_tick_quickens_with_the_warmth_and_stops_with_the_hunt(table):
 
 def test_a_player_mutes_their_own_unit(table):
     red = table.switch_on()
-    red.open_door(model.Door.MUTE)
-    assert red.sees.entries[red.sees.selected] is model.Door.UNMUTE
-    red.open_door(model.Door.PRACTICE)
+    red.pick(Do.MUTE)
+    assert red.sees.entries[red.sees.selected] is Do.UNMUTE
+    red.pick(Do.PRACTICE)
     red.press(OK)
     red.hear(events.Hinted(red.sees.choice.target, Hint(1.0)))
     red.find()

@@ -2,7 +2,7 @@
 
 from device.hardware import Key
 from device.screens import model
-from device.screens.model import Door
+from device.screens.intents import Do
 from formats.pack import Label
 from tests.device.core.table import BOTTOM, EASY, HARD, OK, TOP, Table
 
@@ -12,10 +12,10 @@ CAPTIONED = (Label(caption="Painted in 1889."),)
 def test_one_room_mixes_languages():
     table = Table(languages=("fr", "en", "de"))
     red, blue = table.switch_on(), table.switch_on()
-    blue.open_door(Door.LANGUAGE)
+    blue.pick(Do.LANGUAGE)
     blue.press(OK)
     for player in (red, blue):
-        player.open_door(Door.PLAY)
+        player.pick(Do.PLAY)
         player.press(BOTTOM)
     assert len(red.sees.seats) == 2
     assert (red.unit.language, blue.unit.language) == ("fr", "de")
@@ -24,12 +24,12 @@ def test_one_room_mixes_languages():
 def test_a_unit_that_is_left_lying_is_ready_for_the_next_visitor():
     table = Table(languages=("fr", "de"), has_sound=True)
     red = table.switch_on()
-    red.open_door(Door.LANGUAGE)
-    red.open_door(Door.MUTE)
+    red.pick(Do.LANGUAGE)
+    red.pick(Do.MUTE)
     table.wait(230)
-    assert (red.unit.language, Door.UNMUTE in red.sees.entries) == ("de", True)
+    assert (red.unit.language, Do.UNMUTE in red.sees.entries) == ("de", True)
     table.wait(20)
-    assert (red.unit.language, Door.UNMUTE in red.sees.entries) == ("fr", False)
+    assert (red.unit.language, Do.UNMUTE in red.sees.entries) == ("fr", False)
 
 
 def test_a_caption_costs_no_time_and_stays_within_reach_while_choosing():
@@ -83,7 +83,7 @@ def test_the_result_leads_through_each_players_finds():
 def test_in_practice_a_caption_stays_until_it_has_been_read():
     table = Table(labels=CAPTIONED)
     red = table.switch_on()
-    red.open_door(Door.PRACTICE)
+    red.pick(Do.PRACTICE)
     red.press(OK)
     found = red.sees.choice.target
     red.find()

@@ -173,7 +173,7 @@ def test_a_matcher_that_fails_is_a_fault_and_then_the_viewfinder_again(practice,
     practice.sees(SearchScreen, shutter=Shutter.ARMED)
 
 
-@pytest.mark.parametrize(("module", "name"), [(core.Practice, "press"), (loop, "render")])
+@pytest.mark.parametrize(("module", "name"), [(core.Practice, "do"), (loop, "render")])
 def test_even_a_crash_ends_on_a_screen_with_a_way_out(practice, monkeypatch, module, name):
     def crash_once(*_):
         monkeypatch.undo()

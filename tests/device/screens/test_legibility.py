@@ -3,11 +3,12 @@
 import ast
 import itertools
 import re
-from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import ImageChops
 
 import device
@@ -17,8 +18,8 @@ from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon, icon_mask
 from device.screens.lcd.lettering import line_mask
-from device.screens.lcd.render import LAYOUTS, lay_out, render
-from device.screens.lcd.sheet import GOLD, WHOLE, Box, Sheet
+from device.screens.lcd.render import draw, lay_out, render
+from device.screens.lcd.sheet import GOLD, WHOLE, Box, LcdSheet
 from device.words import Words, load_words
 from formats.game import Colour, Miss
 from formats.languages import offered
@@ -49,10 +50,7 @@ def differ_in_grey(one, other):
 
 
 def test_the_gallery_has_every_kind_of_screen():
-    every = {
-        kind for kind in vars(model).values() if isinstance(kind, type) and issubclass(kind, model.Screen)
-    }
-    assert {type(screen) for screen in GALLERY.values()} == set(LAYOUTS) == every - {model.Screen}
+    assert {type(screen) for screen in GALLERY.values()} == set(get_args(model.Screen))
 
 
 def test_all_text_is_at_least_twenty_pixels_high():
@@ -84,7 +82,7 @@ def test_all_words_are_whole_on_the_panel_apart_and_stand_out_from_what_is_behin
     ],
 )
 def test_each_kind_of_fault_is_noticed(text, box, fault):
-    sheet = Sheet(load_words(), None)
+    sheet = LcdSheet(load_words(), None)
     sheet.text("First words", Box(0, 100, 120, 30))
     sheet.icon(Icon.STAR, (180, 115), 30)
     sheet.text(text, box)
@@ -155,7 +153,7 @@ def test_every_word_drawn_comes_from_the_words_file():
     """With every text of the file blanked to digits, the only letters are in names, captions and codes."""
     blank = Words(dict.fromkeys(load_words().texts, "0"))
     for name, screen in GALLERY.items():
-        LAYOUTS[type(screen)](sheet := Sheet(blank, PACK), screen)
+        draw(sheet := LcdSheet(blank, PACK), screen)
         given = f"{screen!r} English {list(PACK.targets.values())}"
         strays = [w for line in sheet.lines for w in re.findall(r"[^\W\d]+", line.text) if w not in given]
         assert (name, strays) == (name, [])
@@ -170,7 +168,7 @@ def test_the_gallery_shows_every_word_of_the_file():
             return super().__call__(key, **values)
 
     for screen in GALLERY.values():
-        LAYOUTS[type(screen)](Sheet(Watched(load_words().texts), PACK), screen)
+        draw(LcdSheet(Watched(load_words().texts), PACK), screen)
     assert set(load_words().texts) - used == set()
 
 

@@ -1,7 +1,9 @@
 """Somebody who looks at a unit's screen about twice a second, and presses what it suggests."""
 
+from device.core.events import Tapped
 from device.hardware import Held, Key, Pressed
 from device.screens import model
+from device.screens.intents import Do
 from phones.screens import PhoneScreen
 from phones.words import phone_words
 
@@ -41,7 +43,7 @@ class Player:
     def _get_a_game(self, screen, chance):
         match screen:
             case model.RoomsScreen(entries=entries, selected=selected):
-                browsing = entries[selected] is model.Door.PRACTICE or (self.restless and chance < 0.1)
+                browsing = entries[selected] is Do.PRACTICE or (self.restless and chance < 0.1)
                 return Pressed(Key.DOWN if browsing else Key.PRESS)
             case model.LobbyScreen(seats=(_,)) if chance < 0.15:
                 return Held(Key.KEY3)  # Alone, so the others may be waiting elsewhere.
@@ -70,7 +72,7 @@ class PhonePlayer(Player):
             case model.SearchScreen() if self.restless and chance > 0.997:
                 wanted = ["leave"]
             case model.SearchScreen() if chance >= 0.1:
-                return Pressed(Key.PRESS)  # Which is what a photo's arrival does.
+                return Tapped(Do.SHOOT)  # Which is what a photo's arrival does.
             case model.LobbyScreen(seats=(_,)) if self.keen and chance < 0.15:
                 wanted = ["leave"]
             case _:
@@ -86,9 +88,8 @@ class PhonePlayer(Player):
         return None
 
     def _tap(self, tap):
-        if self._unit.core is not None:
-            for event in self._taps(self._unit.core.screen).get(tap, ()):
-                self._unit.hear(event)
+        if self._unit.core is not None and (intent := self._taps(self._unit.core.screen).get(tap)):
+            self._unit.hear(Tapped(intent))
 
     def _taps(self, screen):
         return PhoneScreen(screen, self._pack, phone_words()).taps

@@ -3,7 +3,7 @@
 import codecs
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, timezone
+from datetime import datetime, tzinfo
 from typing import IO, Any
 
 from formats.spreadsheet import as_text
@@ -19,7 +19,7 @@ TARGET_COLUMNS = (
 )
 
 
-def write_games(file: IO[bytes], games: Iterable[tuple[int, GameRecord]], zone: timezone) -> None:
+def write_games(file: IO[bytes], games: Iterable[tuple[int, GameRecord]], zone: tzinfo) -> None:
     """A row for each player of each game."""
     _write(file, GAME_COLUMNS, (row for number, game in games for row in _game_rows(number, game, zone)))
 
@@ -37,7 +37,7 @@ def figures(tally: TargetTally) -> dict[str, Any]:
     }
 
 
-def _game_rows(number: int, game: GameRecord, zone: timezone) -> Iterator[Sequence[object]]:
+def _game_rows(number: int, game: GameRecord, zone: tzinfo) -> Iterator[Sequence[object]]:
     ended, local = "unknown", ""  # A spreadsheet takes a time with a zone for text.
     if game.ended_unix_s is not None:
         moment = datetime.fromtimestamp(game.ended_unix_s, zone)

@@ -6,9 +6,10 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import asdict
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
 from functools import partial
 from typing import IO, Annotated
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from aiohttp import web
 from msgspec import Meta, Struct
@@ -114,7 +115,7 @@ class Operator:
     async def games(self, request: web.Request) -> web.Response:
         before = http.whole_number(request, "before", 0, 2**53)
         games = await asyncio.to_thread(self._admin.latest_games, GAMES_A_PAGE + 1, before)
-        results = [reports.result(number, game) for number, game in games[:GAMES_A_PAGE]]
+        results = [reports.result(number, game, ids=True) for number, game in games[:GAMES_A_PAGE]]
         return http.json({"games": results, "more": len(games) > GAMES_A_PAGE})
 
     async def games_csv(self, request: web.Request) -> web.StreamResponse:
@@ -178,8 +179,16 @@ class Operator:
         return name.replace(".", f"-{now:%Y-%m-%d-%H%M%S}.")
 
 
-def _zone(request: web.Request) -> timezone:
-    return timezone(timedelta(minutes=http.whole_number(request, "utc_offset_min", -1439, 1439) or 0))
+def _zone(request: web.Request) -> tzinfo:
+    """A browser may know a zone that is newer than this hub, so it sends its offset too."""
+    offset_min = http.whole_number(request, "utc_offset_min", -1439, 1439)
+    if "zone" in request.query:
+        try:
+            return ZoneInfo(request.query["zone"])
+        except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+            if offset_min is None:
+                raise GazeError("zone must name a time zone, such as Europe/Paris.") from error
+    return timezone(timedelta(minutes=offset_min or 0))
 
 
 def _shut_down() -> None:

@@ -4,7 +4,6 @@ import asyncio
 import time
 from base64 import b64decode
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 
 from aiohttp import web
@@ -22,7 +21,6 @@ STATIC = Path(__file__).with_name("static")
 _PAGES = {"/": "scoreboard.html", "/console": "console.html", "/card": "card.html"}
 
 SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
-RECENT_RESULTS = 5
 THUMBNAIL_PX = 192
 KEPT_THUMBNAILS_BYTES = 16 << 20
 
@@ -80,9 +78,8 @@ class Public:
         return self._scoreboard
 
     def _read_scoreboard(self) -> reports.Json:
-        won = (page for page in self._admin.latest_games(4 * RECENT_RESULTS) if page[1].winner)
-        recent = [reports.result(number, game) for number, game in islice(won, RECENT_RESULTS)]
-        return self._admin.ask(reports.scoreboard) | {"recent": recent}
+        games = self._admin.latest_games(4 * reports.RECENT_RESULTS)
+        return self._admin.ask(reports.scoreboard) | reports.results(games)
 
     def _thumbnails(self, pack_hash: str) -> dict[str, bytes]:
         drawn = self._drawn

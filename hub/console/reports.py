@@ -1,5 +1,6 @@
 """The hub's state as the JSON that the pages show. These run on the hub's loop, between two steps."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS
@@ -10,9 +11,11 @@ from hub.core.history import GameRecord
 from hub.core.hub import Hub
 from hub.core.store import BoardCheck
 from hub.core.views import pack_of
-from hub.rules.state import Board, Choosing, Hunting, Lobby, Over, Player, Room, Target
+from hub.rules.state import Board, Choosing, Ending, Hunting, Lobby, Over, Player, Room, Target
 
 Json = dict[str, Any]
+
+RECENT_RESULTS = 5
 
 
 def scoreboard(hub: Hub) -> Json:
@@ -45,9 +48,17 @@ def status(hub: Hub) -> Json:
     }
 
 
-def result(number: int, game: GameRecord) -> Json:
+def results(games: Sequence[tuple[int, GameRecord]]) -> Json:
+    """For the scoreboard, from the latest games. The last is shown even if it was cut short."""
+    won = [result(*game) for game in games if game[1].winner]
+    interrupted = games and games[0][1].ending is Ending.INTERRUPTED
+    return {"recent": won[:RECENT_RESULTS], "interrupted": result(*games[0]) if interrupted else None}
+
+
+def result(number: int, game: GameRecord, *, ids: bool = False) -> Json:
     players = [
         {"name": s.name, "colour": COLOUR_HEX[s.colour], "score": s.score, "winner": s.unit == game.winner}
+        | ({"unit": s.unit} if ids else {})
         for s in game.standings
     ]
     return {
@@ -144,6 +155,6 @@ def _board(hub: Hub, board: Board) -> Json:
 
 def _check(hub: Hub, check: BoardCheck) -> Json:
     unix_s = check.unix_s
-    if check.epoch == hub.epoch and hub.unix_offset_s is not None:
+    if unix_s is None and check.epoch == hub.epoch and hub.unix_offset_s is not None:
         unix_s = check.uptime_s + hub.unix_offset_s
     return {"by": hub.roster.label(check.unit)[0], "unix_s": unix_s}

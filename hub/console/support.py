@@ -1,4 +1,4 @@
-"""The support bundle: what someone far away needs in order to find a fault, and no secret."""
+"""The support bundle: what someone far away needs in order to find a fault, and no secret or name."""
 
 import io
 import logging
@@ -83,7 +83,7 @@ def support_bundle(admin: Admin, recent: RecentLog) -> bytes:
     }
     commands = admin.ask(lambda _: admin.database.commands(COMMANDS))
     rooms = admin.ask(lambda hub: list(hub.ledger.hall.rooms.values()))
-    pages = {"machine.json": machine, "status.json": full_status(admin), "rooms.json": rooms}
+    pages = {"machine.json": machine, "status.json": _nameless(full_status(admin)), "rooms.json": rooms}
     members = {
         name: msgspec.json.format(msgspec.json.encode(page, enc_hook=load_language()))
         for name, page in pages.items()
@@ -91,6 +91,19 @@ def support_bundle(admin: Admin, recent: RecentLog) -> bytes:
     members["commands.jsonl"] = msgspec.json.Encoder().encode_lines(commands[::-1])
     members["hub.log"] = "".join(f"{line}\n" for line in recent.lines.copy()).encode(errors="replace")
     return zipped(members)
+
+
+def _nameless(status: reports.Json) -> reports.Json:
+    """Any name may be a person's, a unit's too. Ids serve as well to find a fault."""
+    for unit in (*status["units"], *status["phones"]):
+        unit |= {"name": unit["id"], "undrawable": ""}
+    for room in status["rooms"]:
+        for player in room["players"]:
+            player["name"] = player["unit"]
+    for board in status["boards"]:
+        if board["check"]:
+            board["check"]["by"] = ""
+    return status
 
 
 def zipped(members: Mapping[str, bytes | str]) -> bytes:

@@ -10,8 +10,11 @@ export function confirmOrder(question, detail, verb, path, body, { done = "", ha
   ask(question, detail, verb, () => post(path, body).then(() => done), { harmless });
 }
 
-/** A download whose name has the date and time, as they are here. */
-export const dated = (path) => `${path}?dated&utc_offset_min=${-new Date().getTimezoneOffset()}`;
+/** A download whose name and content have dates and times as they are here. */
+export function dated(path) {
+  const here = { zone: Intl.DateTimeFormat().resolvedOptions().timeZone, utc_offset_min: -new Date().getTimezoneOffset() };
+  return `${path}?dated&${new URLSearchParams(here)}`;
+}
 
 export function boxesWarning({ undrawable }) {
   return undrawable && h("p.bad.small", null, t("A unit cannot draw these characters, and shows a box for each: {undrawable}", { undrawable }));

@@ -1,6 +1,6 @@
 import { disc, h, repeat, show, within } from "./dom.js";
 import { fetchJoining, joinSteps } from "./join.js";
-import { DIFFICULTIES, doing, dotted, phase } from "./terms.js";
+import { DIFFICULTIES, doing, dotted, ENDINGS, phase } from "./terms.js";
 import { languageChoice, pictureName, t, tn } from "./words.js";
 
 const ROOMS_A_PAGE = 4;
@@ -47,7 +47,8 @@ function draw(board) {
     show(main, invitation(board));
   }
   const winners = board.recent.map((game) => game.players.find((player) => player.winner));
-  show(footer, winners.length > 0 && [h("p.quiet", null, t("Latest winners")), h("ol", null, winners.map(winner))]);
+  const [title, players] = board.interrupted ? [ENDINGS.interrupted, board.interrupted.players] : [t("Latest winners"), winners];
+  show(footer, players.length > 0 && [h("p.quiet", null, title), h("ol", null, players.map(standing))]);
   fitNames();
 }
 
@@ -85,7 +86,7 @@ function slot(find) {
   return h("li", null, h("img.picture", { src: find.picture, alt: pictureName(find.name) }), h("b", null, `+${find.points}`));
 }
 
-function winner(player) {
+function standing(player) {
   return h("li", null, disc(player), h("span", null, player.name), h("b", null, player.score));
 }
 

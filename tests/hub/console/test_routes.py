@@ -5,6 +5,7 @@ import http.client
 import io
 import json
 import time
+import zoneinfo
 from base64 import b64encode
 from datetime import datetime
 from pathlib import Path
@@ -230,6 +231,29 @@ def test_the_csv_files_have_the_figures_and_keep_names_as_text(venue):
         "1",
         "0",
     ]
+
+
+@pytest.mark.parametrize(
+    ("query", "times"),
+    [
+        ("zone=Europe/Paris&utc_offset_min=60", ["2026-12-01 13:00:00+01:00", "2026-07-01 14:00:00+02:00"]),
+        ("zone=Asia/Calcutta", ["2026-12-01 17:30:00+05:30", "2026-07-01 17:30:00+05:30"]),
+        ("zone=Mars/Olympus&utc_offset_min=-60", ["2026-12-01 11:00:00-01:00", "2026-07-01 11:00:00-01:00"]),
+    ],
+)
+def test_each_row_of_the_csv_has_the_offset_of_its_own_day(venue, request, query, times):
+    request.addfinalizer(zoneinfo.reset_tzpath)
+    zoneinfo.reset_tzpath([])  # As on Windows.
+    operator = venue.operator()
+    for day in ("2026-07-01", "2026-12-01"):
+        operator.post("/api/date", {"unix_s": datetime.fromisoformat(f"{day} 12:00Z").timestamp()})
+        play_a_game(venue)
+    ended = [(row["ended"], row["ended_local"]) for row in rows(operator.get(f"/api/games.csv?{query}"))[::2]]
+    assert [(at[:16], at[19:], local) for at, local in ended] == [
+        (time[:16], time[19:], at[:19]) for time, (at, _) in zip(times, ended, strict=True)
+    ]
+    for wrong in ("Mars/Olympus", "../x", "Europe", ""):
+        assert "zone must name" in operator.get(f"/api/games.csv?zone={wrong}").json["error"]
 
 
 # Backups

@@ -18,8 +18,6 @@ from phones.page import Advice, Button, Find, Page, PictureCard, PlayerRow, Sear
 
 # A unit is refused until its broker has read the new passwords, and a phone's Wi-Fi is not the unit's.
 _PASSING = (None, Code.REFUSED, Code.NO_WIFI, Code.NO_HUB)
-
-
 _WAYS_OUT: dict[Intent, str] = {Do.LEAVE_ROOM: "phone.leave", Do.STOP_PRACTICE: "phone.exit_practice"}
 
 

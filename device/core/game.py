@@ -68,7 +68,7 @@ class HubGame(Activity):
         self._rooms = RoomList(context)
         self._wants_hints = context.profile.hints
         self._selected = 0
-        self._hunt: tuple[str, Viewfinder] | None = None  # Outlives its stage, for a shot that is too late.
+        self._viewfinder: Viewfinder | None = None  # Outlives its stage, for a shot that is too late.
         self._captioned_find: str | None = None  # The latest, while the next picture is being chosen.
         self._leaflet: Leaflet | None = None
         self.wants_practice = False
@@ -103,18 +103,17 @@ class HubGame(Activity):
 
     def hear(self, event: Event) -> None:
         self._keep_out_of_the_way()
-        if self._hunt is None:
+        if (viewfinder := self._viewfinder) is None:
             return
-        hunt, viewfinder = self._hunt
         if (verdict := viewfinder.hear(event)) is not None:
-            self._uplink.send(messages.Shot(hunt, verdict.miss, _reportable_angle(verdict)))
+            self._uplink.send(messages.Shot(viewfinder.hunt, verdict.miss, _reportable_angle(verdict)))
         # With the hub lost, the pack that is open may be another than the game's.
         if isinstance(self.stage, Hunt) and self._packs.obstacle is None and not self._uplink.lost:
             viewfinder.look()
 
     def back_out(self) -> None:
-        if self._hunt is not None:
-            self._hunt[1].enlarged = False  # The hold began as a press, which enlarged the picture.
+        if self._viewfinder is not None:
+            self._viewfinder.enlarged = False  # The hold began as a press, which enlarged the picture.
 
     def leave(self) -> None:
         if isinstance(stage := self.stage, InRoom) and not self._leaving:
@@ -139,13 +138,14 @@ class HubGame(Activity):
                 self._selected = 0
                 if isinstance(before, Lobby):
                     self._deaf_until_s = self._context.now_s + FIRST_OFFER_DEAF_S
-            case Hunt() if self._hunt is None or self._hunt[0] != stage.hunt:
-                viewfinder = Viewfinder(self._context, stage.choice, view.strictness, hints=stage.hints)
-                self._hunt = stage.hunt, viewfinder
+            case Hunt() if self._viewfinder is None or self._viewfinder.hunt != stage.hunt:
+                self._viewfinder = Viewfinder(
+                    self._context, stage.choice, view.strictness, hints=stage.hints, hunt=stage.hunt
+                )
                 if stage.sudden_death:
                     self._interlude.show(model.SuddenDeathScreen(stage.choice), SUDDEN_DEATH_SHOWN_S)
-            case Hunt() if self._hunt is not None:
-                self._hunt[1].strictness, self._hunt[1].hints = view.strictness, stage.hints
+            case Hunt() if self._viewfinder is not None:
+                self._viewfinder.strictness, self._viewfinder.hints = view.strictness, stage.hints
             case Result() if not isinstance(before, Result):
                 self._deaf_until_s = self._context.now_s + RESULT_DEAF_S
 
@@ -161,12 +161,12 @@ class HubGame(Activity):
     def _settle(self, action: Action, answer: Answer, view: View) -> None:
         if isinstance(action, messages.Shot) and action.miss is not None:
             return  # A miss has been shown already, and is none the worse for being late.
+        viewfinder = self._viewfinder
         if (notice := NOTICES.get(answer.outcome)) is not None:
             self._interlude.show(model.NoticeScreen(notice), NOTICE_S)
-        elif isinstance(action, messages.Shot) and answer.outcome is Outcome.DONE and self._hunt is not None:
-            hunt, viewfinder = self._hunt
+        elif isinstance(action, messages.Shot) and answer.outcome is Outcome.DONE and viewfinder:
             self._context.play(Cue.FIND)
-            if hunt == action.hunt:  # Else sudden death has begun, which is the greater news.
+            if viewfinder.hunt == action.hunt:  # Else sudden death has begun, which is the greater news.
                 found = model.FoundScreen(viewfinder.choice, answer.points, self._me(view))
                 self._interlude.show(found, FOUND_SHOWN_S)
                 if found.choice.target in self._packs.captioned:
@@ -223,14 +223,13 @@ class HubGame(Activity):
             case Waiting():
                 return model.WaitingScreen(stage.choice, stage.seats, me, self._left_of(stage.auto_pick_in_s))
             case Hunt():
-                assert self._hunt is not None
+                assert self._viewfinder is not None
                 return replace(
-                    self._hunt[1].screen(sending=self._uplink.pending is not None),
+                    self._viewfinder.screen(sending=self._uplink.pending is not None),
                     abandon_in_s=None if stage.sudden_death else self._left_of(stage.abandon_in_s),
                     seats=stage.seats,
                     me=me,
                     sudden_death=stage.sudden_death,
-                    hunt=stage.hunt,
                 )
             case Watching():
                 return model.WatchingScreen(tuple(seat for seat in stage.seats if seat.contender))
@@ -259,8 +258,8 @@ class HubGame(Activity):
                 pass
             case model.TeachingScreen() | model.ReadingScreen(), _ if self._leaflet is not None:
                 self._leaflet.do(intent)
-            case model.SearchScreen(), Do() if self._hunt is not None:
-                self._hunt[1].do(intent)
+            case model.SearchScreen(), Do() if self._viewfinder is not None:
+                self._viewfinder.do(intent)
             case model.OfferScreen(selected=selected), Browse(by) if self._uplink.pending is None:
                 self._selected = selected + by
             case model.OfferScreen(to_read=str(target)), Do.READ_CAPTION:

@@ -22,8 +22,11 @@ COLD_BELOW = 0.05
 
 
 class Viewfinder:
-    def __init__(self, context: Context, choice: Choice, strictness: Strictness, *, hints: bool) -> None:
+    def __init__(
+        self, context: Context, choice: Choice, strictness: Strictness, *, hints: bool, hunt: str = ""
+    ) -> None:
         self._context = context
+        self.hunt = hunt
         self.choice = choice
         self.strictness = strictness
         self.hints = hints
@@ -50,6 +53,7 @@ class Viewfinder:
             step=self._way(miss) if miss else None,
             warmth=self._warmth if self.hints else None,
             enlarged=self.enlarged,
+            hunt=self.hunt,
         )
 
     def do(self, intent: Intent) -> None:

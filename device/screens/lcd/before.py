@@ -7,21 +7,8 @@ from device.screens.intents import Do
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import width_of
-from device.screens.lcd.sheet import (
-    GOLD,
-    GREEN,
-    KEY,
-    NIGHT,
-    PANEL,
-    RED,
-    SOFT,
-    WARM,
-    WHITE,
-    Align,
-    Box,
-    LcdSheet,
-    Rgb,
-)
+from device.screens.lcd.palette import GOLD, GREEN, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Rgb
+from device.screens.lcd.sheet import Align, Box, LcdSheet
 from device.screens.model import JOINING_STEPS, LOW_BATTERY_PERCENT, Lesson
 from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.languages import own_name
@@ -101,13 +88,20 @@ def _company(sheet: LcdSheet, seats: tuple[Seat, ...], row: Box) -> int:
 
 
 def _teaching(sheet: LcdSheet, screen: model.TeachingScreen) -> None:
-    pages = {
-        Lesson.FRAGMENTS: _fragments,
-        Lesson.GOAL: _goal,
-        Lesson.KEYS: _keys,
-        Lesson.HANDS_OFF: _hands_off,
-    }
-    pages[screen.lesson](sheet, screen)
+    match screen.lesson:
+        case Lesson.FRAGMENTS:
+            _fragments(sheet, screen)
+        case Lesson.GOAL:
+            _goal(sheet)
+        case Lesson.KEYS:
+            _keys(sheet)
+        case Lesson.HANDS_OFF:
+            sheet.icon(Icon.BOARD, (172, 66), 96, SOFT)
+            sheet.icon(Icon.HAND, (62, 70), 66)
+            sheet.icon(Icon.FORBIDDEN, (62, 70), 108, RED)
+            sheet.text(sheet.words("lesson.hands_off"), Box(8, 132, 224, 72), size=30)
+        case _:
+            assert_never(screen.lesson)
     parts.ok_key(sheet, "next")
     parts.bottom_key(sheet, "skip")
 
@@ -124,7 +118,7 @@ def _fragments(sheet: LcdSheet, screen: model.TeachingScreen) -> None:
     sheet.text(sheet.words("lesson.fragments"), Box(6, 152, 228, 54))
 
 
-def _goal(sheet: LcdSheet, _: model.TeachingScreen) -> None:
+def _goal(sheet: LcdSheet) -> None:
     parts.finds(sheet, FINDS_TO_END, (120, 22), 24)
     sheet.text(sheet.words("lesson.end", finds=FINDS_TO_END), Box(4, 38, 232, 30))
     for place, difficulty in enumerate(Difficulty):
@@ -138,7 +132,7 @@ def _goal(sheet: LcdSheet, _: model.TeachingScreen) -> None:
     sheet.text(sheet.words("lesson.win"), Box(44, 152, 192, 52), GOLD, 24)
 
 
-def _keys(sheet: LcdSheet, _: model.TeachingScreen) -> None:
+def _keys(sheet: LcdSheet) -> None:
     """Each line stands beside the key that it explains."""
     rows: tuple[tuple[str, int, Icon, Rgb, Rgb], ...] = (
         ("top", 0, Icon.CROSS, RED, WHITE),
@@ -152,13 +146,6 @@ def _keys(sheet: LcdSheet, _: model.TeachingScreen) -> None:
         sheet.icon(Icon.POINTER, (231, y + 34), 14, ink)
         sheet.text(sheet.words(f"lesson.{key}"), Box(12, y + 2, 168, 64), align=Align.LEFT, silent=True)
         sheet.say(f"said.{key}", label=sheet.words(f"lesson.{key}"))
-
-
-def _hands_off(sheet: LcdSheet, _: model.TeachingScreen) -> None:
-    sheet.icon(Icon.BOARD, (172, 66), 96, SOFT)
-    sheet.icon(Icon.HAND, (62, 70), 66)
-    sheet.icon(Icon.FORBIDDEN, (62, 70), 108, RED)
-    sheet.text(sheet.words("lesson.hands_off"), Box(8, 132, 224, 72), size=30)
 
 
 def _lobby(sheet: LcdSheet, screen: model.LobbyScreen) -> None:

@@ -7,7 +7,8 @@ from device.screens import model
 from device.screens.lcd import parts, viewfinder
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, shorten, width_of, wrap
-from device.screens.lcd.sheet import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, WHOLE, Align, Box, LcdSheet, Rgb
+from device.screens.lcd.palette import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, Rgb
+from device.screens.lcd.sheet import WHOLE, Align, Box, LcdSheet
 from formats.messages import Choice
 
 _LARGE = Box(58, 44, 124, 124)

@@ -6,20 +6,8 @@ from device.screens import model
 from device.screens.lcd import parts, splash
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, wrap
-from device.screens.lcd.sheet import (
-    COOL,
-    GOLD,
-    KEY,
-    NIGHT,
-    PANEL,
-    SOFT,
-    WARM,
-    WHITE,
-    WHOLE,
-    Align,
-    Box,
-    LcdSheet,
-)
+from device.screens.lcd.palette import COOL, GOLD, KEY, NIGHT, PANEL, SOFT, WARM, WHITE
+from device.screens.lcd.sheet import WHOLE, Align, Box, LcdSheet
 from device.screens.model import Notice, Question
 
 _NOTICE_ICONS = {

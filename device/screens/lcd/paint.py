@@ -7,19 +7,9 @@ from PIL import Image
 
 from device.hardware import SCREEN_PX, Frame
 from device.screens.lcd.icons import Icon, icon_mask
+from device.screens.lcd.palette import NIGHT, PANEL, SOFT
 from device.screens.lcd.pictures import corners, live_picture, picture_of
-from device.screens.lcd.sheet import (
-    NIGHT,
-    PANEL,
-    SOFT,
-    WHOLE,
-    Box,
-    CameraWindow,
-    Ink,
-    LcdSheet,
-    Mark,
-    PictureMark,
-)
+from device.screens.lcd.sheet import WHOLE, Box, CameraWindow, Ink, LcdSheet, Mark, PictureMark
 from formats.pack import Pack
 
 _WAITING_ICON_PX = 40

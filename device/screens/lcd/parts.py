@@ -11,7 +11,8 @@ from PIL import ImageColor
 from device.hardware import SCREEN_PX
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import width_of
-from device.screens.lcd.sheet import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Align, Box, LcdSheet, Rgb
+from device.screens.lcd.palette import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Rgb
+from device.screens.lcd.sheet import Align, Box, LcdSheet
 from formats.game import COLOUR_HEX, FINDS_TO_END, Colour, Difficulty
 from formats.messages import Choice, Seat
 

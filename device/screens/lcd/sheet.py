@@ -7,28 +7,16 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from PIL import Image, ImageColor
+from PIL import Image
 
 from device.hardware import SCREEN_PX
 from device.screens.lcd.icons import Icon, icon_mask, panel_mask
 from device.screens.lcd.lettering import SMALLEST, line_height, line_mask, shorten, width_of, words_of, wrap
+from device.screens.lcd.palette import WHITE, Rgb
 from device.words import Words
 from formats.labels import label_in
 from formats.pack import Label, Pack
 from formats.typeface import undrawable
-
-Rgb = tuple[int, ...]
-
-NIGHT = ImageColor.getrgb("#0e1218")
-PANEL = ImageColor.getrgb("#232b36")
-KEY = ImageColor.getrgb("#414d5e")
-SOFT = ImageColor.getrgb("#b4bfcc")
-WHITE = ImageColor.getrgb("#ffffff")
-GOLD = ImageColor.getrgb("#ffd23f")
-GREEN = ImageColor.getrgb("#4fe0a8")
-RED = ImageColor.getrgb("#d9251c")
-WARM = ImageColor.getrgb("#ff9a5c")
-COOL = ImageColor.getrgb("#7cc8ff")
 
 
 class Box(NamedTuple):

@@ -4,7 +4,8 @@ from PIL.Image import Image
 
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.paint import paint
-from device.screens.lcd.sheet import GOLD, SOFT, Box, LcdSheet
+from device.screens.lcd.palette import GOLD, SOFT
+from device.screens.lcd.sheet import Box, LcdSheet
 from device.words import load_words
 
 

@@ -7,20 +7,8 @@ from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, shorten, width_of
-from device.screens.lcd.sheet import (
-    GOLD,
-    GREEN,
-    KEY,
-    NIGHT,
-    PANEL,
-    SOFT,
-    WARM,
-    WHITE,
-    WHOLE,
-    Align,
-    Box,
-    LcdSheet,
-)
+from device.screens.lcd.palette import GOLD, GREEN, KEY, NIGHT, PANEL, SOFT, WARM, WHITE
+from device.screens.lcd.sheet import WHOLE, Align, Box, LcdSheet
 from device.screens.lcd.viewfinder import LIVE
 from device.screens.model import Pattern
 

@@ -2,20 +2,8 @@
 
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
-from device.screens.lcd.sheet import (
-    COOL,
-    GOLD,
-    KEY,
-    NIGHT,
-    PANEL,
-    RED,
-    SOFT,
-    WARM,
-    WHITE,
-    Align,
-    Box,
-    LcdSheet,
-)
+from device.screens.lcd.palette import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE
+from device.screens.lcd.sheet import Align, Box, LcdSheet
 from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
 from device.verdict import Step
 from formats.game import MAX_PLAYERS, Miss

@@ -18,8 +18,9 @@ from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon, icon_mask
 from device.screens.lcd.lettering import line_mask
+from device.screens.lcd.palette import GOLD
 from device.screens.lcd.render import draw, lay_out, render
-from device.screens.lcd.sheet import GOLD, WHOLE, Box, LcdSheet
+from device.screens.lcd.sheet import WHOLE, Box, LcdSheet
 from device.words import Words, load_words
 from formats.game import Colour, Miss
 from formats.languages import offered

@@ -11,9 +11,9 @@ from cli.main import main
 from device.faults import Code
 from device.hardware import Frame
 from device.screens import model
+from device.screens.lcd.palette import RED
 from device.screens.lcd.pictures import tile
 from device.screens.lcd.render import lay_out, read_aloud, render
-from device.screens.lcd.sheet import RED
 from formats.game import Colour, Difficulty, Miss
 from formats.languages import offered
 from formats.messages import Choice, Seat

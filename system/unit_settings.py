@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from formats.files import write_atomically
 from formats.settings import FORMAT, Fingerprint, UnitSettings
-from formats.settings.file import SettingsError, find_settings, parse_once, read_settings_bytes
+from formats.settings.file import SettingsError, find_settings, parse_settings, read_settings_bytes
 from formats.versioned import Format, Migration, WrongVersion
 from system.connection import Trust
 from system.requests import Request, ask_system
@@ -105,7 +105,7 @@ class UnitStore:
         return None if path is None else read_settings_bytes(path)
 
     def _parse(self, card: bytes) -> UnitSettings:
-        settings = parse_once(card, self._card_file.name)
+        settings = parse_settings(card, source=self._card_file.name, apart=True)
         if not isinstance(settings, UnitSettings):
             raise SettingsError(f"{self._card_file.name} is the hub's: use a unit's file from the kit.")
         return settings
@@ -124,11 +124,9 @@ def _read(file: Path, kind: Format[_T]) -> _T | None:
 
 
 def _write(file: Path, record: msgspec.Struct) -> None:
-    try:
+    with SettingsError.if_unable(f"write {file}"):
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, msgspec.json.encode(record), mode=0o600)
-    except OSError as error:
-        raise SettingsError(f"Cannot write {file}: {error.strerror}.") from error
 
 
 def _digest(data: bytes) -> str:

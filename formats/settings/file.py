@@ -4,25 +4,26 @@ People edit it with whatever their laptop has, so the reader accepts what editor
 mistake is reported with its line, in few enough words for a unit's screen, and never quotes a value.
 """
 
+import contextlib
 import difflib
 import functools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import msgspec
 import tomli_w
 
 from formats.errors import GazeError
-from formats.settings import FORMAT, Credential, HubSettings, Place, Settings, syntax
+from formats.settings import FORMAT, Conflicts, Credential, HubSettings, Place, Settings, UnitSettings, syntax
 from formats.settings.keys import KEYS
-from formats.text import Decoded, decode_text, free_models
+from formats.text import Decoded, decode_text
 
 FILE_NAME = "gaze.toml"
 MAX_SETTINGS_BYTES = 256 << 10
-_ANSI = ["cp1252"]  # Notepad's. Among more code pages, one accent in a password could be guessed wrongly.
+_ANSI = ("cp1252",)  # Notepad's. Among more code pages, one accent in a password could be guessed wrongly.
 
 # What editors and browsers make of the name: gaze.toml.txt, gaze.txt, "gaze (1).toml", GAZE.TOML.
 _RENAMED = re.compile(r"gaze( ?\(\d+\)| \d+|-\d+)?(\.toml|\.txt|\.rtf)+", re.IGNORECASE)
@@ -56,39 +57,29 @@ def find_settings(path: Path) -> Path | None:
 def read_settings(path: Path) -> Settings:
     if not path.exists():
         path = find_settings(path) or path
-    return parse_once(read_settings_bytes(path), str(path))
-
-
-def parse_once(data: bytes, source: str) -> Settings:
-    """For a service that runs on long after it has read its settings."""
-    try:
-        return parse_settings(data, source=source)
-    finally:
-        free_models()
+    return parse_settings(read_settings_bytes(path), source=str(path), apart=True)
 
 
 def read_settings_bytes(path: Path) -> bytes:
     """One byte past the limit at most, which is enough for `parse_settings` to refuse it."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_SETTINGS_BYTES + 1)
-    except OSError as error:
-        raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
+    with SettingsError.if_unable(f"read {path}"), path.open("rb") as file:
+        return file.read(MAX_SETTINGS_BYTES + 1)
 
 
-def decode_settings(data: bytes, source: str = FILE_NAME) -> Decoded:
+def decode_settings(data: bytes, source: str = FILE_NAME, *, apart: bool = False) -> Decoded:
     if len(data) > MAX_SETTINGS_BYTES:
         raise _mistake(source, f"it is larger than {MAX_SETTINGS_BYTES >> 10} KB")
     if data.startswith(rb"{\rtf"):
         raise _mistake(source, "it is rich text. In TextEdit choose Format, Make Plain Text, and save again")
     try:
-        return decode_text(data, source, _ANSI)
+        return decode_text(data, source, _ANSI, apart=apart)
     except UnicodeError:
         raise _mistake(source, "it is not plain text. Save it as UTF-8") from None
 
 
-def parse_settings(data: bytes, *, source: str = FILE_NAME) -> Settings:
-    text = syntax.mended(decode_settings(data, source).text)
+def parse_settings(data: bytes, *, source: str = FILE_NAME, apart: bool = False) -> Settings:
+    """`apart` is for a service that runs on, and should not keep what `decode_text` loads."""
+    text = syntax.mended(decode_settings(data, source, apart=apart).text)
     if (document := syntax.load(text)) is None:
         raise _mistake(source, *syntax.slip_in(text))
     if not document:
@@ -97,11 +88,11 @@ def parse_settings(data: bytes, *, source: str = FILE_NAME) -> Settings:
         raise _mistake(
             source, f"it has format {version}, and this Gaze reads up to {FORMAT}. Flash a newer image"
         )
+    document = _tidied(document)
     try:
-        # Not strict, so that a number in quotes is still a number.
-        settings: Settings = msgspec.convert(_tidied(document), Settings, strict=False)
-    except msgspec.ValidationError as error:
-        place, cause = _explained(str(error), document)
+        settings: Settings = _converted(document, Settings)
+    except msgspec.ValidationError:
+        place, cause = _first_fault(document)
     else:
         if (conflict := next(settings.conflicts(), None)) is None:
             return msgspec.structs.replace(settings, format=FORMAT)
@@ -154,18 +145,43 @@ def _tidied(value: Any, name: str = "", depth: int = 0) -> Any:
     return _TIDY[name](value.strip()) if isinstance(value, str) and name in _TIDY else value
 
 
-def _explained(message: str, document: dict[str, Any]) -> tuple[Place, str]:
-    """msgspec's complaint, as the place in the document and plain words."""
-    complaint, _, path = message.rpartition(" - at `$") if " - at `$" in message else (message, "", "")
-    place: Place = tuple(int(part) if part.isdigit() else part for part in re.findall(r"\w+", path))
-    if field := re.fullmatch(r"Object contains unknown field `(.*)`", complaint, re.DOTALL):
-        return (*place, field[1]), _unknown(field[1], _dotted(place), document["role"].lower())
-    if field := re.fullmatch(r"Object missing required field `(\w+)`", complaint):
-        name = field[1] if _dotted((*place, field[1])) in KEYS else f"[{field[1]}]"
-        return place, f"{name} is missing" + (f" under {_heading(_dotted(place))}" if place else "")
-    if key := KEYS.get(_dotted(place)):
-        return place, f"{place[-1]} must be {key.must_be}"
-    return place, f"write {_heading(_dotted(place))} on a line of its own, with its settings below"
+def _converted(value: Any, kind: Any) -> Any:
+    return msgspec.convert(value, kind, strict=False)  # So that a number in quotes is still a number.
+
+
+def _first_fault(document: dict[str, Any]) -> tuple[Place, str]:
+    if (role := document.get("role")) is None:
+        return (), "role is missing"
+    if role not in ("hub", "unit"):
+        return ("role",), f"role must be {KEYS['role'].must_be}"
+    rest = {name: value for name, value in document.items() if name != "role"}
+    return next(_faults(rest, HubSettings if role == "hub" else UnitSettings, (), role))
+
+
+def _faults(value: Any, kind: Any, place: Place, role: str) -> Conflicts:
+    """msgspec says whether a value is right. This goes down the schema to the smallest one that is not."""
+    with contextlib.suppress(msgspec.ValidationError):
+        _converted(value, kind)
+        return
+    table, repeats = _dotted(place), get_origin(kind) is tuple
+    section = (get_args(kind) or [kind])[0]
+    if table in KEYS:
+        yield place, f"{place[-1]} must be {KEYS[table].must_be}"
+    elif not isinstance(value, list if repeats else dict):
+        yield place, f"write {_heading(table)} on a line of its own, with its settings below"
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _faults(item, section, (*place, index), role)
+    else:
+        fields = {field.name: field for field in msgspec.structs.fields(section)}
+        for name, item in value.items():
+            if name in fields:
+                yield from _faults(item, fields[name].type, (*place, name), role)
+            else:
+                yield (*place, name), _unknown(name, table, role)
+        for name in (name for name, field in fields.items() if field.required and name not in value):
+            shown = name if _dotted((*place, name)) in KEYS else f"[{name}]"
+            yield place, f"{shown} is missing" + (f" under {_heading(table)}" if place else "")
 
 
 def _unknown(name: str, table: str, role: str) -> str:

@@ -137,6 +137,8 @@ def report(reading: Reading, problems: list[str]) -> str:
     lines = [f"Gaze {VERSION}, {role}", *(f"PROBLEM: {problem}" for problem in problems)]
     if not problems:
         lines.append("It is running with no problem.")
+    if reading.warning:
+        lines.append(f"WARNING: {reading.warning}")
     return "\n\n".join(lines) + "\n"
 
 

@@ -14,7 +14,7 @@ from formats.settings.file import (
     SettingsError,
     decode_settings,
     find_settings,
-    parse_once,
+    parse_settings,
     read_settings_bytes,
     settings_files,
 )
@@ -90,10 +90,11 @@ class Card:
         try:
             if (path := find_settings(self.boot / FILE_NAME)) is None:
                 return Reading(is_hub=False)
-            settings = parse_once(data := read_settings_bytes(path), source=path.name)
+            settings = parse_settings(data := read_settings_bytes(path), source=path.name, apart=True)
         except SettingsError as error:
             return Reading(any(map(_looks_like_a_hub, settings_files(self.boot))), problem=str(error))
-        return Reading(isinstance(settings, HubSettings), settings, warning=decode_settings(data).warning)
+        warning = decode_settings(data, path.name, apart=True).warning
+        return Reading(isinstance(settings, HubSettings), settings, warning=warning)
 
 
 def call(*command: str | Path) -> str:
@@ -111,6 +112,6 @@ def call(*command: str | Path) -> str:
 def _looks_like_a_hub(path: Path) -> bool:
     """Of a file with a mistake in it. When in doubt, be a unit, which may have a screen to show it on."""
     try:
-        return bool(_OF_A_HUB.search(decode_settings(read_settings_bytes(path)).text))
+        return bool(_OF_A_HUB.search(decode_settings(read_settings_bytes(path), apart=True).text))
     except SettingsError:
         return False

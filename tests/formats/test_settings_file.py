@@ -1,5 +1,7 @@
 import codecs
 import re
+import subprocess
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -269,3 +271,23 @@ def test_a_file_opens_whatever_language_it_names(typed, code):
     text = re.sub(r'language = ".*"', f'language = "{typed}"', UNIT_TEXT)
     assert typed in (language := parse_settings(text.encode()).language)
     assert load_language(language).code == code
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+def test_a_service_reads_its_card_and_loads_no_detector(tmp_path, encoding):
+    (tmp_path / "gaze.toml").write_bytes(UNIT_TEXT.encode(encoding))
+    service = """if True:
+        import pathlib, sys
+        from formats.settings.file import read_settings
+        from system.unit_settings import UnitStore
+        card = pathlib.Path(sys.argv[1])
+        names = read_settings(card).unit.name, UnitStore(card, card.parent).load().unit.name
+        print(ascii(names), "chardet" in sys.modules)
+    """
+    said = subprocess.check_output([sys.executable, "-c", service, tmp_path / "gaze.toml"], text=True)
+    assert said == f"{(UNIT.unit.name,) * 2!a} False\n"
+
+
+@pytest.mark.parametrize("mark", [codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
+def test_a_file_that_is_marked_as_unicode_is_never_read_as_a_code_page(mark):
+    assert "not plain text" in complaint(mark + (2 * HUB_TEXT + " ").encode("cp1252"))

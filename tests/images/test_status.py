@@ -188,3 +188,8 @@ def test_the_access_point_holds_what_its_boards_firmware_does(pi, card, board, c
     pi.stations = 6
     pi.boots(HUB)
     assert read_wifi() == WifiState(None, 6, capacity)
+
+
+def test_a_file_whose_code_page_was_guessed_is_named(pi):
+    (pi.card.boot / "gaze.toml").write_bytes(b"# Caf\xe9\n" + encode_settings(UNIT).decode().encode("cp1252"))
+    assert "WARNING: gaze.toml is not Unicode, and was read as Windows-1252." in pi.boots()

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from formats.game import Colour
 from formats.messages import UnitId, UnitName
-from formats.settings import Credential, LanguageCode, Port
+from formats.settings import Credential, Fingerprint, LanguageCode, Port
 from formats.versioned import Format
 
 MAX_PHONES = 32
@@ -23,6 +23,8 @@ class Access(Struct, frozen=True):
     secret: Secret
     console_port: Port
     broker_port: Port
+    fingerprint: Fingerprint
+    plain_broker: bool
     language: LanguageCode | None = None  # For a phone whose browser wants none of those on offer.
 
 

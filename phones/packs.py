@@ -4,8 +4,9 @@ import asyncio
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from device.runtime.pack_cache import PackCache, PackServer
+from device.runtime.pack_cache import PackCache
 from formats.pack import Pack
+from system.connection import Connection
 
 
 class SharedPacks:
@@ -15,12 +16,13 @@ class SharedPacks:
         self._open: WeakValueDictionary[str, Pack] = WeakValueDictionary()
         self._opening = asyncio.Lock()
 
-    async def open(self, pack_hash: str, server: PackServer) -> Pack:
+    async def open(self, pack_hash: str, connection: Connection) -> Pack:
         """Raises `Fault`."""
         async with self._opening:
             pack = self._open.get(pack_hash)
             if pack is None:
-                pack = await asyncio.to_thread(PackCache(self._data, server).open, pack_hash, lambda _: None)
+                cache = PackCache(self._data, connection)
+                pack = await asyncio.to_thread(cache.open, pack_hash, lambda _: None)
                 self._open[pack_hash] = pack
             self.latest = pack_hash
             return pack

@@ -19,7 +19,6 @@ from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
 from device.infer import Matcher, Tracker, Verdict
 from device.runtime.motion import Motion
-from device.runtime.pack_cache import PackServer
 from device.screens import model
 from device.screens.intents import Do
 from formats.errors import GazeError
@@ -28,6 +27,7 @@ from formats.messages import InRoom, Lobby
 from formats.pack import Pack
 from formats.phones import Access, Lease
 from formats.phrase import phrase
+from formats.settings import Network
 from phones.packs import SharedPacks
 from phones.page import Page
 from phones.photos import decode_photo
@@ -35,7 +35,8 @@ from phones.pool import MatcherPool
 from phones.screens import PhoneScreen
 from phones.sounds import PageSounder
 from phones.words import phone_words
-from system.mqtt import Broker, MqttLink
+from system.connection import Connection, Trust
+from system.mqtt import MqttLink
 from web.http import Refusal
 from web.server import LOOPBACK
 
@@ -66,7 +67,7 @@ class Phone:
         self.changed = asyncio.Event()
         self.ended = False
         self._shared = shared
-        self._password = lease.credential(shared.access.secret).password
+        self._connection = _connection(shared.access, lease)
         self._link: MqttLink | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._shot: Judge | None = None
@@ -228,17 +229,15 @@ class Phone:
                 assert_never(effect)
 
     async def _open(self, pack_hash: str) -> None:
-        server = PackServer(LOOPBACK, self._shared.access.console_port, self.lease.id, self._password)
         try:
-            self._step(events.PackOpened(await self._shared.packs.open(pack_hash, server)))
+            self._step(events.PackOpened(await self._shared.packs.open(pack_hash, self._connection)))
         except Fault as fault:
             log.error("%s", fault)
             self._step(events.PackFailed(pack_hash, fault.code, fault.detail))
 
     def _connect(self) -> None:
         unit, loop = self.lease.id, asyncio.get_running_loop()
-        broker = Broker(LOOPBACK, self._shared.access.broker_port, unit, self._password)
-        self._link = link = MqttLink(broker, unit, subscriptions(unit), last_will(unit))
+        self._link = link = MqttLink(self._connection, subscriptions(unit), last_will(unit))
 
         def take(event: Event) -> None:
             if self._link is link:
@@ -265,3 +264,9 @@ class Phone:
 
         self._tasks.add(task := asyncio.create_task(run()))
         task.add_done_callback(self._tasks.discard)
+
+
+def _connection(access: Access, lease: Lease) -> Connection:
+    network = Network(hub_host=LOOPBACK, console_port=access.console_port, broker_port=access.broker_port)
+    password = lease.credential(access.secret).password
+    return Connection(network, lease.id, password, Trust(access.fingerprint), access.plain_broker)

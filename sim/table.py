@@ -11,10 +11,11 @@ from tempfile import TemporaryDirectory
 
 from device.capture.usb import webcam
 from device.core.context import Profile
-from device.runtime.pack_cache import PackCache, PackServer
+from device.runtime.pack_cache import PackCache
 from device.screens.model import FoundScreen, SearchScreen
 from formats.errors import GazeError
 from formats.game import COLOUR_NAMES, Colour
+from formats.hub_key import hub_key
 from formats.languages import Language, offered
 from formats.messages import InRoom, Lobby
 from formats.pack import PackError, read_pack
@@ -29,7 +30,7 @@ from sim.cameras import MirroredCamera, RenderedCamera
 from sim.stance import Stance, opening, overview
 from sim.unit import VirtualUnit
 from studio.scene import Pose, Renderer, Scene
-from system.mqtt import Broker
+from system.connection import Connection, Trust
 from web.background import in_background
 from web.server import LOOPBACK
 
@@ -142,7 +143,7 @@ def game_table(
     people: int,
     bots: int,
     random: Random,
-    broker: Broker | None = None,
+    broker: tuple[str, int] | None = None,
     watched: bool = True,
     skill: Skill = Skill.SHARP,
 ) -> Iterator[Table]:
@@ -154,16 +155,12 @@ def game_table(
 
     with ExitStack() as opened:
         data = _scratch_folder(opened)
-        broker = broker or opened.enter_context(in_background(embedded_broker()))
-        elsewhere = None if broker.host == LOOPBACK else broker.host
-        network = Network(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=broker.port)
-        hub = HubService(
-            local_settings(network, tuple(credentials)),
-            data / "hub",
-            board=board,
-            broker=broker,
-            random=_own(random),
-        )
+        host, port = broker or (LOOPBACK, opened.enter_context(in_background(embedded_broker())))
+        elsewhere = None if host == LOOPBACK else host
+        network = Network(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=port)
+        settings = local_settings(network, tuple(credentials))
+        hub = HubService(settings, data / "hub", board=board, plain_broker=True, random=_own(random))
+        network, trust = hub.admin.settings.network, Trust(hub_key(settings.password).fingerprint)
         opened.enter_context(hub).start()
         hub.wait_until_up(BROKER_WAIT_S)
 
@@ -173,9 +170,8 @@ def game_table(
             rate, start = (FRAMES_PER_S, opening) if is_person else (WATCHED_BOT_FRAMES_PER_S, overview)
             stance = Stance(scene, start(scene, bearing_deg=-80 + 360 * place / company.size))
             camera = RenderedCamera(renderer, stance, rate if watched else UNWATCHED_FRAMES_PER_S)
-            pack_cache = PackCache(
-                data / who.id, PackServer(LOOPBACK, hub.console_port, who.id, who.password)
-            )
+            connection = Connection(network, who.id, who.password, trust, plain_broker=True)
+            pack_cache = PackCache(data / who.id, connection)
             profile = Profile(
                 unit=who.id,
                 pack=pack.hash,
@@ -186,7 +182,7 @@ def game_table(
                 languages=offered(),
                 has_sound=is_person,
             )
-            unit = opened.enter_context(VirtualUnit(profile, camera, pack_cache, broker, _own(random)))
+            unit = opened.enter_context(VirtualUnit(profile, camera, pack_cache, connection, _own(random)))
             unit.wait_until_up(BROKER_WAIT_S)
             table.units.append(unit)
             if not is_person:

@@ -13,7 +13,8 @@ from phones.sounds import PageSounder
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
 from sim.stance import Stance
-from system.mqtt import Broker, MqttLink
+from system.connection import Connection
+from system.mqtt import MqttLink
 
 
 class VirtualUnit:
@@ -24,7 +25,7 @@ class VirtualUnit:
         profile: Profile,
         camera: RenderedCamera | MirroredCamera,
         pack_cache: PackCache,
-        broker: Broker | None,
+        connection: Connection | None,
         random: Random,
     ) -> None:
         self.profile = profile
@@ -33,7 +34,7 @@ class VirtualUnit:
         self.buttons = VirtualButtons()
         self.sounder = PageSounder()
         self.failure: Exception | None = None
-        self._pack_cache, self._broker, self._random = pack_cache, broker, random
+        self._pack_cache, self._connection, self._random = pack_cache, connection, random
         self._closing = False
         self._thread = threading.Thread(target=self._run, name=profile.name, daemon=True)
         self._boot()
@@ -62,8 +63,8 @@ class VirtualUnit:
             self._link.wait_until_up(timeout_s)
 
     def _boot(self) -> None:
-        unit, broker = self.profile.unit, self._broker
-        self._link = MqttLink(broker, unit, subscriptions(unit), last_will(unit)) if unit and broker else None
+        unit, to = self.profile.unit, self._connection
+        self._link = MqttLink(to, subscriptions(unit), last_will(unit)) if unit and to else None
         hardware = Hardware(
             self.camera, self.display, self.buttons, VirtualMachine(self._switch_off), self.sounder
         )

@@ -7,9 +7,9 @@ would deliver stale commands long afterwards.
 import contextlib
 import logging
 import socket
+import ssl
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Protocol, Self
 
 from paho.mqtt.client import Client, MQTTMessage, topic_matches_sub
@@ -18,6 +18,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from formats.errors import GazeError
 from formats.link import Down, LinkEvent, Publish, Received, Refusal, Up
+from system.connection import Connection, WrongHub, is_loopback
 
 log = logging.getLogger(__name__)
 # paho logs every end of a connection as an error, even one that we asked for. Those become `Down`.
@@ -28,6 +29,11 @@ KEEPALIVE_S = 5
 RETRY_S = 0.25
 HANDSHAKE_S = 3.0  # Some brokers lose a client between CONNECT and SUBACK without closing its socket.
 _POLL_S = 0.2
+_CAUSES = {
+    None: "does not answer",
+    Refusal.PASSWORD: "refused the connection",
+    Refusal.WRONG_HUB: "does not have the hub's key",
+}
 
 
 class Link(Protocol):
@@ -40,17 +46,6 @@ class Link(Protocol):
     def close(self) -> None: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Broker:
-    host: str
-    port: int
-    username: str | None = None
-    password: str | None = field(default=None, repr=False)
-
-    def __str__(self) -> str:
-        return f"{self.host}:{self.port}"
-
-
 class BrokerUnreachable(GazeError):
     """No broker let us in."""
 
@@ -58,16 +53,16 @@ class BrokerUnreachable(GazeError):
 class MqttLink:
     """A `Link` that reconnects for ever, with a new paho client each time so that nothing old is resent."""
 
-    def __init__(self, broker: Broker, client_id: str, subscriptions: Sequence[str], will: Publish) -> None:
-        self._broker = broker
-        self._client_id = client_id
+    def __init__(self, connection: Connection, subscriptions: Sequence[str], will: Publish) -> None:
+        self._connection = connection
+        self._broker = "{}:{}".format(*connection.broker)
         self._subscriptions = tuple(subscriptions)
         self._will = will
         self._client: Client | None = None  # Set only while up.
         self._up = threading.Event()
         self._ended = threading.Event()  # The present connection is over, or is to be.
         self._closing = threading.Event()
-        self._refused = False
+        self._refusal: Refusal | None = None
         self._thread: threading.Thread | None = None
 
     def __enter__(self) -> Self:
@@ -85,8 +80,7 @@ class MqttLink:
     def wait_until_up(self, timeout_s: float) -> None:
         """For a command at a terminal, which should fail where an appliance keeps trying."""
         if not self._up.wait(timeout_s):
-            cause = "refused the connection" if self._refused else "does not answer"
-            raise BrokerUnreachable(f"The MQTT broker at {self._broker} {cause}.")
+            raise BrokerUnreachable(f"The MQTT broker at {self._broker} {_CAUSES[self._refusal]}.")
 
     def publish(self, message: Publish) -> None:
         if (client := self._client) is not None:
@@ -100,24 +94,24 @@ class MqttLink:
 
     def _keep_connected(self, deliver: Callable[[LinkEvent], None]) -> None:
         while not self._closing.is_set():
-            was_refused = self._refused
+            before = self._refusal
             try:
                 self._connect_once(deliver)
             except OSError as error:
-                self._refused = False
+                self._refusal = Refusal.WRONG_HUB if isinstance(error, WrongHub) else None
                 log.debug("No connection to %s: %s", self._broker, error)
             except Exception:
                 log.exception("The link to %s failed", self._broker)
-            if self._up.is_set() or self._refused != was_refused:
+            if self._up.is_set() or self._refusal != before:
                 self._up.clear()
-                deliver(Down(Refusal.PASSWORD if self._refused else None))
+                deliver(Down(self._refusal))
             self._closing.wait(RETRY_S)
 
     def _connect_once(self, deliver: Callable[[LinkEvent], None]) -> None:
         """Return when the connection has failed or ended."""
         self._ended = ended = threading.Event()
         client = self._new_client(deliver, ended)
-        client.connect(self._broker.host, self._broker.port, KEEPALIVE_S)
+        client.connect(*self._connection.broker, KEEPALIVE_S)
         client.loop_start()
         try:
             waited_s = 0.0
@@ -136,42 +130,50 @@ class MqttLink:
             client.loop_stop()
 
     def _new_client(self, deliver: Callable[[LinkEvent], None], ended: threading.Event) -> Client:
-        def on_socket_open(_client: Client, _userdata: object, connection: object) -> None:
+        connection, trust = self._connection, self._connection.trust
+
+        def on_socket_open(_client: Client, _userdata: object, opened: object) -> None:
             # With Nagle's algorithm, a QoS 1 exchange waits about 44 ms for a delayed ACK.
-            if isinstance(connection, socket.socket):
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if isinstance(opened, socket.socket):
+                opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
         def on_connect(
             client: Client, _userdata: object, _flags: object, code: ReasonCode, _: object
         ) -> None:
-            self._refused = code in ("Not authorized", "Bad user name or password")
+            refused = code in ("Not authorized", "Bad user name or password")
+            self._refusal = Refusal.PASSWORD if refused else None
             if code.is_failure:
                 ended.set()
-            else:
-                client.subscribe([(topic, 1) for topic in self._subscriptions])
+                return
+            if isinstance(hub := client.socket(), ssl.SSLSocket):
+                trust.let_in_by(hub)
+            client.subscribe([(topic, 1) for topic in self._subscriptions])
 
         def on_subscribe(
             client: Client, _userdata: object, _id: int, codes: list[ReasonCode], _: object
         ) -> None:
             if any(code.is_failure for code in codes):
-                self._refused = True
+                self._refusal = Refusal.PASSWORD
                 ended.set()
             elif not ended.is_set():
                 self._client = client
                 self._up.set()
-                deliver(Up())
+                deliver(Up(trust.on_first_use))
 
         def on_message(_client: Client, _userdata: object, message: MQTTMessage) -> None:
             # Some brokers, such as a plain amqtt, hand a new client the retained messages of others.
             if any(topic_matches_sub(wanted, message.topic) for wanted in self._subscriptions):
                 deliver(Received(message.topic, bytes(message.payload), bool(message.retain)))
 
-        client = Client(CallbackAPIVersion.VERSION2, self._client_id, reconnect_on_failure=False)
+        client = Client(CallbackAPIVersion.VERSION2, connection.username, reconnect_on_failure=False)
         client.suppress_exceptions = True  # Else an exception in a callback silently ends paho's thread.
         client.enable_logger(_paho_log)
-        client.connect_timeout = 1.0
+        client.connect_timeout = 2.0  # For TCP, and again for TLS.
         client.max_inflight_messages = 0  # No limit: the hub answers many units at once.
-        client.username_pw_set(self._broker.username, self._broker.password)
+        if not connection.plain_broker:
+            client.tls_set_context(trust.context)
+        if not connection.plain_broker or is_loopback(connection.broker[0]):  # No password leaves in clear.
+            client.username_pw_set(connection.username, connection.password)
         client.will_set(self._will.topic, self._will.payload, qos=1, retain=self._will.retain)
         client.on_socket_open = on_socket_open
         client.on_connect = on_connect

@@ -18,6 +18,7 @@ from bench.hub.player import next_action
 from bench.hub.stand import ECHO_TOPIC
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
+from formats.hub_key import hub_key
 from formats.messages import (
     HEARTBEAT_S,
     Command,
@@ -31,6 +32,7 @@ from formats.messages import (
 )
 from formats.settings import Credential, HubSettings
 from formats.topics import HUB_PRESENCE, Channel, unit_topic
+from system.connection import Trust
 
 COMMAND_EVERY_S = 1.0
 ECHO_EVERY_S = 0.02
@@ -85,6 +87,7 @@ class Crowd:
 
     def __init__(self, settings: HubSettings, random: Random) -> None:
         self._network, self._random = settings.network, random
+        self._trust = Trust(hub_key(settings.password).fingerprint)
         self._selector = selectors.DefaultSelector()
         self._jobs: list[tuple[float, int, float, float, Callable[[], object]]] = []
         self._order = count()
@@ -176,6 +179,7 @@ class Crowd:
     def _connect(self, credential: Credential) -> Client:
         client = Client(CallbackAPIVersion.VERSION2, credential.id)
         client.username_pw_set(credential.id, credential.password)
+        client.tls_set_context(self._trust.context)
         client.max_inflight_messages = 0
         try:
             client.connect(self._network.hub_host, self._network.broker_port, keepalive=3600)

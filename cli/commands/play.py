@@ -50,17 +50,21 @@ def run(arguments: argparse.Namespace) -> None:
     from formats.pack import DEFAULT_PACK
     from sim import play, table
     from sim.bot import Skill
-    from system.mqtt import Broker
 
     load_runtime()  # If it is broken, say so here and not on a small screen.
     pack, random = arguments.board or DEFAULT_PACK, Random(arguments.seed)
     if arguments.camera is not None:
         laid = table.practice_table(pack, arguments.camera, random)
     else:
-        broker = arguments.broker and Broker(*arguments.broker)
         watched, skill = not arguments.headless, Skill(arguments.skill or ("gentle" if people else "sharp"))
         laid = table.game_table(
-            pack, people=people, bots=bots, random=random, broker=broker, watched=watched, skill=skill
+            pack,
+            people=people,
+            bots=bots,
+            random=random,
+            broker=arguments.broker,
+            watched=watched,
+            skill=skill,
         )
     if arguments.headless:
         play.play_headless(laid, as_json=arguments.json)

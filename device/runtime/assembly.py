@@ -20,11 +20,12 @@ from device.faults import Fault
 from device.hardware import Display, Held, Pressed
 from device.runtime.bluetooth import Bluetooth
 from device.runtime.loop import Hardware, UnitLoop
-from device.runtime.pack_cache import PackCache, PackServer
+from device.runtime.pack_cache import PackCache
 from device.runtime.settings import StoredSettings
 from formats.languages import ENGLISH, offered, unknown
 from formats.settings import CameraSettings, KeyPins, UnitSettings
-from system.mqtt import Broker, MqttLink
+from system.connection import Connection
+from system.mqtt import MqttLink
 from system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
@@ -44,12 +45,10 @@ def assemble(
         profile = Profile(unit=None, pack=pack_cache.last_used(), fault=fault)
         pairer = Pairer(stored.store.pair) if fault is None else None
     else:
-        unit, network = settings.unit, settings.network
-        pack_cache = PackCache(
-            data, PackServer(network.hub_host, network.console_port, unit.id, unit.password)
-        )
-        broker = Broker(network.broker_host or network.hub_host, network.broker_port, unit.id, unit.password)
-        link = MqttLink(broker, unit.id, subscriptions(unit.id), last_will(unit.id))
+        unit = settings.unit
+        connection = Connection(settings.network, unit.id, unit.password, stored.trust)
+        pack_cache = PackCache(data, connection)
+        link = MqttLink(connection, subscriptions(unit.id), last_will(unit.id))
         profile = Profile(
             unit=unit.id,
             pack=pack_cache.last_used(),

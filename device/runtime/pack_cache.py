@@ -6,12 +6,12 @@ import http.client
 import logging
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from device.faults import Code, Fault
 from formats.files import write_atomically
 from formats.pack import MAX_PACK_BYTES, Pack, PackError
+from system.connection import Connection, WrongHub
 from system.pack_store import PackStore, default_pack_hash
 
 log = logging.getLogger(__name__)
@@ -23,22 +23,12 @@ _CHUNK_BYTES = 64 << 10
 Progress = Callable[[int], None]
 
 
-@dataclass(frozen=True, slots=True)
-class PackServer:
-    """The hub's console, and the unit's credential for it."""
-
-    host: str
-    port: int
-    unit: str
-    password: str = field(repr=False)
-
-
 class PackCache:
     """Everything that it keeps in `data` can be fetched or worked out again."""
 
-    def __init__(self, data: Path, server: PackServer | None = None) -> None:
+    def __init__(self, data: Path, connection: Connection | None = None) -> None:
         self.pack_store = PackStore(data / "packs")
-        self._server = server
+        self._connection = connection
         self._features = data / "features"
         self._order = data / "packs" / "recent.txt"  # Latest first. File dates say nothing without a clock.
 
@@ -64,15 +54,16 @@ class PackCache:
         try:
             return self.pack_store.open(pack_hash)
         except PackError as error:
-            if self._server is None:
+            if self._connection is None:
                 raise Fault(Code.PACK_DAMAGED, str(error)) from error
             log.warning("%s It will be fetched again.", error)
             return None
 
     def _from_hub(self, pack_hash: str, progress: Progress) -> Pack:
-        if self._server is None:
+        # It is the broker that settles which hub is the first.
+        if self._connection is None or self._connection.trust.fingerprint is None:
             raise Fault(Code.PACK_UNAVAILABLE, "there is no hub to ask")
-        data = _download(self._server, pack_hash, progress)
+        data = _download(self._connection, pack_hash, progress)
         try:
             return self.pack_store.add(data, source="It", expected_hash=pack_hash)
         except PackError as error:
@@ -100,15 +91,20 @@ class PackCache:
                 path.unlink()
 
 
-def _download(server: PackServer, pack_hash: str, progress: Progress) -> bytes:
+def _download(connection: Connection, pack_hash: str, progress: Progress) -> bytes:
     """Through http.client, which follows no redirect and no proxy: the credential goes to the hub alone."""
-    credential = base64.b64encode(f"{server.unit}:{server.password}".encode()).decode()
+    credential = base64.b64encode(f"{connection.username}:{connection.password}".encode()).decode()
+    hub = http.client.HTTPSConnection(
+        *connection.console, timeout=SILENCE_LIMIT_S, context=connection.trust.context
+    )
     progress(0)
     try:
-        with contextlib.closing(http.client.HTTPConnection(server.host, server.port, SILENCE_LIMIT_S)) as hub:
+        with contextlib.closing(hub):
             hub.request("GET", f"/packs/{pack_hash}", headers={"Authorization": f"Basic {credential}"})
             with hub.getresponse() as response:
                 return _read(response, progress)
+    except WrongHub as error:
+        raise Fault(Code.WRONG_HUB) from error
     except (OSError, http.client.HTTPException) as error:
         raise Fault(Code.PACK_UNAVAILABLE, getattr(error, "strerror", None) or str(error)) from error
 

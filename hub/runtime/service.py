@@ -5,7 +5,6 @@ with HubService(settings, data) as service:  # Opens everything, or raises GazeE
 """
 
 import gc
-import ipaddress
 import logging
 import threading
 import time
@@ -19,6 +18,7 @@ from msgspec.structs import replace
 
 from formats.boards import BUILT_IN
 from formats.errors import GazeError
+from formats.hub_key import hub_key
 from formats.pack import DEFAULT_PACK, PackError, read_pack
 from formats.phones import PHONES_PORT
 from formats.phrase import phrase
@@ -41,8 +41,9 @@ from hub.storage.database import Database
 from hub.storage.files import KeptFiles, take_ballast
 from hub.storage.pairings import PairingsFile
 from hub.storage.phones import PhonesFile
+from system.connection import Connection, Trust, is_loopback
 from system.lock import sole_use
-from system.mqtt import Broker, MqttLink
+from system.mqtt import MqttLink
 from system.pack_store import PackStore
 from system.requests import Request, ask_system
 from system.watchdog import Watchdog
@@ -56,7 +57,7 @@ _IN_USE = "Another hub is using the data folder {}. Stop it, or choose another w
 
 
 class HubService:
-    """`board` is the hub's own pack, and `broker` overrides the one that the settings name.
+    """`board` is the hub's own pack, and `plain_broker` says that the broker has no TLS.
 
     Console and Mosquitto listen on every interface, unless the settings put the hub on loopback. A console
     port of 0 takes a free pair. `window` makes the pairing window, and so chooses its radio. `phones_url` is
@@ -69,7 +70,7 @@ class HubService:
         data: Path,
         *,
         board: Path = DEFAULT_PACK,
-        broker: Broker | None = None,
+        plain_broker: bool = False,
         random: Random | None = None,
         watchdog: Watchdog | None = None,
         window: Callable[..., PairingWindow] = PairingWindow,
@@ -78,14 +79,15 @@ class HubService:
     ) -> None:
         network = settings.network
         self._settings, self._data, self._watchdog = settings, data.absolute(), watchdog
-        self._host = network.hub_host if _is_loopback(network.hub_host) else None
+        self._host = network.hub_host if is_loopback(network.hub_host) else None
         self._notices: list[str] = []
         self._pack_notices: dict[str, str] = {}
         self._thread: threading.Thread | None = None
         self._failure: BaseException | None = None
-        host = network.broker_host or self._host or LOOPBACK
-        broker = broker or Broker(host, network.broker_port, HUB_USERNAME, settings.password)
-        self._link = MqttLink(broker, HUB_USERNAME, SUBSCRIPTIONS, WILL)
+        fingerprint = hub_key(settings.password).fingerprint
+        from_here = replace(network, hub_host=self._host or LOOPBACK)
+        connection = Connection(from_here, HUB_USERNAME, settings.password, Trust(fingerprint), plain_broker)
+        self._link = MqttLink(connection, SUBSCRIPTIONS, WILL)
 
         with ExitStack() as opened:
             # The ports come first: a second hub started by mistake stops here, before it touches any file.
@@ -103,7 +105,7 @@ class HubService:
             changes = Changes(self._data, store)
             changes.recover()
             self._prepare(pack_store, own_board, board)
-            self.phones_file = phones = PhonesFile(self._data, self._settings.language)
+            self.phones_file = phones = PhonesFile(self._data, fingerprint, plain_broker, settings.language)
             self._notices += phones.notices
             phones.publish(self.console_port, network.broker_port)
             pairings_file = PairingsFile(self._data / "pairings.json", changes)
@@ -230,10 +232,3 @@ def _other_built_in(own: Path) -> list[Board]:
     """A hub that is given a board from outside has that one in place of them all."""
     files = BUILT_IN.values() if own in BUILT_IN.values() else ()
     return [Board.of(read_pack(file, scene=False)) for file in files if file != own]
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -1,9 +1,10 @@
-"""Mosquitto's configuration, passwords and access rules, which the hub writes from its roster."""
+"""Mosquitto's configuration, key, passwords and access rules, which the hub writes from its roster."""
 
 from pathlib import Path
 
 from formats.errors import GazeError
 from formats.files import write_atomically
+from formats.hub_key import hub_key
 from formats.messages import MAX_MESSAGE_BYTES
 from formats.phones import MAX_PHONES
 from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, topic_pattern
@@ -39,6 +40,8 @@ def broker_files(
     config = f"""\
 # Written by the Gaze hub at every start.
 listener {port}{f" {host}" if host else ""}
+certfile {folder}/certificate.pem
+keyfile {folder}/key.pem
 allow_anonymous false
 password_file {folder}/passwords
 acl_file {folder}/acl
@@ -65,7 +68,9 @@ log_dest stderr
 log_timestamp false
 """
     passwords = "".join(f"{user}:{hashed}\n" for user, hashed in hashes.items())
-    return {"passwords": passwords, "acl": ACL, CONFIG: config}
+    key = hub_key(hub_password)
+    pem = {"certificate.pem": key.certificate, "key.pem": key.private_key}
+    return {"passwords": passwords, "acl": ACL, **pem, CONFIG: config}
 
 
 def write_broker_files(folder: Path, files: dict[str, str]) -> bool:

@@ -39,8 +39,8 @@ FORMAT = Format(PhoneState)
 class PhonesFile:
     """The folder of `access` is the only one that the phones' service may read."""
 
-    def __init__(self, data: Path, language: str | None = None) -> None:
-        self._language = language
+    def __init__(self, data: Path, fingerprint: str, plain_broker: bool, language: str | None) -> None:
+        self._of_the_hub = fingerprint, plain_broker, language
         self._file = data / "phones.json"
         self.access = data / "phones" / "access.json"
         self.notices: list[str] = []
@@ -60,7 +60,7 @@ class PhonesFile:
     def publish(self, console_port: int, broker_port: int) -> None:
         """On a card, systemd runs the phones' service for as long as this file is there."""
         access = msgspec.json.encode(
-            Access(ACCESS_FORMAT.version, self.state.secret, console_port, broker_port, self._language)
+            Access(ACCESS_FORMAT.version, self.state.secret, console_port, broker_port, *self._of_the_hub)
         )
         try:
             if not self.state.allowed:

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator
 
 import amqtt.broker
 
-from system.mqtt import Broker
 from web.server import LOOPBACK
 
 _CONFIG = {
@@ -31,8 +30,8 @@ class _Broker(amqtt.broker.Broker):  # type: ignore[misc]
 
 
 @contextlib.asynccontextmanager
-async def embedded_broker() -> AsyncIterator[Broker]:
-    """amqtt on a free loopback port."""
+async def embedded_broker() -> AsyncIterator[int]:
+    """amqtt on a free loopback port, which it yields."""
     for chatty in ("amqtt", "transitions"):
         logging.getLogger(chatty).setLevel(logging.ERROR)
     broker = _Broker(dict(_CONFIG))
@@ -41,7 +40,7 @@ async def embedded_broker() -> AsyncIterator[Broker]:
     connected = functools.partial(broker.stream_connected, listener_name="default")
     server = await asyncio.start_server(connected, LOOPBACK, 0)
     try:
-        yield Broker(LOOPBACK, server.sockets[0].getsockname()[1])
+        yield server.sockets[0].getsockname()[1]
     finally:
         server.close()
         await broker.shutdown()

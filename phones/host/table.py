@@ -76,10 +76,12 @@ def hosted_table(
             ports = Ports(http, https, own_certificate(data / "phones.pem", address))
             url = f"http://{address}:{http.getsockname()[1]}/"
 
-        broker = opened.enter_context(in_background(embedded_broker()))
-        network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker.port)
+        broker_port = opened.enter_context(in_background(embedded_broker()))
+        network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker_port)
         hub = opened.enter_context(
-            HubService(local_settings(network, language=language), data / "hub", phones_url=url)
+            HubService(
+                local_settings(network, language=language), data / "hub", plain_broker=True, phones_url=url
+            )
         )
         hub.start()
         hub.wait_until_up(BROKER_WAIT_S)

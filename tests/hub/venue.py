@@ -16,12 +16,11 @@ from formats.link import Publish, Received
 from formats.settings import HubSettings, Network
 from formats.topics import Channel, parse_unit_topic, topic_pattern
 from hub.runtime.service import HubService
-from system.mqtt import Broker, MqttLink
+from system.mqtt import MqttLink
 from tests.hub.table import Player, Seating, kit
 from tests.support.packs import small_pack
-from tests.support.servers import Mosquitto, free_port, wait_for
+from tests.support.servers import HUB_PASSWORD, Mosquitto, connection, free_port, wait_for
 
-HUB_PASSWORD = "secret-of-the-hub"
 OPERATOR_PASSWORD = "secret-of-the-operator"
 PIN = "90817263"
 
@@ -43,7 +42,7 @@ class ShippedMosquitto(Mosquitto):
     """Debian's Mosquitto on the very files that a hub has written."""
 
     def __init__(self, folder, config_text, port):
-        super().__init__(folder, port=port)
+        super().__init__(folder, port=port, key_of=None)
         self._config.write_text(("user root\n" if os.geteuid() == 0 else "") + config_text)
 
 
@@ -104,7 +103,7 @@ class Venue(Seating):
             self._start_hub()
             stack.callback(lambda: self.service.close())
             link = MqttLink(
-                Broker("127.0.0.1", port), "players", [topic_pattern(Channel.VIEW)], Publish("x", b"")
+                connection("players", broker_port=port), [topic_pattern(Channel.VIEW)], Publish("x", b"")
             )
             self._link = stack.enter_context(link)
             link.start(self._receive)

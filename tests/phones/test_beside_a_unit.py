@@ -15,11 +15,10 @@ from sim.cameras import RenderedCamera
 from sim.pace import at_leisure
 from sim.stance import Stance, overview
 from sim.unit import VirtualUnit
-from system.mqtt import Broker
 from tests.hub.venue import Browser, ShippedMosquitto, settings
 from tests.phones.table import PACK, free_ports, jpeg, scene_and_renderer
 from tests.support.command import GAZE, running
-from tests.support.servers import free_port, wait_for
+from tests.support.servers import connection, free_port, wait_for
 
 
 def test_a_phone_and_a_pi_units_code_share_a_game(tmp_path, monkeypatch):
@@ -50,7 +49,7 @@ def test_a_phone_and_a_pi_units_code_share_a_game(tmp_path, monkeypatch):
         scene, renderer = scene_and_renderer()
         camera = RenderedCamera(renderer, Stance(scene, overview(scene, 0)), 5)
         profile = Profile(unit=red.id, pack=PACK.hash, name=red.name, colour=red.colour)
-        login = Broker("127.0.0.1", broker_port, red.id, red.password)
+        login = connection(red.id, red.password, broker_port=broker_port)
         unit = opened.enter_context(
             VirtualUnit(profile, camera, PackCache(tmp_path / "unit"), login, Random(1))
         )

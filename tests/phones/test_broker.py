@@ -1,14 +1,19 @@
 import asyncio
+from dataclasses import replace
 
 from formats.link import Publish, Received, Up
 from phones.host.broker import embedded_broker
 from system.mqtt import MqttLink
-from tests.support.servers import is_listening
+from tests.support.servers import connection, is_listening
+
+
+def plain(port, name):
+    return replace(connection(name, broker_port=port), plain_broker=True)
 
 
 async def join(broker, name):
     loop, events = asyncio.get_running_loop(), asyncio.Queue()
-    link = MqttLink(broker, name, ["news/#"], Publish(f"news/{name}", b"gone"))
+    link = MqttLink(plain(broker, name), ["news/#"], Publish(f"news/{name}", b"gone"))
     link.start(lambda event: loop.call_soon_threadsafe(events.put_nowait, event))
     assert await events.get() == Up()
     return link, events
@@ -26,13 +31,13 @@ def test_the_embedded_broker_carries_messages_and_then_frees_its_port():
             await asyncio.to_thread(blue.close)
         return broker
 
-    assert not is_listening(asyncio.run(story()).port)
+    assert not is_listening(asyncio.run(story()))
 
 
 def test_a_class_that_arrives_together_is_let_in_and_each_gets_only_its_own_kept_message(caplog):
     async def arrive(broker, name):
         loop, events = asyncio.get_running_loop(), asyncio.Queue()
-        link = MqttLink(broker, name, [f"kept/{name}"], Publish("gone", b""))
+        link = MqttLink(plain(broker, name), [f"kept/{name}"], Publish("gone", b""))
         link.start(lambda event: loop.call_soon_threadsafe(events.put_nowait, event))
         return link, {await events.get(), await events.get()}
 

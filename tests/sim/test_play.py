@@ -20,11 +20,17 @@ from formats.pack import DEFAULT_PACK, read_pack, write_pack
 from tests.released.outputs import assert_keys_kept
 from tests.support.command import GAZE, assert_one_line, gaze, running
 from tests.support.packs import small_pack
-from tests.support.servers import free_port, is_listening
+from tests.support.servers import Mosquitto, free_port, is_listening
 
 CHECKOUT = Path(__file__).parents[2]
 SEED_1 = ("play", "--headless", "--bots", "4", "--seed", "1", "--json")
 LITERT_GREETING = "INFO: Created TensorFlow Lite XNNPACK delegate for CPU.\n"
+
+
+@pytest.fixture
+def mosquitto(tmp_path):
+    with Mosquitto(tmp_path, key_of=None) as broker:
+        yield broker
 
 
 def output_of(result):

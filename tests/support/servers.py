@@ -4,10 +4,33 @@ import contextlib
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import time
 
+from formats.hub_key import hub_key
 from formats.settings import Network
+from system.connection import Connection, Trust
+
+HUB_PASSWORD = "secret-of-the-hub"
+
+
+def connection(username, password="", **ports):
+    """To the tests' own hub, on loopback."""
+    trust = Trust(hub_key(HUB_PASSWORD).fingerprint)
+    return Connection(Network(hub_host="127.0.0.1", **ports), username, password, trust)
+
+
+def key_file(folder, hub_password=HUB_PASSWORD):
+    key = hub_key(hub_password)
+    (file := folder / f"{key.fingerprint[:8]}.pem").write_text(key.certificate + key.private_key)
+    return file
+
+
+def server_context(folder, hub_password=HUB_PASSWORD):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(key_file(folder, hub_password))
+    return context
 
 
 def free_port():
@@ -45,16 +68,22 @@ def program(name):
 
 
 class Mosquitto:
-    """Debian's Mosquitto. Open to all on its loopback port, unless `config` says otherwise."""
+    """Debian's Mosquitto. Open to all on its loopback port, unless `config` says otherwise.
 
-    def __init__(self, folder, config="allow_anonymous true\nset_tcp_nodelay true\n", port=None):
+    It has the key of the hub whose password is `key_of`. With None, it speaks in clear.
+    """
+
+    def __init__(
+        self, folder, config="allow_anonymous true\nset_tcp_nodelay true\n", port=None, key_of=HUB_PASSWORD
+    ):
         self.port = port or free_port()
         self.process = None
         self._folder = folder
         self._config = folder / "mosquitto-test.conf"
         # As root it would turn into the user `mosquitto`, who cannot read the test's folder.
         user = "user root\n" if os.geteuid() == 0 else ""
-        self._config.write_text(f"listener {self.port} 127.0.0.1\n{user}{config}")
+        tls = "certfile {0}\nkeyfile {0}\n".format(key_file(folder, key_of)) if key_of else ""
+        self._config.write_text(f"listener {self.port} 127.0.0.1\n{tls}{user}{config}")
 
     def __enter__(self):
         self.start()

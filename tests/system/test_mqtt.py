@@ -5,8 +5,10 @@ import socket
 import pytest
 
 from formats.link import Down, Publish, Received, Refusal, Up
-from system.mqtt import Broker, BrokerUnreachable, MqttLink
-from tests.support.servers import Mosquitto, free_port
+from system.mqtt import BrokerUnreachable, MqttLink
+from tests.support.servers import Mosquitto, connection, free_port
+
+TLS_HANDSHAKE = b"\x16"
 
 
 @pytest.fixture
@@ -15,7 +17,7 @@ def connect():
 
         def start(port, name, topics=("news/#",)):
             events = queue.SimpleQueue()
-            link = MqttLink(Broker("127.0.0.1", port), name, topics, Publish(f"news/{name}", b"gone"))
+            link = MqttLink(connection(name, broker_port=port), topics, Publish(f"news/{name}", b"gone"))
             links.enter_context(link).start(events.put)
             return link, lambda: events.get(timeout=30)
 
@@ -68,5 +70,4 @@ def test_a_broker_that_never_answers_is_tried_afresh(connect):
         mute.settimeout(30)
         connect(mute.getsockname()[1], "red")
         with mute.accept()[0] as first, mute.accept()[0] as second:
-            assert b"MQTT" in first.recv(100)
-            assert b"MQTT" in second.recv(100)
+            assert first.recv(1) == second.recv(1) == TLS_HANDSHAKE

@@ -6,6 +6,7 @@ Players reach a unit only by grounding its pins and by what they put before its 
 import functools
 import math
 import threading
+from base64 import b64encode
 from contextlib import ExitStack, contextmanager
 
 import numpy as np
@@ -19,7 +20,8 @@ from device.runtime.service import UnitService
 from device.screens import model
 from device.screens.lcd.render import render
 from formats.game import Colour
-from formats.pack import DEFAULT_PACK, read_pack
+from formats.hub_key import hub_key
+from formats.pack import DEFAULT_PACK, read_pack, write_pack
 from formats.settings import (
     PIEZO_PIN,
     CameraSettings,
@@ -33,9 +35,11 @@ from formats.settings import (
 from formats.settings.file import encode_settings
 from hub.runtime.service import HubService
 from studio.scene import Renderer, Scene
+from tests.hub.venue import ShippedMosquitto
 from tests.support.hat import Hat
 from tests.support.picamera import Rig
-from tests.support.servers import free_console_port, wait_for
+from tests.support.relay import relay
+from tests.support.servers import HUB_PASSWORD, free_console_port, free_port, server_context, wait_for
 
 PACK = read_pack(DEFAULT_PACK)
 SCENE = Scene.from_pack(PACK)
@@ -115,21 +119,54 @@ class Player:
 
 
 @pytest.fixture
-def players(mosquitto, tmp_path):
+def heard():
+    """All that the units say and are told: as it crosses the `air`, and as the hub's key `opened` it."""
+    return {"air": [], "opened": []}
+
+
+@pytest.fixture
+def running():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def network(tmp_path, running, heard):
+    """A hub on a board that no unit has, and its own Mosquitto, each behind two relays."""
+    write_pack(tmp_path / "mine.gaze", "Mine", PACK.targets.values(), PACK.members)
+    own = Network(hub_host="127.0.0.1", console_port=0, broker_port=free_port())
+    card = HubSettings(
+        pin="1234", network=own, password=HUB_PASSWORD, operator_password="the operator's", units=(RED, BLUE)
+    )
+    hub = running.enter_context(HubService(card, tmp_path / "hub", board=tmp_path / "mine.gaze"))
+    hub.start()
+    config = (tmp_path / "hub/broker/mosquitto.conf").read_text()
+    running.enter_context(ShippedMosquitto(tmp_path, config, own.broker_port))
+
+    def overheard(to_port, port):
+        inner, opened = running.enter_context(relay(to_port, opened_with=server_context(tmp_path)))
+        outer, air = running.enter_context(relay(inner, port))
+        heard["opened"].append(opened)
+        heard["air"].append(air)
+        return outer
+
+    broker_port = overheard(own.broker_port, 0)
+    network = Network(hub_host="127.0.0.1", console_port=free_console_port(), broker_port=broker_port)
+    overheard(hub.https_port, network.https_port)
+    return network
+
+
+@pytest.fixture
+def players(network, tmp_path, running):
     """Red is built by the manual. Blue's camera is sideways, its display upside down, its shutter moved.
 
-    Blue also speaks German, and has a piezo.
+    Blue also speaks German, has a piezo, and has a file of format 1, which names no key.
     """
-    card = {
-        "pin": "1234",
-        "network": Network(
-            hub_host="127.0.0.1", console_port=free_console_port(), broker_port=mosquitto.port
-        ),
-    }
-    hub = HubSettings(**card, password="the hub's own", operator_password="the operator's", units=(RED, BLUE))
-    red = UnitSettings(**card, unit=RED)
+    card = {"pin": "1234", "network": network}
+    red = UnitSettings(**card, unit=RED, hub_fingerprint=hub_key(HUB_PASSWORD).fingerprint)
     blue = UnitSettings(
         **card,
+        format=1,
         unit=BLUE,
         camera=CameraSettings(rotation=90),
         display=DisplaySettings(rotation=180),
@@ -137,14 +174,21 @@ def players(mosquitto, tmp_path):
         language="de",
         piezo_pin=PIEZO_PIN,
     )
-    with ExitStack() as running:
-        running.enter_context(HubService(hub, tmp_path / "hub")).start()
-        yield [
-            running.enter_context(Player(each, tmp_path / each.unit.id).switched_on()) for each in (red, blue)
-        ]
+    return [
+        running.enter_context(Player(each, tmp_path / each.unit.id).switched_on()) for each in (red, blue)
+    ]
 
 
-def test_a_whole_game_on_mock_pins(players, tmp_path, monkeypatch):
+def secrets_in(relays, pack):
+    secrets = {"a view": b'"stage":', "a command": b'"action":', "the pack": pack[len(pack) // 2 :][:32]}
+    for unit in (RED, BLUE):
+        secrets[f"{unit.id}'s password"] = unit.password.encode()
+        secrets[f"{unit.id}'s Basic header"] = b64encode(f"{unit.id}:{unit.password}".encode())
+    streams = [stream for streams in relays for stream in streams]
+    return {name: any(secret in stream for stream in streams) for name, secret in secrets.items()}
+
+
+def test_a_whole_game_on_mock_pins_puts_no_secret_on_the_air(players, heard, tmp_path, monkeypatch):
     red, blue = players
     for player in players:
         player.presses(Key.PRESS, model.RoomsScreen)
@@ -184,3 +228,9 @@ def test_a_whole_game_on_mock_pins(players, tmp_path, monkeypatch):
     blue.hat.push(Key.KEY3)
     blue.presses(Key.KEY1, model.ConfirmScreen, lambda screen: screen.question is model.Question.POWER_OFF)
     wait_for((tmp_path / "power-off").exists, what="the request to power off")
+
+    pack = (tmp_path / "mine.gaze").read_bytes()
+    opened = secrets_in(heard["opened"], pack)
+    assert opened == dict.fromkeys(opened, True)
+    assert secrets_in(heard["air"], pack) == dict.fromkeys(opened, False)
+    assert sum(len(stream) for streams in heard["air"] for stream in streams) > 2 * len(pack)

@@ -8,19 +8,20 @@ import pytest
 
 from device.faults import Code, Fault
 from device.runtime import pack_cache
-from device.runtime.pack_cache import PackCache, PackServer
+from device.runtime.pack_cache import PackCache
 from formats.pack import MAX_PACK_BYTES, parse_pack
 from system.pack_store import default_pack_hash
 from tests.support.packs import small_pack
-from tests.support.servers import free_port
+from tests.support.servers import connection, free_console_port, server_context
 
 DATA = small_pack()
 HASH = parse_pack(DATA).hash
 
 
 class Console(HTTPServer):
-    def __init__(self):
+    def __init__(self, context):
         super().__init__(("127.0.0.1", 0), Handler)
+        self.socket = context.wrap_socket(self.socket, server_side=True)
         self.status, self.body, self.length, self.asked = 200, DATA, None, []
 
 
@@ -39,8 +40,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def console():
-    with Console() as server:
+def console(tmp_path_factory):
+    with Console(server_context(tmp_path_factory.mktemp("key"))) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.shutdown()
@@ -48,7 +49,7 @@ def console():
 
 @pytest.fixture
 def packs(tmp_path, console):
-    return PackCache(tmp_path, PackServer("127.0.0.1", console.server_port, "red", "pässword"))
+    return PackCache(tmp_path, connection("red", "pässword", console_port=console.server_port - 363))
 
 
 def refusal(packs):
@@ -87,7 +88,7 @@ def test_a_bad_answer_is_a_fault_and_leaves_nothing(packs, console, tmp_path, an
 
 def test_a_hub_that_does_not_answer_is_a_fault(tmp_path):
     assert (
-        refusal(PackCache(tmp_path, PackServer("127.0.0.1", free_port(), "red", "x")))
+        refusal(PackCache(tmp_path, connection("red", console_port=free_console_port())))
         is Code.PACK_UNAVAILABLE
     )
 

@@ -31,7 +31,7 @@ from hub.runtime.service import HubService
 from tests.device.runtime.rig import PIN, RED, Rig, card
 from tests.support.packs import small_pack
 from tests.support.radio import Air
-from tests.support.servers import free_port, wait_for
+from tests.support.servers import HUB_PASSWORD, free_port, wait_for
 
 OK, TOP, BOTTOM = Key.PRESS, Key.KEY1, Key.KEY3
 ROOT = Path(__file__).parents[3]
@@ -55,7 +55,7 @@ def test_a_unit_joins_its_hub_fetches_its_board_and_outlasts_the_broker(tmp_path
     (board := tmp_path / "board.gaze").write_bytes(small_pack())
     network = Network(hub_host="127.0.0.1", console_port=0, broker_port=mosquitto.port)
     settings = HubSettings(
-        pin=PIN, network=network, password="hub-secret", operator_password="operator", units=(RED,)
+        pin=PIN, network=network, password=HUB_PASSWORD, operator_password="operator", units=(RED,)
     )
     with HubService(settings, tmp_path / "hub", board=board) as hub:
         hub.start()

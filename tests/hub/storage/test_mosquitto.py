@@ -17,11 +17,11 @@ from hub.console.operator import OUTSIDE_BROKER_FOLDER
 from hub.runtime.service import HubService
 from tests.hub.venue import Browser, ShippedMosquitto, settings
 from tests.support.packs import small_pack
-from tests.support.servers import free_port, wait_for
+from tests.support.servers import connection, free_port, wait_for
 
 
 class Caller:
-    """A plain MQTT client, which hides nothing that the broker sends it."""
+    """A bare MQTT client, which hides nothing that the broker sends it."""
 
     def __init__(self, port, user=None, password=None, client_id=None):
         self.user, self.heard, self.verdict, self.dropped = user, [], None, False
@@ -32,6 +32,7 @@ class Caller:
         client.on_connect = lambda _c, _u, _f, code, _p: setattr(self, "verdict", str(code))
         client.on_disconnect = lambda *_: setattr(self, "dropped", True)
         client.on_message = lambda _c, _u, message: self.heard.append(message)
+        client.tls_set_context(connection(user).trust.context)
         client.connect("127.0.0.1", port)
         client.loop_start()
         wait_for(lambda: self.verdict, what="the broker's verdict")
@@ -169,7 +170,7 @@ def test_a_unit_added_in_the_console_plays_with_its_downloaded_settings(applianc
 def test_the_brokers_files_are_private_and_neither_they_nor_its_log_hold_a_password(appliance):
     appliance.call("red", "a-wrong-secret-of-red")
     files = sorted((appliance.folder / "data/broker").iterdir())
-    assert [stat.S_IMODE(file.stat().st_mode) for file in (files[0].parent, *files)] == [0o750, *[0o640] * 3]
+    assert [stat.S_IMODE(file.stat().st_mode) for file in (files[0].parent, *files)] == [0o750, *[0o640] * 5]
     assert "secret-of" not in appliance.log() + "".join(file.read_text() for file in files)
 
 

@@ -19,6 +19,7 @@ from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Spacer, T
 from segno.helpers import make_wifi_data
 
 from formats.game import COLOUR_HEX
+from formats.hub_key import hub_key
 from formats.languages import ENGLISH, load_language
 from formats.phrase import joined, phrase
 from formats.settings import Credential, HubSettings
@@ -43,6 +44,7 @@ _BODY = ParagraphStyle("body", fontName="SourceSansPro-Regular", fontSize=10.3, 
 _STEP = ParagraphStyle("step", _BODY, leftIndent=4 * mm, spaceAfter=3, bulletFontName=_BODY.fontName)
 _LABEL = ParagraphStyle("label", _BODY, fontSize=9, leading=11, textColor=colors.HexColor("#555555"))
 _VALUE = ParagraphStyle("value", fontName="Courier-Bold", fontSize=13, leading=16, spaceAfter=4)
+_FINGERPRINT = ParagraphStyle("fingerprint", _VALUE, fontSize=10, leading=11, spaceAfter=2)
 _HEADING = ParagraphStyle("heading", fontName="SourceSansPro-Bold", fontSize=14, leading=16, spaceAfter=5)
 _TITLE = ParagraphStyle("title", _HEADING, fontSize=24, leading=29, spaceAfter=2)
 _BARE: list[Any] = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
@@ -55,12 +57,15 @@ _SWITCH_OFF = {
     "pisugar3": phrase("The battery's lights go out."),
     "none": phrase("When its green light stops, switch the battery off too."),
 }
+_CHECK = phrase(
+    "The browser warns at first. View the certificate, and go on only if its SHA-256 fingerprint is:"
+)
 # A question or a subject in bold, and what there is to say of it.
 _PHONES = (
     phrase("Guests' phones."),
     phrase(
-        "In the console, choose “{phones}”, then “{allow}”. Accept the browser's warning, sign in again, and "
-        "print the “{card}”. Guests scan its codes to join the Wi-Fi and the game.",
+        "In the console, choose “{phones}”, then “{allow}”, and print the “{card}”. "
+        "Guests scan its codes to join the Wi-Fi and the game.",
         phones=phrase("Phones"),
         allow=phrase("Allow phones"),
         card=phrase("Table card"),
@@ -74,9 +79,9 @@ _NO_CONSOLE = (
 _NO_PASSWORD = phrase("Lost password?"), phrase("Type a new operator_password in gaze.toml on that card.")
 
 
-def _hub_url(hub: HubSettings) -> str:
-    host, port = hub.network.hub_host, hub.network.console_port
-    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}/"
+def _url(scheme: str, host: str, port: int) -> str:
+    usual = port == {"http": 80, "https": 443}[scheme]
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}{'' if usual else f':{port}'}/"
 
 
 def draw_sheet(hub: HubSettings, battery: Battery = "none", language: str = ENGLISH) -> bytes:
@@ -94,6 +99,7 @@ def draw_sheet(hub: HubSettings, battery: Battery = "none", language: str = ENGL
         pagesize=paper,
         title=words(phrase("Gaze kit")),
         lang=words.code,
+        invariant=True,
         leftMargin=side,
         rightMargin=side,
         topMargin=14 * mm,
@@ -140,10 +146,12 @@ def _ways_in(say: _Say, hub: HubSettings) -> Table:
         )
         facts = _facts(say, (phrase("Network"), wifi.ssid), (phrase("Password"), wifi.password))
         steps.append((phrase("Join the Wi-Fi"), code, note, facts))
-    url = f"{_hub_url(hub)}console"
+    network = hub.network
+    url = f"{_url('https', network.hub_host, network.https_port)}console"
     facts = _facts(say, (phrase("Address"), url), (phrase("Operator's password"), hub.operator_password))
-    note = phrase("The scoreboard, at {url}, needs no password.", url=_hub_url(hub))
-    steps.append((phrase("Open the console"), url, note, facts))
+    scoreboard = _url("http", network.hub_host, network.console_port)
+    note = phrase("The scoreboard, at {url}, needs no password.", url=scoreboard)
+    steps.append((phrase("Open the console"), url, note, [*facts, *_certificate(say, hub)]))
     rows = [
         [
             _qr_code(code),
@@ -154,6 +162,12 @@ def _ways_in(say: _Say, hub: HubSettings) -> Table:
     rules = [(line, (0, 0), (-1, -1), 0.5, colors.grey) for line in ("LINEABOVE", "LINEBELOW")]
     padding = [(edge, (0, 0), (-1, -1), 3 * mm) for edge in ("TOPPADDING", "BOTTOMPADDING")]
     return Table(rows, colWidths=[48 * mm, _WIDTH - 48 * mm], style=[*_BARE, *rules, *padding])
+
+
+def _certificate(say: _Say, hub: HubSettings) -> list[Flowable]:
+    pairs = bytes.fromhex(hub_key(hub.password).fingerprint)
+    lines = (half.hex(" ").upper() for half in (pairs[:16], pairs[16:]))
+    return [Paragraph(say(_CHECK), _LABEL), Paragraph("<br/>".join(lines), _FINGERPRINT)]
 
 
 def _facts(say: _Say, *facts: tuple[str, str]) -> list[Flowable]:

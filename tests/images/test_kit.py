@@ -8,6 +8,7 @@ import pypdfium2
 import pytest
 
 from cli.main import main
+from formats.hub_key import hub_key
 from formats.languages import offered
 from formats.settings import PIEZO_PIN
 from formats.settings.file import read_settings
@@ -72,7 +73,8 @@ def test_the_sheet_takes_a_phone_to_the_console(kit):
     gaze_kit(kit, "--country", "GB")
     hub = cards(kit)["hub"]
     pages, text, codes = sheet(kit)
-    assert codes == [f"WIFI:T:WPA;S:{hub.wifi.ssid};P:{hub.wifi.password};;", "http://10.42.0.1/console"]
+    assert codes == [f"WIFI:T:WPA;S:{hub.wifi.ssid};P:{hub.wifi.password};;", "https://10.42.0.1/console"]
+    assert hub_key(hub.password).fingerprint in "".join(text.lower().split())
     assert len(pages) == 1
     for fact in (hub.operator_password, hub.pin, hub.wifi.password, "Yellow", "Opening", "Closing"):
         assert fact in text

@@ -56,7 +56,7 @@ class StoredSettings:
     def card(self) -> UnitSettings | None:
         """The card's own, if it has any. With its hub forgotten, a unit is still built as they say."""
         try:
-            settings = read_settings(self._card_file)
+            settings = read_settings(self._card_file, apart=True)
         except SettingsError:
             return None
         return settings if isinstance(settings, UnitSettings) else None

@@ -54,10 +54,10 @@ def find_settings(path: Path) -> Path | None:
     return path if path.exists() else next(iter(found), None)
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, *, apart: bool = False) -> Settings:
     if not path.exists():
         path = find_settings(path) or path
-    return parse_settings(read_settings_bytes(path), source=str(path), apart=True)
+    return parse_settings(read_settings_bytes(path), source=str(path), apart=apart)
 
 
 def read_settings_bytes(path: Path) -> bytes:

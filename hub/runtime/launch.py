@@ -23,7 +23,7 @@ BROKER_WAIT_S = 10
 
 
 def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: int | None) -> None:
-    settings = read_settings(settings_file)
+    settings = read_settings(settings_file, apart=True)
     if not isinstance(settings, HubSettings):
         raise GazeError(f"{settings_file} is a unit's: use the hub's file from the kit.")
     if broker_wait_s is None:

@@ -278,11 +278,16 @@ def test_a_service_reads_its_card_and_loads_no_detector(tmp_path, encoding):
     (tmp_path / "gaze.toml").write_bytes(UNIT_TEXT.encode(encoding))
     service = """if True:
         import pathlib, sys
-        from formats.settings.file import read_settings
-        from system.unit_settings import UnitStore
+        from device.runtime.settings import StoredSettings
+        from formats.errors import GazeError
+        from hub.runtime.launch import run_hub
         card = pathlib.Path(sys.argv[1])
-        names = read_settings(card).unit.name, UnitStore(card, card.parent).load().unit.name
-        print(ascii(names), "chardet" in sys.modules)
+        stored = StoredSettings(card, card.parent)
+        try:
+            run_hub(card, card.parent, None, None)
+        except GazeError as error:
+            assert "is a unit's" in str(error)
+        print(ascii((stored.card().unit.name, stored.load().unit.name)), "chardet" in sys.modules)
     """
     said = subprocess.check_output([sys.executable, "-c", service, tmp_path / "gaze.toml"], text=True)
     assert said == f"{(UNIT.unit.name,) * 2!a} False\n"

@@ -11,6 +11,9 @@ from formats.pack import GEOMETRY, PackError
 from formats.versioned import Format, WrongVersion
 
 MAX_SOLIDS = 64
+MAX_FACES = 255  # A drawing numbers them in a byte.
+MAX_TEXTURE_SIDE_PX = 4096
+BLEED_MM = 2.0  # Paint runs this far past a face, so that a cut beside the line shows no white.
 
 _Length = Annotated[float, Meta(ge=-5000, le=5000)]
 _Point = tuple[_Length, _Length, _Length]

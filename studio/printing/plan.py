@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from formats.geometry import BLEED_MM as TEXTURE_BLEED_MM
 from formats.phrase import phrase, plural
 from studio.printing import flat
 from studio.printing.flat import Points
@@ -12,7 +13,6 @@ from studio.printing.packing import nest
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
 from studio.printing.size import Size
 from studio.scene import Solid
-from studio.scene.shapes import BLEED_MM as TEXTURE_BLEED_MM
 
 _FRONT_PAGES = 2  # The parts list and the assembly steps.
 _BACK_PAGES = 2  # The rule sheet and the answer key.

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from formats.geometry import FORMAT, Geometry, Hull, Stance, decode_geometry
+from formats.geometry import FORMAT, MAX_FACES, MAX_TEXTURE_SIDE_PX, Geometry, Hull, Stance, decode_geometry
 from formats.image import open_image
 from formats.pack import GEOMETRY, SCENE, Pack, PackError
 from studio.scene import polygons
@@ -20,8 +20,6 @@ from studio.scene.camera import Pose
 from studio.scene.shapes import Face, Solid
 from studio.scene.structure import Structure
 
-MAX_FACES = 255  # The renderer numbers them in a byte.
-MAX_TEXTURE_SIDE_PX = 4096
 MAX_TEXTURE_PIXELS = 40_000_000  # Of all faces together.
 _FLAT_WITHIN_MM = 0.05
 

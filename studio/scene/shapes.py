@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from formats.geometry import BLEED_MM
 from studio.scene import polygons
 from studio.scene.arrays import Floats, unit
-
-BLEED_MM = 2.0  # Paint runs this far past a face, so that a cut beside the line shows no white.
 
 
 @dataclass(frozen=True, eq=False)

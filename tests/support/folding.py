@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 import pypdfium2
 
+from formats.geometry import BLEED_MM
 from studio.printing import flat
 from studio.printing.base_pages import tile_placement
 from studio.printing.paper import HEADING_MM, HEIGHT_MM, WIDTH_MM
 from studio.printing.plan import plan_pages
-from studio.scene.shapes import BLEED_MM
 
 MM_PER_POINT = 25.4 / 72
 PRINT_PX_PER_MM = 6

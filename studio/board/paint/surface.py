@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
+from formats.geometry import BLEED_MM
 from studio.board.paint.projection import Fragment
 from studio.scene import Face, polygons
 from studio.scene.arrays import Flags, Floats, Indices, Pixels
-from studio.scene.shapes import BLEED_MM
 from studio.scene.structure import Structure
 
 FREE = 0

@@ -210,10 +210,8 @@ def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
 
 
 def _scratch_folder(opened: ExitStack) -> Path:
-    try:
+    with GazeError.if_unable("make a temporary folder"):
         return Path(opened.enter_context(TemporaryDirectory(prefix="gaze-", ignore_cleanup_errors=True)))
-    except OSError as error:
-        raise GazeError(f"Cannot make a temporary folder: {error.strerror}.") from error
 
 
 def _credential(colour: Colour) -> Credential:

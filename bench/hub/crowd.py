@@ -181,10 +181,8 @@ class Crowd:
         client.username_pw_set(credential.id, credential.password)
         client.tls_set_context(self._trust.context)
         client.max_inflight_messages = 0
-        try:
+        with GazeError.if_unable("connect the benchmark's units"):
             client.connect(self._network.hub_host, self._network.broker_port, keepalive=3600)
-        except OSError as error:
-            raise GazeError(f"Cannot connect the benchmark's units: {error.strerror}.") from error
         connection = client.socket()
         assert isinstance(connection, socket.socket)
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -15,6 +15,7 @@ from typing import Any
 from bench.hub import growth
 from bench.hub.crowd import Crowd, Tally
 from bench.hub.stand import set_up
+from bench.meters import peak_mb
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
 from formats.pack import DEFAULT_PACK, read_pack
@@ -41,15 +42,15 @@ def measure(rooms: int, seconds: int, parent: Path | None) -> Figures:
 
 
 def _slowed(folder: Path, rooms: int, seconds: int) -> Figures:
-    with set_up(folder, rooms, SD_CARD_DELAY_S) as stand, Crowd(stand.settings, Random(2)) as crowd:
+    with set_up(folder, rooms, SD_CARD_DELAY_S) as (settings, _), Crowd(settings, Random(2)) as crowd:
         crowd.sit_down()
         return _summary(crowd.play(seconds))
 
 
 def _plain_and_flooded(folder: Path, rooms: int, seconds: int) -> Figures:
     with (
-        set_up(folder, rooms, 0.0) as stand,
-        Crowd(stand.settings, Random(1)) as crowd,
+        set_up(folder, rooms, 0.0) as (settings, hub),
+        Crowd(settings, Random(1)) as crowd,
         ThreadPoolExecutor(1) as beside,
     ):
         quiet_echo_s = crowd.echo(seconds / 3)
@@ -63,7 +64,7 @@ def _plain_and_flooded(folder: Path, rooms: int, seconds: int) -> Figures:
         figures["before_the_load"] = _against(figures["p99_ms"], quiet_echo_s, quiet_commits.result())
         crowd.flood(seconds / 3, FLOOD_PER_S)
         figures["flooded"] = _summary(crowd.play(seconds / 3))
-    return figures | {"hub_peak_mb": stand.peak_mb and round(stand.peak_mb, 1)}
+        return figures | {"hub_peak_mb": (peak := peak_mb(hub)) and round(peak, 1)}
 
 
 def _against(p99_ms: float, echo_s: Sequence[float], commit_s: Sequence[float]) -> Figures:

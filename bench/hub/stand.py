@@ -11,13 +11,11 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bench.hub.player import credentials
-from bench.meters import peak_mb
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
 from formats.settings import HubSettings, Network
@@ -31,12 +29,6 @@ ECHO_TOPIC = "gaze/echo"
 _START_S = 60.0
 
 
-@dataclass
-class Stand:
-    settings: HubSettings
-    peak_mb: float | None = None  # The hub's, known once it has stopped.
-
-
 class _SlowDatabase(Database):
     def __init__(self, file: Path, delay_s: float) -> None:
         super().__init__(file)
@@ -48,7 +40,8 @@ class _SlowDatabase(Database):
 
 
 @contextmanager
-def set_up(folder: Path, rooms: int, commit_delay_s: float) -> Iterator[Stand]:
+def set_up(folder: Path, rooms: int, commit_delay_s: float) -> Iterator[tuple[HubSettings, int | None]]:
+    """The hub's settings, and its process id."""
     program = shutil.which("mosquitto", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
     if program is None:
         raise GazeError("This benchmark needs Mosquitto. Install it, and put it on the PATH.")
@@ -56,13 +49,11 @@ def set_up(folder: Path, rooms: int, commit_delay_s: float) -> Iterator[Stand]:
         network = Network(hub_host=LOOPBACK, console_port=0, broker_port=probe.getsockname()[1])
     secret = secrets.token_hex()
     kit = credentials(MAX_PLAYERS * rooms + 2, secret)  # The crowd has two more units than play.
-    stand = Stand(
-        HubSettings(pin="0000", network=network, password=secret, operator_password=secret, units=kit)
-    )
+    settings = HubSettings(pin="0000", network=network, password=secret, operator_password=secret, units=kit)
 
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    hub = context.Process(target=_serve, args=(stand.settings, folder, commit_delay_s, theirs), daemon=True)
+    hub = context.Process(target=_serve, args=(settings, folder, commit_delay_s, theirs), daemon=True)
     hub.start()
     theirs.close()
     try:
@@ -71,9 +62,7 @@ def set_up(folder: Path, rooms: int, commit_delay_s: float) -> Iterator[Stand]:
         with subprocess.Popen([program, "-c", _with_echo(folder / "broker")], stderr=quiet) as broker:
             try:
                 _hear(ours)
-                yield stand
-                ours.send("stop")
-                stand.peak_mb = _hear(ours)
+                yield settings, hub.pid
             finally:
                 broker.kill()
     finally:
@@ -108,5 +97,4 @@ def _serve(settings: HubSettings, folder: Path, commit_delay_s: float, pipe: Any
         pipe.send("the broker's files are written")
         service.wait_until_up(_START_S)
         pipe.send("connected")
-        pipe.recv()
-    pipe.send(peak_mb())
+        pipe.recv()  # Until it is killed.

@@ -76,7 +76,7 @@ log_timestamp false
 def write_broker_files(folder: Path, files: dict[str, str]) -> bool:
     """Whether any has changed. Those that have not are left alone, so a hub with a full disk still starts."""
     changed = False
-    try:
+    with GazeError.if_unable(f"write the broker's files in {folder}"):
         folder.mkdir(mode=0o750, exist_ok=True)
         folder.chmod(0o750)
         for name, text in files.items():
@@ -84,6 +84,4 @@ def write_broker_files(folder: Path, files: dict[str, str]) -> bool:
             if not file.is_file() or file.read_bytes() != data:
                 write_atomically(file, data, mode=0o640)
                 changed = True
-    except OSError as error:
-        raise GazeError(f"Cannot write the broker's files in {folder}: {error.strerror}.") from error
     return changed

@@ -3,19 +3,15 @@
 import io
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
-from importlib.resources import files
 from typing import Any
 from xml.sax.saxutils import escape
 
 import segno
-from reportlab.graphics.shapes import Circle, Drawing, Path
+from reportlab.graphics.shapes import Circle, Drawing
 from reportlab.lib import colors, pagesizes
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Spacer, Table
+from reportlab.platypus import Flowable, Image, Paragraph, SimpleDocTemplate, Spacer, Table
 from segno.helpers import make_wifi_data
 
 from formats.game import COLOUR_HEX
@@ -25,6 +21,7 @@ from formats.phrase import joined, phrase
 from formats.settings import Credential, HubSettings
 from images.kit.cards import Battery
 from images.kit.countries import uses_letter_paper
+from studio.typeface import BOLD, REGULAR
 
 _Say = Callable[[str], str]  # A phrase in the sheet's language, as paragraph markup.
 
@@ -40,12 +37,12 @@ _QR_SIDE = 40 * mm
 _QUIET_MODULES = 2  # The white cell around a code gives the rest of its quiet zone.
 _UNITS_A_ROW = 4
 
-_BODY = ParagraphStyle("body", fontName="SourceSansPro-Regular", fontSize=10.3, leading=12.3)
+_BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=10.3, leading=12.3)
 _STEP = ParagraphStyle("step", _BODY, leftIndent=4 * mm, spaceAfter=3, bulletFontName=_BODY.fontName)
 _LABEL = ParagraphStyle("label", _BODY, fontSize=9, leading=11, textColor=colors.HexColor("#555555"))
 _VALUE = ParagraphStyle("value", fontName="Courier-Bold", fontSize=13, leading=16, spaceAfter=4)
 _FINGERPRINT = ParagraphStyle("fingerprint", _VALUE, fontSize=10, leading=11, spaceAfter=2)
-_HEADING = ParagraphStyle("heading", fontName="SourceSansPro-Bold", fontSize=14, leading=16, spaceAfter=5)
+_HEADING = ParagraphStyle("heading", fontName=BOLD, fontSize=14, leading=16, spaceAfter=5)
 _TITLE = ParagraphStyle("title", _HEADING, fontSize=24, leading=29, spaceAfter=2)
 _BARE: list[Any] = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
 
@@ -90,7 +87,6 @@ def draw_sheet(hub: HubSettings, battery: Battery = "none", language: str = ENGL
     def say(text: str) -> str:
         return escape(words(text))
 
-    _register_typeface()
     paper = pagesizes.LETTER if hub.wifi and uses_letter_paper(hub.wifi.country) else pagesizes.A4
     side = (paper[0] - _WIDTH) / 2 - 6  # ReportLab pads its frame by 6 points.
     output = io.BytesIO()
@@ -123,13 +119,6 @@ def draw_sheet(hub: HubSettings, battery: Battery = "none", language: str = ENGL
         ]
     )
     return output.getvalue()
-
-
-@cache
-def _register_typeface() -> None:
-    for name in (_BODY.fontName, _HEADING.fontName):
-        pdfmetrics.registerFont(TTFont(name, str(files("font_source_sans_pro") / "files" / f"{name}.ttf")))
-    pdfmetrics.registerFontFamily(_BODY.fontName, bold=_HEADING.fontName)
 
 
 def _answers(say: _Say, *answers: tuple[str, str]) -> Paragraph:
@@ -217,21 +206,11 @@ def _units(say: _Say, units: Sequence[Credential]) -> Table:
     return Table(rows, colWidths=[7 * mm, _WIDTH / _UNITS_A_ROW - 7 * mm] * _UNITS_A_ROW, style=_BARE)
 
 
-def _qr_code(text: str) -> Drawing:
-    """One path, since viewers draw hairlines between separate squares."""
-    matrix = segno.make_qr(text, error="m", encoding="utf-8").matrix
-    step = _QR_SIDE / (len(matrix) + 2 * _QUIET_MODULES)
-    path = Path(fillColor=colors.black, strokeColor=None)
-    for row, modules in enumerate(reversed(matrix), start=_QUIET_MODULES):
-        for column, dark in enumerate(modules, start=_QUIET_MODULES):
-            if dark:
-                path.moveTo(column * step, row * step)
-                for right, up in ((1, 0), (1, 1), (0, 1)):
-                    path.lineTo((column + right) * step, (row + up) * step)
-                path.closePath()
-    drawing = Drawing(_QR_SIDE, _QR_SIDE)
-    drawing.add(path)
-    return drawing
+def _qr_code(text: str) -> Image:
+    """As one image, since viewers draw hairlines between separate squares."""
+    png = io.BytesIO()
+    segno.make_qr(text, error="m", encoding="utf-8").save(png, kind="png", scale=16, border=_QUIET_MODULES)
+    return Image(png, _QR_SIDE, _QR_SIDE)
 
 
 def _text(say: _Say, value: str) -> str:

@@ -50,7 +50,7 @@ def write_gallery(folder: Path, pack: Pack, language: str = "en") -> list[str]:
     groups = examples(pack)
     screens = {name: screen for group in groups.values() for name, screen in group.items()}
     images = {name: render(one, pack, example_frame(pack, one), language) for name, one in screens.items()}
-    try:
+    with GazeError.if_unable(f"write the gallery in {folder}"):
         (folder / "screens").mkdir(parents=True, exist_ok=True)
         for name, image in images.items():
             image.save(folder / "screens" / f"{name}.png")
@@ -58,8 +58,6 @@ def write_gallery(folder: Path, pack: Pack, language: str = "en") -> list[str]:
             sheet = contact_sheet({name: images[name] for name in names}, 4 if group == "overview" else 6)
             sheet.save(folder / f"{group}.png")
             sheet.convert("L").save(folder / f"{group}-grey.png")
-    except OSError as error:
-        raise GazeError(f"Cannot write the gallery in {folder}: {error.strerror}.") from error
     misfits = {
         fault: name
         for name, one in screens.items()

@@ -37,6 +37,9 @@ class Lease(Struct, frozen=True):
     id: UnitId
     name: UnitName
     colour: Colour
+    typed: bool = False  # Its name is none of those on offer, so it may be somebody's real one.
+    address: str = ""  # From which it joined.
+    secure: bool = False  # It has moved to HTTPS, and its cookie for plain HTTP opens nothing.
 
     def credential(self, secret: str) -> Credential:
         """Either end can work it out, so it is never stored or sent. The phone itself never learns it."""
@@ -47,12 +50,15 @@ class Lease(Struct, frozen=True):
 class Leases(Struct, frozen=True):
     allowed: bool
     leases: tuple[Lease, ...]
+    typing_allowed: bool
 
 
 class LeaseRequest(Struct, frozen=True):
     code: str
     name: str
+    address: str = ""
+    secure: bool = False
 
 
-class LeaseEnd(Struct, frozen=True):
+class WhichLease(Struct, frozen=True):
     unit: str

@@ -12,7 +12,7 @@ ENVIRONMENT = "opt/gaze"
 # Installed with --no-deps, so this is the whole list, and nothing can bring another NumPy.
 WHEELS = (
     *("msgspec==0.23.0", "paho-mqtt==2.2.0", "tomli_w==1.2.0", "typing_extensions==4.16.0", "chardet==7.7.0"),
-    "babel==2.19.0",
+    *("babel==2.19.0", "disarm==0.17.2"),
     *("font-source-sans-pro==0.0.1", "opencv-python-headless==4.11.0.86", "pillow==13.0.0"),
     *("colorzero==2.0", "gpiozero==2.0.1.post3", "smbus2==0.6.1"),
     *("bleak==3.1.0", "dbus-fast==5.2.0", "cffi==2.1.1", "cryptography==51.0.1", "pycparser==3.12"),
@@ -24,7 +24,7 @@ RUNTIME_WHEELS = {"bookworm": ("tflite-runtime==2.14.0",), "trixie": ("ai-edge-l
 # Gaze imports some of its libraries only when it needs them, so the build's check names them all.
 MODULES = (
     *("aiohttp", "bleak", "cryptography", "cv2", "dbus_fast", "gpiozero", "msgspec", "numpy", "paho.mqtt"),
-    *("babel", "chardet", "PIL", "segno", "smbus2", "spidev", "tomli_w"),
+    *("babel", "chardet", "disarm", "PIL", "segno", "smbus2", "spidev", "tomli_w"),
 )
 PI_MODULES = ("lgpio", "libcamera", "picamera2")
 RUNTIME_MODULES = {"bookworm": "tflite_runtime.interpreter", "trixie": "ai_edge_litert.interpreter"}

@@ -10,14 +10,14 @@ from itertools import count
 
 import aiohttp
 import msgspec
+from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.languages import ENGLISH
-from formats.phones import MAX_PHONES, Lease, LeaseEnd, LeaseRequest, Leases
+from formats.names import Names, clean_name, offered_names
+from formats.phones import MAX_PHONES, Lease, LeaseRequest, Leases, WhichLease
 from formats.phrase import phrase
-from hub.core.roster import clean_name
 from phones.phone import Phone, Shared
-from phones.words import phone_words
 from system.watchdog import Watchdog
 from web.http import Refusal
 from web.server import LOOPBACK
@@ -34,25 +34,28 @@ _NAME_TAKEN, _TABLE_FULL = 409, 507
 class Guests:
     def __init__(self, shared: Shared, hub: aiohttp.ClientSession) -> None:
         self.phones: dict[str, Phone] = {}
+        self.typing_allowed = False
         self._shared, self._hub = shared, hub
         self._changing = asyncio.Lock()  # Else a list of leases could be older than a lease just made.
         self._turns = count(random.randrange(MAX_PHONES))
 
-    def seat_of(self, phone: Phone) -> str:
-        """What its cookie holds. It opens neither the broker nor the hub."""
+    def seat_of(self, phone: Phone, *, secure: bool) -> str:
+        """What its cookie holds, on HTTPS or off it. It opens neither the broker nor the hub."""
         secret, unit = self._shared.access.secret.encode(), phone.lease.id
-        return f"{unit}.{hmac.digest(secret, f'seat:{unit}'.encode(), 'sha256').hex()}"
+        purpose = "secure seat" if secure else "seat"
+        return f"{unit}.{hmac.digest(secret, f'{purpose}:{unit}'.encode(), 'sha256').hex()}"
 
-    def phone_at(self, seat: str) -> Phone | None:
+    def phone_at(self, seat: str, *, secure: bool) -> Phone | None:
         phone = self.phones.get(seat.partition(".")[0])
-        return phone if phone and seat.isascii() and hmac.compare_digest(seat, self.seat_of(phone)) else None
+        is_its = phone and seat.isascii() and hmac.compare_digest(seat, self.seat_of(phone, secure=secure))
+        return phone if is_its else None
 
-    def offer_name(self, language: str) -> str:
-        """In turn, so that a class that scans the code together is not offered one name twice."""
-        taken = {phone.lease.name for phone in self.phones.values()}
-        names = [name.strip() for name in phone_words(language)("phone.names").split(",")]
-        free = [name for name in names if name not in taken] or names
-        return free[next(self._turns) % len(free)]
+    def offer_names(self, language: str) -> list[str]:
+        """Each is first in turn, so that a class that scans the code together does not reach for one."""
+        taken = Names(phone.lease.name for phone in self.phones.values())
+        names = [name for name in offered_names(language) if name not in taken] or [*offered_names(language)]
+        first = next(self._turns) % len(names)
+        return names[first:] + names[:first]
 
     async def join(self, request: LeaseRequest, language: str) -> Phone:
         async with self._changing:
@@ -61,13 +64,21 @@ class Guests:
             except Refusal as refusal:
                 gone = [phone for phone in self._unheard_for(GONE_S) if not phone.in_room]
                 if refusal.status == _NAME_TAKEN:  # Most often by the same player, in another browser.
-                    name = clean_name(request.name).casefold()
-                    gone = [phone for phone in gone if phone.lease.name.casefold() == name]
+                    gone = [phone for phone in gone if phone.lease.name in Names([clean_name(request.name)])]
                 if refusal.status not in (_NAME_TAKEN, _TABLE_FULL) or not gone:
                     raise
                 await self._release(min(gone, key=lambda phone: phone.heard_s))
                 answer = await self._ask("/api/leases/new", request, language)
             return self._admit(msgspec.json.decode(answer, type=Lease))
+
+    async def secure(self, phone: Phone) -> bool:
+        """Move its seat to HTTPS. False if it was there already, so that only one browser can get it."""
+        async with self._changing:
+            if phone.lease.secure:
+                return False
+            await self._ask("/api/leases/secure", WhichLease(phone.lease.id))
+            phone.lease = replace(phone.lease, secure=True)
+            return True
 
     async def leave(self, phone: Phone) -> None:
         async with self._changing:
@@ -76,13 +87,12 @@ class Guests:
     async def follow_hub(self) -> None:
         """The operator may have removed a phone, and after a restart every lease is news."""
         async with self._changing:
-            leases = {
-                one.id: one for one in msgspec.json.decode(await self._ask("/api/leases"), type=Leases).leases
-            }
+            told = msgspec.json.decode(await self._ask("/api/leases"), type=Leases)
+            leases, self.typing_allowed = {lease.id: lease for lease in told.leases}, told.typing_allowed
             for unit in self.phones.keys() - leases.keys():
                 await self.phones.pop(unit).end()
-            for unit in leases.keys() - self.phones.keys():
-                self._admit(leases[unit])
+            for lease in told.leases:
+                (self.phones.get(lease.id) or self._admit(lease)).lease = lease
             for phone in self._unheard_for(LEASE_S):
                 await self._release(phone)
 
@@ -110,12 +120,12 @@ class Guests:
         return phone
 
     async def _release(self, phone: Phone) -> None:
-        await self._ask("/api/leases/end", LeaseEnd(phone.lease.id))
+        await self._ask("/api/leases/end", WhichLease(phone.lease.id))
         self.phones.pop(phone.lease.id, None)
         await phone.end()
 
     async def _ask(
-        self, path: str, form: LeaseRequest | LeaseEnd | None = None, language: str = ENGLISH
+        self, path: str, form: LeaseRequest | WhichLease | None = None, language: str = ENGLISH
     ) -> bytes:
         access = self._shared.access
         try:

@@ -2,15 +2,16 @@
 
 import asyncio
 import contextlib
-import secrets
 import time
 from collections import Counter
 from functools import lru_cache
 from pathlib import Path
+from secrets import compare_digest, token_urlsafe
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Struct
+from yarl import URL
 
 from formats.errors import GazeError
 from formats.image import thumbnail
@@ -26,13 +27,19 @@ from web.server import file_routes
 
 STATIC = Path(__file__).with_name("static")
 COOKIE = "gaze_seat"
+SECURE_COOKIE = "__Host-gaze_seat"
 OWN_PAGE = "X-Gaze"  # Another site's page cannot add a header without asking first, and is not answered.
-COOKIE_S = 365 * 24 * 3600  # A lease waits for as long as the host is off, and its cookie must too.
+COOKIE_S = 24 * 3600  # From its last stream. A lease waits while the host is off, and its cookie must too.
 STREAM_S = 20.0  # The browser then asks again, which shows that it is there: a write to lost Wi-Fi succeeds.
 PING_S = 3.0
 MAX_STREAMS = 8
 PICTURE_PX = 512
 _UNSEATED = phrase("Your place at the table has ended. Join again to play.")
+
+
+class _Joining(Struct):
+    code: str
+    name: str
 
 
 class _Tap(Struct):
@@ -90,7 +97,9 @@ class PhoneRoutes:
             return http.refusal(http.stalled(), request)
 
     def _seated(self, request: web.Request) -> Phone | None:
-        return self._guests.phone_at(request.cookies.get(COOKIE, ""))
+        """A seat is on HTTPS or off it, and there only that side's cookie opens it."""
+        phone = self._guests.phone_at(request.cookies.get(_cookie(request), ""), secure=request.secure)
+        return phone if phone and phone.lease.secure == request.secure else None
 
     def _phone(self, request: web.Request) -> Phone:
         if (phone := self._seated(request)) is None:
@@ -98,48 +107,66 @@ class PhoneRoutes:
         phone.hear()
         return phone
 
-    def _seat(self, phone: Phone) -> web.Response:
-        response = http.json({})
+    def _seat(self, request: web.Request, response: web.StreamResponse, phone: Phone) -> None:
+        seat = self._guests.seat_of(phone, secure=request.secure)
         response.set_cookie(
-            COOKIE, self._guests.seat_of(phone), max_age=COOKIE_S, httponly=True, samesite="Lax"
+            _cookie(request), seat, max_age=COOKIE_S, secure=request.secure, httponly=True, samesite="Lax"
         )
-        return response
 
     async def _hello(self, request: web.Request) -> web.Response:
+        """A page asks as it opens, and whenever its stream fails. So a seat's cookie moves or ends here."""
         self.visited = True
-        return http.json(
+        phone = self._seated(request)
+        plain = self._guests.phone_at(request.cookies.get(COOKIE, ""), secure=False)
+        if request.secure and plain and not phone and await self._guests.secure(plain):
+            phone = plain
+        has_moved = plain and not phone and not request.secure
+        response = http.json(
             {
-                "seated": self._seated(request) is not None,
-                "name": self._guests.offer_name(language_of(request).code),
+                "seated": phone is not None,
+                "moved": str(self._secure_url(request)) if has_moved else None,
+                "names": self._guests.offer_names(language_of(request).code),
+                "typing": self._guests.typing_allowed,
                 "warns": self._certified_name is None,
             }
         )
+        if phone:
+            self._seat(request, response, phone)
+        elif not has_moved:
+            for name in request.cookies.keys() & {COOKIE, _cookie(request)}:
+                response.del_cookie(name, secure=name == SECURE_COOKIE)
+        return response
 
     async def _join(self, request: web.Request) -> web.Response:
-        said = await http.form(request, LeaseRequest)
-        return self._seat(self._seated(request) or await self._guests.join(said, language_of(request).code))
+        said = await http.form(request, _Joining)
+        asked = LeaseRequest(said.code, said.name, request.remote or "", request.secure)
+        phone = self._seated(request) or await self._guests.join(asked, language_of(request).code)
+        self._seat(request, response := http.json({}), phone)
+        return response
 
     async def _quit(self, request: web.Request) -> web.Response:
         await self._guests.leave(self._phone(request))
         response = http.json({})
-        response.del_cookie(COOKIE)
+        response.del_cookie(_cookie(request), secure=request.secure)
         return response
 
     async def _carry(self, request: web.Request) -> web.Response:
         """Browsers are starting to keep cookies apart by scheme and port, so the seat travels by a ticket."""
         self._tickets = {phone: ticket for phone, ticket in self._tickets.items() if not phone.ended}
-        self._tickets[self._phone(request)] = ticket = secrets.token_urlsafe()
-        url = request.url.with_scheme("https").with_port(self._https_port).with_path("/")
-        url = url.with_host(self._certified_name) if self._certified_name else url
-        return http.json({"url": str(url.with_fragment(ticket))})
+        self._tickets[self._phone(request)] = ticket = token_urlsafe()
+        return http.json({"url": str(self._secure_url(request).with_fragment(ticket))})
 
     async def _arrive(self, request: web.Request) -> web.Response:
         shown = (await http.form(request, _Ticket)).ticket.encode()
-        for phone, ticket in self._tickets.items():
-            if secrets.compare_digest(shown, ticket.encode()):
-                del self._tickets[phone]
-                return self._seat(phone)
-        raise http.Refusal(401, _UNSEATED)
+        phone = next((one for one, its in self._tickets.items() if compare_digest(shown, its.encode())), None)
+        if not (phone and request.secure and await self._guests.secure(phone)):
+            raise http.Refusal(401, _UNSEATED)
+        self._seat(request, response := http.json({}), phone)
+        return response
+
+    def _secure_url(self, request: web.Request) -> URL:
+        url = request.url.with_scheme("https").with_port(self._https_port).with_path("/")
+        return url.with_host(self._certified_name) if self._certified_name else url
 
     async def _screens(self, request: web.Request) -> web.StreamResponse:
         phone = self._phone(request)
@@ -147,11 +174,12 @@ class PhoneRoutes:
             raise http.Refusal(429, phrase("The game is open in too many tabs."))
         phone.speak(language_of(request).code)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        self._seat(request, response, phone)
         self._streams[phone] += 1
         try:
             with contextlib.suppress(ConnectionError):
                 await response.prepare(request)
-                await _stream(phone, response)
+                await _stream(phone, response, secure=request.secure)
         finally:
             self._streams -= Counter([phone])
         return response
@@ -180,11 +208,15 @@ class PhoneRoutes:
         return http.picture(await asyncio.to_thread(self._thumbnail, pack.picture(target), PICTURE_PX))
 
 
-async def _stream(phone: Phone, response: web.StreamResponse) -> None:
+def _cookie(request: web.Request) -> str:
+    return SECURE_COOKIE if request.secure else COOKIE
+
+
+async def _stream(phone: Phone, response: web.StreamResponse, *, secure: bool) -> None:
     """Only the latest screen is ever sent, so a slow phone sees fewer and never old ones."""
     sent, ends_s = b"", time.monotonic() + STREAM_S
     await response.write(b"retry: 200\n\n")
-    while not phone.ended and time.monotonic() < ends_s:
+    while not phone.ended and phone.lease.secure == secure and time.monotonic() < ends_s:
         changed, json = phone.changed, phone.json
         await response.write(b"event: ping\ndata:\n\n" if json == sent else b"data: %b\n\n" % json)
         sent = json

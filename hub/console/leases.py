@@ -1,23 +1,28 @@
 """Letting phones in and out, apart from HTTP. Each method blocks: not for the hub's loop."""
 
 import secrets
-import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.game import Colour
-from formats.phones import MAX_PHONES, Lease
+from formats.names import Names, clean_name, is_offered
+from formats.phones import MAX_PHONES, Lease, Leases
 from formats.phrase import phrase
 from formats.settings import Credential
+from hub.console import screens
 from hub.console.admin import Admin
 from hub.console.auth import same_secret
 from hub.core import orders
-from hub.core.roster import clean_name
-from hub.storage.phones import PhonesFile, PhoneState, new_code
+from hub.core.hub import Hub
+from hub.storage.files import spared_ballast
+from hub.storage.phones import REMOVED_FOR_S, PhonesFile, PhoneState, new_code
 from web.http import Refusal
+
+RETIRED_CODES = 100
 
 
 def credentials(state: PhoneState) -> tuple[Credential, ...]:
@@ -27,37 +32,47 @@ def credentials(state: PhoneState) -> tuple[Credential, ...]:
 class Leasing:
     def __init__(self, admin: Admin, file: PhonesFile) -> None:
         self._admin, self._file = admin, file
-        self._changing = threading.Lock()
 
     @property
     def state(self) -> PhoneState:
         return self._file.state
 
+    def leases(self) -> Leases:
+        state = self.state
+        return Leases(state.allowed, state.leases, self.typing_allowed())
+
+    def typing_allowed(self) -> bool:
+        return True
+
     def allow(self, allowed: bool) -> None:
-        """Refusing phones also ends every lease."""
-        network = self._admin.settings.network
-        if allowed and network.broker_host:
+        """Refusing phones also ends every lease. The code waits, so that printed cards work again."""
+        if allowed and self._admin.settings.network.broker_host:
             raise GazeError(
                 phrase("Phones need the hub's own broker, since each gets a password as it arrives.")
             )
-        with self._changing:
-            self._change(replace(self.state, allowed=allowed, leases=self.state.leases if allowed else ()))
-            self._file.publish(network.console_port, network.broker_port)
+        self.change(lambda state: replace(state, allowed=allowed, leases=state.leases if allowed else ()))
 
     def renew_code(self) -> None:
-        """Those who have joined stay."""
-        with self._changing:
-            self._file.save(replace(self.state, code=new_code()))
+        """Those who have joined stay, and the TVs follow."""
+        self.change(_renewed)
 
-    def lease(self, code: str, typed_name: str) -> Lease:
-        with self._changing:
-            state, units = self.state, list(self._admin.roster.units.values())
+    def forget_screens(self) -> None:
+        self.change(lambda state: replace(_renewed(state), screens=()))
+
+    def lease(self, code: str, wanted_name: str, address: str = "", *, secure: bool = False) -> Lease:
+        typing_allowed = self.typing_allowed()
+
+        def seat(state: PhoneState) -> PhoneState:
             if not state.allowed:
                 raise Refusal(503, phrase("Phones are switched off at this table. Ask the staff."))
             if not same_secret("".join(code.split()).replace("-", "").upper(), state.code):
                 raise Refusal(403, phrase("That code is wrong or old. Scan the one on the scoreboard."))
-            name = clean_name(typed_name)
-            if any(unit.name.casefold() == name.casefold() for unit in units):
+            if address in state.kept_out():
+                raise Refusal(423, phrase("This phone was removed from the table. Ask the staff."))
+            name, units = clean_name(wanted_name), self._admin.roster.units.values()
+            if (typed := not is_offered(name)) and not typing_allowed:
+                raise Refusal(422, phrase("At this table, choose one of the names on offer."))
+            if name in Names(unit.name for unit in units):
                 raise Refusal(409, phrase("Somebody here has that name. Choose another."))
             if len(state.leases) >= MAX_PHONES:
                 raise Refusal(
@@ -65,17 +80,54 @@ class Leasing:
                     phrase("The table is full: {most} phones are playing. Try again soon.", most=MAX_PHONES),
                 )
             used = Counter(unit.colour for unit in units)
-            lease = Lease(f"phone-{secrets.token_hex(6)}", name, min(Colour, key=lambda colour: used[colour]))
-            self._change(replace(state, leases=(*state.leases, lease)))
-            return lease
+            colour = min(Colour, key=lambda colour: used[colour])
+            lease = Lease(f"phone-{secrets.token_hex(6)}", name, colour, typed, address, secure)
+            return replace(state, leases=(*state.leases, lease))
+
+        return self.change(seat).leases[-1]
+
+    def secure(self, unit: str) -> None:
+        def move(state: PhoneState) -> PhoneState:
+            leases = (replace(one, secure=True) if one.id == unit else one for one in state.leases)
+            return replace(state, leases=tuple(leases))
+
+        self.change(move)
 
     def end(self, unit: str) -> None:
-        with self._changing:
-            leases = tuple(lease for lease in self.state.leases if lease.id != unit)
-            self._change(replace(self.state, leases=leases))
+        self.change(lambda state: _without(state, unit))
 
-    def _change(self, state: PhoneState) -> None:
-        """The file comes first, since a hub that starts goes by it."""
-        if state != self.state:
-            self._file.save(state)
-            self._admin.ask(lambda hub: hub.obey(orders.SetPhones(credentials(state)), time.monotonic()))
+    def remove(self, unit: str) -> None:
+        """As `end`, and its address is kept out for a while: unlike a cookie, that takes effort to change."""
+
+        def keep_out(state: PhoneState) -> PhoneState:
+            addresses = (one.address for one in state.leases if one.id == unit and one.address)
+            removed = state.removed | dict.fromkeys(addresses, time.time() + REMOVED_FOR_S)
+            return replace(_without(state, unit), removed=removed)
+
+        self.change(keep_out)
+
+    def readmit(self) -> None:
+        self.change(lambda state: replace(state, removed={}))
+
+    def change(self, edit: Callable[[PhoneState], PhoneState]) -> PhoneState:
+        """On the hub's loop, so that changes take turns, and no game takes the room made on a full disk."""
+        return self._admin.ask(lambda hub: self._keep(hub, edit(self.state)))
+
+    def _keep(self, hub: Hub, state: PhoneState) -> PhoneState:
+        before, network = self.state, self._admin.settings.network
+        with spared_ballast(self._admin.data):
+            if state != before:  # The file comes first, since a hub that starts goes by it.
+                self._file.save(replace(state, removed=state.kept_out()))
+            if credentials(state) != credentials(before):
+                hub.obey(orders.SetPhones(credentials(state)), time.monotonic())
+            self._file.publish(network.console_port, network.broker_port)
+        return state
+
+
+def _renewed(state: PhoneState) -> PhoneState:
+    retired = (*state.retired, state.code)[-RETIRED_CODES:]
+    return replace(screens.renewed(state), code=new_code(), retired=retired)
+
+
+def _without(state: PhoneState, unit: str) -> PhoneState:
+    return replace(state, leases=tuple(lease for lease in state.leases if lease.id != unit))

@@ -95,9 +95,8 @@ class Operator:
 
     async def status(self, request: web.Request) -> web.Response:
         status = await asyncio.to_thread(full_status, self._admin)
-        return http.json(
-            status | {"pairing": asdict(self._window.status()), "joining": self._phones.status()}, to=request
-        )
+        joining = await asyncio.to_thread(self._phones.status)
+        return http.json(status | {"pairing": asdict(self._window.status()), "joining": joining}, to=request)
 
     async def new_unit(self, _: web.Request) -> web.Response:
         settings = await asyncio.to_thread(self._admin.issue_unit)

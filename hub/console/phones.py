@@ -5,6 +5,7 @@ import io
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import segno
@@ -12,10 +13,12 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from segno.helpers import make_wifi_data
 
-from formats.phones import MAX_PHONES, LeaseEnd, LeaseRequest, Leases
+from formats.phones import MAX_PHONES, LeaseRequest, WhichLease
 from formats.settings import Wifi
+from hub.console import screens
 from hub.console.auth import same_secret
 from hub.console.leases import Leasing
+from hub.storage.phones import PhoneState, Screen
 from web import http
 
 SERVICE_SILENT_S = 5.0
@@ -34,17 +37,21 @@ class PhoneRoutes:
         leasing = self._leasing
         return [
             web.post("/api/phones/renew", http.acting(dict, lambda _: leasing.renew_code())),
-            web.post("/api/phones/remove", http.acting(LeaseEnd, lambda said: leasing.end(said.unit))),
+            web.post("/api/phones/forget-screens", http.acting(dict, lambda _: leasing.forget_screens())),
+            web.post("/api/phones/remove", http.acting(WhichLease, lambda said: leasing.remove(said.unit))),
+            web.post("/api/phones/readmit", http.acting(dict, lambda _: leasing.readmit())),
         ]
 
     def other_routes(self) -> list[web.RouteDef]:
         """Each has a key of its own."""
-        end = http.acting(LeaseEnd, lambda said: self._leasing.end(said.unit))
+        end = http.acting(WhichLease, lambda said: self._leasing.end(said.unit))
+        secure = http.acting(WhichLease, lambda said: self._leasing.secure(said.unit))
         return [
             web.get("/api/join", self._invitation),
             web.get("/api/join/{what}.svg", self._qr_code),
             web.get("/api/leases", self._for_the_service(self._leases)),
             web.post("/api/leases/new", self._for_the_service(self._lease)),
+            web.post("/api/leases/secure", self._for_the_service(secure)),
             web.post("/api/leases/end", self._for_the_service(end)),
         ]
 
@@ -53,37 +60,50 @@ class PhoneRoutes:
         return f"{self._url}?code={self._leasing.state.code}"
 
     def status(self) -> dict[str, Any]:
+        """It blocks."""
         state = self._leasing.state
         return {
             "allowed": state.allowed,
             "serving": time.monotonic() < self._service_heard_s + SERVICE_SILENT_S,
             "most": MAX_PHONES,
+            "typing_allowed": self._leasing.typing_allowed(),
+            "removed": len(state.kept_out()),
             "code": state.code,
             "url": self.join_url,
             "scoreboard": f"/?key={state.key}",
         }
 
     async def _invitation(self, request: web.Request) -> web.Response:
-        state = self._leasing.state
-        if not self._may_invite(request):
-            return http.json({"allowed": state.allowed})
+        state, key = await self._use_key(request)
+        said: dict[str, object] = {"allowed": state.allowed}
+        if key and not screens.opens(state, key):
+            said["key_ended"] = True
+        if not self._may_invite(request, state, key):
+            return http.json(said)
         wifi = self._wifi and {"name": self._wifi.ssid, "password": self._wifi.password}
-        return http.json({"allowed": True, "address": self._url, "code": state.code, "wifi": wifi})
+        return http.json(said | {"address": self._url, "code": state.code, "wifi": wifi})
 
     async def _qr_code(self, request: web.Request) -> web.Response:
-        texts = {"game": self.join_url}
+        state, key = await self._use_key(request)
+        texts = {"game": f"{self._url}?code={state.code}"}
         if self._wifi:
             texts["wifi"] = make_wifi_data(self._wifi.ssid, self._wifi.password, "WPA")
-        if not self._may_invite(request) or request.match_info["what"] not in texts:
+        if not self._may_invite(request, state, key) or request.match_info["what"] not in texts:
             raise web.HTTPNotFound
         code = segno.make_qr(texts[request.match_info["what"]], encoding="utf-8")
         code.save(svg := io.BytesIO(), "svg", light="white", omitsize=True)
         return web.Response(body=svg.getvalue(), content_type="image/svg+xml")
 
-    def _may_invite(self, request: web.Request) -> bool:
+    async def _use_key(self, request: web.Request) -> tuple[PhoneState, str]:
+        """Answer from this state alone, since a later one may have a code that the key does not open."""
+        used = Screen(request.query.get("key", "")[:64].upper(), request.query.get("next", "")[:64])
         state = self._leasing.state
-        has_key = same_secret(request.query.get("key", "").upper(), state.key)
-        return state.allowed and (has_key or self._is_operator(request))
+        if screens.after_use(state, used) != state:
+            state = await asyncio.to_thread(self._leasing.change, partial(screens.after_use, used=used))
+        return state, used.key
+
+    def _may_invite(self, request: web.Request, state: PhoneState, key: str) -> bool:
+        return state.allowed and (screens.opens(state, key) or self._is_operator(request))
 
     def _for_the_service(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
@@ -97,9 +117,9 @@ class PhoneRoutes:
         return guarded
 
     async def _leases(self, _: web.Request) -> web.Response:
-        state = self._leasing.state
-        return http.json(Leases(state.allowed, state.leases))
+        return http.json(await asyncio.to_thread(self._leasing.leases))
 
     async def _lease(self, request: web.Request) -> web.Response:
         said = await http.form(request, LeaseRequest)
-        return http.json(await asyncio.to_thread(self._leasing.lease, said.code, said.name))
+        lease = partial(self._leasing.lease, said.code, said.name, said.address, secure=said.secure)
+        return http.json(await asyncio.to_thread(lease))

@@ -7,7 +7,6 @@ nothing of them is kept here.
 
 import hmac
 import logging
-import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import count
@@ -19,6 +18,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
+from formats.names import Names, clean_name
 from formats.phones import MAX_PHONES
 from formats.phrase import phrase
 from formats.settings import Credential
@@ -29,8 +29,6 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 MAX_UNITS = 512
 MAX_REVOKED = 5000  # That a restore may leave the hub with.
-_TURNS_TEXT = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")  # The text after the name too.
-_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Letters and symbols that have no ink.
 
 
 class Paired(Struct, frozen=True):
@@ -90,7 +88,7 @@ class Roster:
 
     def rename(self, unit: str, typed: str) -> None:
         name = clean_name(typed)
-        if any(other.name.casefold() == name.casefold() for other in self.units.values() if other.id != unit):
+        if name in Names(other.name for other in self.units.values() if other.id != unit):
             raise GazeError(phrase("Another unit has that name, and results could not tell the two apart."))
         self._keep(replace(self.pairings, names={**self.pairings.names, self.get(unit).id: name}))
 
@@ -167,29 +165,16 @@ class Roster:
         self.units = _told_apart(units | self.phones)
 
 
-def clean_name(typed: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if not 1 <= len(name) <= MAX_UNIT_NAME_LENGTH:
-        raise GazeError(phrase("A name has 1 to {most} characters.", most=MAX_UNIT_NAME_LENGTH))
-    if any(
-        unicodedata.category(c) in ("Cc", "Cs") or unicodedata.bidirectional(c) in _TURNS_TEXT for c in name
-    ):
-        raise GazeError(phrase("A name cannot hold control characters."))
-    if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
-        raise GazeError(phrase("A name needs something that can be seen."))
-    return name
-
-
 def _told_apart(units: dict[str, Paired]) -> dict[str, Paired]:
     """A backup or new settings can bring a name that is in use. The later unit then goes by "Ruby 2"."""
-    taken, seen = {unit.name.casefold() for unit in units.values()}, set()
+    taken, seen = Names(unit.name for unit in units.values()), Names()
     for unit in list(units.values()):
-        if unit.name.casefold() in seen:
+        if unit.name in seen:
             names = (f"{unit.name[: MAX_UNIT_NAME_LENGTH - 1 - len(str(n))]} {n}" for n in count(2))
-            name = next(name for name in names if name.casefold() not in taken)
+            name = next(name for name in names if name not in taken)
             units[unit.id] = replace(unit, name=name)
-            taken.add(name.casefold())
-        seen.add(unit.name.casefold())
+            taken.add(name)
+        seen.add(unit.name)
     return units
 
 

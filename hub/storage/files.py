@@ -3,12 +3,13 @@
 import contextlib
 import os
 import time
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from formats.errors import GazeError
-from formats.files import sync_folder, write_atomically
+from formats.files import sync_folder
 
 RESTORES_KEPT = 5
 _BEFORE_RESTORE = "before-restore-*.zip"
@@ -84,10 +85,18 @@ class KeptFiles:
 
 
 def take_ballast(data: Path) -> None:
-    """Hold a little of the disk, if there is that much, so that a unit can be revoked when it is full."""
-    if not (data / _BALLAST).exists():
-        with contextlib.suppress(OSError):
-            write_atomically(data / _BALLAST, bytes(_BALLAST_BYTES))
+    """Hold a little of the disk, or what is left of it, so that someone can be shut out when it is full."""
+    with contextlib.suppress(OSError), (data / _BALLAST).open("ab", buffering=0) as ballast:
+        ballast.write(bytes(max(0, _BALLAST_BYTES - ballast.tell())))
+
+
+@contextlib.contextmanager
+def spared_ballast(data: Path) -> Iterator[None]:
+    drop_ballast(data)
+    try:
+        yield
+    finally:
+        take_ballast(data)
 
 
 def drop_ballast(data: Path) -> None:

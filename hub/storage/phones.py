@@ -1,20 +1,24 @@
-"""Whether phones are allowed, the join code, and who holds a lease. No backup has any of it."""
+"""Whether phones are allowed, the join code, the TVs' keys, and who holds a lease."""
 
 import logging
 import secrets
+import time
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.files import write_atomically
+from formats.names import is_offered
 from formats.phones import ACCESS_FORMAT, Access, Lease, Secret
 from formats.phrase import phrase
-from formats.versioned import Format, WrongVersion
+from formats.versioned import Format, Migration, WrongVersion
 from hub.storage.files import set_aside
 
 log = logging.getLogger(__name__)
 
+REMOVED_FOR_S = 2 * 3600.0  # Longer than a lesson. By another day, the address may be another phone's.
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None that is mistaken for another.
 
 
@@ -22,9 +26,18 @@ def new_code(length: int = 8) -> str:
     return "".join(secrets.choice(_LETTERS) for _ in range(length))
 
 
-class PhoneState(msgspec.Struct, frozen=True):
-    """`key` lets a scoreboard show the code, which whoever merely knows the Wi-Fi password must not learn."""
+def new_key() -> str:
+    return new_code(10)
 
+
+class Screen(msgspec.Struct, frozen=True):
+    """A TV. `hub.console.screens` explains its keys."""
+
+    key: str
+    next_hash: str
+
+
+class _PhoneState1(msgspec.Struct, frozen=True):
     format: int
     allowed: bool
     code: str
@@ -33,7 +46,23 @@ class PhoneState(msgspec.Struct, frozen=True):
     leases: tuple[Lease, ...] = ()
 
 
-FORMAT = Format(PhoneState)
+class PhoneState(_PhoneState1, frozen=True):
+    """`key` lets one more TV show the code, which whoever merely knows the Wi-Fi password must not learn."""
+
+    screens: tuple[Screen, ...] = ()
+    retired: tuple[str, ...] = ()  # The latest codes that were renewed, which no restore may bring back.
+    removed: dict[str, float] = {}  # Each address that is kept out, and the Unix time until which it is.
+
+    def kept_out(self) -> dict[str, float]:
+        return {address: until_s for address, until_s in self.removed.items() if time.time() < until_s}
+
+
+def _say_which_names_were_typed(old: _PhoneState1) -> PhoneState:
+    leases = tuple(replace(lease, typed=not is_offered(lease.name)) for lease in old.leases)
+    return PhoneState(old.format, old.allowed, old.code, old.key, old.secret, leases)
+
+
+FORMAT = Format(PhoneState, Migration(_PhoneState1, _say_which_names_were_typed))
 
 
 class PhonesFile:
@@ -45,7 +74,7 @@ class PhonesFile:
         self.access = data / "phones" / "access.json"
         self.notices: list[str] = []
         self.state = self._load() or PhoneState(
-            FORMAT.version, False, new_code(), new_code(10), secrets.token_hex(32)
+            FORMAT.version, False, new_code(), new_key(), secrets.token_hex(32)
         )
 
     def save(self, state: PhoneState) -> None:
@@ -75,7 +104,7 @@ class PhonesFile:
 
     def _load(self) -> PhoneState | None:
         try:
-            return FORMAT.decode(self._file.read_bytes())
+            state = FORMAT.decode(self._file.read_bytes())
         except FileNotFoundError:
             return None
         except WrongVersion as error:
@@ -87,3 +116,5 @@ class PhonesFile:
             )
             log.error("%s", self.notices[-1])
             return None
+        latest_s = time.time() + REMOVED_FOR_S  # A Pi's clock falls back whenever it starts.
+        return replace(state, removed={one: min(until_s, latest_s) for one, until_s in state.removed.items()})

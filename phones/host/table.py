@@ -89,6 +89,8 @@ def hosted_table(
             # As an upload would, so that the board is still there, and active, at the next run.
             read_pack(board, scene=False)  # For its plain errors and its limit on size.
             hub.admin.activate_board(hub.admin.add_board(board.read_bytes(), str(board)).pack)
+        if not hub.leasing.state.allowed:  # They were stopped, and nobody has chosen to let the old code in.
+            hub.leasing.renew_code()
         hub.leasing.allow(True)
         access = read_access(hub.phones_file.access)
         phones = opened.enter_context(in_background(serve_phones(access, data / "phones", ports)))

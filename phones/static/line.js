@@ -28,7 +28,7 @@ export async function ask(path, body) {
   return answer;
 }
 
-/** Calls `on.screen(page)`, `on.line(isUp)`, and `on.unseated()` when the seat has gone. */
+/** Calls `on.screen(page)`, `on.line(isUp)`, and `on.unseated(hello)` when the seat has gone. */
 export class ScreenStream {
   #source = null;
   #timer = null;
@@ -79,6 +79,6 @@ export class ScreenStream {
       this.on.line(false);
       this.#expect(RETRY_MS);
     } else if (hello.seated) this.open();
-    else this.on.unseated();
+    else this.on.unseated(hello);
   }
 }

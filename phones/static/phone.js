@@ -27,8 +27,7 @@ if (location.hash) {
   localStorage.removeItem(WAY);
   history.replaceState(null, "", location.pathname + location.search);
 }
-let hello;
-while (!(hello = await ask("/api/hello").catch(() => null))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+let hello = await greet();
 
 let live = isSecureContext && localStorage.getItem(WAY) !== "app";
 let seated = false;
@@ -40,7 +39,7 @@ let wakeLock = null;
 let watchAtMs = 0;
 
 const screens = new Screens(root, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
-const stream = new ScreenStream({ screen: draw, line, unseated: () => sitDown(t("Your place at the table has ended. Join again to play.")) });
+const stream = new ScreenStream({ screen: draw, line, unseated: (latest) => sitDown(latest, t("Your place at the table has ended. Join again to play.")) });
 
 function draw(page = screens.page) {
   if (!seated || !page) return;
@@ -84,9 +83,7 @@ function chooseLive() {
   if (isSecureContext) return setLive(true);
   const go = async () => {
     const answer = await attempt("/api/carry", {});
-    const search = new URLSearchParams(location.search); // The code, for joining again.
-    search.set("language", language);
-    if (answer) location.assign(Object.assign(new URL(answer.url), { search }));
+    if (answer) goSecure(answer.url);
     dialog.close();
   };
   if (!hello.warns) return go();
@@ -155,6 +152,18 @@ repeat(HINT_EVERY_MS, async () => {
 
 // The seat
 
+async function greet() {
+  let answer;
+  while (!(answer = await ask("/api/hello").catch(() => null))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  return answer;
+}
+
+function goSecure(url) {
+  const search = new URLSearchParams(location.search); // The code, for joining again.
+  search.set("language", language);
+  location.replace(Object.assign(new URL(url), { search }));
+}
+
 async function attempt(path, body) {
   try {
     return await ask(path, body);
@@ -178,11 +187,14 @@ async function leaveTable() {
   if (await attempt("/api/quit", {})) sitDown();
 }
 
-async function sitDown(notice) {
+/** `latest` is the table's answer to a greeting, if there has just been one. */
+async function sitDown(latest, notice) {
   [seated, screens.page, camera.video.hidden] = [false, null, true];
   stream.close();
   forget();
   say("");
+  hello = latest ?? (await greet());
+  if (hello.moved) return goSecure(hello.moved);
   await welcome(root, hello, notice);
   seated = true;
   wake();
@@ -200,4 +212,4 @@ ignoreDoubleTaps();
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
 if ((seated = hello.seated)) wake();
-else sitDown();
+else sitDown(hello);

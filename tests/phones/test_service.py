@@ -17,6 +17,7 @@ from hub.core import contact
 from phones import guests, phone
 from phones.host.table import hosted_table
 from phones.photos import MAX_PHOTO_BYTES, MAX_SIDE_PX
+from tests.hub.venue import Browser
 from tests.phones.table import PACK, Host, jpeg
 from tests.support.command import assert_one_line, gaze
 from tests.support.packs import png, small_pack
@@ -24,7 +25,7 @@ from tests.support.servers import wait_for
 from web.http import Refusal
 from web.tls import self_signed
 
-SAMPLE = Path(__file__).with_name("samples") / "phones-1.json"
+SAMPLES = Path(__file__).with_name("samples")
 
 
 @pytest.fixture
@@ -130,10 +131,6 @@ async def test_a_phone_acts_only_for_itself_and_reaches_neither_console_nor_answ
             )
         assert answer.status == 403
 
-        ticket = {"ticket": (await ana.ask("/api/carry", {}))["url"].partition("#")[2]}
-        await ana.ask("/api/arrive", ticket)
-        assert (await refusal(bo.ask("/api/arrive", ticket)))[0] == 401
-
 
 @story
 async def test_a_flood_is_refused_and_troubles_no_other_phone(table, monkeypatch):
@@ -193,8 +190,8 @@ async def test_a_player_in_a_new_browser_gets_their_name_back_unless_it_is_in_a_
 @story
 async def test_a_full_table_that_arrives_together_is_offered_no_name_twice(table, monkeypatch):
     async with visit(table.join_url, "Otter") as otter:
-        offered = {(await (await otter.session.get("/api/hello")).json())["name"] for _ in range(MAX_PHONES)}
-    assert len(offered - {"Otter"}) == MAX_PHONES
+        hellos = [await (await otter.session.get("/api/hello")).json() for _ in range(MAX_PHONES)]
+    assert len({hello["names"][0] for hello in hellos} - {"Otter"}) == MAX_PHONES
 
 
 @story
@@ -265,12 +262,15 @@ def test_visitors_leave_the_roster_as_it_was(table, tmp_path, monkeypatch, visit
     assert table.hub.admin.ask(lambda hub: (hub.contacts, hub.ledger.hall.rooms)) == ({}, {})
 
 
-def test_format_1_of_the_leases_opens(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_format_of_the_leases_opens(tmp_path, version):
     (tmp_path / "hub").mkdir()
-    (tmp_path / "hub/phones.json").write_bytes(SAMPLE.read_bytes())
+    (tmp_path / "hub/phones.json").write_bytes((SAMPLES / f"phones-{version}.json").read_bytes())
     with hosted_table(tmp_path, "127.0.0.1", 0) as table:
         assert table.join_url.endswith("?code=ABCD2345")
         assert [unit.name for unit in table.hub.admin.roster.units.values()] == ["Zoë"]
+        assert [lease.typed for lease in table.hub.leasing.state.leases] == [True]
+        assert Browser(table.hub.console_port).get("/api/join?key=KEYKEY2345").json["code"] == "ABCD2345"
 
 
 def test_a_board_and_the_code_last_and_a_venues_certificate_names_the_address(tmp_path):

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 const CHOSEN = "gaze-language";
 const RETRY_MS = 1000;
 
-let storage = null;
+export let storage = null;
 try {
   storage = localStorage;
 } catch {

@@ -1,14 +1,15 @@
+import { order } from "./api.js";
 import { actions, button, card, note } from "./controls.js";
 import { disc, h } from "./dom.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
 import { dotted, UNKNOWN, whereIs } from "./terms.js";
-import { t } from "./words.js";
+import { t, tn } from "./words.js";
 
 export function phones({ phones, joining, units, stale }) {
   const row = (phone) => [phoneRow(phone, stale), units.length > 0 && boxesWarning(phone)];
   return [
     h("h2", null, t("Phones"), " ", joining.allowed && h("span.quiet.small", null, t("{number} of at most {most}", { number: phones.length, most: joining.most }))),
-    joining.allowed ? [joiningCard(joining), card(t("At the table"), phones.length ? phones.map(row) : note(t("No phone has joined yet.")))] : closedCard(),
+    joining.allowed ? [joiningCard(joining), card(t("At the table"), phones.length ? phones.map(row) : note(t("No phone has joined yet.")), keptOut(joining))] : closedCard(),
   ];
 }
 
@@ -17,6 +18,7 @@ function closedCard() {
     "section.card.wide",
     null,
     h("p", null, t("Guests can play on their own phones, beside your units, with nothing to install.")),
+    note(t("Cards that you have printed will work again. To end them, renew the code.")),
     actions(button(t("Allow phones"), allow, { style: "primary" })),
   );
 }
@@ -28,10 +30,15 @@ function joiningCard({ code, url, scoreboard, serving }) {
     !serving && h("p.bad", null, t("The phones’ service is not running. On a Pi hub it takes half a minute to start.")),
     h("img.qr", { src: `/api/join/game.svg?v=${code}`, alt: t("QR code for {url}", { url }) }),
     h("p", null, url),
-    note(t("For a television to show the code too, open the scoreboard at this hub’s address followed by {path}", { path: scoreboard })),
+    note(t("For a television to show the code too, open the scoreboard at this hub’s address followed by {path}. Each television needs a key of its own, and the next appears here.", { path: scoreboard })),
     actions(link(t("Scoreboard with the code"), scoreboard), link(t("Table card"), "/card")),
-    actions(button(t("Renew the code"), renew), button(t("Stop phones"), refuse, { style: "danger" })),
+    actions(button(t("Renew the code"), renew), button(t("Forget the televisions"), forgetScreens), button(t("Stop phones"), refuse, { style: "danger" })),
   );
+}
+
+function keptOut({ removed }) {
+  const said = note(tn("{count} removed phone is kept out.", "{count} removed phones are kept out.", removed));
+  return removed > 0 && h(".row", null, h(".grow", null, said), button(t("Let back in"), () => order("/api/phones/readmit", {})));
 }
 
 function phoneRow(phone, stale) {
@@ -51,15 +58,21 @@ function allow() {
 }
 
 function refuse() {
-  confirmOrder(t("Stop phones?"), t("Every phone leaves its game at once."), t("Stop"), "/api/phones/allow", { allowed: false });
+  const detail = t("Every phone leaves its game at once, and the code seats nobody. Printed cards work again only when you allow phones here.");
+  confirmOrder(t("Stop phones?"), detail, t("Stop"), "/api/phones/allow", { allowed: false });
 }
 
 function renew() {
-  const detail = t("Printed cards stop working. Phones that have joined stay.");
+  const detail = t("Printed cards stop working, and so does whatever was overheard. Phones that have joined stay, and televisions show the new code.");
   confirmOrder(t("Renew the code?"), detail, t("Renew"), "/api/phones/renew", {}, { done: t("The code is new. Print the table card again.") });
 }
 
+function forgetScreens() {
+  const detail = t("For when a stranger has used a key. The code is renewed, so printed cards stop working, and each television needs a new key.");
+  confirmOrder(t("Forget the televisions?"), detail, t("Forget"), "/api/phones/forget-screens", {}, { done: t("The code is new. Print the table card again.") });
+}
+
 function remove({ id, name }) {
-  const detail = t("It leaves its game. It can join again, unless you renew the code.");
+  const detail = t("It leaves its game, and cannot join again for two hours unless you let it.");
   confirmOrder(t("Remove {name}?", { name }), detail, t("Remove"), "/api/phones/remove", { unit: id }, { done: t("{name} is removed.", { name }) });
 }

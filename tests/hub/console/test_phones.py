@@ -29,7 +29,7 @@ def allow(venue):
 def test_knowing_the_wifi_password_gives_neither_the_code_nor_a_lease(venue):
     operator, guest = allow(venue), Browser(venue.service.console_port)
     state = venue.service.leasing.state
-    assert guest.get("/api/join?key=GUESS").json == {"allowed": True}
+    assert guest.get("/api/join?key=GUESS").json == {"allowed": True, "key_ended": True}
     assert guest.get("/api/join/game.svg").status == 404
     assert guest.get(f"/api/join?key={state.key}").json["code"] == state.code
     for stranger in (guest, operator):

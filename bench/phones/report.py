@@ -5,11 +5,13 @@ import contextlib
 import itertools
 import tempfile
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
 import aiohttp
 import cv2
+import numpy as np
 
 from bench.meters import Laps, peak_mb
 from bench.phones.visitor import Visitor, visit
@@ -33,6 +35,7 @@ _KINDS = ("near-miss", "wrong-view", "near-miss", "plain")  # A hunt's shots, of
 class _Tally:
     sent: int = 0
     frames: int = 0
+    finds: Counter[str] = field(default_factory=Counter)
     verdict_ms: Laps = field(default_factory=Laps)
 
 
@@ -93,6 +96,12 @@ def _jpeg(frame: Frame) -> bytes:
     return cv2.imencode(".jpg", frame.pixels, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
 
 
+def _aimed_afresh(photo: bytes, number: int) -> bytes:
+    """A photo finds its picture once, and no two hands aim alike: each number is 3 pixels from any other."""
+    shift_px = 3 * np.array(divmod(number, 8))
+    return _jpeg(Frame(np.roll(decode_photo(photo).pixels, tuple(shift_px), axis=(0, 1)), None))
+
+
 def _bare_matcher_ms(pack: Pack, photos: dict[str, list[bytes]]) -> float:
     """In processor time, so that a busy machine cannot flatter the ratio."""
     matcher, times_ms = Matcher(pack), Laps()
@@ -148,9 +157,12 @@ async def _hunt(
         shots = photos[target] if finds < FINDS_TO_END - 1 else photos[target][:-1]
         if time.monotonic() >= ends_s:
             return
+        if (photo := shots[number % len(shots)]) is photos[target][-1]:
+            photo = _aimed_afresh(photo, tally.finds[target])
+            tally.finds[target] += 1
         tally.sent, began_s = tally.sent + 1, time.perf_counter()
         with contextlib.suppress(Refusal, aiohttp.ClientError, TimeoutError):
-            await visitor.ask(f"/api/shot/{target}", shots[number % len(shots)])
+            await visitor.ask(f"/api/shot/{target}", photo)
             tally.verdict_ms.append(1000 * (time.perf_counter() - began_s))
         await asyncio.sleep(random.uniform(*SHOT_EVERY_S))
 

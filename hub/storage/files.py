@@ -14,6 +14,7 @@ from formats.files import sync_folder
 RESTORES_KEPT = 5
 _BEFORE_RESTORE = "before-restore-*.zip"
 _UNDATED_BELOW_S = 1e9
+_WITH_NAMES = ("games*.db*", "pairings*.json*", "phones*.json", "before-*")
 _BALLAST = "ballast"
 _BALLAST_BYTES = 512 << 10  # Both copies of the pairings and the broker's passwords, for a hub full of units.
 
@@ -82,6 +83,14 @@ class KeptFiles:
 
     def _before_restore(self, number: int) -> Path:
         return self._data / _BEFORE_RESTORE.replace("*", str(number))
+
+
+def keep_private(data: Path) -> None:
+    """Whoever made them. The group may still pass through, to the broker's folder and the phones'."""
+    named = (file for pattern in _WITH_NAMES for file in data.glob(pattern))
+    for path, others in ((data, 0o067), *((file, 0o077) for file in named)):
+        with contextlib.suppress(OSError):  # A read-only card, or a disk that has no owners.
+            path.chmod(path.stat().st_mode & ~others)
 
 
 def take_ballast(data: Path) -> None:

@@ -4,7 +4,10 @@ import contextlib
 import io
 import random
 import re
+from collections import defaultdict
 from functools import cache
+from itertools import count
+from pathlib import Path
 
 import cv2
 from PIL import ExifTags, Image
@@ -15,8 +18,10 @@ from tests.hub.venue import Browser
 from tests.support.command import GAZE, running
 from tests.support.servers import is_listening
 
+SAMPLES = Path(__file__).with_name("samples")
 PACK = read_pack(DEFAULT_PACK)
 BY_NAME = {target.name: target.id for target in PACK.targets.values()}
+_shots = defaultdict(count)
 
 
 @cache
@@ -26,10 +31,15 @@ def scene_and_renderer():
 
 
 def view(target, off_deg=1, size=(640, 480)):
-    """Through a phone's lens, which is not a unit's: 68 degrees along the longer side."""
+    """Through a phone's lens, which is not a unit's: 68 degrees along the longer side.
+
+    No hand aims twice alike, so each view of a target is a little further along a spiral.
+    """
     scene, renderer = scene_and_renderer()
     hfov_deg = 68 if size[0] > size[1] else 53.7
-    return renderer.render(scene.viewpoints[target].orbited(off_deg, 20), size, hfov_deg)
+    shot = next(_shots[target]) % 50
+    pose = scene.viewpoints[target].orbited(off_deg, 20).turned(0.2 * shot**0.5, 137.5 * shot)
+    return renderer.render(pose, size, hfov_deg)
 
 
 def jpeg(target, off_deg=1):

@@ -18,7 +18,10 @@ def test_a_full_table_can_choose_names_that_all_differ(language):
 @pytest.mark.parametrize(
     ("one", "other"),
     [
-        *(("Mira", f"Mi{unseen}ra") for unseen in "\u200b\u200c\u200d\u2060\ufeff\xad\u034f\u200e\u061c\u180e"),
+        *(
+            ("Mira", f"Mi{unseen}ra")
+            for unseen in "\u200b\u200c\u200d\u2060\ufeff\xad\u034f\u200e\u061c\u180e"
+        ),
         *(("Mira", f"Mira{unseen}") for unseen in "\ufe0f\ufe00\U000e0100\U000e0041\u3164\u2800\u115f"),
         ("Mira", "Mira \u200b"),
         ("Mira", "MIRA"),
@@ -43,7 +46,21 @@ def test_names_that_look_the_same_are_the_same(one, other):
 def test_real_names_stay_as_they_were_typed_and_differ():
     names = (
         *("Zoë", "Zoe", "Ali", "All", "Marnie", "Mamie", "Red 1", "Red 2", "Маша", "Даша", "Ελένη", "O’Neil"),
-        *("さくら", "ざくら", "王芳", "王方", "민준", "민주", "सीता", "सती", "שרה", "محمد", "علی\u200cرضا", "น้ำ", "นำ"),
+        *(
+            "さくら",
+            "ざくら",
+            "王芳",
+            "王方",
+            "민준",
+            "민주",
+            "सीता",
+            "सती",
+            "שרה",
+            "محمد",
+            "علی\u200cرضا",
+            "น้ำ",
+            "นำ",
+        ),
         *("🦊", "👍", "👍🏽", "👩\u200d🚀", "👨\u200d🚀", "🇫🇷", "🇩🇪"),
     )
     for at, name in enumerate(names):

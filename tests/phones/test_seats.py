@@ -21,8 +21,6 @@ from tests.support.servers import wait_for
 from web.http import Refusal
 
 
-
-
 class Handset:
     """A browser at an address of its own, with cookies that a test can read and copy."""
 
@@ -40,7 +38,9 @@ class Handset:
     def send(self, connection, path, form=None):
         cookies = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         headers = {"Cookie": cookies, "X-Gaze": "1", "Content-Type": "application/json"}
-        connection.request(*(("GET", path) if form is None else ("POST", path, json.dumps(form))), headers=headers)
+        connection.request(
+            *(("GET", path) if form is None else ("POST", path, json.dumps(form))), headers=headers
+        )
         response = connection.getresponse()
         self.given = SimpleCookie("; ".join(response.headers.get_all("Set-Cookie", ())))
         self.cookies |= {name: cookie.value for name, cookie in self.given.items()}
@@ -129,7 +129,9 @@ def test_once_a_phone_is_on_https_what_was_overheard_is_worthless(tmp_path, by_t
 
 def test_files_that_hold_names_are_private_and_so_are_those_left_open_before(tmp_path):
     def open_to_others():
-        files = (file for file in (tmp_path / "hub").iterdir() if file.is_file() and b"Mira" in file.read_bytes())
+        files = (
+            file for file in (tmp_path / "hub").iterdir() if file.is_file() and b"Mira" in file.read_bytes()
+        )
         return {file.name: stat.S_IMODE(file.stat().st_mode) & 0o077 for file in files}
 
     async def play(table):

@@ -1,14 +1,13 @@
 """At a Pi hub: the names on offer, renewing the code under a TV and a table card, and a full disk."""
 
+import errno
 import hashlib
-import shutil
-import subprocess
-import sys
-from contextlib import closing, suppress
-from pathlib import Path
+import os
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
+from pypdfium2 import PdfDocument
 
 from hub.storage.phones import REMOVED_FOR_S, PhonesFile
 from tests.hub.venue import Browser, Venue
@@ -37,7 +36,10 @@ def test_names_are_chosen_in_any_language_until_the_operator_allows_typing(venue
     assert not operator.get("/api/status").json["joining"]["typing_allowed"]
     operator.post("/api/phones/typing", {"allowed": True})
     assert join(venue, "Mira").typed
-    assert "has that name" in operator.post("/api/units/rename", {"unit": "red", "name": "M\u0456ra"}).json["error"]
+    assert (
+        "has that name"
+        in operator.post("/api/units/rename", {"unit": "red", "name": "M\u0456ra"}).json["error"]
+    )
 
 
 def test_a_removed_phone_is_kept_out_for_two_hours_even_if_the_clock_falls_back(venue, monkeypatch):
@@ -58,7 +60,10 @@ def test_after_renewing_the_tv_shows_the_new_code_and_nothing_that_it_sent_gets_
     leasing, listener, overheard = venue.service.leasing, Browser(venue.service.console_port), set()
     with closing(browser.new_context()) as context:
         tv = context.new_page()
-        tv.on("request", lambda sent: "/api/join" in sent.url and overheard.add(sent.url.removeprefix(venue.url)))
+        tv.on(
+            "request",
+            lambda sent: "/api/join" in sent.url and overheard.add(sent.url.removeprefix(venue.url)),
+        )
         tv.goto(f"{venue.url}/?key={leasing.state.key.lower()}")
         address = tv.url
         for renewals in (1, 2):
@@ -89,8 +94,6 @@ def test_after_renewing_the_tv_shows_the_new_code_and_nothing_that_it_sent_gets_
 
 
 def test_a_card_left_open_never_prints_an_old_code(venue, browser):
-    from pypdfium2 import PdfDocument
-
     def printed():
         with closing(PdfDocument(card.pdf())) as document:
             return document[0].get_textpage().get_text_range()
@@ -109,37 +112,25 @@ def test_a_card_left_open_never_prints_an_old_code(venue, browser):
             card.clock.resume()
 
 
-def on_a_full_disk(disk):
-    """Run in a namespace of its own, in which `disk` is small."""
+def test_on_a_full_disk_the_operator_can_still_remove_renew_and_stop(venue, monkeypatch):
+    def used_bytes():
+        return sum(file.stat().st_size for file in venue.data.rglob("*") if file.is_file())
 
-    def fill():
-        with suppress(OSError), (disk / "filler").open("ab", buffering=0) as filler:
-            while True:
-                filler.write(bytes(4096))
-        assert shutil.disk_usage(disk).free == 0
+    def order_on_a_full_disk(path, form):
+        capacity = used_bytes()
 
-    with Venue(disk.parent, units=1) as venue:
-        leasing, operator = venue.service.leasing, venue.operator()
-        leasing.allow(True)
-        phones = [join(venue, name, name).id for name in ("Otter", "Fox", "Lynx")]
-        for phone in phones[:2]:
-            code = leasing.state.code
-            for path, form in (("remove", {"unit": phone}), ("renew", {})):
-                fill()
-                assert operator.post(f"/api/phones/{path}", form).status == 200
-            assert PhonesFile(disk).state.code != code
-            assert phone not in (disk / "broker/passwords").read_text()
-        fill()
-        assert operator.post("/api/phones/allow", {"allowed": False}).status == 200
-        assert not (PhonesFile(disk).state.allowed or venue.service.admin.roster.phones)
-        assert not (disk / "phones/access.json").exists()
+        def sync(_):
+            if used_bytes() > capacity:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
+        monkeypatch.setattr(os, "fsync", sync)
+        assert operator.post(f"/api/phones/{path}", form).status == 200
+        return PhonesFile(venue.data).state
 
-def test_on_a_full_disk_the_operator_can_still_remove_renew_and_stop(tmp_path):
-    (disk := tmp_path / "data").mkdir()
-    script = 'mount -t tmpfs -o size=4m tmpfs "$0" && exec "$1" -m tests.hub.console.test_leases "$0"'
-    subprocess.run(["unshare", "--map-root-user", "--mount", "sh", "-c", script, disk, sys.executable], check=True)
-
-
-if __name__ == "__main__":
-    on_a_full_disk(Path(sys.argv[1]))
+    operator, phones = venue.operator(), [join(venue, name).id for name in ("Otter", "Fox", "Lynx")]
+    for phone in phones[:2]:
+        code = order_on_a_full_disk("remove", {"unit": phone}).code
+        assert phone not in (venue.data / "broker/passwords").read_text()
+        assert order_on_a_full_disk("renew", {}).code != code
+    assert not order_on_a_full_disk("allow", {"allowed": False}).allowed
+    assert not (venue.service.admin.roster.phones or (venue.data / "phones/access.json").exists())

@@ -51,6 +51,7 @@ class Leases(Struct, frozen=True):
     allowed: bool
     leases: tuple[Lease, ...]
     typing_allowed: bool
+    names_expire: bool
 
 
 class LeaseRequest(Struct, frozen=True):

@@ -34,7 +34,7 @@ _NAME_TAKEN, _TABLE_FULL = 409, 507
 class Guests:
     def __init__(self, shared: Shared, hub: aiohttp.ClientSession) -> None:
         self.phones: dict[str, Phone] = {}
-        self.typing_allowed = False
+        self.told = Leases(False, (), False, False)  # What the hub last said.
         self._shared, self._hub = shared, hub
         self._changing = asyncio.Lock()  # Else a list of leases could be older than a lease just made.
         self._turns = count(random.randrange(MAX_PHONES))
@@ -87,11 +87,10 @@ class Guests:
     async def follow_hub(self) -> None:
         """The operator may have removed a phone, and after a restart every lease is news."""
         async with self._changing:
-            told = msgspec.json.decode(await self._ask("/api/leases"), type=Leases)
-            leases, self.typing_allowed = {lease.id: lease for lease in told.leases}, told.typing_allowed
-            for unit in self.phones.keys() - leases.keys():
+            self.told = msgspec.json.decode(await self._ask("/api/leases"), type=Leases)
+            for unit in self.phones.keys() - {lease.id for lease in self.told.leases}:
                 await self.phones.pop(unit).end()
-            for lease in told.leases:
+            for lease in self.told.leases:
                 (self.phones.get(lease.id) or self._admit(lease)).lease = lease
             for phone in self._unheard_for(LEASE_S):
                 await self._release(phone)

@@ -34,6 +34,7 @@ from phones.photos import decode_photo
 from phones.pool import MatcherPool
 from phones.screens import PhoneScreen
 from phones.sounds import PageSounder
+from phones.used_photos import UsedPhotos
 from phones.words import phone_words
 from system.connection import Connection, Trust
 from system.mqtt import MqttLink
@@ -54,6 +55,7 @@ class Shared:
     access: Access
     pool: MatcherPool
     packs: SharedPacks
+    used_photos: UsedPhotos
 
 
 class Phone:
@@ -109,7 +111,7 @@ class Phone:
         self.ended = True
         self.changed.set()
         self._disconnect()
-        await asyncio.gather(*self._tasks)
+        await asyncio.shield(asyncio.gather(*self._tasks))  # Its link must close, even if this is cancelled.
 
     def tap(self, name: str) -> None:
         """Any tap shows that somebody is playing. One on a button that has gone does nothing more."""
@@ -129,7 +131,11 @@ class Phone:
         assert shot is not None
 
         def judge(matcher: Matcher) -> Verdict:
-            return matcher.judge(decode_photo(photo), shot.target, shot.strictness, tracker=self._tracker)
+            frame = decode_photo(photo)
+            verdict = matcher.judge(frame, shot.target, shot.strictness, tracker=self._tracker)
+            if verdict.accepted and not self._shared.used_photos.use(frame):
+                raise Refusal(409, phrase("That photo has been used already. Take a new one."))
+            return verdict
 
         try:
             verdict = await self._shared.pool.now(self.pack, judge)

@@ -126,7 +126,8 @@ class PhoneRoutes:
                 "seated": phone is not None,
                 "moved": str(self._secure_url(request)) if has_moved else None,
                 "names": self._guests.offer_names(language_of(request).code),
-                "typing": self._guests.typing_allowed,
+                "typing": self._guests.told.typing_allowed,
+                "names_expire": self._guests.told.names_expire,
                 "warns": self._certified_name is None,
             }
         )

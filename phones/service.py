@@ -21,6 +21,7 @@ from phones.packs import SharedPacks
 from phones.phone import Shared
 from phones.pool import MatcherPool
 from phones.routes import PhoneRoutes
+from phones.used_photos import UsedPhotos
 from system.watchdog import Watchdog
 from web.server import listen, serve
 from web.tls import own_certificate
@@ -47,7 +48,7 @@ async def serve_phones(access: Access, data: Path, ports: Ports) -> AsyncIterato
         hub = await opened.enter_async_context(
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(HUB_LIMIT_S))
         )
-        guests = Guests(Shared(access, pool, SharedPacks(data)), hub)
+        guests = Guests(Shared(access, pool, SharedPacks(data), UsedPhotos(data / "used-photos")), hub)
         await _wait_for_hub(guests)  # Until the leases are known, every seat would be turned away.
         routes = PhoneRoutes(guests, ports.https.getsockname()[1], ports.certified_name, access.language)
         runner = await opened.enter_async_context(serve(routes.app, ports.http))
@@ -91,7 +92,7 @@ def read_access(file: Path) -> Access:
 
 def make_folder(data: Path) -> None:
     with GazeError.if_unable(f"use the data folder {data}"):
-        data.mkdir(parents=True, exist_ok=True)
+        data.mkdir(0o700, parents=True, exist_ok=True)
 
 
 async def _wait_for_hub(guests: Guests) -> None:

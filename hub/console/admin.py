@@ -60,6 +60,7 @@ class Admin:
     kept: files.KeptFiles
     notices: list[str]
     pack_notices: dict[str, str]
+    on_laptop: bool
     # One open pack and one draft at a time: a pack can take half of the hub's memory.
     storing: threading.RLock = field(default_factory=threading.RLock)
 
@@ -91,6 +92,10 @@ class Admin:
 
     def options(self) -> Options:
         return self.ask(lambda hub: hub.ledger.options)
+
+    def names_expire(self) -> bool:
+        chosen = self.options().names_expire
+        return not self.on_laptop if chosen is None else chosen
 
     def set_date(self, unix_s: float) -> None:
         def date(hub: Hub) -> None:

@@ -39,10 +39,14 @@ class Leasing:
 
     def leases(self) -> Leases:
         state = self.state
-        return Leases(state.allowed, state.leases, self.typing_allowed())
+        return Leases(state.allowed, state.leases, self.typing_allowed(), self._admin.names_expire())
 
     def typing_allowed(self) -> bool:
-        return True
+        chosen = self._admin.options().typing_allowed
+        return self._admin.on_laptop if chosen is None else chosen
+
+    def status(self) -> dict[str, object]:
+        return {"typing_allowed": self.typing_allowed(), "on_laptop": self._admin.on_laptop}
 
     def allow(self, allowed: bool) -> None:
         """Refusing phones also ends every lease. The code waits, so that printed cards work again."""
@@ -51,6 +55,9 @@ class Leasing:
                 phrase("Phones need the hub's own broker, since each gets a password as it arrives.")
             )
         self.change(lambda state: replace(state, allowed=allowed, leases=state.leases if allowed else ()))
+
+    def allow_typing(self, order: orders.AllowTyping) -> None:
+        self._admin.order(order)
 
     def renew_code(self) -> None:
         """Those who have joined stay, and the TVs follow."""
@@ -119,7 +126,7 @@ class Leasing:
             if state != before:  # The file comes first, since a hub that starts goes by it.
                 self._file.save(replace(state, removed=state.kept_out()))
             if credentials(state) != credentials(before):
-                hub.obey(orders.SetPhones(credentials(state)), time.monotonic())
+                hub.obey(orders.SetPhones(credentials(state), stopped=not state.allowed), time.monotonic())
             self._file.publish(network.console_port, network.broker_port)
         return state
 

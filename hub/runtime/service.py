@@ -38,7 +38,7 @@ from hub.runtime.loop import Loop
 from hub.storage import mosquitto
 from hub.storage.changes import Changes
 from hub.storage.database import Database
-from hub.storage.files import KeptFiles, take_ballast
+from hub.storage.files import KeptFiles, keep_private, take_ballast
 from hub.storage.pairings import PairingsFile
 from hub.storage.phones import PhonesFile
 from system.connection import Connection, Trust, is_loopback
@@ -61,7 +61,8 @@ class HubService:
 
     Console and Mosquitto listen on every interface, unless the settings put the hub on loopback. A console
     port of 0 takes a free pair. `window` makes the pairing window, and so chooses its radio. `phones_url` is
-    where phones find their service, if not at the hub's own address.
+    where phones find their service, if not at the hub's own address. A hub `on_laptop` is among friends, so
+    its players may type their names, and those are kept.
     """
 
     def __init__(
@@ -76,6 +77,7 @@ class HubService:
         window: Callable[..., PairingWindow] = PairingWindow,
         database: Callable[[Path], Database] = Database,
         phones_url: str | None = None,
+        on_laptop: bool = False,
     ) -> None:
         network = settings.network
         self._settings, self._data, self._watchdog = settings, data.absolute(), watchdog
@@ -99,6 +101,7 @@ class HubService:
             with self._using_data():
                 self._data.mkdir(parents=True, exist_ok=True)
             opened.enter_context(sole_use(self._data, _IN_USE.format(self._data)))
+            keep_private(self._data)
             kept = KeptFiles(self._data)
             store = database(self._data / DATABASE)
             opened.callback(store.close)
@@ -125,6 +128,7 @@ class HubService:
                 kept,
                 self._notices,
                 self._pack_notices,
+                on_laptop,
             )
             pairing = window(self.admin.issue_unit, self.admin.revoke_unit)
             opened.callback(pairing.shutdown)

@@ -80,7 +80,11 @@ def hosted_table(
         network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker_port)
         hub = opened.enter_context(
             HubService(
-                local_settings(network, language=language), data / "hub", plain_broker=True, phones_url=url
+                local_settings(network, language=language),
+                data / "hub",
+                plain_broker=True,
+                phones_url=url,
+                on_laptop=True,
             )
         )
         hub.start()

@@ -56,22 +56,22 @@ def test_a_phone_and_a_pi_units_code_share_a_game(tmp_path, monkeypatch):
         opened.enter_context(at_leisure(Bot(unit.screen, unit.buttons, camera, Company(3), Random(1)).play()))
 
         async def play():
-            async with visit(hub.console.phones.join_url, "Ana") as ana:
+            async with visit(hub.console.phones.join_url, "Otter") as otter:
                 for tap in ("play", "skip", "ready", "start"):
-                    await ana.tap(tap)
+                    await otter.tap(tap)
                 for _ in range(FINDS_TO_END):
-                    await ana.tap("choose")
-                    target = await ana.hunting()
-                    await ana.ask(f"/api/shot/{target}", jpeg(target))
-                    await ana.until(lambda page: page["kind"] != "search")
-                return await ana.until(lambda page: page["kind"] == "result")
+                    await otter.tap("choose")
+                    target = await otter.hunting()
+                    await otter.ask(f"/api/shot/{target}", jpeg(target))
+                    await otter.until(lambda page: page["kind"] != "search")
+                return await otter.until(lambda page: page["kind"] == "result")
 
         result = asyncio.run(play())
-        assert {player["name"] for player in result["players"]} == {"Ana (you)", "Red"}
+        assert {player["name"] for player in result["players"]} == {"Otter (you)", "Red"}
         seats = wait_for(lambda: getattr(unit.loop.view.stage, "winner", None) and unit.loop.view.stage.seats)
         assert [seat.score for seat in seats] == [player["score"] for player in result["players"]]
         status = operator.get("/api/status").json
-        assert [[one["name"] for one in status[kind]] for kind in ("units", "phones")] == [["Red"], ["Ana"]]
+        assert [[one["name"] for one in status[kind]] for kind in ("units", "phones")] == [["Red"], ["Otter"]]
 
         operator.post("/api/phones/allow", {"allowed": False})
         assert service.wait(60) == 0

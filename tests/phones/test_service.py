@@ -4,7 +4,6 @@ import asyncio
 import io
 import json
 import ssl
-from pathlib import Path
 
 import aiohttp
 import pytest
@@ -18,14 +17,12 @@ from phones import guests, phone
 from phones.host.table import hosted_table
 from phones.photos import MAX_PHOTO_BYTES, MAX_SIDE_PX
 from tests.hub.venue import Browser
-from tests.phones.table import PACK, Host, jpeg
+from tests.phones.table import PACK, SAMPLES, Host, jpeg
 from tests.support.command import assert_one_line, gaze
 from tests.support.packs import png, small_pack
 from tests.support.servers import wait_for
 from web.http import Refusal
 from web.tls import self_signed
-
-SAMPLES = Path(__file__).with_name("samples")
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
 import { order } from "./api.js";
-import { actions, button, card, note } from "./controls.js";
+import { actions, button, card, choice, note } from "./controls.js";
 import { disc, h } from "./dom.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
 import { dotted, UNKNOWN, whereIs } from "./terms.js";
@@ -9,7 +9,7 @@ export function phones({ phones, joining, units, stale }) {
   const row = (phone) => [phoneRow(phone, stale), units.length > 0 && boxesWarning(phone)];
   return [
     h("h2", null, t("Phones"), " ", joining.allowed && h("span.quiet.small", null, t("{number} of at most {most}", { number: phones.length, most: joining.most }))),
-    joining.allowed ? [joiningCard(joining), card(t("At the table"), phones.length ? phones.map(row) : note(t("No phone has joined yet.")), keptOut(joining))] : closedCard(),
+    joining.allowed ? [joiningCard(joining), card(t("At the table"), phones.length ? phones.map(row) : note(t("No phone has joined yet.")), keptOut(joining)), namesCard(joining)] : closedCard(),
   ];
 }
 
@@ -23,7 +23,7 @@ function closedCard() {
   );
 }
 
-function joiningCard({ code, url, scoreboard, serving }) {
+function joiningCard({ code, url, scoreboard, serving, on_laptop }) {
   const link = (label, href) => h("a.button", { href, target: "_blank" }, label);
   return card(
     t("How to join"),
@@ -32,8 +32,13 @@ function joiningCard({ code, url, scoreboard, serving }) {
     h("p", null, url),
     note(t("For a television to show the code too, open the scoreboard at this hub’s address followed by {path}. Each television needs a key of its own, and the next appears here.", { path: scoreboard })),
     actions(link(t("Scoreboard with the code"), scoreboard), link(t("Table card"), "/card")),
-    actions(button(t("Renew the code"), renew), button(t("Forget the televisions"), forgetScreens), button(t("Stop phones"), refuse, { style: "danger" })),
+    actions(button(t("Renew the code"), renew), button(t("Forget the televisions"), forgetScreens), button(t("Stop phones"), () => refuse(on_laptop), { style: "danger" })),
   );
+}
+
+function namesCard({ typing_allowed }) {
+  const ways = [[false, t("Offered names only")], [true, t("Players may type")]];
+  return card(t("Players’ names"), choice(t("Players’ names"), ways, typing_allowed, (allowed) => order("/api/phones/typing", { allowed })));
 }
 
 function keptOut({ removed }) {
@@ -57,9 +62,9 @@ function allow() {
   confirmOrder(t("Allow phones?"), detail, t("Allow"), "/api/phones/allow", { allowed: true }, { harmless: true });
 }
 
-function refuse() {
+function refuse(onLaptop) {
   const detail = t("Every phone leaves its game at once, and the code seats nobody. Printed cards work again only when you allow phones here.");
-  confirmOrder(t("Stop phones?"), detail, t("Stop"), "/api/phones/allow", { allowed: false });
+  confirmOrder(t("Stop phones?"), onLaptop ? `${detail} ${t("If you start Gaze again instead, it allows phones with a new code.")}` : detail, t("Stop"), "/api/phones/allow", { allowed: false });
 }
 
 function renew() {

@@ -39,7 +39,7 @@ def venue(tmp_path_factory):
         venue.hunt(MEDIUM, EASY)
         venue.lobby(2)
         venue.service.leasing.allow(True)
-        venue.service.leasing.lease(venue.service.leasing.state.code, "Ana")
+        venue.service.leasing.lease(venue.service.leasing.state.code, "Otter")
         yield venue
 
 

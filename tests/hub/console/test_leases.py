@@ -133,4 +133,5 @@ def test_on_a_full_disk_the_operator_can_still_remove_renew_and_stop(venue, monk
         assert phone not in (venue.data / "broker/passwords").read_text()
         assert order_on_a_full_disk("renew", {}).code != code
     assert not order_on_a_full_disk("allow", {"allowed": False}).allowed
-    assert not (venue.service.admin.roster.phones or (venue.data / "phones/access.json").exists())
+    assert not venue.service.admin.roster.phones
+    assert not (venue.data / "phones/access.json").exists()

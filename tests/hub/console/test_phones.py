@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from formats.settings import Wifi
 from hub.console.probes import HOSTS
 from tests.hub.venue import OPERATOR_PASSWORD, Browser, Venue, unzipped
+from tests.support.servers import wait_for
 
 WIFI = Wifi(country="GB", ssid='Café "A;B"', password="open:sesame", outside=True)
 
@@ -43,7 +44,7 @@ def test_knowing_the_wifi_password_gives_neither_the_code_nor_a_lease(venue):
 def test_phones_are_off_at_first_and_are_no_paired_units(venue):
     assert not (venue.data / "phones/access.json").exists()
     operator, leasing = allow(venue), venue.service.leasing
-    lease = leasing.lease(leasing.state.code, "Ana")
+    lease = leasing.lease(leasing.state.code, "Otter")
     for order in ("revoke", "identify"):
         assert operator.post(f"/api/units/{order}", {"unit": lease.id}).status == 400
     assert venue.service.admin.roster.pairings.revoked == ()
@@ -74,6 +75,8 @@ def test_the_operator_allows_phones_and_the_scoreboard_and_card_show_codes_that_
             page.get_by_role("button", name=button, exact=True).click(delay=500)
         expect(page.get_by_text("No phone has joined yet")).to_be_visible(timeout=30_000)
         leasing = venue.service.leasing
+        page.get_by_role("button", name="Players may type").click()
+        wait_for(leasing.typing_allowed)
         leasing.lease(leasing.state.code, "<i>Ana")
         for button in ("Remove <i>Ana", "Remove"):
             page.get_by_role("button", name=button, exact=True).click(delay=500)

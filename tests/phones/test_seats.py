@@ -162,6 +162,11 @@ def test_a_photo_that_has_scored_scores_for_nobody_after_a_restart(tmp_path):
         smaller = cv2.resize(decode_photo(photo).pixels, (480, 360), interpolation=cv2.INTER_AREA)
         async with visit(table.join_url, "Cy") as cy:
             await cy.tap("practise")
+            while f"choose:{target}" not in str(
+                offer := await cy.until(lambda page: page["kind"] == "offer")
+            ):
+                await cy.tap(offer["way_out"]["tap"])
+                await cy.tap("practise")
             await cy.tap(f"choose:{target}")
             for copy in (photo, cv2.imencode(".jpg", smaller, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()):
                 with pytest.raises(Refusal, match="used already"):

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from pypdfium2 import PdfDocument
 
-from hub.storage.phones import REMOVED_FOR_S, PhonesFile
+from hub.storage.phones import FORMAT, REMOVED_FOR_S
 from tests.hub.venue import Browser, Venue
 from web.http import Refusal
 
@@ -25,6 +25,10 @@ def venue(tmp_path):
 
 def join(venue, name, address=""):
     return venue.service.leasing.lease(venue.service.leasing.state.code, name, address)
+
+
+def stored(venue):
+    return FORMAT.decode((venue.data / "phones.json").read_bytes())
 
 
 def test_names_are_chosen_in_any_language_until_the_operator_allows_typing(venue):
@@ -53,7 +57,7 @@ def test_a_removed_phone_is_kept_out_for_two_hours_even_if_the_clock_falls_back(
         join(venue, "Fox", "10.42.0.9")
     now_s[0] += 1
     join(venue, "Fox", "10.42.0.9")
-    assert PhonesFile(venue.data).state.removed == {}
+    assert stored(venue).removed == {}
 
 
 def test_after_renewing_the_tv_shows_the_new_code_and_nothing_that_it_sent_gets_it(venue, browser):
@@ -78,8 +82,7 @@ def test_after_renewing_the_tv_shows_the_new_code_and_nothing_that_it_sent_gets_
             for path in (*overheard, *hashes, "/api/join?key=THEIRS", "/api/join?key="):
                 answer = listener.get(path)
                 assert answer.status == 404 or "code" not in answer.json, path
-            venue.restart()
-            leasing = venue.service.leasing
+            assert stored(venue) == leasing.state
             tv.goto(address)
         expect(tv.get_by_text(leasing.state.code)).to_be_visible()
         leasing.renew_code()
@@ -125,7 +128,7 @@ def test_on_a_full_disk_the_operator_can_still_remove_renew_and_stop(venue, monk
 
         monkeypatch.setattr(os, "fsync", sync)
         assert operator.post(f"/api/phones/{path}", form).status == 200
-        return PhonesFile(venue.data).state
+        return stored(venue)
 
     operator, phones = venue.operator(), [join(venue, name).id for name in ("Otter", "Fox", "Lynx")]
     for phone in phones[:2]:

@@ -194,7 +194,8 @@ class HubGame(Activity):
 
     def _hub_lost(self) -> Screen:
         code = self._uplink.fault
-        patient = self._uplink.lost_for_s < HUB_PATIENCE_S and code not in (Code.REFUSED, Code.WRONG_PROTOCOL)
+        lasting = code in (Code.REFUSED, Code.WRONG_HUB, Code.WRONG_PROTOCOL)
+        patient = self._uplink.lost_for_s < HUB_PATIENCE_S and not lasting
         return model.HubLostScreen(None if patient else code, in_game=self.stage is not None)
 
     def _stage_screen(self, view: View) -> Screen:

@@ -19,6 +19,7 @@ from pathlib import Path
 from device.ble.central import bluez_central
 from device.ble.events import Compare, Confirmed, Searching
 from device.ble.pairer import Pairer, self_test
+from formats.hub_key import hub_key
 from formats.pairing.wire import Setback
 from formats.settings import HubSettings, Network, Wifi
 from formats.settings.file import encode_settings
@@ -174,10 +175,11 @@ def spare_joins_and_is_revoked():
         reload_when_asked()
         settings = store.load()
         assert (settings.wifi, settings.pin) == (HUB.wifi, HUB.pin)
+        assert settings.hub_fingerprint == hub_key(HUB.password).fingerprint
         until(lambda: is_silent("hci0") and is_silent("hci1"), "both radios to be off")
         print("paired")
 
-        until(lambda: log_in(settings.unit).returncode == 0, "the broker to take the credential")
+        until(lambda: log_in(settings.unit, folder).returncode == 0, "the broker to take the credential")
         until(lambda: screen(model.RoomsScreen), "the unit's first view")
         until(lambda: [unit["online"] for unit in console.ask("status")["units"]] == [True], "its heartbeat")
         print("online")
@@ -185,12 +187,13 @@ def spare_joins_and_is_revoked():
         console.ask("units/revoke", unit=settings.unit.id)
         reload_when_asked()
         until(lambda: getattr(rig.loop.screen, "code", None) is Code.REFUSED, "the unit to show the refusal")
-        assert "not authorised" in log_in(settings.unit).stderr
+        assert "not authorised" in log_in(settings.unit, folder).stderr
         print("locked-out")
 
 
-def log_in(unit):
-    command = ["mosquitto_sub", "-u", unit.id, "-P", unit.password, "-t", "gaze/hub", "-E"]
+def log_in(unit, folder):
+    broker = ["-h", "127.0.0.1", "-p", "1883", "--cafile", folder / "hub/broker/certificate.pem"]
+    command = ["mosquitto_sub", *broker, "-u", unit.id, "-P", unit.password, "-t", "gaze/hub", "-E"]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
 
 

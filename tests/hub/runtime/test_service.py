@@ -40,10 +40,11 @@ def test_a_game_goes_on_after_the_hub_and_then_the_broker_have_been_restarted(ve
     red, blue = venue.hunt(HARD, EASY)
     red.shoot()
     venue.restart()
-    stamp = red.view.stamp
     venue.broker.kill()
+    wait_for(lambda: not venue.service.admin.ask(lambda hub: hub.connected), what="the hub to notice")
+    last = venue.service.admin.ask(lambda hub: hub.contacts["red"].sent)  # It may still be on its way.
     venue.broker.start()
-    wait_for(lambda: red.view.stamp != stamp, what="a fresh view")
+    wait_for(lambda: red.view.stamp.seq > last.seq, what="a fresh view")
     red.finds(EASY, EASY, EASY)
     assert (blue.sees.winner, red.seat.score) == ("red", 13)
 

@@ -11,13 +11,14 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from formats import messages as m
+from formats.hub_key import hub_key
 from formats.settings.file import parse_settings
 from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, unit_topic
 from hub.console.operator import OUTSIDE_BROKER_FOLDER
 from hub.runtime.service import HubService
 from tests.hub.venue import Browser, ShippedMosquitto, settings
 from tests.support.packs import small_pack
-from tests.support.servers import connection, free_port, wait_for
+from tests.support.servers import HUB_PASSWORD, connection, free_port, wait_for
 
 
 class Caller:
@@ -162,7 +163,9 @@ def test_a_revoked_unit_is_thrown_off_and_locked_out(appliance):
 
 
 def test_a_unit_added_in_the_console_plays_with_its_downloaded_settings(appliance):
-    spare = parse_settings(appliance.operator.post("/api/units/new").body).unit
+    issued = parse_settings(appliance.operator.post("/api/units/new").body)
+    assert issued.hub_fingerprint == hub_key(HUB_PASSWORD).fingerprint
+    spare = issued.unit
     appliance.reload_as_asked()
     assert appliance.call(spare.id, spare.password).command("hello", m.Join()).name == "Orange"
 

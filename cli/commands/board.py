@@ -4,9 +4,13 @@ import argparse
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cli.arguments import Commands, language, seed
 from formats.game import Difficulty
+
+if TYPE_CHECKING:
+    from studio.board.notes import Notes
 
 _BUILT = "a folder that `gaze board build` wrote"
 
@@ -14,7 +18,7 @@ _BUILT = "a folder that `gaze board build` wrote"
 def add(commands: Commands) -> None:
     board = commands.add_parser("board", help="design a board to print, fold and play")
     verbs = board.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_verb in (_add_pictures, _add_build, _add_swap, _add_captions, _add_export):
+    for add_verb in (_add_pictures, _add_build, _add_swap, _add_captions, _add_reprint, _add_export):
         add_verb(verbs)
 
 
@@ -124,18 +128,18 @@ def _add_swap(verbs: Commands) -> None:
 def _swap(arguments: argparse.Namespace) -> None:
     from studio.board.progress import progress_bar
     from studio.board.swap import swap_picture
+    from studio.intake.choices import picture_file
 
     with progress_bar() as progress:
-        swapped = swap_picture(arguments.folder, arguments.target, arguments.picture, progress)
-    _warn(swapped.built.warnings)
-    print(*swapped.advice, sep="\n")
+        notes = swap_picture(arguments.folder, arguments.target, picture_file(arguments.picture), progress)
+    _advise(arguments.folder, notes)
 
 
 def _add_captions(verbs: Commands) -> None:
     parser = verbs.add_parser(
         "captions",
-        help="give a built board the captions and credits that are now in pictures.csv",
-        description="Bring captions, credits and translated names up to date. Nothing on card changes.",
+        help="give a built board the names, captions and credits that are now in pictures.csv",
+        description="Bring its names, captions and credits up to date. Nothing on card changes.",
     )
     parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
     parser.add_argument("pictures", type=Path, metavar="PICTURES", help="the folder of its pictures")
@@ -147,9 +151,38 @@ def _captions(arguments: argparse.Namespace) -> None:
     from studio.board.relabel import relabel_board
 
     with progress_bar() as progress:
-        done = relabel_board(arguments.folder, arguments.pictures, progress)
-    _warn(done.built.warnings)
-    print(*done.advice, sep="\n")
+        notes = relabel_board(arguments.folder, arguments.pictures, progress)
+    _advise(arguments.folder, notes)
+
+
+def _add_reprint(verbs: Commands) -> None:
+    parser = verbs.add_parser(
+        "reprint",
+        help="name the pages that have changed since a board was printed",
+        description="Name the pages to print again after swaps and new captions, and the board's warnings.",
+    )
+    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
+    parser.add_argument("--done", action="store_true", help="you have printed them, so clear the list")
+    parser.set_defaults(run=_reprint)
+
+
+def _reprint(arguments: argparse.Namespace) -> None:
+    from studio.board.folder import mark_printed, open_notes
+
+    if arguments.done:
+        mark_printed(arguments.folder)
+    _advise(arguments.folder, open_notes(arguments.folder))
+
+
+def _advise(folder: Path, notes: "Notes") -> None:
+    from formats.languages import ENGLISH, load_language
+
+    english = load_language(ENGLISH)
+    _warn(notes.warnings_in(english))
+    if advice := notes.advice_in(english):
+        print(*advice, f'Once they are printed, run: gaze board reprint "{folder}" --done', sep="\n")
+    else:
+        print("There is nothing to print again.")
 
 
 def _add_export(verbs: Commands) -> None:

@@ -30,9 +30,10 @@ def run(arguments: argparse.Namespace) -> None:
     from web.server import LOOPBACK, listen
 
     folder = (arguments.data or Path.home() / "gaze-studio").absolute()
+    play = [sys.executable, "-m", "cli", "play"]
     with (
+        contextlib.closing(Workspace(folder, play)) as workspace,
         listen(LOOPBACK, arguments.port) as listener,
-        contextlib.closing(Workspace(folder, [sys.executable, "-m", "cli", "play"])) as workspace,
         in_background(serve_studio(listener, workspace)) as address,
     ):
         print(f"The studio is at {address}  (Ctrl-C ends it)\nYour work is kept in {folder}", flush=True)

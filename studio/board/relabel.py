@@ -1,57 +1,79 @@
-"""The steps of `gaze board captions`: new captions and credits for a board that may already be on card."""
+"""The steps of `gaze board captions`: new names, captions and credits for a board that may be on card."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import contextlib
+import logging
+from dataclasses import replace
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec import structs
+from PIL import Image
 
 from formats.errors import GazeError
-from formats.pack import Label, Pack, encode_pack
+from formats.pack import Target, encode_pack
 from formats.phrase import phrase
-from studio.board.folder import Built, handing_over, open_folder, write_folder
+from studio.board.board import Board
+from studio.board.folder import open_folder, write_folder
+from studio.board.identity import Pairing, Source
+from studio.board.notes import Notes, Remark, Reprint, read_notes
+from studio.board.place.placement import Subject
 from studio.board.progress import Progress, Stage, unwatched
 from studio.board.prove.proof import Proof
 from studio.board.saved import Saved
-from studio.intake.choices import list_pictures
+from studio.intake.choices import CHOICES_FILE, list_pictures
 from studio.intake.folders import ImageFile
-from studio.intake.labels import label_warnings
+from studio.intake.pictures import read_picture
+from studio.printing import plan_pages
 from system.changes import all_or_nothing
 
-
-@dataclass(frozen=True)
-class Relabelled:
-    built: Built
-    advice: list[str]
+log = logging.getLogger(__name__)
 
 
-def new_labels(pack: Pack, files: Iterable[ImageFile]) -> dict[str, tuple[Label, ...]]:
-    """By target, those that differ from the pack's."""
-    return {f.id: f.labels for f in files if f.id in pack.targets and f.labels != pack.targets[f.id].labels}
-
-
-def relabel_board(folder: Path, pictures: Path, progress: Progress = unwatched) -> Relabelled:
+def relabel_board(
+    folder: Path, pictures: Path, progress: Progress = unwatched, *, allow_strays: bool = False
+) -> Notes:
     """Rewrite the folder, whole or not at all. `progress` may raise, to cancel."""
-    progress(Stage.READING, 0)
-    before, files = open_folder(folder), list_pictures(pictures, check=False).images
-    pack = before.pack
-    if not (labels := new_labels(pack, files)):
-        raise GazeError(
-            phrase("{folder} has no new caption or credit for a picture of this board.", folder=pictures)
-        )
-    targets = (replace(one, labels=labels.get(one.id, one.labels)) for one in pack.targets.values())
-    packed = encode_pack(pack.name, targets, pack.members)
-    after = Saved(before.board, packed, before.paper, before.printed_id, before.language)
-    warnings = [
-        line for file in files if file.id in labels for line in label_warnings(file.path, file.labels)
-    ]
+    files = list_pictures(pictures, check=False, allow_strays=allow_strays).images
+
+    def read(file: ImageFile) -> Image.Image | None:
+        progress(Stage.READING, files.index(file) / len(files))
+        with contextlib.suppress(GazeError):  # Then it is on no board.
+            return read_picture(file).image
+        return None
+
     with all_or_nothing(folder) as draft:
+        before = open_folder(folder)
+        notes = read_notes(folder, before.pack)
+        pairing = Pairing(before.pack, notes.sources, files, read)
+        for file in pairing.namesakes:
+            log.warning("%s is not the board's %r. To put it there, use gaze board swap.", file.path, file.id)
+        if not pairing.changed():
+            raise GazeError(_nothing_new(pictures, files))
+        targets = {id_: pairing.retold(id_) for id_ in before.pack.targets}
+        packed = encode_pack(before.pack.name, targets.values(), before.pack.members)
+        board = _retold(before.board, targets)
+        after = Saved(board, packed, before.paper, before.printed_id, before.language)
+        done = phrase("The names, captions and credits are up to date. That changes nothing on card.")
+        # The first page names the pack, and the last has the names and credits.
+        paper = [1, plan_pages(board.scene.solids, board.scene.side_mm).page_count]
+        sources = notes.sources | {id_: Source.of(file) for id_, file in pairing.files.items()}
+        notes = structs.replace(notes, sources=sources).plus([], Reprint([Remark.of(done)], paper=paper))
         progress(Stage.PROVING, 1)
-        built = write_folder(draft, after, Proof(after.board), warnings, progress)
-    paper = f"1, {built.plan.page_count}"  # One names the pack, and the other has the credits.
-    advice: list[str] = [
-        phrase("The captions and credits are up to date, and nothing on card has changed."),
-        phrase("Print again on plain paper: pages {numbers}.", numbers=paper),
-        handing_over(after.pack.hash[:8]),
-    ]
-    return Relabelled(built, advice)
+        return write_folder(draft, after, Proof(board), notes, progress).notes
+
+
+def _nothing_new(pictures: Path, files: list[ImageFile]) -> str:
+    if not any(file.stated for file in files):
+        return f"{pictures} has no {CHOICES_FILE} with a row for a picture, so the board is unchanged."
+    return phrase("{folder} has no new name, caption or credit for a picture of this board.", folder=pictures)
+
+
+def _retold(board: Board, targets: dict[str, Target]) -> Board:
+    new = {
+        placed.subject: Subject(
+            replace(placed.subject.picture, name=targets[id_].name, labels=targets[id_].labels)
+        )
+        for id_, placed in board.placements.items()
+    }
+    placements = [replace(placed, subject=new[placed.subject]) for placed in board.placements.values()]
+    subjects = [new.get(subject, subject) for subject in board.subjects]
+    return Board(board.scene, placements, subjects, board.seed, board.decor, board.underlay)

@@ -39,10 +39,11 @@ def select_pictures(
     size: Size = Size.CLASSIC,
     progress: Progress = unwatched,
     language: str = ENGLISH,
+    allow_strays: bool = False,
 ) -> Selection:
     """With no folder, all are ours. Warnings call those what the pages in `language` will."""
     count = TARGETS[size]
-    files, warnings = _files(folder, seed, size) if folder else ([], [])
+    files, warnings = _files(folder, seed, size, allow_strays) if folder else ([], [])
     pictures: list[Picture] = []
     with ThreadPoolExecutor(2) as cores:
         for picture in cores.map(read_picture, files):
@@ -60,8 +61,8 @@ def select_pictures(
     return Selection(pictures, Counter(share_out([picture.difficulty for picture in pictures])), warnings)
 
 
-def _files(folder: Path, seed: int, size: Size) -> tuple[list[ImageFile], list[str]]:
-    count, listing = TARGETS[size], list_pictures(folder)
+def _files(folder: Path, seed: int, size: Size, allow_strays: bool) -> tuple[list[ImageFile], list[str]]:
+    count, listing = TARGETS[size], list_pictures(folder, allow_strays=allow_strays)
     files = _choose(listing.images, count, seed)
     warnings: list[str] = [
         phrase("{file} was skipped: it is not a picture that Gaze reads.", file=path)

@@ -1,14 +1,20 @@
 """The steps of `gaze board swap`: one new picture on a board that may already be on card."""
 
-from dataclasses import astuple, dataclass, replace
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, count, islice
 from pathlib import Path
+
+from msgspec import structs
 
 from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS
-from formats.phrase import phrase, plural
+from formats.pack import Pack
+from formats.phrase import phrase
 from studio.board.board import Board
-from studio.board.folder import Built, handing_over, open_folder, write_folder
+from studio.board.folder import open_folder, write_folder
+from studio.board.identity import Pairing, Source
+from studio.board.notes import Notes, Remark, Reprint, read_notes
 from studio.board.paint.mending import mend_decor, mend_underlay
 from studio.board.paint.painting import Underlay
 from studio.board.place.placement import Placement, Subject
@@ -17,65 +23,52 @@ from studio.board.progress import Progress, Stage, unwatched
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.board.saved import Saved
 from studio.intake import Picture, find_target
-from studio.intake.choices import picture_file
-from studio.intake.labels import label_warnings
-from studio.intake.names import match_id
+from studio.intake.folders import ImageFile
+from studio.intake.names import id_for, match_id
 from studio.intake.pictures import read_picture
 from studio.intake.review import are_twins
-from studio.printing.changes import Changes, changes
+from studio.printing import plan_pages
+from studio.printing.changes import changes
 from system.changes import all_or_nothing
 
 _MAX_PROOFS = 6
 
 
-@dataclass(frozen=True)
-class Swapped:
-    built: Built
-    old_name: str
-    new_name: str
-    pack_id: str
-    changes: Changes
-
-    @property
-    def advice(self) -> list[str]:
-        card, paper, solids = (", ".join(map(str, items)) for items in astuple(self.changes))
-        return [
-            phrase(
-                "{new} has replaced {old}. Every other picture is where it was.",
-                new=self.new_name,
-                old=self.old_name,
-            ),
-            plural(
-                "Print again on card: page {numbers} of board.pdf.",
-                "Print again on card: pages {numbers} of board.pdf.",
-                len(self.changes.card),
-                numbers=card,
-            ),
-            phrase("Print again on plain paper: pages {numbers}.", numbers=paper),
-            phrase(
-                "Solids with new paint: {letters}. Make them again, "
-                "or cut out the new faces and glue them over the old.",
-                letters=solids,
-            ),
-            handing_over(self.pack_id),
-        ]
-
-
-def swap_picture(folder: Path, target: str, picture_path: Path, progress: Progress = unwatched) -> Swapped:
+def swap_picture(folder: Path, target: str, file: ImageFile, progress: Progress = unwatched) -> Notes:
     """Rewrite the folder, whole or not at all. `progress` may raise, to cancel."""
     progress(Stage.READING, 0)
-    before = open_folder(folder)
-    old, language = before.board.placements[_find(before, target)], before.language
-    picture = read_picture(picture_file(picture_path))
-    if picture.id.lower() in map(str.lower, before.pack.targets):
-        picture = replace(picture, id=old.subject.id)
     with all_or_nothing(folder) as draft:
+        before = open_folder(folder)
+        notes, language = read_notes(folder, before.pack), before.language
+        old = before.board.placements[_find(before, target)]
+        picture = _incoming(file, before.pack, notes, old.subject.id)
         board, proof = _proved(before.board, old, Subject(picture), progress, language)
-        after = Saved(board, board.pack(before.pack.name), before.paper, before.printed_id, before.language)
-        built = write_folder(draft, after, proof, _warnings(board, old, picture, language), progress)
-        changed = changes(built.plan, before.pack, before.board.scene, after.pack, board.scene)
-    names = old.subject.picture.name_in(language), picture.name_in(language)
-    return Swapped(built, *names, after.pack.hash[:8], changed)
+        after = Saved(board, board.pack(before.pack.name), before.paper, before.printed_id, language)
+        plan = plan_pages(board.scene.solids, board.scene.side_mm)
+        pages = changes(plan, before.pack, before.board.scene, after.pack, board.scene)
+        done = phrase(
+            "{new} has replaced {old}. Every other picture is where it was.",
+            new=picture.name_in(language),
+            old=old.subject.picture.name_in(language),
+        )
+        notes = notes.without(old.subject.id).plus(
+            _warnings(board, old, picture, language),
+            Reprint([Remark.of(done)], pages.card, pages.paper, pages.solids),
+        )
+        notes = structs.replace(notes, sources=notes.sources | {picture.id: Source.of(file)})
+        return write_folder(draft, after, proof, notes, progress).notes
+
+
+def _incoming(file: ImageFile, pack: Pack, notes: Notes, old_id: str) -> Picture:
+    """With an id that no other target has. One that takes its own place keeps what is told of it."""
+    picture = read_picture(file)
+    pairing = Pairing(pack, notes.sources, [file], lambda _: picture.image)
+    if old_id in pairing.files:
+        target = pairing.retold(old_id)
+        return replace(picture, id=old_id, name=target.name, labels=target.labels)
+    taken = {id_.lower() for id_ in pack.targets if id_ != old_id}
+    ids = chain([file.id], (id_for(f"{file.id}-{number}") for number in count(2)))
+    return replace(picture, id=next(id_ for id_ in ids if id_.lower() not in taken))
 
 
 def _find(saved: Saved, target: str) -> str:
@@ -130,30 +123,28 @@ def _mended(board: Board, old: Placement, new: Placement) -> Board:
     return Board(board.scene, placements, [*board.subjects, new.subject], board.seed, decor, underlay)
 
 
-def _warnings(board: Board, old: Placement, new: Picture, language: str) -> list[str]:
-    warnings = [*new.warnings, *label_warnings(new.path, new.labels)]
+def _warnings(board: Board, old: Placement, new: Picture, language: str) -> Iterator[Remark]:
+    yield from (Remark.of(line, [new]).without(new.path.parent) for line in new.warnings)
     for other in (placed.subject.picture for placed in board.placements.values()):
         if other is not new and are_twins(other.image, new.image):
-            warnings.append(
-                phrase(
-                    "{file} is a near twin of {name}, and players will mix them up.",
-                    file=new.path,
-                    name=other.name_in(language),
-                )
+            line = phrase(
+                "{file} is a near twin of {name}, and players will mix them up.",
+                file=new.path.name,
+                name=other.name_in(language),
             )
+            yield Remark(Remark.of(line).words, (new.id, other.id))
     number = board.subjects.index(old.subject)
     if board.underlay or any(
         decoy.picture == number for face in board.decor.values() for decoy in face.decoys
     ):
-        warnings.append(
+        yield Remark.of(
             phrase(
                 "Mirrored scraps of {name} stay among the decoys. Only a new board is free of them.",
                 name=old.subject.picture.name_in(language),
             )
         )
     if board.underlay:
-        warnings.append(
+        yield Remark.of(
             "This board was built before Gaze kept its pictures at full size, so all but the new one will "
             "print less sharply than before. They play the same."
         )
-    return warnings

@@ -1,8 +1,10 @@
 """Finding and reading a user's file within a size limit."""
 
+import hashlib
 import os
 import stat
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from formats.errors import GazeError
@@ -46,6 +48,21 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def digest_of(path: Path) -> str:
+    """The SHA-256 of a file, which is read again only if it has changed."""
+    try:
+        status = path.stat()
+        return _digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+@lru_cache(maxsize=2048)
+def _digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def text_of(path: Path, data: bytes, kind: str) -> str:

@@ -1,7 +1,7 @@
 """Which files of a folder are images, and the id, name and difficulty that each has by its place there."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from formats.errors import GazeError
@@ -19,12 +19,15 @@ _LITTER_SUFFIXES = frozenset({".aae", ".xmp", ".txt", ".md", ".csv", ".tsv", ".j
 
 @dataclass(frozen=True)
 class ImageFile:
+    """`stated` has the columns that a table gives it, so that an empty cell can be told from no word."""
+
     path: Path
     id: str
     name: str
     difficulty: Difficulty | None
     background: Background = Background.AUTOMATIC
     labels: tuple[Label, ...] = ()
+    stated: frozenset[str] = field(default=frozenset(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,7 @@
 """Captions, credits and translated names: their columns in a table, and their limits."""
 
-import logging
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -15,55 +13,54 @@ from formats.languages import offered
 from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_LABELS, MAX_NAME_LENGTH, Label
 from formats.phrase import phrase
 from formats.typeface import undrawable
-from studio.intake.names import clean, fold
-from studio.intake.tables import Row
-
-log = logging.getLogger(__name__)
+from studio.intake.names import clean, plain
+from studio.intake.tables import Table
 
 _HEADINGS = {
     "name": "name|title|nom|titre|nombre|titulo|titel",
     "caption": "captions?|legendes?|leyendas?|pie de foto|bildunterschrift|bildtext",
     "credit": "(?:photo |picture |image )?credits?(?: line| photo)?|creditos?|attribution|bildnachweis",
 }
+# These may head a column that is meant for something else.
+_LOOSE_HEADINGS = {
+    "caption": "description|descripcion|beschreibung",
+    "credit": "credit(?:s|ed)? (?:to|by|for)",
+}
 _MOST = {"name": MAX_NAME_LENGTH, "caption": MAX_CAPTION_LENGTH, "credit": MAX_CREDIT_LENGTH}
 _FILLERS = re.compile(r"\A(in|en|auf) (?=\w{4})|\A(text|optional)\Z")
+# Words that are also the codes of languages: "My caption" is not Burmese, nor "Credit no." Norwegian.
+_WORD_NOT_CODE = re.compile(r"(?<!\S)(to|by|as|my|no|or|so|is|be|an|am|id|new)\.?(?!\S)", re.IGNORECASE)
 
 
-def label_heading(heading: str) -> tuple[str, str] | None:
-    """Which text a column holds, and the rest of its heading: "caption" and "fr" for "Caption (FR)"."""
-    words = _plain(heading)
-    for text, spellings in _HEADINGS.items():
-        for shape in (rf"(?:{spellings})\b(.*)", rf"(.*?)\b(?:{spellings})", rf"(?:{spellings})(\w\w)"):
-            if found := re.fullmatch(shape, words):
-                return text, _FILLERS.sub("", found[1].strip())
-    return None
+def label_places(table: Table) -> dict[str, int]:
+    """The index of each unread column that holds a text, by a heading such as `caption_fr`."""
+    places: dict[str, int] = {}
+    headings, unread = table.headings, table.unread()
+    for place in unread:
+        if (column := _column(headings[place], _HEADINGS)) and places.setdefault(column, place) != place:
+            first, second = headings[places[column]], headings[place]
+            raise GazeError(f"{table.path}: the columns {first!r} and {second!r} are the same. Remove one.")
+    for place in sorted(unread.keys() - places.values()):
+        column, cells = _column(headings[place], _LOOSE_HEADINGS), unread[place]
+        if column and all(len(clean(cell)) <= _MOST[column.partition("_")[0]] for cell in cells):
+            places.setdefault(column, place)
+    return places
 
 
-def label_columns(row: Row) -> dict[str, tuple[str, str]]:
-    """By heading, the text that a column of the row's table holds, and its language."""
-    columns: dict[tuple[str, str], str] = {}
-    for heading in row.cells:
-        if not (found := label_heading(heading)) or found == ("name", ""):
-            continue
-        text, rest = found
-        if (language := _language(rest)) is not None:
-            if (first := columns.setdefault((text, language), heading)) != heading:
-                raise GazeError(
-                    f"{row.path}: the columns {first!r} and {heading!r} are the same. Remove one."
-                )
-        elif text != "name" or len(rest) <= 3:  # "File name" and "artist's name" are not meant for us.
-            _warn_once(f"{row.path}: the column {heading!r} was not read. Head it like {text} or {text}_fr.")
-    return {heading: column for column, heading in columns.items()}
-
-
-def labels_of(row: Row, columns: Mapping[str, tuple[str, str]]) -> tuple[Label, ...]:
+def labels_in(cells: Mapping[str, str]) -> tuple[Label, ...]:
+    """From the cells whose headings are such as `label_cells` gives."""
     texts: dict[str, dict[str, str]] = {}
-    for heading, (text, language) in columns.items():
-        texts.setdefault(language, {})[text] = row[heading]
-    try:
-        return checked(Label(language, **each) for language, each in texts.items())
-    except GazeError as error:
-        raise GazeError(phrase("{place}: {cause}", place=row.where, cause=error)) from None
+    for column, cell in cells.items():
+        text, _, language = column.partition("_")
+        if text in _MOST and column != "name":
+            texts.setdefault(language, {})[text] = cell
+    return checked(Label(language, **each) for language, each in texts.items())
+
+
+def revised(old: Iterable[Label], new: Iterable[Label], stated: Collection[str]) -> tuple[Label, ...]:
+    """A text goes only if its column is `stated`, and is empty there."""
+    kept = {column: text for column, text in label_cells(old).items() if column not in stated}
+    return labels_in(kept | label_cells(new))
 
 
 def label_cells(labels: Iterable[Label]) -> dict[str, str]:
@@ -98,21 +95,29 @@ def checked(labels: Iterable[Label]) -> tuple[Label, ...]:
     return tuple(kept)
 
 
-def label_warnings(path: Path, labels: Iterable[Label]) -> Iterator[str]:
+def label_warnings(picture: Path | str, labels: Iterable[Label]) -> Iterator[str]:
     for label in labels:
         if letters := undrawable(label.name + label.caption + label.credit):
             yield phrase(
                 "{file} has text that a Pi unit cannot draw ({letters}). In its place a unit shows "
                 "that of another language, or none. Phones show them all.",
-                file=path,
+                file=picture,
                 letters=letters[:8],
             )
 
 
-@cache
-def _warn_once(warning: str) -> None:
-    """The studio reads its table again and again."""
-    log.warning("%s", warning)
+def _column(heading: str, spellings_by_text: Mapping[str, str]) -> str | None:
+    """`caption_fr` for "Caption (FR)". None if the heading is not that of a text in a known language."""
+    for text, spellings in spellings_by_text.items():
+        for shape in (rf"(?:{spellings})\b(.*)", rf"(.*?)\b(?:{spellings})", rf"(?:{spellings})(\w\w)"):
+            if found := re.fullmatch(shape, plain(heading)):
+                rest = _FILLERS.sub("", found[1].strip())
+                is_word = rest in map(str.lower, _WORD_NOT_CODE.findall(heading))
+                language = None if is_word else _language(rest)
+                return (
+                    None if language is None or (text, language) == ("name", "") else _heading(text, language)
+                )
+    return None
 
 
 def _heading(text: str, language: str) -> str:
@@ -133,10 +138,4 @@ def _language(words: str) -> str | None:
 @cache
 def _codes_by_name() -> dict[str, str]:
     names = (item for code in offered() for item in Locale.parse(code, sep="-").languages.items())
-    return {_plain(name): code for code, name in names if len(code) == 2}
-
-
-def _plain(text: str) -> str:
-    """Words alone, without case or accents."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", fold(text)) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"\w+", letters))
+    return {plain(name): code for code, name in names if len(code) == 2}

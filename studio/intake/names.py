@@ -15,17 +15,25 @@ _MAX_ID_LENGTH = 64
 _ID = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_.-]{{0,{_MAX_ID_LENGTH - 1}}}")
 # Latin letters that Unicode does not take apart into a plain letter and an accent.
 _PLAIN = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
+# Joiners, the tags in flags such as Scotland's, and the emoji blocks, which grow faster than Python's tables.
+_EMOJI_PARTS = re.compile("[\u200c\u200d\U000e0020-\U000e007f\U0001f000-\U0001faff]")
 
 
 def clean(text: str) -> str:
     """One line of composed, printable text. macOS hands out "é" as two characters and Windows as one."""
     spaced = " ".join(unicodedata.normalize("NFC", text).split())
-    return "".join(c for c in spaced if c.isprintable() or c in "\u200c\u200d")
+    return "".join(c for c in spaced if c.isprintable() or _EMOJI_PARTS.match(c))
 
 
 def fold(text: str) -> str:
     """The same for two names that differ only in case, width, or what separates their words."""
     return " ".join(re.split(r"[\s_-]+", unicodedata.normalize("NFKC", clean(text)).casefold())).strip()
+
+
+def plain(text: str) -> str:
+    """Words alone, without case or accents."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", fold(text)) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"\w+", letters))
 
 
 def id_for(stem: str) -> str:

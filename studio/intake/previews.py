@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from formats.errors import GazeError
 from studio.intake.choices import list_pictures
+from studio.intake.labels import label_warnings
 from studio.intake.pictures import Picture, read_picture
 from studio.intake.review import warnings_for
 from system.changes import all_or_nothing
@@ -46,6 +47,7 @@ def write_previews(folder: Path, out: Path) -> Previews:
             pictures.append(replace(picture, image=tile))
         warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
         warnings += warnings_for(pictures)
+        warnings += [line for each in pictures for line in label_warnings(each.path, each.labels)]
         if pictures:
             _contact_sheet(pictures, warnings).save(draft / CONTACT_SHEET, compress_level=3)
     return Previews(len(pictures), warnings, refusals)

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 
 from formats.phrase import phrase
-from studio.intake.labels import label_warnings
 from studio.intake.pictures import Picture, on_white
 
 _GLIMPSE_PX = 40
 _SLACK_PX = 2  # How far one picture may be shifted against the other.
 _TWINS_FROM = 0.7  # Two different umbrellas score 0.62, and a picture with a spot added over 0.9.
 _SAME_SHAPE = 1.25  # The ratio of their ratios of width to height.
+_LOOK_PX, _PATCHES = 240, 16
+_SAME_FROM, _SAME_COLOUR_LEVELS = 0.9, 32
 
 
 def warnings_for(pictures: Sequence[Picture]) -> list[str]:
     """Each is one line that names its files."""
     return [
         *(line for picture in pictures for line in picture.warnings),
-        *(line for picture in pictures for line in label_warnings(picture.path, picture.labels)),
         *(line for *_, line in twins(pictures)),
     ]
 
@@ -43,6 +43,24 @@ def twins(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Picture, str]]
 
 def are_twins(first: Image.Image, second: Image.Image) -> bool:
     return _Glimpse.of(first).likeness(_Glimpse.of(second)) >= _TWINS_FROM
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What stays of a picture that is saved again or resized. Twins in other colours do not share it."""
+
+    glimpse: "_Glimpse"
+    colours: NDArray[np.int16]  # (_PATCHES, _PATCHES, 3)
+
+    @classmethod
+    def of(cls, image: Image.Image) -> "Look":
+        square = ImageOps.pad(image, (_LOOK_PX, _LOOK_PX), color=(0, 0, 0, 0))
+        patches = on_white(square).resize((_PATCHES, _PATCHES), Image.Resampling.BOX)
+        return cls(_Glimpse.of(square), np.asarray(patches, np.int16))
+
+    def is_same(self, other: "Look") -> bool:
+        is_coloured_alike = np.abs(self.colours - other.colours).max() <= _SAME_COLOUR_LEVELS
+        return bool(is_coloured_alike and self.glimpse.likeness(other.glimpse) >= _SAME_FROM)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """A built board, as the page looks round it."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,10 @@ from formats.errors import GazeError
 from formats.pack import read_pack
 from formats.phrase import phrase
 from studio.board.folder import PACK, SUMMARY
+from studio.board.identity import Pairing, Reader
+from studio.board.notes import read_notes
+from studio.intake.files import digest_of
+from studio.intake.folders import ImageFile
 from studio.intake.images import encode_image
 from studio.scene import Pose, Renderer, Scene
 
@@ -18,9 +23,23 @@ _ROUND_HFOV_DEG, _SPOT_HFOV_DEG = 52, 36
 _LOWEST_DEG, _HIGHEST_DEG = 8, 85
 
 
+def board_folders(work: Path) -> dict[int, Path]:
+    """By number, in order."""
+    names = (re.fullmatch(r"board-([1-9]\d{0,8})", folder.name) for folder in work.glob("board-*"))
+    return dict(sorted((int(name[1]), work / name[0]) for name in names if name))
+
+
+def board_name(folder: Path) -> str:
+    """That of the folder, if the board cannot say."""
+    try:
+        return str(json.loads((folder / SUMMARY).read_bytes())["name"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return folder.name
+
+
 class BuiltBoard:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._digest = folder, digest_of(folder / PACK)
         self.pack = read_pack(folder / PACK)
         try:
             self.summary: dict[str, Any] = json.loads((folder / SUMMARY).read_bytes())
@@ -30,6 +49,17 @@ class BuiltBoard:
             ) from None
         self._scene = Scene.from_pack(self.pack)
         self._renderer = Renderer(self._scene)
+        self._paired: tuple[object, Pairing] | None = None
+
+    def is_in(self, folder: Path) -> bool:
+        """Not after a change, here or in a terminal."""
+        return folder == self.folder and digest_of(folder / PACK) == self._digest
+
+    def pairing(self, files: list[ImageFile], read: Reader) -> Pairing:
+        seen = [(file, file.stated, digest_of(file.path)) for file in files]
+        if self._paired is None or self._paired[0] != seen:
+            self._paired = seen, Pairing(self.pack, read_notes(self.folder, self.pack).sources, files, read)
+        return self._paired[1]
 
     def view(self, target: str | None, turn_deg: float, tilt_deg: float) -> bytes:
         """A JPEG from a target's spot, or of the whole board, moved round it and upwards by so much."""

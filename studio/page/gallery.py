@@ -1,42 +1,26 @@
-"""The studio's folder of pictures, and a preview of each. The folder is one that `--pictures` takes."""
+"""A preview of each of the studio's pictures, with its warnings."""
 
-import itertools
-import re
 import zlib
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import msgspec
-from PIL import ImageOps
+from PIL import Image, ImageOps
 
 from formats.errors import GazeError
-from formats.files import write_atomically
 from formats.game import Difficulty
 from formats.languages import Language
-from formats.pack import MAX_NAME_LENGTH, Label
-from formats.phrase import phrase
-from studio.intake.choices import MAX_PICTURES, list_pictures, save_choices
+from formats.pack import Label
 from studio.intake.cutout import Background
 from studio.intake.folders import ImageFile
-from studio.intake.images import KINDS, SUFFIXES, encode_image, is_svg
-from studio.intake.labels import checked, label_warnings
-from studio.intake.names import clean, id_for
+from studio.intake.images import encode_image, is_svg
+from studio.intake.labels import label_warnings
 from studio.intake.pictures import Picture, read_picture
 from studio.intake.review import twins
 from studio.page.causes import explained
 
 _PREVIEW_PX = 400
-_MAX_STEM = 60
-
-
-class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """What is left out stays as it is."""
-
-    name: str | msgspec.UnsetType = msgspec.UNSET
-    difficulty: Difficulty | msgspec.UnsetType | None = msgspec.UNSET
-    background: Background | msgspec.UnsetType = msgspec.UNSET
-    label: Label | None = None  # In place of that of its language.
 
 
 class Card(msgspec.Struct):
@@ -64,8 +48,7 @@ class Gallery:
     """For one thread at a time. The previews are made on two others."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        folder.mkdir(parents=True, exist_ok=True)
+        self._folder = folder
         self._readers = ThreadPoolExecutor(2, "preview")
         self._previews: dict[tuple[Path, int, Background], Future[_Preview | str]] = {}
         self._compared: list[Picture] = []
@@ -74,9 +57,15 @@ class Gallery:
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
 
-    def cards(self, language: Language) -> list[Card]:
+    @property
+    def is_ready(self) -> bool:
+        return all(future.done() for future in self._previews.values())
+
+    def cards(self, files: list[ImageFile], language: Language) -> list[Card]:
         """In the order in which they came."""
-        files = sorted(self.files(), key=lambda file: file.path.stat().st_mtime_ns)
+        files = sorted(files, key=lambda file: file.path.stat().st_mtime_ns)
+        if {file.path for file in files} != {path for path, *_ in self._previews}:
+            self._forget_links()
         cards = {f.id: Card(f.id, f.path.name, f.name, f.difficulty, f.background, f.labels) for f in files}
         self._previews = {_key(file): self._preview(file) for file in files}
         pictures = []
@@ -92,80 +81,26 @@ class Gallery:
                     pictures.append(picture)
                 case str(refusal):
                     card.refusal = self.shortened(language(refusal))
-        if pictures != self._compared and all(future.done() for future in self._previews.values()):
+        if pictures != self._compared and self.is_ready:
             self._compared, self._twins = pictures, list(twins(pictures))
         for *pair, line in self._twins:
             for picture in pair if all(each in pictures for each in pair) else ():
                 cards[picture.id].warnings.append(self.shortened(language(line)))
         return list(cards.values())
 
-    def png(self, id_: str) -> bytes | None:
-        future = self._preview(self.file(id_))
-        return found.png if isinstance(found := future.done() and future.result(), _Preview) else None
+    def png(self, file: ImageFile) -> bytes | None:
+        return found.png if (found := self._finished(file)) else None
 
-    def file(self, id_: str) -> ImageFile:
-        for file in self.files():
-            if file.id == id_:
-                return file
-        raise GazeError(phrase("That picture is no longer here."))
-
-    def add(self, name: str, content: bytes) -> str:
-        """Its id. Another picture of the same name is never replaced."""
-        given = PureWindowsPath(re.sub(r'[<>:"|?*]', " ", clean(name)))
-        if given.suffix.lower() not in SUFFIXES:
-            raise GazeError(
-                phrase(
-                    "{file} is not a picture that Gaze reads. Save it as {kinds}.",
-                    file=given.name,
-                    kinds=KINDS,
-                )
-            )
-        files = {file.id.lower(): file for file in self.files()}
-        stem = given.stem[:_MAX_STEM].lstrip(".~ ").rstrip() or "Picture"
-        for free in itertools.chain([stem], (f"{stem} {number}" for number in itertools.count(2))):
-            if (taken := files.get(id_for(free).lower())) is None:
-                break
-            if taken.path.read_bytes() == content:
-                return taken.id
-        if len(files) >= MAX_PICTURES:
-            raise GazeError(
-                phrase(
-                    "{file} was not added: the studio holds {most} pictures.",
-                    file=given.name,
-                    most=MAX_PICTURES,
-                )
-            )
-        write_atomically(self.folder / f"{free}{given.suffix}", content)
-        self._forget_links()
-        return id_for(free)
-
-    def choose(self, id_: str, choices: Choices) -> None:
-        chosen = self.file(id_)
-        changes = {
-            key: new for key, new in msgspec.structs.asdict(choices).items() if new is not msgspec.UNSET
-        }
-        if label := changes.pop("label"):
-            others = (one for one in chosen.labels if one.language != label.language)
-            changes["labels"] = checked(
-                [*others, label if label.language else msgspec.structs.replace(label, name="")]
-            )
-        changed = replace(chosen, **changes)
-        if not 0 < len(clean(changed.name)) <= MAX_NAME_LENGTH:
-            raise GazeError(phrase("A picture's name has 1 to {most} characters.", most=MAX_NAME_LENGTH))
-        save_choices(self.folder, [changed if file == chosen else file for file in self.files()])
-
-    def remove(self, id_: str) -> None:
-        gone = self.file(id_)
-        save_choices(self.folder, [file for file in self.files() if file != gone])
-        gone.path.unlink()
-        self._forget_links()
+    def image(self, file: ImageFile) -> Image.Image | None:
+        return found.picture.image if (found := self._finished(file)) else None
 
     def shortened(self, line: str) -> str:
         """With files called by their names alone."""
-        return line.replace(str(self.folder / "_")[:-1], "")
+        return line.replace(str(self._folder / "_")[:-1], "")
 
-    def files(self) -> list[ImageFile]:
-        return list_pictures(self.folder, at_least=0, check=False).images
+    def _finished(self, file: ImageFile) -> _Preview | None:
+        future = self._preview(file)
+        return found if isinstance(found := future.done() and future.result(), _Preview) else None
 
     def _preview(self, file: ImageFile) -> Future[_Preview | str]:
         if (key := _key(file)) not in self._previews:

@@ -17,7 +17,7 @@ class _Cancelled(Exception):
 
 
 class Job:
-    def __init__(self, work: Callable[[Progress], None]) -> None:
+    def __init__(self, work: Callable[[Progress], object]) -> None:
         self.words: str = phrase("Starting")
         self.percent = 0
         self.failure: str | None = None
@@ -38,7 +38,7 @@ class Job:
         self.cancel()
         self._thread.join()
 
-    def _run(self, work: Callable[[Progress], None]) -> None:
+    def _run(self, work: Callable[[Progress], object]) -> None:
         try:
             work(self._progress)
         except _Cancelled:

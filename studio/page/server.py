@@ -17,9 +17,10 @@ from formats.phrase import phrase
 from studio.board.folder import PACK, PAGES
 from studio.intake.images import MAX_FILE_MB
 from studio.intake.names import id_for
+from studio.page.album import Choices
 from studio.page.causes import explained
-from studio.page.gallery import Choices
-from studio.page.workspace import Options, Workspace
+from studio.page.stored import Options
+from studio.page.workspace import Workspace
 from web import http
 from web.language import language_of, words_route
 from web.server import LOOPBACK, file_routes, own_page_only, serve
@@ -33,6 +34,10 @@ _DOWNLOADS = {PAGES: "application/pdf", PACK: "application/zip"}
 class _Swap(msgspec.Struct):
     target: str
     picture: str
+
+
+class _Printed(msgspec.Struct):
+    pack: str
 
 
 @asynccontextmanager
@@ -63,7 +68,7 @@ async def _refusals(request: web.Request, handler: Handler) -> web.StreamRespons
 
 class _Routes:
     def __init__(self, workspace: Workspace, thread: ThreadPoolExecutor) -> None:
-        self._workspace, self._gallery, self._thread = workspace, workspace.gallery, thread
+        self._workspace, self._album, self._thread = workspace, workspace.album, thread
 
     def all(self) -> list[web.RouteDef]:
         return [
@@ -73,6 +78,8 @@ class _Routes:
             web.get("/pictures/{id}", self._preview),
             web.post("/pictures/{id}", self._choose),
             web.post("/pictures/{id}/remove", self._remove),
+            web.post(r"/removed/{number:\d{1,9}}", self._put_back),
+            web.post("/removed/delete", self._delete_removed),
             web.post("/build", self._build),
             web.post("/cancel", self._cancel),
             web.post(r"/boards/{number:\d{1,9}}", self._show),
@@ -81,6 +88,7 @@ class _Routes:
             web.get("/board/files/{name}", self._download),
             web.post("/board/swap", self._swap),
             web.post("/board/labels", self._relabel),
+            web.post("/board/printed", self._printed),
             web.post("/board/play", self._play),
         ]
 
@@ -90,7 +98,9 @@ class _Routes:
     async def _change(self, work: Callable[[], object]) -> web.Response:
         def if_idle() -> object:
             self._workspace.require_idle()
-            return work()
+            done = work()
+            self._workspace.follow_pictures()
+            return done
 
         return http.json(await self._ask(if_idle))
 
@@ -104,19 +114,25 @@ class _Routes:
     async def _add(self, request: web.Request) -> web.Response:
         name = request.query.get("name", "")
         content = b"".join([chunk async for chunk in http.upload(request, MAX_FILE_MB << 20, name)])
-        return await self._change(lambda: self._gallery.add(name, content))
+        return await self._change(lambda: self._album.add(name, content))
 
     async def _preview(self, request: web.Request) -> web.Response:
-        if (png := await self._ask(lambda: self._gallery.png(request.match_info["id"]))) is None:
+        if (png := await self._ask(lambda: self._workspace.preview(request.match_info["id"]))) is None:
             raise web.HTTPNotFound
         return web.Response(body=png, content_type="image/png")
 
     async def _choose(self, request: web.Request) -> web.Response:
         choices = await http.form(request, Choices)
-        return await self._change(lambda: self._gallery.choose(request.match_info["id"], choices))
+        return await self._change(lambda: self._album.choose(request.match_info["id"], choices))
 
     async def _remove(self, request: web.Request) -> web.Response:
-        return await self._change(lambda: self._gallery.remove(request.match_info["id"]))
+        return await self._change(lambda: self._album.remove(request.match_info["id"]))
+
+    async def _put_back(self, request: web.Request) -> web.Response:
+        return await self._change(lambda: self._album.put_back(int(request.match_info["number"])))
+
+    async def _delete_removed(self, _: web.Request) -> web.Response:
+        return await self._change(self._album.delete_removed)
 
     async def _build(self, request: web.Request) -> web.Response:
         return await self._change(lambda: self._workspace.build(language_of(request).code))
@@ -152,6 +168,10 @@ class _Routes:
 
     async def _relabel(self, _: web.Request) -> web.Response:
         return await self._change(self._workspace.relabel)
+
+    async def _printed(self, request: web.Request) -> web.Response:
+        printed = await http.form(request, _Printed)
+        return await self._change(lambda: self._workspace.mark_printed(printed.pack))
 
     async def _play(self, _: web.Request) -> web.Response:
         return await self._change(self._workspace.play)

@@ -1,9 +1,10 @@
 """All that the studio keeps, in one folder: pictures/, a folder for each board built, and studio.json."""
 
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 from msgspec.structs import replace
@@ -14,58 +15,23 @@ from formats.labels import label_in
 from formats.languages import ENGLISH, Language, load_language, offered
 from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_NAME_LENGTH
 from formats.phrase import phrase
-from formats.versioned import Format, WrongVersion
-from studio.board.build import DEFAULT_SEED, build_board
-from studio.board.folder import PACK, Built
+from studio.board.build import build_board
+from studio.board.folder import PACK, change_notes, mark_printed
+from studio.board.notes import read_notes
 from studio.board.progress import Progress
-from studio.board.relabel import new_labels, relabel_board
+from studio.board.relabel import relabel_board
 from studio.board.selection import TARGETS
 from studio.board.swap import swap_picture
-from studio.page.built import BuiltBoard
+from studio.intake.choices import Described
+from studio.intake.folders import ImageFile
+from studio.page.album import Album
+from studio.page.built import BuiltBoard, board_folders, board_name
 from studio.page.causes import explained
 from studio.page.gallery import Gallery
 from studio.page.job import Job
-from studio.printing import Paper, Size
-
-
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)] = "Gaze studio"
-    size: Size = Size.QUICK
-    paper: Paper = Paper.A4
-    decoys: bool = True
-    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = DEFAULT_SEED
-
-
-class _Entry(msgspec.Struct, frozen=True):
-    """`advice` is what the last change said to print. `translated` is by language, then by English."""
-
-    name: str
-    warnings: list[str]
-    advice: list[str] = []
-    translated: dict[str, dict[str, str]] = {}
-
-    @classmethod
-    def of(cls, built: Built, advice: Sequence[str] = ()) -> "_Entry":
-        def said(code: str, lines: Sequence[str]) -> list[str]:
-            return list(map(load_language(code), lines))
-
-        lines = [*built.warnings, *advice]
-        translated = {
-            code: dict(zip(said(ENGLISH, lines), said(code, lines), strict=True)) for code in offered()[1:]
-        }
-        return cls(built.name, said(ENGLISH, built.warnings), said(ENGLISH, advice), translated)
-
-
-class _Kept(msgspec.Struct, frozen=True):
-    """A board may be on card already, so a new one never replaces it."""
-
-    format: int
-    options: Options = Options()
-    boards: dict[int, _Entry] = {}
-    shown: int | None = None
-
-
-FORMAT = Format(_Kept)
+from studio.page.stored import Options, read_stored
+from system.changes import recover
+from system.lock import sole_use
 
 
 class Workspace:
@@ -74,104 +40,116 @@ class Workspace:
     def __init__(self, folder: Path, play_command: Sequence[str]) -> None:
         self._folder, self._play_command = folder, play_command
         self._file = folder / "studio.json"
+        self._job: Job | None = None
+        self._opened: BuiltBoard | None = None
+        self._table: tuple[str, subprocess.Popen[str], str] | None = None
+        in_use = f"Another studio is using {folder}. Use its page, or choose another folder with --data."
         try:
-            self._kept = (
-                FORMAT.decode(self._file.read_bytes()) if self._file.exists() else _Kept(FORMAT.version)
-            )
-            self.gallery = Gallery(folder / "pictures")
+            with ExitStack() as held:
+                folder.mkdir(parents=True, exist_ok=True)
+                held.enter_context(sole_use(folder, in_use))
+                self._stored = read_stored(self._file)
+                self.album = Album(folder / "pictures", folder / "removed", self._stored.digests)
+                self._settle_boards()
+                self._held = held.pop_all()
         except OSError as error:
             raise GazeError(f"Cannot use {folder}: {error.strerror}. Choose another with --data.") from error
-        except WrongVersion as error:
-            raise GazeError(f"{self._file} {error}.") from None
-        except ValueError:
-            raise GazeError(f"{self._file} is damaged. Delete it: the pictures and boards stay.") from None
-        self._job: Job | None = None
-        self._opened: tuple[_Entry, BuiltBoard] | None = None
-        self._table: tuple[str, subprocess.Popen[str], str] | None = None
+        self._gallery = Gallery(self.album.folder)
 
     def close(self) -> None:
-        if self._job:
-            self._job.close()
-        self._leave_table()
-        self.gallery.close()
+        with self._held:
+            if self._job:
+                self._job.close()
+            self._leave_table()
+            self._gallery.close()
 
     def state(self, code: str = ENGLISH) -> dict[str, object]:
-        language = load_language(code)
-        job = (
-            self._job if self._job and self._job.is_running else None
-        )  # First, so that its board is not missed.
-        kept, problems = self._kept, [self._job.failure] if self._job and self._job.failure else []
-        state: dict[str, object] = {
+        """Whatever part of the folder cannot be read is a problem, and the rest is shown."""
+        language, job = load_language(code), self._running_job()  # First, so that its board is not missed.
+        problems = [self._job.failure] if self._job and self._job.failure else []
+        files, remarks, board = list[ImageFile](), list[str](), None
+        if not job:
+            self.follow_pictures()
+        with _noted(problems.append):
+            files = self.album.undescribed()
+            described = self.album.described()
+            files, remarks = described.files, _remarks(described)
+        cards = self._gallery.cards(files, language)
+        boards = self._boards()
+        with _noted(problems.append):
+            board = self._board_state(files, language) if boards else None
+        return {
             "folder": str(self._folder),
-            "options": kept.options,
+            "options": self._stored.options,
             "languages": offered(),
             "limits": {"name": MAX_NAME_LENGTH, "caption": MAX_CAPTION_LENGTH, "credit": MAX_CREDIT_LENGTH},
-            "holds": TARGETS[kept.options.size],
+            "holds": TARGETS[self._stored.options.size],
             "job": job and {"words": language(job.words), "percent": job.percent},
-            "boards": [(number, entry.name) for number, entry in kept.boards.items()],
+            "pictures": cards,
+            "removed": [(number, path.name) for number, path in self.album.removed().items()],
+            "boards": [(number, board_name(folder)) for number, folder in boards.items()],
+            "board": board,
+            "remarks": [self._gallery.shortened(language(line)) for line in remarks],
+            "problems": [self._gallery.shortened(language(line)) for line in problems],
         }
-        for key, part in ("pictures", self.gallery.cards), ("board", self._board_state):
-            try:
-                state[key] = part(language)
-            except GazeError as error:
-                problems.append(explained(error))
-        problems = [self.gallery.shortened(language(line)) for line in problems]
-        return {"pictures": [], **state, "problems": problems}
+
+    def preview(self, id_: str) -> bytes | None:
+        files = self.album.undescribed()
+        with suppress(GazeError):  # The state says what is wrong with the table.
+            files = self.album.described().files
+        return next((self._gallery.png(file) for file in files if file.id == id_), None)
+
+    def follow_pictures(self) -> None:
+        with suppress(GazeError, OSError):  # It is tried again with every state.
+            self.album.follow()
+            if self.album.digests != self._stored.digests:
+                self._store(digests=self.album.digests)
 
     def board(self) -> BuiltBoard:
-        kept = self._kept
-        if kept.shown is None or kept.shown not in kept.boards:
-            raise GazeError(phrase("No board has been built yet."))
-        if self._opened is None or self._opened[0] is not kept.boards[kept.shown]:
-            self._opened = kept.boards[kept.shown], BuiltBoard(self._board_folder(kept.shown))
-        return self._opened[1]
+        folder = self._board_folder(self._shown())
+        if self._opened is None or not self._opened.is_in(folder):
+            self._opened = BuiltBoard(folder)
+        return self._opened
 
     def require_idle(self) -> None:
-        if self._job and self._job.is_running:
+        if self._running_job():
             raise GazeError(phrase("The board is being made. Wait for it, or cancel it."))
         self._job = None
 
     def set_options(self, options: Options) -> None:
-        self._keep(options=options)
+        self._store(options=options)
 
     def show(self, number: int) -> None:
-        if number not in self._kept.boards:
+        if number not in self._boards():
             raise GazeError(f"There is no board {number}.")
-        self._keep(shown=number)
+        self._store(shown=number)
 
     def build(self, language: str) -> None:
-        options, number = self._kept.options, max(self._kept.boards, default=0) + 1
-        while self._board_folder(number).exists():
-            number += 1
-        pictures = self.gallery.folder if self.gallery.files() else None
+        """A board may be on card already, so a new one never replaces it."""
+        number = max([0, *board_folders(self._folder), *self._stored.listed]) + 1
+        pictures = self.album.folder if self.album.described().files else None
 
         def work(progress: Progress) -> None:
-            asked = msgspec.structs.asdict(options)
-            built = build_board(
-                self._board_folder(number), pictures=pictures, language=language, progress=progress, **asked
+            build_board(
+                self._board_folder(number),
+                pictures=pictures,
+                language=language,
+                progress=progress,
+                allow_strays=True,
+                **msgspec.structs.asdict(self._stored.options),
             )
-            self._keep(boards={**self._kept.boards, number: _Entry.of(built)}, shown=number)
+            self._store(shown=number)
 
         self._job = Job(work)
 
     def swap(self, target: str, picture: str) -> None:
-        folder, path, number = self.board().folder, self.gallery.file(picture).path, self._kept.shown or 0
-
-        def work(progress: Progress) -> None:
-            swapped = swap_picture(folder, target, path, progress)
-            entry = _Entry.of(swapped.built, swapped.advice)
-            self._keep(boards={**self._kept.boards, number: entry})
-
-        self._job = Job(work)
+        self._job = Job(partial(swap_picture, self.board().folder, target, self.album.file(picture)))
 
     def relabel(self) -> None:
-        folder, number = self.board().folder, self._kept.shown or 0
+        self._job = Job(partial(relabel_board, self.board().folder, self.album.folder, allow_strays=True))
 
-        def work(progress: Progress) -> None:
-            done = relabel_board(folder, self.gallery.folder, progress)
-            self._keep(boards={**self._kept.boards, number: _Entry.of(done.built, done.advice)})
-
-        self._job = Job(work)
+    def mark_printed(self, pack_hash: str) -> None:
+        mark_printed(self.board().folder, pack_hash)
 
     def cancel(self) -> None:
         if self._job:
@@ -198,36 +176,73 @@ class Workspace:
             raise GazeError(phrase("The virtual table did not start. The studio's terminal says why."))
         return self._table[2]
 
-    def _board_state(self, language: Language) -> dict[str, object] | None:
-        if (number := self._kept.shown) is None:
-            return None
-        board, entry = self.board(), self._kept.boards[number]
-        translated = entry.translated.get(language.code, {})
-
-        def said(lines: list[str]) -> list[str]:
-            return [self.gallery.shortened(translated.get(line, line)) for line in lines]
-
+    def _board_state(self, files: list[ImageFile], language: Language) -> dict[str, object]:
+        board = self.board()
+        notes = read_notes(board.folder, board.pack)
+        pairing = board.pairing(files, self._gallery.image) if self._gallery.is_ready else None
         return {
             **board.summary,
-            "number": number,
-            "warnings": said(entry.warnings),
-            "advice": said(entry.advice),
+            "number": self._shown(),
+            "warnings": notes.warnings_in(language),
+            "advice": notes.advice_in(language),
             "labels": {
                 id_: label_in(language, one.name, one.labels) for id_, one in board.pack.targets.items()
             },
-            "has_old_labels": bool(new_labels(board.pack, self.gallery.files())),
+            "sources": {id_: file.id for id_, file in pairing.files.items()} if pairing else {},
+            "has_old_labels": bool(pairing and pairing.changed()),
         }
+
+    def _running_job(self) -> Job | None:
+        return self._job if self._job and self._job.is_running else None
+
+    def _boards(self) -> dict[int, Path]:
+        return {n: folder for n, folder in board_folders(self._folder).items() if (folder / PACK).is_file()}
+
+    def _shown(self) -> int:
+        if not (boards := self._boards()):
+            raise GazeError(phrase("No board has been built yet."))
+        return next((number for number in boards if number == self._stored.shown), max(boards))
 
     def _board_folder(self, number: int) -> Path:
         return self._folder / f"board-{number}"
 
-    def _keep(self, **changes: object) -> None:
-        kept = replace(self._kept, **changes)
-        write_atomically(self._file, msgspec.json.encode(kept))
-        self._kept = kept
+    def _settle_boards(self) -> None:
+        """Finish what a kill cut short, and hand each board the notes that studio.json had for it."""
+        for number, folder in board_folders(self._folder).items():
+            with suppress(GazeError):  # Showing that board says what is wrong with it.
+                recover(folder)
+                if listed := self._stored.listed.get(number):
+                    change_notes(folder, partial(listed.added_to, pictures=self.album.folder))
+                    self._store(listed={n: one for n, one in self._stored.listed.items() if n != number})
+
+    def _store(self, **changes: object) -> None:
+        stored = replace(self._stored, **changes)
+        write_atomically(self._file, msgspec.json.encode(stored))
+        self._stored = stored
 
     def _leave_table(self) -> None:
         if self._table:
             with self._table[1] as process:
                 process.terminate()
             self._table = None
+
+
+def _remarks(described: Described) -> list[str]:
+    strays = (
+        phrase(
+            "{place}: no picture here goes with the row for {name!r}. "
+            "Bring the picture back, or delete the row.",
+            place=row.where,
+            name=row["picture"],
+        )
+        for row, _ in described.strays
+    )
+    return [*strays, *described.unread_warnings()]
+
+
+@contextmanager
+def _noted(note: Callable[[str], None]) -> Iterator[None]:
+    try:
+        yield
+    except GazeError as error:
+        note(explained(error))

@@ -1,8 +1,8 @@
 // Step 2: looking round a built board, changing a picture, playing it and taking it away.
 
-import { order } from "./api.js";
+import { order, post } from "./api.js";
 import { actions, button, card, download, facts, note, upload } from "./controls.js";
-import { closeDialog, openDialog } from "./dialog.js";
+import { ask, closeDialog, openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { addFiles, DIFFICULTIES, previewOf, progress, warnings } from "./pictures.js";
 import { language, locale, t } from "./words.js";
@@ -17,7 +17,7 @@ export function boardStep(state, draw) {
   redraw = draw;
   if (!board) {
     const start = h("a.button.primary", { href: "#pictures" }, t("Choose pictures and build one"));
-    return card(t("There is no board yet"), job ? progress(job) : actions(start));
+    return card(t("There is no board yet"), job ? progress(job) : actions(start), earlier(state));
   }
   const named = board.targets.map((each) => ({ ...each, ...board.labels[each.id] }));
   const target = named.find(({ id }) => id === eye.target);
@@ -74,10 +74,12 @@ function summary({ board }) {
 }
 
 /** Hidden when empty, and not left out, so that the view after it stays the same element. */
-function notes({ board: { advice, warnings: lines, has_old_labels: isStale }, job }) {
-  const update = [h("p", null, t("Captions or credits have changed since this board was built.")), actions(button(t("Update the captions"), () => order("/board/labels")))];
+function notes({ board: { pack, advice, warnings: lines, has_old_labels: isStale }, job }) {
+  const update = [h("p", null, t("Names, captions or credits have changed since this board was built.")), actions(button(t("Update the board"), () => order("/board/labels")))];
+  const forget = () => ask(t("Have you printed all these pages?"), t("The list will start afresh with the next change."), t("Yes, all of them"), () => post("/board/printed", { pack }), { harmless: true });
+  const printed = actions(button(t("I have printed them…"), forget));
   return h("section.card", { hidden: !advice.length && !lines.length && !isStale }, h("h3", null, t("Before you print")),
-    advice.map((line) => h("p", null, line)), warnings(lines), isStale && !job && update);
+    advice.map((line) => h("p", null, line)), advice.length > 0 && !job && printed, warnings(lines), isStale && !job && update);
 }
 
 function tile(src, name, detail, onclick, pressed = null) {
@@ -92,13 +94,13 @@ function targets(board, named) {
 }
 
 function earlier({ boards, board }) {
-  const others = boards.filter(([number]) => number !== board.number);
+  const others = boards.filter(([number]) => number !== board?.number);
   const each = ([number, name]) => button(`${number}. ${name}`, () => order(`/boards/${number}`));
   return others.length > 0 && card(t("Your other boards"), actions(others.map(each)));
 }
 
 function chooseSwap(target, { board, pictures }) {
-  const spare = pictures.filter(({ id, preview }) => preview != null && (id === target.id || !board.targets.some((each) => each.id === id)));
+  const spare = pictures.filter(({ id, preview }) => preview != null && (id === board.sources[target.id] || !Object.values(board.sources).includes(id)));
   async function swap(picture) {
     closeDialog();
     if (picture) await order("/board/swap", { target: target.id, picture });

@@ -7,16 +7,28 @@ import { language, t } from "./words.js";
 
 const TEXTS = { name: t("Name"), caption: t("Caption"), credit: t("Credit") };
 
+const DRAFT = "captions"; // In the tab's storage while the dialog is open, so that a reload opens it again.
+
+document.querySelector("dialog").addEventListener("close", () => sessionStorage.removeItem(DRAFT));
+
 function languageName(code) {
   if (!code) return t("Any language");
   const name = new Intl.DisplayNames([language], { type: "language" }).of(code);
   return name[0].toUpperCase() + name.slice(1);
 }
 
-export function editCaptions(picture, { languages, limits }) {
+export function resumeCaptions(state) {
+  const draft = JSON.parse(sessionStorage.getItem(DRAFT));
+  const picture = state.pictures.find(({ file }) => file === draft?.file);
+  if (picture) editCaptions(picture, state, draft.labels);
+}
+
+/** `typed` has pairs of a language and its label, which are not saved yet. */
+export function editCaptions(picture, { languages, limits }, typed = []) {
   const labels = new Map(["", ...languages].map((code) => [code, {}]));
   for (const label of picture.labels) labels.set(label.language ?? "", { ...label });
-  const changed = new Set();
+  for (const [code, label] of typed) labels.set(code, label);
+  const changed = new Set(typed.map(([code]) => code));
   const [fields, chooser] = [h(".list"), h("select", { onchange: ({ target }) => open(target.value) })];
 
   function markFilled() {
@@ -30,6 +42,7 @@ export function editCaptions(picture, { languages, limits }) {
       function oninput({ target }) {
         label[text] = target.value;
         changed.add(code);
+        sessionStorage.setItem(DRAFT, JSON.stringify({ file: picture.file, labels: [...changed].map((each) => [each, labels.get(each)]) }));
         markFilled();
       }
       const control = h(text === "caption" ? "textarea" : "input", { oninput, maxlength: limits[text], lang: code || null, dir: "auto" });
@@ -45,7 +58,7 @@ export function editCaptions(picture, { languages, limits }) {
   }
 
   markFilled();
-  open("");
+  open((chooser.value = [...changed].at(-1) ?? ""));
   const field = h(".list", null, h("label.field", null, h("span", null, t("Language")), chooser), fields);
   field.select = () => fields.querySelector("textarea").focus();
   const detail = t("Players read it when they find the picture, in their own language if it has one. The credit also goes on the PDF.");

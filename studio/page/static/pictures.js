@@ -3,7 +3,9 @@
 import { explain, order, post, session } from "./api.js";
 import { editCaptions } from "./captions.js";
 import { button, choice, note, upload } from "./controls.js";
+import { ask } from "./dialog.js";
 import { h } from "./dom.js";
+import { nameField } from "./typing.js";
 import { language, t, tn } from "./words.js";
 
 export const DIFFICULTIES = [[null, t("Any")], ["easy", t("Easy")], ["medium", t("Medium")], ["hard", t("Hard")]];
@@ -48,9 +50,22 @@ export function picturesStep(state) {
     note(t("Photos, clip art, logos, or drawings on white paper photographed with a phone. One is enough.")),
     upload(t("Choose pictures"), addFiles, { multiple: true }));
   return h(".step", null,
-    h("fieldset.list", { disabled }, drop, h("ul.pictures", null, state.pictures.map((picture) => pictureCard(picture, state)))),
+    h("fieldset.list", { disabled }, drop,
+      h(".list", { hidden: !state.remarks.length }, warnings(state.remarks)),
+      h("ul.pictures", null, state.pictures.map((picture) => pictureCard(picture, state))),
+      removed(state.removed)),
     h("aside.card", null, h("h3", null, t("Your board")), h("fieldset.list", { disabled }, options(state)),
       state.job ? progress(state.job) : buildButton(state)));
+}
+
+/** `files` are pairs of a number and a name, the latest first. */
+function removed(files) {
+  if (!files.length) return null;
+  const each = ([number, name]) => button(t("Put back {name}", { name }), () => order(`/removed/${number}`));
+  const question = tn("Delete {count} removed picture for good?", "Delete {count} removed pictures for good?", files.length);
+  const forget = () => ask(question, t("Boards that are built stay as they are."), t("Delete"), () => post("/removed/delete"));
+  return h("section.card.removed.small", { "aria-label": t("Removed pictures") },
+    h(".row", null, files.map(each)), button(t("Delete for good…"), forget, { style: "danger" }));
 }
 
 function pictureCard(picture, state) {
@@ -63,7 +78,7 @@ function pictureCard(picture, state) {
   const image = preview == null ? h("p", null, refusal ? t("Cannot be used") : t("Reading…")) : h("img", { src: previewOf(picture), alt: name, draggable: "false" });
   return h("li.card", { "aria-label": file },
     h(".preview", null, image),
-    h("input", { value: name, maxlength: 80, "aria-label": t("Name"), onchange: ({ target }) => choose("name")(target.value) }),
+    nameField(t("Name"), name, (typed) => [`/pictures/${id}`, { name: typed }]),
     choice(t("Difficulty"), DIFFICULTIES, picture.difficulty, choose("difficulty")),
     choice(t("Background"), [["whole", t("Whole")], ["cut out", t("Cut out")]], background, choose("background")),
     h(".list.small", null, caption && h("p.clip", { dir: "auto" }, caption),
@@ -77,9 +92,8 @@ function options(state) {
   const { name, size, paper, decoys } = state.options;
   const set = (key) => (value) => order("/options", Object.assign(state.options, { [key]: value }));
   const field = (label, ...controls) => h(".field", null, h("span", null, label), controls);
-  const onchange = ({ target }) => target.value.trim() && set("name")(target.value);
   return [
-    field(t("Name"), h("input", { value: name, maxlength: 80, "aria-label": t("The board’s name"), onchange })),
+    field(t("Name"), nameField(t("The board’s name"), name, (typed) => ["/options", Object.assign(state.options, { name: typed })])),
     field(t("Size"), choice(t("Size"), [["quick", t("Quick")], ["classic", t("Classic")]], size, set("size")), note(SIZES[size])),
     field(t("Paper"), choice(t("Paper"), [["a4", "A4"], ["letter", t("Letter")]], paper, set("paper"))),
     field(t("Mirrored decoys"), choice(t("Mirrored decoys"), [[true, t("With")], [false, t("Without")]], decoys, set("decoys")),

@@ -2,6 +2,7 @@
 
 import { explain, get, session } from "./api.js";
 import { boardStep } from "./board.js";
+import { resumeCaptions } from "./captions.js";
 import { h, repeat, show } from "./dom.js";
 import { addFiles, picturesStep, refusedFiles } from "./pictures.js";
 import { ignoreDoubleTaps } from "./taps.js";
@@ -19,6 +20,7 @@ async function refresh() {
     const fresh = await get("/state");
     if (turn !== asked) return;
     if (state && fresh.boards.length > state.boards.length) location.hash = "#board";
+    if (!state) resumeCaptions(fresh);
     [state, trouble] = [fresh, null];
   } catch (error) {
     trouble = explain(error);

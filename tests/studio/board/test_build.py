@@ -27,6 +27,7 @@ FILES = {
     "board.obj",
     "board.mtl",
     "board-texture.png",
+    "notes.json",
     "proof.png",
 }
 

@@ -3,16 +3,17 @@
 import shutil
 
 import pytest
+from msgspec.structs import replace
 
 from cli.main import main
 from formats.boards import BUILT_IN
-from formats.pack import Label, read_pack
+from formats.pack import Label, encode_pack, read_pack
 from studio.board.folder import open_folder
 from studio.board.saved import Saved
 from studio.pictures import DEFAULT_PICTURES
 from tests.support.folding import Printout
 
-TABLE = "picture,name_fr,caption,credit\ncat,Minou,{caption},© Zoé"
+TABLE = "picture,name,name_fr,caption,credit\ncat,Tom,Minou,{caption},© Zoé"
 
 
 @pytest.fixture
@@ -25,6 +26,10 @@ def pictures(tmp_path):
 
 def board(*arguments):
     return main(["board", *map(str, arguments)])
+
+
+def relabelled(pack, labels):
+    return encode_pack(pack.name, [replace(t, labels=labels) for t in pack.targets.values()], pack.members)
 
 
 def test_a_french_board_has_the_same_pack_and_takes_captions_with_no_new_card(pictures, tmp_path, capsys):
@@ -40,10 +45,17 @@ def test_a_french_board_has_the_same_pack_and_takes_captions_with_no_new_card(pi
     saved, new = open_folder(out), Printout(out / "board.pdf")
     labels = (Label(caption="A cat.", credit="© Zoé"), Label("fr", "Minou"))
     assert saved.pack.targets["cat"].labels == saved.board.placements["cat"].subject.picture.labels == labels
+    assert saved.pack.targets["cat"].name == saved.board.placements["cat"].subject.picture.name == "Tom"
     assert saved.pack.members == before.members
     assert [number for number in range(1, 15) if old.text(number) != new.text(number)] == [1, 14]
     assert "Minou : © Zoé" in new.text(14)
-    assert Saved(saved.board, saved.packed, saved.paper).printed_id == before.hash[:8]
+    assert saved.printed_id == before.hash[:8]
+    assert Saved(saved.board, relabelled(before, labels), saved.paper).printed_id == before.hash[:8]
+
+    (pictures / "pictures.csv").rename(pictures / "captions.csv")
+    assert board("captions", out, pictures) == 1
+    assert "has no pictures.csv" in capsys.readouterr().err
+    assert (out / "board.gaze").read_bytes() == saved.packed
 
 
 @pytest.mark.soak

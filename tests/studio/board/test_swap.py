@@ -13,8 +13,10 @@ from device.infer import Matcher
 from formats.languages import load_language
 from formats.pack import Label, encode_pack, read_pack
 from formats.phrase import PICTURE
-from studio.board.folder import open_folder
+from studio.board.folder import change_notes, mark_printed, open_folder, open_notes
+from studio.board.notes import Remark, Reprint
 from studio.board.saved import Saved, encode_design
+from studio.pictures import DEFAULT_PICTURES
 from studio.printing import write_board_pdf
 from studio.printing.sheet import board_called
 from studio.scene import Scene
@@ -45,6 +47,7 @@ def owl(tmp_path):
 
 def swap_and_check(folder, target, picture, most_card):
     """Returns the warnings."""
+    mark_printed(folder)
     before = open_folder(folder)
     write_board_pdf(
         folder / "board.pdf",
@@ -91,16 +94,27 @@ def swap_and_check(folder, target, picture, most_card):
 
 
 def test_the_game_plays_on_the_old_card_with_only_the_named_pages_replaced(folder, owl):
-    """It is a French board with captions, and keeps both."""
+    """It is a French board with captions, and keeps both. The new file has the name of a picture there."""
     old = open_folder(folder)
     targets = [replace(one, labels=(Label(credit=f"By {one.id}"),)) for one in old.pack.targets.values()]
     saved = Saved(old.board, encode_pack("Zoo", targets, old.pack.members), old.paper, language="fr")
     (folder / "board.gaze").write_bytes(saved.packed)
     (folder / "board.design").write_bytes(encode_design(saved))
-    owl.with_name("pictures.csv").write_text("picture,caption_fr\nWise owl,Un hibou.")
+    owl, table = owl.rename(owl.with_name("snail.svg")), owl.with_name("pictures.csv")
+    table.write_text("picture,name,caption_fr\nsnail,Wise owl,Un hibou.")
+    change_notes(folder, lambda notes: notes.plus([Remark.of("From the build.")], Reprint()))
     swap_and_check(folder, "Chat", owl, most_card=6)
-    added = read_pack(folder / "board.gaze").targets["wise-owl"]
+    added, swapped = read_pack(folder / "board.gaze").targets["snail-2"], open_notes(folder)
     assert (added.name, added.labels) == ("Wise owl", (Label("fr", caption="Un hibou."),))
+
+    table.write_text("picture,name,credit\nsnail,Wise owl,Ann\ncat,Cat,Bob")
+    shutil.copy(DEFAULT_PICTURES / "cat.svg", owl.parent)
+    assert main(["board", "captions", str(folder), str(owl.parent)]) == 0
+    targets, notes = read_pack(folder / "board.gaze").targets, open_notes(folder)
+    assert targets["snail-2"].labels == (Label(credit="Ann"), *added.labels)
+    assert targets["snail"].labels == (Label(credit="By snail"),)
+    assert astuple(notes.reprint)[1:] == astuple(swapped.reprint)[1:]
+    assert notes.warnings == swapped.warnings == [Remark.of("From the build.")]
 
 
 @pytest.mark.soak

@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -7,7 +6,7 @@ from PIL import Image
 from cli.main import main
 from formats.errors import GazeError
 from formats.game import Difficulty
-from studio.intake.choices import list_pictures, picture_file, save_choices
+from studio.intake.choices import list_pictures, picture_file
 from studio.intake.cutout import Background
 from studio.intake.pictures import read_picture
 from studio.pictures import DEFAULT_PICTURES
@@ -21,15 +20,29 @@ def folder(tmp_path):
     return tmp_path / "in"
 
 
-def test_choices_are_kept_with_the_pictures(folder):
-    cat, whale = list_pictures(folder).images
-    chosen = [
-        replace(cat, name='=Zoé, "1"', difficulty=Difficulty.EASY),
-        replace(whale, background=Background.WHOLE),
-    ]
-    save_choices(folder, chosen)
-    assert list_pictures(folder).images == chosen
-    assert picture_file(whale.path) == chosen[1]
+def choices(folder, table):
+    (folder / "pictures.csv").write_text(table, "utf-8")
+    return [(file.difficulty, file.background) for file in list_pictures(folder).images]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "picture,difficulty,background\nchat-botte,Easy.,\nhard/whale.svg,,whole",
+        "Fichier;Difficulté;Fond\nChat botté.svg;Facile;\nwhale;;entière",
+        "Imagen,Dificultad,Fondo\nChat botté,fácil,auto\nwhale,Difícil,Entera",
+        "Bild;Schwierigkeit;Hintergrund\nChat botté;leicht;\nwhale;schwer;ganz",
+    ],
+)
+def test_choices_are_read_in_each_language(folder, table, caplog):
+    chosen = [(Difficulty.EASY, Background.AUTOMATIC), (Difficulty.HARD, Background.WHOLE)]
+    assert (choices(folder, table), caplog.messages) == (chosen, [])
+    assert picture_file(folder / "hard/whale.svg").background is Background.WHOLE
+
+
+def test_a_heading_that_means_something_else_here_is_named_and_not_read(folder, caplog):
+    assert choices(folder, "picture,Niveau,Fond\nwhale,CE2,Dupont")[1] == ("hard", "automatic")
+    assert "'Niveau', 'Fond'" in caplog.text
 
 
 @pytest.mark.parametrize(

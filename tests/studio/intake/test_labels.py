@@ -3,14 +3,14 @@
 import csv
 import io
 import shutil
-from dataclasses import replace
 
 import pytest
 
 from cli.main import main
 from formats.errors import GazeError
 from formats.pack import Label
-from studio.intake.choices import list_pictures, save_choices
+from studio.intake.choices import list_pictures
+from studio.page.album import Album, Choices
 from studio.pictures import DEFAULT_PICTURES
 
 
@@ -30,8 +30,14 @@ def labels(folder, table):
 @pytest.mark.parametrize(
     ("headings", "label"),
     [
-        ("caption|Captions|Caption text|Caption (optional)|Légende|Bildunterschrift", Label(caption="x")),
-        ("credit|Credits:|Photo credit|Credit line|Crédit photo|Attribution", Label(credit="x")),
+        (
+            "caption|Captions|Caption text|Caption (optional)|Légende|Bildunterschrift|Description",
+            Label(caption="x"),
+        ),
+        (
+            "credit|Credits:|Photo credit|Credit line|Crédit photo|Attribution|Credit to|Credited to:",
+            Label(credit="x"),
+        ),
         (
             "caption_fr|Caption (FR)|caption.fr|caption-fr|CaptionFR|FR caption|French caption"
             "|Caption in French|caption [français]|Légende (francais)|caption_fre|caption: fra"
@@ -41,6 +47,7 @@ def labels(folder, table):
         ("credit_de|Credit (German)|Credits Deutsch|credit_ger", Label("de", credit="x")),
         ("name_es|Spanish name|Title (ES)|Nombre en español", Label("es", name="x")),
         ("caption_pt-BR|caption pt_br", Label("pt-BR", caption="x")),
+        ("credit_to|Credit (TO)", Label("to", credit="x")),
         ("caption_ja|Japanese caption", Label("ja", caption="x")),
     ],
 )
@@ -49,17 +56,28 @@ def test_a_heading_is_read_as_people_type_it(folder, headings, label):
         assert labels(folder, f"picture,{heading}\ncat,x\nwhale,") == [(label,), ()], heading
 
 
-def test_a_column_of_no_known_language_is_named_and_one_for_other_uses_is_left_alone(folder, caplog):
-    assert labels(folder, "picture,caption_sp,Artist's name,name_old\ncat,x,y,z") == [(), ()]
-    assert [message.split("'")[1] for message in caplog.messages] == ["caption sp", "name old"]
+def test_every_column_that_is_not_read_is_named(folder, caplog):
+    headings = ["caption_sp", "Artist's name", "name_old", "My caption", "Credit no.", "description"]
+    table = f"picture,{','.join(headings)}\ncat,x,x,x,x,x,{'Too long for a caption. ' * 20}"
+    assert labels(folder, table) == [(), ()]
+    assert ", ".join(map(repr, headings)) in caplog.text
+
+
+def test_a_description_gives_way_to_a_caption(folder, caplog):
+    assert labels(folder, "picture,description,caption\ncat,a,b")[0] == (Label(caption="b"),)
+    assert "'description'" in caplog.text
 
 
 def test_line_breaks_markup_formulas_and_other_scripts_stay_text(folder):
     texts = ['=HYPERLINK("x")', "a; -b;=c", "<b>{0}</b> &amp;", "神奈川沖浪裏", '"Miaow", it said', "@cat"]
+    texts += [
+        "\U0001fa77\U0001fae9",
+        "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+    ]
     for text in texts:
-        files = [replace(f, labels=(Label("fr", text, text, text),)) for f in list_pictures(folder).images]
-        save_choices(folder, files)
-        assert list_pictures(folder).images == files
+        label = Label("fr", text, text, text)
+        Album(folder, folder / "removed", {}).choose("cat", Choices(label=label))
+        assert list_pictures(folder).images[0].labels == (label,)
         saved = (folder / "pictures.csv").read_text("utf-8-sig")
         cells = [
             cell for sign in ",;" for row in csv.reader(io.StringIO(saved), delimiter=sign) for cell in row
@@ -94,8 +112,8 @@ THIRTEEN = ",".join(f"caption_{code}" for code in "en fr de es it nl pl cs sv da
     ("table", "cause"),
     [
         (f"picture,{THIRTEEN}\ncat{',x' * 13}", "line 2: A picture may have texts in 12 languages at most"),
-        ("picture,caption_fr,French caption\ncat,a,b", "'caption fr' and 'french caption' are the same"),
-        ("picture,caption,Caption\ncat,a,b", "line 1: there are two columns called 'caption'"),
+        ("picture,caption_fr,French caption\ncat,a,b", "'caption_fr' and 'French caption' are the same"),
+        ("picture,caption,Caption\ncat,a,b", "'caption' and 'Caption' are the same"),
         ('picture,caption\ncat,"Small\nwhale,Big', "line 2: a quotation mark is opened and never closed"),
         (
             'picture,caption\ncat,"Small\nwhale,Nose of 5"',

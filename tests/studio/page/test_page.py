@@ -2,10 +2,8 @@
 
 import re
 import shutil
-from collections import Counter
 from urllib.parse import urlsplit
 
-import msgspec
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
@@ -13,16 +11,13 @@ from playwright.sync_api import expect
 from formats.boards import BUILT_IN
 from formats.languages import load_language, offered
 from formats.pack import Label, read_pack
-from formats.phrase import PICTURE
+from formats.phrase import PICTURE, phrase
 from studio.board.export import board_json
-from studio.board.folder import Built
+from studio.board.notes import Notes, Remark, Reprint, write_notes
 from studio.board.saved import built_in
-from studio.board.swap import Swapped
 from studio.intake.choices import picture_file
-from studio.page import workspace
 from studio.pictures import DEFAULT_PICTURES
 from studio.printing import Size, plan_pages
-from studio.printing.changes import Changes
 from tests.support.accessibility import accessibility_faults
 from tests.support.page_text import text_faults
 
@@ -107,6 +102,8 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         drop(page, "kite.svg", KITE)
         cut_out = kite.get_by_role("img").get_attribute("src")
         kite.get_by_label("Name").fill("<b>Zoé</b>, =1")
+        page.reload()
+        expect(kite.get_by_label("Name")).to_have_value("<b>Zoé</b>, =1")
         press(kite, "Hard")
         press(kite, "Whole")
         expect(kite.get_by_role("img", name="<b>Zoé</b>, =1")).not_to_have_attribute("src", cut_out)
@@ -114,8 +111,11 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         page.get_by_label("Caption (up").fill("<i>High</i>,\n=1")
         page.get_by_role("dialog").get_by_label("Language").select_option("fr")
         page.get_by_label("Credit (up").fill("凧")
+        page.reload()
         press(page, "Save")
         expect(kite).to_contain_text("kite.svg has text that a Pi unit cannot draw (凧)")
+        press(kite, "Remove")
+        press(page, "Put back kite.svg")
         press(page, "Letter")
         press(page, "Without")
         press(page, "Build the board")
@@ -123,7 +123,12 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         page.reload()
         press(page, "Cancel")
         expect(page.get_by_role("button", name="Build the board")).to_be_enabled()
-        assert sorted(path.name for path in (tmp_path / "work").iterdir()) == ["pictures", "studio.json"]
+        assert sorted(path.name for path in (tmp_path / "work").iterdir()) == [
+            "lock",
+            "pictures",
+            "removed",
+            "studio.json",
+        ]
         process.terminate()
         assert process.wait(60) == 143
     expect(page.get_by_role("alert")).to_contain_text("The studio does not answer")
@@ -188,13 +193,23 @@ def busy_studio(tmp_path):
     saved = built_in(Size.QUICK)
     plan = plan_pages(saved.board.scene.solids, saved.board.scene.side_mm)
     (board / "board.json").write_bytes(board_json(saved, plan))
-    swapped = Swapped(
-        Built("Zoo", Counter(), plan, []), "Owl", "Cat", "0b5e55ed", Changes([3, 7], [1, 14], ["A"])
-    )
-    entry = workspace._Entry.of(swapped.built, swapped.advice)
-    (work / "studio.json").write_bytes(
-        msgspec.json.encode(workspace._Kept(boards={1: entry, 2: entry}, shown=1))
-    )
+    done = phrase("{new} has replaced {old}. Every other picture is where it was.", new="Cat", old="Owl")
+    write_notes(board, Notes(1, saved.pack.hash, reprint=Reprint([Remark.of(done)], [3, 7], [1, 14], ["A"])))
+    shutil.copytree(board, work / "board-2")
+    (work / "removed/1").mkdir(parents=True)
+    shutil.copy(DEFAULT_PICTURES / "whale.svg", work / "removed/1")
+
+
+def test_the_pages_to_print_again_are_listed_until_they_are_printed(page, studio, busy_studio):
+    with studio() as (_, address):
+        page.goto(f"{address}#board")
+        expect(page.get_by_text("Print again on card: pages 3, 7")).to_be_visible()
+        press(page, "I have printed them…")
+        press(page, "Yes, all of them")
+        expect(page.get_by_text("Print again")).to_have_count(0)
+        page.wait_for_function("() => !history.state?.dialog")
+        page.get_by_role("button", name="1. Gaze quick").press("Enter")
+        expect(page.get_by_text("Print again on card: pages 3, 7")).to_be_visible()
 
 
 def every_view(page, address, language):
@@ -256,8 +271,9 @@ def test_a_board_of_ones_own_is_built_and_mended_and_survives_a_restart(page, st
         press(page, "Save")
         page.wait_for_function("() => !history.state?.dialog && !document.querySelector('dialog').open")
         page.get_by_role("link", name="2. Board").click()
-        press(page, "Update the captions")
-        expect(page.get_by_text("nothing on card has changed")).to_be_visible()
+        press(page, "Update the board")
+        expect(page.get_by_text("That changes nothing on card")).to_be_visible()
+        expect(page.get_by_text("Print again on card")).to_be_visible()
         after = read_pack(download(page, "Download the pack"))
     assert after.targets[spare.stem].labels == (Label(caption="Told later."),)
     assert after.targets.keys() ^ before.targets.keys() == {"kite", spare.stem}

@@ -2,19 +2,15 @@ import json
 import urllib.error
 import urllib.request
 from contextlib import closing
-from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
-from formats.errors import GazeError
 from studio.page.server import serve_studio
 from studio.page.workspace import Workspace
 from tests.support.pictures import encoded
 from web.background import in_background
 from web.server import LOOPBACK, listen
-
-SAMPLE = Path(__file__).with_name("samples") / "studio-1.json"
 
 
 @pytest.fixture
@@ -68,6 +64,7 @@ def test_a_picture_stays_in_the_folder_and_replaces_none(ask, tmp_path):
         ("pictures/cat", {"label": {"language": "French", "caption": "Chat"}}, "label.language"),
         ("pictures/cat", {"label": {"credit": "x" * 121}}, "label.credit"),
         ("pictures/dog/remove", {}, "no longer here"),
+        ("removed/3", {}, "no longer here"),
         ("options", {"size": "huge"}, "huge"),
         ("board/swap", {"target": "cat", "picture": "cat"}, "No board has been built"),
         ("boards/7", {}, "no board 7"),
@@ -85,14 +82,3 @@ def test_refusals_and_problems_are_in_the_pages_language(ask, tmp_path):
     (tmp_path / "work/pictures/pictures.csv").write_text("nothing")
     (problem,) = ask("state", **french)[1]["problems"]
     assert problem.startswith("Il y a un problème\u00a0: pictures.csv has no header row")
-
-
-def test_work_of_format_1_opens_and_a_newer_one_is_left_alone(tmp_path):
-    (tmp_path / "studio.json").write_bytes(SAMPLE.read_bytes())
-    with closing(Workspace(tmp_path, [])) as workspace:
-        state = workspace.state()
-    assert (state["options"].paper, state["boards"]) == ("letter", [(1, "Class 3")])
-    assert "board.gaze" in state["problems"][0]  # The sample comes without its board.
-    (tmp_path / "studio.json").write_text('{"format": 2}')
-    with pytest.raises(GazeError, match="has format 2 and this Gaze reads up to 1"):
-        Workspace(tmp_path, [])

@@ -1,0 +1,80 @@
+"""studio.json: the options, and nothing that the folders beside it could say for themselves."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from formats.errors import GazeError
+from formats.languages import ENGLISH
+from formats.pack import MAX_NAME_LENGTH
+from formats.versioned import Format, Migration, WrongVersion
+from studio.board.build import DEFAULT_SEED
+from studio.board.notes import Notes, Remark, Reprint
+from studio.intake.names import id_for
+from studio.printing import Paper, Size
+
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)] = "Gaze studio"
+    size: Size = Size.QUICK
+    paper: Paper = Paper.A4
+    decoys: bool = True
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = DEFAULT_SEED
+
+
+class Listed(Struct, frozen=True):
+    """A board as format 1 listed it, in English. `translated` is by language, then by English."""
+
+    warnings: list[str]
+    advice: list[str] = []
+    translated: dict[str, dict[str, str]] = {}
+
+    def added_to(self, notes: Notes, pictures: Path) -> Notes:
+        def remark(line: str) -> Remark:
+            words = {code: lines.get(line, line) for code, lines in self.translated.items()}
+            stems = re.findall(r"pictures[/\\](.+?)\.\w+ ", line)
+            return Remark({ENGLISH: line, **words}, tuple(map(id_for, stems))).without(pictures)
+
+        def after(start: str) -> list[str]:
+            found = re.search(rf"^{start} (\w+(?:, \w+)*)", "\n".join(self.advice), re.MULTILINE)
+            return found[1].split(", ") if found else []
+
+        card, paper = (
+            list(map(int, after(f"Print again on {on}: pages?"))) for on in ("card", "plain paper")
+        )
+        reprint = Reprint(list(map(remark, self.advice[:1])), card, paper, after("Solids with new paint:"))
+        of_text = [line for line in self.warnings if re.search("unit cannot draw|^The PDF lacks", line)]
+        notes = replace(notes, text_warnings=notes.text_warnings or list(map(remark, of_text)))
+        return notes.plus((remark(line) for line in self.warnings if line not in of_text), reprint)
+
+
+class _Stored1(Struct):
+    options: Options = Options()
+    boards: dict[int, Listed] = {}
+    shown: int | None = None
+
+
+class Stored(Struct, frozen=True):
+    """`digests` are the album's. A board stays `listed` only until its own folder has taken its notes."""
+
+    format: int
+    options: Options = Options()
+    shown: int | None = None
+    digests: dict[str, str] = {}
+    listed: dict[int, Listed] = {}
+
+
+FORMAT = Format(Stored, Migration(_Stored1, lambda old: Stored(2, old.options, old.shown, listed=old.boards)))
+
+
+def read_stored(file: Path) -> Stored:
+    try:
+        return FORMAT.decode(file.read_bytes()) if file.exists() else Stored(FORMAT.version)
+    except WrongVersion as error:
+        raise GazeError(f"{file} {error}.") from None
+    except ValueError:
+        raise GazeError(f"{file} is damaged. Delete it: the pictures and boards stay.") from None

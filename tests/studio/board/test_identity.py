@@ -1,0 +1,89 @@
+"""Which file is which of a board's pictures, and what the board then takes from it."""
+
+import shutil
+
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from formats.boards import BUILT_IN
+from formats.pack import Label, encode_pack, parse_pack, read_pack
+from studio.board.identity import Pairing, Source
+from studio.intake.choices import list_pictures, picture_file
+from studio.intake.pictures import on_white, read_picture
+from studio.pictures import DEFAULT_PICTURES
+from tests.support.boards import draw_pictures
+
+CAT = DEFAULT_PICTURES / "cat.svg"
+TOLD = (Label(caption="Miaow", credit="Ann"), Label("fr", "Minou"))
+
+
+@pytest.fixture(scope="module")
+def pack():
+    """Its cat is called Tom, and has labels."""
+    quick = read_pack(BUILT_IN["quick"], scene=False)
+    targets = [replace(t, name="Tom", labels=TOLD) if t.id == "cat" else t for t in quick.targets.values()]
+    return parse_pack(encode_pack("Zoo", targets, quick.members), scene=False)
+
+
+@pytest.fixture(params=["recorded", "from 1.1.0"])
+def sources(request):
+    return {"cat": Source.of(picture_file(CAT))} if request.param == "recorded" else {}
+
+
+def paired(pack, sources, folder, table=None):
+    if table:
+        (folder / "pictures.csv").write_text(table, "utf-8")
+    return Pairing(pack, sources, list_pictures(folder).images, lambda file: read_picture(file).image)
+
+
+def told(pairing):
+    return {target.id: (target.name, target.labels) for target in pairing.changed()}
+
+
+def test_texts_follow_the_picture_and_not_its_files_name(pack, sources, tmp_path):
+    shutil.copy(CAT, tmp_path / "whale.svg")
+    (draw_pictures(tmp_path, 1) / "photo 0.png").rename(tmp_path / "cat.png")
+    pairing = paired(pack, sources, tmp_path, "picture,name,credit\ncat,Mine,Bob\nwhale,Tiger,Cy")
+    assert told(pairing) == {"cat": ("Tiger", (Label(caption="Miaow", credit="Cy"), TOLD[1]))}
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "new"),
+    [
+        ("cat.svg", None, None),
+        ("cat.svg", "picture,caption,credit", None),
+        ("cat.svg", "picture,background,blurb\ncat,,Purr", None),
+        ("cat.svg", "picture,caption,name_fr\ncat,,", ("Tom", (Label(credit="Ann"),))),
+        ("cat.svg", "picture,name\ncat,Tiger", ("Tiger", TOLD)),
+        ("Tiger.svg", None, ("Tiger", TOLD)),
+    ],
+)
+def test_only_what_is_said_changes(pack, sources, tmp_path, name, table, new):
+    shutil.copy(CAT, tmp_path / name)
+    assert told(paired(pack, sources, tmp_path, table)).get("cat") == new
+
+
+def test_a_picture_saved_again_is_itself_and_one_in_other_colours_is_not(pack, sources, tmp_path):
+    cat = read_picture(picture_file(CAT)).image
+    page = Image.new("RGBA", (1400, 1400))
+    page.paste(cat, (150, 150))
+    on_white(page).resize((800, 800)).save(tmp_path / "small.jpg", quality=80)
+    red, green, blue, alpha = cat.split()
+    Image.merge("RGBA", (green, red, blue, alpha)).save(tmp_path / "cat.png")
+    assert {id_: file.id for id_, file in paired(pack, sources, tmp_path).files.items()} == {"cat": "small"}
+
+
+def test_between_two_copies_the_name_decides(pack, sources, tmp_path):
+    for name in ("a copy.svg", "cat.svg"):
+        shutil.copy(CAT, tmp_path / name)
+    assert paired(pack, sources, tmp_path).files["cat"].id == "cat"
+
+
+def test_a_namesakes_texts_never_land_on_our_picture_and_those_that_1_1_0_put_there_go(
+    pack, sources, tmp_path
+):
+    (draw_pictures(tmp_path, 1) / "photo 0.png").rename(tmp_path / "cat.png")
+    pairing = paired(pack, sources, tmp_path, "picture,caption\ncat,Mine")
+    assert [file.path.name for file in pairing.namesakes] == ["cat.png"]
+    assert told(pairing) == ({} if sources else {"cat": ("Tom", ())})

@@ -4,13 +4,16 @@ An import, a finaliser or a library can swallow that exception or turn it into a
 until it has come out of the command, though never into the cleaning up that it has set off.
 """
 
+import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 _AGAIN_S = 0.05
+_PARENT, _PARENT_POLL_S = "GAZE_ENDS_WITH", 0.5
 
 
 class Stopped(Exception):
@@ -40,6 +43,8 @@ def stoppable() -> Iterator[None]:
     with ExitStack() as handling:
         for number in (signal.SIGINT, signal.SIGTERM):  # A background job would ignore the first.
             handling.callback(signal.signal, number, signal.signal(number, stop))
+        if parent := os.environ.pop(_PARENT, ""):
+            threading.Thread(target=_stop_after, args=[int(parent)], name="parent", daemon=True).start()
         try:
             yield
         finally:
@@ -47,6 +52,21 @@ def stoppable() -> Iterator[None]:
             if heard:
                 reminder.join()
                 raise Stopped(heard[0])
+
+
+def tie_children() -> None:
+    """A command that this process starts will end with it, even if it is killed."""
+    os.environ[_PARENT] = str(os.getpid())
+
+
+def _stop_after(pid: int) -> None:
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_PARENT_POLL_S)
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _cleaning_up(error: BaseException | None) -> bool:

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from cli.arguments import Commands, whole_number
+from cli.stopping import tie_children
 
 DEFAULT_PORT = 8643
 
@@ -30,9 +31,9 @@ def run(arguments: argparse.Namespace) -> None:
     from web.server import LOOPBACK, listen
 
     folder = (arguments.data or Path.home() / "gaze-studio").absolute()
-    play = [sys.executable, "-m", "cli", "play"]
+    tie_children()
     with (
-        contextlib.closing(Workspace(folder, play)) as workspace,
+        contextlib.closing(Workspace(folder, [sys.executable, "-m", "cli", "play"])) as workspace,
         listen(LOOPBACK, arguments.port) as listener,
         in_background(serve_studio(listener, workspace)) as address,
     ):

@@ -175,7 +175,7 @@ def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
             press(page, "Play it")
         popup.value.wait_for_url(re.compile(r"http://127.0.0.1:\d+/\?language=en"))
         expect(popup.value.locator("canvas").first).to_be_visible()
-        process.terminate()
+        process.kill()
         process.communicate(timeout=60)  # The table shares its pipe, so this waits for that too.
 
 

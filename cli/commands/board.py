@@ -18,7 +18,15 @@ _BUILT = "a folder that `gaze board build` wrote"
 def add(commands: Commands) -> None:
     board = commands.add_parser("board", help="design a board to print, fold and play")
     verbs = board.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_verb in (_add_pictures, _add_build, _add_swap, _add_captions, _add_reprint, _add_export):
+    for add_verb in (
+        _add_pictures,
+        _add_build,
+        _add_swap,
+        _add_captions,
+        _add_reprint,
+        _add_export,
+        _add_check,
+    ):
         add_verb(verbs)
 
 
@@ -206,6 +214,32 @@ def _export(arguments: argparse.Namespace) -> None:
     _warn(export_board(arguments.folder, arguments.out, arguments.scale))
     print(f"Wrote base.svg, each solid's SVG and STL and workshop.json to {arguments.out}.")
     print(f"Play it with {arguments.folder / 'board.gaze'}, which serves at every scale.")
+
+
+def _add_check(verbs: Commands) -> None:
+    parser = verbs.add_parser(
+        "check",
+        help="check the gluing of a board, from photos taken all round it",
+        description="Name each solid that is turned, slid or missing, and say how to put it right. Take "
+        "about eight photos, walking round the board. The exit status is 0 only if every solid is sound.",
+    )
+    parser.add_argument("pack", type=Path, metavar="PACK", help="the board's pack")
+    parser.add_argument("photos", type=Path, metavar="PHOTOS_DIR", help="the folder of photos")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.set_defaults(run=_check)
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    import msgspec
+
+    from formats.pack import read_pack
+    from studio.whole_board import check_folder, describe
+
+    pack = read_pack(arguments.pack)
+    findings, warnings = check_folder(pack, arguments.photos)
+    _warn(warnings)
+    print(msgspec.json.encode(findings).decode() if arguments.json else describe(pack, findings))
+    return 0 if findings.sound else 1
 
 
 def _warn(warnings: Iterable[str]) -> None:

@@ -76,7 +76,7 @@ class Matcher:
     ) -> Examination:
         """The verdict, with its workings on show."""
         reference, tracker, known = self.prepare(target_id), tracker or Tracker(), frame.hfov_deg is not None
-        photo = _photo(frame, tracker.focal or reference.usual_focal)
+        photo = photo_of(frame, tracker.focal or reference.usual_focal)
         if min(photo.size) < SMALLEST_SIDE_PX:
             return Examination(Verdict(Miss.NOT_FOUND), None)
         evidence = Shot(self._describer, photo, reference, focal_known=known).gather()
@@ -135,7 +135,7 @@ def _pixels(frame: Frame) -> Pixels:
     return pixels
 
 
-def _photo(frame: Frame, usual_focal: float) -> Photo:
+def photo_of(frame: Frame, usual_focal: float) -> Photo:
     """`usual_focal`, over the longer side, is for a frame that does not give its field of view."""
     height, width, _ = _pixels(frame).shape
     if frame.hfov_deg is None:

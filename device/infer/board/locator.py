@@ -1,0 +1,88 @@
+"""Where a camera stood, from one photo of a designed board, and which board that is."""
+
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from device.hardware import Frame
+from device.infer.board.atlas import SHEET, Atlas, find_spots
+from device.infer.board.model import Model
+from device.infer.board.overlay import SMALLEST_PX, Agreement, settle
+from device.infer.board.vantage import Vantage
+from device.infer.matcher import photo_of
+from device.infer.network import MARGIN_PX, Describer, Network
+from device.infer.optics import Photo, centred_lens, turn_towards
+from formats.pack import Pack
+
+_Key = TypeVar("_Key")
+
+_USUAL_FOCAL = 0.78  # Over the longer side: between a phone's and a unit's.
+# Zooms and rolls in degrees, the likeliest first. At a zoom of 1 the photo just fills the atlas's sheet.
+_TRIES = (
+    *((zoom, 0) for zoom in (0.9, 0.62, 1.3, 0.43, 1.8)),
+    *((zoom, roll) for zoom in (0.75, 0.48, 1.2) for roll in (24, -24)),
+    *((zoom, roll) for zoom in (0.9, 0.55) for roll in (90, -90)),
+)
+_FEWEST_PAIRS = 7
+_BOARD_PX = 180
+_MARKS = 56
+_ROUNDS = 3
+_FEWEST_FOUND = 18
+_ENOUGH, _PLENTY = 0.5, 0.7  # Shares of the marks.
+
+
+class Locator:
+    """Needs a designed board's pack, opened with its scene, and keeps no hold on it.
+
+    Making one draws the board from all round. Threads may share one only if they can share its `describer`.
+    """
+
+    def __init__(self, pack: Pack, describer: Describer | None = None) -> None:
+        self._describer = describer or Network()
+        self.model = Model(pack)
+        self._atlas = Atlas(self.model, self._describer)
+
+    def locate(self, frame: Frame, near: Vantage | None = None) -> Agreement | None:
+        """None if this board is not seen. `near`, the vantage of the frame before, may save the search."""
+        photo = grey_photo(frame)
+        if min(photo.size) < SMALLEST_PX:
+            return None
+        if near and near.size == photo.size and (agreement := self._borne_out(photo, near)):
+            return agreement
+        return next(filter(None, (self._borne_out(photo, guess) for guess in self._guesses(photo))), None)
+
+    def _borne_out(self, photo: Photo, guess: Vantage) -> Agreement | None:
+        """A poor guess may agree with one corner of the board at first, and with more in each round."""
+        best = Agreement(guess, _MARKS, _FEWEST_PAIRS)
+        for _ in range(_ROUNDS):
+            agreement = settle(self.model, photo, best.vantage, _BOARD_PX / self.model.side_mm, _MARKS)
+            if agreement.found <= best.found:
+                break
+            best = agreement
+            if best.share >= _PLENTY:
+                break
+        return best if best.found >= _FEWEST_FOUND and best.share >= _ENOUGH else None
+
+    def _guesses(self, photo: Photo) -> Iterator[Vantage]:
+        for zoom, roll_deg in _TRIES:
+            sheet = SHEET if (photo.size[0] >= photo.size[1]) == (abs(roll_deg) < 45) else SHEET[::-1]
+            size = sheet[0] + 2 * MARGIN_PX, sheet[1] + 2 * MARGIN_PX
+            turn, scale = turn_towards(0, 0, roll_deg), zoom * SHEET[0] / max(photo.size)
+            spots = find_spots(self._describer, photo.view(turn, scale * photo.focal_px, sheet))
+            guess = self._atlas.guess(spots, centred_lens(scale * photo.focal_px, size), size)
+            if guess and guess.pairs >= _FEWEST_PAIRS:
+                lens = centred_lens(guess.vantage.focal_px / scale, photo.size)
+                yield Vantage(guess.vantage.eye_mm, turn @ guess.vantage.axes, lens, photo.size)
+
+
+def which_board(frame: Frame, locators: Mapping[_Key, Locator]) -> _Key | None:
+    """The key of the board that a photo shows. Of boards that are much alike, it is the likest."""
+    seen = {key: agreement.share for key, locator in locators.items() if (agreement := locator.locate(frame))}
+    return max(seen, key=seen.__getitem__, default=None)
+
+
+def grey_photo(frame: Frame) -> Photo:
+    photo = photo_of(frame, _USUAL_FOCAL)
+    return Photo(np.asarray(cv2.cvtColor(photo.pixels, cv2.COLOR_BGR2GRAY)), photo.lens)

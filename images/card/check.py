@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 PACKAGES = ("bench", "cli", "device", "formats", "hub", "images.card", "phones", "system", "web")
 # For a laptop, with libraries that a card has not.
-LEFT_OUT = ("bench.hub", "bench.phones", "bench.photos", "bench.renders", "phones.host")
+LEFT_OUT = ("bench.hub", "bench.locate", "bench.phones", "bench.photos", "bench.renders", "phones.host")
 
 _SYSTEM_LIBRARIES = "/usr/lib/python3/"
 

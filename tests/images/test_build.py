@@ -122,6 +122,7 @@ def test_a_card_gets_the_versions_that_the_tests_ran_on():
 
 def test_a_card_has_whatever_hub_and_unit_import_however_late():
     graph = grimp.build_graph(
+        "bench",
         "device",
         "formats",
         "hub",

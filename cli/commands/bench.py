@@ -34,6 +34,7 @@ def add(commands: Commands) -> None:
     parser.set_defaults(run=_hub)
 
     _add_matcher(benchmarks)
+    _add_locate(benchmarks)
 
     parser = benchmarks.add_parser("phones", help="load `gaze host` with phones, beside the bare matcher")
     _count(parser, "--phones", MIN_PLAYERS, MAX_PHONES, default=16)
@@ -78,6 +79,28 @@ def _add_matcher(benchmarks: Commands) -> None:
     )
     add_argument("--seed", type=seed, default=1, metavar="N", help="of the renders (default: 1)")
     parser.set_defaults(run=_matcher, refuse=parser.error)
+
+
+def _add_locate(benchmarks: Commands) -> None:
+    parser = benchmarks.add_parser("locate", help="time and score locating a camera, beside SIFT with PnP")
+    add_argument = parser.add_argument
+    add_argument("--pack", type=Path, metavar="PACK", help="the board (default: the quick one that ships)")
+    add_argument(
+        "--poses",
+        type=Path,
+        metavar="CSV",
+        help="use these photos instead of renders: the columns are photo, x_mm, y_mm and z_mm",
+    )
+    add_argument("--seed", type=seed, default=1, metavar="N", help="of the renders (default: 1)")
+    parser.set_defaults(run=_locate)
+
+
+def _locate(arguments: argparse.Namespace) -> None:
+    from bench.locate.report import measure
+    from formats.boards import BUILT_IN
+
+    figures = measure(arguments.pack or BUILT_IN["quick"], arguments.poses, arguments.seed)
+    print(_json(figures) if arguments.json else figures)
 
 
 def _hub(arguments: argparse.Namespace) -> None:

@@ -1,15 +1,17 @@
 """Where a camera stood, from one photo of a designed board, and which board that is."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from device.hardware import Frame
-from device.infer.board.atlas import SHEET, Atlas, find_spots
+from device.infer.board.atlas import Atlas
 from device.infer.board.model import Model
 from device.infer.board.overlay import SMALLEST_PX, Agreement, settle
+from device.infer.board.spots import WINDOW, find_spots
 from device.infer.board.vantage import Vantage
 from device.infer.matcher import photo_of
 from device.infer.network import MARGIN_PX, Describer, Network
@@ -19,30 +21,34 @@ from formats.pack import Pack
 _Key = TypeVar("_Key")
 
 _USUAL_FOCAL = 0.78  # Over the longer side: between a phone's and a unit's.
-# Zooms and rolls in degrees, the likeliest first. At a zoom of 1 the photo just fills the atlas's sheet.
+# The pixels to which the photo's longer side is shrunk, and its roll in degrees: the likeliest first.
 _TRIES = (
-    *((zoom, 0) for zoom in (0.9, 0.62, 1.3, 0.43, 1.8)),
-    *((zoom, roll) for zoom in (0.75, 0.48, 1.2) for roll in (24, -24)),
-    *((zoom, roll) for zoom in (0.9, 0.55) for roll in (90, -90)),
+    *((side_px, 0) for side_px in (260, 180, 375, 125, 520)),
+    *((side_px, roll) for side_px in (215, 140, 345) for roll in (24, -24)),
+    *((side_px, roll) for side_px in (260, 160) for roll in (90, -90)),
 )
+_WIDEST_PX = 360
+_SPOTS = 128
 _FEWEST_PAIRS = 7
 _BOARD_PX = 180
 _MARKS = 56
 _ROUNDS = 3
-_FEWEST_FOUND = 18
-_ENOUGH, _PLENTY = 0.5, 0.7  # Shares of the marks.
+# Of the marks. Another board that has the same picture, seen from its viewpoint, bears out about a fifth.
+_FEWEST_FOUND = 20
+_ENOUGH, _PLENTY = 0.42, 0.7
 
 
 class Locator:
     """Needs a designed board's pack, opened with its scene, and keeps no hold on it.
 
-    Making one draws the board from all round. Threads may share one only if they can share its `describer`.
+    Making one draws the board from all round, unless the folder `cache` has that from an earlier run.
+    Threads may share one only if they can share its `describer`.
     """
 
-    def __init__(self, pack: Pack, describer: Describer | None = None) -> None:
+    def __init__(self, pack: Pack, describer: Describer | None = None, cache: Path | None = None) -> None:
         self._describer = describer or Network()
         self.model = Model(pack)
-        self._atlas = Atlas(self.model, self._describer)
+        self._atlas = Atlas(self.model, self._describer, cache and cache / f"{pack.hash}.atlas")
 
     def locate(self, frame: Frame, near: Vantage | None = None) -> Agreement | None:
         """None if this board is not seen. `near`, the vantage of the frame before, may save the search."""
@@ -66,12 +72,14 @@ class Locator:
         return best if best.found >= _FEWEST_FOUND and best.share >= _ENOUGH else None
 
     def _guesses(self, photo: Photo) -> Iterator[Vantage]:
-        for zoom, roll_deg in _TRIES:
-            sheet = SHEET if (photo.size[0] >= photo.size[1]) == (abs(roll_deg) < 45) else SHEET[::-1]
-            size = sheet[0] + 2 * MARGIN_PX, sheet[1] + 2 * MARGIN_PX
-            turn, scale = turn_towards(0, 0, roll_deg), zoom * SHEET[0] / max(photo.size)
-            spots = find_spots(self._describer, photo.view(turn, scale * photo.focal_px, sheet))
-            guess = self._atlas.guess(spots, centred_lens(scale * photo.focal_px, size), size)
+        for side_px, roll_deg in _TRIES:
+            turn, scale = turn_towards(0, 0, roll_deg), side_px / max(photo.size)
+            upright = photo.size if abs(roll_deg) < 45 else photo.size[::-1]
+            width, height = np.multiply(upright, scale).clip(WINDOW, _WIDEST_PX).astype(int).tolist()
+            focal_px, size = scale * photo.focal_px, (width, height)
+            pixels = photo.view(turn, focal_px, (width - 2 * MARGIN_PX, height - 2 * MARGIN_PX))
+            spots = find_spots(self._describer, pixels, _SPOTS)
+            guess = self._atlas.guess(spots, centred_lens(focal_px, size), size)
             if guess and guess.pairs >= _FEWEST_PAIRS:
                 lens = centred_lens(guess.vantage.focal_px / scale, photo.size)
                 yield Vantage(guess.vantage.eye_mm, turn @ guess.vantage.axes, lens, photo.size)

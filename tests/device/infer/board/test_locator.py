@@ -1,10 +1,12 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from device.hardware import Frame, reference_frame
 from device.infer.board import Locator, way_to, which_board
+from device.infer.network import Network
 from formats.boards import BUILT_IN
 from formats.pack import PackError, read_pack
 from studio.scene import Pose, Renderer
@@ -88,3 +90,15 @@ def test_a_pack_without_a_whole_scene_is_refused(quick):
     ]:
         with pytest.raises(PackError, match=cause):
             Locator(pack)
+
+
+def test_a_cache_saves_the_drawing_and_its_damage_is_mended(quick, renderer, tmp_path):
+    network, frame = Mock(wraps=Network()), Frame(renderer.render(AFAR), None)
+    network.name = "counted"
+    (stored := tmp_path / f"{quick.pack.hash}.atlas").write_bytes(b"damaged")
+    drawn = Locator(quick.pack, network, tmp_path)
+    assert stored.stat().st_size > 100_000
+    network.reset_mock()
+    cached = Locator(quick.pack, network, tmp_path)
+    network.describe.assert_not_called()
+    assert (cached.locate(frame).vantage.eye_mm == drawn.locate(frame).vantage.eye_mm).all()

@@ -18,6 +18,7 @@ from formats.files import sync_folder
 from formats.game import COLOUR_NAMES, Colour
 from formats.hub_key import hub_key
 from formats.languages import ENGLISH, load_language
+from formats.names import Names
 from formats.pack import Pack, parse_pack
 from formats.phrase import phrase
 from formats.settings import Credential, HubSettings, UnitSettings
@@ -115,12 +116,12 @@ class Admin:
     def issue_unit(self) -> UnitSettings:
         """Pair a new unit, in the colour that is least used."""
         units = self.roster.units.values()
-        used, names = Counter(unit.colour for unit in units), {unit.name.casefold() for unit in units}
+        used, names = Counter(unit.colour for unit in units), Names(unit.name for unit in units)
         colour = min(Colour, key=lambda colour: used[colour])
         language = load_language(self.settings.language or ENGLISH)
         title = language(COLOUR_NAMES[colour])
         titles = (title + (f" {number}" if number > 1 else "") for number in count(1))
-        name = next(title for title in titles if title.casefold() not in names)
+        name = next(title for title in titles if title not in names)
         credential = Credential(
             id=f"{colour}-{secrets.token_hex(4)}",
             name=name,

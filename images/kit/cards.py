@@ -9,6 +9,7 @@ from formats.errors import GazeError
 from formats.game import COLOUR_NAMES, Colour
 from formats.hub_key import hub_key
 from formats.languages import ENGLISH, load_language
+from formats.names import Names
 from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
 from formats.settings.file import SettingsError, encode_settings, parse_settings
 from images.kit.countries import country_code, mains_hz
@@ -78,14 +79,14 @@ def new_hub(venue: Venue) -> HubSettings:
 
 def new_credentials(count: int, taken: Sequence[Credential], language: str = ENGLISH) -> list[Credential]:
     """Red, Blue and so on, then Red 2. Ids are never used twice, so a revoked one stays revoked."""
-    names = {unit.name.casefold() for unit in taken}
+    names = Names(unit.name for unit in taken)
     made: list[Credential] = []
     lap = 1
     while len(made) < count:
         for colour in Colour:
             name = load_language(language)(COLOUR_NAMES[colour]) + (f" {lap}" if lap > 1 else "")
             worn = sum(unit.colour == colour for unit in taken)
-            if worn < lap and name.casefold() not in names:
+            if worn < lap and name not in names:
                 unit_id = f"{colour}-{secrets.token_hex(3)}"
                 made.append(Credential(id=unit_id, name=name, colour=colour, password=secrets.token_hex(16)))
         lap += 1

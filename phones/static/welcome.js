@@ -45,8 +45,8 @@ export function welcome(root, hello, notice = "") {
         "form.poster.welcome",
         { onsubmit },
         h("header", null, languageChoice(), h("h1", null, "Gaze"), h("p.above", null, t("It depends where you stand"))),
-        h(".art", null, h("img.logo", { src: "/static/icon.svg", alt: "" }), h("p.line", null, t("Every picture on the board comes together from one spot only. Find it, and take the photo."))),
-        h("footer", null, refusal, nameField, codeField, button, kept),
+        h(".art", null, h("img.logo", { src: "/static/icon.svg", alt: "" }), h("p.line", null, t("Every picture on the board comes together from one spot only. Find it, and take the photo.")), kept),
+        h("footer", null, refusal, nameField, codeField, button),
       ),
     );
   });

@@ -240,13 +240,34 @@ def test_a_wrong_code_can_be_typed_over_and_a_removed_phone_is_told(new_phone, h
     (unit,) = (one["id"] for one in operator.get("/api/status").json["phones"] if one["name"] == "Ana")
     operator.post("/api/phones/remove", {"unit": unit})
     phone.sees("Your place at the table has ended")
+    assert phone.page.context.cookies() == []
+    phone.tap("Join the table")
+    phone.sees("This phone was removed")
+    operator.post("/api/phones/readmit")
+
+
+def test_a_name_typed_as_the_operator_stops_typing_gives_way_to_a_choice(new_phone, host):
+    phone, operator = new_phone(), host.operator()
+    phone.sees("your name and scores are, until the staff erase them")
+    phone.page.get_by_label("Your name").fill("Mira")
+    operator.post("/api/phones/typing", {"allowed": False})
+    wait_for(lambda: not phone.page.evaluate("fetch('/api/hello').then((said) => said.json())")["typing"])
+    phone.tap("Join the table")
+    phone.sees("choose one of the names on offer")
+    phone.page.get_by_label("Your name").select_option(index=20)
+    name = phone.page.get_by_label("Your name").input_value()
+    phone.join()
+    operator.post("/api/phones/typing", {"allowed": True})
+    phone.sees(f"Hello, {name}!")
 
 
 def test_a_page_whose_first_request_fails_starts_and_keeps_the_code_over_https(new_phone):
     fail_once = "const real = fetch; fetch = () => ((fetch = real), Promise.reject(new TypeError()))"
     phone = new_phone(script=fail_once)
     phone.join()
+    scanned = phone.page.url
     phone.go_live()
+    phone.page.goto(scanned)  # Which leads back to the seat.
     phone.tap("Leave the table")
     phone.join()
 

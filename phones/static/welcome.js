@@ -32,6 +32,9 @@ export function welcome(root, hello, notice = "") {
       try {
         await ask("/api/join", { code: codeInput.value, name });
         if (name !== hello.names[0]) localStorage.setItem(OWN_NAME, name);
+        const url = new URL(location);
+        url.searchParams.set("code", codeInput.value); // So that one which was typed serves for joining again.
+        history.replaceState(null, "", url);
         resolve();
       } catch (error) {
         offer(await ask("/api/hello").catch(() => hello), name); // Names have been taken meanwhile, or typing stopped.

@@ -8,11 +8,17 @@ import ssl
 import subprocess
 import time
 
-from formats.hub_key import hub_key
 from formats.settings import Network
 from system.connection import Connection, Trust
 
 HUB_PASSWORD = "secret-of-the-hub"
+
+
+def hub_key(password):
+    """Imported late, since a unit whose memory is being measured uses this module too."""
+    from formats.hub_key import hub_key
+
+    return hub_key(password)
 
 
 def connection(username, password="", **ports):

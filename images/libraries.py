@@ -18,13 +18,14 @@ WHEELS = (
     *("bleak==3.1.0", "dbus-fast==5.2.0", "cffi==2.1.1", "cryptography==51.0.1", "pycparser==3.12"),
     *("aiohttp==3.14.5", "aiohappyeyeballs==2.7.1", "aiosignal==1.4.0", "attrs==26.1.0", "idna==3.22"),
     *("frozenlist==1.8.0", "multidict==7.3.0", "propcache==0.5.4", "yarl==1.25.1", "segno==1.6.6"),
+    "tzdata==2026.6",
 )
 RUNTIME_WHEELS = {"bookworm": ("tflite-runtime==2.14.0",), "trixie": ("ai-edge-litert==2.4.1",)}
 
 # Gaze imports some of its libraries only when it needs them, so the build's check names them all.
 MODULES = (
     *("aiohttp", "bleak", "cryptography", "cv2", "dbus_fast", "gpiozero", "msgspec", "numpy", "paho.mqtt"),
-    *("babel", "chardet", "disarm", "PIL", "segno", "smbus2", "spidev", "tomli_w"),
+    *("babel", "chardet", "disarm", "PIL", "segno", "smbus2", "spidev", "tomli_w", "tzdata"),
 )
 PI_MODULES = ("lgpio", "libcamera", "picamera2")
 RUNTIME_MODULES = {"bookworm": "tflite_runtime.interpreter", "trixie": "ai_edge_litert.interpreter"}

@@ -32,6 +32,7 @@ from hub.storage import files
 from hub.storage.changes import Changes
 from hub.storage.database import Database
 from hub.storage.pairings import PairingsFile
+from hub.storage.phones import PhonesFile
 from system.pack_store import PackStore
 
 log = logging.getLogger(__name__)
@@ -57,11 +58,13 @@ class Admin:
     roster: Roster
     pack_store: PackStore
     pairings_file: PairingsFile
+    phones: PhonesFile
     changes: Changes
     kept: files.KeptFiles
     notices: list[str]
     pack_notices: dict[str, str]
     on_laptop: bool
+    has_clock: bool
     # One open pack and one draft at a time: a pack can take half of the hub's memory.
     storing: threading.RLock = field(default_factory=threading.RLock)
 
@@ -81,12 +84,18 @@ class Admin:
         with self.storing, self.changes.drafting():
             yield
 
-    def commit(self, order: orders.Order, first: Callable[[Hub], None] = lambda _: None) -> None:
+    def commit(
+        self,
+        order: orders.Order,
+        first: Callable[[Hub], None] = lambda _: None,
+        then: Callable[[Hub], None] = lambda _: None,
+    ) -> None:
         """As `order`, together with the drafted files: all or nothing."""
 
         def obey(hub: Hub) -> None:
             first(hub)
             self.changes.commit(lambda change: hub.obey(order, time.monotonic(), change))
+            then(hub)
 
         self.ask(obey)
         log.info("Done for the operator: %r", order)
@@ -98,13 +107,19 @@ class Admin:
         chosen = self.options().names_expire
         return not self.on_laptop if chosen is None else chosen
 
+    def publish_phones(self) -> None:
+        self.phones.publish(self.settings.network.console_port, self.settings.network.broker_port)
+
     def set_date(self, unix_s: float) -> None:
+        """A hub's own clock is believed before a browser's."""
+
         def date(hub: Hub) -> None:
             hub.unix_offset_s = unix_s - time.monotonic()
             if not hub.cannot_save:
                 self.database.date_games(hub.epoch, hub.unix_offset_s)
 
-        self.ask(date)
+        if not self.has_clock:
+            self.ask(date)
         self.date_kept_files()
 
     def date_kept_files(self) -> None:

@@ -12,26 +12,27 @@ from formats.game import Colour
 from formats.names import Names, clean_name, is_offered
 from formats.phones import MAX_PHONES, Lease, Leases
 from formats.phrase import phrase
-from formats.settings import Credential
 from hub.console import screens
 from hub.console.admin import Admin
 from hub.console.auth import same_secret
 from hub.core import orders
 from hub.core.hub import Hub
 from hub.storage.files import spared_ballast
-from hub.storage.phones import REMOVED_FOR_S, PhonesFile, PhoneState, new_code
+from hub.storage.phones import REMOVED_FOR_S, PhoneState, new_code
 from web.http import Refusal
 
 RETIRED_CODES = 100
 
 
-def credentials(state: PhoneState) -> tuple[Credential, ...]:
-    return tuple(lease.credential(state.secret) for lease in state.leases)
+def roster_of(state: PhoneState) -> orders.SetPhones:
+    credentials = tuple(lease.credential(state.secret) for lease in state.leases)
+    typed = frozenset(lease.id for lease in state.leases if lease.typed)
+    return orders.SetPhones(credentials, typed, stopped=not state.allowed)
 
 
 class Leasing:
-    def __init__(self, admin: Admin, file: PhonesFile) -> None:
-        self._admin, self._file = admin, file
+    def __init__(self, admin: Admin) -> None:
+        self._admin, self._file = admin, admin.phones
 
     @property
     def state(self) -> PhoneState:
@@ -121,13 +122,14 @@ class Leasing:
         return self._admin.ask(lambda hub: self._keep(hub, edit(self.state)))
 
     def _keep(self, hub: Hub, state: PhoneState) -> PhoneState:
-        before, network = self.state, self._admin.settings.network
+        before = self.state
         with spared_ballast(self._admin.data):
             if state != before:  # The file comes first, since a hub that starts goes by it.
+                self._admin.changes.settle()  # Or a restore's copy could later replace this.
                 self._file.save(replace(state, removed=state.kept_out()))
-            if credentials(state) != credentials(before):
-                hub.obey(orders.SetPhones(credentials(state), stopped=not state.allowed), time.monotonic())
-            self._file.publish(network.console_port, network.broker_port)
+            if (order := roster_of(state)).phones != roster_of(before).phones:
+                hub.obey(order, time.monotonic())
+            self._admin.publish_phones()
         return state
 
 

@@ -20,6 +20,7 @@ from formats.phrase import phrase
 from formats.settings.file import encode_settings
 from hub.console import backups, csv_export, reports
 from hub.console.admin import Admin
+from hub.console.names import PlayerNames
 from hub.console.phones import PhoneRoutes
 from hub.console.support import RecentLog, full_status, support_bundle, zipped
 from hub.core import orders
@@ -47,16 +48,25 @@ class _Code(Struct):
     code: str
 
 
+class _Name(Struct):
+    name: str
+
+
 class Operator:
     def __init__(
-        self, admin: Admin, window: PairingWindow, recent_log: RecentLog, phones: PhoneRoutes
+        self,
+        admin: Admin,
+        window: PairingWindow,
+        recent_log: RecentLog,
+        phones: PhoneRoutes,
+        names: PlayerNames,
     ) -> None:
-        self._phones = phones
+        self._phones, self._names = phones, names
         self._admin, self._window, self._recent_log = admin, window, recent_log
         self._large_file = asyncio.Lock()  # One at a time, for the sake of the hub's memory.
 
     def routes(self) -> list[web.RouteDef]:
-        admin, window = self._admin, self._window
+        admin, window, names = self._admin, self._window, self._names
         return [
             web.get("/api/status", self.status),
             web.post("/api/date", http.acting(_Date, lambda date: admin.set_date(date.unix_s))),
@@ -81,6 +91,13 @@ class Operator:
             ),
             web.post("/api/boards/remove", http.acting(_Pack, lambda said: admin.remove_board(said.pack))),
             web.post("/api/boards/target", http.acting(orders.SwitchTarget, admin.order)),
+            web.post(
+                "/api/names/rename",
+                http.acting(orders.RenameUnit, lambda said: names.rename(said.unit, said.name)),
+            ),
+            web.post("/api/names/erase", self.erase_name),
+            web.post("/api/names/expiry", http.acting(orders.ExpireNames, admin.order)),
+            web.post("/api/games/erase", http.acting(dict, lambda _: names.erase_history())),
             web.get("/api/games", self.games),
             web.get("/api/games.csv", self.games_csv),
             web.get("/api/targets", self.targets),
@@ -110,6 +127,10 @@ class Operator:
                 buffer.write(chunk)
             board = await asyncio.to_thread(self._admin.add_board, buffer.getvalue(), source)
         return http.json({"pack": board.pack, "name": board.name})
+
+    async def erase_name(self, request: web.Request) -> web.Response:
+        said = await http.form(request, _Name)
+        return http.json({"found": await asyncio.to_thread(self._names.erase, said.name)})
 
     async def games(self, request: web.Request) -> web.Response:
         before = http.whole_number(request, "before", 0, 2**53)
@@ -147,8 +168,8 @@ class Operator:
                     file.write(chunk)
                 file.flush()
                 restored = await asyncio.to_thread(backups.restore, self._admin, file)
-        left_out = {"left_out": restored.left_out} if restored.left_out else {}
-        return http.json({"games": restored.games, **left_out})
+        lacking = {"left_out": restored.left_out, "not_back": restored.not_back}
+        return http.json({"games": restored.games} | {k: v for k, v in lacking.items() if v}, to=request)
 
     async def support(self, request: web.Request) -> web.Response:
         bundle = await asyncio.to_thread(support_bundle, self._admin, self._recent_log)
@@ -170,7 +191,7 @@ class Operator:
             )
 
     async def _dated(self, request: web.Request, name: str) -> str:
-        """If the request asks for that, and the hub has been told the date."""
+        """If the request asks for that, and the hub knows the date."""
         offset_s = await asyncio.to_thread(self._admin.ask, lambda hub: hub.unix_offset_s)
         if "dated" not in request.query or offset_s is None:
             return name

@@ -19,6 +19,7 @@ from formats.phrase import phrase
 from hub.console.admin import Admin
 from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPassword, same_secret
 from hub.console.leases import Leasing
+from hub.console.names import PlayerNames
 from hub.console.operator import Operator
 from hub.console.phones import PhoneRoutes
 from hub.console.ports import Ports
@@ -48,14 +49,16 @@ class _Allowed(Struct):
 
 
 class Console:
-    def __init__(self, admin: Admin, window: PairingWindow, leasing: Leasing, phones_url: str) -> None:
+    def __init__(
+        self, admin: Admin, window: PairingWindow, leasing: Leasing, names: PlayerNames, phones_url: str
+    ) -> None:
         self._admin, self._leasing = admin, leasing
         self._auth = Auth(admin.settings.operator_password)
         self._recent_log = RecentLog()
         self.phones = PhoneRoutes(leasing, phones_url, admin.settings.wifi, self._is_operator)
         public = [*Public(admin, self._is_operator).routes(), *self.phones.other_routes(), *probe_routes()]
         public.append(web.post("/api/login", self._sign_in))
-        private = Operator(admin, window, self._recent_log, self.phones).routes()
+        private = Operator(admin, window, self._recent_log, self.phones, names).routes()
         private += [*self.phones.operator_routes(), web.post("/api/phones/allow", self._allow_phones)]
         private += [web.get("/api/session", self._describe_session), web.post("/api/logout", self._sign_out)]
         self._public_handlers = {route.handler for route in public}

@@ -72,8 +72,11 @@ class TargetTally(Struct, frozen=True):
 
 def standings(over: Over, roster: Roster) -> tuple[Standing, ...]:
     return tuple(
-        Standing(p.unit, *roster.label(p.unit), p.score, p.shots, tuple(find.id for find in p.finds))
+        Standing(
+            p.unit, known.name, known.colour, p.score, p.shots, tuple(f.id for f in p.finds), known.typed
+        )
         for p in over.ranking
+        for known in [roster.known(p.unit)]
     )
 
 

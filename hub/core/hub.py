@@ -218,6 +218,7 @@ class Hub:
         for unit in self.contacts.keys() & strangers:
             self._outbox.withdraw(self.contacts.pop(unit))
             self.heard_at_s.pop(unit, None)
+        self.ledger.note_labels()
         self.ledger.forget(strangers, by_fate=by_fate)
 
     def _strangers(self) -> list[str]:
@@ -269,9 +270,9 @@ class Hub:
         self._save()
 
     def _open_ledger(self) -> Ledger:
-        return Ledger(self._store, self.roster, self._built_in, self._random, self._moment)
+        return Ledger(self._store, self.roster, self._built_in, self._random, self.moment)
 
-    def _moment(self) -> Moment:
+    def moment(self) -> Moment:
         return self.epoch, self.now_s, None if self.unix_offset_s is None else self.unix_offset_s + self.now_s
 
     # Telling

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from formats.messages import Answer, Checked, Command, Outcome
 from hub.core import boards
 from hub.core.history import GameRecord, hunts_ended, standings
+from hub.core.names import Label, Renaming, TypedName
 from hub.core.roster import Roster
 from hub.core.store import Batch, BoardCheck, Logged, Options, Store
 from hub.rules import transitions
@@ -40,6 +41,7 @@ class Ledger:
         self.world = World(live.game_s, random, {}, own_board.pack)
         self._store, self._roster, self.own_pack, self._moment = store, roster, own_board.pack, moment
         self._answers = live.answers
+        self._labels = roster.remembered = live.labels
         self._adopt(live.options)
         for board in built_in:
             if board.pack not in self.options.boards:
@@ -79,6 +81,28 @@ class Ledger:
                 self.hall.put(transitions.unseat(room, unit, self.world, ousted=True))
             self._set_answers(unit, ())
 
+    def note_labels(self) -> None:
+        """Keep those of the roster, and of whomever a room still names."""
+        named = {player.unit for room in self.hall.rooms.values() for player in room.everyone}
+        self._set_labels(
+            {u: label for u, label in self._labels.items() if u in named} | self._roster.labels()
+        )
+
+    def replace_names(self, renaming: Renaming, unit: str | None) -> None:
+        """If that `unit` is given a typed name, its day starts afresh."""
+        self._set_labels(renaming.applied(self._labels))
+        if unit and renaming.typed:
+            self.batch.typed_names.append(TypedName(unit, renaming.names[0], *self._moment()))
+        self.batch.renaming, self.batch.has_traces, self.batch.synced = renaming, True, True
+
+    def erase_history(self) -> None:
+        """With the results that are still on show."""
+        for room in list(self.hall.rooms.values()):
+            closed = isinstance(room.phase, Over)
+            self.hall.put(replace(room, players=() if closed else room.players, gone=()))
+        self.note_labels()
+        self.batch.erases_games = self.batch.has_traces = self.batch.synced = True
+
     def set_options(self, options: Options) -> None:
         self._adopt(options)
         self.batch.options, self.batch.synced = options, True
@@ -116,6 +140,14 @@ class Ledger:
         self.world.boards = options.boards
         self.world.active_pack = options.active_pack or self.own_pack
         self.world.hints_allowed = options.hints_allowed
+
+    def _set_labels(self, labels: dict[str, Label]) -> None:
+        for unit in {**self._labels, **labels}:
+            if (label := labels.get(unit)) != self._labels.get(unit):
+                self.batch.labels[unit], self.batch.synced = label, True
+                if label and label.typed:
+                    self.batch.typed_names.append(TypedName(unit, label.name, *self._moment()))
+        self._labels = self._roster.remembered = labels
 
     def _set_answers(self, unit: str, answers: tuple[Answer, ...]) -> None:
         self._answers[unit] = self.batch.answers[unit] = answers

@@ -47,12 +47,12 @@ class TypedName(Struct, frozen=True):
     def typed(self) -> bool:
         return True
 
-    def has_expired(self, epoch: str, uptime_s: float, unix_s: float | None, *, after_a_night: bool) -> bool:
-        """At that moment. `after_a_night` settles it where nothing tells how long the hub was off."""
+    def age_s(self, epoch: str, uptime_s: float, unix_s: float | None) -> float | None:
+        """At that moment. None if nothing tells how long the hub has been off since."""
         ages_s = [uptime_s - self.uptime_s] if epoch == self.epoch else []
         if unix_s is not None and self.unix_s is not None:
             ages_s.append(abs(unix_s - self.unix_s))  # A date in the future must not keep it for years.
-        return max(ages_s) >= DAY_S if ages_s else after_a_night
+        return max(ages_s, default=None)
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Renaming:
     names: Sequence[str]
     typed: bool = False
     replaced: set[str] = field(default_factory=set)  # Every spelling so far.
-    _given: dict[str, str] = field(default_factory=dict)
+    given: dict[str, str] = field(default_factory=dict)
 
     def applied(self, together: Mapping[str, _N]) -> dict[str, _N]:
         """To the structs of players who are seen side by side, by unit."""
@@ -75,9 +75,12 @@ class Renaming:
                 self.replaced |= {player.name} - {name}
         return players
 
+    def of(self, unit: str, name: str) -> str:
+        return self.applied({unit: Label(name, Colour.WHITE)})[unit].name
+
     def _free_name(self, unit: str, taken: set[str]) -> str:
         start = crc32(unit.encode()) % len(self.names)
-        names = [self._given.get(unit, self.names[start]), *self.names[start:], *self.names[:start]]
+        names = [self.given.get(unit, self.names[start]), *self.names[start:], *self.names[:start]]
         name = next((name for name in names if name not in taken), names[0])
-        self._given.setdefault(unit, name)
+        self.given.setdefault(unit, name)
         return name

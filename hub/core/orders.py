@@ -13,6 +13,7 @@ from formats.settings import Credential
 from hub.core import boards
 from hub.core.history import GameRecord, TargetTally
 from hub.core.ledger import Ledger
+from hub.core.names import Renaming
 from hub.core.roster import Pairings, Roster
 from hub.core.store import Options
 from hub.rules import transitions
@@ -106,7 +107,26 @@ class RevokeUnit:
 @dataclass(frozen=True)
 class SetPhones:
     phones: tuple[Credential, ...] = field(repr=False)
+    typed: frozenset[str] = frozenset()
     stopped: bool = False
+
+
+@dataclass(frozen=True)
+class ReplaceUnitNames:
+    renaming: Renaming = field(repr=False)
+
+
+@dataclass(frozen=True)
+class ReplaceNames:
+    """In the history, and of those who have gone. `unit` is set if it concerns that one alone."""
+
+    renaming: Renaming = field(repr=False)
+    unit: str | None = None
+
+
+@dataclass(frozen=True)
+class EraseHistory:
+    pass
 
 
 @dataclass(frozen=True)
@@ -136,11 +156,14 @@ Order = (
     | IdentifyUnit
     | RevokeUnit
     | SetPhones
+    | ReplaceUnitNames
+    | ReplaceNames
+    | EraseHistory
     | Restore
 )
 
 # A file of their own decides these, so they hold even while the store cannot save, which catches up later.
-DecidedByFile = AddUnit | RenameUnit | RevokeUnit | SetPhones | RemoveBoard
+DecidedByFile = AddUnit | RenameUnit | RevokeUnit | SetPhones | ReplaceUnitNames | RemoveBoard
 
 
 def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
@@ -175,8 +198,14 @@ def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
             roster.rename(unit, name)
         case RevokeUnit(unit):
             roster.revoke(unit)
-        case SetPhones(phones):
-            roster.set_phones(phones)
+        case SetPhones(phones, typed):
+            roster.set_phones(phones, typed)
+        case ReplaceUnitNames(renaming):
+            roster.replace_names(renaming)
+        case ReplaceNames(renaming, unit):
+            ledger.replace_names(renaming, unit)
+        case EraseHistory():
+            ledger.erase_history()
         case Restore():
             roster.merged_with(order.pairings)  # Which may refuse.
             _set_boards(ledger, boards.restore(ledger.options, order.options))

@@ -7,8 +7,7 @@ nothing of them is kept here.
 
 import hmac
 import logging
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
 from typing import Annotated, Protocol
 
@@ -19,9 +18,9 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
 from formats.names import Names, clean_name
-from formats.phones import MAX_PHONES
 from formats.phrase import phrase
 from formats.settings import Credential
+from hub.core.names import Label, Renaming
 from hub.core.passwords import PasswordHash, hash_password
 
 log = logging.getLogger(__name__)
@@ -44,6 +43,14 @@ class Pairings(Struct, frozen=True):
     names: dict[UnitId, UnitName] = {}
     revoked: tuple[Paired, ...] = ()
 
+    def renamed(self, renaming: Renaming) -> "Pairings":
+        paired, revoked = (
+            tuple(replace(unit, name=renaming.of(unit.id, unit.name)) for unit in units)
+            for units in (self.paired, self.revoked)
+        )
+        names = {unit: renaming.of(unit, name) for unit, name in self.names.items()}
+        return replace(self, paired=paired, names=names, revoked=revoked)
+
 
 class PairingsStore(Protocol):
     notices: list[str]
@@ -59,7 +66,8 @@ class Roster:
     def __init__(self, kit: Iterable[Credential], store: PairingsStore | None = None) -> None:
         self.units: dict[str, Paired] = {}
         self.phones: dict[str, Paired] = {}
-        self._phones_gone: deque[Paired] = deque(maxlen=4 * MAX_PHONES)
+        self.remembered: Mapping[str, Label] = {}  # By the ledger.
+        self._typed: Collection[str] = ()
         self.shut_out: frozenset[str] = frozenset()  # Paired, but kept off the broker for a while.
         self.notices = store.notices if store else []
         self.on_change: Callable[[], None] = lambda: None
@@ -69,11 +77,17 @@ class Roster:
         self._adopt(store.load() if store else Pairings())
 
     def label(self, unit: str) -> tuple[str, Colour]:
-        """A unit's name and colour, which a result still needs after the unit has gone."""
-        known = self.units.get(unit) or next(
-            (old for old in (*self.pairings.revoked, *self._phones_gone) if old.id == unit), None
-        )
-        return (known.name, known.colour) if known else (unit[:MAX_UNIT_NAME_LENGTH], Colour.WHITE)
+        known = self.units.get(unit) or self.known(unit)
+        return known.name, known.colour
+
+    def known(self, unit: str) -> Label:
+        """A result still needs it after the unit has gone."""
+        if here := self.units.get(unit):
+            return Label(here.name, here.colour, unit in self._typed)
+        return self.remembered.get(unit) or Label(unit[:MAX_UNIT_NAME_LENGTH], Colour.WHITE)
+
+    def labels(self) -> dict[str, Label]:
+        return {unit: self.known(unit) for unit in self.units}
 
     def admits(self, unit: str, password: str) -> bool:
         known = self.units.get(unit)
@@ -91,6 +105,15 @@ class Roster:
         if name in Names(other.name for other in self.units.values() if other.id != unit):
             raise GazeError(phrase("Another unit has that name, and results could not tell the two apart."))
         self._keep(replace(self.pairings, names={**self.pairings.names, self.get(unit).id: name}))
+
+    def replace_names(self, renaming: Renaming) -> None:
+        """A name from the kit cannot be taken out of `gaze.toml`, so it is overruled."""
+        pairings = self.pairings.renamed(renaming)
+        for unit in self._kit:
+            if unit.id not in pairings.names and (name := renaming.of(unit.id, unit.name)) != unit.name:
+                pairings = replace(pairings, names={**pairings.names, unit.id: name})
+        if pairings != self.pairings:
+            self._keep(pairings)
 
     def revoke(self, unit: str) -> None:
         old = self.pairings
@@ -121,9 +144,9 @@ class Roster:
         names = {unit: name for unit, name in old.names.items() if unit in paired} | backup.names
         return Pairings(FORMAT, tuple(paired.values()), names, tuple(revoked.values()))
 
-    def set_phones(self, phones: Iterable[Credential]) -> None:
-        before, self.phones = self.phones, {phone.id: _paired(phone) for phone in phones}
-        self._phones_gone.extend(phone for phone in before.values() if phone.id not in self.phones)
+    def set_phones(self, phones: Iterable[Credential], typed: Collection[str] = ()) -> None:
+        """`typed` are those whose names are none of those on offer."""
+        self.phones, self._typed = {phone.id: _paired(phone) for phone in phones}, typed
         self._adopt(self.pairings)
         self.announce()
 

@@ -4,6 +4,7 @@ import logging
 import os
 import signal
 import threading
+import time
 from pathlib import Path
 
 from PIL import PngImagePlugin
@@ -20,6 +21,8 @@ from system.watchdog import Watchdog
 log = logging.getLogger(__name__)
 
 BROKER_WAIT_S = 10
+MODEL = Path("/proc/device-tree/model")
+SYNCHRONISED = Path("/run/systemd/timesync/synchronized")
 
 
 def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: int | None) -> None:
@@ -35,7 +38,8 @@ def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: 
     PngImagePlugin.MAX_TEXT_MEMORY = 8 << 20  # Pillow would inflate 64 MB of comments in an uploaded picture.
 
     unreachable: list[BrokerUnreachable] = []
-    with HubService(settings, data, board=board or DEFAULT_PACK, watchdog=Watchdog()) as service:
+    clock = time.time if has_true_clock() else None
+    with HubService(settings, data, board=board or DEFAULT_PACK, watchdog=Watchdog(), clock=clock) as service:
 
         def give_up_without_broker() -> None:
             try:
@@ -56,3 +60,11 @@ def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: 
         service.run()
     if unreachable:
         raise unreachable[0]
+
+
+def has_true_clock() -> bool:
+    """A Pi starts at 1970 or at the moment it was switched off, until the network has set it."""
+    is_pi = "GAZE_REQUESTS" in os.environ or (
+        MODEL.exists() and MODEL.read_bytes().startswith(b"Raspberry Pi")
+    )
+    return not is_pi or SYNCHRONISED.exists()

@@ -25,8 +25,10 @@ _Call = tuple[Callable[[Hub], Any], "Future[Any]"]
 
 
 class Loop:
-    def __init__(self, hub: Hub, link: Link, watchdog: Watchdog | None = None) -> None:
-        self._hub, self._link, self._watchdog = hub, link, watchdog
+    def __init__(
+        self, hub: Hub, link: Link, watchdog: Watchdog | None = None, clock: Callable[[], float] | None = None
+    ) -> None:
+        self._hub, self._link, self._watchdog, self._clock = hub, link, watchdog, clock
         self._queue: queue.SimpleQueue[Event | _Call] = queue.SimpleQueue()
         self._stopping = False
 
@@ -84,6 +86,8 @@ class Loop:
         return events, None
 
     def _step(self, events: list[Event], now_s: float) -> None:
+        if self._clock:  # At every step, since a laptop's uptime stands still while it sleeps.
+            self._hub.unix_offset_s = self._clock() - now_s
         for message in self._hub.step_all(events, now_s):
             self._link.publish(message)
 

@@ -8,7 +8,7 @@ import gc
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from random import Random
@@ -22,10 +22,11 @@ from formats.hub_key import hub_key
 from formats.pack import DEFAULT_PACK, PackError, read_pack
 from formats.phones import PHONES_PORT
 from formats.phrase import phrase
-from formats.settings import Credential, HubSettings
+from formats.settings import HubSettings
 from formats.topics import HUB_USERNAME
 from hub.console.admin import Admin
-from hub.console.leases import Leasing, credentials
+from hub.console.leases import Leasing, roster_of
+from hub.console.names import PlayerNames
 from hub.console.ports import console_ports
 from hub.console.server import Console
 from hub.core import boards, orders
@@ -62,7 +63,8 @@ class HubService:
     Console and Mosquitto listen on every interface, unless the settings put the hub on loopback. A console
     port of 0 takes a free pair. `window` makes the pairing window, and so chooses its radio. `phones_url` is
     where phones find their service, if not at the hub's own address. A hub `on_laptop` is among friends, so
-    its players may type their names, and those are kept.
+    its players may type their names, and those are kept. With no `clock` for the Unix time, it learns the
+    date from the operator's browser.
     """
 
     def __init__(
@@ -78,6 +80,7 @@ class HubService:
         database: Callable[[Path], Database] = Database,
         phones_url: str | None = None,
         on_laptop: bool = False,
+        clock: Callable[[], float] | None = None,
     ) -> None:
         network = settings.network
         self._settings, self._data, self._watchdog = settings, data.absolute(), watchdog
@@ -112,10 +115,12 @@ class HubService:
             self._notices += phones.notices
             phones.publish(self.console_port, network.broker_port)
             pairings_file = PairingsFile(self._data / "pairings.json", changes)
-            roster = self._open_roster(pairings_file, credentials(phones.state))
+            roster = self._open_roster(pairings_file, roster_of(phones.state))
             hub = Hub(store, roster, own_board, random or Random(), _other_built_in(board))
             self._do_without_lost_packs(hub, pack_store)
-            self._loop = Loop(hub, self._link, watchdog)
+            if clock:
+                kept.date(clock() - time.monotonic())
+            self._loop = Loop(hub, self._link, watchdog, clock)
             self.admin = Admin(
                 settings,
                 self._data,
@@ -124,17 +129,20 @@ class HubService:
                 roster,
                 pack_store,
                 pairings_file,
+                phones,
                 changes,
                 kept,
                 self._notices,
                 self._pack_notices,
                 on_laptop,
+                has_clock=clock is not None,
             )
             pairing = window(self.admin.issue_unit, self.admin.revoke_unit)
             opened.callback(pairing.shutdown)
-            self.leasing = Leasing(self.admin, phones)
+            self.leasing = Leasing(self.admin)
+            self.names = opened.enter_context(PlayerNames(self.admin, self.leasing).expiring())
             phones_url = phones_url or f"http://{network.hub_host}:{PHONES_PORT}/"
-            self.console = Console(self.admin, pairing, self.leasing, phones_url)
+            self.console = Console(self.admin, pairing, self.leasing, self.names, phones_url)
             opened.enter_context(in_background(self.console.serving(ports)))
             self._opened = opened.pop_all()
 
@@ -195,7 +203,7 @@ class HubService:
                 pack_store.add(file.read_bytes(), source=str(file))
         take_ballast(self._data)
 
-    def _open_roster(self, file: PairingsFile, phones: Iterable[Credential]) -> Roster:
+    def _open_roster(self, file: PairingsFile, phones: orders.SetPhones) -> Roster:
         roster = Roster(self._settings.units, file)
         folder, port = self._data / "broker", self._settings.network.broker_port
 
@@ -205,7 +213,7 @@ class HubService:
                 ask_system(Request.RELOAD_BROKER)
 
         roster.on_change = tell_broker
-        roster.set_phones(phones)  # Which also tells the broker for the first time.
+        roster.set_phones(phones.phones, phones.typed)  # Which also tells the broker for the first time.
         return roster
 
     def _do_without_lost_packs(self, hub: Hub, pack_store: PackStore) -> None:

@@ -1,4 +1,4 @@
-"""A backup: one ZIP with the pairings, the operator's options, the history and the uploaded packs.
+"""A backup: one ZIP with the pairings, the options, how phones join, the history and the uploaded packs.
 
 It is JSON, not a copy of the database, so that what an operator uploads is checked field by field, and so
 that it stays readable whatever becomes of the tables. It holds no password, only hashes.
@@ -14,21 +14,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, Annotated, TypeVar
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_PACK_BYTES
 from formats.phrase import phrase
 from formats.version import VERSION
-from formats.versioned import Format, WrongVersion
+from formats.versioned import Format, Migration, WrongVersion
 from hub.core.boards import MAX_BOARDS
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.roster import Pairings
 from hub.core.store import Options
+from hub.storage.phones import Screen
 
 _T = TypeVar("_T")
 
@@ -38,7 +39,7 @@ MAX_GAMES = 50_000  # The newest.
 MAX_MANIFEST_BYTES = 64 << 20
 MAX_BACKUP_BYTES = MAX_MANIFEST_BYTES + MAX_BOARDS * MAX_PACK_BYTES
 
-_MAX_PART_BYTES = 2 << 20  # The pairings, or the options.
+_MAX_PART_BYTES = 2 << 20  # The pairings, the options, or how phones join.
 _MAX_TALLY = 10**10
 _CHUNK_BYTES = 1 << 20
 
@@ -48,20 +49,38 @@ class BadBackup(GazeError):
         super().__init__(phrase("That is not a usable backup: {cause}. Nothing was changed.", cause=cause))
 
 
+_Code = Annotated[str, Meta(pattern=r"\A[A-Z0-9]{8,32}\Z")]
+
+
+class Joining(Struct, frozen=True):
+    """What printed cards and TVs rely on, as in `PhoneState`."""
+
+    allowed: bool
+    code: _Code
+    key: _Code
+    screens: tuple[Screen, ...]
+    retired: tuple[_Code, ...]
+
+
 @dataclass(frozen=True)
 class Backup:
-    """`games` are oldest first."""
+    """`games` are oldest first, and there were others before them if it `lacks_older_games`.
+
+    One of format 1 has no `joining`, and names no active board if that was its hub's own.
+    """
 
     pairings: Pairings
     options: Options
     games: Iterable[GameRecord]
     tallies: Sequence[TargetTally]
+    joining: Joining | None = None
+    lacks_older_games: bool = False
 
 
 def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path], left_out: Sequence[str]) -> None:
     """`left_out` has a sentence for each pack that should have been in it."""
     encode = msgspec.json.encode
-    parts = {"pairings": backup.pairings, "options": backup.options, "tallies": backup.tallies}
+    parts = {name: part for name, part in vars(backup).items() if name != "games"}
     entry = zipfile.ZipInfo(MANIFEST)
     entry.compress_type = zipfile.ZIP_DEFLATED
     with zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
@@ -79,15 +98,25 @@ def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path], lef
     file.flush()
 
 
-class _Manifest(Struct):
+class _Head1(Struct):
     format: int
+
+
+class _Head(_Head1):
+    joining: Raw
+    lacks_older_games: bool
+
+
+class _Parts(Struct):
+    """Alike in every format, and too large to copy through a migration."""
+
     pairings: Raw
     options: Raw
     games: Raw
     tallies: Raw
 
 
-FORMAT = Format(_Manifest)
+FORMAT = Format(_Head, Migration(_Head1, lambda old: _Head(old.format, Raw(b"null"), False)))
 
 
 @dataclass(frozen=True)
@@ -112,17 +141,21 @@ class BackupReader:
         with self._reading(MANIFEST, MAX_MANIFEST_BYTES) as name:
             text = extract(archive, name)
         try:
-            manifest = FORMAT.decode(text)
+            head, manifest = FORMAT.decode(text), msgspec.json.decode(text, type=_Parts)
             self.backup = Backup(
                 _decode(manifest.pairings, Pairings, _MAX_PART_BYTES, "pairings"),
                 _decode(manifest.options, Options, _MAX_PART_BYTES, "options"),
                 _Games(_split(manifest.games, MAX_GAMES, "games")),
                 _tallies(manifest.tallies),
+                None
+                if bytes(head.joining) == b"null"
+                else _decode(head.joining, Joining, _MAX_PART_BYTES, "joining"),
+                head.lacks_older_games,
             )
             self.game_count = sum(1 for _ in self.backup.games)  # Which checks each.
         except WrongVersion as error:
             raise BadBackup(f"it {error}") from None
-        except ValueError as error:
+        except (ValueError, msgspec.DecodeError) as error:
             raise BadBackup(f"its {MANIFEST} is wrong: {error}") from error
 
     def has_pack(self, pack: str) -> bool:

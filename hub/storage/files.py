@@ -1,15 +1,19 @@
 """Files that the hub puts by: damaged ones, what a restore replaced, and room for an emergency."""
 
 import contextlib
+import json
+import mmap
 import os
+import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from formats.errors import GazeError
 from formats.files import sync_folder
+from formats.phrase import phrase
 
 RESTORES_KEPT = 5
 _BEFORE_RESTORE = "before-restore-*.zip"
@@ -49,8 +53,33 @@ class KeptFiles:
         self._of_earlier_runs = set(self.by_name())
 
     def by_name(self) -> dict[str, Path]:
-        damaged = sorted(self._data.glob("*.damaged-*"))
-        return {file.name: file for file in (*damaged, *map(self._before_restore, self._restores()))}
+        return {file.name: file for file in (*self._damaged(), *self.before_restores())}
+
+    def before_restores(self) -> list[Path]:
+        return list(map(self._before_restore, self._restores()))
+
+    def blank_in_damaged(self, names: Collection[str]) -> None:
+        """A damaged file cannot be read as what it was, so each name is overwritten where it stands."""
+        if not names:
+            return
+        spellings = (json.dumps(name, ensure_ascii=False)[1:-1] for name in sorted(names, key=len)[::-1])
+        any_name = b"|".join(b"".join(map(_in_any_case, spelling)) for spelling in spellings)
+        # In JSON it has a quote on at least one side, which spares the "al" in "false".
+        pattern = re.compile(b'(?<=")(?:%b)|(?:%b)(?=")' % (any_name, any_name))
+        with _erasing():
+            for path in filter(lambda path: path.stat().st_size, self._damaged()):
+                dated_s = path.stat().st_mtime
+                with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as content:
+                    for start, end in [match.span() for match in pattern.finditer(content)]:
+                        content[start:end] = b"_" * (end - start)
+                    content.flush()
+                os.utime(path, (dated_s, dated_s))
+
+    def delete_damaged(self) -> None:
+        with _erasing():
+            for file in self._damaged():
+                file.unlink()
+            sync_folder(self._data)
 
     def describe(self) -> list[dict[str, Any]]:
         described = []
@@ -77,6 +106,9 @@ class KeptFiles:
             with contextlib.suppress(OSError):
                 self._before_restore(number).unlink()
 
+    def _damaged(self) -> list[Path]:
+        return sorted(self._data.glob("*.damaged-*"))
+
     def _restores(self) -> list[int]:
         numbers = (file.stem.rpartition("-")[2] for file in self._data.glob(_BEFORE_RESTORE))
         return sorted(int(number) for number in numbers if number.isdecimal())
@@ -91,6 +123,19 @@ def keep_private(data: Path) -> None:
     for path, others in ((data, 0o067), *((file, 0o077) for file in named)):
         with contextlib.suppress(OSError):  # A read-only card, or a disk that has no owners.
             path.chmod(path.stat().st_mode & ~others)
+
+
+def _in_any_case(character: str) -> bytes:
+    cases = {character, character.lower(), character.upper()}
+    return b"(?:%b)" % b"|".join(re.escape(case.encode()) for case in cases)
+
+
+@contextlib.contextmanager
+def _erasing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GazeError(phrase("The hub cannot use its disk: {cause}.", cause=error.strerror)) from error
 
 
 def take_ballast(data: Path) -> None:

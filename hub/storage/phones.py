@@ -14,6 +14,7 @@ from formats.names import is_offered
 from formats.phones import ACCESS_FORMAT, Access, Lease, Secret
 from formats.phrase import phrase
 from formats.versioned import Format, Migration, WrongVersion
+from hub.storage.changes import Changes
 from hub.storage.files import set_aside
 
 log = logging.getLogger(__name__)
@@ -85,6 +86,10 @@ class PhonesFile:
                 phrase("The hub cannot save its phones: {cause}.", cause=error.strerror)
             ) from error
         self.state = state
+
+    def draft(self, changes: Changes, state: PhoneState) -> None:
+        with changes.write(self._file) as file:
+            file.write(msgspec.json.encode(state))
 
     def publish(self, console_port: int, broker_port: int) -> None:
         """On a card, systemd runs the phones' service for as long as this file is there."""

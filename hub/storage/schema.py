@@ -24,7 +24,7 @@ def _make_the_tables(connection: sqlite3.Connection) -> None:
 def _list_typed_names(connection: sqlite3.Connection) -> None:
     """The list starts empty, so the names that are already in the history stay."""
     connection.execute("""CREATE TABLE typed_names (
-        unit TEXT PRIMARY KEY, name TEXT NOT NULL, epoch TEXT NOT NULL, uptime_s REAL NOT NULL, unix_s REAL
+        unit TEXT PRIMARY KEY, name BLOB NOT NULL, epoch TEXT NOT NULL, uptime_s REAL NOT NULL, unix_s REAL
     )""")
 
 

@@ -115,13 +115,15 @@ def tallies(connection: sqlite3.Connection) -> Iterator[TargetTally]:
 
 
 def typed_names(connection: sqlite3.Connection) -> Iterator[TypedName]:
-    for row in connection.execute("SELECT * FROM typed_names"):
+    for unit, name, *moment in connection.execute("SELECT * FROM typed_names"):
+        row = unit, msgspec.json.decode(name), *moment
         yield msgspec.convert(dict(zip(TypedName.__struct_fields__, row, strict=True)), TypedName)
 
 
 def _list(connection: sqlite3.Connection, names: Iterable[TypedName]) -> None:
-    """A name's day runs from when it was first listed."""
-    connection.executemany("INSERT OR IGNORE INTO typed_names VALUES (?, ?, ?, ?, ?)", map(astuple, names))
+    """A name's day runs from when it was first listed. It is JSON, as a damaged copy is searched for that."""
+    rows = ((one.unit, _encode(one.name), one.epoch, one.uptime_s, one.unix_s) for one in names)
+    connection.executemany("INSERT OR IGNORE INTO typed_names VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def _rename(connection: sqlite3.Connection, renaming: Renaming) -> None:

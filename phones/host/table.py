@@ -4,6 +4,7 @@ Broker and console listen on loopback alone, so all that the network reaches is 
 """
 
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -85,6 +86,7 @@ def hosted_table(
                 plain_broker=True,
                 phones_url=url,
                 on_laptop=True,
+                clock=time.time,
             )
         )
         hub.start()

@@ -134,11 +134,13 @@ class Seating:
     """What any table can do with its `players`."""
 
     def lobby(self, players=2):
-        seated = [player for player in self.players.values() if isinstance(player.sees, m.Rooms)][:players]
+        return self.seat(*[one for one in self.players.values() if isinstance(one.sees, m.Rooms)][:players])
+
+    def seat(self, *seated):
         seated[0].create()
         for player in seated[1:]:
             player.join(seated[0].sees.room)
-        return seated
+        return list(seated)
 
     def start(self, players=2):
         """As far as the first offer."""

@@ -15,6 +15,7 @@ from formats import messages as m
 from formats.link import Publish, Received
 from formats.settings import HubSettings, Network
 from formats.topics import Channel, parse_unit_topic, topic_pattern
+from hub.core import orders
 from hub.runtime.service import HubService
 from system.mqtt import MqttLink
 from tests.hub.table import Player, Seating, kit
@@ -91,7 +92,7 @@ class Venue(Seating):
         if board is None:
             board = folder / "small.gaze"
             board.write_bytes(small_pack())
-        self._options = {"board": board, **service_options}
+        self.options = {"board": board, **service_options}
         self.settings = settings(free_port(), units, **(hub_settings or {}))
         self.players = {unit.id: Player(self, unit.id) for unit in self.settings.units}
         self._done = threading.Event()
@@ -142,13 +143,23 @@ class Venue(Seating):
         waiting = [(self.players[unit], stamp) for unit, stamp in sent.items() if unit in self.players]
         wait_for(lambda: all(p.view.stamp.seq >= stamp.seq for p, stamp in waiting), what="the views")
 
+    def phones(self, *names):
+        """Each types a name, and joins with the code."""
+        leasing = self.service.leasing
+        leasing.allow(True)
+        self.service.admin.order(orders.AllowTyping(True))
+        phones = [Player(self, leasing.lease(leasing.state.code, name).id) for name in names]
+        self.players = self.players | {phone.id: phone for phone in phones}
+        self._wait_for_fresh_views()
+        return phones
+
     def operator(self):
         browser = Browser(self.service.console_port)
         assert browser.sign_in().status == 200
         return browser
 
     def _start_hub(self):
-        self.service = HubService(self.settings, self.data, **self._options)
+        self.service = HubService(self.settings, self.data, **self.options)
         self.service.start()
         self.service.wait_until_up(30)
         self.url = f"http://127.0.0.1:{self.service.console_port}"

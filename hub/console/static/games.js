@@ -1,6 +1,7 @@
 import { order } from "./api.js";
 import { actions, button, card, choice, note } from "./controls.js";
 import { disc, h } from "./dom.js";
+import { nameButton } from "./names.js";
 import { confirmOrder } from "./parts.js";
 import { doing, phase, UNKNOWN } from "./terms.js";
 import { t } from "./words.js";
@@ -49,7 +50,7 @@ function playerRow(player, room, stale) {
     "li.row",
     null,
     disc(player),
-    h(".grow", null, h("p", null, player.name), !stale && note(doing(player, room))),
+    h(".grow", null, nameButton(player), !stale && note(doing(player, room))),
     room.phase !== "lobby" && h("b.score", null, player.score),
     removable && button(t("Remove"), () => remove(player, room), { name: t("Remove {name}", player) }),
   );

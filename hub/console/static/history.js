@@ -1,6 +1,7 @@
 import { get, session } from "./api.js";
 import { actions, button, choice, date, download, note } from "./controls.js";
 import { disc, h } from "./dom.js";
+import { nameButton, namesCard } from "./names.js";
 import { dated } from "./parts.js";
 import { DIFFICULTIES, dotted, ENDINGS, minutes } from "./terms.js";
 import { locale, pictureName, t, tn } from "./words.js";
@@ -37,19 +38,20 @@ export function history(status, redraw) {
   const packs = [...new Set(view.targets.map((target) => target.pack))];
   return [
     h("h2", null, t("History")),
-    results(),
+    results(status),
+    namesCard(status),
     packs.map((pack) => chart(view.targets.filter((target) => target.pack === pack), status, redraw)),
   ];
 }
 
-function results() {
+function results({ units }) {
   const { pages, games, more } = view;
   const turn = (to) => () => ((wantedPages = to), scrollTo(0, 0), session.changed());
   return h(
     "section.card",
     null,
     h(".row", null, h("h3.grow", null, t("Results")), (more || pages.length > 0) && h("p.quiet", null, t("Page {number}", { number: pages.length + 1 }))),
-    games.length ? games.map(result) : note(t("No game has ended yet.")),
+    games.length ? games.map((game) => result(game, units)) : note(t("No game has ended yet.")),
     actions(
       pages.length > 0 && button(t("Newer"), turn(pages.slice(0, -1))),
       more && button(t("Older"), turn([...pages, games[games.length - 1].number])),
@@ -58,9 +60,10 @@ function results() {
   );
 }
 
-function result(game) {
-  const standing = (player) =>
-    h("li", null, disc(player), h(player.winner ? "b" : "span", null, `${player.name}: ${player.score}`, player.winner && " ★"));
+function result(game, units) {
+  // A unit passes from hand to hand, so renaming it changes no result.
+  const named = (player) => nameButton(units.some(({ id }) => id === player.unit) ? { name: player.name } : player);
+  const standing = (player) => h("li", null, disc(player), h(player.winner ? "b" : "span", null, named(player), `: ${player.score}`, player.winner && " ★"));
   return h(
     ".result",
     null,

@@ -29,7 +29,7 @@ export function system(status) {
     ),
     card(
       t("Backup"),
-      note(t("Units, house rules, boards and history. It holds no password: keep the kit’s gaze.toml files too.")),
+      note(t("Units, house rules, boards, the join code, and history with its names. It holds no password: keep the kit’s gaze.toml files too.")),
       actions(download(t("Download a backup"), dated("/api/backup.zip")), upload(t("Restore a backup"), (file) => restore(file, status.outside_broker))),
     ),
     status.kept.length > 0 &&
@@ -40,7 +40,7 @@ export function system(status) {
       ),
     card(
       t("Support"),
-      note(t("The hub’s state and recent log, without secrets, to send to whoever helps you.")),
+      note(t("The hub’s state and recent log, without secrets or names, to send to whoever helps you.")),
       actions(download(t("Download a support bundle"), dated("/api/support.zip"))),
     ),
     status.outside_broker &&
@@ -62,11 +62,12 @@ function keptFile({ name, bytes, unix_s }) {
 }
 
 function restore(file, outsideBroker) {
-  const detail = t("History and house rules go back to those in the file. Running games go on, and revoked units stay revoked.");
-  const done = ({ left_out }) =>
+  const detail = t("History, house rules and the join code go back to those in the file. Running games go on, and revoked units stay revoked.");
+  const done = ({ left_out, not_back = [] }) =>
     [
       t("The backup is restored."),
       left_out && t("It had no pack for these boards, so upload them again: {names}.", { names: left_out.join(", ") }),
+      ...not_back,
       outsideBroker && t("Give {broker} the new broker files, and send it SIGHUP.", { broker: outsideBroker }),
     ].filter(Boolean).join(" ");
   ask(t("Restore {name}?", file), detail, t("Restore"), () => void order("/api/restore", file, done));

@@ -35,10 +35,9 @@ def test_knowing_the_wifi_password_gives_neither_the_code_nor_a_lease(venue):
     assert guest.get(f"/api/join?key={state.key}").json["code"] == state.code
     for stranger in (guest, operator):
         assert stranger.post("/api/leases/new", {"code": state.code, "name": "Ana"}).status == 401
-    files = unzipped(operator.get("/api/support.zip").body) | unzipped(operator.get("/api/backup.zip").body)
-    assert not any(
-        secret.encode() in file for secret in (state.code, state.key, state.secret) for file in files.values()
-    )
+    for name, secrets in (("support", (state.code, state.key, state.secret)), ("backup", (state.secret,))):
+        files = unzipped(operator.get(f"/api/{name}.zip").body).values()
+        assert not any(secret.encode() in file for secret in secrets for file in files)
 
 
 def test_phones_are_off_at_first_and_are_no_paired_units(venue):

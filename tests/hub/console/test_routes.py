@@ -53,7 +53,7 @@ def basic(unit, password):
 
 def test_every_route_of_the_operators_needs_the_password_and_every_change_the_csrf_token(venue):
     stranger, operator = visitor(venue), venue.operator()
-    routes = Operator(venue.service.admin, None, None, None).routes()
+    routes = Operator(venue.service.admin, None, None, None, None).routes()
     for route in routes:
         if route.method == "GET":
             assert stranger.get(route.path.format(name="x")).status == 401, route
@@ -359,7 +359,9 @@ def test_files_put_by_and_downloads_bear_the_operators_date_and_never_the_hubs_o
 
 def test_a_backup_of_format_1_is_restored(venue):
     operator = venue.operator()
-    assert operator.post("/api/restore", SAMPLE.read_bytes()).json == {"games": 1}
+    restored = operator.post("/api/restore", SAMPLE.read_bytes()).json
+    assert (restored["games"], len(restored["not_back"])) == (1, 1)
+    assert "has neither the join code, the TV's key nor the phones switch" in restored["not_back"][0]
     status = operator.get("/api/status").json
     assert [unit["name"] for unit in status["units"]] == ["Zoë", "Blue", "Yellow", "Orange"]
     assert [board["name"] for board in status["boards"] if board["active"]] == ["Sample"]
@@ -372,7 +374,7 @@ def test_a_backup_of_format_1_is_restored(venue):
 def test_a_backup_that_a_computer_has_unzipped_and_zipped_again_is_restored(venue):
     members = {f"gaze-backup/{name}": data for name, data in unzipped(SAMPLE.read_bytes()).items()}
     again = zipped({"__MACOSX/gaze-backup/._backup.json": b"\0", **members})
-    assert venue.operator().post("/api/restore", again).json == {"games": 1}
+    assert venue.operator().post("/api/restore", again).json["games"] == 1
 
 
 def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(venue, monkeypatch):
@@ -394,10 +396,11 @@ def test_a_bad_backup_is_refused_with_its_cause_and_changes_nothing(venue, monke
         (changed(pairings={"format": 9}), "pairings.format"),
         (changed(pairings={"revoked": revoked}), "more than 5 revoked"),
         (changed(pairings={"paired": crowd}), "at most 512 units"),
+        (changed(format=2, lacks_older_games=False, joining={"allowed": True, "code": ""}), "joining.code"),
         (b"", "not a ZIP file"),
         (SAMPLE.read_bytes()[:-50], "cut short"),
         (small_pack(), "no backup.json"),
-        (zipped({"backup.json": b'{"format": 2}'}), "has format 2"),
+        (zipped({"backup.json": b'{"format": 3}'}), "has format 3"),
         (
             zipped(good | {"backup.json": good["backup.json"].replace(b'"$7$', b'"\\nroot:$7$')}),
             "password_hash",

@@ -16,6 +16,7 @@ from formats.boards import BUILT_IN
 from formats.errors import GazeError
 from formats.settings import UnitSettings
 from formats.settings.file import encode_settings
+from hub.runtime import launch
 from hub.runtime.service import HubService
 from tests.hub.table import EASY, HARD, kit
 from tests.hub.venue import PIN, Browser, ShippedMosquitto, Venue, settings
@@ -189,3 +190,33 @@ def test_the_benchmark_answers_every_command_and_reports_its_ratio(tmp_path):
     baseline_ms = figures["echo_p99_ms"] + figures["commit_p99_ms"]
     assert figures["ratio"] == pytest.approx(figures["p99_ms"] / baseline_ms, abs=0.01)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_hub_with_a_clock_dates_its_games_through_a_sleep_whatever_a_browser_says(tmp_path):
+    now_s = [1_800_000_000]
+    with Venue(tmp_path, clock=lambda: now_s[0]) as venue:
+        venue.hunt(EASY, EASY)[0].leave()
+        now_s[0] += 9 * 3600
+        venue.operator().post("/api/date", {"unix_s": 1_700_000_000})
+        venue.hunt(EASY, EASY)[0].leave()
+        dates = [game.ended_unix_s for _, game in venue.service.admin.games()]
+    assert dates == pytest.approx([now_s[0], 1_800_000_000], abs=1)
+
+
+@pytest.mark.parametrize(
+    ("model", "on_a_card", "synchronised", "true"),
+    [
+        (None, False, False, True),
+        (None, True, False, False),
+        ("Raspberry Pi 4 Model B", False, False, False),
+        ("Raspberry Pi 4 Model B", False, True, True),
+    ],
+)
+def test_a_pi_does_not_believe_its_own_clock(tmp_path, monkeypatch, model, on_a_card, synchronised, true):
+    for name, content in (("MODEL", model), ("SYNCHRONISED", synchronised and "yes")):
+        monkeypatch.setattr(launch, name, tmp_path / name)
+        if content:
+            (tmp_path / name).write_text(content)
+    if on_a_card:
+        monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
+    assert launch.has_true_clock() == true

@@ -298,9 +298,18 @@ def test_a_database_of_format_1_opens_and_its_games_go_on(file):
     table.store.close()
 
 
-def dump(file):
-    with closing(sqlite3.connect(file)) as connection:
-        return [*connection.iterdump(), *connection.execute("PRAGMA user_version")]
+def test_a_database_of_format_2_opens_and_names_a_phone_that_has_gone(file):
+    shutil.copy(SAMPLES / "games-2.db", file)
+    table = Table(store=Database(file), units=2)
+    assert table.store.notices == []
+    assert [(seat.name, seat.score) for seat in table.players["red"].sees.seats] == [
+        ("Mira", 7),
+        ("Blue", 0),
+        ("Red", 0),
+    ]
+    assert [game.ending for _, game in table.store.games(9)] == ["interrupted"] * 2
+    assert {listed.name for listed in table.store.typed_names()} == {"Zoë", "Mira"}
+    table.store.close()
 
 
 def test_a_later_ladder_keeps_the_history_and_climbs_each_step_once(file, monkeypatch):
@@ -309,7 +318,8 @@ def test_a_later_ladder_keeps_the_history_and_climbs_each_step_once(file, monkey
     for _ in range(2):
         with closing(Database(file)) as store:
             assert (store.notices, [game.winner for _, game in store.games(9)]) == ([], ["red"])
-    assert dump(file)[-1] == (3,)
+    with closing(sqlite3.connect(file)) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (len(schema.LADDER),)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,74 @@
+"""After a restore, printed cards and TVs go on working, and the operator is told what did not come back."""
+
+from formats.boards import BUILT_IN
+from formats.pack import parse_pack
+from tests.hub.storage.test_database import SAMPLES
+from tests.hub.table import EASY
+from tests.hub.venue import Browser, Venue
+from tests.support.packs import small_pack
+
+
+def on_a_new_card(venue, backup, **options):
+    venue.options |= options
+    venue.restart(lambda: venue.data.rename(venue.folder / "old card"))
+    return venue.operator().post("/api/restore", backup).json
+
+
+def active(venue):
+    return venue.operator().get("/api/scoreboard").json["board"]
+
+
+def test_the_printed_code_and_the_tv_work_on_a_new_card(venue):
+    def tv_shows():
+        return Browser(venue.service.console_port).get(f"/api/join?key={printed.key}").json.get("code")
+
+    venue.service.leasing.allow(True)
+    printed = venue.service.leasing.state
+    assert tv_shows() == printed.code
+    assert on_a_new_card(venue, venue.operator().get("/api/backup.zip").body) == {"games": 0}
+    for _ in range(2):
+        assert (tv_shows(), venue.service.phones_file.access.exists()) == (printed.code, True)
+        venue.service.leasing.end(venue.service.leasing.lease(printed.code, "Otter").id)
+        venue.restart()
+
+
+def test_a_restore_undoes_no_renewal_and_throws_no_phone_out(venue):
+    operator = venue.operator()
+    backup = operator.get("/api/backup.zip").body
+    otter, _ = venue.begin(*venue.seat(*venue.phones("Otter", "Fox")))
+    venue.service.leasing.renew_code()
+    renewed = venue.service.leasing.state
+    assert operator.post("/api/restore", backup).json["not_back"] == [
+        "The join code has been renewed since, so the new one stays.",
+        "Phones stay allowed, since some are at the table.",
+    ]
+    assert (venue.service.leasing.state, otter.choose(EASY)) == (renewed, "done")
+
+
+def test_the_active_board_comes_back_on_a_hub_whose_own_is_another(tmp_path):
+    with Venue(tmp_path, units=1, board=BUILT_IN["quick"]) as venue:
+        before, backup = active(venue), venue.operator().get("/api/backup.zip").body
+        assert on_a_new_card(venue, backup, board=BUILT_IN["classic"]) == {"games": 0}
+        assert active(venue) == before
+
+
+def test_an_active_board_that_cannot_come_back_is_named(venue):
+    operator, own, other = venue.operator(), active(venue), small_pack(name="Other")
+    operator.post("/api/boards/activate", operator.post("/api/boards/upload", other).json)
+    (venue.data / "packs" / f"{parse_pack(other).hash}.gaze").unlink()
+    assert on_a_new_card(venue, operator.get("/api/backup.zip").body) == {
+        "games": 0,
+        "left_out": ["Other"],
+        "not_back": [f"The active board is {own!r}. Check that it is the one on your table."],
+    }
+
+
+def test_a_backup_of_format_2_is_restored(venue):
+    operator = venue.operator()
+    assert operator.post("/api/restore", (SAMPLES / "backup-2.zip").read_bytes()).json == {"games": 1}
+    (game,) = operator.get("/api/games").json["games"]
+    assert (game["ending"], [player["name"] for player in game["players"]]) == (
+        "interrupted",
+        ["Zoë", "Otter"],
+    )
+    assert (venue.service.leasing.state.allowed, venue.service.leasing.state.code) == (True, "SAMP2345")

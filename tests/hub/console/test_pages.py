@@ -258,6 +258,53 @@ def test_games_are_ended_players_removed_and_house_rules_set(page, venue):
     assert fits_across(page)
 
 
+def test_a_question_left_open_does_not_close_a_room_whose_game_has_ended(page, venue):
+    red, _ = venue.hunt(EASY, EASY)
+    sign_in(page, venue, "Games")
+    press(page, "End game")
+    red.finds(EASY, EASY, EASY, EASY)
+    expect(page.get_by_text("Won on points")).to_be_visible()
+    confirm(page, "End game")
+    expect(page.get_by_role("dialog")).to_contain_text("That game has ended meanwhile")
+    assert red.sees.winner == "red"
+
+
+def test_players_are_renamed_and_erased_and_stopping_phones_leaves_them_all_on_show(page, venue):
+    rude, mira, _ = venue.begin(*venue.seat(*venue.phones(MARKUP, "Mira", "Otter")))
+    for phone in venue.players.values():
+        if isinstance(phone.sees, m.Offer):
+            phone.choose(HARD)
+    rude.finds(HARD, EASY)
+    sign_in(page, venue, "Games")
+    looks_right(page, "names-in-play")
+    press(page, f"Change the name {MARKUP}")
+    looks_right(page, "names-menu")
+    confirm(page, "Rename")
+    page.get_by_role("textbox", name="Name").fill("Ben")
+    confirm(page, "Rename")
+    wait_for(lambda: mira.sees.seats[0].name == "Ben")
+
+    venue.service.leasing.allow(False)
+    go_to(page, "History")
+    expect(page.locator(".result")).to_contain_text(re.compile("Ben: 9.*Mira: 0.*Otter: 0.*Unfinished"))
+    looks_right(page, "names-history")
+    press(page, "Change the name Mira")
+    confirm(page, "Erase everywhere")
+    confirm(page, "Erase")
+    expect(page.get_by_role("status")).to_contain_text("The name is erased.")
+    expect(page.locator(".result")).not_to_contain_text("Mira")
+
+    television = page.context.new_page()
+    television.set_viewport_size(TELEVISION)
+    television.goto(venue.url)
+    expect(television.locator("footer")).to_contain_text(re.compile("Unfinished.*Ben9.*Otter0"))
+    looks_right(television, "names-television")
+    press(page, "Erase all history")
+    confirm(page, "Erase")
+    expect(page.get_by_text("No game has ended yet.")).to_be_visible()
+    expect(television.locator("footer")).to_be_empty()
+
+
 def test_a_board_is_uploaded_activated_checked_and_mended(page, venue):
     def upload(data):
         file = {"name": "my board.gaze", "mimeType": "application/octet-stream", "buffer": data}

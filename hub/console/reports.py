@@ -12,6 +12,7 @@ from hub.core.hub import Hub
 from hub.core.store import BoardCheck
 from hub.core.views import pack_of
 from hub.rules.state import Board, Choosing, Ending, Hunting, Lobby, Over, Player, Room, Target
+from hub.rules.transitions import TOGETHER_S
 
 Json = dict[str, Any]
 
@@ -49,10 +50,15 @@ def status(hub: Hub) -> Json:
 
 
 def results(games: Sequence[tuple[int, GameRecord]]) -> Json:
-    """For the scoreboard, from the latest games. The last is shown even if it was cut short."""
+    """For the scoreboard, from the latest games. Those that were last interrupted have no room to show."""
     won = [result(*game) for game in games if game[1].winner]
-    interrupted = games and games[0][1].ending is Ending.INTERRUPTED
-    return {"recent": won[:RECENT_RESULTS], "interrupted": result(*games[0]) if interrupted else None}
+
+    def with_the_last(game: GameRecord) -> bool:
+        last = games[0][1]
+        return game.epoch == last.epoch and last.uptime_s - game.uptime_s <= TOGETHER_S
+
+    cut = [result(n, game) for n, game in games if game.ending is Ending.INTERRUPTED and with_the_last(game)]
+    return {"recent": won[:RECENT_RESULTS], "interrupted": cut}
 
 
 def result(number: int, game: GameRecord, *, ids: bool = False) -> Json:

@@ -62,8 +62,9 @@ function results({ units }) {
 
 function result(game, units) {
   // A unit passes from hand to hand, so renaming it changes no result.
-  const named = (player) => nameButton(units.some(({ id }) => id === player.unit) ? { name: player.name } : player);
-  const standing = (player) => h("li", null, disc(player), h(player.winner ? "b" : "span", null, named(player), `: ${player.score}`, player.winner && " ★"));
+  const named = (player) => (units.some(({ id }) => id === player.unit) ? { name: player.name } : player);
+  const label = (player) => h(player.winner ? "b" : "span", null, `${player.name}: ${player.score}`, player.winner && " ★");
+  const standing = (player) => h("li", null, disc(player), nameButton(named(player), label(player)));
   return h(
     ".result",
     null,

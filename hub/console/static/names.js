@@ -12,7 +12,7 @@ const EXPIRY = [[true, t("For a day")], [false, t("Until erased")]];
 const nameField = (value) => h("input", { value, maxlength: 16, required: true, autocomplete: "off", "aria-label": t("Name") });
 
 /** A player's name, which a tap offers to change. With no `unit`, it can only be erased. */
-export function nameButton({ name, unit }) {
+export function nameButton({ name, unit }, label = name) {
   const then = (next) => () => (closeDialog(), next());
   const menu = () =>
     h(
@@ -22,7 +22,7 @@ export function nameButton({ name, unit }) {
       actions(unit && button(t("Rename"), then(() => rename(name, unit))), button(t("Erase everywhere"), then(() => erase(name)), { style: "danger" })),
       actions(button(t("Cancel"), closeDialog)),
     );
-  return button(name, () => openDialog(menu()), { style: "name", name: t("Change the name {name}", { name }) });
+  return button(label, () => openDialog(menu()), { style: "name", name: t("Change the name {name}", { name }) });
 }
 
 export function namesCard({ names_expire }) {

@@ -36,7 +36,8 @@ repeat(2000, async () => {
 
 function draw(board) {
   const pages = Math.ceil(board.rooms.length / ROOMS_A_PAGE);
-  const page = pages && Math.floor(performance.now() / PAGE_MS) % pages;
+  const turn = Math.floor(performance.now() / PAGE_MS);
+  const page = pages && turn % pages;
   const rooms = board.rooms.slice(page * ROOMS_A_PAGE, (page + 1) * ROOMS_A_PAGE);
   show(note, dotted(board.paused && pages && t("Play is paused"), pages > 1 && t("Page {number} of {pages}", { number: page + 1, pages })));
   document.body.classList.remove("stale");
@@ -47,8 +48,9 @@ function draw(board) {
     show(main, invitation(board));
   }
   const winners = board.recent.map((game) => game.players.find((player) => player.winner));
-  const [title, players] = board.interrupted ? [ENDINGS.interrupted, board.interrupted.players] : [t("Latest winners"), winners];
-  show(footer, players.length > 0 && [h("p.quiet", null, title), h("ol", null, players.map(standing))]);
+  const cut = board.interrupted[turn % board.interrupted.length];
+  const [title, players] = cut ? [ENDINGS.interrupted, cut.players] : [t("Latest winners"), winners];
+  show(footer, players.length > 0 && [h("p.quiet", null, title), h("ol", { class: cut && "whole" }, players.map(standing))]);
   fitNames();
 }
 

@@ -182,7 +182,7 @@ def test_a_damaged_list_of_phones_leaves_an_unfinished_game_with_their_names(ven
     venue.restart(lambda: (venue.data / "phones.json").write_text("{"))
     assert history(venue) == [[(NAME, 7), (FRIEND, 0)]]
     shown = venue.operator().get("/api/scoreboard").json
-    assert (shown["recent"], [p["name"] for p in shown["interrupted"]["players"]]) == ([], [NAME, FRIEND])
+    assert (shown["recent"], [p["name"] for p in shown["interrupted"][0]["players"]]) == ([], [NAME, FRIEND])
 
 
 # After a day

@@ -37,6 +37,9 @@ def add(commands: Commands) -> None:
         help="add one unit, or N, to the kit in DIR",
     )
     parser.add_argument(
+        "--refresh", action="store_true", help="bring the kit in DIR up to this release, keeping its secrets"
+    )
+    parser.add_argument(
         "--battery",
         type=str.lower,
         choices=("pisugar3", "none"),
@@ -68,10 +71,17 @@ def _host_and_port(text: str) -> tuple[str, int]:
 def _run(arguments: argparse.Namespace) -> None:
     from formats.settings import PIEZO_PIN
     from images.kit.cards import Fittings, Venue
-    from images.kit.folder import add_units, kit_fittings, make_kit, read_ssh_key
+    from images.kit.folder import add_units, kit_fittings, make_kit, read_ssh_key, refresh_kit
     from images.kit.sheet import FEWEST_WIFI_DEVICES, WIFI_LIMIT
 
     _check(arguments)
+    if arguments.refresh:
+        *cards, sheet = refresh_kit(arguments.out)
+        advice = (
+            "Copy each of these gaze.toml files to its unit's card." if cards else "No gaze.toml has changed."
+        )
+        print(*cards, sheet, f"{advice} Print the sheet again.", sep="\n")
+        return
     usual = kit_fittings(arguments.out)
     piezo_pin = {None: usual.piezo_pin, True: usual.piezo_pin or PIEZO_PIN, False: None}[arguments.piezo]
     fittings = Fittings(arguments.battery or usual.battery, piezo_pin)
@@ -98,10 +108,13 @@ def _run(arguments: argparse.Namespace) -> None:
 
 
 def _check(arguments: argparse.Namespace) -> None:
-    if arguments.add:
-        for name in _OF_A_NEW_KIT:
+    if arguments.add or arguments.refresh:
+        flag, others = ("--refresh", ("add", "battery", "piezo")) if arguments.refresh else ("--add", ())
+        for name in (*_OF_A_NEW_KIT, *others):
             if getattr(arguments, name) is not None:
-                raise GazeError(f"--add keeps the kit's settings, so it takes no --{name.replace('_', '-')}.")
+                raise GazeError(
+                    f"{flag} keeps the kit's settings, so it takes no --{name.replace('_', '-')}."
+                )
     elif arguments.country is None:
         raise GazeError("A new kit needs --country, such as --country GB: Wi-Fi stays off without it.")
     elif bool(arguments.wifi) != bool(arguments.wifi_password):

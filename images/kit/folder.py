@@ -5,19 +5,25 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+import tomlkit
+
 from formats.errors import GazeError
+from formats.hub_key import hub_key
 from formats.languages import ENGLISH
-from formats.settings import HubSettings, UnitSettings
+from formats.settings import FORMAT, HubSettings, UnitSettings, syntax
 from formats.settings.file import (
     FILE_NAME,
     SettingsError,
+    decode_settings,
     encode_settings,
     find_settings,
     parse_settings,
     read_settings,
     read_settings_bytes,
+    settings_files,
     with_units,
 )
+from formats.settings.keys import KEYS
 from images.kit.cards import BARE, Fittings, Venue, new_credentials, new_hub, unit_settings
 from images.kit.sheet import draw_sheet
 from system.changes import all_or_nothing
@@ -48,11 +54,26 @@ def make_kit(
 
 def add_units(folder: Path, units: int, fittings: Fittings = BARE) -> tuple[HubSettings, list[Path]]:
     """Every secret stays as it is, so of the cards in use only the hub's needs its file again."""
-    hub_path = find_settings(folder / HUB_FOLDER / FILE_NAME)
-    if hub_path is None:
-        raise GazeError(f"{folder} holds no kit: there is no {Path(HUB_FOLDER, FILE_NAME)} in it.")
+    hub_path = _hub_path(folder)
     with all_or_nothing(folder) as draft:
         return _write(folder, draft, hub_path, read_settings_bytes(hub_path), units, fittings)
+
+
+def refresh_kit(folder: Path) -> list[Path]:
+    """Write the hub's key into each unit's file, and redraw the sheet, which is listed last."""
+    hub_path = _hub_path(folder)
+    with all_or_nothing(folder) as draft:
+        hub = _hub_settings(read_settings_bytes(hub_path), hub_path)
+        fingerprint, files = hub_key(hub.password).fingerprint, {}
+        for path in (path for place in sorted(folder.glob("*/")) for path in settings_files(place)):
+            card = parse_settings(data := read_settings_bytes(path), source=str(path))
+            if isinstance(card, UnitSettings) and card.hub_fingerprint != fingerprint:
+                # One that the console has issued is not in the hub's file, but it has the hub's PIN.
+                if card.unit.id not in {unit.id for unit in hub.units} and card.pin != hub.pin:
+                    raise GazeError(f"{path} belongs to another kit. Move it out of {folder}, and try again.")
+                files[path] = _with_fingerprint(data, fingerprint)
+        files[folder / SHEET] = draw_sheet(hub, kit_fittings(folder).battery, _language(folder, hub))
+        return _drafted(folder, draft, files)
 
 
 def kit_fittings(folder: Path) -> Fittings:
@@ -74,10 +95,7 @@ def _write(
     folder: Path, draft: Path, hub_path: Path, hub_file: bytes, count: int, fittings: Fittings
 ) -> tuple[HubSettings, list[Path]]:
     hub = _hub_settings(hub_file, hub_path)
-    known, language = (
-        hub.units,
-        hub.language or _shared((card.language for card in _unit_cards(folder)), ENGLISH),
-    )
+    known, language = hub.units, _language(folder, hub)
     if len(known) + count > MAX_UNITS:
         raise GazeError(f"A kit has at most {MAX_UNITS} units, and this one has {len(known)} already.")
     units = new_credentials(count, known, language)
@@ -92,12 +110,34 @@ def _write(
         files[place / FILE_NAME] = encode_settings(unit_settings(hub, unit, fittings, language))
     batteries = [fittings.battery, *(card.battery for card in _unit_cards(folder))]
     files[folder / SHEET] = draw_sheet(hub, _shared(batteries, BARE.battery), language)
+    return hub, _drafted(folder, draft, files)
+
+
+def _drafted(folder: Path, draft: Path, files: dict[Path, bytes]) -> list[Path]:
     for path, content in files.items():
         drafted = draft / path.relative_to(folder)
         drafted.parent.mkdir(exist_ok=True)
         drafted.touch(_PRIVATE)
         drafted.write_bytes(content)
-    return hub, list(files)
+    return list(files)
+
+
+def _with_fingerprint(unit_file: bytes, fingerprint: str) -> bytes:
+    """Every other line stays as somebody has typed it."""
+    document = tomlkit.parse(syntax.mended(decode_settings(unit_file).text))
+    document["format"] = FORMAT
+    document["hub_fingerprint"] = tomlkit.string(fingerprint).comment(KEYS["hub_fingerprint"].note)
+    return tomlkit.dumps(document).encode()
+
+
+def _hub_path(folder: Path) -> Path:
+    if (path := find_settings(folder / HUB_FOLDER / FILE_NAME)) is None:
+        raise GazeError(f"{folder} holds no kit: there is no {Path(HUB_FOLDER, FILE_NAME)} in it.")
+    return path
+
+
+def _language(folder: Path, hub: HubSettings) -> str:
+    return hub.language or _shared((card.language for card in _unit_cards(folder)), ENGLISH)
 
 
 def _unit_cards(folder: Path) -> Iterator[UnitSettings]:

@@ -1,19 +1,22 @@
 import errno
 import os
+import re
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pypdfium2
 import pytest
+from msgspec.structs import replace
 
 from cli.main import main
 from formats.hub_key import hub_key
 from formats.languages import offered
 from formats.settings import PIEZO_PIN
-from formats.settings.file import read_settings
+from formats.settings.file import encode_settings, read_settings
 from tests.support.pdf_text import pdf_faults
 
+SAMPLES = Path(__file__).parents[1] / "formats/samples"
 PUBLIC_KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"
 
 
@@ -117,6 +120,55 @@ def test_adding_a_unit_keeps_every_secret_and_the_technicians_edits(kit):
     assert "my new password" in sheet(kit)[1]
 
 
+@pytest.fixture
+def older_kit(kit):
+    """Of format 1. The unit's file was edited in Notepad, renamed, and put in another folder."""
+    for name in ("hub", "Zoé's"):
+        (kit / name).mkdir(parents=True)
+    (kit / "hub/gaze.toml").write_bytes((SAMPLES / "format-1-hub.toml").read_bytes())
+    text = (SAMPLES / "format-1-unit.toml").read_text(encoding="utf-8").replace('"0420"', "“7777”")
+    (file := kit / "Zoé's/gaze.toml.txt").write_text(
+        f"# East wing\n{text}", encoding="utf-16", newline="\r\n"
+    )
+    return file
+
+
+def test_refreshing_names_the_hubs_key_and_keeps_all_else(kit, older_kit, capsys):
+    before, lines = read_settings(older_kit), set(older_kit.read_text(encoding="utf-16").splitlines())
+    assert gaze_kit(kit, "--refresh") == 0
+    fingerprint = hub_key(cards(kit)["hub"].password).fingerprint
+    assert read_settings(older_kit) == replace(before, hub_fingerprint=fingerprint)
+    assert lines - set(older_kit.read_text(encoding="utf-8").splitlines()) == {"format = 1", "pin = “7777”"}
+    assert (kit / "hub/gaze.toml").read_bytes() == (SAMPLES / "format-1-hub.toml").read_bytes()
+    assert "https://192.168.77.1:8443/console" in sheet(kit)[2]
+    once = contents(kit)
+    assert gaze_kit(kit, "--refresh") == 0
+    assert contents(kit) == once
+    assert capsys.readouterr().out.count("No gaze.toml has changed") == 1
+
+
+def test_refreshing_follows_a_new_password_of_the_hub(kit):
+    gaze_kit(kit, "--country", "GB", "--units", "1")
+    hub = replace(cards(kit)["hub"], password="a new and long password")
+    (kit / "hub/gaze.toml").write_bytes(encode_settings(hub))
+    gaze_kit(kit, "--refresh")
+    assert cards(kit)["unit-red"].hub_fingerprint == hub_key(hub.password).fingerprint
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"), [("red-1", "red-9", "another kit"), ("pin =", "pn =", "line 7")]
+)
+def test_a_strange_file_stops_a_refresh_and_nothing_changes(kit, older_kit, capsys, old, new, cause):
+    (kit / "unit-odd").mkdir()
+    (kit / "unit-odd/gaze.toml").write_bytes(
+        older_kit.read_text(encoding="utf-16").replace(old, new).encode()
+    )
+    before = contents(kit)
+    assert gaze_kit(kit, "--refresh") == 1
+    assert re.search(f"unit-odd.*{cause}", capsys.readouterr().err)
+    assert contents(kit) == before
+
+
 def test_a_unit_that_was_taken_out_of_the_hubs_file_keeps_its_folder(kit):
     gaze_kit(kit, "--country", "GB", "--units", "1")
     old = cards(kit)["unit-red"]
@@ -133,6 +185,7 @@ def test_a_unit_that_was_taken_out_of_the_hubs_file_keeps_its_folder(kit):
     [
         (["--country", "GB"], "already holds a kit"),
         (["--add", "--country", "FR"], "takes no --country"),
+        (["--refresh", "--add"], "takes no --add"),
         (["--add", "256"], "at most 256 units"),
     ],
 )

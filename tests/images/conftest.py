@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from formats.settings import Network
 from formats.settings.file import encode_settings
 from images.card.system import Card
 from images.host import run
-from tests.support.card import BROKER, CONSOLE
+from tests.support.card import PROJECT
 from tests.support.card_player import Player, Table
 from tests.support.card_rig import Rig
 
@@ -42,17 +41,23 @@ def image(release, tmp_path_factory):
     return Path(link.with_suffix(""))
 
 
+@pytest.fixture(scope="session")
+def release_1_1_0(tmp_path_factory):
+    """Its source, from this repository's history."""
+    checkout = tmp_path_factory.mktemp("1.1.0")
+    archive = subprocess.check_output(["git", "archive", "4db7397"], cwd=PROJECT)
+    subprocess.run(["tar", "-x", "-C", checkout], input=archive, check=True)
+    return checkout
+
+
 @pytest.fixture
 def rival(tmp_path):
     """Starts a real unit on this machine, which reaches a booted hub through its forwarded ports."""
 
     def start(hub, settings):
-        network = Network(
-            hub_host="127.0.0.1", console_port=hub.ports[CONSOLE], broker_port=hub.ports[BROKER]
-        )
         folder = tmp_path / settings.unit.id
         folder.mkdir()
-        (folder / "gaze.toml").write_bytes(encode_settings(replace(settings, network=network)))
+        (folder / "gaze.toml").write_bytes(encode_settings(replace(settings, network=hub.network)))
         rig = Rig(folder / "gaze.toml", folder / "data")
         thread = threading.Thread(target=rig.service.run)
         thread.start()

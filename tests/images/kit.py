@@ -13,13 +13,23 @@ def inside(checkout):
     return {"cwd": checkout, "env": os.environ | {"PYTHONPATH": str(checkout)}}
 
 
+def _gaze_kit(checkout, *options):
+    subprocess.run([sys.executable, "-m", "cli", "kit", *options], check=True, **inside(checkout))
+
+
 class Kit:
     def __init__(self, folder, checkout=PROJECT):
         self.key = folder / "key"
         self._folder = folder / "kit"
         run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.key)
         options = ["--country", "FR", "--out", self._folder, "--ssh-key", f"{self.key}.pub"]
-        subprocess.run([sys.executable, "-m", "cli", "kit", *options], check=True, **inside(checkout))
+        _gaze_kit(checkout, *options)
+        self.as_first_written = {
+            file.parent.name: file.read_bytes() for file in self._folder.glob("*/*.toml")
+        }
+
+    def refresh(self):
+        _gaze_kit(PROJECT, "--out", self._folder, "--refresh")
 
     def __getitem__(self, card):
         return read_settings(self._folder / card / "gaze.toml")

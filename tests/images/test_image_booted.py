@@ -1,8 +1,12 @@
-"""A kit's life, in order, on cards that QEMU boots: one hub and one unit serve most of these tests."""
+"""A kit's life, in order, on cards that QEMU boots: one hub and one unit serve most of these tests.
+
+Release 1.1.0 made the kit. It has been refreshed since, but the unit's card still has its old file.
+"""
 
 import asyncio
 import json
 import re
+from urllib.error import HTTPError
 
 import pytest
 from msgspec.structs import replace
@@ -11,13 +15,16 @@ from bench.phones.visitor import visit
 from device.faults import Code
 from device.hardware import Key
 from device.screens import model
+from formats.topics import HUB_PRESENCE
 from hub.console.probes import HOSTS
 from images import disk
 from images.card.network import profile
 from tests.images.kit import Kit
+from tests.images.wifi_guests import TRY_EVERY_WAY, TWO_GUESTS_AND_A_CABLE, WAYS
 from tests.phones.table import jpeg
-from tests.support.card import CONSOLE, PHONES, SECURE_CONSOLE, SSH, Card, Machine, Operator, eventually
+from tests.support.card import CONSOLE, PHONES, SSH, Card, Machine, Operator, eventually
 from tests.support.card_player import Player, Table
+from tests.support.packs import small_pack
 from tests.support.picamera import PICAMERA2_MB
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
@@ -38,15 +45,17 @@ head -1 <&3
 
 
 @pytest.fixture(scope="module")
-def kit(tmp_path_factory):
-    return Kit(tmp_path_factory.mktemp("kit"))
+def kit(release_1_1_0, tmp_path_factory):
+    kit = Kit(tmp_path_factory.mktemp("kit"), release_1_1_0)
+    kit.refresh()
+    return kit
 
 
 @pytest.fixture(scope="module")
 def hub(image, kit, tmp_path_factory):
     card = Card(image, tmp_path_factory.mktemp("hub"))
     card.copy_to_boot("gaze.toml.txt", kit.text("hub").replace("\n", "\r\n").encode("utf-16"))
-    with Machine(card, kit.key, radios=True) as machine:
+    with Machine(card, kit.key, radios=3) as machine:
         machine.await_boot()
         yield machine
 
@@ -54,9 +63,9 @@ def hub(image, kit, tmp_path_factory):
 @pytest.fixture(scope="module")
 def unit(image, kit, hub, tmp_path_factory):
     card = Card(image, tmp_path_factory.mktemp("unit"))
-    card.copy_to_boot("gaze.toml", kit.text("unit-red").encode())
+    card.copy_to_boot("gaze.toml", kit.as_first_written["unit-red"])
     card.fit_rig()
-    with Machine(card, kit.key, hub=hub, radios=True) as machine:
+    with Machine(card, kit.key, hub=hub, radios=2) as machine:
         machine.await_boot()
         yield machine
 
@@ -86,12 +95,15 @@ def test_the_image_boots_as_a_hub_with_no_clock_and_no_internet(hub, kit):
     )
     assert hub.run("pgrep getty || true") == ""
 
-    status = Operator(hub.ports[CONSOLE], kit["hub"].operator_password).read("/api/status")
+    status = hub.sign_in(kit["hub"]).read("/api/status")
     assert [each["name"] for each in status["units"]] == ["Red", "Blue", "Yellow", "Green"]
+    with pytest.raises(HTTPError, match="403") as refused:
+        Operator(f"http://127.0.0.1:{hub.ports[CONSOLE]}", kit["hub"].operator_password)
+    refused.value.close()
 
 
 def test_the_images_hub_speaks_french(hub, kit):
-    words = Operator(hub.ports[CONSOLE], kit["hub"].operator_password).read("/words.json?chosen=fr")
+    words = hub.sign_in(kit["hub"]).read("/words.json?chosen=fr")
     assert (words["texts"]["Sign in"], words["pictures"]["Castle"]) == (["Se connecter"], "Château")
     assert words["offered"]["fr"] == "Français"
 
@@ -103,6 +115,24 @@ def test_the_image_boots_as_a_unit_with_an_identity_of_its_own(hub, unit):
     assert "libopenblas" in unit.run(f"grep /usr/lib/ /proc/{unit.show('gaze-unit', 'MainPID')}/maps")
     for identity in (MACHINE_ID, HOST_KEY):
         assert unit.run(identity) != hub.run(identity)
+
+
+def test_the_images_unit_learns_the_hubs_key_and_fetches_a_pack_under_it(hub, unit, kit):
+    def red():
+        return operator.read("/api/status")["units"][0]
+
+    operator = hub.sign_in(kit["hub"])
+    eventually(lambda: red()["first_use"], "the console to show it")
+    assert kit["unit-red"].hub_fingerprint in unit.run("cat /var/lib/gaze/unit/hub.json")
+
+    (usual,) = (board["pack"] for board in operator.read("/api/status")["boards"] if board["active"])
+    pack = json.loads(operator.ask("/api/boards/upload", small_pack(name="Fetched")))["pack"]
+    operator.post("/api/boards/activate", pack=pack)
+    eventually(lambda: unit.run(f"find /var/lib/gaze/unit -name {pack}.gaze"), "the pack")
+    operator.post("/api/boards/activate", pack=usual)
+
+    unit.run(f"cat >/run/gaze/gaze.toml <<'END'\n{kit.text('unit-red')}\nEND\nsystemctl restart gaze-unit")
+    eventually(lambda: red()["online"] and not red()["first_use"], "the refreshed file to name the key")
 
 
 def test_the_images_wifi_profiles_connect_with_a_dhcp_lease(hub, unit, kit):
@@ -136,6 +166,27 @@ def test_the_images_wifi_profiles_connect_with_a_dhcp_lease(hub, unit, kit):
     read = hub.run(f"LC_ALL=C.UTF-8 nmcli -s -e no -g {fields} connection show {venue}; echo end")
     assert read.split("\n") == [awkward.ssid, awkward.password, "end"]
     hub.run(f"rm {path}; nmcli connection reload")
+
+
+def test_the_images_guests_reach_the_hub_and_neither_each_other_nor_its_cable(hub, kit):
+    def ways_open():
+        return set(hub.run(f"bash -es <<'END'\n{TRY_EVERY_WAY}END").split())
+
+    def await_guests():
+        eventually(lambda: hub.run("iw dev wlan0 station dump").count("authorized:\tyes") == 2, "two guests")
+
+    wifi = kit["hub"].wifi
+    hub.run(f"wpa_passphrase {wifi.ssid} {wifi.password} >/run/guest.conf\n{TWO_GUESTS_AND_A_CABLE}")
+    await_guests()
+    assert ways_open() == {"hub"}
+    assert "no-resolv" in hub.run("cat /etc/NetworkManager/dnsmasq-shared.d/*")
+
+    # Without the two guards every way is open, so the trial can tell. The power cut puts them back.
+    hub.run("sed -i /ap_isolate/d /run/gaze/hostapd.conf; systemctl restart gaze-access-point")
+    hub.run("nft delete table inet gaze")
+    await_guests()
+    eventually(lambda: ways_open() == {"hub", *WAYS}, "every way to open")
+    hub.run("systemctl stop guest1 guest2; ip netns delete cable")
 
 
 def test_the_images_access_point_tells_phones_that_there_is_internet(hub):
@@ -190,6 +241,10 @@ def test_a_game_on_the_images_outlives_a_power_cut_at_the_hub(hub, unit, kit, ri
     assert hub.run(f"{MACHINE_ID}; {HOST_KEY}") == identity
     hub.assert_healthy("gaze-hub", "gaze-broker")
     unit.assert_healthy("gaze-unit")
+    assert hub.run("date +%Y") == unit.run("date +%Y") == "1970"
+    assert b"SSH-2.0" in (overheard := unit.overheard)
+    for text in (*kit.secrets, "MQTT", HUB_PRESENCE, "Authorization", "/packs/"):
+        assert text.encode() not in overheard
 
     with capsys.disabled():
         for machine, service in ((unit, "gaze-unit"), (hub, "gaze-hub")):
@@ -209,9 +264,8 @@ def test_the_image_restarts_a_stuck_unit(unit):
 
 
 def test_the_image_serves_a_phone_a_find(hub, kit, rival, capsys):
-    password = kit["hub"].operator_password
-    Operator(hub.ports[CONSOLE], password).post("/api/phones/allow", allowed=True)
-    operator = Operator(hub.ports[SECURE_CONSOLE], password, "https")
+    operator = hub.sign_in(kit["hub"])
+    operator.post("/api/phones/allow", allowed=True)
     hub.await_log("Started gaze-phones.service")
     for room in operator.read("/api/status")["rooms"]:
         for player in room["players"]:
@@ -252,7 +306,7 @@ def test_the_images_phones_see_nothing_else_of_the_hub_and_stop_when_told(hub, k
     others = [path for path in readable if not path.startswith("/var/lib/gaze/phones/")]
     assert others == ["/var/lib/gaze/hub/phones/access.json"]
 
-    operator = Operator(hub.ports[SECURE_CONSOLE], kit["hub"].operator_password, "https")
+    operator = hub.sign_in(kit["hub"])
     hub.run("""systemctl stop gaze-status; echo '{"clients": 6, "capacity": 7}' >/run/gaze/wifi.json""")
     assert "6 of about 7" in " ".join(operator.read("/api/status")["notices"])
     hub.run("systemctl start gaze-status")
@@ -264,7 +318,7 @@ def test_the_images_phones_see_nothing_else_of_the_hub_and_stop_when_told(hub, k
 def test_the_image_shuts_down_with_its_root_unchanged_and_its_log_saved(image, hub, kit, tmp_path):
     """The last step, which a unit with a PiSugar asks for, gets as far as the bus that QEMU has not."""
     hub.run("touch /run/gaze/requests/battery-off")
-    Operator(hub.ports[CONSOLE], kit["hub"].operator_password).post("/api/shutdown")
+    hub.sign_in(kit["hub"]).post("/api/shutdown")
     eventually(lambda: hub.is_off, "the hub to switch off")
     assert re.search("the battery: .*/dev/i2c-1", hub.log)
     assert hub.card.root_digest() == Card(image, tmp_path).root_digest()

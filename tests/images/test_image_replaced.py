@@ -1,6 +1,6 @@
-"""One hub's card, in order: it takes over from release 1.0.0, loses its power again and again, and is reset.
+"""One hub's card, in order: it takes over from release 1.1.0, loses its power again and again, and is reset.
 
-The old hub is 1.0.0's own program, run from this repository's history on the machine that runs the tests.
+The old hub is 1.1.0's own program, run from this repository's history on the machine that runs the tests.
 """
 
 import csv
@@ -32,21 +32,20 @@ from images import disk
 from images.host import run
 from system.unit_settings import UnitStore
 from tests.images.kit import Kit, inside
-from tests.support.card import CONSOLE, PROJECT, Card, Machine, Operator, eventually
+from tests.support.card import Card, Machine, Operator, eventually
 from tests.support.command import running
 from tests.support.packs import small_pack
 from tests.support.servers import free_port, is_listening
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
-RELEASE_1_0_0 = "1848470"
 
 PASSWORD = "a new password"
 UPLOADED = small_pack(name="Uploaded")
 CUTS = ("restore", "rename", "restore", "start", "restore") * 2
 PAIR_A_UNIT = """
 import pathlib, sys
-from formats.settings_file import parse_settings
-from formats.settings_store import UnitStore
+from formats.settings.file import parse_settings
+from system.unit_settings import UnitStore
 data = pathlib.Path(sys.argv[1])
 UnitStore(data / "gaze.toml", data).pair(parse_settings(sys.stdin.buffer.read()))
 """
@@ -91,17 +90,16 @@ class OldHub(NamedTuple):
 
 
 @pytest.fixture(scope="module")
-def old(tmp_path_factory):
-    checkout, folder = tmp_path_factory.mktemp("1.0.0"), tmp_path_factory.mktemp("old")
-    archive = subprocess.check_output(["git", "archive", RELEASE_1_0_0], cwd=PROJECT)
-    subprocess.run(["tar", "-x", "-C", checkout], input=archive, check=True)
+def old(release_1_1_0, tmp_path_factory):
+    checkout, folder = release_1_1_0, tmp_path_factory.mktemp("old")
     kit, port = Kit(folder, checkout), free_port()
     on_loopback = Network(hub_host="127.0.0.1", console_port=port, broker_port=free_port())
-    (folder / "gaze.toml").write_bytes(encode_settings(replace(kit["hub"], network=on_loopback, wifi=None)))
+    by_hand = replace(kit["hub"], format=1, network=on_loopback, wifi=None)
+    (folder / "gaze.toml").write_bytes(encode_settings(by_hand))
     options = ("--settings", folder / "gaze.toml", "--data", folder / "data/hub", "--broker-wait", 0)
     with running(sys.executable, "-m", "cli", "hub", *options, stderr=None, **inside(checkout)):
         eventually(lambda: is_listening(port), "the old hub", limit_s=120)
-        operator = Operator(port, kit["hub"].operator_password)
+        operator = Operator(f"http://127.0.0.1:{port}", kit["hub"].operator_password)
         operator.ask("/api/restore", (checkout / "tests/hub/samples/backup-1.zip").read_bytes())  # For games.
         pack = json.loads(operator.ask("/api/boards/upload", UPLOADED))["pack"]
         operator.post("/api/boards/activate", pack=pack)
@@ -127,10 +125,10 @@ def hub(image, old, tmp_path_factory):
 
 
 def sign_in(hub):
-    return Operator(hub.ports[CONSOLE], PASSWORD)
+    return hub.sign_in(parse_settings(hub.card.read_from_boot("gaze.toml")))
 
 
-def test_a_new_image_takes_over_the_history_boards_and_pairings_of_1_0_0(hub, old, rival):
+def test_a_new_image_takes_over_the_history_boards_and_pairings_of_1_1_0(hub, old, rival):
     rival(hub, old.kit["unit-green"]).sees(model.RoomsScreen)
     operator = sign_in(hub)
     operator.ask("/api/restore", old.backup)

@@ -15,10 +15,12 @@ import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
+from formats.hub_key import hub_key
+from formats.settings import Network
 from images import disk
 from images.host import run
 from tests.support import card_rig
-from tests.support.servers import free_port, program, wait_for
+from tests.support.servers import free_console_port, free_port, program, wait_for
 
 PROJECT = Path(__file__).resolve().parents[2]
 PATIENCE_S = 1200
@@ -33,6 +35,7 @@ ExecStart=/opt/gaze/bin/python -m tests.support.card_rig /run/gaze/gaze.toml /va
 _FOR_QEMU = (
     "console=ttyAMA0 net.ifnames=0 systemd.show_status=no "
     "systemd.journald.forward_to_console=1 systemd.journald.max_level_console=info "
+    "systemd.clock_usec=86400000000 "  # 2 January 1970. systemd would start from the day it was built.
     # A busy host can hold the whole machine up for longer than any of these limits.
     "systemd.service_watchdogs=0 systemd.default_timeout_start_sec=900 "
     # These cost an emulated processor far more than a real one.
@@ -123,10 +126,15 @@ class Card:
 class Machine:
     """`ports` maps the guest's ports to ours. Given a `hub`, it finds that at the hub's usual address."""
 
-    def __init__(self, card, ssh_key=None, *, hub=None, radios=False):
+    def __init__(self, card, ssh_key=None, *, hub=None, radios=0):
         self.card = card
-        self.ports = {
-            port: free_port() for port in (SSH, CONSOLE, SECURE_CONSOLE, BROKER, PHONES, card_rig.PORT)
+        self.network = Network(
+            hub_host="127.0.0.1", console_port=free_console_port(), broker_port=free_port()
+        )
+        self.ports = {port: free_port() for port in (SSH, PHONES, card_rig.PORT)} | {
+            CONSOLE: self.network.console_port,
+            SECURE_CONSOLE: self.network.https_port,
+            BROKER: self.network.broker_port,
         }
         self.rig = card_rig.RemoteRig(self.ports[card_rig.PORT])
         self._ssh_key, self._hub, self._radios = ssh_key, hub, radios
@@ -143,12 +151,16 @@ class Machine:
         for name in ("kernel8.img", "initramfs8"):
             (self.card.folder / name).write_bytes(self.card.read_from_boot(name))
         cards_own = re.sub(r"console=\S+ ", "", self.card.read_from_boot("cmdline.txt").decode().strip())
-        words = [cards_own, _FOR_QEMU, *["modules_load=mac80211_hwsim"] * self._radios]
+        words = [cards_own, _FOR_QEMU]
+        if self._radios:
+            words.append(f"modules_load=mac80211_hwsim mac80211_hwsim.radios={self._radios}")
         if self._log.exists():
             self._log.replace(self._log.with_suffix(".earlier"))
         self._log.touch()
         command = [program("qemu-system-aarch64"), *_QEMU, "-append", " ".join(words), *options]
         command += ["-netdev", self._network()]
+        if self._hub:
+            command += ["-object", "filter-dump,id=tap,netdev=wire,file=wire.pcap"]
         self._qemu = subprocess.Popen(command, cwd=self.card.folder, stdin=subprocess.DEVNULL)
 
     def save_for_quick_starts(self):
@@ -190,6 +202,16 @@ class Machine:
     @property
     def log(self):
         return self._log.read_text(encoding="utf-8", errors="replace")
+
+    @property
+    def overheard(self):
+        """Every packet to or from a unit since it was switched on."""
+        return (self.card.folder / "wire.pcap").read_bytes()
+
+    def sign_in(self, hub):
+        """To a hub that must show the certificate which its settings lead to here."""
+        knowing = ssl.create_default_context(cadata=hub_key(hub.password).certificate)
+        return Operator(f"https://127.0.0.1:{self.ports[SECURE_CONSOLE]}", hub.operator_password, knowing)
 
     def await_log(self, text):
         eventually(lambda: text in self.log or self.is_off, f"{text!r} in {self._log}")
@@ -252,7 +274,7 @@ class Machine:
         options += [f"hostfwd=tcp:127.0.0.1:{ours}-:{theirs}" for theirs, ours in self.ports.items()]
         if self._hub:
             options += ["net=10.42.0.0/24", "host=10.42.0.2", "dns=10.42.0.3", "dhcpstart=10.42.0.15"]
-            for port in (CONSOLE, BROKER):
+            for port in (SECURE_CONSOLE, BROKER):
                 options.append(
                     f"guestfwd=tcp:10.42.0.1:{port}-cmd:{program('nc')} 127.0.0.1 {self._hub.ports[port]}"
                 )
@@ -260,16 +282,14 @@ class Machine:
 
 
 class Operator:
-    """Signed in to a hub's console. Over HTTPS, they have accepted the hub's own certificate."""
+    """Signed in to a hub's console."""
 
-    def __init__(self, port, password, scheme="http"):
-        self._address = f"{scheme}://127.0.0.1:{port}"
-        accepting = ssl.create_default_context()
-        accepting.check_hostname, accepting.verify_mode = False, ssl.CERT_NONE
+    def __init__(self, address, password, context=None):
+        self._address = address
         self._browser = urllib.request.build_opener(
             urllib.request.ProxyHandler({}),
             urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar()),
-            urllib.request.HTTPSHandler(context=accepting),
+            urllib.request.HTTPSHandler(context=context),
         )
         self._csrf = ""
         self._csrf = self.post("/api/login", password=password)["csrf"]

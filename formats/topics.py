@@ -33,6 +33,20 @@ def topic_pattern(channel: Channel, unit: str = "+") -> str:
     return f"{_PREFIX}/{unit}/{channel}"
 
 
+def readable(user: str) -> tuple[str, ...]:
+    """All that a broker lets this user hear. A unit's user name is its id."""
+    if user == HUB_USERNAME:
+        return topic_pattern(Channel.COMMAND), topic_pattern(Channel.PRESENCE)
+    return topic_pattern(Channel.VIEW, user), HUB_PRESENCE
+
+
+def writable(user: str) -> tuple[str, ...]:
+    """A unit writes its own part of what the hub reads, and the hub all that units read."""
+    if user == HUB_USERNAME:
+        return topic_pattern(Channel.VIEW), HUB_PRESENCE
+    return topic_pattern(Channel.COMMAND, user), topic_pattern(Channel.PRESENCE, user)
+
+
 def parse_unit_topic(topic: str) -> tuple[str, Channel] | None:
     """The unit and channel of a topic, or None if it is not a unit's."""
     match = _UNIT_TOPIC.fullmatch(topic)

@@ -155,12 +155,18 @@ def game_table(
 
     with ExitStack() as opened:
         data = _scratch_folder(opened)
-        host, port = broker or (LOOPBACK, opened.enter_context(in_background(embedded_broker())))
+        own_broker = None
+        if broker is None:
+            own_broker = opened.enter_context(in_background(embedded_broker()))
+            broker = LOOPBACK, own_broker.port
+        host, port = broker
         elsewhere = None if host == LOOPBACK else host
         network = Network(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=port)
         settings = local_settings(network, tuple(credentials))
         hub = HubService(settings, data / "hub", board=board, plain_broker=True, random=_own(random))
         network, trust = hub.admin.settings.network, Trust(hub_key(settings.password).fingerprint)
+        if own_broker:
+            own_broker.follow(settings.password, hub.admin.roster)
         opened.enter_context(hub).start()
         hub.wait_until_up(BROKER_WAIT_S)
 

@@ -7,26 +7,24 @@ from formats.files import write_atomically
 from formats.hub_key import hub_key
 from formats.messages import MAX_MESSAGE_BYTES
 from formats.phones import MAX_PHONES
-from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, topic_pattern
+from formats.topics import HUB_USERNAME, readable, writable
 from hub.core.passwords import hash_password
 from hub.core.roster import MAX_UNITS, Roster
 
 CONFIG = "mosquitto.conf"
 
+
+def _rules(kind: str, user: str) -> str:
+    reads, writes = (f"read {t}" for t in readable(user)), (f"write {t}" for t in writable(user))
+    return "".join(f"{kind} {rule}\n" for rule in (*reads, *writes))
+
+
 ACL = f"""\
 # The hub may do what a hub does, and no more.
 user {HUB_USERNAME}
-topic read {topic_pattern(Channel.COMMAND)}
-topic read {topic_pattern(Channel.PRESENCE)}
-topic write {topic_pattern(Channel.VIEW)}
-topic write {HUB_PRESENCE}
-
+{_rules("topic", HUB_USERNAME)}
 # A unit's user name is its id. It writes its own topics, and reads its own view and the hub's presence.
-pattern write {topic_pattern(Channel.COMMAND, "%u")}
-pattern write {topic_pattern(Channel.PRESENCE, "%u")}
-pattern read {topic_pattern(Channel.VIEW, "%u")}
-pattern read {HUB_PRESENCE}
-"""
+{_rules("pattern", "%u")}"""
 
 
 def broker_files(

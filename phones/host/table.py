@@ -77,8 +77,8 @@ def hosted_table(
             ports = Ports(http, https, own_certificate(data / "phones.pem", address))
             url = f"http://{address}:{http.getsockname()[1]}/"
 
-        broker_port = opened.enter_context(in_background(embedded_broker()))
-        network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker_port)
+        broker = opened.enter_context(in_background(embedded_broker()))
+        network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker.port)
         hub = opened.enter_context(
             HubService(
                 local_settings(network, language=language),
@@ -89,6 +89,7 @@ def hosted_table(
                 clock=time.time,
             )
         )
+        broker.follow(hub.admin.settings.password, hub.admin.roster)
         hub.start()
         hub.wait_until_up(BROKER_WAIT_S)
         if board is not None:

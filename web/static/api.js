@@ -43,7 +43,6 @@ async function accepted(response) {
   if (response.ok) return response;
   if (response.status === 401) session.csrf = null;
   const answer = await response.json().catch(() => ({}));
-  if (answer.https) location.assign(answer.https + location.hash);
   throw new Refusal(answer.error ?? t("That was refused ({status}).", response));
 }
 

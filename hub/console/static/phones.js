@@ -57,8 +57,7 @@ function phoneRow(phone, stale) {
 }
 
 function allow() {
-  const detail =
-    t("Guests will know the Wi-Fi password, so this console moves to HTTPS. Your browser will warn that it does not know the hub’s certificate: go on, and sign in again.");
+  const detail = t("Guests will know the Wi-Fi password. It does not open this console.");
   confirmOrder(t("Allow phones?"), detail, t("Allow"), "/api/phones/allow", { allowed: true }, { harmless: true });
 }
 

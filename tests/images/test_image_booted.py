@@ -274,17 +274,17 @@ def test_the_image_serves_a_phone_a_find(hub, kit, rival, capsys):
     code = operator.read("/api/status")["joining"]["code"]
 
     async def play():
-        async with visit(f"http://127.0.0.1:{hub.ports[PHONES]}/?code={code}", "Ada") as ada:
+        async with visit(f"http://127.0.0.1:{hub.ports[PHONES]}/?code={code}", "Otter") as otter:
             for tap in ("play", "skip", "ready"):
-                await ada.tap(tap)
+                await otter.tap(tap)
             await asyncio.to_thread(green.starts)
             await asyncio.to_thread(green.chooses)
-            await ada.tap("choose")
-            target = await ada.hunting()
-            assert (await ada.ask(f"/api/shot/{target}", jpeg(target, off_deg=15)))["miss"]
-            await ada.hunting()
-            await ada.ask(f"/api/shot/{target}", jpeg(target))
-            await asyncio.to_thread(green.sees, model.SearchScreen, lambda screen: scores(screen)["Ada"])
+            await otter.tap("choose")
+            target = await otter.hunting()
+            assert (await otter.ask(f"/api/shot/{target}", jpeg(target, off_deg=15)))["miss"]
+            await otter.hunting()
+            await otter.ask(f"/api/shot/{target}", jpeg(target))
+            await asyncio.to_thread(green.sees, model.SearchScreen, lambda screen: scores(screen)["Otter"])
 
     green = rival(hub, kit["unit-green"])
     green.joins()

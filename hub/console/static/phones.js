@@ -19,7 +19,7 @@ function closedCard() {
     null,
     h("p", null, t("Guests can play on their own phones, beside your units, with nothing to install.")),
     note(t("Cards that you have printed will work again. To end them, renew the code.")),
-    actions(button(t("Allow phones"), allow, { style: "primary" })),
+    actions(button(t("Allow phones"), allow, { style: "primary" }), button(t("Renew the code"), renew)),
   );
 }
 

@@ -46,9 +46,10 @@ class Guests:
         return f"{unit}.{hmac.digest(secret, f'{purpose}:{unit}'.encode(), 'sha256').hex()}"
 
     def phone_at(self, seat: str, *, secure: bool) -> Phone | None:
+        """A lease that has lapsed stays so. Else after a long pause, the first to speak would win alone."""
         phone = self.phones.get(seat.partition(".")[0])
         is_its = phone and seat.isascii() and hmac.compare_digest(seat, self.seat_of(phone, secure=secure))
-        return phone if is_its else None
+        return phone if is_its and phone not in self._unheard_for(LEASE_S) else None
 
     def offer_names(self, language: str) -> list[str]:
         """Each is first in turn, so that a class that scans the code together does not reach for one."""

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import ssl
+import time
 
 import aiohttp
 import pytest
@@ -203,6 +204,22 @@ async def test_a_photo_taken_during_a_long_absence_still_counts(table, monkeypat
         monkeypatch.setattr(phone, "WAKE_S", 60.0)
         assert await ana.ask(f"/api/shot/{target}", jpeg(target)) == {"miss": None}
         await bo.until(lambda page: page["kind"] == "search" and page["players"][0]["score"] == 2)
+
+
+@story
+async def test_leases_that_lapse_together_leave_a_dated_and_unfinished_game(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await start_game([ana, bo])
+        target = await ana.hunting()
+        assert await ana.ask(f"/api/shot/{target}", jpeg(target)) == {"miss": None}
+        await bo.until(lambda page: page["kind"] == "search" and page["players"][0]["score"] == 2)
+        for one in table.phones._guests.phones.values():  # As after a pause of the host.
+            one.heard_s -= guests.LEASE_S
+        assert (await refusal(bo.ask("/api/frame", jpeg(target))))[0] == 401
+    await eventually(lambda: not table.hub.admin.ask(lambda hub: len(hub.roster.phones)))
+    ((_, game),) = table.hub.admin.latest_games(9)
+    assert (game.winner, [(one.name, one.score) for one in game.standings]) == (None, [("Ana", 2), ("Bo", 0)])
+    assert game.ended_unix_s == pytest.approx(time.time(), abs=600)
 
 
 @story

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from device.capture.usb import webcam
 from device.core.context import Profile
 from device.runtime.pack_cache import PackCache
-from device.screens.model import FoundScreen, SearchScreen
+from device.screens.model import FoundScreen, Lesson, SearchScreen
 from formats.errors import GazeError
 from formats.game import COLOUR_NAMES, Colour
 from formats.hub_key import hub_key
@@ -184,7 +184,9 @@ def game_table(
                 name=who.name,
                 colour=who.colour,
                 hints=is_person,
-                virtual=True,
+                lessons=tuple(lesson for lesson in Lesson if lesson is not Lesson.HANDS_OFF),
+                power_switch=False,
+                follows_page=True,
                 languages=offered(),
                 has_sound=is_person,
             )

@@ -9,7 +9,7 @@ from device.cues import Cue
 from device.faults import Fault
 from device.hardware import Key
 from device.screens.intents import Intent
-from device.screens.model import FaultScreen, Screen
+from device.screens.model import FaultScreen, Lesson, Screen
 from formats.game import Colour
 from formats.messages import CameraState
 
@@ -25,8 +25,9 @@ class Profile:
     cannot start with.
     `pack` is the hash of the board to practise on until a hub names one. With no `pin` the technician's
     menu is open to all, and changes nothing. With `hints`, they are on in a lobby until the player switches
-    them off. A `virtual` unit has no board that a hand could touch, and no power to cut.
-    It starts in the first of its `languages`, and its player can switch to the others.
+    them off. A lobby opens with the `lessons`. A unit that has no `power_switch` offers to restart instead.
+    It starts in the first of its `languages`, and its player can switch to the others. If it `follows_page`,
+    language and sound are the page's to keep.
     """
 
     unit: str | None
@@ -38,7 +39,9 @@ class Profile:
     dim_after_s: float = 60
     practice_only: bool = False
     hints: bool = False
-    virtual: bool = False
+    lessons: tuple[Lesson, ...] = tuple(Lesson)
+    power_switch: bool = True
+    follows_page: bool = False
     languages: tuple[str, ...] = ("en",)
     has_sound: bool = False
     fault: Fault | None = None

@@ -31,14 +31,13 @@ class Leaflet(Activity):
 
 class Teaching(Leaflet):
     def __init__(self, context: Context, packs: Packs) -> None:
-        self._lessons = [one for one in Lesson if not (context.profile.virtual and one is Lesson.HANDS_OFF)]
-        super().__init__(len(self._lessons))
+        super().__init__(len(context.profile.lessons))
         self._context = context
         self._packs = packs
         self._began_s = context.now_s
 
     def screen(self) -> Screen:
-        if (lesson := self._lessons[self._place]) is not Lesson.FRAGMENTS:
+        if (lesson := self._context.profile.lessons[self._place]) is not Lesson.FRAGMENTS:
             return TeachingScreen(lesson)
         step = int((self._context.now_s - self._began_s) / STEP_S) % (JOINING_STEPS + 3 * PAUSE_STEPS)
         joined = min(max(step - PAUSE_STEPS, 0), JOINING_STEPS)

@@ -184,7 +184,7 @@ class Unit:
         """A unit that is left lying goes back to the venue's language and to sound, for the next."""
         context = self._context
         is_left = context.now_s - self._woken_s >= SIDE_IDLE_S and not isinstance(self._stage, InRoom)
-        if is_left and not context.profile.virtual:
+        if is_left and not context.profile.follows_page:
             context.language, context.muted = context.profile.languages[0], False
 
     def _set_tick(self) -> None:
@@ -294,7 +294,7 @@ class Unit:
                 self._home.back_out()
                 self._question.show(ConfirmScreen(Question.LEAVE), QUESTION_S)
             case _Way.POWER_OFF:
-                question = Question.RESTART if self._context.profile.virtual else Question.POWER_OFF
+                question = Question.POWER_OFF if self._context.profile.power_switch else Question.RESTART
                 self._question.show(ConfirmScreen(question), QUESTION_S)
             case _Way.TECHNICIAN:
                 self._side = Technician(self._context, self._lock, self._packs, self._uplink)

@@ -296,7 +296,7 @@ def test_hints_that_start_on_stay_off_once_switched_off(table):
 
 
 def test_a_unit_may_speak_of_neither_hands_nor_power(table):
-    red = table.switch_on(virtual=True)
+    red = table.switch_on(lessons=(Lesson.FRAGMENTS, Lesson.GOAL, Lesson.KEYS), power_switch=False)
     red.hold(BOTTOM)
     assert red.sees == model.ConfirmScreen(model.Question.RESTART)
     red.press(TOP)

@@ -1,6 +1,7 @@
 import { order } from "./api.js";
 import { actions, button, card, choice, note } from "./controls.js";
 import { disc, h } from "./dom.js";
+import { nameButton } from "./names.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
 import { dotted, UNKNOWN, whereIs } from "./terms.js";
 import { t, tn } from "./words.js";
@@ -51,7 +52,7 @@ function phoneRow(phone, stale) {
     ".row",
     null,
     disc(phone),
-    h(".grow", null, h("p", null, phone.name), note(stale ? UNKNOWN : dotted(whereIs(phone), !phone.online && t("Away")))),
+    h(".grow", null, nameButton({ name: phone.name, unit: phone.id }), note(stale ? UNKNOWN : dotted(whereIs(phone), !phone.online && t("Away")))),
     button(t("Remove"), () => remove(phone), { name: t("Remove {name}", phone), style: "danger" }),
   );
 }

@@ -22,9 +22,11 @@ from tests.support.packs import small_pack
 from tests.support.servers import free_port
 
 BACKUP = (Path(__file__).parents[1] / "samples" / "backup-1.zip").read_bytes()
+BACKUP_2 = (Path(__file__).parents[1] / "samples" / "backup-2.zip").read_bytes()
 OLD, NEW = small_pack(name="Old"), small_pack(name="New")
 CHANGES = {
     "restore": lambda admin: backups.restore(admin, io.BytesIO(BACKUP)),
+    "restore with phones": lambda admin: backups.restore(admin, io.BytesIO(BACKUP_2)),
     "upload": lambda admin: admin.add_board(NEW, "The file"),
     "remove": lambda admin: admin.remove_board(parse_pack(OLD).hash),
     "pair": lambda admin: admin.order(orders.AddUnit(kit(8)[-1])),
@@ -101,7 +103,8 @@ def hub_on(tmp_path):
 
 def seen(admin):
     units = {unit.id: unit.name for unit in admin.roster.units.values()}
-    return units, admin.options(), [game for _, game in admin.games()], admin.tallies()
+    code = admin.phones.state.allowed and admin.phones.state.code
+    return units, admin.options(), [game for _, game in admin.games()], admin.tallies(), code
 
 
 def stored(admin):

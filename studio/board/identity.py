@@ -9,6 +9,7 @@ from PIL import Image
 
 from formats.image import open_image
 from formats.pack import DEFAULT_PACK, Pack, Target, read_pack
+from formats.phrase import phrase, picture_name
 from studio.intake.files import digest_of
 from studio.intake.folders import ImageFile
 from studio.intake.labels import revised
@@ -49,12 +50,7 @@ class Pairing:
         images = ((file, read(file)) for file in files if wanted and file not in self.files.values())
         looks = [(file, Look.of(image)) for file, image in images if image]
         self._pair((target, file) for file, look in looks for target, its in wanted if look.is_same(its))
-        # Files that have the name of a picture on the board, and are another picture.
-        self.namesakes = [
-            file
-            for file in files
-            if file.id in pack.targets.keys() - self.files.keys() and file not in self.files.values()
-        ]
+        self._namesakes = [file for file in files if file.id in pack.targets.keys() - self.files.keys()]
 
     def retold(self, target_id: str) -> Target:
         """With what is now said of its file. What nothing speaks of stays."""
@@ -68,6 +64,17 @@ class Pairing:
     def changed(self) -> list[Target]:
         return [new for old in self._pack.targets.values() if (new := self.retold(old.id)) != old]
 
+    def namesake_warnings(self) -> list[str]:
+        return [
+            phrase(
+                "{file} is not the picture that this board calls {name}. To put it on the board, swap it in.",
+                file=file.path.name,
+                name=picture_name(self._pack.targets[file.id].name),
+            )
+            for file in self._namesakes
+            if file not in self.files.values()
+        ]
+
     def _pair(self, pairs: Iterable[tuple[Target, ImageFile]]) -> None:
         """Only between copies of one picture does a name decide."""
         for target, file in sorted(pairs, key=lambda pair: _unlikeness_of_names(*pair)):
@@ -76,9 +83,8 @@ class Pairing:
 
     def _has_anothers_texts(self, target: Target) -> bool:
         """Release 1.1.0 gave one of Gaze's own pictures the texts of any file that had its name."""
-        if not target.labels or target.id not in (file.id for file in self.namesakes):
-            return False
-        ours = _our_looks().get(target.id)
+        is_shared = any((file.id, file.labels) == (target.id, target.labels) for file in self._namesakes)
+        ours = _our_looks().get(target.id) if target.labels and is_shared else None
         return ours is not None and ours.is_same(_look(self._pack, target.id))
 
 

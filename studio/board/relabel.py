@@ -1,7 +1,6 @@
 """The steps of `gaze board captions`: new names, captions and credits for a board that may be on card."""
 
 import contextlib
-import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from PIL import Image
 
 from formats.errors import GazeError
 from formats.pack import Target, encode_pack
-from formats.phrase import phrase
+from formats.phrase import joined, phrase
 from studio.board.board import Board
 from studio.board.folder import open_folder, write_folder
 from studio.board.identity import Pairing, Source
@@ -24,8 +23,6 @@ from studio.intake.folders import ImageFile
 from studio.intake.pictures import read_picture
 from studio.printing import plan_pages
 from system.changes import all_or_nothing
-
-log = logging.getLogger(__name__)
 
 
 def relabel_board(
@@ -44,10 +41,8 @@ def relabel_board(
         before = open_folder(folder)
         notes = read_notes(folder, before.pack)
         pairing = Pairing(before.pack, notes.sources, files, read)
-        for file in pairing.namesakes:
-            log.warning("%s is not the board's %r. To put it there, use gaze board swap.", file.path, file.id)
         if not pairing.changed():
-            raise GazeError(_nothing_new(pictures, files))
+            raise GazeError(joined(" ", [_nothing_new(pictures, files), *pairing.namesake_warnings()]))
         targets = {id_: pairing.retold(id_) for id_ in before.pack.targets}
         packed = encode_pack(before.pack.name, targets.values(), before.pack.members)
         board = _retold(before.board, targets)
@@ -58,7 +53,8 @@ def relabel_board(
         sources = notes.sources | {id_: Source.of(file) for id_, file in pairing.files.items()}
         notes = structs.replace(notes, sources=sources).plus([], Reprint([Remark.of(done)], paper=paper))
         progress(Stage.PROVING, 1)
-        return write_folder(draft, after, Proof(board), notes, progress).notes
+        notes = write_folder(draft, after, Proof(board), notes, progress).notes
+    return notes.plus(map(Remark.of, pairing.namesake_warnings()), Reprint())
 
 
 def _nothing_new(pictures: Path, files: list[ImageFile]) -> str:

@@ -11,8 +11,7 @@ from formats.errors import GazeError
 from formats.pack import read_pack
 from formats.phrase import phrase
 from studio.board.folder import PACK, SUMMARY
-from studio.board.identity import Pairing, Reader
-from studio.board.notes import read_notes
+from studio.board.identity import Pairing, Reader, Source
 from studio.intake.files import digest_of
 from studio.intake.folders import ImageFile
 from studio.intake.images import encode_image
@@ -55,10 +54,10 @@ class BuiltBoard:
         """Not after a change, here or in a terminal."""
         return folder == self.folder and digest_of(folder / PACK) == self._digest
 
-    def pairing(self, files: list[ImageFile], read: Reader) -> Pairing:
-        seen = [(file, file.stated, digest_of(file.path)) for file in files]
+    def pairing(self, sources: dict[str, Source], files: list[ImageFile], read: Reader) -> Pairing:
+        seen = sources, [(file, file.stated, digest_of(file.path)) for file in files]
         if self._paired is None or self._paired[0] != seen:
-            self._paired = seen, Pairing(self.pack, read_notes(self.folder, self.pack).sources, files, read)
+            self._paired = seen, Pairing(self.pack, sources, files, read)
         return self._paired[1]
 
     def view(self, target: str | None, turn_deg: float, tilt_deg: float) -> bytes:

@@ -179,11 +179,14 @@ class Workspace:
     def _board_state(self, files: list[ImageFile], language: Language) -> dict[str, object]:
         board = self.board()
         notes = read_notes(board.folder, board.pack)
-        pairing = board.pairing(files, self._gallery.image) if self._gallery.is_ready else None
+        pairing = board.pairing(notes.sources, files, self._gallery.image) if self._gallery.is_ready else None
         return {
             **board.summary,
             "number": self._shown(),
-            "warnings": notes.warnings_in(language),
+            "warnings": [
+                *notes.warnings_in(language),
+                *map(language, pairing.namesake_warnings() if pairing else ()),
+            ],
             "advice": notes.advice_in(language),
             "labels": {
                 id_: label_in(language, one.name, one.labels) for id_, one in board.pack.targets.items()

@@ -16,6 +16,7 @@ from tests.support.boards import draw_pictures
 
 CAT = DEFAULT_PICTURES / "cat.svg"
 TOLD = (Label(caption="Miaow", credit="Ann"), Label("fr", "Minou"))
+AS_TOLD = "picture,caption,credit,name_fr\ncat,Miaow,Ann,Minou"
 
 
 @pytest.fixture(scope="module")
@@ -85,5 +86,14 @@ def test_a_namesakes_texts_never_land_on_our_picture_and_those_that_1_1_0_put_th
 ):
     (draw_pictures(tmp_path, 1) / "photo 0.png").rename(tmp_path / "cat.png")
     pairing = paired(pack, sources, tmp_path, "picture,caption\ncat,Mine")
-    assert [file.path.name for file in pairing.namesakes] == ["cat.png"]
-    assert told(pairing) == ({} if sources else {"cat": ("Tom", ())})
+    (warning,) = pairing.namesake_warnings()
+    assert warning.startswith("cat.png is not the picture that this board calls Tom")
+    assert not told(pairing)
+    assert told(paired(pack, sources, tmp_path, AS_TOLD)) == ({} if sources else {"cat": ("Tom", ())})
+
+
+def test_a_namesake_that_1_1_0_swapped_in_under_another_id_gets_its_texts_back(pack, tmp_path):
+    shutil.copy(DEFAULT_PICTURES / "snail.svg", tmp_path / "cat.svg")
+    pairing = paired(pack, {}, tmp_path, AS_TOLD)
+    assert told(pairing) == {"snail": ("Cat", TOLD), "cat": ("Tom", ())}
+    assert not pairing.namesake_warnings()

@@ -1,4 +1,4 @@
-"""Any image file to upright, 8-bit sRGB pixels of a workable size."""
+"""The kinds of image that are read, and any raster to upright, 8-bit sRGB pixels of a workable size."""
 
 import io
 import struct
@@ -59,16 +59,6 @@ def check_image(path: Path) -> None:
     else:
         with _opened(path, str(path)):
             pass
-
-
-def decode_image(path: Path, long_side_px: int) -> Decoded:
-    """A raster image is shrunk to `long_side_px` but never enlarged; a drawing is rendered at that size."""
-    if is_svg(path):
-        from studio.intake.svg import draw_svg  # Which decodes the images that a drawing holds.
-
-        image, faults = draw_svg(path, long_side_px)
-        return Decoded(image, {}, faults)
-    return decode_raster(path, str(path), long_side_px)
 
 
 def decode_raster(source: Path | io.BytesIO, name: str, long_side_px: int) -> Decoded:

@@ -14,8 +14,9 @@ from formats.languages import load_language
 from formats.pack import Label
 from formats.phrase import joined, phrase
 from studio.intake.cutout import Found, cut_out, outlined_if_pale
+from studio.intake.decoding import decode_image
 from studio.intake.folders import ImageFile
-from studio.intake.images import decode_image, encode_image, is_svg
+from studio.intake.images import encode_image, is_svg
 
 ICON_PX = 240  # A unit's whole screen.
 MAX_SLENDERNESS = 12  # Such a picture is 10 pixels thick to a unit's camera.

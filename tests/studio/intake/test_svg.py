@@ -9,7 +9,8 @@ import pytest
 from PIL import Image
 
 from formats.errors import GazeError
-from studio.intake.images import decode_image, encode_image
+from studio.intake.decoding import decode_image
+from studio.intake.images import encode_image
 from studio.intake.svg import worker
 from tests.support.command import GAZE, running
 from tests.support.pictures import png_claiming

@@ -1,7 +1,7 @@
 """The peak memory of a unit's work, measured in a process of its own.
 
 That process loads all of a unit's code but picamera2, keeps a camera's worth of frames, and hunts every
-target of the pack in turn with the viewfinder drawn.
+target of the pack in turn with the viewfinder drawn. Then it checks the whole board, if that was designed.
 """
 
 import importlib
@@ -16,6 +16,8 @@ from bench.meters import peak_mb
 from bench.unit.samples import turned_references
 from device.hardware import Frame
 from device.infer import Matcher, sharpest
+from device.infer.board import BoardCheck, Locator
+from device.infer.network import Network
 from device.screens.lcd.render import render
 from device.screens.model import SearchScreen
 from formats.errors import GazeError
@@ -52,7 +54,8 @@ def measure_memory(pack_file: Path) -> Memory:
 def _work(pack_file: Path, cache: Path) -> float | None:
     importlib.import_module("device.runtime.assembly")
     pack = read_pack(pack_file, scene=False)
-    matcher = Matcher(pack, cache=cache)
+    network = Network()
+    matcher = Matcher(pack, cache=cache, describer=network)
     frames: deque[Frame] = deque(maxlen=_KEPT_FRAMES)
     for sample in turned_references(pack, len(pack.targets)):
         target = pack.targets[sample.target_id]
@@ -65,6 +68,11 @@ def _work(pack_file: Path, cache: Path) -> float | None:
             pack,
             sample.frame,
         )
+    if pack.geometry:
+        check = BoardCheck(pack, Locator(read_pack(pack_file), network, cache))
+        for frame in frames:
+            check.add(frame)
+        check.findings()
     return peak_mb()
 
 

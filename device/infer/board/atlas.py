@@ -26,7 +26,7 @@ _RINGS = ((17, 24), (29, 24), (42, 20), (56, 16), (72, 12))  # Degrees above the
 _DISTANCE = 1.15  # Of the board's side.
 _DRAWN_SPOTS = 72
 _VOTING_DRAWN, _VOTING_SEEN = 48, 80  # Only the strongest spots vote.
-_DEPTH = 32
+_DEPTH, _LENGTH = 32, 127
 _NEIGHBOURS_DEG = 20
 _SIDES_TRIED = 3
 _KEPT_PAIRS = 48
@@ -39,7 +39,7 @@ class Index(NamedTuple):
     """The spots of each drawing, the strongest first. One with few leaves zeros, which are like nothing."""
 
     points_mm: Floats  # (spots, drawings, 3)
-    descriptors: Floats  # (spots, drawings, _DEPTH), of unit length.
+    descriptors: NDArray[np.int8]  # (spots, drawings, _DEPTH), each _LENGTH long.
     mean: Floats  # (spots.DEPTH,)
     basis: Floats  # (spots.DEPTH, _DEPTH)
 
@@ -67,7 +67,7 @@ class Atlas:
         """For the spots of an image with about this lens, and about the drawings' scale and roll."""
         if len(spots.places) <= _SEEDS[1].max():
             return None
-        descriptors = _unit((spots.descriptors - self._index.mean) @ self._index.basis)
+        descriptors = _unit((_LENGTH * spots.descriptors - self._index.mean) @ self._index.basis)
         votes, trials = self._votes(descriptors[:_VOTING_SEEN]), []
         for _ in range(_SIDES_TRIED):
             side = int(votes.argmax())
@@ -86,9 +86,9 @@ class Atlas:
     def _votes(self, descriptors: Floats) -> Floats:
         """(drawings,). A spot that has its like in every drawing says nothing."""
         best = np.zeros((len(self._vantages), len(descriptors)), np.float32)
-        across = descriptors.T.copy()
+        across = np.ascontiguousarray(descriptors.T) / _LENGTH
         for spots in self._index.descriptors[:_VOTING_DRAWN]:
-            np.maximum(best, spots @ across, out=best)
+            np.maximum(best, spots.astype(np.float32) @ across, out=best)
         best *= best * best
         best *= best  # To the sixth power, so that a middling likeness counts for little.
         return np.asarray(np.maximum(best - 2 * best.mean(0), 0).sum(1))
@@ -96,10 +96,13 @@ class Atlas:
     def _pairs(self, side: int, places: Floats, descriptors: Floats) -> Pairs:
         """With the spots of one drawing and its neighbours, the likest pair first."""
         near = self._neighbours[side]
-        likeness = descriptors @ self._index.descriptors[:, near].reshape(-1, _DEPTH).T
+        likeness = descriptors @ self._index.descriptors[:, near].reshape(-1, _DEPTH).astype(np.float32).T
         twins = likeness.argmax(1)
         kept = np.argsort(-likeness[np.arange(len(twins)), twins])[:_KEPT_PAIRS]
-        return Pairs(self._index.points_mm[:, near].reshape(-1, 3)[twins[kept]], places[kept].astype(float))
+        return Pairs(
+            self._index.points_mm[:, near].reshape(-1, 3)[twins[kept]].astype(float),
+            places[kept].astype(float),
+        )
 
 
 def _laid_alike(drawn: Vantage, pairs: Pairs) -> NDArray[np.bool_]:
@@ -138,20 +141,20 @@ def _all_round(side_mm: float) -> list[Vantage]:
 
 
 def _draw_up(model: Model, describer: Describer, vantages: list[Vantage]) -> Index:
-    points_mm, described = np.zeros((_DRAWN_SPOTS, len(vantages), 3)), []
+    points_mm, described = np.zeros((_DRAWN_SPOTS, len(vantages), 3), np.float32), []
     for side, vantage in enumerate(vantages):
         drawing = model.draw(vantage)
         spots = find_spots(describer, drawing.pixels, _DRAWN_SPOTS, drawing.inland(1))
         points_mm[: len(spots.places), side] = model.points_mm(vantage, drawing.faces, spots.places)
-        described.append(spots.descriptors.astype(np.float16))
+        described.append(np.rint(_LENGTH * spots.descriptors).astype(np.int8))
     mean, basis = _whitening(described)
-    descriptors = np.zeros((_DRAWN_SPOTS, len(vantages), _DEPTH), np.float32)
+    descriptors = np.zeros((_DRAWN_SPOTS, len(vantages), _DEPTH), np.int8)
     for side, long in enumerate(described):
-        descriptors[: len(long), side] = _unit((long - mean) @ basis)
+        descriptors[: len(long), side] = np.rint(_LENGTH * _unit((long - mean) @ basis))
     return Index(points_mm, descriptors, mean, basis)
 
 
-def _whitening(batches: list[Floats]) -> tuple[Floats, Floats]:
+def _whitening(batches: list[NDArray[np.int8]]) -> tuple[Floats, Floats]:
     """The mean descriptor, and a matrix that keeps the ways in which descriptors differ most, evened out."""
     count = max(sum(map(len, batches)), 1)
     mean = np.sum([batch.sum(0, np.float32) for batch in batches], 0) / count

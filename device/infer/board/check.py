@@ -28,6 +28,7 @@ _SAME_PLACE_DEG = 10
 _APART_DEG = 20
 _AGREED_MM, _AGREED_DEG = 5.0, 8.0
 _ENOUGH_LOOKS, _PLENTY_OF_LOOKS = 2, 4
+_BOARD_PX = 240
 _MARKS = 160
 
 
@@ -79,7 +80,7 @@ class BoardCheck:
         if any(vantage.angle_deg(used.eye_mm) < _SAME_PLACE_DEG for used in self._vantages):
             return Taken.SAME_PLACE
         photo = grey_photo(frame)
-        vantage = settle(self._model, photo, vantage, PX_PER_MM, _MARKS).vantage
+        vantage = settle(self._model, photo, vantage, _BOARD_PX / self._model.side_mm, _MARKS).vantage
         if (view := view_of(self._model, photo, vantage, PX_PER_MM)) is None:
             return Taken.NO_BOARD
         self._vantages.append(vantage)
@@ -107,16 +108,19 @@ class BoardCheck:
 
 
 def judge(looks: Sequence[Look]) -> Judgement:
-    """By the largest party of looks that agree, less the largest that agrees on something else."""
+    """By the largest party of looks that agree on a place, or else by those that see through the solid."""
     finds = [(look.bearing_deg, look.found) for look in looks if look.found]
     parties = [[each for each in finds if _agree(found, each[1])] for _, found in finds]
     party = max(parties, key=lambda party: sum(found.likeness for _, found in party), default=[])
-    sides = _sides([bearing_deg for bearing_deg, _ in party])
-    through = _sides([look.bearing_deg for look in looks if look.through])
-    if through >= sides:
-        return Judgement(None, through - (sides if sides > 1 else 0))
-    slip = _mean([found for _, found in party])
-    return Judgement(slip, sides - (through if through > 1 else 0))
+    there = _sides([bearing_deg for bearing_deg, _ in party])
+    gone = _sides([look.bearing_deg for look in looks if look.through])
+    if gone and there < _ENOUGH_LOOKS:
+        # Behind a solid at the edge there is mostly table, of which the pack knows nothing.
+        lacking = _sides([look.bearing_deg for look in looks if look.through or look.lacking])
+        return Judgement(None, lacking - there)
+    if gone >= there:
+        return Judgement(None, gone - there)
+    return Judgement(_mean([found for _, found in party]), there - (gone if gone >= _ENOUGH_LOOKS else 0))
 
 
 def _agree(first: Found, second: Found) -> bool:

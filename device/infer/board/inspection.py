@@ -8,18 +8,21 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from device.infer.board.model import BASE, Model, Solid
+from device.infer.board.model import BASE, NOTHING, Model, Solid
 from device.infer.board.overlay import View, detail, likeness
 from device.infer.board.vantage import NEAREST_MM, Vantage
 from device.infer.network import Floats
 
 PX_PER_MM = 0.8
 _EDGE_PX = 3
+_PLAY_PX = 2
 _REACH_MM = 36
 _TURN_STEP_DEG = 15
 _LEAST_PAINT = 120  # The sum of the squared detail: about three pieces of confetti.
 _ALIKE = 0.5
 _PLAINLY_ALIKE = 0.65
+_THROUGH = 0.4
+_BEYOND_CHANCE = 8  # A likeness times the root of the paint. With a solid in the way, that stays under 6.
 _STEPS = 5
 _MOST_POINTS = 1500
 
@@ -51,11 +54,15 @@ class Found(NamedTuple):
 
 
 class Look(NamedTuple):
-    """At one solid, from one bearing. `through` is whether what it should hide is in sight."""
+    """At one solid, from one bearing.
+
+    `through` is whether what it should hide is in sight, and `lacking` whether plenty of its paint is not.
+    """
 
     bearing_deg: float
     found: Found | None
     through: bool
+    lacking: bool
 
 
 class _Paint(NamedTuple):
@@ -72,26 +79,51 @@ def inspect(model: Model, view: View) -> Iterator[tuple[str, Look]]:
     whole = model.draw(view.vantage)
     hidden = np.zeros(whole.faces.shape, bool)
     for solid in reversed(model.back_to_front(view.vantage)):
-        found = _Search(model, view, solid, hidden).best()
+        search = _Search(model, view, solid, hidden)
+        found = search.best()
         shown = solid.shown_in(whole)
         through = (not found or found.likeness < _PLAINLY_ALIKE) and _seen_through(model, view, solid, shown)
         if not through:
             hidden |= shown
-        yield solid.name, Look(view.vantage.bearing_deg, found, through)
+        yield solid.name, Look(view.vantage.bearing_deg, found, through, lacking=not found and search.due)
 
 
 def _seen_through(model: Model, view: View, solid: Solid, shown: NDArray[np.bool_]) -> bool:
-    if not shown.any():
+    """Whether the photo has what lies behind the solid. Each thing there may be glued a little off."""
+    left, top, width, height = cv2.boundingRect(shown.view(np.uint8))
+    if not width:
         return False
-    without = model.draw(view.vantage, [other for other in model.solids if other is not solid])
-    behind = (without.inland(2) >= BASE) & shown
-    drawn = detail(without.pixels)[behind]
-    return bool(drawn @ drawn > _LEAST_PAINT and likeness(drawn, view.detail[behind]) > _ALIKE)
+    others = [other for other in model.solids if other is not solid]
+    without = model.draw(view.vantage.cropped((left, top), (width, height)), others)
+    behind = (without.inland(2) > NOTHING) & shown[top : top + height, left : left + width]
+    drawn, around = detail(without.pixels), _around(view, (left, top), behind.shape, np.array([_PLAY_PX] * 2))
+    first, second = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)]
+    for part in (without.faces == BASE, *(other.shown_in(without) for other in others)):
+        if (part := part & behind).sum() > _LEAST_PAINT / 2:
+            x, y = cv2.minMaxLoc(cv2.matchTemplate(around, drawn * part, cv2.TM_CCORR))[3]
+            first.append(drawn[part])
+            second.append(around[y : y + height, x : x + width][part])
+    expected, seen = np.concatenate(first), np.concatenate(second)
+    return bool(likeness(expected, seen) > max(_THROUGH, _BEYOND_CHANCE / math.sqrt(expected @ expected + 1)))
+
+
+def _around(
+    view: View, corner_px: tuple[int, int], shape: tuple[int, ...], reach_px: NDArray[np.intp]
+) -> Floats:
+    """A window of the view's detail with a margin of `reach_px` (2,), and zeros beyond the view."""
+    shift, size = np.column_stack([np.eye(2), reach_px - corner_px]), shape[::-1] + 2 * reach_px
+    return np.asarray(cv2.warpAffine(view.detail, shift, size.tolist(), flags=cv2.INTER_NEAREST))
 
 
 class _Search:
     def __init__(self, model: Model, view: View, solid: Solid, hidden: NDArray[np.bool_]) -> None:
         self._model, self._view, self._solid, self._hidden = model, view, solid, hidden
+
+    @property
+    def due(self) -> bool:
+        """Whether plenty of its paint should be in sight."""
+        paint = self._paint(Slip())
+        return paint is not None and bool((paint.detail**2).sum() > 3 * _LEAST_PAINT)
 
     def best(self) -> Found | None:
         """As designed or any whole number of sides round, and only failing those at any angle."""
@@ -113,9 +145,7 @@ class _Search:
         middle_mm = np.average(paint.points_mm, 0, paint.values**2)[None]
         px_per_mm = self._slopes(slip, middle_mm)[1][0, :, :2]
         reach = np.minimum(_REACH_MM * np.hypot(*px_per_mm.T) + 1, vantage.size).astype(int)
-        size = paint.detail.shape[::-1] + 2 * reach
-        shift = np.column_stack([np.eye(2), reach - paint.corner_px])
-        around = cv2.warpAffine(self._view.detail, shift, size.tolist(), flags=cv2.INTER_NEAREST)
+        around = _around(self._view, paint.corner_px, paint.detail.shape, reach)
         _, score, _, peak = cv2.minMaxLoc(cv2.matchTemplate(around, paint.detail, cv2.TM_CCORR))
         x_mm, y_mm = np.linalg.lstsq(px_per_mm, peak - reach, rcond=None)[0].tolist()
         if math.hypot(x_mm, y_mm) > 2 * _REACH_MM:

@@ -32,10 +32,11 @@ _SPOTS = 128
 _FEWEST_PAIRS = 7
 _BOARD_PX = 180
 _MARKS = 56
-_ROUNDS = 3
-# Of the marks. Another board that has the same picture, seen from its viewpoint, bears out about a fifth.
-_FEWEST_FOUND = 20
-_ENOUGH, _PLENTY = 0.42, 0.7
+_ROUNDS = 4
+_FEWEST_FOUND = 18
+_ENOUGH, _PLENTY = 0.45, 0.7  # Shares of the marks.
+# Another board may have the same picture, which from its viewpoint agrees as well. What is round it does not.
+_ENOUGH_OUTER = 0.3
 
 
 class Locator:
@@ -67,9 +68,10 @@ class Locator:
             if agreement.found <= best.found:
                 break
             best = agreement
-            if best.share >= _PLENTY:
+            if min(best.share, best.outer_share) >= _PLENTY:
                 break
-        return best if best.found >= _FEWEST_FOUND and best.share >= _ENOUGH else None
+        sure = best.found >= _FEWEST_FOUND and best.share >= _ENOUGH and best.outer_share >= _ENOUGH_OUTER
+        return best if sure else None
 
     def _guesses(self, photo: Photo) -> Iterator[Vantage]:
         for side_px, roll_deg in _TRIES:

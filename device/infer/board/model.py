@@ -21,7 +21,7 @@ from formats.pack import SCENE, Pack, PackError
 
 NOTHING, BASE = 0, 1  # Faces are numbered from the base on.
 
-_PX_PER_MM = (1.2, 0.85, 0.6, 0.42, 0.3)
+_PX_PER_MM = (1.0, 0.64, 0.41, 0.26)
 _TABLE, _WALL = 110, 170  # The grounds behind a board and behind a lone solid.
 _SHADE = 0.8  # A wall gets less light than the base.
 _SUBPIXEL_BITS = 4

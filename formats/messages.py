@@ -15,8 +15,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from formats.errors import GazeError
-from formats.game import MAX_PLAYERS, Colour, Difficulty, Miss, Strictness
+from formats.game import MAX_PLAYERS, Colour, Difficulty, Miss
 from formats.pack import MAX_TARGETS, PackHash, TargetId
+from formats.switches import Switches
 from formats.topics import UNIT_ID_PATTERN
 
 HEARTBEAT_S = 1.0
@@ -263,12 +264,10 @@ class View(Struct, frozen=True):
     pack: PackHash
     stage: Stage
     answer: Answer | None = None
-    strictness: Strictness = Strictness.NORMAL
-    hints_allowed: bool = True
+    switches: Switches = Switches()
     close_in_s: Seconds | None = None  # "Still playing?"
     identify_s: Seconds = 0  # The operator is looking for this unit.
     trouble: Trouble | None = None
-    sound_allowed: bool = True
 
 
 # Presence: a heartbeat while connected, and a last will with `online` false

@@ -140,12 +140,12 @@ class HubGame(Activity):
                     self._deaf_until_s = self._context.now_s + FIRST_OFFER_DEAF_S
             case Hunt() if self._viewfinder is None or self._viewfinder.hunt != stage.hunt:
                 self._viewfinder = Viewfinder(
-                    self._context, stage.choice, view.strictness, hints=stage.hints, hunt=stage.hunt
+                    self._context, stage.choice, view.switches.strictness, hints=stage.hints, hunt=stage.hunt
                 )
                 if stage.sudden_death:
                     self._interlude.show(model.SuddenDeathScreen(stage.choice), SUDDEN_DEATH_SHOWN_S)
             case Hunt() if self._viewfinder is not None:
-                self._viewfinder.strictness, self._viewfinder.hints = view.strictness, stage.hints
+                self._viewfinder.strictness, self._viewfinder.hints = view.switches.strictness, stage.hints
             case Result() if not isinstance(before, Result):
                 self._deaf_until_s = self._context.now_s + RESULT_DEAF_S
 
@@ -155,7 +155,7 @@ class HubGame(Activity):
             self._leaflet = None
         elif not isinstance(before, Lobby):
             self._leaflet = Teaching(self._context, self._packs)
-        if isinstance(before, Rooms) and self._wants_hints and view.hints_allowed:
+        if isinstance(before, Rooms) and self._wants_hints and view.switches.hints_allowed:
             self._uplink.send(messages.Hints(lobby.lobby, True))
 
     def _settle(self, action: Action, answer: Answer, view: View) -> None:
@@ -206,7 +206,13 @@ class HubGame(Activity):
                 return self._rooms.screen(view, stage, busy)
             case Lobby():
                 return model.LobbyScreen(
-                    stage.number, stage.seats, me, stage.can_start, view.hints_allowed, busy, stage.lobby
+                    stage.number,
+                    stage.seats,
+                    me,
+                    stage.can_start,
+                    view.switches.hints_allowed,
+                    busy,
+                    stage.lobby,
                 )
             case Offer():
                 left_s = None if stage.auto_pick_in_s is None else self._left_of(stage.auto_pick_in_s)

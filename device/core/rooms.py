@@ -19,7 +19,7 @@ class RoomList:
         entries.append(Do.PRACTICE)
         if len(profile.languages) > 1:
             entries.append(Do.LANGUAGE)
-        if profile.has_sound and view.sound_allowed and not profile.follows_page:
+        if profile.has_sound and view.switches.sound_allowed and not profile.follows_page:
             entries.append(Do.UNMUTE if context.muted else Do.MUTE)
         selected = next((place for place, one in enumerate(entries) if intent_of(one) == self._cursor), 0)
         company = stage.open[0].seats if stage.open else ()

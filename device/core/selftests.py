@@ -254,7 +254,7 @@ class BoardTour(SoloHunt):
 
     def _aim(self) -> None:
         view = self._uplink.view if self._uplink else None
-        strictness = view.strictness if view else Strictness.NORMAL
+        strictness = view.switches.strictness if view else Strictness.NORMAL
         self._viewfinder = Viewfinder(
             self._context, self._packs.targets[self._checked], strictness, hints=True
         )

@@ -202,7 +202,7 @@ class Unit:
         news = self._uplink.hear(event) if self._uplink else None
         if news is None or not isinstance(self._home, HubGame):
             return
-        self._context.sound_allowed = news.view.sound_allowed
+        self._context.sound_allowed = news.view.switches.sound_allowed
         self._home.take(news)
         self._identify_until_s = self._context.now_s + news.view.identify_s
         stage, before = news.view.stage, news.before and news.before.stage
@@ -316,5 +316,5 @@ class Unit:
                 self._side = None
         elif isinstance(home, HubGame | Pairing) and home.wants_practice:
             home.wants_practice = False
-            strictness = self.view.strictness if self.view else Strictness.NORMAL
+            strictness = self.view.switches.strictness if self.view else Strictness.NORMAL
             self._side = Practice(context, self._packs, strictness)

@@ -13,6 +13,8 @@ from itertools import count
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from msgspec.structs import replace
+
 from formats.errors import GazeError
 from formats.files import sync_folder
 from formats.game import COLOUR_NAMES, Colour
@@ -22,6 +24,7 @@ from formats.names import Names
 from formats.pack import Pack, parse_pack
 from formats.phrase import phrase
 from formats.settings import Credential, HubSettings, UnitSettings
+from formats.switches import Switches
 from hub.core import boards, orders
 from hub.core.history import GameRecord, TargetTally
 from hub.core.hub import Hub
@@ -103,9 +106,17 @@ class Admin:
     def options(self) -> Options:
         return self.ask(lambda hub: hub.ledger.options)
 
-    def names_expire(self) -> bool:
-        chosen = self.options().names_expire
-        return not self.on_laptop if chosen is None else chosen
+    def switches(self) -> Switches:
+        return self.options().switches.settled(on_laptop=self.on_laptop)
+
+    def switch(self, **changes: object) -> None:
+        """The others are read in the same step, so that two operators do not undo each other."""
+
+        def obey(hub: Hub) -> None:
+            hub.obey(orders.SetSwitches(replace(hub.ledger.options.switches, **changes)), time.monotonic())
+
+        self.ask(obey)
+        log.info("Switched for the operator: %r", changes)
 
     def publish_phones(self) -> None:
         self.phones.publish(self.settings.network.console_port, self.settings.network.broker_port)

@@ -40,14 +40,11 @@ class Leasing:
 
     def leases(self) -> Leases:
         state = self.state
-        return Leases(state.allowed, state.leases, self.typing_allowed(), self._admin.names_expire())
-
-    def typing_allowed(self) -> bool:
-        chosen = self._admin.options().typing_allowed
-        return self._admin.on_laptop if chosen is None else chosen
+        switches = self._admin.switches()
+        return Leases(state.allowed, state.leases, bool(switches.typing_allowed), bool(switches.names_expire))
 
     def status(self) -> dict[str, object]:
-        return {"typing_allowed": self.typing_allowed(), "on_laptop": self._admin.on_laptop}
+        return {"typing_allowed": self._admin.switches().typing_allowed, "on_laptop": self._admin.on_laptop}
 
     def allow(self, allowed: bool) -> None:
         """Refusing phones also ends every lease. The code waits, so that printed cards work again."""
@@ -57,9 +54,6 @@ class Leasing:
             )
         self.change(lambda state: replace(state, allowed=allowed, leases=state.leases if allowed else ()))
 
-    def allow_typing(self, order: orders.AllowTyping) -> None:
-        self._admin.order(order)
-
     def renew_code(self) -> None:
         """Those who have joined stay, and the TVs follow."""
         self.change(_renewed)
@@ -68,7 +62,7 @@ class Leasing:
         self.change(lambda state: replace(_renewed(state), screens=()))
 
     def lease(self, code: str, wanted_name: str, address: str = "", *, secure: bool = False) -> Lease:
-        typing_allowed = self.typing_allowed()
+        typing_allowed = self._admin.switches().typing_allowed
 
         def seat(state: PhoneState) -> PhoneState:
             if not state.allowed:

@@ -74,7 +74,7 @@ class PlayerNames:
     def expire(self) -> None:
         admin = self._admin
         admin.ask(lambda _: admin.database.remove_traces())  # A power cut may have come first.
-        if admin.names_expire() and (units := admin.ask(self._expired)):
+        if admin.switches().names_expire and (units := admin.ask(self._expired)):
             renaming = Renaming(lambda unit, player: unit in units and player.typed, self._offered())
             self._replace(orders.ReplaceNames(renaming))
 

@@ -15,6 +15,7 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from formats.errors import GazeError
+from formats.game import Strictness
 from formats.pack import MAX_PACK_BYTES
 from formats.phrase import phrase
 from formats.settings.file import encode_settings
@@ -38,6 +39,18 @@ _ZIP = "application/zip"
 
 class _Date(Struct):
     unix_s: Annotated[float, Meta(ge=1.6e9, le=2**32)]
+
+
+class _Strictness(Struct):
+    strictness: Strictness
+
+
+class _Allowed(Struct):
+    allowed: bool
+
+
+class _Expire(Struct):
+    expire: bool
 
 
 class _Pack(Struct):
@@ -82,9 +95,20 @@ class Operator:
             web.post("/api/pairing/reject", http.acting(_Code, lambda said: window.reject(said.code))),
             web.post("/api/rooms/end", http.acting(orders.EndGame, admin.order)),
             web.post("/api/rooms/remove", http.acting(orders.RemovePlayer, admin.order)),
-            web.post("/api/strictness", http.acting(orders.SetStrictness, admin.order)),
-            web.post("/api/hints", http.acting(orders.AllowHints, admin.order)),
-            web.post("/api/sound", http.acting(orders.AllowSound, admin.order)),
+            web.post(
+                "/api/strictness",
+                http.acting(_Strictness, lambda said: admin.switch(strictness=said.strictness)),
+            ),
+            web.post(
+                "/api/hints", http.acting(_Allowed, lambda said: admin.switch(hints_allowed=said.allowed))
+            ),
+            web.post(
+                "/api/sound", http.acting(_Allowed, lambda said: admin.switch(sound_allowed=said.allowed))
+            ),
+            web.post(
+                "/api/phones/typing",
+                http.acting(_Allowed, lambda said: admin.switch(typing_allowed=said.allowed)),
+            ),
             web.post("/api/boards/upload", self.upload_board),
             web.post(
                 "/api/boards/activate", http.acting(_Pack, lambda said: admin.activate_board(said.pack))
@@ -96,7 +120,9 @@ class Operator:
                 http.acting(orders.RenameUnit, lambda said: names.rename(said.unit, said.name)),
             ),
             web.post("/api/names/erase", self.erase_name),
-            web.post("/api/names/expiry", http.acting(orders.ExpireNames, admin.order)),
+            web.post(
+                "/api/names/expiry", http.acting(_Expire, lambda said: admin.switch(names_expire=said.expire))
+            ),
             web.post("/api/games/erase", http.acting(dict, lambda _: names.erase_history())),
             web.get("/api/games", self.games),
             web.get("/api/games.csv", self.games_csv),

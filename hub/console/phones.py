@@ -18,7 +18,6 @@ from formats.settings import Wifi
 from hub.console import screens
 from hub.console.auth import same_secret
 from hub.console.leases import Leasing
-from hub.core import orders
 from hub.storage.phones import PhoneState, Screen
 from web import http
 
@@ -41,7 +40,6 @@ class PhoneRoutes:
             web.post("/api/phones/forget-screens", http.acting(dict, lambda _: leasing.forget_screens())),
             web.post("/api/phones/remove", http.acting(WhichLease, lambda said: leasing.remove(said.unit))),
             web.post("/api/phones/readmit", http.acting(dict, lambda _: leasing.readmit())),
-            web.post("/api/phones/typing", http.acting(orders.AllowTyping, leasing.allow_typing)),
         ]
 
     def other_routes(self) -> list[web.RouteDef]:

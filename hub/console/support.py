@@ -49,7 +49,7 @@ def full_status(admin: Admin) -> reports.Json:
     ]
     return admin.ask(reports.status) | {
         "notices": [*stored, *admin.notices, *admin.pack_notices.copy().values(), *behind, *crowding()],
-        "names_expire": admin.names_expire(),
+        **msgspec.structs.asdict(admin.switches()),
         "kept": admin.kept.describe(),
         "free_bytes": shutil.disk_usage(admin.data).free,
         "outside_broker": network.broker_host and f"{network.broker_host}:{network.broker_port}",

@@ -139,7 +139,7 @@ class Ledger:
         self.options = options
         self.world.boards = options.boards
         self.world.active_pack = options.active_pack or self.own_pack
-        self.world.hints_allowed = options.hints_allowed
+        self.world.hints_allowed = options.switches.hints_allowed
 
     def _set_labels(self, labels: dict[str, Label]) -> None:
         for unit in {**self._labels, **labels}:

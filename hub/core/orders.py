@@ -7,9 +7,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from formats.errors import GazeError
-from formats.game import Strictness
 from formats.phrase import phrase, plural
 from formats.settings import Credential
+from formats.switches import Switches
 from hub.core import boards
 from hub.core.history import GameRecord, TargetTally
 from hub.core.ledger import Ledger
@@ -37,28 +37,8 @@ class RemovePlayer:
 
 
 @dataclass(frozen=True)
-class SetStrictness:
-    strictness: Strictness
-
-
-@dataclass(frozen=True)
-class AllowHints:
-    allowed: bool
-
-
-@dataclass(frozen=True)
-class AllowSound:
-    allowed: bool
-
-
-@dataclass(frozen=True)
-class AllowTyping:
-    allowed: bool
-
-
-@dataclass(frozen=True)
-class ExpireNames:
-    expire: bool
+class SetSwitches:
+    switches: Switches
 
 
 @dataclass(frozen=True)
@@ -142,11 +122,7 @@ class Restore:
 Order = (
     EndGame
     | RemovePlayer
-    | SetStrictness
-    | AllowHints
-    | AllowSound
-    | AllowTyping
-    | ExpireNames
+    | SetSwitches
     | AddBoard
     | ActivateBoard
     | RemoveBoard
@@ -174,16 +150,8 @@ def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
             if ledger.hall.room_of(unit) is not _room(ledger, room, stage):
                 raise GazeError(phrase("That player has already left the room."))
             ledger.hall.put(transitions.unseat(ledger.hall.rooms[room], unit, ledger.world))
-        case SetStrictness(strictness):
-            ledger.set_options(replace(ledger.options, strictness=strictness))
-        case AllowHints(allowed):
-            ledger.set_options(replace(ledger.options, hints_allowed=allowed))
-        case AllowSound(allowed):
-            ledger.set_options(replace(ledger.options, sound_allowed=allowed))
-        case AllowTyping(allowed):
-            ledger.set_options(replace(ledger.options, typing_allowed=allowed))
-        case ExpireNames(expire):
-            ledger.set_options(replace(ledger.options, names_expire=expire))
+        case SetSwitches(switches):
+            ledger.set_options(replace(ledger.options, switches=switches))
         case AddBoard(board):
             ledger.set_options(boards.add(ledger.options, board))
         case ActivateBoard(pack):

@@ -95,11 +95,9 @@ class Outbox:
             pack=views.pack_of(room, ledger.world),
             stage=stage,
             answer=contact.answer,
-            strictness=ledger.options.strictness,
-            hints_allowed=ledger.options.hints_allowed,
+            switches=ledger.options.switches,
             close_in_s=views.close_in_s(room, ledger.world) if room else None,
             identify_s=max(0.0, contact.identify_until_s - now_s),
             trouble=Trouble.CANNOT_SAVE if cannot_save else None,
-            sound_allowed=ledger.options.sound_allowed,
         )
         return Publish(contact.view_topic, encode(view), retain=True)

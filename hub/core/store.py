@@ -7,8 +7,8 @@ from typing import Protocol
 from msgspec import Struct
 
 from formats.errors import GazeError
-from formats.game import Strictness
 from formats.messages import Action, Answer, Outcome
+from formats.switches import Switches
 from hub.core.history import GameRecord, TargetTally, UnixTime
 from hub.core.names import Label, Renaming, TypedName
 from hub.rules.state import Board, Room
@@ -29,19 +29,12 @@ class BoardCheck(Struct, frozen=True):
 
 
 class Options(Struct, frozen=True):
-    """What the operator has set. With no `active_pack`, games are played on the hub's own board.
+    """What the operator has set. With no `active_pack`, games are played on the hub's own board."""
 
-    A switch that is None follows the machine: a laptop lets players type names, and keeps them.
-    """
-
-    strictness: Strictness = Strictness.NORMAL
-    hints_allowed: bool = True
+    switches: Switches = Switches()
     active_pack: str | None = None
     boards: dict[str, Board] = {}
     checks: dict[str, BoardCheck] = {}
-    sound_allowed: bool = True
-    typing_allowed: bool | None = None
-    names_expire: bool | None = None
 
 
 class Logged(Struct, frozen=True):

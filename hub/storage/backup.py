@@ -18,11 +18,13 @@ from typing import IO, Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct
+from msgspec.structs import replace
 
 from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_PACK_BYTES
 from formats.phrase import phrase
+from formats.switches import Switches
 from formats.version import VERSION
 from formats.versioned import Format, Migration, WrongVersion
 from hub.core.boards import MAX_BOARDS
@@ -105,6 +107,7 @@ class _Head1(Struct):
 class _Head(_Head1):
     joining: Raw
     lacks_older_games: bool
+    switches_are_loose: bool = False  # Among the options.
 
 
 class _Parts(Struct):
@@ -116,7 +119,7 @@ class _Parts(Struct):
     tallies: Raw
 
 
-FORMAT = Format(_Head, Migration(_Head1, lambda old: _Head(old.format, Raw(b"null"), False)))
+FORMAT = Format(_Head, Migration(_Head1, lambda old: _Head(old.format, Raw(b"null"), False, True)))
 
 
 @dataclass(frozen=True)
@@ -142,9 +145,14 @@ class BackupReader:
             text = extract(archive, name)
         try:
             head, manifest = FORMAT.decode(text), msgspec.json.decode(text, type=_Parts)
+            options = _decode(manifest.options, Options, _MAX_PART_BYTES, "options")
+            if head.switches_are_loose:
+                options = replace(
+                    options, switches=_decode(manifest.options, Switches, _MAX_PART_BYTES, "options")
+                )
             self.backup = Backup(
                 _decode(manifest.pairings, Pairings, _MAX_PART_BYTES, "pairings"),
-                _decode(manifest.options, Options, _MAX_PART_BYTES, "options"),
+                options,
                 _Games(_split(manifest.games, MAX_GAMES, "games")),
                 _tallies(manifest.tallies),
                 None

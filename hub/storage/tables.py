@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import astuple, replace
 
 from formats.messages import Answer
+from formats.switches import Switches
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.names import Label, Renaming, TypedName
 from hub.core.store import Batch, Live, Options
@@ -44,13 +45,21 @@ def read_live(connection: sqlite3.Connection, live: Live, *, strict: bool) -> No
         elif kind == "label":
             live.labels[key] = msgspec.json.decode(data, type=Label)
         elif kind == "options":
-            live.options = msgspec.json.decode(data, type=Options)
+            live.options = read_options(data)
         elif kind == "time":
             live.game_s = msgspec.json.decode(data, type=float)
         elif kind == "change":
             live.change = msgspec.json.decode(data, type=str)
         elif kind == "traces":
             live.has_traces = True
+
+
+def read_options(data: bytes) -> Options:
+    """Format 1 has the switches loose among the rest. So has a migrated file, until they change."""
+    options = msgspec.json.decode(data, type=Options)
+    if "switches" in msgspec.json.decode(data, type=dict[str, msgspec.Raw]):
+        return options
+    return replace(options, switches=msgspec.json.decode(data, type=Switches))
 
 
 def write_live(connection: sqlite3.Connection, batch: Batch) -> None:

@@ -15,7 +15,6 @@ from formats import messages as m
 from formats.link import Publish, Received
 from formats.settings import HubSettings, Network
 from formats.topics import Channel, parse_unit_topic, topic_pattern
-from hub.core import orders
 from hub.runtime.service import HubService
 from system.mqtt import MqttLink
 from tests.hub.table import Player, Seating, kit
@@ -147,7 +146,7 @@ class Venue(Seating):
         """Each types a name, and joins with the code."""
         leasing = self.service.leasing
         leasing.allow(True)
-        self.service.admin.order(orders.AllowTyping(True))
+        self.service.admin.switch(typing_allowed=True)
         phones = [Player(self, leasing.lease(leasing.state.code, name).id) for name in names]
         self.players = self.players | {phone.id: phone for phone in phones}
         self._wait_for_fresh_views()

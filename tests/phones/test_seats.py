@@ -13,7 +13,6 @@ import pytest
 
 from bench.phones.report import start_game
 from bench.phones.visitor import visit
-from hub.core import orders
 from phones.host.table import hosted_table
 from phones.photos import decode_photo
 from tests.phones.table import jpeg
@@ -67,7 +66,7 @@ class Handset:
 def test_on_a_laptop_players_may_type_until_the_operator_stops_that(tmp_path):
     with hosted_table(tmp_path, "127.0.0.1", 0) as table:
         assert (Handset(table).join("Mira"), Handset(table).join("Mi\u200bra")) == (200, 409)
-        table.hub.admin.order(orders.AllowTyping(False))
+        table.hub.admin.switch(typing_allowed=False)
         wait_for(lambda: not Handset(table).hello()["typing"])
     with hosted_table(tmp_path, "127.0.0.1", 0) as table:
         phone = Handset(table)

@@ -10,6 +10,7 @@ from device.screens.intents import Do
 from device.screens.model import Lesson, Notice, NoticeScreen, Shutter, Trend
 from formats.game import Miss, Strictness
 from formats.messages import Abandon, Choose, Outcome
+from formats.switches import Switches
 from hub.core import orders
 from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, commands, views
 
@@ -174,7 +175,7 @@ def test_the_picture_can_be_enlarged_and_ok_then_takes_no_photo(table):
 
 
 def test_a_shot_is_judged_as_strictly_as_the_hub_says(table):
-    table.order(orders.SetStrictness(Strictness.STRICT))
+    table.order(orders.SetSwitches(Switches(strictness=Strictness.STRICT)))
     red, _ = table.start(HARD, EASY)
     red.press(OK)
     assert red.asked(events.Judge)[0].strictness is Strictness.STRICT
@@ -242,7 +243,7 @@ def test_no_hint_is_asked_for_while_a_shot_is_judged(table):
 
 
 def test_the_hints_key_goes_when_the_hub_forbids_them(table):
-    table.order(orders.AllowHints(False))
+    table.order(orders.SetSwitches(Switches(hints_allowed=False)))
     red, _ = table.lobby()
     red.press(TOP)
     assert (red.sees.hints_allowed, red.sees.me.hints) == (False, False)

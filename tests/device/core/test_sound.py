@@ -7,6 +7,7 @@ from device.cues import NOTES, Cue
 from device.screens import model
 from device.screens.intents import Do
 from device.verdict import Hint
+from formats.switches import Switches
 from hub.core import orders
 from tests.device.core.table import EASY, MEDIUM, OK, Table
 
@@ -95,7 +96,7 @@ def test_a_player_mutes_their_own_unit(table):
 def test_the_operator_silences_the_venue_at_once_and_it_outlasts_a_restart(table):
     red, _ = table.start(EASY, EASY, hints=["red"])
     red.hear(events.Hinted(red.sees.choice.target, Hint(1.0)))
-    table.order(orders.AllowSound(False))
+    table.order(orders.SetSwitches(Switches(sound_allowed=False)))
     assert red.asked(events.SetTick)[-1].every_s is None
     table.start_hub()
     table.wait(2)
@@ -106,7 +107,7 @@ def test_the_operator_silences_the_venue_at_once_and_it_outlasts_a_restart(table
 
 def test_the_self_test_plays_every_cue_even_in_a_silenced_venue(table):
     red = table.switch_on()
-    table.order(orders.AllowSound(False))
+    table.order(orders.SetSwitches(Switches(sound_allowed=False)))
     red.open_task(model.Task.SOUND)
     table.wait(15)
     assert heard(red) == list(Cue)

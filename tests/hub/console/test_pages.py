@@ -246,8 +246,10 @@ def test_games_are_ended_players_removed_and_house_rules_set(page, venue):
     press(page, "Not allowed")
     press(page, "Silent")
     expect(page.get_by_role("button", pressed=True)).to_have_text(["Strict", "Not allowed", "Silent"])
-    wait_for(lambda: (red.view.strictness, red.view.hints_allowed) == (Strictness.STRICT, False))
-    wait_for(lambda: not red.view.sound_allowed)
+    wait_for(
+        lambda: (red.view.switches.strictness, red.view.switches.hints_allowed) == (Strictness.STRICT, False)
+    )
+    wait_for(lambda: not red.view.switches.sound_allowed)
     press(page, "Remove Blue")
     confirm(page, "Remove")
     wait_for(lambda: isinstance(blue.sees, m.Rooms))
@@ -377,12 +379,12 @@ def test_backup_restore_support_and_shut_down(page, venue, tmp_path, monkeypatch
         with page.expect_download() as download:
             page.get_by_role("link", name=link).click()
         assert re.fullmatch(rf"{name}-20\d\d-\d\d-\d\d-\d{{6}}\.zip", download.value.suggested_filename)
-    venue.service.admin.order(orders.SetStrictness(Strictness.STRICT))
+    venue.service.admin.switch(strictness=Strictness.STRICT)
     venue.settle()
     page.get_by_label("Restore a backup").set_input_files(download.value.path())
     confirm(page, "Restore")
     expect(page.get_by_role("status")).to_have_text("The backup is restored.")
-    wait_for(lambda: red.view.strictness is Strictness.NORMAL)
+    wait_for(lambda: red.view.switches.strictness is Strictness.NORMAL)
     expect(page.locator(".kept")).to_have_text(
         re.compile(r"before-restore-1.zip.* 20\d\d.* · [1-9][\d.]* (kB|byte)")
     )

@@ -75,7 +75,7 @@ def test_the_operator_allows_phones_and_the_scoreboard_and_card_show_codes_that_
         expect(page.get_by_text("No phone has joined yet")).to_be_visible(timeout=30_000)
         leasing = venue.service.leasing
         page.get_by_role("button", name="Players may type").click()
-        wait_for(leasing.typing_allowed)
+        wait_for(lambda: venue.service.admin.switches().typing_allowed)
         leasing.lease(leasing.state.code, "<i>Ana")
         for button in ("Remove <i>Ana", "Remove"):
             page.get_by_role("button", name=button, exact=True).click(delay=500)

@@ -1,10 +1,15 @@
 """After a restore, printed cards and TVs go on working, and the operator is told what did not come back."""
 
+import json
+
 from formats.boards import BUILT_IN
 from formats.pack import parse_pack
+from formats.switches import Switches
+from hub.console.support import zipped
+from hub.core.orders import SetSwitches
 from tests.hub.storage.test_database import SAMPLES
 from tests.hub.table import EASY
-from tests.hub.venue import Browser, Venue
+from tests.hub.venue import Browser, Venue, unzipped
 from tests.support.packs import small_pack
 
 
@@ -61,6 +66,19 @@ def test_an_active_board_that_cannot_come_back_is_named(venue):
         "left_out": ["Other"],
         "not_back": [f"The active board is {own!r}. Check that it is the one on your table."],
     }
+
+
+def test_a_backup_of_format_1_brings_its_switches_and_so_does_the_next(venue):
+    parts = unzipped((SAMPLES / "backup-1.zip").read_bytes())
+    content = json.loads(parts["backup.json"])
+    switches = {"strictness": "relaxed", "hints_allowed": False, "sound_allowed": False}
+    content["options"] |= switches
+    backup = zipped(parts | {"backup.json": json.dumps(content)})
+    for _ in range(2):
+        venue.service.admin.order(SetSwitches(Switches()))
+        assert venue.operator().post("/api/restore", backup).status == 200
+        assert venue.operator().get("/api/status").json.items() >= switches.items()
+        backup = venue.operator().get("/api/backup.zip").body
 
 
 def test_a_backup_of_format_2_is_restored(venue):

@@ -6,6 +6,7 @@ from formats import messages as m
 from formats.errors import GazeError
 from formats.game import Strictness
 from formats.messages import Outcome
+from formats.switches import Switches
 from hub.core import orders
 from hub.core.boards import MAX_BOARDS
 from hub.core.contact import Dropped
@@ -49,19 +50,19 @@ def test_a_removed_player_has_left(table):
 
 
 def test_strictness_reaches_every_unit_and_outlives_a_power_cut(table):
-    table.order(orders.SetStrictness(Strictness.RELAXED))
-    assert {player.view.strictness for player in table.players.values()} == {Strictness.RELAXED}
+    table.order(orders.SetSwitches(Switches(strictness=Strictness.RELAXED)))
+    assert {player.view.switches.strictness for player in table.players.values()} == {Strictness.RELAXED}
     table.store.cut_power()
     table.restart()
-    assert table.players["red"].view.strictness is Strictness.RELAXED
+    assert table.players["red"].view.switches.strictness is Strictness.RELAXED
 
 
 def test_hints_can_be_forbidden_even_to_those_who_had_them(table):
     red, blue = table.lobby(2)
     red.send(m.Hints(red.sees.lobby, True))
-    table.order(orders.AllowHints(False))
+    table.order(orders.SetSwitches(Switches(hints_allowed=False)))
     assert blue.send(m.Hints(blue.sees.lobby, True)) is Outcome.FORBIDDEN
-    assert (red.view.hints_allowed, red.seat.hints) == (False, False)
+    assert (red.view.switches.hints_allowed, red.seat.hints) == (False, False)
 
 
 def test_an_order_that_cannot_be_saved_is_refused_and_undone(table):

@@ -290,7 +290,11 @@ def test_a_database_of_format_1_opens_and_its_games_go_on(file):
         m.Hunt,
         m.Lobby,
     ]
-    assert (yellow.seat.score, yellow.sees.abandon_in_s, yellow.view.strictness) == (7, 20, Strictness.STRICT)
+    assert (yellow.seat.score, yellow.sees.abandon_in_s, yellow.view.switches.strictness) == (
+        7,
+        20,
+        Strictness.STRICT,
+    )
     assert pink.sees.sudden_death
     assert [game.winner for _, game in table.store.games(9)] == ["red"]
     assert yellow.shoot() is m.Outcome.DONE

@@ -63,7 +63,7 @@ def play_on_page(laid: AbstractContextManager[Table], port: int, *, as_json: boo
 
 def _report(game: GameRecord, table: Table, as_json: bool) -> None:
     assert table.hub is not None
-    pack = table.hub.admin.pack_store.open(game.pack)  # The console may have activated another board.
+    pack = table.hub.data.packs.open(game.pack)  # The console may have activated another board.
     print((report.as_json if as_json else report.as_text)(game, pack), flush=True)
 
 

@@ -120,14 +120,14 @@ class Table:
     def _lay(self, pack_hash: str) -> tuple[Scene, Renderer] | None:
         assert self.hub is not None
         try:
-            scene = Scene.from_pack(self.hub.admin.pack_store.open(pack_hash, scene=True))
+            scene = Scene.from_pack(self.hub.data.packs.open(pack_hash, scene=True))
         except PackError as error:
             log.warning("%s", error)
             return None
         return scene, Renderer(scene)
 
     def last_game(self) -> GameRecord | None:
-        return next((game for _, game in self.hub.admin.latest_games(1)), None) if self.hub else None
+        return next((game for _, game in self.hub.jobs.history.latest_games(1)), None) if self.hub else None
 
     def check(self) -> None:
         """Raise whatever has stopped a unit."""

@@ -18,7 +18,8 @@ from hub.console.auth import same_secret
 from hub.core import orders
 from hub.core.hub import Hub
 from hub.storage.files import spared_ballast
-from hub.storage.phones import REMOVED_FOR_S, PhoneState, new_code
+from hub.storage.folder import DataFolder
+from hub.storage.phones import REMOVED_FOR_S, PhonesFile, PhoneState, new_code
 from web.http import Refusal
 
 RETIRED_CODES = 100
@@ -31,20 +32,17 @@ def roster_of(state: PhoneState) -> orders.SetPhones:
 
 
 class Leasing:
-    def __init__(self, admin: Admin) -> None:
-        self._admin, self._file = admin, admin.phones
+    def __init__(self, admin: Admin, data: DataFolder, file: PhonesFile) -> None:
+        self._admin, self._data, self.file = admin, data, file
 
     @property
     def state(self) -> PhoneState:
-        return self._file.state
+        return self.file.state
 
     def leases(self) -> Leases:
         state = self.state
         switches = self._admin.switches()
         return Leases(state.allowed, state.leases, bool(switches.typing_allowed), bool(switches.names_expire))
-
-    def status(self) -> dict[str, object]:
-        return {"typing_allowed": self._admin.switches().typing_allowed, "on_laptop": self._admin.on_laptop}
 
     def allow(self, allowed: bool) -> None:
         """Refusing phones also ends every lease. The code waits, so that printed cards work again."""
@@ -117,13 +115,13 @@ class Leasing:
 
     def _keep(self, hub: Hub, state: PhoneState) -> PhoneState:
         before = self.state
-        with spared_ballast(self._admin.data):
+        with spared_ballast(self._data.path):
             if state != before:  # The file comes first, since a hub that starts goes by it.
-                self._admin.changes.settle()  # Or a restore's copy could later replace this.
-                self._file.save(replace(state, removed=state.kept_out()))
+                self._data.changes.settle()  # Or a restore's copy could later replace this.
+                self.file.save(replace(state, removed=state.kept_out()))
             if (order := roster_of(state)).phones != roster_of(before).phones:
                 hub.obey(order, time.monotonic())
-            self._admin.publish_phones()
+            self.file.publish()
         return state
 
 

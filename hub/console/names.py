@@ -23,6 +23,7 @@ from hub.core import orders
 from hub.core.hub import Hub
 from hub.core.names import DATE_PATIENCE_S, DAY_S, Label, Renaming
 from hub.rules.state import InPlay
+from hub.storage.folder import DataFolder
 from hub.storage.phones import PhoneState
 
 log = logging.getLogger(__name__)
@@ -34,17 +35,17 @@ EARLY_S = 3600.0
 
 
 class PlayerNames:
-    def __init__(self, admin: Admin, leasing: Leasing) -> None:
-        self._admin, self._leasing = admin, leasing
+    def __init__(self, admin: Admin, data: DataFolder, leasing: Leasing) -> None:
+        self._admin, self._data, self._leasing = admin, data, leasing
         self._started_s = time.monotonic()
 
-    def rename(self, unit: str, typed: str) -> None:
+    def rename(self, unit: str, name: str) -> None:
         """A phone is one player throughout. A unit passes from hand to hand, so its past games stay."""
         roster = self._admin.roster
         if unit in roster.units and unit not in roster.phones:
-            self._admin.order(orders.RenameUnit(unit, typed))
+            self._admin.order(orders.RenameUnit(unit, name))
             return
-        name = clean_name(typed)
+        name = clean_name(name)
         renaming = Renaming(lambda other, _: other == unit, [name], typed=not is_offered(name))
         if unit in roster.units and name in Names(
             one.name for one in roster.units.values() if one.id != unit
@@ -54,9 +55,9 @@ class PlayerNames:
         if not renaming.given:
             raise GazeError(phrase("That player is in no game or result."))
 
-    def erase(self, typed: str) -> bool:
+    def erase(self, name: str) -> bool:
         """Whoever has had that name, or one that looks like it, gets an offered one. False if nobody has."""
-        erased = Names([name := clean_name(typed)])
+        erased = Names([name := clean_name(name)])
         others = [one for one in self._offered() if one not in erased]
         renaming = Renaming(lambda _, player: player.name in erased, others, replaced={name})
         self._replace(orders.ReplaceNames(renaming))
@@ -64,17 +65,15 @@ class PlayerNames:
 
     def erase_history(self) -> None:
         """The targets' figures name nobody, and stay. So do the games in play."""
-        admin = self._admin
-        with admin.drafting():
-            backups.draft_kept(admin, backups.without_games)
-            admin.kept.delete_damaged()
-            admin.commit(orders.EraseHistory())
-        admin.ask(lambda _: admin.database.remove_traces())
+        with self._data.drafting():
+            backups.draft_copies(self._data, backups.without_games)
+            self._data.put_by.delete_damaged()
+            self._admin.order(orders.EraseHistory(), self._data.changes)
+        self._remove_traces()
 
     def expire(self) -> None:
-        admin = self._admin
-        admin.ask(lambda _: admin.database.remove_traces())  # A power cut may have come first.
-        if admin.switches().names_expire and (units := admin.ask(self._expired)):
+        self._remove_traces()  # A power cut may have come first.
+        if self._admin.switches().names_expire and (units := self._admin.ask(self._expired)):
             renaming = Renaming(lambda unit, player: unit in units and player.typed, self._offered())
             self._replace(orders.ReplaceNames(renaming))
 
@@ -100,7 +99,7 @@ class PlayerNames:
     def _expired(self, hub: Hub) -> set[str]:
         run_s = hub.now_s - self._started_s
         ages_s = {}
-        for name in self._admin.database.typed_names():
+        for name in self._data.database.typed_names():
             age_s = name.age_s(*hub.moment())
             # With no telling how long the hub was off, it was a night, unless that phone is still here.
             if age_s is None:
@@ -123,13 +122,16 @@ class PlayerNames:
                 state, leases=tuple(replace(one, name=to.name, typed=to.typed) for one, to in labelled)
             )
 
-        with admin.drafting():
+        with self._data.drafting():
             self._leasing.change(rename_leases)
             admin.order(orders.ReplaceUnitNames(renaming))
-            backups.draft_kept(admin, lambda saved: backups.renamed(saved, renaming))
-            admin.commit(order)
-            admin.kept.blank_in_damaged(renaming.replaced)
-        admin.ask(lambda _: admin.database.remove_traces())
+            backups.draft_copies(self._data, lambda saved: backups.renamed(saved, renaming))
+            admin.order(order, self._data.changes)
+            self._data.put_by.blank_in_damaged(renaming.replaced)
+        self._remove_traces()
+
+    def _remove_traces(self) -> None:
+        self._admin.ask(lambda _: self._data.database.remove_traces())
 
     def _offered(self) -> tuple[str, ...]:
         return offered_names(self._admin.settings.language or ENGLISH)

@@ -6,7 +6,6 @@ import math
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import segno
 from aiohttp import web
@@ -14,32 +13,36 @@ from aiohttp.typedefs import Handler
 from segno.helpers import make_wifi_data
 
 from formats.phones import MAX_PHONES, LeaseRequest, WhichLease
-from formats.settings import Wifi
 from hub.console import screens
+from hub.console.admin import Admin
 from hub.console.auth import same_secret
 from hub.console.leases import Leasing
+from hub.console.posts import post
+from hub.console.replies import Invitation, JoiningReply, WifiReply
 from hub.storage.phones import PhoneState, Screen
 from web import http
 
 SERVICE_SILENT_S = 5.0
 
 
-class PhoneRoutes:
+class JoiningRoutes:
     """`url` is where phones find their service."""
 
     def __init__(
-        self, leasing: Leasing, url: str, wifi: Wifi | None, is_operator: Callable[[web.Request], bool]
+        self, admin: Admin, leasing: Leasing, url: str, is_operator: Callable[[web.Request], bool]
     ) -> None:
-        self._leasing, self._url, self._wifi, self._is_operator = leasing, url, wifi, is_operator
+        self._admin, self._leasing, self._url, self._is_operator = admin, leasing, url, is_operator
+        self._wifi = admin.settings.wifi
         self._service_heard_s = -math.inf
 
     def operator_routes(self) -> list[web.RouteDef]:
         leasing = self._leasing
         return [
-            web.post("/api/phones/renew", http.acting(dict, lambda _: leasing.renew_code())),
-            web.post("/api/phones/forget-screens", http.acting(dict, lambda _: leasing.forget_screens())),
-            web.post("/api/phones/remove", http.acting(WhichLease, lambda said: leasing.remove(said.unit))),
-            web.post("/api/phones/readmit", http.acting(dict, lambda _: leasing.readmit())),
+            post("/api/phones/allow", leasing.allow),
+            post("/api/phones/renew", leasing.renew_code),
+            post("/api/phones/forget-screens", leasing.forget_screens),
+            post("/api/phones/remove", leasing.remove),
+            post("/api/phones/readmit", leasing.readmit),
         ]
 
     def other_routes(self) -> list[web.RouteDef]:
@@ -59,29 +62,28 @@ class PhoneRoutes:
     def join_url(self) -> str:
         return f"{self._url}?code={self._leasing.state.code}"
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> JoiningReply:
         """It blocks."""
         state = self._leasing.state
-        return {
-            "allowed": state.allowed,
-            "serving": time.monotonic() < self._service_heard_s + SERVICE_SILENT_S,
-            "most": MAX_PHONES,
-            **self._leasing.status(),
-            "removed": len(state.kept_out()),
-            "code": state.code,
-            "url": self.join_url,
-            "scoreboard": f"/?key={state.key}",
-        }
+        return JoiningReply(
+            allowed=state.allowed,
+            serving=time.monotonic() < self._service_heard_s + SERVICE_SILENT_S,
+            most=MAX_PHONES,
+            typing_allowed=self._admin.switches().typing_allowed,
+            on_laptop=self._admin.on_laptop,
+            removed=len(state.kept_out()),
+            code=state.code,
+            url=self.join_url,
+            scoreboard=f"/?key={state.key}",
+        )
 
     async def _invitation(self, request: web.Request) -> web.Response:
         state, key = await self._use_key(request)
-        said: dict[str, object] = {"allowed": state.allowed}
-        if key and not screens.opens(state, key):
-            said["key_ended"] = True
-        if not self._may_invite(request, state, key):
-            return http.json(said)
-        wifi = self._wifi and {"name": self._wifi.ssid, "password": self._wifi.password}
-        return http.json(said | {"address": self._url, "code": state.code, "wifi": wifi})
+        said = Invitation(state.allowed, key_ended=bool(key) and not screens.opens(state, key))
+        if self._may_invite(request, state, key):
+            said.address, said.code = self._url, state.code
+            said.wifi = WifiReply(self._wifi.ssid, self._wifi.password) if self._wifi else None
+        return http.json(said)
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         state, key = await self._use_key(request)

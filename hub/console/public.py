@@ -13,6 +13,9 @@ from formats.pack import PackError
 from formats.phrase import phrase
 from hub.console import reports
 from hub.console.admin import Admin
+from hub.console.replies import Scoreboard
+from hub.core.hub import Hub
+from hub.storage.folder import DataFolder
 from web import http
 from web.language import words_route
 from web.server import file_routes
@@ -26,10 +29,10 @@ KEPT_THUMBNAILS_BYTES = 16 << 20
 
 
 class Public:
-    def __init__(self, admin: Admin, is_operator: Callable[[web.Request], bool]) -> None:
-        self._admin, self._is_operator = admin, is_operator
-        self._scoreboard: reports.Json = {}
-        self._stale_at_s = float("-inf")
+    def __init__(self, admin: Admin, data: DataFolder, is_operator: Callable[[web.Request], bool]) -> None:
+        self._admin, self._data, self._is_operator = admin, data, is_operator
+        self._scoreboard: Scoreboard | None = None
+        self._stale_at_s = 0.0
         self._asking, self._drawing = asyncio.Lock(), asyncio.Lock()
         self._drawn: dict[str, dict[str, bytes]] = {}
 
@@ -48,8 +51,8 @@ class Public:
     async def picture(self, request: web.Request) -> web.Response:
         """Anyone may see the pictures that are on the scoreboard."""
         if not self._is_operator(request):
-            rooms = (await self._fresh_scoreboard())["rooms"]
-            shown = {find["picture"] for room in rooms for p in room["players"] for find in p["finds"]}
+            rooms = (await self._fresh_scoreboard()).rooms
+            shown = {find.picture for room in rooms for p in room.players for find in p.finds}
             if request.path not in shown:
                 raise http.Refusal(401, phrase("Sign in first."))
         try:
@@ -65,29 +68,28 @@ class Public:
             raise web.HTTPUnauthorized(
                 headers={"WWW-Authenticate": 'Basic realm="Gaze units", charset="UTF-8"'}
             )
-        path = await asyncio.to_thread(self._admin.pack_store.path, request.match_info["pack"])
+        path = await asyncio.to_thread(self._data.packs.path, request.match_info["pack"])
         if path is None:
             raise web.HTTPNotFound
         return web.FileResponse(path, headers={"Content-Type": "application/zip"})
 
-    async def _fresh_scoreboard(self) -> reports.Json:
+    async def _fresh_scoreboard(self) -> Scoreboard:
         async with self._asking:
-            if time.monotonic() >= self._stale_at_s:
-                self._scoreboard = await asyncio.to_thread(self._read_scoreboard)
+            if self._scoreboard is None or time.monotonic() >= self._stale_at_s:
+                self._scoreboard = await asyncio.to_thread(self._admin.ask, self._read_scoreboard)
                 self._stale_at_s = time.monotonic() + SCOREBOARD_FRESH_S
-        return self._scoreboard
+            return self._scoreboard
 
-    def _read_scoreboard(self) -> reports.Json:
-        games = self._admin.latest_games(4 * reports.RECENT_RESULTS)
-        return self._admin.ask(reports.scoreboard) | reports.results(games)
+    def _read_scoreboard(self, hub: Hub) -> Scoreboard:
+        return reports.scoreboard(hub, self._data.database.games(4 * reports.RECENT_RESULTS))
 
     def _thumbnails(self, pack_hash: str) -> dict[str, bytes]:
         drawn = self._drawn
         if pack_hash not in drawn:
             if sum(len(png) for pngs in drawn.values() for png in pngs.values()) > KEPT_THUMBNAILS_BYTES:
                 drawn.clear()
-            with self._admin.storing:
-                pack = self._admin.pack_store.open(pack_hash)
+            with self._data.storing:
+                pack = self._data.packs.open(pack_hash)
                 drawn[pack_hash] = {one: thumbnail(pack.picture(one), THUMBNAIL_PX) for one in pack.targets}
         return drawn[pack_hash]
 

@@ -1,12 +1,12 @@
-"""The hub's state as the JSON that the pages show. These run on the hub's loop, between two steps."""
+"""The hub's state as the replies that the pages show. These run on the hub's loop, between two steps."""
 
 from collections.abc import Sequence
-from typing import Any
+
+from msgspec import UNSET
 
 from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS
 from formats.typeface import undrawable
-from formats.version import VERSION
-from hub.core.contact import Dropped
+from hub.console import replies
 from hub.core.history import GameRecord
 from hub.core.hub import Hub
 from hub.core.store import BoardCheck
@@ -14,150 +14,125 @@ from hub.core.views import pack_of
 from hub.rules.state import Board, Choosing, Ending, Hunting, Lobby, Over, Player, Room, Target
 from hub.rules.transitions import TOGETHER_S
 
-Json = dict[str, Any]
-
 RECENT_RESULTS = 5
 
 
-def scoreboard(hub: Hub) -> Json:
-    """For anyone to see: so no ids, and nothing of what a player is hunting but its difficulty."""
+def scoreboard(hub: Hub, latest: Sequence[tuple[int, GameRecord]]) -> replies.Scoreboard:
+    """Nothing of what a player is hunting but its difficulty. An interrupted game has no room to show it."""
+
+    def was_just_cut(game: GameRecord) -> bool:
+        last = latest[0][1]
+        together = game.epoch == last.epoch and last.uptime_s - game.uptime_s <= TOGETHER_S
+        return together and game.ending is Ending.INTERRUPTED
+
     world = hub.ledger.world
-    return {
-        "board": world.boards[world.active_pack].name,
-        "paused": hub.paused,
-        "finds_to_end": FINDS_TO_END,
-        "points": dict(POINTS),
-        "rooms": [_room(hub, room, ids=False) for room in _rooms(hub)],
-    }
+    return replies.Scoreboard(
+        board=world.boards[world.active_pack].name,
+        paused=hub.paused,
+        finds_to_end=FINDS_TO_END,
+        points=dict(POINTS),
+        rooms=rooms(hub, ids=False),
+        recent=[result(number, game) for number, game in latest if game.winner][:RECENT_RESULTS],
+        interrupted=[result(number, game) for number, game in latest if was_just_cut(game)],
+    )
 
 
-def status(hub: Hub) -> Json:
-    options = hub.ledger.options
-    return {
-        "version": VERSION,
-        "broker_connected": hub.connected,
-        "cannot_save": hub.cannot_save,
-        "paused": hub.paused,
-        "dropped": {why.value: hub.dropped[why] for why in Dropped},
-        "units": [_unit(hub, unit) for unit in hub.roster.units if unit not in hub.roster.phones],
-        "phones": [_unit(hub, unit) for unit in hub.roster.phones],
-        "rooms": [_room(hub, room, ids=True) for room in _rooms(hub)],
-        "boards": [_board(hub, board) for board in options.boards.values()],
-    }
-
-
-def results(games: Sequence[tuple[int, GameRecord]]) -> Json:
-    """For the scoreboard, from the latest games. Those that were last interrupted have no room to show."""
-    won = [result(*game) for game in games if game[1].winner]
-
-    def with_the_last(game: GameRecord) -> bool:
-        last = games[0][1]
-        return game.epoch == last.epoch and last.uptime_s - game.uptime_s <= TOGETHER_S
-
-    cut = [result(n, game) for n, game in games if game.ending is Ending.INTERRUPTED and with_the_last(game)]
-    return {"recent": won[:RECENT_RESULTS], "interrupted": cut}
-
-
-def result(number: int, game: GameRecord, *, ids: bool = False) -> Json:
+def result(number: int, game: GameRecord, *, ids: bool = False) -> replies.GameReply:
     players = [
-        {"name": s.name, "colour": COLOUR_HEX[s.colour], "score": s.score, "winner": s.unit == game.winner}
-        | ({"unit": s.unit} if ids else {})
+        replies.StandingReply(
+            s.name, COLOUR_HEX[s.colour], s.score, s.unit == game.winner, s.unit if ids else UNSET
+        )
         for s in game.standings
     ]
-    return {
-        "number": number,
-        "board": game.board,
-        "ending": game.ending,
-        "ended_unix_s": game.ended_unix_s,
-        "duration_s": game.duration_s,
-        "players": players,
-    }
+    return replies.GameReply(number, game.board, game.ending, game.ended_unix_s, game.duration_s, players)
 
 
-def _rooms(hub: Hub) -> list[Room]:
-    return sorted(hub.ledger.hall.rooms.values(), key=lambda room: room.number)
+def rooms(hub: Hub, *, ids: bool) -> list[replies.RoomReply]:
+    return sorted((_room(hub, room, ids) for room in hub.ledger.hall.rooms.values()), key=lambda r: r.number)
 
 
-def _room(hub: Hub, room: Room, *, ids: bool) -> Json:
+def _room(hub: Hub, room: Room, ids: bool) -> replies.RoomReply:
     phase, world = room.phase, hub.ledger.world
     over = phase if isinstance(phase, Over) else None
-    pack = pack_of(room, world)
-    players = [
-        _player(hub, player, pack)
-        | {"winner": over is not None and over.winner == player.unit}
-        | ({"unit": player.unit, "seated": hub.ledger.hall.room_of(player.unit) is room} if ids else {})
-        for player in (over.ranking if over else room.players)
+    return replies.RoomReply(
+        id=room.id if ids else UNSET,
+        number=room.number,
+        phase=str(phase.__struct_config__.tag),
+        ending=over.ending if over else None,
+        board=world.boards[pack_of(room, world)].name,
+        playing_s=None if isinstance(phase, Lobby | Over) else int(world.now_s - phase.game.started_at_s),
+        players=[_player(hub, room, player, ids) for player in (over.ranking if over else room.players)],
+    )
+
+
+def _player(hub: Hub, room: Room, player: Player, ids: bool) -> replies.PlayerReply:
+    (name, colour), pack = hub.roster.label(player.unit), pack_of(room, hub.ledger.world)
+    finds = [
+        replies.FindReply(f.name, f.difficulty, _picture(pack, f), POINTS[f.difficulty]) for f in player.finds
     ]
-    return ({"id": room.id} if ids else {}) | {
-        "number": room.number,
-        "phase": phase.__struct_config__.tag,
-        "ending": over.ending if over else None,
-        "board": world.boards[pack].name,
-        "playing_s": None if isinstance(phase, Lobby | Over) else int(world.now_s - phase.game.started_at_s),
-        "players": players,
-    }
+    return replies.PlayerReply(
+        name=name,
+        colour=COLOUR_HEX[colour],
+        score=player.score,
+        winner=isinstance(room.phase, Over) and room.phase.winner == player.unit,
+        unit=player.unit if ids else UNSET,
+        online=player.lost_at_s is None,
+        ready=player.ready,
+        hints=player.hints and hub.ledger.world.hints_allowed,
+        finds=finds,
+        choosing=isinstance(player.doing, Choosing),
+        hunting=player.doing.target.difficulty if isinstance(player.doing, Hunting) else None,
+        contender=player.contender,
+        seated=hub.ledger.hall.room_of(player.unit) is room if ids else UNSET,
+    )
 
 
-def _player(hub: Hub, player: Player, pack: str) -> Json:
-    name, colour = hub.roster.label(player.unit)
-    return {
-        "name": name,
-        "colour": COLOUR_HEX[colour],
-        "online": player.lost_at_s is None,
-        "ready": player.ready,
-        "hints": player.hints and hub.ledger.world.hints_allowed,
-        "score": player.score,
-        "finds": [_target(find, pack) | {"points": POINTS[find.difficulty]} for find in player.finds],
-        "choosing": isinstance(player.doing, Choosing),
-        "hunting": player.doing.target.difficulty if isinstance(player.doing, Hunting) else None,
-        "contender": player.contender,
-    }
-
-
-def _target(target: Target, pack: str) -> Json:
-    return {"name": target.name, "difficulty": target.difficulty, "picture": f"/pictures/{pack}/{target.id}"}
-
-
-def _unit(hub: Hub, unit: str) -> Json:
+def unit(hub: Hub, unit: str) -> replies.UnitReply:
     paired, contact, room = hub.roster.units[unit], hub.contacts[unit], hub.ledger.hall.room_of(unit)
     presence = contact.presence
-    return {
-        "id": unit,
-        "name": paired.name,
-        "undrawable": undrawable(paired.name),
-        "colour": COLOUR_HEX[paired.colour],
-        "colour_name": paired.colour,
-        "online": presence is not None and unit in hub.heard_at_s and hub.connected,
-        "room": room.number if room else None,
-        "dropped": contact.dropped,
-        "shut_out": unit in hub.roster.shut_out,
-        **{
-            key: getattr(presence, key, None)
-            for key in ("battery_percent", "signal_dbm", "version", "camera", "first_use")
-        },
-    }
+    return replies.UnitReply(
+        id=unit,
+        name=paired.name,
+        undrawable=undrawable(paired.name),
+        colour=COLOUR_HEX[paired.colour],
+        colour_name=paired.colour,
+        online=presence is not None and unit in hub.heard_at_s and hub.connected,
+        room=room.number if room else None,
+        dropped=contact.dropped,
+        shut_out=unit in hub.roster.shut_out,
+        battery_percent=presence.battery_percent if presence else None,
+        signal_dbm=presence.signal_dbm if presence else None,
+        version=presence.version if presence else None,
+        camera=presence.camera if presence else None,
+        first_use=presence.first_use if presence else None,
+    )
 
 
-def _board(hub: Hub, board: Board) -> Json:
+def board(hub: Hub, board: Board) -> replies.BoardReply:
     check = hub.ledger.options.checks.get(board.pack)
-    failed = check.failed if check else ()
-    targets = [
-        _target(t, board.pack) | {"id": t.id, "on": t.id not in board.off, "failed": t.id in failed}
-        for t in board.targets
-    ]
-    return {
-        "pack": board.pack,
-        "name": board.name,
-        "undrawable": "".join(dict.fromkeys("".join(undrawable(t.name) for t in board.targets))),
-        "active": board.pack == hub.ledger.world.active_pack,
-        "built_in": board.pack in hub.ledger.built_in,
-        "check": _check(hub, check) if check else None,
-        "targets": targets,
-    }
+    failed, pack = check.failed if check else (), board.pack
+    return replies.BoardReply(
+        pack=pack,
+        name=board.name,
+        undrawable="".join(dict.fromkeys("".join(undrawable(t.name) for t in board.targets))),
+        active=pack == hub.ledger.world.active_pack,
+        built_in=pack in hub.ledger.built_in,
+        check=_check(hub, check) if check else None,
+        targets=[
+            replies.TargetReply(
+                t.name, t.difficulty, _picture(pack, t), t.id, t.id not in board.off, t.id in failed
+            )
+            for t in board.targets
+        ],
+    )
 
 
-def _check(hub: Hub, check: BoardCheck) -> Json:
+def _picture(pack: str, target: Target) -> str:
+    return f"/pictures/{pack}/{target.id}"
+
+
+def _check(hub: Hub, check: BoardCheck) -> replies.CheckReply:
     unix_s = check.unix_s
     if unix_s is None and check.epoch == hub.epoch and hub.unix_offset_s is not None:
         unix_s = check.uptime_s + hub.unix_offset_s
-    return {"by": hub.roster.label(check.unit)[0], "unix_s": unix_s}
+    return replies.CheckReply(hub.roster.label(check.unit)[0], unix_s)

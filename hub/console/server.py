@@ -3,7 +3,6 @@
 Guests know the Wi-Fi password, so whatever holds a secret answers another machine over HTTPS only.
 """
 
-import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
@@ -18,15 +17,14 @@ from formats.hub_key import hub_key
 from formats.phrase import phrase
 from hub.console.admin import Admin
 from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPassword, same_secret
-from hub.console.leases import Leasing
-from hub.console.names import PlayerNames
-from hub.console.operator import Operator
-from hub.console.phones import PhoneRoutes
+from hub.console.jobs import Jobs
+from hub.console.operator import Operator, order_routes
+from hub.console.phones import JoiningRoutes
 from hub.console.ports import Ports
 from hub.console.probes import probe_routes
 from hub.console.public import Public
-from hub.console.support import RecentLog
 from hub.pairing import PairingWindow
+from hub.storage.folder import DataFolder
 from web import http
 from web.server import LOOPBACK, serve
 from web.tls import server_context
@@ -44,23 +42,23 @@ class _Password(Struct):
     password: str
 
 
-class _Allowed(Struct):
-    allowed: bool
-
-
 class Console:
     def __init__(
-        self, admin: Admin, window: PairingWindow, leasing: Leasing, names: PlayerNames, phones_url: str
+        self, admin: Admin, data: DataFolder, jobs: Jobs, window: PairingWindow, phones_url: str
     ) -> None:
-        self._admin, self._leasing = admin, leasing
+        self._admin, self._recent_log = admin, jobs.health.recent_log
         self._auth = Auth(admin.settings.operator_password)
-        self._recent_log = RecentLog()
-        self.phones = PhoneRoutes(leasing, phones_url, admin.settings.wifi, self._is_operator)
-        public = [*Public(admin, self._is_operator).routes(), *self.phones.other_routes(), *probe_routes()]
+        self.phones = JoiningRoutes(admin, jobs.leasing, phones_url, self._is_operator)
+        public = [
+            *Public(admin, data, self._is_operator).routes(),
+            *self.phones.other_routes(),
+            *probe_routes(),
+        ]
         public.append(web.post("/api/login", self._sign_in))
-        private = Operator(admin, window, self._recent_log, self.phones, names).routes()
-        private += [*self.phones.operator_routes(), web.post("/api/phones/allow", self._allow_phones)]
+        private = Operator(admin, data, jobs, window, self.phones).routes()
+        private += [*order_routes(admin, jobs, window), *self.phones.operator_routes()]
         private += [web.get("/api/session", self._describe_session), web.post("/api/logout", self._sign_out)]
+        self.private_routes = private
         self._public_handlers = {route.handler for route in public}
 
         self.app = web.Application(middlewares=[self._gate])
@@ -77,10 +75,6 @@ class Console:
                 yield
         finally:
             logging.getLogger("hub").removeHandler(self._recent_log)
-
-    async def _allow_phones(self, request: web.Request) -> web.Response:
-        await asyncio.to_thread(self._leasing.allow, (await http.form(request, _Allowed)).allowed)
-        return http.json({})
 
     @web.middleware
     async def _gate(self, request: web.Request, handler: Handler) -> web.StreamResponse:

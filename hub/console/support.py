@@ -1,4 +1,4 @@
-"""The support bundle: what someone far away needs in order to find a fault, and no secret or name."""
+"""How the hub is: its status, and a support bundle for someone far away, with no secret or name in it."""
 
 import io
 import logging
@@ -12,11 +12,18 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from formats.languages import ENGLISH, load_language, unknown
 from formats.phrase import phrase
+from formats.version import VERSION
 from hub.console import reports
 from hub.console.admin import Admin
+from hub.console.boards import Boards
+from hub.console.replies import HubStatus
+from hub.core.contact import Dropped
+from hub.storage.folder import DataFolder
+from hub.storage.phones import PhonesFile
 from system.wifi import read_wifi
 
 LOG_LINES = 2000
@@ -37,23 +44,74 @@ class RecentLog(logging.Handler):
         )
 
 
-def full_status(admin: Admin) -> reports.Json:
-    network = admin.settings.network
-    behind = [phrase("{why} The hub keeps trying.", why=why)] if (why := admin.roster.unannounced) else []
-    language = unknown(admin.settings.language or ENGLISH)
-    stored = [
-        *filter(None, [language]),
-        *admin.database.notices,
-        *admin.roster.notices,
-        *admin.changes.notices,
-    ]
-    return admin.ask(reports.status) | {
-        "notices": [*stored, *admin.notices, *admin.pack_notices.copy().values(), *behind, *crowding()],
-        **msgspec.structs.asdict(admin.switches()),
-        "kept": admin.kept.describe(),
-        "free_bytes": shutil.disk_usage(admin.data).free,
-        "outside_broker": network.broker_host and f"{network.broker_host}:{network.broker_port}",
-    }
+class Health:
+    """Each method blocks: not for the hub's loop."""
+
+    def __init__(self, admin: Admin, data: DataFolder, phones: PhonesFile, boards: Boards) -> None:
+        self._admin, self._data, self._phones, self._boards = admin, data, phones, boards
+        self.recent_log = RecentLog()
+
+    def status(self) -> HubStatus:
+        network, switches, notices = self._admin.settings.network, self._admin.switches(), self._notices()
+        put_by, free_bytes = self._data.put_by.describe(), shutil.disk_usage(self._data.path).free
+        return self._admin.ask(
+            lambda hub: HubStatus(
+                **asdict(switches),
+                version=VERSION,
+                broker_connected=hub.connected,
+                outside_broker=network.broker_host and f"{network.broker_host}:{network.broker_port}",
+                cannot_save=hub.cannot_save,
+                free_bytes=free_bytes,
+                paused=hub.paused,
+                dropped={why: hub.dropped[why] for why in Dropped},
+                notices=notices,
+                kept=put_by,
+                units=[reports.unit(hub, one) for one in hub.roster.units if one not in hub.roster.phones],
+                phones=[reports.unit(hub, one) for one in hub.roster.phones],
+                rooms=reports.rooms(hub, ids=True),
+                boards=[reports.board(hub, board) for board in hub.ledger.options.boards.values()],
+            )
+        )
+
+    def support_bundle(self) -> bytes:
+        admin, wifi = self._admin, self._admin.settings.wifi
+        # Named one by one, so that a secret added to the settings later does not slip in.
+        machine: dict[str, Any] = {
+            "platform": platform.platform(),
+            "python": platform.python_version(),
+            "sqlite": sqlite3.sqlite_version,
+            "uptime_s": round(time.monotonic()),
+            "network": admin.settings.network,
+            "wifi": wifi and {"country": wifi.country, "channel": wifi.channel, "outside": wifi.outside},
+            "files": {file.name: file.stat().st_size for file in self._data.path.iterdir() if file.is_file()},
+        }
+        commands = admin.ask(lambda _: self._data.database.commands(COMMANDS))
+        rooms = admin.ask(lambda hub: list(hub.ledger.hall.rooms.values()))
+        pages = {"machine.json": machine, "status.json": _nameless(self.status()), "rooms.json": rooms}
+        members = {
+            name: msgspec.json.format(msgspec.json.encode(page, enc_hook=load_language()))
+            for name, page in pages.items()
+        }
+        members["commands.jsonl"] = msgspec.json.Encoder().encode_lines(commands[::-1])
+        members["hub.log"] = "".join(f"{line}\n" for line in self.recent_log.lines.copy()).encode(
+            errors="replace"
+        )
+        return zipped(members)
+
+    def _notices(self) -> list[str]:
+        roster, data = self._admin.roster, self._data
+        language = unknown(self._admin.settings.language or ENGLISH)
+        stored = [
+            notice for one in (data.database, roster, data.changes, self._phones) for notice in one.notices
+        ]
+        behind = [phrase("{why} The hub keeps trying.", why=why)] if (why := roster.unannounced) else []
+        return [
+            *filter(None, [language]),
+            *stored,
+            *self._boards.notices.copy().values(),
+            *behind,
+            *crowding(),
+        ]
 
 
 def crowding() -> list[str]:
@@ -70,40 +128,16 @@ def crowding() -> list[str]:
     ]
 
 
-def support_bundle(admin: Admin, recent: RecentLog) -> bytes:
-    wifi = admin.settings.wifi
-    # Named one by one, so that a secret added to the settings later does not slip in.
-    machine: dict[str, Any] = {
-        "platform": platform.platform(),
-        "python": platform.python_version(),
-        "sqlite": sqlite3.sqlite_version,
-        "uptime_s": round(time.monotonic()),
-        "network": admin.settings.network,
-        "wifi": wifi and {"country": wifi.country, "channel": wifi.channel, "outside": wifi.outside},
-        "files": {file.name: file.stat().st_size for file in admin.data.iterdir() if file.is_file()},
-    }
-    commands = admin.ask(lambda _: admin.database.commands(COMMANDS))
-    rooms = admin.ask(lambda hub: list(hub.ledger.hall.rooms.values()))
-    pages = {"machine.json": machine, "status.json": _nameless(full_status(admin)), "rooms.json": rooms}
-    members = {
-        name: msgspec.json.format(msgspec.json.encode(page, enc_hook=load_language()))
-        for name, page in pages.items()
-    }
-    members["commands.jsonl"] = msgspec.json.Encoder().encode_lines(commands[::-1])
-    members["hub.log"] = "".join(f"{line}\n" for line in recent.lines.copy()).encode(errors="replace")
-    return zipped(members)
-
-
-def _nameless(status: reports.Json) -> reports.Json:
+def _nameless(status: HubStatus) -> HubStatus:
     """Any name may be a person's, a unit's too. Ids serve as well to find a fault."""
-    for unit in (*status["units"], *status["phones"]):
-        unit |= {"name": unit["id"], "undrawable": ""}
-    for room in status["rooms"]:
-        for player in room["players"]:
-            player["name"] = player["unit"]
-    for board in status["boards"]:
-        if board["check"]:
-            board["check"]["by"] = ""
+    for unit in (*status.units, *status.phones):
+        unit.name, unit.undrawable = unit.id, ""
+    for room in status.rooms:
+        for player in room.players:
+            player.name = str(player.unit)
+    for board in status.boards:
+        if board.check:
+            board.check.by = ""
     return status
 
 

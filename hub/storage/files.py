@@ -9,7 +9,8 @@ import time
 from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any
+
+from msgspec import Struct
 
 from formats.errors import GazeError
 from formats.files import sync_folder
@@ -40,12 +41,18 @@ def set_aside(file: Path, companions: tuple[str, ...] = ()) -> Path:
 
 
 def stamp(file: Path) -> None:
-    """A Pi has no clock, so the file bears the uptime, as a day in 1970, until `KeptFiles.date`."""
+    """A Pi has no clock, so the file bears the uptime, as a day in 1970, until `FilesPutBy.date`."""
     with contextlib.suppress(OSError):
         os.utime(file, (time.monotonic(),) * 2)
 
 
-class KeptFiles:
+class FilePutBy(Struct):
+    name: str
+    bytes: int
+    unix_s: float | None
+
+
+class FilesPutBy:
     """To be made before this run of the hub puts anything by."""
 
     def __init__(self, data: Path) -> None:
@@ -81,13 +88,13 @@ class KeptFiles:
                 file.unlink()
             sync_folder(self._data)
 
-    def describe(self) -> list[dict[str, Any]]:
+    def describe(self) -> list[FilePutBy]:
         described = []
         for name, file in self.by_name().items():
             with contextlib.suppress(FileNotFoundError):  # A restore may be pruning it.
                 stat = file.stat()
                 unix_s = stat.st_mtime if stat.st_mtime >= _UNDATED_BELOW_S else None
-                described.append({"name": name, "bytes": stat.st_size, "unix_s": unix_s})
+                described.append(FilePutBy(name, stat.st_size, unix_s))
         return described
 
     def date(self, unix_offset_s: float) -> None:

@@ -10,9 +10,11 @@ from msgspec.structs import replace
 
 from formats.errors import GazeError
 from formats.files import write_atomically
+from formats.hub_key import hub_key
 from formats.names import is_offered
 from formats.phones import ACCESS_FORMAT, Access, Lease, Secret
 from formats.phrase import phrase
+from formats.settings import HubSettings
 from formats.versioned import Format, Migration, WrongVersion
 from hub.storage.changes import Changes
 from hub.storage.files import set_aside
@@ -69,8 +71,9 @@ FORMAT = Format(PhoneState, Migration(_PhoneState1, _say_which_names_were_typed)
 class PhonesFile:
     """The folder of `access` is the only one that the phones' service may read."""
 
-    def __init__(self, data: Path, fingerprint: str, plain_broker: bool, language: str | None) -> None:
-        self._of_the_hub = fingerprint, plain_broker, language
+    def __init__(self, data: Path, settings: HubSettings, plain_broker: bool) -> None:
+        ports = settings.network.console_port, settings.network.broker_port
+        self._of_the_hub = *ports, hub_key(settings.password).fingerprint, plain_broker, settings.language
         self._file = data / "phones.json"
         self.access = data / "phones" / "access.json"
         self.notices: list[str] = []
@@ -91,11 +94,9 @@ class PhonesFile:
         with changes.write(self._file) as file:
             file.write(msgspec.json.encode(state))
 
-    def publish(self, console_port: int, broker_port: int) -> None:
+    def publish(self) -> None:
         """On a card, systemd runs the phones' service for as long as this file is there."""
-        access = msgspec.json.encode(
-            Access(ACCESS_FORMAT.version, self.state.secret, console_port, broker_port, *self._of_the_hub)
-        )
+        access = msgspec.json.encode(Access(ACCESS_FORMAT.version, self.state.secret, *self._of_the_hub))
         try:
             if not self.state.allowed:
                 if self.access.exists():  # A read-only card refuses to delete even what is not there.

@@ -95,7 +95,7 @@ def hosted_table(
         if board is not None:
             # As an upload would, so that the board is still there, and active, at the next run.
             read_pack(board, scene=False)  # For its plain errors and its limit on size.
-            hub.admin.activate_board(hub.admin.add_board(board.read_bytes(), str(board)).pack)
+            hub.jobs.boards.activate(hub.jobs.boards.add(board.read_bytes(), str(board)).pack)
         if not hub.leasing.state.allowed:  # They were stopped, and nobody has chosen to let the old code in.
             hub.leasing.renew_code()
         hub.leasing.allow(True)

@@ -98,7 +98,7 @@ async def test_a_repeated_tap_or_photo_acts_once(table, monkeypatch):
         assert sorted(isinstance(answer, Refusal) for answer in answers) == [False, True]
         page = await bo.until(lambda page: page["players"][0]["finds"])
         assert [(player["score"], player["finds"]) for player in page["players"]] == [(2, 1), (0, 0)]
-        assert sum(tally.abandons for tally in table.hub.admin.tallies()) == 1
+        assert sum(tally.abandons for tally in table.hub.jobs.history.tallies()) == 1
 
 
 @story
@@ -217,7 +217,7 @@ async def test_leases_that_lapse_together_leave_a_dated_and_unfinished_game(tabl
             one.heard_s -= guests.LEASE_S
         assert (await refusal(bo.ask("/api/frame", jpeg(target))))[0] == 401
     await eventually(lambda: not table.hub.admin.ask(lambda hub: len(hub.roster.phones)))
-    ((_, game),) = table.hub.admin.latest_games(9)
+    ((_, game),) = table.hub.jobs.history.latest_games(9)
     assert (game.winner, [(one.name, one.score) for one in game.standings]) == (None, [("Ana", 2), ("Bo", 0)])
     assert game.ended_unix_s == pytest.approx(time.time(), abs=600)
 

@@ -43,8 +43,8 @@ def blank_board():
 
 
 def activate(table, data):
-    board = table.hub.admin.add_board(data, "The upload")
-    table.hub.admin.activate_board(board.pack)
+    board = table.hub.jobs.boards.add(data, "The upload")
+    table.hub.jobs.boards.activate(board.pack)
     wait_for(lambda: all(unit.loop.view and unit.loop.view.pack == board.pack for unit in table.units))
     table.change_boards()
     return board
@@ -87,5 +87,5 @@ def test_gentler_bots_search_for_longer(table):
 def test_a_revoked_unit_says_so(table):
     red = table.units[0]
     wait_for(lambda: isinstance(red.screen(), model.RoomsScreen))
-    table.hub.admin.revoke_unit("red")
+    table.hub.jobs.units.revoke("red")
     wait_for(lambda: red.screen() == model.HubLostScreen(Code.REFUSED))

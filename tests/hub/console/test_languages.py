@@ -33,7 +33,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="module")
 def venue(tmp_path_factory):
     with Venue(tmp_path_factory.mktemp("venue"), units=6) as venue:
-        venue.service.admin.add_board(small_pack(name="Another"), "The file")
+        venue.service.jobs.boards.add(small_pack(name="Another"), "The file")
         red, _ = venue.hunt(EASY, HARD)
         red.finds(EASY, EASY, EASY, EASY)
         venue.hunt(MEDIUM, EASY)
@@ -143,4 +143,4 @@ def test_the_kit_sets_the_default_and_programs_still_get_english(tmp_path, kit, 
         assert (
             operator.post("/api/rooms/end", {"room": "gone"}).json["error"] == "That room has already closed."
         )
-        assert venue.service.admin.issue_unit().language == (shown if kit else "en")
+        assert venue.service.jobs.units.issue().language == (shown if kit else "en")

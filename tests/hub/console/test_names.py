@@ -146,7 +146,7 @@ def test_traces_that_could_not_be_removed_go_after_the_next_start(venue):
         reader.executescript("BEGIN; SELECT * FROM games")
         assert "Another program" in venue.operator().post("/api/names/erase", {"name": NAME}).json["error"]
         venue.restart()
-    assert venue.service.admin.database.load().has_traces
+    assert venue.service.data.database.load().has_traces
     venue.service.names.expire()
     assert holders(venue) == set()
 
@@ -269,7 +269,7 @@ def test_a_laptop_keeps_names_and_the_operator_may_choose(tmp_path, on_laptop, c
     now_s = [NOON_S]
     with Venue(tmp_path, units=1, on_laptop=on_laptop, clock=lambda: now_s[0]) as venue:
         if chosen is not None:
-            venue.operator().post("/api/names/expiry", {"expire": chosen})
+            venue.operator().post("/api/switches", {"names_expire": chosen})
         played_and_gone(venue)
         now_s[0] += DAY_S
         venue.service.names.expire()

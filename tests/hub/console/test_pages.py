@@ -466,9 +466,8 @@ def test_a_slow_restore_is_shown_for_as_long_as_it_takes(page, venue, monkeypatc
 
 
 def test_every_section_passes_axe_has_targets_for_a_thumb_and_fits_with_large_text(page, venue):
-    admin = venue.service.admin
-    admin.order(orders.RenameUnit("red", "W" * 16))
-    admin.add_board(small_pack(name="A board with rather a long name"), "The file")
+    venue.service.admin.order(orders.RenameUnit("red", "W" * 16))
+    venue.service.jobs.boards.add(small_pack(name="A board with rather a long name"), "The file")
     red, _ = venue.hunt(EASY, HARD)
     red.finds(EASY, EASY, EASY, EASY)
     venue.hunt(MEDIUM, EASY)

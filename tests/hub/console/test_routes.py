@@ -17,7 +17,6 @@ from formats import messages as m
 from formats.pack import MAX_PACK_BYTES, parse_pack
 from formats.settings import Wifi
 from formats.settings.file import parse_settings
-from hub.console.operator import Operator
 from hub.console.support import zipped
 from hub.core.passwords import hash_password
 from tests.hub.table import EASY, HARD
@@ -52,14 +51,14 @@ def basic(unit, password):
 
 
 def test_every_route_of_the_operators_needs_the_password_and_every_change_the_csrf_token(venue):
-    stranger, operator = visitor(venue), venue.operator()
-    routes = Operator(venue.service.admin, None, None, None, None).routes()
+    stranger, operator, another = visitor(venue), venue.operator(), venue.operator()
+    routes = venue.service.console.private_routes
     for route in routes:
         if route.method == "GET":
             assert stranger.get(route.path.format(name="x")).status == 401, route
         else:
             assert stranger.post(route.path, headers={"X-Gaze-CSRF": operator.csrf}).status == 401, route
-            for token in ("", venue.operator().csrf):
+            for token in ("", another.csrf):
                 assert operator.post(route.path, headers={"X-Gaze-CSRF": token}).status == 403, route
     assert len(routes) > 20
 
@@ -123,6 +122,8 @@ def test_a_wrong_request_gets_its_cause(venue):
     operator = venue.operator()
     wrong = [
         ("/api/strictness", {"strictness": "harsh"}, "'harsh'"),
+        ("/api/switches", {"sound": False}, "no switch called 'sound'"),
+        ("/api/switches", {"hints_allowed": False, "sound_allowed": "no"}, "sound_allowed"),
         ("/api/hints", b"{", "The request is wrong"),
         ("/api/hints", b" " * 5000, "larger than 4096 bytes"),
         ("/api/units/rename", {"unit": "nobody", "name": "A"}, "not paired"),
@@ -167,7 +168,7 @@ def test_a_pack_over_the_limit_is_refused_before_it_is_sent(venue):
 
 
 def test_a_pack_may_not_take_the_room_that_games_need(venue, monkeypatch):
-    monkeypatch.setattr("hub.console.admin.RESERVED_BYTES", 2**60)
+    monkeypatch.setattr("hub.console.boards.RESERVED_BYTES", 2**60)
     assert (
         "too little room"
         in venue.operator().post("/api/boards/upload", small_pack(name="Other")).json["error"]
@@ -329,12 +330,12 @@ def test_a_pack_that_has_rotted_does_not_spoil_a_backup_and_is_not_left_out_in_s
 
 def test_a_backup_has_the_newest_games_in_their_order(venue, monkeypatch):
     monkeypatch.setattr("hub.storage.backup.MAX_GAMES", 3)
-    monkeypatch.setattr("hub.console.backups.GAMES_A_CALL", 2)
+    monkeypatch.setattr("hub.console.history.GAMES_A_CALL", 2)
     for _ in range(4):
         for player in venue.hunt(EASY, EASY):
             player.leave()
     content = json.loads(unzipped(venue.operator().get("/api/backup.zip").body)["backup.json"])
-    newest = [game.id for _, game in venue.service.admin.latest_games(3)]
+    newest = [game.id for _, game in venue.service.jobs.history.latest_games(3)]
     assert [game["id"] for game in content["games"]] == newest[::-1]
 
 

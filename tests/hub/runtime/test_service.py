@@ -199,7 +199,7 @@ def test_a_hub_with_a_clock_dates_its_games_through_a_sleep_whatever_a_browser_s
         now_s[0] += 9 * 3600
         venue.operator().post("/api/date", {"unix_s": 1_700_000_000})
         venue.hunt(EASY, EASY)[0].leave()
-        dates = [game.ended_unix_s for _, game in venue.service.admin.games()]
+        dates = [game.ended_unix_s for _, game in venue.service.jobs.history.games()]
     assert dates == pytest.approx([now_s[0], 1_800_000_000], abs=1)
 
 

@@ -13,7 +13,6 @@ import pytest
 
 from formats.errors import GazeError
 from formats.pack import parse_pack
-from hub.console import backups
 from hub.core import orders
 from hub.runtime.service import HubService
 from tests.hub.table import kit
@@ -25,12 +24,12 @@ BACKUP = (Path(__file__).parents[1] / "samples" / "backup-1.zip").read_bytes()
 BACKUP_2 = (Path(__file__).parents[1] / "samples" / "backup-2.zip").read_bytes()
 OLD, NEW = small_pack(name="Old"), small_pack(name="New")
 CHANGES = {
-    "restore": lambda admin: backups.restore(admin, io.BytesIO(BACKUP)),
-    "restore with phones": lambda admin: backups.restore(admin, io.BytesIO(BACKUP_2)),
-    "upload": lambda admin: admin.add_board(NEW, "The file"),
-    "remove": lambda admin: admin.remove_board(parse_pack(OLD).hash),
-    "pair": lambda admin: admin.order(orders.AddUnit(kit(8)[-1])),
-    "revoke": lambda admin: admin.revoke_unit("blue"),
+    "restore": lambda hub: hub.jobs.backups.restore(io.BytesIO(BACKUP)),
+    "restore with phones": lambda hub: hub.jobs.backups.restore(io.BytesIO(BACKUP_2)),
+    "upload": lambda hub: hub.jobs.boards.add(NEW, "The file"),
+    "remove": lambda hub: hub.jobs.boards.remove(parse_pack(OLD).hash),
+    "pair": lambda hub: hub.admin.order(orders.AddUnit(kit(8)[-1])),
+    "revoke": lambda hub: hub.jobs.units.revoke("blue"),
 }
 
 
@@ -96,21 +95,27 @@ def hub_on(tmp_path):
     def hub_on(data):
         with HubService(card, data, board=board) as service:
             service.start()
-            yield service.admin
+            yield service
 
     return hub_on
 
 
-def seen(admin):
-    units = {unit.id: unit.name for unit in admin.roster.units.values()}
-    code = admin.phones.state.allowed and admin.phones.state.code
-    return units, admin.options(), [game for _, game in admin.games()], admin.tallies(), code
+def seen(hub):
+    units = {unit.id: unit.name for unit in hub.admin.roster.units.values()}
+    code = hub.phones_file.state.allowed and hub.phones_file.state.code
+    return (
+        units,
+        hub.admin.options(),
+        [game for _, game in hub.jobs.history.games()],
+        hub.jobs.history.tallies(),
+        code,
+    )
 
 
-def stored(admin):
-    files = {str(file.relative_to(admin.data)) for file in admin.data.rglob("*")}
-    copies = [file.read_bytes() for file in admin.data.glob("pairings.*")]
-    return seen(admin), files, copies, (admin.data / "broker/passwords").read_bytes()
+def stored(hub):
+    files = {str(file.relative_to(hub.data.path)) for file in hub.data.path.rglob("*")}
+    copies = [file.read_bytes() for file in hub.data.path.glob("pairings.*")]
+    return seen(hub), files, copies, (hub.data.path / "broker/passwords").read_bytes()
 
 
 @pytest.mark.parametrize("dead", [False, True], ids=["failure", "crash"])
@@ -119,29 +124,29 @@ def test_a_change_is_whole_and_said_to_be_or_not_made_whichever_write_fails(
     tmp_path, hub_on, disk, name, dead
 ):
     first, data, change = tmp_path / "first", tmp_path / "data", CHANGES[name]
-    with hub_on(first) as admin:
-        admin.add_board(OLD, "The file")
-        before = stored(admin)
-    with hub_on(shutil.copytree(first, data)) as admin:
-        change(admin)
-        after = stored(admin)
+    with hub_on(first) as hub:
+        hub.jobs.boards.add(OLD, "The file")
+        before = stored(hub)
+    with hub_on(shutil.copytree(first, data)) as hub:
+        change(hub)
+        after = stored(hub)
     assert before[0] != after[0]
 
     outcomes = set()
     for failing in count(1):
         shutil.rmtree(data)
-        with hub_on(shutil.copytree(first, data)) as admin:
+        with hub_on(shutil.copytree(first, data)) as hub:
             disk.writes, disk.failing, disk.dead = 0, failing, dead
             try:
-                change(admin)
+                change(hub)
                 expected = after
             except GazeError:
                 expected = before
             writes = disk.writes
-            assert seen(admin) == expected[0], failing
+            assert seen(hub) == expected[0], failing
         disk.failing = None
-        with hub_on(data) as admin:
-            assert stored(admin) == expected, failing
+        with hub_on(data) as hub:
+            assert stored(hub) == expected, failing
         if writes < failing:
             break
         outcomes.add(expected is after)
@@ -150,18 +155,18 @@ def test_a_change_is_whole_and_said_to_be_or_not_made_whichever_write_fails(
 
 
 def test_a_restore_whose_commit_was_written_but_not_synced_comes_back_whole(tmp_path, hub_on, disk):
-    with hub_on(tmp_path / "other") as admin:
-        CHANGES["restore"](admin)
-        after = stored(admin)
-    with hub_on(tmp_path / "data") as admin:
-        admin.options()  # By now the hub has saved its start.
+    with hub_on(tmp_path / "other") as hub:
+        CHANGES["restore"](hub)
+        after = stored(hub)
+    with hub_on(tmp_path / "data") as hub:
+        hub.admin.options()  # By now the hub has saved its start.
         disk.sync_fails = True
         with pytest.raises(GazeError, match="cannot save"):
-            CHANGES["restore"](admin)
-        assert list(admin.data.glob("change-*/pairings.json"))
+            CHANGES["restore"](hub)
+        assert list(hub.data.path.glob("change-*/pairings.json"))
     disk.sync_fails, disk.failing = False, None
-    with hub_on(tmp_path / "data") as admin:
-        assert stored(admin) == after
+    with hub_on(tmp_path / "data") as hub:
+        assert stored(hub) == after
 
 
 def test_files_that_a_restore_could_not_move_do_not_undo_a_later_revocation(tmp_path, hub_on, monkeypatch):
@@ -172,12 +177,12 @@ def test_files_that_a_restore_could_not_move_do_not_undo_a_later_revocation(tmp_
             raise OSError(errno.EIO, os.strerror(errno.EIO))
         replace(source, place)
 
-    with hub_on(tmp_path / "data") as admin:
+    with hub_on(tmp_path / "data") as hub:
         with monkeypatch.context() as patch:
             patch.setattr(os, "replace", stuck)
-            CHANGES["restore"](admin)
-        assert "Restart it" in admin.changes.notices[0]
-        admin.revoke_unit("blue")
-        assert admin.changes.notices == []
-    with hub_on(tmp_path / "data") as admin:
-        assert [unit.name for unit in admin.roster.units.values()] == ["Zoë", "Yellow", "Orange"]
+            CHANGES["restore"](hub)
+        assert "Restart it" in hub.data.changes.notices[0]
+        hub.jobs.units.revoke("blue")
+        assert hub.data.changes.notices == []
+    with hub_on(tmp_path / "data") as hub:
+        assert [unit.name for unit in hub.admin.roster.units.values()] == ["Zoë", "Yellow", "Orange"]

@@ -1,0 +1,59 @@
+"""Reading and dating past games, apart from HTTP. Each method blocks: not for the hub's loop."""
+
+import time
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta
+
+from hub.console.admin import Admin
+from hub.core.history import GameRecord, TargetTally
+from hub.core.hub import Hub
+from hub.storage.folder import DataFolder
+
+GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
+
+
+class History:
+    def __init__(self, admin: Admin, data: DataFolder, *, has_clock: bool) -> None:
+        self._ask, self._database, self._put_by = admin.ask, data.database, data.put_by
+        self._has_clock = has_clock
+
+    def latest_games(self, most: int, before: int | None = None) -> list[tuple[int, GameRecord]]:
+        return self._ask(lambda _: self._database.games(most, before))
+
+    def games(self) -> Iterator[tuple[int, GameRecord]]:
+        """All of them, the newest first."""
+        before = None
+        while page := self.latest_games(GAMES_A_CALL, before):
+            yield from page
+            before = page[-1][0]
+
+    def tallies(self) -> list[TargetTally]:
+        return self._ask(lambda _: self._database.tallies())
+
+    def games_after(self, number: int) -> Iterator[GameRecord]:
+        """The oldest first."""
+
+        def after(number: int) -> list[tuple[int, GameRecord]]:
+            return self._ask(lambda _: self._database.games_after(number, GAMES_A_CALL))
+
+        while page := after(number):
+            yield from (game for _, game in page)
+            number = page[-1][0]
+
+    def set_date(self, unix_s: Annotated[float, Meta(ge=1.6e9, le=2**32)]) -> None:
+        """A hub's own clock is believed before a browser's."""
+
+        def date(hub: Hub) -> None:
+            hub.unix_offset_s = unix_s - time.monotonic()
+            if not hub.cannot_save:
+                self._database.date_games(hub.epoch, hub.unix_offset_s)
+
+        if not self._has_clock:
+            self._ask(date)
+        self.date_files_put_by()
+
+    def date_files_put_by(self) -> None:
+        if (offset_s := self._ask(lambda hub: hub.unix_offset_s)) is not None:
+            self._put_by.date(offset_s)

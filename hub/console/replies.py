@@ -1,0 +1,162 @@
+"""The JSON that the hub's routes answer with. docs/routes.md explains it, and a key once shown there stays.
+
+A field that is `UNSET` is left out: the scoreboard is for anyone to see, so it has no ids.
+"""
+
+from msgspec import UNSET, Struct, UnsetType
+
+from formats.game import Colour, Difficulty
+from formats.messages import CameraState
+from formats.switches import Switches
+from hub.core.contact import Dropped
+from hub.pairing.status import Status
+from hub.rules.state import Ending
+from hub.storage.files import FilePutBy
+
+
+class FindReply(Struct):
+    name: str
+    difficulty: Difficulty
+    picture: str
+    points: int
+
+
+class StandingReply(Struct):
+    name: str
+    colour: str
+    score: int
+    winner: bool
+    unit: str | UnsetType
+
+
+class PlayerReply(StandingReply):
+    online: bool
+    ready: bool
+    hints: bool
+    finds: list[FindReply]
+    choosing: bool
+    hunting: Difficulty | None
+    contender: bool
+    seated: bool | UnsetType
+
+
+class RoomReply(Struct):
+    id: str | UnsetType
+    number: int
+    phase: str
+    ending: Ending | None
+    board: str
+    playing_s: int | None
+    players: list[PlayerReply]
+
+
+class GameReply(Struct):
+    number: int
+    board: str
+    ending: Ending
+    ended_unix_s: float | None
+    duration_s: float
+    players: list[StandingReply]
+
+
+class Scoreboard(Struct):
+    board: str
+    paused: bool
+    finds_to_end: int
+    points: dict[Difficulty, int]
+    rooms: list[RoomReply]
+    recent: list[GameReply]
+    interrupted: list[GameReply]
+
+
+class UnitReply(Struct):
+    id: str
+    name: str
+    undrawable: str
+    colour: str
+    colour_name: Colour
+    online: bool
+    room: int | None
+    dropped: int
+    shut_out: bool
+    battery_percent: int | None
+    signal_dbm: int | None
+    version: str | None
+    camera: CameraState | None
+    first_use: bool | None
+
+
+class TargetReply(Struct):
+    name: str
+    difficulty: Difficulty
+    picture: str
+    id: str
+    on: bool
+    failed: bool
+
+
+class CheckReply(Struct):
+    by: str
+    unix_s: float | None
+
+
+class BoardReply(Struct):
+    pack: str
+    name: str
+    undrawable: str
+    active: bool
+    built_in: bool
+    check: CheckReply | None
+    targets: list[TargetReply]
+
+
+class JoiningReply(Struct):
+    allowed: bool
+    serving: bool
+    most: int
+    typing_allowed: bool | None
+    on_laptop: bool
+    removed: int
+    code: str
+    url: str
+    scoreboard: str
+
+
+class HubStatus(Switches, frozen=True, kw_only=True):
+    """Each switch is a key of its own. A support bundle has neither `pairing` nor `joining`."""
+
+    version: str
+    broker_connected: bool
+    outside_broker: str | None
+    cannot_save: str | None
+    free_bytes: int
+    paused: bool
+    dropped: dict[Dropped, int]
+    notices: list[str]
+    kept: list[FilePutBy]
+    units: list[UnitReply]
+    phones: list[UnitReply]
+    rooms: list[RoomReply]
+    boards: list[BoardReply]
+    pairing: Status | UnsetType = UNSET
+    joining: JoiningReply | UnsetType = UNSET
+
+
+class WifiReply(Struct):
+    name: str
+    password: str | None
+
+
+class Invitation(Struct, omit_defaults=True):
+    """Only the operator, or a TV with a key, is told more than `allowed`."""
+
+    allowed: bool
+    key_ended: bool = False
+    address: str | UnsetType = UNSET
+    code: str | UnsetType = UNSET
+    wifi: WifiReply | UnsetType | None = UNSET
+
+
+class GamesPage(Struct):
+    games: list[GameReply]
+    more: bool

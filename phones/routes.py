@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import time
 from collections import Counter
 from functools import lru_cache
@@ -13,7 +14,6 @@ from aiohttp.typedefs import Handler
 from msgspec import Struct
 from yarl import URL
 
-from formats.errors import GazeError
 from formats.image import thumbnail
 from formats.phones import LeaseRequest
 from formats.phrase import phrase
@@ -24,6 +24,8 @@ from phones.photos import receive_photo
 from web import http
 from web.language import language_of, words_route
 from web.server import file_routes
+
+log = logging.getLogger(__name__)
 
 STATIC = Path(__file__).with_name("static")
 COOKIE = "gaze_seat"
@@ -62,7 +64,7 @@ class PhoneRoutes:
         self._streams: Counter[Phone] = Counter()
         self._tickets: dict[Phone, str] = {}
         self.visited = self.stopped = False
-        self.app = web.Application(middlewares=[self._gate])
+        self.app = web.Application(middlewares=[http.answering_errors(log), self._gate])
         self.app.add_routes(
             [
                 *file_routes(STATIC, {"/": "phone.html"}),
@@ -82,19 +84,14 @@ class PhoneRoutes:
 
     @web.middleware
     async def _gate(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        try:
-            if request.path.startswith("/api/"):
-                asker = self._seated(request)
-                if not self._allowance(asker.lease.id if asker else request.remote).spend(time.monotonic()):
-                    raise http.Refusal(429, phrase("Too many requests. Wait a moment."))
-            if request.method == "POST" and OWN_PAGE not in request.headers:
-                raise http.Refusal(403, "That request did not come from the game's page.")
-            async with asyncio.timeout(http.STALL_S):
-                return await handler(request)
-        except GazeError as error:
-            return http.refusal(error, request)
-        except TimeoutError:
-            return http.refusal(http.stalled(), request)
+        if request.path.startswith("/api/"):
+            asker = self._seated(request)
+            if not self._allowance(asker.lease.id if asker else request.remote).spend(time.monotonic()):
+                raise http.Refusal(429, phrase("Too many requests. Wait a moment."))
+        if request.method == "POST" and OWN_PAGE not in request.headers:
+            raise http.Refusal(403, "That request did not come from the game's page.")
+        async with asyncio.timeout(http.STALL_S):
+            return await handler(request)
 
     def _seated(self, request: web.Request) -> Phone | None:
         """A seat is on HTTPS or off it, and there only that side's cookie opens it."""

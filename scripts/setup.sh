@@ -41,6 +41,17 @@ find_python() {
     return 1
 }
 
+# need_page_tools: install those of package.json in node_modules, unless that is already done.
+need_page_tools() {
+    local stamp
+    stamp=node_modules/installed-$(cksum <package.json | cut -d' ' -f1)
+    command -v npm >/dev/null || need_debian npm
+    [ ! -e "$stamp" ] || return 0
+    say "Installing the tools that check the pages in node_modules, once."
+    npm install --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+    touch "$stamp"
+}
+
 # need_environment REQUIREMENT: install it in .venv at the pinned versions, unless that is already done.
 need_environment() {
     local python stamp

@@ -1,12 +1,13 @@
 """What routes share: typed JSON in and out, uploads and downloads."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable
 from typing import IO, TypeVar, cast
 
 import msgspec
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp.typedefs import Handler, Middleware
 
 from formats.errors import GazeError
 from formats.languages import load_language
@@ -18,6 +19,7 @@ _T = TypeVar("_T")
 MAX_FORM_BYTES = 4096
 STALL_S = 30.0  # A phone that has left the network closes nothing, and must not keep the next one waiting.
 _SEND_BYTES = 64 << 10
+_FAULT = phrase("Gaze has met a fault. Try again.")
 
 
 class Refusal(GazeError):
@@ -36,12 +38,38 @@ def json(value: object, status: int = 200, *, to: web.Request | None = None) -> 
     return web.Response(body=body, status=status, content_type="application/json")
 
 
-def refusal(error: GazeError, request: web.Request) -> web.Response:
-    return json({"error": error}, error.status if isinstance(error, Refusal) else 400, to=request)
+def _cannot_use_disk(cause: str) -> str:
+    return phrase("That could not be saved or read: {cause}.", cause=cause)
 
 
-def stalled() -> Refusal:
-    return Refusal(408, phrase("The transfer has stalled. Try again."))
+def answering_errors(
+    log: logging.Logger,
+    *,
+    explained: Callable[[GazeError], object] = lambda error: error,
+    disk: Callable[[str], object] = _cannot_use_disk,
+    fault: object = _FAULT,
+) -> Middleware:
+    """Whatever a route raises becomes a status and `{"error": sentence}`. A server may word its own."""
+
+    @web.middleware
+    async def answer(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except GazeError as error:
+            status, said = error.status if isinstance(error, Refusal) else 400, explained(error)
+        except (web.HTTPException, ConnectionError):
+            raise
+        except TimeoutError:
+            status, said = 408, phrase("The transfer has stalled. Try again.")
+        except OSError as error:
+            log.error("A request could not use the disk: %s", error.strerror)
+            status, said = 507, disk(error.strerror or type(error).__name__)
+        except Exception:
+            log.exception("A request failed")
+            status, said = 500, fault
+        return json({"error": said}, status, to=request)
+
+    return answer
 
 
 def picture(png: bytes) -> web.Response:

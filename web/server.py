@@ -44,6 +44,7 @@ def listen(host: str | None, port: int, refusal: str = _CANNOT_LISTEN) -> socket
 def file_routes(folder: Path, pages: dict[str, str], *borrowed: Path) -> list[web.RouteDef]:
     """`pages` maps a path to its file. /static has the folder's files, the shared and the `borrowed`.
 
+    Scripts import those by their paths on disk, so they are also at /web/static and its like.
     A page is served at its own path alone, so that whatever guards that path guards the page.
     """
     folders = (_SHARED_FILES, *borrowed, folder)
@@ -55,7 +56,8 @@ def file_routes(folder: Path, pages: dict[str, str], *borrowed: Path) -> list[we
             raise web.HTTPNotFound
         return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
 
-    return [web.get(path, send) for path in (*pages, "/static/{name}")]
+    imported = [f"/{one.parent.name}/static/{{name}}" for one in (_SHARED_FILES, *borrowed)]
+    return [web.get(path, send) for path in (*pages, "/static/{name}", *imported)]
 
 
 @web.middleware

@@ -12,7 +12,6 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Struct
 
-from formats.errors import GazeError
 from formats.hub_key import hub_key
 from formats.phrase import phrase
 from hub.console.admin import Admin
@@ -61,7 +60,12 @@ class Console:
         self.private_routes = private
         self._public_handlers = {route.handler for route in public}
 
-        self.app = web.Application(middlewares=[self._gate])
+        errors = http.answering_errors(
+            log,
+            disk=lambda cause: phrase("The hub cannot use its disk: {cause}.", cause=cause),
+            fault=phrase("The console has met a fault. The support bundle has the details."),
+        )
+        self.app = web.Application(middlewares=[errors, self._gate])
         self.app.add_routes([*public, *private])
 
     @asynccontextmanager
@@ -81,26 +85,11 @@ class Console:
         """A route is the operator's unless it is listed as public, so a new one cannot be left open."""
         match = request.match_info
         is_private = match.http_exception is None and match.handler not in self._public_handlers
-        try:
-            if _in_clear(request) and (is_private or request.path.startswith(_WITH_A_PASSWORD)):
-                return self._send_to_https(request)
-            if is_private:
-                self._require_operator(request)
-            return await handler(request)
-        except GazeError as error:
-            return http.refusal(error, request)
-        except (web.HTTPException, ConnectionError):
-            raise
-        except TimeoutError:
-            return http.refusal(http.stalled(), request)
-        except OSError as error:
-            log.error("The console could not use the disk: %s", error.strerror)
-            said = phrase("The hub cannot use its disk: {cause}.", cause=error.strerror)
-            return http.json({"error": said}, 507, to=request)
-        except Exception:
-            log.exception("The console failed on a request")
-            said = phrase("The console has met a fault. The support bundle has the details.")
-            return http.json({"error": said}, 500, to=request)
+        if _in_clear(request) and (is_private or request.path.startswith(_WITH_A_PASSWORD)):
+            return self._send_to_https(request)
+        if is_private:
+            self._require_operator(request)
+        return await handler(request)
 
     def _send_to_https(self, request: web.Request) -> web.Response:
         """Only the page is redirected. A program that followed would keep sending its secret in clear."""

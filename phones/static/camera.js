@@ -1,15 +1,20 @@
 // The two sources of a photo: the live camera, and a file from the camera app. Both give small upright JPEGs.
 
+import { pause } from "../../web/static/dom.js";
+
 const SIDE_PX = 640;
 const QUALITY = 0.88;
 const LENS = "gaze-lens";
 export const MAX_FILE_BYTES = 40e6;
 
 export class LiveCamera {
+  /** @type {MediaDeviceInfo[]} */
   lenses = [];
+  /** @type {MediaStream | null} */
   #stream = null;
   #opened = 0;
 
+  /** @param {HTMLVideoElement} video */
   constructor(video) {
     this.video = video;
   }
@@ -23,6 +28,7 @@ export class LiveCamera {
     this.close(); // Most phones cannot open a second lens beside the first.
     const opening = this.#opened;
     const size = { width: { ideal: 1280 }, height: { ideal: 960 } };
+    /** @param {MediaTrackConstraints} lens */
     const ask = (lens) => navigator.mediaDevices.getUserMedia({ video: { ...size, ...lens } });
     const usual = () => ask({ facingMode: "environment" });
     const remembered = localStorage.getItem(LENS);
@@ -30,8 +36,10 @@ export class LiveCamera {
     if (opening !== this.#opened) return stop(stream); // It was closed while the browser was asking.
     this.video.srcObject = this.#stream = stream;
     this.play();
-    const devices = await navigator.mediaDevices.enumerateDevices();
-    this.lenses = devices.filter((one) => one.kind === "videoinput" && !one.getCapabilities?.().facingMode?.includes("user"));
+    const devices = /** @type {InputDeviceInfo[]} */ (await navigator.mediaDevices.enumerateDevices());
+    this.lenses = devices.filter((one) =>
+      one.kind === "videoinput" && !one.getCapabilities?.().facingMode?.includes("user")
+    );
   }
 
   /** A phone may pause the video for a call, and every shot would then be of its last frame. */
@@ -48,7 +56,7 @@ export class LiveCamera {
   /** The browser's own choice may be an ultra-wide lens, or one that cannot focus on a table. */
   chooseNextLens() {
     // From the last one chosen, or a lens that will not open would be the next for ever.
-    const deviceId = localStorage.getItem(LENS) ?? this.#stream.getVideoTracks()[0].getSettings().deviceId;
+    const deviceId = localStorage.getItem(LENS) ?? this.#stream?.getVideoTracks()[0].getSettings().deviceId;
     const place = this.lenses.findIndex((lens) => lens.deviceId === deviceId);
     localStorage.setItem(LENS, this.lenses[(place + 1) % this.lenses.length].deviceId);
     this.close();
@@ -62,14 +70,17 @@ export class LiveCamera {
   async photo(count = 1) {
     const taken = [];
     while (taken.length < count && this.hasPicture) {
-      if (taken.length) await new Promise((resolve) => setTimeout(resolve, 50));
+      if (taken.length) await pause(50);
       taken.push(shrunk(this.video, this.video.videoWidth, this.video.videoHeight));
     }
     return (await Promise.all(taken)).sort((one, other) => other.size - one.size)[0] ?? null;
   }
 }
 
-/** Rejects if it is no picture. The browser applies the file's EXIF rotation as it decodes. */
+/**
+ * Rejects if it is no picture. The browser applies the file's EXIF rotation as it decodes.
+ * @param {File} file
+ */
 export async function photoFrom(file) {
   const image = new Image();
   image.src = URL.createObjectURL(file);
@@ -81,13 +92,16 @@ export async function photoFrom(file) {
   }
 }
 
-/** By halves, since in one leap some browsers skip pixels, and thin lines break up. */
+/**
+ * By halves, since in one leap some browsers skip pixels, and thin lines break up.
+ * @type {(source: CanvasImageSource, width: number, height: number) => Promise<Blob>}
+ */
 async function shrunk(source, width, height) {
   const scale = Math.min(1, SIDE_PX / Math.max(width, height));
   const step = scale < 0.5 ? Math.min(0.5, 4 * scale) : scale;
   const canvas = document.createElement("canvas");
   [canvas.width, canvas.height] = [width, height].map((side) => Math.max(1, Math.round(side * step)));
-  const context = canvas.getContext("2d");
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.imageSmoothingQuality = "high";
   context.drawImage(source, 0, 0, canvas.width, canvas.height);
   const photo = await (step === scale ? jpeg(canvas) : shrunk(canvas, canvas.width, canvas.height));
@@ -95,8 +109,10 @@ async function shrunk(source, width, height) {
   return photo;
 }
 
+/** @param {HTMLCanvasElement} canvas */
 const jpeg = (canvas) => new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", QUALITY));
 
+/** @param {MediaStream} stream */
 function stop(stream) {
-  stream.getTracks().forEach((track) => track.stop());
+  for (const track of stream.getTracks()) track.stop();
 }

@@ -1,38 +1,24 @@
 // The line to the table: requests up, and this phone's screens down.
 
-import { within } from "./dom.js";
-import { language } from "./words.js";
+import { get, post } from "../../web/static/api.js";
+import { language } from "../../web/static/words.js";
 
 const SILENT_MS = 7000; // The server pings every 3 s.
 const RETRY_MS = 1000;
+const PATIENCE_MS = 15000;
 
-export class Refusal extends Error {
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
+/** @type {(path: string, body: object) => ReturnType<typeof post>} */
+export const ask = (path, body) => post(path, body, { limitMs: PATIENCE_MS });
 
-/** GET, or POST of `body`: a photo, or a value to send as JSON. */
-export async function ask(path, body) {
-  const options = { signal: within(15000), headers: { "X-Gaze": "1", "Accept-Language": language } };
-  if (body instanceof Blob) {
-    Object.assign(options, { method: "POST", body });
-  } else if (body) {
-    Object.assign(options, { method: "POST", body: JSON.stringify(body) });
-    options.headers["Content-Type"] = "application/json";
-  }
-  const response = await fetch(path, options);
-  const answer = await response.json();
-  if (!response.ok) throw new Refusal(response.status, answer.error);
-  return answer;
-}
-
-/** Calls `on.screen(page)`, `on.line(isUp)`, and `on.unseated(hello)` when the seat has gone. */
 export class ScreenStream {
+  /** @type {EventSource | null} */
   #source = null;
-  #timer = null;
+  #timer = 0;
 
+  /**
+   * @param {{ screen(page: Phone.Page): void, line(isUp: boolean): void, unseated(hello: Phone.Hello): void
+   *   }} on
+   */
   constructor(on) {
     this.on = on;
   }
@@ -65,6 +51,7 @@ export class ScreenStream {
     this.#source = null;
   }
 
+  /** @param {number} ms */
   #expect(ms) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#recover(), ms);
@@ -72,8 +59,8 @@ export class ScreenStream {
 
   async #recover() {
     const source = this.#source;
-    source.close();
-    const hello = await ask("/api/hello").catch(() => null);
+    source?.close();
+    const hello = await get("/api/hello", PATIENCE_MS).catch(() => null);
     if (source !== this.#source) return;
     if (!hello) {
       this.on.line(false);

@@ -1,25 +1,24 @@
 // A phone at the table: its seat, its camera, and keeping both through locks, reloads and lost Wi-Fi.
 
+import { getPatiently, reason } from "../../web/static/api.js";
+import { button, choice } from "../../web/static/controls.js";
+import { $, h, repeat, show } from "../../web/static/dom.js";
+import { ignoreDoubleTaps } from "../../web/static/taps.js";
+import { language, languageChoice, t } from "../../web/static/words.js";
 import { LiveCamera, MAX_FILE_BYTES, photoFrom } from "./camera.js";
-import { h, repeat, show } from "./dom.js";
-import { ask, Refusal, ScreenStream } from "./line.js";
-import { icon, Screens, soundSwitch } from "./screens.js";
+import { ask, ScreenStream } from "./line.js";
+import { roundButton, Screens, say, soundSwitch } from "./screens.js";
 import { forget } from "./sound.js";
-import { ignoreDoubleTaps } from "./taps.js";
 import { welcome } from "./welcome.js";
-import { language, languageChoice, t } from "./words.js";
 
 const FRAMES_A_SHOT = 3;
 const HINT_EVERY_MS = 250;
 const WATCH_EVERY_MS = 10000; // Without hints, a frame now and then shows that the player is walking.
-const RETRY_MS = 1000;
-const MESSAGE_MS = 6000;
 const OFFLINE = t("No connection. Check the Wi-Fi: your place and score are kept.");
 const WAY = "gaze-way";
 const AT_REST = new Set(["rooms", "result"]); // The camera is off, to spare the battery.
 
-const $ = (selector) => document.querySelector(selector);
-const [root, fileInput, dialog] = ["#screen", "#photo", "dialog"].map($);
+const [root, fileInput, dialog] = [$("#screen"), $("input#photo"), $("dialog")];
 const camera = new LiveCamera($("video"));
 
 if (location.hash) {
@@ -27,52 +26,71 @@ if (location.hash) {
   localStorage.removeItem(WAY);
   history.replaceState(null, "", location.pathname + location.search);
 }
-let hello = await greet();
+/** @type {Phone.Hello} */
+let hello = await getPatiently("/api/hello");
 
 let live = isSecureContext && localStorage.getItem(WAY) !== "app";
-let seated = false;
+let { seated } = hello;
 let opening = false;
 let sending = false;
-let lastMiss = null; // With the camera app there is time to read it, so it stays until the next photo.
-let messageTimer;
+/**
+ * With the camera app there is time to read it, so it stays until the next photo.
+ * @type {Phone.Advice & { target: string } | null}
+ */
+let lastMiss = null;
+/** @type {WakeLockSentinel | null} */
 let wakeLock = null;
 let watchAtMs = 0;
 
 const screens = new Screens(root, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
-const stream = new ScreenStream({ screen: draw, line, unseated: (latest) => sitDown(latest, t("Your place at the table has ended. Join again to play.")) });
+const stream = new ScreenStream({
+  screen: draw,
+  line,
+  unseated: (latest) => sitDown(latest, t("Your place at the table has ended. Join again to play.")),
+});
 
 function draw(page = screens.page) {
   if (!seated || !page) return;
-  if (page.search && lastMiss?.target !== page.pictures[0].target) lastMiss = null;
+  if (page.search && lastMiss?.target !== page.pictures?.[0].target) lastMiss = null;
   screens.draw(page);
   camera.video.hidden = !(live && page.search);
   tendCamera();
 }
 
+/** @param {Phone.Page} page */
 function extras({ kind }) {
-  const round = (label, symbol, act) => h("button.round", { type: "button", "aria-label": label, onclick: act }, icon(symbol));
-  const quit = h("button.quiet", { type: "button", onclick: leaveTable }, t("Leave the table"));
+  const quit = button(t("Leave the table"), leaveTable, { style: "quiet" });
   return {
-    below: [(kind === "rooms" || kind === "lobby") && wayChoice(), kind === "rooms" && h(".settings", null, languageChoice(), soundSwitch(), quit)],
-    beside: live ? camera.lenses.length > 1 && round(t("Switch lens"), "lens", switchLens) : round(t("Live viewfinder"), "live", chooseLive),
-    instead: !live && h("p.bubble.plain", null, t("Walk round the board until this picture is whole. Keep it in the middle of your photo.")),
+    below: [
+      (kind === "rooms" || kind === "lobby") && wayChoice(),
+      kind === "rooms" && h(".settings", languageChoice(), soundSwitch(), quit),
+    ],
+    beside: live
+      ? camera.lenses.length > 1 && roundButton(t("Switch lens"), "lens", switchLens)
+      : roundButton(t("Live viewfinder"), "live", chooseLive),
+    instead: !live
+      && h("p.bubble.plain",
+        t("Walk round the board until this picture is whole. Keep it in the middle of your photo.")),
     waiting: sending && t("Checking…"),
     ...(!live && { miss: lastMiss }),
   };
 }
 
 function wayChoice() {
-  const option = (label, chosen, act) => h("button", { type: "button", "aria-pressed": String(chosen), onclick: act }, label);
   return h(
     ".way",
-    null,
-    h("", { role: "group", "aria-label": t("Your camera") }, option(t("Camera app"), !live, () => setLive(false)), option(t("Live viewfinder"), live, chooseLive)),
-    h("small", null, live ? t("You see the board and your picture together.") : t("Your phone’s camera opens for each photo. Hints need the live viewfinder.")),
+    choice(t("Your camera"), [[false, t("Camera app")], [true, t("Live viewfinder")]], live,
+      (wanted) => (wanted ? chooseLive() : setLive(false)), "ways"),
+    h("small",
+      live
+        ? t("You see the board and your picture together.")
+        : t("Your phone’s camera opens for each photo. Hints need the live viewfinder.")),
   );
 }
 
 // The camera
 
+/** @param {boolean} wanted */
 function setLive(wanted) {
   live = wanted;
   localStorage.setItem(WAY, live ? "live" : "app");
@@ -87,17 +105,18 @@ function chooseLive() {
     dialog.close();
   };
   if (!hello.warns) return go();
-  const button = (style, label, act) => h(`button.${style}`, { type: "button", onclick: act }, label);
   const warning = t(
     "A live camera needs a secure page, and this table has no public name to prove who it is. Choose “Advanced” or “Show Details”, then go on to the page. You keep your place.",
   );
-  show(dialog, h("h2", { id: "warning" }, t("Your browser will warn you once")), h("p", null, warning), button("main", t("Go on"), go), button("quiet", t("Cancel"), () => dialog.close()));
+  show(dialog, h("h2", { id: "warning" }, t("Your browser will warn you once")), h("p", warning),
+    button(t("Go on"), go, { style: "main" }), button(t("Cancel"), () => dialog.close(), { style: "quiet" }));
   dialog.showModal();
 }
 
 /** It opens with the lesson, so that the browser's question does not cost a player time in the race. */
 async function tendCamera() {
-  if (!(seated && live && screens.page && !AT_REST.has(screens.page.kind) && !document.hidden)) return camera.close();
+  if (!(seated && live && screens.page && !AT_REST.has(screens.page.kind) && !document.hidden))
+    return camera.close();
   if (camera.isOpen) return camera.play();
   if (opening || screens.page.kind === "wait") return;
   opening = true;
@@ -105,7 +124,11 @@ async function tendCamera() {
     await camera.open();
   } catch (error) {
     live = false;
-    say(error.name === "NotAllowedError" ? t("The live camera is not allowed, so your camera app is used instead.") : t("No live camera answers, so your camera app is used instead."));
+    say(
+      error instanceof Error && error.name === "NotAllowedError"
+        ? t("The live camera is not allowed, so your camera app is used instead.")
+        : t("No live camera answers, so your camera app is used instead."),
+    );
   }
   opening = false;
   draw();
@@ -116,6 +139,7 @@ function switchLens() {
   tendCamera();
 }
 
+/** @param {string} target */
 async function shoot(target) {
   if (live) return send(target, camera.photo(FRAMES_A_SHOT));
   sessionStorage.setItem("gaze-target", target); // A phone short of memory reloads the page behind its camera app.
@@ -124,13 +148,14 @@ async function shoot(target) {
 }
 
 fileInput.onchange = () => {
-  const [file] = fileInput.files;
+  const [file] = fileInput.files ?? [];
   fileInput.value = "";
   if (!file) return;
   if (file.size > MAX_FILE_BYTES) return say(t("That photo is larger than 40 MB."));
-  send(sessionStorage.getItem("gaze-target"), photoFrom(file));
+  send(sessionStorage["gaze-target"], photoFrom(file));
 };
 
+/** @type {(target: string, taking: Promise<Blob | null>) => Promise<void>} */
 async function send(target, taking) {
   [sending, lastMiss] = [true, null];
   say("");
@@ -144,56 +169,53 @@ async function send(target, taking) {
 
 repeat(HINT_EVERY_MS, async () => {
   await tendCamera(); // A call or another app may have taken it.
-  const search = seated && screens.page?.search;
-  if (!(search?.armed && camera.hasPicture && !sending && (search.hint || performance.now() >= watchAtMs))) return;
+  const search = seated ? screens.page?.search : null;
+  if (!(search?.armed && camera.hasPicture && !sending && (search.hint || performance.now() >= watchAtMs)))
+    return;
   watchAtMs = performance.now() + WATCH_EVERY_MS;
   await ask("/api/frame", await camera.photo()).catch(() => {});
 });
 
 // The seat
 
-async function greet() {
-  let answer;
-  while (!(answer = await ask("/api/hello").catch(() => null))) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  return answer;
-}
-
+/** @param {string} url */
 function goSecure(url) {
   const search = new URLSearchParams(location.search); // The code, for joining again.
   search.set("language", language);
   location.replace(Object.assign(new URL(url), { search }));
 }
 
+/** @type {(path: string, body: object) => ReturnType<typeof ask>} */
 async function attempt(path, body) {
   try {
     return await ask(path, body);
   } catch (error) {
-    say(error instanceof Refusal ? error.message : OFFLINE);
+    say(reason(error) || OFFLINE);
   }
 }
 
-function say(text, ms = MESSAGE_MS) {
-  clearTimeout(messageTimer);
-  show($("#message"), text);
-  if (text && ms) messageTimer = setTimeout(say, ms, "");
-}
-
+/** @param {boolean} isUp */
 function line(isUp) {
-  if (!isUp) (say(OFFLINE, 0), forget());
-  else if ($("#message").textContent === OFFLINE) say("");
+  if (!isUp) {
+    say(OFFLINE, 0);
+    forget();
+  } else if ($("#message").textContent === OFFLINE) say("");
 }
 
 async function leaveTable() {
   if (await attempt("/api/quit", {})) sitDown();
 }
 
-/** `latest` is the table's answer to a greeting, if there has just been one. */
+/**
+ * `latest` is the table's answer to a greeting, if there has just been one.
+ * @type {(latest?: Phone.Hello, notice?: string) => Promise<void>}
+ */
 async function sitDown(latest, notice) {
   [seated, screens.page, camera.video.hidden] = [false, null, true];
   stream.close();
   forget();
   say("");
-  hello = latest ?? (await greet());
+  hello = latest ?? (await getPatiently("/api/hello"));
   if (hello.moved) return goSecure(hello.moved);
   await welcome(root, hello, notice);
   seated = true;
@@ -203,13 +225,17 @@ async function sitDown(latest, notice) {
 /** A hidden page gives up its stream, of which a browser has only a few, and its camera. */
 async function wake() {
   tendCamera();
-  if (!seated || document.hidden) return stream.close(), forget();
+  if (!seated || document.hidden) {
+    stream.close();
+    return forget();
+  }
   stream.open();
-  if (!wakeLock || wakeLock.released) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+  if (!wakeLock || wakeLock.released)
+    wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
 }
 
 ignoreDoubleTaps();
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
-if ((seated = hello.seated)) wake();
+if (seated) wake();
 else sitDown(hello);

@@ -4,25 +4,33 @@ const MUTED = "gaze-muted";
 const LOUDNESS = 0.2;
 const FADE_S = 0.005; // A tone that starts or stops at once clicks.
 
-let audio = null;
+/** @type {AudioContext | undefined} */
+let audio;
 let freeAtS = 0;
+/** @type {number | null} */
 let lastNumber = null;
+/** @type {Phone.Tick | null} */
 let tick = null;
 let tickedAtMs = 0;
-let tickTimer;
+let tickTimer = 0;
 
 export const isMuted = () => MUTED in localStorage;
+/** @param {boolean} muted */
 export const mute = (muted) => (muted ? localStorage.setItem(MUTED, "yes") : localStorage.removeItem(MUTED));
 
-/** A page has its latest few sounds, numbered. Those on the first page were made before anyone listened. */
-export function follow({ sounds = [], tick: wanted = null }, { ticks }) {
+/**
+ * A page has its latest few sounds, numbered. Those on the first page were made before anyone listened.
+ * @type {(page: Phone.Sounds, options: { ticks: boolean }) => void}
+ */
+export function follow({ sounds = [], tick: wanted }, { ticks }) {
   const heard = sounds.findIndex(({ number }) => number === lastNumber);
   for (const { notes, audible } of lastNumber === null ? [] : sounds.slice(heard + 1)) {
     if (audible) play(notes);
-    if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(notes.flatMap(([hz, ms]) => (hz ? [0.7 * ms, 0.3 * ms] : [0, ms])));
+    if (navigator.userActivation?.hasBeenActive)
+      navigator.vibrate?.(notes.flatMap(([hz, ms]) => (hz ? [0.7 * ms, 0.3 * ms] : [0, ms])));
   }
   lastNumber = sounds[sounds.length - 1]?.number ?? 0;
-  tick = ticks && wanted;
+  tick = (ticks && wanted) || null;
   keepTicking();
 }
 
@@ -36,19 +44,24 @@ function keepTicking() {
   if (!tick) return;
   if (performance.now() >= tickedAtMs + tick.every_ms) {
     tickedAtMs = performance.now();
-    if (freeAtS <= audio?.currentTime) play(tick.notes);
+    if (audio && freeAtS <= audio.currentTime) play(tick.notes);
   }
   tickTimer = setTimeout(keepTicking, tickedAtMs + tick.every_ms - performance.now());
 }
 
+/** @param {Phone.Notes} notes */
 function play(notes) {
   if (audio?.state !== "running" || isMuted() || document.hidden) return;
   freeAtS = Math.max(freeAtS, audio.currentTime);
   for (const [hz, ms] of notes) {
-    const [start, end] = [freeAtS, (freeAtS += ms / 1000)];
+    const [start, end] = [freeAtS, freeAtS += ms / 1000];
     if (!hz) continue;
-    const [tone, level] = [new OscillatorNode(audio, { type: "triangle", frequency: hz }), new GainNode(audio, { gain: 0 })];
-    level.gain.setValueAtTime(0, start).linearRampToValueAtTime(LOUDNESS, start + FADE_S).linearRampToValueAtTime(0, end);
+    const [tone, level] = [
+      new OscillatorNode(audio, { type: "triangle", frequency: hz }),
+      new GainNode(audio, { gain: 0 }),
+    ];
+    level.gain.setValueAtTime(0, start).linearRampToValueAtTime(LOUDNESS, start + FADE_S)
+      .linearRampToValueAtTime(0, end);
     tone.connect(level).connect(audio.destination);
     tone.start(start);
     tone.stop(end);
@@ -56,4 +69,5 @@ function play(notes) {
 }
 
 // A browser lets sound begin only in answer to a tap or a key, and stops it again when the screen locks.
-for (const gesture of ["click", "keydown"]) addEventListener(gesture, () => (audio ??= new AudioContext()).resume(), true);
+for (const gesture of ["click", "keydown"])
+  addEventListener(gesture, () => (audio ??= new AudioContext()).resume(), true);

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta
 
 from device.hardware import Key
+from device.screens.intents import Do
 from formats.game import MAX_PLAYERS
 from sim.bot import Skill
 
@@ -51,6 +52,12 @@ class Tap(_Request, frozen=True):
     name: str
 
 
+class Act(_Request, frozen=True):
+    """What the viewfinder's own buttons do. If the screen does not offer it, nothing happens."""
+
+    do: Do
+
+
 class Walk(_Request, frozen=True):
     """Round the spot that the player looks at. `away` is the logarithm of the change in distance."""
 
@@ -75,5 +82,5 @@ class Home(_Request, frozen=True):
     """Back to where the player began."""
 
 
-Request = Next | Show | Bots | Follow | KeyChange | Tap | Walk | Turn | Aim | Home
+Request = Next | Show | Bots | Follow | KeyChange | Tap | Act | Walk | Turn | Aim | Home
 REQUESTS: msgspec.json.Decoder[Request] = msgspec.json.Decoder(Request)

@@ -1,6 +1,7 @@
 """The page's server, on loopback: its files, words and pictures, and a websocket for each browser."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,6 +17,8 @@ from sim.table import Table
 from web import http
 from web.language import language_of, words_route
 from web.server import LOOPBACK, file_routes, own_page_only, serve
+
+log = logging.getLogger(__name__)
 
 STATIC = Path(__file__).with_name("static")
 
@@ -46,7 +49,7 @@ async def serve_page(listener: socket.socket, table: Table) -> AsyncIterator[str
             raise web.HTTPNotFound
         return http.picture(await asyncio.to_thread(thumbnail, pack.picture(target), phone_routes.PICTURE_PX))
 
-    app = web.Application(middlewares=[own_page_only])
+    app = web.Application(middlewares=[own_page_only, http.answering_errors(log)])
     app.add_routes(
         [
             *file_routes(STATIC, {"/": "index.html"}, phone_routes.STATIC),

@@ -92,6 +92,8 @@ class Visit:
             case requests.Tap(name) if phone := as_on_a_phone(*unit.loop.showing, self._words):
                 if name in phone.taps:
                     unit.loop.tell(Tapped(phone.taps[name]))
+            case requests.Act(do):
+                unit.loop.tell(Tapped(do))
             case requests.Walk() | requests.Turn() | requests.Aim() | requests.Home() if unit.stance:
                 if obstacle := self._move(unit.stance, request):
                     self._bumps, self._obstacle = self._bumps + 1, self._words(f"obstacle.{obstacle}")

@@ -1,6 +1,7 @@
 """The studio's routes, on loopback."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +11,7 @@ from typing import TypeVar
 
 import msgspec
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
-from formats.errors import GazeError
-from formats.phrase import phrase
 from studio.board.folder import PACK, PAGES
 from studio.intake.images import MAX_FILE_MB
 from studio.intake.names import id_for
@@ -24,6 +22,8 @@ from studio.page.workspace import Workspace
 from web import http
 from web.language import language_of, words_route
 from web.server import LOOPBACK, file_routes, own_page_only, serve
+
+log = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
 
@@ -44,26 +44,12 @@ class _Printed(msgspec.Struct):
 async def serve_studio(listener: socket.socket, workspace: Workspace) -> AsyncIterator[str]:
     """Yields the page's address."""
     with ThreadPoolExecutor(1, "workspace") as thread:
-        app = web.Application(middlewares=[own_page_only, _refusals])
+        app = web.Application(middlewares=[own_page_only, http.answering_errors(log, explained=explained)])
         app.add_routes(
             [*file_routes(STATIC, {"/": "studio.html"}), words_route(), *_Routes(workspace, thread).all()]
         )
         async with serve(app, listener):
             yield f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
-
-
-@web.middleware
-async def _refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except GazeError as error:
-        status = error.status if isinstance(error, http.Refusal) else 400
-        return http.refusal(http.Refusal(status, explained(error)), request)
-    except OSError as error:
-        if not error.strerror:
-            return http.refusal(http.stalled(), request)
-        refusal = phrase("That could not be saved or read: {cause}.", cause=error.strerror)
-        return http.refusal(http.Refusal(507, refusal), request)
 
 
 class _Routes:

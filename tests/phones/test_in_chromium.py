@@ -23,6 +23,7 @@ from phones.words import phone_words
 from sim.gallery.examples import examples
 from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, view
 from tests.support.accessibility import accessibility_faults
+from tests.support.page_clock import a_moment_passes
 from tests.support.page_text import TEXT_FAULTS, text_faults
 from tests.support.servers import program, wait_for
 
@@ -76,7 +77,7 @@ class Phone:
         self.page = page
 
     def tap(self, name, role="button"):
-        self.page.wait_for_timeout(460)  # Any sooner, and it would be the second half of a double tap.
+        a_moment_passes(self.page)
         self.page.get_by_role(role, name=name).first.tap()
 
     def sees(self, text):
@@ -151,7 +152,7 @@ def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_ho
     live.sees(MARKUP)
 
     # The second half of a double tap lands on what has taken the box's place, and does nothing.
-    app.page.wait_for_timeout(460)
+    a_moment_passes(app.page)
     app.page.get_by_role("checkbox", name="I’m ready").dblclick(delay=30)
     expect(app.page.get_by_role("checkbox", name="I’m ready")).to_be_checked()
     live.tap("Start!")
@@ -306,7 +307,7 @@ SPY = """window.pitches = [], window.shakes = [];
     navigator.vibrate = (pattern) => shakes.push(pattern);"""
 CARRIED = "fetch('/api/carry', {method: 'POST', headers: {'X-Gaze': 1}}).then(answer => answer.json())"
 SIZES = [{"width": x, "height": y} for x, y in ((320, 568), (360, 640), (844, 390), (568, 320))]
-FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
+FAULTS = Path(__file__).with_name("layout_faults.js").read_text().removesuffix(";\n")
 
 
 # All in one call, since a call takes longer than a screen does.

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from sim.window import Window
 from studio.scene import Pose
 from tests.support.command import GAZE, running
+from tests.support.page_clock import a_moment_passes
 from tests.support.servers import wait_for
 
 DRAG_DEG = 80
@@ -64,7 +65,7 @@ class Person:
                 self.page.get_by_role("checkbox", name=name)
             )
         expect(button.first).to_be_enabled(timeout=PATIENCE_MS)
-        self.page.wait_for_timeout(460)  # Any sooner, and it would be the second half of a double tap.
+        a_moment_passes(self.page)
         button.first.tap() if self.screen else button.first.click()
 
     def taps_at(self, x, y):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-TEXT_FAULTS = Path(__file__).with_suffix(".js").read_text()
+TEXT_FAULTS = Path(__file__).with_suffix(".js").read_text().removesuffix(";\n")
 
 
 def text_faults(page, theirs=""):

@@ -1,97 +1,70 @@
-// Talking to the hub or the studio, and telling the user how it went.
+// Every request that a page makes of its server.
 
-import { within } from "./dom.js";
-import { language, t } from "./words.js";
+import { pause } from "./dom.js";
 
-const toastLine = document.querySelector("#toast");
-const underWay = new Map(); // Each order that has not been answered, with what to say of it meanwhile.
-let told = { text: "", refused: false, stays: false };
-let toastTimer;
+/** @typedef {{ limitMs?: number, keepalive?: boolean, progress?: (share: number) => void }} Options */
 
-/** `csrf` is null while signed out. `changed` is called after anything that may have changed the hub. */
-export const session = { csrf: null, changed() {}, unreachable: t("The hub does not answer. Check the Wi-Fi.") };
+/** `csrf` is empty while signed out. `changed` is called after anything that may have changed the server. */
+export const session = { csrf: "", changed() {}, unreachable: "" };
 
-export class Refusal extends Error {}
-
-export async function get(path) {
-  return (await accepted(await fetch(path, { signal: within(8000), headers: { "Accept-Language": language } }))).json();
+/** The server has answered, with no. */
+export class Refusal extends Error {
+  status = 0;
 }
 
-/** `body` is a file, or a value to send as JSON. `progress` is told the share of a file that has been sent. */
-export async function post(path, body = {}, progress = () => {}) {
-  const isFile = body instanceof Blob;
-  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json", "Accept-Language": language };
-  if (session.csrf) headers["X-Gaze-CSRF"] = session.csrf;
-  const sending = isFile ? sendFile(path, headers, body, progress) : fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
-  return accepted(await sending);
-}
+/** The server's own words for an error, if it gave any. @param {unknown} error */
+export const reason = (error) => (error instanceof Refusal ? error.message : "");
 
-/** `fetch` tells nothing of an upload's progress. */
-function sendFile(path, headers, file, progress) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", path);
-    Object.entries(headers).forEach(([name, value]) => request.setRequestHeader(name, value));
-    request.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
-    request.onload = () => resolve(new Response(request.responseText || null, { status: request.status }));
-    request.onerror = request.onabort = reject;
-    request.send(file);
-  });
-}
+/** @param {string} path */
+export const get = (path, limitMs = 8000) => request(path, undefined, { limitMs });
 
-async function accepted(response) {
-  if (response.ok) return response;
-  if (response.status === 401) session.csrf = null;
-  const answer = await response.json().catch(() => ({}));
-  throw new Refusal(answer.error ?? t("That was refused ({status}).", response));
-}
+/** @type {(path: string, body?: object, options?: Options) => ReturnType<typeof request>} */
+export const post = (path, body = {}, options = {}) => request(path, body, options);
 
-export const explain = (error) => (error instanceof Refusal ? error.message : session.unreachable);
-
-export const isSendingFile = () => [...underWay.keys()].some((key) => key instanceof Blob);
-
-/**
- * Post, say how it is going, then show `done` or the refusal. `done` may be a function of the answer.
- * Returns the response if it was done. An order that is under way is not given again.
- */
-export async function order(path, body, done = "") {
-  const isFile = body instanceof Blob;
-  const key = isFile ? body : path + JSON.stringify(body);
-  if (underWay.has(key)) return null;
-  const meanwhile = (text) => underWay.has(key) && (underWay.set(key, text), drawToast());
-  const progress = (share) =>
-    meanwhile(share < 1 ? t("Sending {name}: {percent}%", { name: body.name, percent: Math.floor(share * 100) }) : t("Working on {name}…", body));
-  underWay.set(key, "");
-  toast("");
-  const slow = isFile ? void progress(0) : setTimeout(meanwhile, 1000, t("Working on it…"));
-  try {
-    const response = await post(path, body, progress);
-    toast(typeof done === "function" ? done(await response.clone().json()) : done, false, isFile);
-    return response;
-  } catch (error) {
-    toast(explain(error), true, isFile);
-    return null;
-  } finally {
-    clearTimeout(slow);
-    underWay.delete(key);
-    drawToast();
-    session.changed();
+/** For what a page cannot begin without. @param {string} path */
+export async function getPatiently(path) {
+  for (;;) {
+    const answer = await get(path, 15000).catch(() => null);
+    if (answer && !(answer instanceof Blob)) return answer;
+    await pause(1000);
   }
 }
 
-/** One that `stays` is for somebody who may have looked away. A tap on it, or the next one, ends it. */
-export function toast(text, refused = false, stays = false) {
-  clearTimeout(toastTimer);
-  told = { text, refused, stays };
-  if (text && !stays) toastTimer = setTimeout(toast, refused ? 12000 : 5000, "");
-  drawToast();
+/**
+ * GET, or POST of `body`: a file, or a value to send as JSON. Resolves to the answer's JSON, or to its file.
+ * @type {(path: string, body: object | undefined, options: Options) => Promise<any>}
+ */
+async function request(path, body, { limitMs, keepalive, progress }) {
+  const isFile = body instanceof Blob;
+  const headers = new Headers({ "X-Gaze": "1", "Accept-Language": document.documentElement.lang });
+  if (body) headers.set("Content-Type", isFile ? "application/octet-stream" : "application/json");
+  if (session.csrf) headers.set("X-Gaze-CSRF", session.csrf);
+  const limit = new AbortController(); // Older televisions have no AbortSignal.timeout.
+  if (limitMs) setTimeout(() => limit.abort(), limitMs);
+  const sent = body && { method: "POST", body: isFile ? body : JSON.stringify(body) };
+  const response = await (isFile && progress
+    ? sendFile(path, headers, body, progress)
+    : fetch(path, { ...sent, headers, keepalive, signal: limit.signal }));
+  const { ok, status } = response;
+  const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
+  const answer = (await (isJson ? response.json() : response.blob())) ?? {};
+  if (ok) return answer;
+  if (status === 401) session.csrf = "";
+  throw Object.assign(new Refusal(answer.error), { status });
 }
 
-function drawToast() {
-  const text = told.text || [...underWay.values()].find(Boolean) || "";
-  if (toastLine.textContent !== text) toastLine.textContent = text;
-  toastLine.classList.toggle("refused", told.refused);
-  toastLine.classList.toggle("stays", told.stays);
+/**
+ * `fetch` tells nothing of an upload's progress.
+ * @type {(path: string, headers: Headers, file: Blob, progress: (share: number) => void) => Promise<Response>}
+ */
+function sendFile(path, headers, file, progress) {
+  return new Promise((resolve, reject) => {
+    const sending = Object.assign(new XMLHttpRequest(), { responseType: "blob" });
+    sending.open("POST", path);
+    for (const [name, value] of headers) sending.setRequestHeader(name, value);
+    sending.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
+    sending.onload = () => resolve(new Response(sending.response, { status: sending.status }));
+    sending.onerror = sending.onabort = reject;
+    sending.send(file);
+  });
 }
-
-toastLine.onclick = () => toast("");

@@ -1,58 +1,96 @@
 // Building and updating the pages. Strings only ever become text nodes, so no name can become markup.
 
-/** An element. `on...` attributes are handlers, `vars` are CSS custom properties, and false or null is nothing. */
-export function h(selector, attributes, ...children) {
+/** What `h` gave an element besides attributes. @type {WeakMap<Node, { key: unknown, handlers: object }>} */
+const given = new WeakMap();
+
+/**
+ * An element. `on...` attributes are handlers, `vars` are CSS custom properties, and false or null is
+ * nothing. `key` tells an item of a list from its siblings. The attributes may be left out.
+ * @type {<S extends string>(selector: S, ...content: [Attributes<ElementOf<S>>, ...Child[]] | Child[]) => ElementOf<S>}
+ */
+export function h(selector, ...content) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
+  const hasAttributes = content[0]?.constructor === Object;
+  const { key, vars = {}, ...attributes } =
+    /** @type {Attributes<never>} */ (hasAttributes ? content.shift() : {});
+  /** @type {Record<string, unknown>} */
+  const handlers = {};
   if (classes.length) element.className = classes.join(" ");
-  for (const [name, value] of Object.entries(attributes ?? {})) {
+  for (const [name, value] of Object.entries(vars)) element.style.setProperty(`--${name}`, value);
+  for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value == null) continue;
-    if (name === "vars") Object.entries(value).forEach(([key, v]) => element.style.setProperty(`--${key}`, v));
-    else if (name === "class") element.classList.add(value);
-    else if (name.startsWith("on")) element[name] = value;
-    else element.setAttribute(name, value === true ? "" : value);
+    if (name === "class") element.classList.add(`${value}`);
+    else if (name.startsWith("on")) handlers[name] = value;
+    else element.setAttribute(name, value === true ? "" : `${value}`);
   }
   // A picture that failed, as while the hub restarts, is asked for again by a later `show`.
   if (tag === "img") element.onerror = () => setTimeout(() => element.removeAttribute("src"), 10000);
-  element.append(...present(children));
-  return element;
+  given.set(Object.assign(element, handlers), { key, handlers });
+  element.append(...nodes(/** @type {Child[]} */ (content)));
+  return /** @type {never} */ (element);
 }
 
-/** Give `parent` these children, changing only what differs: a finger or the focus stays on its button. */
+/**
+ * Give `parent` these children, changing only what differs: a finger, the focus and typing stay where they
+ * are. Each child takes over the first old one that has its tag and its key.
+ * @type {(parent: Element, ...children: Child[]) => void}
+ */
 export function show(parent, ...children) {
-  const wanted = present(children).map((child) => (child instanceof Node ? child : new Text(child)));
-  wanted.forEach((node, index) => {
-    const old = parent.childNodes[index];
-    if (!old) parent.append(node);
-    else if (old.nodeName !== node.nodeName) old.replaceWith(node);
-    else if (node instanceof Text) old.data === node.data || (old.data = node.data);
-    else patch(old, node);
+  const spare = [...parent.childNodes];
+  const wanted = nodes(children).map((node) => {
+    const key = given.get(node)?.key;
+    const at = spare.findIndex((old) => old.nodeName === node.nodeName && given.get(old)?.key === key);
+    return at < 0 ? node : patch(spare.splice(at, 1)[0], node);
   });
-  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+  for (const old of spare) old.remove();
+  wanted.forEach((node, at) => {
+    // An element that is moved loses the focus, so the others go round it.
+    if (node.contains(document.activeElement)) {
+      while (parent.childNodes[at] !== node) parent.append(parent.childNodes[at]);
+    } else if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
+  });
 }
 
+/** @type {(old: Node, node: Node) => Node} */
 function patch(old, node) {
+  if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
+  if (old === node || !(old instanceof HTMLElement && node instanceof HTMLElement)) return old;
   for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of node.attributes) {
     if (old.getAttribute(name) === value) continue;
-    if (name === "style") old.style.cssText = value; // The content security policy forbids the attribute.
+    // The content security policy forbids the attribute.
+    if (name === "style") old.style.cssText = value;
     else old.setAttribute(name, value);
   }
-  old.onclick = node.onclick;
-  old.onchange = node.onchange;
+  // A field that has been typed in does not follow its attribute by itself.
+  if (old instanceof HTMLInputElement && old.matches("[value]:not(:focus)")) old.value = old.defaultValue;
+  const { key, handlers = {} } = given.get(node) ?? {};
+  for (const name in given.get(old)?.handlers) Reflect.set(old, name, null);
+  given.set(Object.assign(old, handlers), { key, handlers });
   show(old, ...node.childNodes);
+  return old;
 }
 
-function present(children) {
-  return children.flat(Infinity).filter((child) => child !== false && child != null && child !== "");
+/** @type {(child: Child) => Node[]} */
+function nodes(child) {
+  if (Array.isArray(child)) return child.flatMap(nodes);
+  if (child === false || child == null || child === "") return [];
+  return [child instanceof Node ? child : new Text(`${child}`)];
 }
 
-/** A player's colour, never without a letter of their name. */
+/** A part that is always there. @type {<S extends string>(selector: S, root?: ParentNode) => ElementOf<S>} */
+export const $ = (selector, root = document) => /** @type {never} */ (root.querySelector(selector));
+
+/** A player's colour, never without a letter of their name. @type {(player: Named) => Child} */
 export function disc({ name, colour }) {
   return h("span.disc", { vars: { colour }, "aria-hidden": "true" }, [...name][0].toUpperCase());
 }
 
-/** Call `work` now, and again `everyMs` after each call has ended. */
+/**
+ * Call `work` now, and again `everyMs` after each call has ended.
+ * @param {number} everyMs @param {Act} work
+ */
 export async function repeat(everyMs, work) {
   try {
     await work();
@@ -61,9 +99,5 @@ export async function repeat(everyMs, work) {
   }
 }
 
-/** A signal that gives up on a request. Older televisions have no AbortSignal.timeout. */
-export function within(ms) {
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(), ms);
-  return controller.signal;
-}
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,23 +1,28 @@
-// The second tap of a double tap would act again, or land on whichever button has taken the first one's place.
+// The second tap of a double tap would act again, or land on whichever button has taken the first's place.
 
 const DOUBLE_TAP_MS = 450;
 const SAME_SPOT_PX = 44;
 
 /** Within `root`, a click or tap that closely follows another at the same spot does nothing. */
-export function ignoreDoubleTaps(root = document) {
-  let last = { timeStamp: -Infinity };
+export function ignoreDoubleTaps(root = document.documentElement) {
+  let last = { atMs: -Infinity, x: 0, y: 0 };
   let isRepeat = false;
 
-  // Decided as the finger comes down, since one tap on a label makes two clicks.
-  function down({ timeStamp, clientX, clientY }) {
-    isRepeat = timeStamp - last.timeStamp < DOUBLE_TAP_MS && Math.hypot(clientX - last.clientX, clientY - last.clientY) < SAME_SPOT_PX;
+  /**
+   * Decided as the finger comes down, since one tap on a label makes two clicks.
+   * @param {MouseEvent} event
+   */
+  function down({ timeStamp, x, y }) {
+    isRepeat = timeStamp - last.atMs < DOUBLE_TAP_MS && Math.hypot(x - last.x, y - last.y) < SAME_SPOT_PX;
   }
 
+  /** @param {MouseEvent} event */
   function click(event) {
     if (!event.detail) return; // From the keyboard or a script.
-    if (!isRepeat) return void (last = event);
-    event.preventDefault();
-    event.stopImmediatePropagation();
+    if (isRepeat) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else last = { atMs: event.timeStamp, x: event.x, y: event.y };
   }
 
   root.addEventListener("pointerdown", down, true);

@@ -1,10 +1,11 @@
 // The page's language. `scripts/translate` collects the texts given to `t` and `tn`, so write them out in the call.
 
+import { getPatiently } from "./api.js";
 import { h } from "./dom.js";
 
 const CHOSEN = "gaze-language";
-const RETRY_MS = 1000;
 
+/** @type {Storage | null} */
 export let storage = null;
 try {
   storage = localStorage;
@@ -13,11 +14,9 @@ try {
 }
 
 const chosen = new URLSearchParams(location.search).get("language") ?? storage?.getItem(CHOSEN) ?? "";
-const wishes = new URLSearchParams({ chosen, browser: navigator.languages });
-const fetchWords = () => fetch(`/words.json?${wishes}`).then((response) => response.json()).catch(() => null);
-
-let words;
-while (!(words = await fetchWords())?.language) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+const wishes = new URLSearchParams({ chosen, browser: navigator.languages.join() });
+/** @type {{ language: string, forms: number[] } & Record<"texts" | "pictures" | "offered", object>} */
+const words = await getPatiently(`/words.json?${wishes}`);
 const [texts, pictures] = [words.texts, words.pictures].map((table) => new Map(Object.entries(table)));
 
 export const { language } = words;
@@ -26,30 +25,37 @@ document.documentElement.lang = language;
 /** For dates and numbers: the language, as the browser's own region writes it. */
 export const locale = navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
 
-const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+/** @type {(text: string, values: object) => string} */
+const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => Reflect.get(values, name));
 
-/** `values` are for the braces in the text. */
+/** `values` are for the braces in the text. @type {(text: string, values?: object) => string} */
 export const t = (text, values = {}) => fill(texts.get(text)?.[0] ?? text, values);
 
-/** As `t`, with `{count}` for the number. */
+/**
+ * As `t`, with `{count}` for the number.
+ * @type {(one: string, many: string, count: number, values?: object) => string}
+ */
 export function tn(one, many, count, values = {}) {
   const form = words.forms[count < 100 ? count : 100 + (count % 100)];
   return fill(texts.get(one)?.[form] ?? (count === 1 ? one : many), { ...values, count });
 }
 
-/** Only the built-in pictures' names are in the catalogues. */
+/** Only the built-in pictures' names are in the catalogues. @param {string} name */
 export const pictureName = (name) => pictures.get(name) ?? name;
 
 /** Every page comes back from a reload as it was, so that is how the language changes. */
 export function languageChoice() {
+  /** @param {{ target: HTMLSelectElement }} event */
   function onchange({ target }) {
     storage?.setItem(CHOSEN, target.value);
-    const url = new URL(location);
+    const url = new URL(location.href);
     if (storage) url.searchParams.delete("language");
     else url.searchParams.set("language", target.value);
     history.replaceState(history.state, "", url);
     location.reload();
   }
-  const option = ([code, name]) => h("option", { value: code, lang: code, selected: code === language }, name);
-  return h("select.language", { onchange, "aria-label": t("Language") }, Object.entries(words.offered).map(option));
+  const options = Object.entries(words.offered).map(([code, name]) =>
+    h("option", { value: code, lang: code, selected: code === language }, name)
+  );
+  return h("select.language", { onchange, "aria-label": t("Language") }, options);
 }

@@ -1,84 +1,125 @@
-import { order, toast } from "./api.js";
-import { actions, button, card, date, note, upload } from "./controls.js";
-import { h } from "./dom.js";
+import { actions, button, card, date, note, upload } from "../../../web/static/controls.js";
+import { h } from "../../../web/static/dom.js";
+import { order, toast } from "../../../web/static/orders.js";
+import { pictureName, t, tn } from "../../../web/static/words.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
 import { DIFFICULTIES, dotted } from "./terms.js";
-import { pictureName, t, tn } from "./words.js";
 
 const MAX_PACK_MB = 64;
 
 const unfolded = new Set(); // The inactive boards whose targets are shown.
 
-/** They keep their order, so that none takes the place of another under a finger. */
+/**
+ * They keep their order, so that none takes the place of another under a finger.
+ * @type {(status: Hub.Status, redraw: Act) => Child}
+ */
 export function boards(status, redraw) {
   return [
-    h("h2", null, t("Boards")),
+    h("h2", t("Boards")),
     status.boards.map((board) => boardCard(board, redraw)),
     card(
       t("Another board"),
-      note(t("Choose the board.gaze that came with the printed board, up to {size} MB. Then activate it.", { size: MAX_PACK_MB })),
+      note(
+        t("Choose the board.gaze that came with the printed board, up to {size} MB. Then activate it.", {
+          size: MAX_PACK_MB,
+        }),
+      ),
       actions(upload(t("Upload a pack"), add)),
     ),
   ];
 }
 
+/** @type {(board: Hub.Board, redraw: Act) => Child} */
 function boardCard(board, redraw) {
   const off = board.targets.filter((target) => !target.on).length;
-  const about = dotted(tn("{count} target", "{count} targets", board.targets.length), off && t("{number} off", { number: off }), board.built_in && t("Built in"), board.pack.slice(0, 8));
+  const about = dotted(tn("{count} target", "{count} targets", board.targets.length),
+    off && t("{number} off", { number: off }), board.built_in && t("Built in"), board.pack.slice(0, 8));
   return h(
     "section.card.board.wide",
-    null,
+    { key: board.pack },
     h(
       ".row",
-      null,
-      h(".grow", null, h("h3", null, board.name), note(about)),
-      board.active && h("span.tag.good", null, t("Active")),
+      h(".grow", h("h3", board.name), note(about)),
+      board.active && h("span.tag.good", t("Active")),
     ),
-    board.check && checkReport(board),
+    board.check && checkReport(board.check, board.targets),
     boxesWarning(board),
     !board.active && boardActions(board, redraw),
     (board.active || unfolded.has(board.pack)) && targets(board),
   );
 }
 
-function checkReport({ check, targets }) {
+/** @type {(check: Hub.Check, targets: Hub.Target[]) => Child} */
+function checkReport(check, targets) {
   const failed = targets.filter((target) => target.failed).map((target) => pictureName(target.name));
-  const verdict = failed.length ? t("Board check: {number} failed: {names}.", { number: failed.length, names: failed.join(", ") }) : t("Board check: every target passed.");
-  return h("", null, h("p", { class: failed.length ? "bad" : "good" }, verdict), note(dotted(t("With {name}", { name: check.by }), date(check.unix_s))));
+  const verdict = failed.length
+    ? t("Board check: {number} failed: {names}.", { number: failed.length, names: failed.join(", ") })
+    : t("Board check: every target passed.");
+  return h("", h("p", { class: failed.length ? "bad" : "good" }, verdict),
+    note(dotted(t("With {name}", { name: check.by }), date(check.unix_s))));
 }
 
+/** @param {Hub.Board} board */
 function targets(board) {
-  const group = ([difficulty, title]) => [
-    h("p.small", null, title),
-    h(".targets", null, board.targets.filter((target) => target.difficulty === difficulty).map((target) => tile(target, board))),
+  const groups = Object.entries(DIFFICULTIES).map(([difficulty, title]) => {
+    const tiles = board.targets.filter((one) => one.difficulty === difficulty).map((one) => tile(one, board));
+    return [h("p.small", title), h(".targets", tiles)];
+  });
+  return [
+    note(t("Tap a damaged target to switch it off. Whoever is hunting it gets a free new offer.")),
+    groups,
   ];
-  return [note(t("Tap a damaged target to switch it off. Whoever is hunting it gets a free new offer.")), Object.entries(DIFFICULTIES).map(group)];
 }
 
+/** @type {(target: Hub.Target, board: Hub.Board) => Child} */
 function tile({ id, picture, on, failed, ...target }, { pack }) {
   const name = pictureName(target.name);
-  const onclick = () => order("/api/boards/target", { pack, target: id, on: !on }, on ? t("{name} is off.", { name }) : t("{name} is on.", { name }));
+  const onclick = () =>
+    order("/api/boards/target", { pack, target: id, on: !on },
+      on ? t("{name} is off.", { name }) : t("{name} is on.", { name }));
   return h(
     "button.target",
-    { type: "button", role: "switch", "aria-checked": String(on), "aria-label": name, class: failed && "failed", onclick },
+    {
+      key: id,
+      role: "switch",
+      "aria-checked": String(on),
+      "aria-label": name,
+      class: failed && "failed",
+      onclick,
+    },
     h("img.picture", { src: picture, alt: "", loading: "lazy" }),
-    h("span.clip", null, name),
-    h("span.state", { class: on && !failed ? "quiet" : "bad" }, failed ? (on ? t("On, failed") : t("Off, failed")) : on ? t("On") : t("Off")),
+    h("span.clip", name),
+    h("span.state", { class: on && !failed ? "quiet" : "bad" },
+      failed ? (on ? t("On, failed") : t("Off, failed")) : on ? t("On") : t("Off")),
   );
 }
 
+/** @type {(board: Hub.Board, redraw: Act) => Child} */
 function boardActions({ pack, name, built_in }, redraw) {
-  const activate = () => order("/api/boards/activate", { pack }, t("New games use {name}. Running games keep their board.", { name }));
-  const remove = () => confirmOrder(t("Remove {name}?", { name }), t("Its pack is deleted from the hub. Its history stays."), t("Remove"), "/api/boards/remove", { pack });
-  const fold = () => (unfolded.delete(pack) || unfolded.add(pack), redraw());
+  const activate = () =>
+    order("/api/boards/activate", { pack },
+      t("New games use {name}. Running games keep their board.", { name }));
+  const remove = () =>
+    confirmOrder(t("Remove {name}?", { name }), t("Its pack is deleted from the hub. Its history stays."),
+      t("Remove"), "/api/boards/remove", { pack });
+  function fold() {
+    if (!unfolded.delete(pack)) unfolded.add(pack);
+    redraw();
+  }
   return actions(
-    h("button", { type: "button", onclick: fold, "aria-expanded": String(unfolded.has(pack)), "aria-label": t("Targets of {name}", { name }) }, t("Targets")),
+    h("button", {
+      onclick: fold,
+      "aria-expanded": String(unfolded.has(pack)),
+      "aria-label": t("Targets of {name}", { name }),
+    }, t("Targets")),
     !built_in && button(t("Remove"), remove, { style: "danger", name: t("Remove {name}", { name }) }),
     button(t("Activate"), activate, { style: "primary", name: t("Activate {name}", { name }) }),
   );
 }
 
+/** @param {File} file */
 function add(file) {
-  if (file.size > MAX_PACK_MB * 2 ** 20) return toast(t("{name} is larger than {size} MB.", { name: file.name, size: MAX_PACK_MB }), true);
+  if (file.size > MAX_PACK_MB * 2 ** 20)
+    return toast(t("{name} is larger than {size} MB.", { name: file.name, size: MAX_PACK_MB }), true);
   order(`/api/boards/upload?name=${encodeURIComponent(file.name)}`, file, t("{name} is on the hub.", file));
 }

@@ -1,38 +1,48 @@
 // Signing in, the sections, and keeping them up to date.
 
-import { explain, get, isSendingFile, post, Refusal, session, toast } from "./api.js";
+import { get, post, Refusal, session } from "../../../web/static/api.js";
+import { closeDialog } from "../../../web/static/dialog.js";
+import { $, h, repeat, show } from "../../../web/static/dom.js";
+import { explain, isSendingFile, toast } from "../../../web/static/orders.js";
+import { ignoreDoubleTaps } from "../../../web/static/taps.js";
+import { languageChoice, t } from "../../../web/static/words.js";
 import { boards } from "./boards.js";
-import { closeDialog } from "./dialog.js";
-import { h, repeat, show } from "./dom.js";
 import { games } from "./games.js";
 import { forgetHistory, history, loadHistory } from "./history.js";
 import { phones } from "./phones.js";
 import { system } from "./system.js";
-import { ignoreDoubleTaps } from "./taps.js";
 import { units } from "./units.js";
-import { languageChoice, t } from "./words.js";
 
+/** @type {Record<string, (status: Hub.Shown, redraw: Act) => Child>} */
 const SECTIONS = { games, units, phones, boards, history, hub: system };
-const TITLES = { games: t("Games"), units: t("Units"), phones: t("Phones"), boards: t("Boards"), history: t("History"), hub: t("Hub") };
+const TITLES = {
+  games: t("Games"),
+  units: t("Units"),
+  phones: t("Phones"),
+  boards: t("Boards"),
+  history: t("History"),
+  hub: t("Hub"),
+};
 const LOW_DISK_BYTES = 50e6;
 
-const $ = (selector) => document.querySelector(selector);
 const section = () => Object.keys(SECTIONS).find((name) => location.hash === `#${name}`) ?? "games";
 
+/** @type {Hub.Status | null} */
 let status = null;
-let trouble = null;
+let trouble = "";
 let asked = 0;
 let shown = 0;
 
 async function refresh() {
   const number = ++asked;
-  let [fresh, why] = [status, null];
+  let [fresh, why] = [status, ""];
   try {
-    fresh = session.csrf && (await get("/api/status"));
+    fresh = session.csrf ? await get("/api/status") : null;
     if (fresh && section() === "history") await loadHistory();
   } catch (error) {
-    const isBusy = error.name === "AbortError" && isSendingFile();
-    why = session.csrf && (isBusy ? t("The hub is slow to answer while it has your file to work on.") : explain(error));
+    const isBusy = error instanceof Error && error.name === "AbortError" && isSendingFile();
+    why = session.csrf
+      && (isBusy ? t("The hub is slow to answer while it has your file to work on.") : explain(error));
   }
   if (number < shown) return; // A later answer has overtaken this one.
   [shown, status, trouble] = [number, fresh, why];
@@ -40,29 +50,43 @@ async function refresh() {
 }
 
 function draw() {
-  const open = Boolean(session.csrf && status);
-  const link = (name) => h("a", { href: `#${name}`, "aria-current": name === section() && "page" }, TITLES[name]);
+  const open = session.csrf ? status : null;
+  const links = Object.entries(TITLES).map(([name, title]) =>
+    h("a", { href: `#${name}`, "aria-current": name === section() && "page" }, title)
+  );
   $("#sign-in").hidden = Boolean(session.csrf);
   $("main").hidden = $("nav").hidden = !open;
-  show($("nav"), Object.keys(SECTIONS).map(link));
-  const alerts = (texts) => texts.filter(Boolean).map((text) => h("p.alert", null, text));
-  show($("#alerts"), h(".urgent", null, alerts(trouble ? [trouble] : open ? stoppages(status) : [])), open && alerts(notices(status)));
-  // What a `stale` status says of units and games may no longer be so.
-  show($("main"), open && SECTIONS[section()]({ ...status, stale: Boolean(trouble) }, draw));
-  if (!session.csrf) (closeDialog(), forgetHistory());
+  show($("nav"), links);
+  /** @param {Child[]} texts */
+  const alerts = (texts) => texts.filter(Boolean).map((text) => h("p.alert", text));
+  show($("#alerts"), h(".urgent", alerts(trouble ? [trouble] : open ? stoppages(open) : [])),
+    open && alerts(notices(open)));
+  show($("main"), open && SECTIONS[section()]({ ...open, stale: Boolean(trouble) }, draw));
+  if (session.csrf) return;
+  closeDialog();
+  forgetHistory();
 }
 
+/** @param {Hub.Status} status */
 function stoppages({ cannot_save, broker_connected }) {
   return [
-    cannot_save && t("{cause} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.", { cause: cannot_save }),
+    cannot_save
+    && t("{cause} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.",
+      { cause: cannot_save }),
     !broker_connected && t("The hub cannot reach its broker. Games wait until it can."),
   ];
 }
 
+/** @param {Hub.Status} status */
 function notices({ cannot_save, free_bytes, notices }) {
-  return [!cannot_save && free_bytes < LOW_DISK_BYTES && t("The hub’s card is nearly full. Remove a board that you do not use."), ...notices];
+  return [
+    !cannot_save && free_bytes < LOW_DISK_BYTES
+    && t("The hub’s card is nearly full. Remove a board that you do not use."),
+    ...notices,
+  ];
 }
 
+/** @param {{ csrf: string }} answer */
 async function begin({ csrf }) {
   session.csrf = csrf;
   // The hub has no clock. If this browser's is absurd, games stay undated, which History shows.
@@ -72,8 +96,8 @@ async function begin({ csrf }) {
 $("#sign-in").onsubmit = async (event) => {
   event.preventDefault();
   try {
-    await begin(await (await post("/api/login", { password: $("#password").value })).json());
-    $("#password").value = $("#refusal").textContent = "";
+    await begin(await post("/api/login", { password: $("input#password").value }));
+    $("input#password").value = $("#refusal").textContent = "";
   } catch (error) {
     $("#refusal").textContent = explain(error);
   }
@@ -98,5 +122,6 @@ show($("#sign-in label"), t("Password"));
 show($("#sign-in button"), t("Sign in"));
 ignoreDoubleTaps();
 session.changed = refresh;
+session.unreachable = t("The hub does not answer. Check the Wi-Fi.");
 await get("/api/session").then(begin, (error) => error instanceof Refusal || (trouble = explain(error)));
 repeat(1000, () => document.hidden || refresh());

@@ -1,26 +1,34 @@
 // How to join with a phone, for the scoreboard and the table card.
 
-import { h, within } from "./dom.js";
+import { get } from "../../../web/static/api.js";
+import { h } from "../../../web/static/dom.js";
+import { storage, t } from "../../../web/static/words.js";
 import { hex, sha256 } from "./sha256.js";
-import { storage, t } from "./words.js";
 
 // The key in the address is the first of a row, whose others never leave this browser before their turn.
 // hub/console/screens.py says why.
-const firstKey = new URLSearchParams(location.search).get("key")?.toUpperCase();
+const firstKey = new URLSearchParams(location.search).get("key")?.toUpperCase() ?? "";
 const ROW = `gaze-keys-${firstKey}`;
 let row = { seed: hex(crypto.getRandomValues(new Uint32Array(4))), turn: 0 };
 
+/** @param {number} turn */
 const keyAt = (turn) => (turn ? sha256(`${row.seed} ${turn}`).slice(0, 32).toUpperCase() : firstKey);
-const keyQuery = (turn) => new URLSearchParams(firstKey ? { key: keyAt(turn), next: sha256(keyAt(turn + 1)) } : {});
+/** @param {number} turn */
+const keyQuery = (turn) =>
+  new URLSearchParams(firstKey ? { key: keyAt(turn), next: sha256(keyAt(turn + 1)) } : {});
 
+/** @param {number} turn */
 function keep(turn) {
   row.turn = turn;
   if (firstKey) storage?.setItem(ROW, JSON.stringify(row));
 }
 
-/** Null unless phones are allowed and this page may show the code: it has a key, or the operator's session. */
+/**
+ * Null unless phones are allowed and this page may show the code: it has a key, or the operator's session.
+ */
 export async function fetchJoining() {
-  const ask = async (turn) => (await fetch(`/api/join?${keyQuery(turn)}`, { signal: within(4000) })).json();
+  /** @param {number} turn */
+  const ask = (turn) => get(`/api/join?${keyQuery(turn)}`, 4000);
   const stored = storage?.getItem(ROW); // Another tab may have moved on.
   if (stored) row = JSON.parse(stored);
   else keep(row.turn);
@@ -45,16 +53,23 @@ export function fetchJoiningNow() {
   }
 }
 
+/** @param {Hub.Invitation} invitation */
 export function joinSteps({ address, code, wifi }) {
   const query = keyQuery(row.turn);
   query.set("v", code); // So that a new code brings a new picture.
+  /** @type {(what: string, title: string, ...lines: Child[]) => Child} */
   const step = (what, title, ...lines) =>
-    h("li", null, h("h3", null, title), h("img.qr", { src: `/api/join/${what}.svg?${query}`, alt: t("QR code: {what}", { what: title }) }), lines);
-  const line = (label, value) => h("p", null, label, " ", h("b", null, value));
+    h("li", h("h3", title),
+      h("img.qr", { src: `/api/join/${what}.svg?${query}`, alt: t("QR code: {what}", { what: title }) }),
+      lines);
+  /** @type {(label: string, value: string) => Child} */
+  const line = (label, value) => h("p", label, " ", h("b", value));
   return h(
     "ol.join",
-    null,
-    wifi && step("wifi", t("1. Join the Wi-Fi"), line(t("Network"), wifi.name), line(t("Password"), wifi.password)),
-    step("game", wifi ? t("2. Scan to play") : t("Scan to play"), line(t("Address"), address.replace(/^http:\/\/|\/$/g, "")), line(t("Code"), code)),
+    wifi
+      && step("wifi", t("1. Join the Wi-Fi"), line(t("Network"), wifi.name),
+        line(t("Password"), wifi.password)),
+    step("game", wifi ? t("2. Scan to play") : t("Scan to play"),
+      line(t("Address"), address.replace(/^http:\/\/|\/$/g, "")), line(t("Code"), code)),
   );
 }

@@ -1,83 +1,129 @@
-import { order } from "./api.js";
-import { actions, button, card, choice, note } from "./controls.js";
-import { disc, h } from "./dom.js";
+import { actions, button, card, choice, note } from "../../../web/static/controls.js";
+import { disc, h } from "../../../web/static/dom.js";
+import { order } from "../../../web/static/orders.js";
+import { t, tn } from "../../../web/static/words.js";
 import { nameButton } from "./names.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
 import { dotted, UNKNOWN, whereIs } from "./terms.js";
-import { t, tn } from "./words.js";
 
+/** @param {Hub.Shown} status */
 export function phones({ phones, joining, units, stale }) {
-  const row = (phone) => [phoneRow(phone, stale), units.length > 0 && boxesWarning(phone)];
+  const rows = phones.map((phone) => [phoneRow(phone, stale), units.length > 0 && boxesWarning(phone)]);
   return [
-    h("h2", null, t("Phones"), " ", joining.allowed && h("span.quiet.small", null, t("{number} of at most {most}", { number: phones.length, most: joining.most }))),
-    joining.allowed ? [joiningCard(joining), card(t("At the table"), phones.length ? phones.map(row) : note(t("No phone has joined yet.")), keptOut(joining)), namesCard(joining)] : closedCard(),
+    h("h2", t("Phones"), " ",
+      joining.allowed
+        && h("span.quiet.small",
+          t("{number} of at most {most}", { number: phones.length, most: joining.most }))),
+    joining.allowed
+      ? [
+        joiningCard(joining),
+        card(t("At the table"), phones.length ? rows : note(t("No phone has joined yet.")), keptOut(joining)),
+        namesCard(joining),
+      ]
+      : closedCard(),
   ];
 }
 
 function closedCard() {
   return h(
     "section.card.wide",
-    null,
-    h("p", null, t("Guests can play on their own phones, beside your units, with nothing to install.")),
+    h("p", t("Guests can play on their own phones, beside your units, with nothing to install.")),
     note(t("Cards that you have printed will work again. To end them, renew the code.")),
     actions(button(t("Allow phones"), allow, { style: "primary" }), button(t("Renew the code"), renew)),
   );
 }
 
+/** @param {Hub.Joining} joining */
 function joiningCard({ code, url, scoreboard, serving, on_laptop }) {
+  /** @type {(label: string, href: string) => Child} */
   const link = (label, href) => h("a.button", { href, target: "_blank" }, label);
   return card(
     t("How to join"),
-    !serving && h("p.bad", null, t("The phones’ service is not running. On a Pi hub it takes half a minute to start.")),
+    !serving
+      && h("p.bad", t("The phones’ service is not running. On a Pi hub it takes half a minute to start.")),
     h("img.qr", { src: `/api/join/game.svg?v=${code}`, alt: t("QR code for {url}", { url }) }),
-    h("p", null, url),
-    note(t("For a television to show the code too, open the scoreboard at this hub’s address followed by {path}. Each television needs a key of its own, and the next appears here.", { path: scoreboard })),
+    h("p", url),
+    note(
+      t(
+        "For a television to show the code too, open the scoreboard at this hub’s address followed by {path}. Each television needs a key of its own, and the next appears here.",
+        { path: scoreboard },
+      ),
+    ),
     actions(link(t("Scoreboard with the code"), scoreboard), link(t("Table card"), "/card")),
-    actions(button(t("Renew the code"), renew), button(t("Forget the televisions"), forgetScreens), button(t("Stop phones"), () => refuse(on_laptop), { style: "danger" })),
+    actions(button(t("Renew the code"), renew), button(t("Forget the televisions"), forgetScreens),
+      button(t("Stop phones"), () => refuse(on_laptop), { style: "danger" })),
   );
 }
 
+/** @param {Hub.Joining} joining */
 function namesCard({ typing_allowed }) {
+  /** @type {[boolean, string][]} */
   const ways = [[false, t("Offered names only")], [true, t("Players may type")]];
-  return card(t("Players’ names"), choice(t("Players’ names"), ways, typing_allowed, (allowed) => order("/api/phones/typing", { allowed })));
+  return card(t("Players’ names"),
+    choice(t("Players’ names"), ways, typing_allowed, (allowed) => order("/api/phones/typing", { allowed })));
 }
 
+/** @param {Hub.Joining} joining */
 function keptOut({ removed }) {
-  const said = note(tn("{count} removed phone is kept out.", "{count} removed phones are kept out.", removed));
-  return removed > 0 && h(".row", null, h(".grow", null, said), button(t("Let back in"), () => order("/api/phones/readmit", {})));
+  const said = note(
+    tn("{count} removed phone is kept out.", "{count} removed phones are kept out.", removed),
+  );
+  return removed > 0
+    && h(".row", h(".grow", said), button(t("Let back in"), () => order("/api/phones/readmit", {})));
 }
 
+/** @type {(phone: Hub.Member, stale: boolean) => Child} */
 function phoneRow(phone, stale) {
   return h(
     ".row",
-    null,
+    { key: phone.id },
     disc(phone),
-    h(".grow", null, nameButton({ name: phone.name, unit: phone.id }), note(stale ? UNKNOWN : dotted(whereIs(phone), !phone.online && t("Away")))),
+    h(".grow", nameButton({ name: phone.name, unit: phone.id }),
+      note(stale ? UNKNOWN : dotted(whereIs(phone), !phone.online && t("Away")))),
     button(t("Remove"), () => remove(phone), { name: t("Remove {name}", phone), style: "danger" }),
   );
 }
 
 function allow() {
   const detail = t("Guests will know the Wi-Fi password. It does not open this console.");
-  confirmOrder(t("Allow phones?"), detail, t("Allow"), "/api/phones/allow", { allowed: true }, { harmless: true });
+  confirmOrder(t("Allow phones?"), detail, t("Allow"), "/api/phones/allow", { allowed: true }, {
+    harmless: true,
+  });
 }
 
+/** @param {boolean} onLaptop */
 function refuse(onLaptop) {
-  const detail = t("Every phone leaves its game at once, and the code seats nobody. Printed cards work again only when you allow phones here.");
-  confirmOrder(t("Stop phones?"), onLaptop ? `${detail} ${t("If you start Gaze again instead, it allows phones with a new code.")}` : detail, t("Stop"), "/api/phones/allow", { allowed: false });
+  const detail = t(
+    "Every phone leaves its game at once, and the code seats nobody. Printed cards work again only when you allow phones here.",
+  );
+  confirmOrder(t("Stop phones?"),
+    onLaptop
+      ? `${detail} ${t("If you start Gaze again instead, it allows phones with a new code.")}`
+      : detail, t("Stop"), "/api/phones/allow", { allowed: false });
 }
 
 function renew() {
-  const detail = t("Printed cards stop working, and so does whatever was overheard. Phones that have joined stay, and televisions show the new code.");
-  confirmOrder(t("Renew the code?"), detail, t("Renew"), "/api/phones/renew", {}, { done: t("The code is new. Print the table card again.") });
+  const detail = t(
+    "Printed cards stop working, and so does whatever was overheard. Phones that have joined stay, and televisions show the new code.",
+  );
+  confirmOrder(t("Renew the code?"), detail, t("Renew"), "/api/phones/renew", {}, {
+    done: t("The code is new. Print the table card again."),
+  });
 }
 
 function forgetScreens() {
-  const detail = t("For when a stranger has used a key. The code is renewed, so printed cards stop working, and each television needs a new key.");
-  confirmOrder(t("Forget the televisions?"), detail, t("Forget"), "/api/phones/forget-screens", {}, { done: t("The code is new. Print the table card again.") });
+  const detail = t(
+    "For when a stranger has used a key. The code is renewed, so printed cards stop working, and each television needs a new key.",
+  );
+  confirmOrder(t("Forget the televisions?"), detail, t("Forget"), "/api/phones/forget-screens", {}, {
+    done: t("The code is new. Print the table card again."),
+  });
 }
 
+/** @param {Hub.Member} phone */
 function remove({ id, name }) {
   const detail = t("It leaves its game, and cannot join again for two hours unless you let it.");
-  confirmOrder(t("Remove {name}?", { name }), detail, t("Remove"), "/api/phones/remove", { unit: id }, { done: t("{name} is removed.", { name }) });
+  confirmOrder(t("Remove {name}?", { name }), detail, t("Remove"), "/api/phones/remove", { unit: id }, {
+    done: t("{name} is removed.", { name }),
+  });
 }

@@ -9,20 +9,45 @@ const APPROACH_PER_S = 0.6;
 const FIRST_STEP_S = 0.04; // A tap shorter than a frame still moves.
 
 // By position, so that other keyboard layouts get the same cluster.
+/** @type {Record<string, Record<string, number>>} */
 const MOVES = {
-  KeyA: { around: -1 }, KeyD: { around: 1 }, KeyW: { rise: 1 }, KeyS: { rise: -1 },
-  KeyJ: { right: -1 }, KeyL: { right: 1 }, KeyI: { up: 1 }, KeyK: { up: -1 },
-  KeyE: { away: -1 }, KeyQ: { away: 1 },
+  KeyA: { around: -1 },
+  KeyD: { around: 1 },
+  KeyW: { rise: 1 },
+  KeyS: { rise: -1 },
+  KeyJ: { right: -1 },
+  KeyL: { right: 1 },
+  KeyI: { up: 1 },
+  KeyK: { up: -1 },
+  KeyE: { away: -1 },
+  KeyQ: { away: 1 },
 };
+/** @type {Record<string, string>} */
 const KEYS = {
-  ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right", Enter: "press", NumpadEnter: "press",
-  Digit1: "key1", Digit2: "key2", Digit3: "key3", Numpad1: "key1", Numpad2: "key2", Numpad3: "key3",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  Enter: "press",
+  NumpadEnter: "press",
+  Digit1: "key1",
+  Digit2: "key2",
+  Digit3: "key3",
+  Numpad1: "key1",
+  Numpad2: "key2",
+  Numpad3: "key3",
   Space: "shutter",
 };
 
-const isForOthers = (event) => event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]");
+/** @param {KeyboardEvent} event */
+const isForOthers = (event) =>
+  event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]");
+/** @type {(event: Event, selector: string) => boolean} */
+export const isOn = ({ target }, selector) => target instanceof Element && target.matches(selector);
+/** @type {(value: number, limit: number) => number} */
 const clamp = (value, limit) => Math.max(-limit, Math.min(limit, value));
 
+/** @type {(view: HTMLElement, send: Table.Send) => void} */
 export function listenToWalking(view, send) {
   listenToPointers(view, send);
   listenToWalkingKeys(send);
@@ -33,8 +58,10 @@ export function listenToWalking(view, send) {
   }, { passive: false });
 }
 
+/** @type {(view: HTMLElement, send: Table.Send) => void} */
 function listenToPointers(view, send) {
   const fingers = new Map();
+  /** @type {PointerEvent | null} */
   let tap = null;
   const spread = () => {
     const [one, other] = fingers.values();
@@ -56,9 +83,14 @@ function listenToPointers(view, send) {
     if (before) {
       send({ type: "walk", away: clamp(Math.log(before / spread()), 1) });
     } else {
-      const perPixel = (DRAG_DEG / Math.min(view.clientWidth, view.clientHeight)) * (event.shiftKey ? FINE : 1);
+      const perPixel = (DRAG_DEG / Math.min(view.clientWidth, view.clientHeight))
+        * (event.shiftKey ? FINE : 1);
       // The player goes the way of the drag, which is the way that a hint's arrow points.
-      send({ type: "walk", around_deg: (event.x - last.x) * perPixel, rise_deg: (last.y - event.y) * perPixel });
+      send({
+        type: "walk",
+        around_deg: (event.x - last.x) * perPixel,
+        rise_deg: (last.y - event.y) * perPixel,
+      });
     }
   };
   view.onpointerup = view.onpointercancel = (event) => {
@@ -70,17 +102,26 @@ function listenToPointers(view, send) {
   };
 }
 
+/** @param {Table.Send} send */
 function listenToWalkingKeys(send) {
   const held = new Set();
   let fine = false;
   let last = performance.now();
+  /** @type {(code: string, seconds: number) => void} */
   const move = (code, seconds) => {
     const { around = 0, rise = 0, away = 0, right = 0, up = 0 } = MOVES[code];
     const pace = seconds * (fine ? FINE : 1);
     const [walk, turn] = [pace * WALK_DEG_PER_S, pace * TURN_DEG_PER_S];
     if (right || up) send({ type: "turn", right_deg: right * turn, up_deg: up * turn });
-    else send({ type: "walk", around_deg: around * walk, rise_deg: rise * walk, away: away * pace * APPROACH_PER_S });
+    else
+      send({
+        type: "walk",
+        around_deg: around * walk,
+        rise_deg: rise * walk,
+        away: away * pace * APPROACH_PER_S,
+      });
   };
+  /** @param {number} now */
   const everyFrame = (now) => {
     for (const code of held) move(code, clamp(now - last, 100) / 1000);
     last = now;
@@ -102,30 +143,35 @@ function listenToWalkingKeys(send) {
   requestAnimationFrame(everyFrame);
 }
 
+/** @type {(units: HTMLElement, send: Table.Send) => void} */
 export function listenToKeys(units, send) {
   const held = new Map(); // The unit's key, by the pointer or keyboard key that holds it down.
+  /** @type {(by: number | string, key: string) => void} */
   const press = (by, key) => {
     if (!held.has(by)) send({ type: "key", key, down: true });
     held.set(by, key);
   };
+  /** @param {number | string} by */
   const release = (by) => {
     if (held.has(by)) send({ type: "key", key: held.get(by), down: false });
     held.delete(by);
   };
+  /** @param {Event} event */
+  const keyOf = ({ target }) => target instanceof HTMLButtonElement && target.dataset.key;
   units.onpointerdown = (event) => {
-    if (event.target.matches("[data-key]:enabled")) press(event.pointerId, event.target.dataset.key);
+    const key = isOn(event, ":enabled") && keyOf(event);
+    if (key) press(event.pointerId, key);
   };
-  units.oncontextmenu = (event) => event.target.matches("[data-key]") && event.preventDefault();
+  units.oncontextmenu = (event) => (keyOf(event) ? event.preventDefault() : undefined);
   units.onclick = (event) => {
-    if (event.detail === 0 && event.target.matches("[data-key]")) { // From the keyboard or a screen reader.
-      press("click", event.target.dataset.key);
-      release("click");
-    }
+    const key = event.detail === 0 && keyOf(event); // From the keyboard or a screen reader.
+    if (key) press("click", key);
+    release("click");
   };
   addEventListener("pointerup", (event) => release(event.pointerId));
   addEventListener("pointercancel", (event) => release(event.pointerId));
   addEventListener("keydown", (event) => {
-    const activates = event.target.matches("a, button") && ["Enter", "Space"].includes(event.code);
+    const activates = isOn(event, "a, button") && ["Enter", "Space"].includes(event.code);
     if (!(event.code in KEYS) || isForOthers(event) || activates) return;
     event.preventDefault();
     press(event.code, KEYS[event.code]);

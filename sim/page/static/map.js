@@ -2,17 +2,26 @@
 
 const RADIUS_MM = 650;
 
+/** @type {(canvas: HTMLCanvasElement, state: Table.State) => void} */
 export function drawMap(canvas, { units, base_mm }) {
   const pen = canvas.getContext("2d");
+  if (!pen || !base_mm) return;
   const middle = canvas.width / 2;
   const scale = (0.85 * middle) / RADIUS_MM;
+  /** @type {(point: number[]) => [number, number]} */
   const place = ([x, y]) => {
     const fit = scale * Math.min(1, RADIUS_MM / Math.hypot(x, y));
     return [middle + x * fit, middle - y * fit];
   };
   const side = base_mm * scale;
   pen.clearRect(0, 0, canvas.width, canvas.height);
-  Object.assign(pen, { fillStyle: "#d9d2c0", lineWidth: 4, font: "bold 26px system-ui", textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, {
+    fillStyle: "#d9d2c0",
+    lineWidth: 4,
+    font: "bold 26px system-ui",
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   pen.fillRect(middle - side / 2, middle - side / 2, side, side);
   for (const { name, colour, eye_mm, look_at_mm } of units) {
     const eye = place(eye_mm);

@@ -1,18 +1,24 @@
 // What lies on the board in a hunt: the buttons that stand for a wheel, and the guide's gestures.
 
-import { h } from "./dom.js";
-import { icon } from "./screens.js";
-import { t } from "./words.js";
+import { icon } from "../../../phones/static/screens.js";
+import { h } from "../../../web/static/dom.js";
+import { t } from "../../../web/static/words.js";
 
 const STRIDE = 0.15; // Short enough not to step over the distances that sim/guide.py asks for.
 
+/** @type {(tip: Table.State["tip"], send: Table.Send) => Child} */
 export function walkingAids(tip, send) {
+  /** @type {(label: string, face: Child, request: Parameters<Table.Send>[0], beckons?: boolean) => Child} */
   const button = (label, face, request, beckons) =>
-    h("button.round", { type: "button", class: beckons && "beckons", "aria-label": label, title: label, onclick: () => send(request) }, face);
+    h("button.round", {
+      class: beckons && "beckons",
+      "aria-label": label,
+      title: label,
+      onclick: () => send(request),
+    }, face);
   return [
     h(
       ".strides",
-      null,
       button(t("Go nearer"), "+", { type: "walk", away: -STRIDE }, tip?.move === "nearer"),
       button(t("Step back"), "−", { type: "walk", away: STRIDE }, tip?.move === "farther"),
       button(t("Back to the start"), icon("home"), { type: "home" }),

@@ -1,17 +1,18 @@
 // The studio's two steps. All that matters is kept by the server, so the page only shows its state.
 
-import { explain, get, session } from "./api.js";
+import { get, session } from "../../../web/static/api.js";
+import { $, h, repeat, show } from "../../../web/static/dom.js";
+import { explain } from "../../../web/static/orders.js";
+import { ignoreDoubleTaps } from "../../../web/static/taps.js";
+import { languageChoice, t } from "../../../web/static/words.js";
 import { boardStep } from "./board.js";
 import { resumeCaptions } from "./captions.js";
-import { h, repeat, show } from "./dom.js";
 import { addFiles, picturesStep, refusedFiles } from "./pictures.js";
-import { ignoreDoubleTaps } from "./taps.js";
-import { languageChoice, t } from "./words.js";
 
-const STEPS = { "#pictures": [`1. ${t("Pictures")}`, picturesStep], "#board": [`2. ${t("Board")}`, boardStep] };
-const part = (selector) => document.querySelector(selector);
+const TITLES = { "#pictures": `1. ${t("Pictures")}`, "#board": `2. ${t("Board")}` };
+/** @type {Studio.State | null} */
 let state = null;
-let trouble = null;
+let trouble = "";
 let asked = 0;
 
 async function refresh() {
@@ -21,7 +22,7 @@ async function refresh() {
     if (turn !== asked) return;
     if (state && fresh.boards.length > state.boards.length) location.hash = "#board";
     if (!state) resumeCaptions(fresh);
-    [state, trouble] = [fresh, null];
+    [state, trouble] = [fresh, ""];
   } catch (error) {
     trouble = explain(error);
   }
@@ -30,27 +31,29 @@ async function refresh() {
 
 function draw() {
   const problems = [trouble, ...(state?.problems ?? []), ...refusedFiles].filter(Boolean);
-  show(part("#alerts"), problems.map((line) => h("p.alert", null, line)));
+  show($("#alerts"), problems.map((line) => h("p.alert", line)));
   if (!state) return;
-  const current = location.hash in STEPS ? location.hash : "#pictures";
-  const link = ([href, [label]]) => h("a", { href, "aria-current": href === current && "step" }, label);
-  show(part("nav"), Object.entries(STEPS).map(link));
-  if (part("main").dataset.step !== current) {
-    part("main").replaceChildren();
+  const current = location.hash === "#board" ? "#board" : "#pictures";
+  const links = Object.entries(TITLES).map(([href, label]) =>
+    h("a", { href, "aria-current": href === current && "step" }, label)
+  );
+  show($("nav"), links);
+  if ($("main").dataset.step !== current) {
+    $("main").replaceChildren();
     scrollTo(0, 0);
   }
-  part("main").dataset.step = current;
-  const [title, step] = STEPS[current];
-  show(part("main"), h("h2.unseen", null, title), step(state, draw));
-  show(part("footer"), t("Your work is saved as you go, in {folder}", state));
-  // A field that has been typed in no longer follows its attribute.
-  for (const field of document.querySelectorAll("input[value]:not(:focus)")) field.value = field.defaultValue;
+  $("main").dataset.step = current;
+  const step = current === "#board" ? boardStep(state, draw) : picturesStep(state);
+  show($("main"), h("h2.unseen", TITLES[current]), step);
+  show($("footer"), t("Your work is saved as you go, in {folder}", state));
 }
 
 session.changed = refresh;
-session.unreachable = t("The studio does not answer. Start it again with: {command}", { command: "gaze studio" });
-part("nav").ariaLabel = t("Steps");
-part("header").append(languageChoice());
+session.unreachable = t("The studio does not answer. Start it again with: {command}", {
+  command: "gaze studio",
+});
+$("nav").ariaLabel = t("Steps");
+$("header").append(languageChoice());
 window.onhashchange = draw;
 document.ondragover = (event) => {
   event.preventDefault();
@@ -61,7 +64,7 @@ document.ondrop = (event) => {
   event.preventDefault();
   document.body.classList.remove("dropping");
   location.hash = "#pictures";
-  addFiles(event.dataTransfer.files);
+  addFiles(...(event.dataTransfer?.files ?? []));
 };
 ignoreDoubleTaps();
 repeat(400, refresh);

@@ -1,28 +1,28 @@
 // Names are saved as they are typed, so that a reload or a closed tab loses none.
 
-import { order } from "./api.js";
-import { h } from "./dom.js";
+import { post } from "../../../web/static/api.js";
+import { h } from "../../../web/static/dom.js";
+import { order } from "../../../web/static/orders.js";
 
 const PAUSE_MS = 600;
-let timer;
+let timer = 0;
+let saveOnLeaving = () => {};
 
-/** `request` makes of the text the path and the body that save it. */
-export function nameField(label, value, request) {
-  function onchange({ target, isLeaving }) {
+/** @type {(label: string, value: string, path: string, bodyOf: (typed: string) => object) => Child} */
+export function nameField(label, value, path, bodyOf) {
+  /** @param {{ target: HTMLInputElement }} event */
+  function onchange({ target }) {
     clearTimeout(timer);
-    if (!target.value.trim() || (isLeaving && target.value === target.defaultValue)) return;
-    const [path, body] = request(target.value);
-    if (isLeaving) fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), keepalive: true });
-    else order(path, body);
+    saveOnLeaving = () => {};
+    if (target.value.trim()) order(path, bodyOf(target.value));
   }
+  /** @param {{ target: HTMLInputElement }} event */
   function oninput({ target }) {
     clearTimeout(timer);
-    timer = setTimeout(() => target.onchange({ target }), PAUSE_MS);
+    timer = setTimeout(() => target.dispatchEvent(new Event("change")), PAUSE_MS);
+    saveOnLeaving = () => target.value.trim() && post(path, bodyOf(target.value), { keepalive: true });
   }
-  return h("input.typed", { value, maxlength: 80, "aria-label": label, onchange, oninput });
+  return h("input", { value, maxlength: 80, "aria-label": label, onchange, oninput });
 }
 
-addEventListener("pagehide", () => {
-  const target = document.activeElement;
-  if (target?.matches(".typed")) target.onchange({ target, isLeaving: true });
-});
+addEventListener("pagehide", () => saveOnLeaving());

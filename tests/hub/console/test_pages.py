@@ -1,6 +1,5 @@
 """The scoreboard and the console in Chromium, used as an operator uses them."""
 
-import math
 import os
 import re
 import sqlite3
@@ -23,6 +22,7 @@ from tests.hub.table import EASY, HARD, MEDIUM
 from tests.hub.venue import OPERATOR_PASSWORD, Venue
 from tests.support.accessibility import accessibility_faults
 from tests.support.packs import small_pack
+from tests.support.page_clock import a_moment_passes
 from tests.support.radio import Air, Spare
 from tests.support.servers import wait_for
 
@@ -75,15 +75,12 @@ def sign_in(page, venue, section):
 
 def go_to(page, section):
     page.get_by_role("link", name=section, exact=True).tap()
-    page.last_tap = None
     expect(page.locator("main > h2").first).to_contain_text(section)
 
 
 def press(page, name, within=None):
     button = (within or page).get_by_role("button", name=name, exact=True)
-    spot, page.last_tap = getattr(page, "last_tap", None), middle(button)
-    if spot is None or math.dist(spot, page.last_tap) < 50:
-        page.wait_for_timeout(460)  # Any sooner, and it would be the second half of a double tap.
+    a_moment_passes(page)
     button.tap()
 
 
@@ -99,12 +96,12 @@ def middle(locator):
 
 def double_tap(page, x, y):
     """Stamped 200 ms apart, however slow this machine is."""
-    page.wait_for_timeout(460)
+    a_moment_passes(page)
     touches, now_s = page.context.new_cdp_session(page), time.time()
     for at_s in (now_s, now_s + 0.2):
         for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
             touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at_s})
-        page.wait_for_timeout(300)
+        page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
 
 
 def looks_right(page, name):
@@ -424,7 +421,7 @@ def test_a_double_tap_does_not_confirm_the_dialog_that_it_opens(page, venue):
     double_tap(page, x, y)
     expect(page.get_by_role("dialog")).to_contain_text("Revoke Blue?")
     assert "blue" in venue.service.admin.roster.units
-    page.wait_for_timeout(460)
+    a_moment_passes(page)
     page.touchscreen.tap(x, y)
     expect(page.locator(".unit")).to_have_count(3)
 

@@ -19,6 +19,7 @@ from studio.intake.choices import picture_file
 from studio.pictures import DEFAULT_PICTURES
 from studio.printing import Size, plan_pages
 from tests.support.accessibility import accessibility_faults
+from tests.support.page_clock import a_moment_passes
 from tests.support.page_text import text_faults
 
 JOB_MS = 240_000
@@ -54,6 +55,7 @@ def pressed(within):
 
 
 def drop(page, name, text):
+    expect(page.locator(".drop")).to_be_visible()  # The page's script waits for its words.
     page.dispatch_event("main", "drop", {"dataTransfer": page.evaluate_handle(DROP, [name, text])})
 
 
@@ -166,7 +168,7 @@ def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
         press(page, f"Swap {target.name}…")
         page.go_back()
         expect(page.get_by_role("dialog")).to_be_hidden()
-        page.wait_for_timeout(460)  # Any sooner, and it would be the second half of a double click.
+        a_moment_passes(page)
         press(page, f"Swap {target.name}…")
         choose_files(page, "Choose a file", [{"name": "torn.png", "mimeType": "image/png", "buffer": b"?"}])
         expect(page.get_by_role("alert")).to_contain_text("torn.png is damaged")

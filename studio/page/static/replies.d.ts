@@ -1,0 +1,22 @@
+// What the studio sends, from studio/page/workspace.py.
+
+declare namespace Studio {
+  type Numbered = [number: number, name: string];
+  type Label = { language?: string; [text: string]: string | undefined };
+  type Source = { id: string; name: string; file: string; labels: Label[] };
+  type Preview = { preview: string | null; is_whole: boolean; refusal: string | null; warnings: string[] };
+  type Picture = Source & Preview & { difficulty: Difficulty | null; background: string };
+  type Target = { id: string; name: string; difficulty: Difficulty };
+  type Labelled = Target & { caption?: string; credit?: string; language?: string };
+  type Making = Record<"pages" | "sheets" | "joints" | "minutes", number>;
+  type Notes = { advice: string[]; warnings: string[]; has_old_labels: boolean };
+  type Targets = { targets: Target[]; labels: Record<string, object>; sources: Record<string, string> };
+  type Board = Making & Notes & Targets & { number: number; name: string; pack: string };
+  type Options = { name: string; size: "quick" | "classic"; paper: string; decoys: boolean; seed: number };
+  type Job = { words: string; percent: number };
+  type Fixed = { folder: string; languages: string[]; limits: Record<string, number> };
+  type Album = { pictures: Picture[]; removed: Numbered[]; remarks: string[]; holds: number };
+  type Work = { options: Options; job: Job | null; boards: Numbered[]; board: Board | null };
+  type State = Fixed & Album & Work & { problems: string[] };
+  type Built = State & { board: Board };
+}

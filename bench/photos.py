@@ -6,6 +6,7 @@ from pathlib import Path
 from bench.unit.samples import Sample
 from formats.errors import GazeError
 from formats.pack import Pack
+from formats.phrase import english
 from studio.intake import Row
 from studio.judge import read_entries
 
@@ -14,7 +15,7 @@ def read_samples(pack: Pack, table: Path, hfov_deg: float | None) -> Iterator[Sa
     for entry in read_entries(pack, table, ("expect",), ("kind", "angle_deg")):
         row, expect = entry.row, entry.row["expect"].lower()
         if expect not in ("accept", "reject"):
-            raise GazeError(f"{row.where}: expect must be accept or reject, not {row['expect']!r}.")
+            raise GazeError(f"{english(row.where)}: expect must be accept or reject, not {row['expect']!r}.")
         yield Sample(
             entry.frame(hfov_deg), entry.target_id, expect == "accept", row["kind"] or expect, _angle(row)
         )
@@ -28,4 +29,6 @@ def _angle(row: Row) -> float | None:
             return angle_deg
     except ValueError:
         pass
-    raise GazeError(f"{row.where}: angle_deg must be a number from 0 to 180, not {row['angle_deg']!r}.")
+    raise GazeError(
+        f"{english(row.where)}: angle_deg must be a number from 0 to 180, not {row['angle_deg']!r}."
+    )

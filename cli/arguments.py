@@ -39,7 +39,7 @@ def language(text: str) -> str:
     from formats.languages import ENGLISH, closest, unknown
 
     if warning := unknown(text):
-        print(f"warning: {warning}", file=sys.stderr)
+        print("warning:", warning, file=sys.stderr)
     return closest([text]) or ENGLISH
 
 

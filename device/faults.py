@@ -3,47 +3,45 @@
 This module loads no native library, since the processor is checked before any of them may be.
 """
 
-from enum import StrEnum
-
-from device.words import load_words
 from formats.errors import GazeError
+from formats.phrase import Worded, english, short
 
 
-class Code(StrEnum):
-    """The values are stable. The words for each are in the `fault` table of the words file."""
+class Code(Worded):
+    """The values are stable."""
 
-    WRONG_BOARD = "E01"
-    BAD_SETTINGS = "E02"
-    CANNOT_STORE = "E03"
-    CRASHED = "E04"
-    POWER_OFF_FAILED = "E05"
-    BATTERY_UNREADABLE = "E06"
-    BATTERY_EMPTY = "E07"
+    WRONG_BOARD = "E01", short("Wrong board"), short("Use a Pi Zero 2 W.")
+    BAD_SETTINGS = "E02", short("Settings mistake"), short("Correct gaze.toml on the card.")
+    CANNOT_STORE = "E03", short("Cannot save"), short("Restart. If it comes back, flash a new card.")
+    CRASHED = "E04", short("Program fault"), short("Press OK to carry on. Tell the staff.")
+    POWER_OFF_FAILED = "E05", short("Cannot switch off"), short("Cut the power instead.")
+    BATTERY_UNREADABLE = "E06", short("No battery level"), short("Check the battery board's contacts.")
+    BATTERY_EMPTY = "E07", short("Battery empty"), short("Switching off. Please charge me.")
 
-    NO_CAMERA = "E12"
-    CAMERA_STALLED = "E13"
-    CAMERA_UNUSABLE = "E14"
+    NO_CAMERA = "E12", short("No camera"), short("Switch off, then reseat the ribbon at both ends.")
+    CAMERA_STALLED = "E13", short("Camera stopped"), short("Retrying. Check its ribbon and the power.")
+    CAMERA_UNUSABLE = "E14", short("Camera unusable"), short("Restart. Fit a Camera Module 2 or 3.")
 
-    NO_DISPLAY = "E20"
-    NO_BUTTONS = "E21"
-    NO_PIEZO = "E22"
+    NO_DISPLAY = "E20", short("No display"), short("Reseat the HAT, and switch SPI on.")
+    NO_BUTTONS = "E21", short("Keys not working"), short("Check the pins in gaze.toml.")
+    NO_PIEZO = "E22", short("Piezo not working"), short("Check piezo_pin in gaze.toml.")
 
-    NO_WIFI = "E30"
-    NO_HUB = "E31"
-    REFUSED = "E32"
-    WRONG_PROTOCOL = "E33"
-    HUB_CANNOT_SAVE = "E34"
-    WRONG_WIFI_PASSWORD = "E35"
-    NO_ADDRESS = "E36"
-    WIFI_REFUSES = "E37"
-    WRONG_HUB = "E38"
+    NO_WIFI = "E30", short("Wi-Fi not found"), short("Switch the hub on, or move nearer.")
+    NO_HUB = "E31", short("No hub"), short("Restart the hub.")
+    REFUSED = "E32", short("Hub says no"), short("Forget the hub, then pair this unit again.")
+    WRONG_PROTOCOL = "E33", short("Versions differ"), short("Flash hub and unit with one release.")
+    HUB_CANNOT_SAVE = "E34", short("Hub cannot save"), short("Tell the staff. See the hub's console.")
+    WRONG_WIFI_PASSWORD = "E35", short("Wrong password"), short("Correct the Wi-Fi password in gaze.toml.")
+    NO_ADDRESS = "E36", short("No address"), short("Restart the hub, or the Wi-Fi router.")
+    WIFI_REFUSES = "E37", short("Wi-Fi says no"), short("It may be full. Or move nearer.")
+    WRONG_HUB = "E38", short("Wrong hub"), short("Switch other hubs off, or pair this unit again.")
 
-    PACK_UNAVAILABLE = "E40"
-    PACK_DAMAGED = "E41"
-    MATCHER_FAILED = "E42"
+    PACK_UNAVAILABLE = "E40", short("Board not sent"), short("Retrying. See the hub's console.")
+    PACK_DAMAGED = "E41", short("Board damaged"), short("Upload it to the hub again.")
+    MATCHER_FAILED = "E42", short("Cannot judge"), short("Restart. If it comes back, flash a new card.")
 
-    NO_BLUETOOTH = "E50"
-    PAIRING_FAILED = "E51"
+    NO_BLUETOOTH = "E50", short("No Bluetooth"), short("Restart, or copy a gaze.toml to the card.")
+    PAIRING_FAILED = "E51", short("Pairing failed"), short("Open pairing on the hub and try again.")
 
 
 class Fault(GazeError):
@@ -55,6 +53,5 @@ class Fault(GazeError):
         self.detail = " ".join(detail.split())
 
     def __str__(self) -> str:
-        words = load_words()
-        line = f"{self.code} {words(f'fault.{self.code}.what')}. {words(f'fault.{self.code}.do')}"
+        line = f"{self.code} {english(self.code.what)}. {english(self.code.more)}"
         return f"{line} ({self.detail})" if self.detail else line

@@ -3,9 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from formats.phrase import Phrase, Text
+
 
 class GazeError(Exception):
     """Something that a person can put right. The message is one line: what happened, and what to do."""
+
+    @property
+    def said(self) -> Text:
+        """The phrase that it was made of, if any. `str` gives only its English."""
+        return self.args[0] if self.args and isinstance(self.args[0], Phrase) else str(self)
 
     @classmethod
     @contextmanager

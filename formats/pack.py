@@ -23,7 +23,7 @@ from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Difficulty
 from formats.languages import CODE_PATTERN
-from formats.phrase import phrase
+from formats.phrase import Text, english, phrase
 from formats.versioned import Format, WrongVersion
 
 DEFAULT_PACK = Path(__file__).with_name("default.gaze")
@@ -136,7 +136,7 @@ def read_pack(path: Path, *, scene: bool = True) -> Pack:
         return _open(file, str(path), scene)
 
 
-def parse_pack(data: bytes, *, source: str = "The file", scene: bool = True) -> Pack:
+def parse_pack(data: bytes, *, source: Text = "The file", scene: bool = True) -> Pack:
     """As `read_pack`, from bytes. `source` names them in an error."""
     return _open(io.BytesIO(data), source, scene)
 
@@ -166,7 +166,7 @@ def write_pack(path: Path, name: str, targets: Iterable[Target], members: Mappin
     return parse_pack(data)
 
 
-def _open(file: IO[bytes], source: str, scene: bool) -> Pack:
+def _open(file: IO[bytes], source: Text, scene: bool) -> Pack:
     try:
         if file.seek(0, io.SEEK_END) > MAX_PACK_BYTES:
             raise PackError(f"it is larger than {MAX_PACK_BYTES >> 20} MB")
@@ -177,7 +177,9 @@ def _open(file: IO[bytes], source: str, scene: bool) -> Pack:
             phrase("{source} is not a usable pack: {cause}.", source=source, cause=error)
         ) from None
     except TooManyMembers:
-        raise PackError(f"{source} is not a usable pack: it has more than {MAX_MEMBERS} members.") from None
+        raise PackError(
+            f"{english(source)} is not a usable pack: it has more than {MAX_MEMBERS} members."
+        ) from None
     except ZIP_FAULTS as error:
         raise PackError(
             phrase("{source} is not a usable pack: it is damaged, or not a ZIP file.", source=source)

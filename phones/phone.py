@@ -22,6 +22,7 @@ from device.runtime.motion import Motion
 from device.screens import model
 from device.screens.intents import Do
 from formats.errors import GazeError
+from formats.languages import load_language
 from formats.link import Down, Publish
 from formats.messages import InRoom, Lobby
 from formats.pack import Pack
@@ -35,7 +36,6 @@ from phones.pool import MatcherPool
 from phones.screens import PhoneScreen
 from phones.sounds import PageSounder
 from phones.used_photos import UsedPhotos
-from phones.words import phone_words
 from system.connection import Connection, Trust
 from system.mqtt import MqttLink
 from web.http import Refusal
@@ -78,7 +78,7 @@ class Phone:
         self._tracker = Tracker()
         self._motion, self._watch_at_s = Motion(), 0.0
         self._screen: model.Screen | None = None
-        self._words, self._sounder = phone_words(), PageSounder()
+        self._words, self._sounder = load_language(), PageSounder()
         self._boot()
 
     @property
@@ -91,7 +91,7 @@ class Phone:
         return self._link is not None and view is not None and isinstance(view.stage, InRoom)
 
     def speak(self, language: str) -> None:
-        self._words, self._screen = phone_words(language), None
+        self._words, self._screen = load_language(language), None
         self._step(events.Tick())
 
     def hear(self) -> None:

@@ -5,11 +5,11 @@ The next tip depends on where they stand, so it recovers from whatever else they
 
 import math
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 
 from device.verdict import Step
+from formats.phrase import Worded, phrase
 from sim.window import Window
 from studio.scene import Pose
 
@@ -21,12 +21,12 @@ RING_REACH = 0.12  # Of the window's shorter side.
 RING_BOUNDS = (0.28, 0.35), (0.72, 0.62)  # The corners of the part of the window that has no buttons.
 
 
-class Move(StrEnum):
-    WALK = "walk"
-    AIM = "aim"
-    NEARER = "nearer"
-    FARTHER = "farther"
-    SHOOT = "shoot"
+class Move(Worded):
+    WALK = "walk", phrase("Drag to walk round")
+    AIM = "aim", phrase("Tap the ring to aim")
+    NEARER = "nearer", phrase("Go nearer: press +, scroll or pinch")
+    FARTHER = "farther", phrase("Step back: press −, scroll or pinch")
+    SHOOT = "shoot", phrase("It is whole. Take the photo!")
 
 
 @dataclass(frozen=True)

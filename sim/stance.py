@@ -7,10 +7,10 @@ A move that would put the unit inside the card, under the table or out of the ro
 import itertools
 import math
 import statistics
-from enum import StrEnum
 
 import numpy as np
 
+from formats.phrase import Worded, phrase
 from studio.scene import UNIT_SIZE_PX, Pose, Scene
 from studio.scene.arrays import Floats, Point, point
 from studio.scene.structure import NOTHING
@@ -24,11 +24,11 @@ _MIDDLE_MM = (0.0, 0.0, 30.0)
 _MIDDLE_OF_VIEW_PX = np.array([*itertools.product((0.3, 0.5, 0.7), repeat=2)]) * UNIT_SIZE_PX
 
 
-class Obstacle(StrEnum):
-    SOLID = "solid"
-    TABLE = "table"
-    LIMIT = "limit"
-    NO_BOARD = "no_board"
+class Obstacle(Worded):
+    SOLID = "solid", phrase("A solid is in the way. Go higher, or step back.")
+    TABLE = "table", phrase("You cannot go below the table.")
+    LIMIT = "limit", phrase("You cannot go any further that way.")
+    NO_BOARD = "no_board", phrase("Aim at something on the board.")
 
 
 def facing(look_at_mm: Point, bearing_deg: float, down_deg: float, distance_mm: float) -> Pose:

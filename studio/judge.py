@@ -14,6 +14,7 @@ from device.infer.network import Network
 from formats.errors import GazeError
 from formats.game import Strictness
 from formats.pack import MAX_TARGETS, Pack
+from formats.phrase import english
 from formats.spreadsheet import as_text
 from studio.explain import Explainer
 from studio.intake import Row, find_target, read_photo, read_table
@@ -31,7 +32,7 @@ class Entry:
         try:
             photo = read_photo(self.photo, hfov_deg=hfov_deg)
         except GazeError as error:
-            raise GazeError(f"{self.row.where}: {error}") from error
+            raise GazeError(f"{english(self.row.where)}: {error}") from error
         return Frame(photo.pixels, photo.hfov_deg)
 
 
@@ -82,6 +83,6 @@ def read_entries(
         try:
             target_id = find_target(pack, row["target"])
         except GazeError as error:
-            raise GazeError(f"{row.where}: {error}") from error
+            raise GazeError(f"{english(row.where)}: {error}") from error
         entries.append(Entry(row, row.file("photo"), target_id))
     return entries

@@ -14,6 +14,7 @@ from device.hardware import Frame
 from device.infer.board import BoardCheck, Locator
 from formats.errors import GazeError
 from formats.pack import Pack
+from formats.phrase import english
 from formats.spreadsheet import as_text
 from studio.intake import read_photo
 from studio.intake.files import visible_entries
@@ -52,7 +53,7 @@ def check_folder(pack: Pack, folder: Path) -> tuple[Findings, list[str]]:
     """With the findings comes a warning for each photo that was of no use."""
     photos = [path for path in visible_entries(folder) if path.suffix.lower() in SUFFIXES]
     if not photos:
-        raise GazeError(f"{folder} has no photos. Put about eight there, each a {KINDS} file.")
+        raise GazeError(f"{folder} has no photos. Put about eight there, each a {english(KINDS)} file.")
     if len(photos) > MAX_PHOTOS:
         raise GazeError(f"{folder} has {len(photos)} photos, too many: the limit is {MAX_PHOTOS}.")
     cv2.setNumThreads(1)

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from formats.errors import GazeError
+from formats.phrase import Text
 
 LOCK = "lock"
 
@@ -15,7 +16,7 @@ class FolderInUse(GazeError):
 
 
 @contextmanager
-def sole_use(folder: Path, refusal: str) -> Iterator[None]:
+def sole_use(folder: Path, refusal: Text) -> Iterator[None]:
     """SQLite's lock on an empty file works on every system, needs no room, and ends with its process."""
     with ExitStack() as held:
         try:

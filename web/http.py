@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from formats.errors import GazeError
 from formats.languages import load_language
-from formats.phrase import phrase
+from formats.phrase import Text, english, phrase
 from web.language import language_of
 
 _T = TypeVar("_T")
@@ -25,7 +25,7 @@ _FAULT = phrase("Gaze has met a fault. Try again.")
 class Refusal(GazeError):
     """With an HTTP status more telling than the 400 of any other `GazeError`."""
 
-    def __init__(self, status: int, message: str) -> None:
+    def __init__(self, status: int, message: Text) -> None:
         super().__init__(message)
         self.status = status
 
@@ -38,7 +38,7 @@ def json(value: object, status: int = 200, *, to: web.Request | None = None) -> 
     return web.Response(body=body, status=status, content_type="application/json")
 
 
-def _cannot_use_disk(cause: str) -> str:
+def _cannot_use_disk(cause: str) -> Text:
     return phrase("That could not be saved or read: {cause}.", cause=cause)
 
 
@@ -151,11 +151,11 @@ def acting(kind: type[_T], act: Callable[[_T], object]) -> Handler:
     return handle
 
 
-async def upload(request: web.Request, most_bytes: int, what: str) -> AsyncIterator[bytes]:
+async def upload(request: web.Request, most_bytes: int, what: Text) -> AsyncIterator[bytes]:
     if most_bytes >> 20:
         too_large = Refusal(413, phrase("{name} is larger than {size} MB.", name=what, size=most_bytes >> 20))
     else:
-        too_large = Refusal(413, f"{what} is larger than {most_bytes} bytes.")
+        too_large = Refusal(413, f"{english(what)} is larger than {most_bytes} bytes.")
     if (request.content_length or 0) > most_bytes:
         raise too_large
     while chunk := await asyncio.wait_for(request.content.readany(), STALL_S):

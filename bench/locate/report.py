@@ -15,6 +15,7 @@ from device.infer.board import BoardCheck, Locator
 from device.infer.board.vantage import Vantage
 from formats.errors import GazeError
 from formats.pack import read_pack
+from formats.phrase import english
 from studio.intake import read_table
 from studio.scene import Scene
 from studio.whole_board import read_frame
@@ -107,5 +108,5 @@ def _read(poses: Path) -> Iterator[Stop]:
         try:
             x, y, z = (float(row[column].replace(",", ".")) for column in columns)
         except ValueError:
-            raise GazeError(f"{row.where}: x_mm, y_mm and z_mm must be numbers.") from None
+            raise GazeError(f"{english(row.where)}: x_mm, y_mm and z_mm must be numbers.") from None
         yield Stop(read_frame(row.file("photo")), (x, y, z))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cli.arguments import Commands, language, seed
 from formats.game import Difficulty
+from formats.phrase import english
 
 if TYPE_CHECKING:
     from studio.board.notes import Notes
@@ -117,7 +118,7 @@ def run(arguments: argparse.Namespace) -> None:
     _warn(built.warnings)
     spread = ", ".join(f"{built.counts[difficulty]} {difficulty}" for difficulty in Difficulty)
     print(f"Wrote the board to {arguments.out}: {spread}, each proved with the matcher.")
-    print(f"It takes {built.plan.effort}.")
+    print(f"It takes {english(built.plan.effort)}.")
     print("Look at proof.png, print board.pdf at 100%, and give board.gaze to gaze host or a hub.")
 
 
@@ -185,9 +186,9 @@ def _reprint(arguments: argparse.Namespace) -> None:
 def _advise(folder: Path, notes: "Notes") -> None:
     from formats.languages import ENGLISH, load_language
 
-    english = load_language(ENGLISH)
-    _warn(notes.warnings_in(english))
-    if advice := notes.advice_in(english):
+    language = load_language(ENGLISH)
+    _warn(notes.warnings_in(language))
+    if advice := notes.advice_in(language):
         print(*advice, f'Once they are printed, run: gaze board reprint "{folder}" --done', sep="\n")
     else:
         print("There is nothing to print again.")

@@ -104,7 +104,7 @@ def _run(arguments: argparse.Namespace) -> None:
     if fittings.battery == "none" and not arguments.battery:
         print("No battery is set, so no charge is shown. With a PiSugar 3, give --battery pisugar3.")
     if hub.wifi and not hub.wifi.outside and len(hub.units) >= FEWEST_WIFI_DEVICES:
-        print(f"{WIFI_LIMIT} For more, see --wifi.")
+        print(WIFI_LIMIT, "For more, see --wifi.")
 
 
 def _check(arguments: argparse.Namespace) -> None:

@@ -14,7 +14,7 @@ from device.faults import Code
 from device.hardware import Key
 from device.screens import model
 from device.screens.intents import BOTTOM, OK, TOP, Intent
-from device.screens.model import Finding, Pattern, ReportScreen, Screen, Task
+from device.screens.model import Fact, Finding, Pattern, ReportScreen, Screen, Task
 from formats.game import Strictness
 from formats.messages import Abandon, Checked, Command
 from formats.topics import PROTOCOL
@@ -112,7 +112,9 @@ class SoundCheck(_Report):
         self._next_at_s = LONG_AGO
 
     def screen(self) -> Screen:
-        return ReportScreen(Task.SOUND, (Finding("sound", f"{self._played}/{len(Cue)}"), Finding("silent")))
+        return ReportScreen(
+            Task.SOUND, (Finding(Fact.SOUND, f"{self._played}/{len(Cue)}"), Finding(Fact.SILENT))
+        )
 
     def hear(self, event: Event) -> None:
         if self._played < len(Cue) and self._context.now_s >= self._next_at_s:
@@ -125,14 +127,16 @@ class SpeedCheck(_Report):
         self._context = context
         self._packs = packs
         self._asked = False
-        self._finding = Finding("testing")
+        self._finding = Finding(Fact.TESTING)
 
     def screen(self) -> Screen:
         return self._packs.obstacle or ReportScreen(Task.SPEED, (self._finding,))
 
     def hear(self, event: Event) -> None:
         if isinstance(event, events.SpeedMeasured):
-            self._finding = Finding("verdict", f"{event.verdict_ms:.0f}", event.verdict_ms < SLOW_VERDICT_MS)
+            self._finding = Finding(
+                Fact.VERDICT, f"{event.verdict_ms:.0f}", event.verdict_ms < SLOW_VERDICT_MS
+            )
         elif isinstance(event, events.Faulted) and event.code is Code.MATCHER_FAILED:
             self.done = True
         elif not self._asked and self._packs.obstacle is None:
@@ -142,7 +146,7 @@ class SpeedCheck(_Report):
 
 class BluetoothCheck(_Report):
     def __init__(self, context: Context) -> None:
-        self._screen: Screen = ReportScreen(Task.BLUETOOTH, (Finding("testing"),))
+        self._screen: Screen = ReportScreen(Task.BLUETOOTH, (Finding(Fact.TESTING),))
         context.ask(events.CheckBluetooth())
 
     def screen(self) -> Screen:
@@ -155,7 +159,7 @@ class BluetoothCheck(_Report):
     def hear(self, event: Event) -> None:
         match event:
             case events.BluetoothTested(None):
-                self._screen = ReportScreen(Task.BLUETOOTH, (Finding("bluetooth", passed=True),))
+                self._screen = ReportScreen(Task.BLUETOOTH, (Finding(Fact.BLUETOOTH, passed=True),))
             case events.BluetoothTested(str(problem)):
                 self._screen = model.FaultScreen(Code.NO_BLUETOOTH, problem, dismissible=True)
 
@@ -168,13 +172,17 @@ class NetworkCheck(_Report):
     def screen(self) -> Screen:
         signal_dbm, uplink = self._context.vitals.signal_dbm, self._uplink
         if signal_dbm is None:
-            wifi = Finding("no_wifi", passed=False)
+            wifi = Finding(Fact.NO_WIFI, passed=False)
         else:
-            wifi = Finding("wifi", str(signal_dbm), signal_dbm > WEAK_SIGNAL_DBM)
+            wifi = Finding(Fact.WIFI, str(signal_dbm), signal_dbm > WEAK_SIGNAL_DBM)
         if uplink is None:
-            return ReportScreen(Task.NETWORK, (wifi, Finding("unpaired", passed=False)))
-        broker = Finding("broker" if uplink.connected else "no_broker", passed=uplink.connected)
-        hub = Finding("hub", passed=True) if uplink.fault is None else Finding("no_hub", uplink.fault, False)
+            return ReportScreen(Task.NETWORK, (wifi, Finding(Fact.UNPAIRED, passed=False)))
+        broker = Finding(Fact.BROKER if uplink.connected else Fact.NO_BROKER, passed=uplink.connected)
+        hub = (
+            Finding(Fact.HUB, passed=True)
+            if uplink.fault is None
+            else Finding(Fact.NO_HUB, uplink.fault, False)
+        )
         return ReportScreen(Task.NETWORK, (wifi, broker, hub))
 
 
@@ -182,11 +190,11 @@ class About(_Report):
     def __init__(self, context: Context, packs: Packs, uplink: Uplink | None) -> None:
         profile = context.profile
         self._findings = (
-            Finding("name", uplink.view.name if uplink and uplink.view else profile.name),
-            Finding("unpaired") if profile.unit is None else Finding("id", profile.unit),
-            Finding("version", VERSION),
-            Finding("protocol", str(PROTOCOL)),
-            Finding("pack", (packs.wanted or profile.pack)[:8]),
+            Finding(Fact.NAME, uplink.view.name if uplink and uplink.view else profile.name),
+            Finding(Fact.UNPAIRED) if profile.unit is None else Finding(Fact.ID, profile.unit),
+            Finding(Fact.VERSION, VERSION),
+            Finding(Fact.PROTOCOL, str(PROTOCOL)),
+            Finding(Fact.PACK, (packs.wanted or profile.pack)[:8]),
         )
 
     def screen(self) -> Screen:
@@ -209,18 +217,20 @@ class BoardTour(SoloHunt):
     def _screen(self) -> Screen:
         if self._viewfinder is not None:
             return replace(self._viewfinder.screen(), checking=(self._checked + 1, len(self._packs.targets)))
-        findings = [Finding("found", str(self._checked - len(self._failed)), True)]
+        findings = [Finding(Fact.FOUND, str(self._checked - len(self._failed)), True)]
         if self._failed:
-            findings.append(Finding("failed", str(len(self._failed)), False))
+            findings.append(Finding(Fact.FAILED, str(len(self._failed)), False))
             half = (len(self._failed) + 1) // 2
             findings += [
-                Finding("name", ", ".join(ids)) for ids in (self._failed[:half], self._failed[half:]) if ids
+                Finding(Fact.NAME, ", ".join(ids))
+                for ids in (self._failed[:half], self._failed[half:])
+                if ids
             ]
         if self._checked < len(self._packs.targets):
-            findings.append(Finding("cut_short"))
+            findings.append(Finding(Fact.CUT_SHORT))
         elif self._uplink is not None and self._report is not None:
             sent = self._report not in self._uplink.outbox
-            findings.append(Finding("reported", passed=True) if sent else Finding("reporting"))
+            findings.append(Finding(Fact.REPORTED, passed=True) if sent else Finding(Fact.REPORTING))
         return ReportScreen(Task.BOARD, tuple(findings))
 
     def do(self, intent: Intent) -> None:
@@ -280,7 +290,7 @@ class Reset(Activity):
 
     def screen(self) -> Screen:
         if self._asked:
-            return ReportScreen(Task.RESET, (Finding("resetting"),))
+            return ReportScreen(Task.RESET, (Finding(Fact.RESETTING),))
         return model.ConfirmScreen(model.Question.RESET)
 
     def press(self, key: Key) -> None:

@@ -1,4 +1,4 @@
-"""Every screen of a unit, as frozen data: what is shown and what can be done, with no word, pixel or clock.
+"""Every screen of a unit, as frozen data: what is shown and what can be done, with no pixel or clock.
 
 Countdowns are whole seconds, so a screen equals the last one until something visible changes. While a screen
 is `busy` nothing is sent from it: a command is on its way, or the screen has only just come up. The hub's
@@ -14,11 +14,13 @@ from msgspec import Struct
 from device.faults import Code
 from device.hardware import Key
 from device.screens.intents import Browse, Do, Intent, Intents, Onward, Scroll
+from device.screens.texts import AIMS, MISSES, NUDGES, STEPS
 from device.verdict import Step
 from formats import messages
 from formats.game import Colour, Miss
 from formats.messages import Choice, OpenRoom, Seat
 from formats.pairing.wire import Setback
+from formats.phrase import Phrase, Worded, on_key, short
 
 LOW_BATTERY_PERCENT = 15
 JOINING_STEPS = 12
@@ -142,15 +144,18 @@ class Shutter(StrEnum):
     RESTING = "resting"  # For a second after a miss.
 
 
-class Trend(StrEnum):
-    COLD = "cold"
-    WARMER = "warmer"
-    COLDER = "colder"
-    HOT = "hot"
+AT_WORK = {Shutter.JUDGING: on_key("Checking…"), Shutter.SENDING: on_key("Sending…")}
 
 
-def _way(miss: Miss | None, step: Step | None) -> str | None:
-    return f"{'aim' if miss is Miss.OFF_CENTRE else 'step'}.{step}" if step else None
+class Trend(Worded):
+    COLD = "cold", short("Cold")
+    WARMER = "warmer", short("Warmer")
+    COLDER = "colder", short("Colder")
+    HOT = "hot", short("Hot!")
+
+
+def _way(miss: Miss | None, step: Step | None) -> Phrase | None:
+    return (AIMS if miss is Miss.OFF_CENTRE else STEPS)[step] if step else None
 
 
 class Warmth(Struct, frozen=True):
@@ -165,13 +170,13 @@ class Warmth(Struct, frozen=True):
     miss: Miss | None = None
 
     @property
-    def advice(self) -> str | None:
-        """The key of the words that take the trend's place."""
-        return f"nudge.{self.miss}" if self.miss else None
+    def advice(self) -> Phrase | None:
+        """The words that take the trend's place."""
+        return NUDGES[self.miss] if self.miss else None
 
     @property
-    def way(self) -> str | None:
-        """The key of the words for the arrow."""
+    def way(self) -> Phrase | None:
+        """The words for the arrow."""
         return _way(self.miss, self.step)
 
 
@@ -206,9 +211,9 @@ class SearchScreen(_Screen, frozen=True):
         )
 
     @property
-    def advice(self) -> str | None:
-        """The key of the words that say what to do about the miss."""
-        return _way(self.miss, self.step) or f"miss.{self.miss}.do" if self.miss else None
+    def advice(self) -> Phrase | None:
+        """What to do about the miss."""
+        return _way(self.miss, self.step) or MISSES[self.miss][1] if self.miss else None
 
     @property
     def can_abandon(self) -> bool:
@@ -286,14 +291,14 @@ class SplashScreen(_Screen, frozen=True):
     pass
 
 
-class Notice(StrEnum):
-    TOO_LATE = "too_late"
-    NOT_READY = "not_ready"
-    ROOM_FULL = "room_full"
-    HUB_FULL = "hub_full"
-    FORBIDDEN = "forbidden"
-    ROOM_GONE = "room_gone"
-    LOW_BATTERY = "low_battery"
+class Notice(Worded):
+    TOO_LATE = "too_late", short("Too late"), short("The game ended just before your photo.")
+    NOT_READY = "not_ready", short("Not yet"), short("Two or more players must all be ready.")
+    ROOM_FULL = "room_full", short("Room full"), short("Pick another room, or make a new one.")
+    HUB_FULL = "hub_full", short("No room free"), short("Wait for a game to end.")
+    FORBIDDEN = "forbidden", short("No hints today"), short("The staff have switched them off.")
+    ROOM_GONE = "room_gone", short("Out of the room"), short("It has closed, or gone on without you.")
+    LOW_BATTERY = "low_battery", short("Battery low"), short("Please ask the staff\nto charge me.")
 
 
 class NoticeScreen(_Screen, frozen=True):
@@ -313,12 +318,12 @@ class StillPlayingScreen(_Screen, frozen=True):
         return (messages.Stay(self.room),)
 
 
-class Question(StrEnum):
-    LEAVE = "leave"
-    POWER_OFF = "power_off"
-    RESTART = "restart"
-    FORGET = "forget"
-    RESET = "reset"
+class Question(Worded):
+    LEAVE = "leave", short("Leave?"), short("The others will go on without you.")
+    POWER_OFF = "power_off", short("Switch off?"), short("Use the power switch to start again.")
+    RESTART = "restart", short("Restart?"), short("It will be back in a moment.")
+    FORGET = "forget", short("Forget the hub?"), short("This unit will have to be paired again.")
+    RESET = "reset", short("Erase it all?"), short("Only the card’s gaze.toml is kept.")
 
 
 class ConfirmScreen(_Screen, frozen=True):
@@ -414,18 +419,18 @@ class PinScreen(_Screen, frozen=True):
     locked_for_s: int = 0
 
 
-class Task(StrEnum):
-    CAMERA = "camera"
-    DISPLAY = "display"
-    KEYS = "keys"
-    SOUND = "sound"
-    SPEED = "speed"
-    NETWORK = "network"
-    BLUETOOTH = "bluetooth"
-    BOARD = "board"
-    ABOUT = "about"
-    FORGET = "forget"
-    RESET = "reset"
+class Task(Worded):
+    CAMERA = "camera", short("Camera")
+    DISPLAY = "display", short("Display")
+    KEYS = "keys", short("Keys")
+    SOUND = "sound", short("Sound")
+    SPEED = "speed", short("Model speed")
+    NETWORK = "network", short("Wi-Fi and hub")
+    BLUETOOTH = "bluetooth", short("Bluetooth")
+    BOARD = "board", short("Check the board")
+    ABOUT = "about", short("Name and version")
+    FORGET = "forget", short("Forget the hub")
+    RESET = "reset", short("Factory reset")
 
 
 class MenuScreen(_Screen, frozen=True):
@@ -462,10 +467,36 @@ class KeyTestScreen(_Screen, frozen=True):
         return self.pressed >= set(Key) - {Key.SHUTTER}
 
 
-class Finding(Struct, frozen=True):
-    """One line of a report: a key in the words file's `finding` table, and the value for its braces."""
+class Fact(Worded):
+    TESTING = "testing", short("Testing…")
+    VERDICT = "verdict", short("{value} ms a photo")
+    SOUND = "sound", short("Sound {value}")
+    SILENT = "silent", short("Silent? Check the wires.")
+    BLUETOOTH = "bluetooth", short("Bluetooth works")
+    WIFI = "wifi", short("Wi-Fi {value} dBm")
+    NO_WIFI = "no_wifi", short("No Wi-Fi")
+    BROKER = "broker", short("Broker connected")
+    NO_BROKER = "no_broker", short("No broker")
+    HUB = "hub", short("Hub answers")
+    NO_HUB = "no_hub", short("No hub: {value}")
+    UNPAIRED = "unpaired", short("Not paired")
+    NAME = "name", Phrase("{value}", {})
+    ID = "id", short("Id {value}")
+    VERSION = "version", short("Gaze {value}")
+    PROTOCOL = "protocol", short("Protocol {value}")
+    PACK = "pack", short("Board {value}")
+    FOUND = "found", short("{value} found")
+    FAILED = "failed", short("{value} failed")
+    REPORTING = "reporting", short("Telling the hub…")
+    REPORTED = "reported", short("Sent to the console")
+    RESETTING = "resetting", short("Restarting to erase…")
+    CUT_SHORT = "cut_short", short("Cut short: not sent")
 
-    what: str
+
+class Finding(Struct, frozen=True):
+    """One line of a report. `value` is for the braces in the fact's words."""
+
+    fact: Fact
     value: str = ""
     passed: bool | None = None
 

@@ -12,10 +12,10 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from string import Formatter
-from typing import Any
+from typing import Any, cast
 
 from formats.errors import GazeError
-from formats.phrase import Phrase, phrase
+from formats.phrase import Phrase, Text, phrase
 
 log = logging.getLogger(__name__)
 
@@ -32,12 +32,13 @@ class Language(Formatter):
         self.translations = translations
         self._decimal_sign = decimal_sign
 
-    def __call__(self, said: object) -> str:
-        if not isinstance(text := str(said), Phrase):
-            return text
-        if text.context:
-            return self.text(text.text, context=text.context)
-        return self.format(self.text(text.text, text.many, text.number), **text.values)
+    def __call__(self, said: Text | GazeError) -> str:
+        if isinstance(said, GazeError):
+            said = said.said
+        if not isinstance(said, Phrase):
+            return said
+        text = self.text(said.text, said.many, cast(int, said.values.get("count", 1)), said.context)
+        return self.format(text, **said.values) if said.values else text
 
     def text(self, one: str, many: str | None = None, count: int = 1, context: str | None = None) -> str:
         """The translation, with its braces still to fill."""
@@ -72,7 +73,7 @@ def closest(wishes: Iterable[str]) -> str | None:
     return None
 
 
-def unknown(wish: str) -> str | None:
+def unknown(wish: str) -> Phrase | None:
     """The warning for a language that is not on offer."""
     if closest([wish]):
         return None

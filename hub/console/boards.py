@@ -10,7 +10,7 @@ from pathlib import Path
 from formats.errors import GazeError
 from formats.files import sync_folder
 from formats.pack import PackError, parse_pack
-from formats.phrase import phrase
+from formats.phrase import Phrase, Text, phrase
 from hub.console.admin import Admin
 from hub.core import boards, orders
 from hub.core.hub import Hub
@@ -28,9 +28,9 @@ class Boards:
 
     def __init__(self, admin: Admin, data: DataFolder) -> None:
         self._admin, self._data = admin, data
-        self.notices: dict[str, str] = {}
+        self.notices: dict[str, Phrase] = {}
 
-    def add(self, content: bytes, source: str) -> Board:
+    def add(self, content: bytes, source: Text) -> Board:
         """Uploading a board that is already here mends its file."""
         with self._data.drafting():
             board = Board.of(parse_pack(content, source=source, scene=False))

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from formats.game import Colour, Difficulty
 from formats.messages import CameraState
+from formats.phrase import Phrase, Text
 from formats.switches import Switches
 from hub.core.contact import Dropped
 from hub.pairing.status import Status
@@ -128,11 +129,11 @@ class HubStatus(Switches, frozen=True, kw_only=True):
     version: str
     broker_connected: bool
     outside_broker: str | None
-    cannot_save: str | None
+    cannot_save: Text | None
     free_bytes: int
     paused: bool
     dropped: dict[Dropped, int]
-    notices: list[str]
+    notices: list[Phrase]
     kept: list[FilePutBy]
     units: list[UnitReply]
     phones: list[UnitReply]

@@ -120,7 +120,7 @@ class Console:
             session = self._auth.sign_in(password, request.remote or "", time.monotonic())
         except WrongPassword as error:
             log.warning("A wrong operator's password came from %s.", request.remote)
-            raise http.Refusal(401, str(error)) from None
+            raise http.Refusal(401, error.said) from None
         except TooManyGuesses as error:
             response = http.json({"error": error}, 429, to=request)
             response.headers["Retry-After"] = str(error.wait_s)

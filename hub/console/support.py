@@ -15,7 +15,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from formats.languages import ENGLISH, load_language, unknown
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from formats.version import VERSION
 from hub.console import reports
 from hub.console.admin import Admin
@@ -98,7 +98,7 @@ class Health:
         )
         return zipped(members)
 
-    def _notices(self) -> list[str]:
+    def _notices(self) -> list[Phrase]:
         roster, data = self._admin.roster, self._data
         language = unknown(self._admin.settings.language or ENGLISH)
         stored = [
@@ -114,7 +114,7 @@ class Health:
         ]
 
 
-def crowding() -> list[str]:
+def crowding() -> list[Phrase]:
     wifi = read_wifi()
     if wifi.capacity is None or wifi.clients < NEARLY_FULL * wifi.capacity:
         return []

@@ -20,6 +20,7 @@ from formats.messages import (
     encode,
     new_token,
 )
+from formats.phrase import Text
 from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, topic_pattern, unit_topic
 from hub.core import boards, orders
 from hub.core.clock import GameClock
@@ -65,7 +66,7 @@ class Hub:
         self._built_in = (board, *others)
         self.epoch = new_token(random)
         self.connected = False
-        self.cannot_save: str | None = None  # Why not, while it cannot.
+        self.cannot_save: Text | None = None  # Why not, while it cannot.
         self.contacts: dict[str, Contact] = {}
         self.heard_at_s: dict[str, float] = {}  # The units that are online.
         self.unix_offset_s: float | None = None  # The date, less `now_s`, once somebody has told it.
@@ -240,14 +241,14 @@ class Hub:
         try:
             ledger.save()
         except CannotSave as error:
-            self._roll_back(str(error))
+            self._roll_back(error.said)
             return False
         self._removed_packs.clear()
         if self.cannot_save:
             self._resume()
         return True
 
-    def _roll_back(self, why: str) -> None:
+    def _roll_back(self, why: Text) -> None:
         if not self.cannot_save:
             log.error("%s Play waits until it can.", why)
             self._outbox.owe_everyone()

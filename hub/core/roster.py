@@ -18,7 +18,7 @@ from formats.errors import GazeError
 from formats.game import Colour
 from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
 from formats.names import Names, clean_name
-from formats.phrase import phrase
+from formats.phrase import Phrase, Text, phrase
 from formats.settings import Credential
 from hub.core.names import Label, Renaming
 from hub.core.passwords import PasswordHash, hash_password
@@ -53,7 +53,7 @@ class Pairings(Struct, frozen=True):
 
 
 class PairingsStore(Protocol):
-    notices: list[str]
+    notices: list[Phrase]
 
     def load(self) -> Pairings: ...
 
@@ -71,7 +71,7 @@ class Roster:
         self.shut_out: frozenset[str] = frozenset()  # Paired, but kept off the broker for a while.
         self.notices = store.notices if store else []
         self.on_change: Callable[[], None] = lambda: None
-        self.unannounced: str | None = None
+        self.unannounced: Text | None = None
         self._kit = tuple(map(_paired, kit))
         self._store = store
         self._adopt(store.load() if store else Pairings())
@@ -162,7 +162,7 @@ class Roster:
         except GazeError as error:
             if not self.unannounced:
                 log.error("%s", error)
-            self.unannounced = str(error)
+            self.unannounced = error.said
         else:
             self.unannounced = None
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from formats.pairing.exchange import STALL_S, HubExchange, Phase
 from formats.pairing.keys import Entropy
 from formats.pairing.wire import PREFACE, VERSION, Setback, farewell
-from formats.phrase import joined
+from formats.phrase import Phrase, Text, joined
 from formats.settings import Credential, UnitSettings
 from hub.pairing import status as notes
 from hub.pairing.status import Stage, Status
@@ -34,7 +34,7 @@ class PairingSession:
 
     def __init__(self, entropy: Entropy = secrets.token_bytes) -> None:
         self.unwanted: deque[Credential] = deque()
-        self.note = ""
+        self.note: Text = ""
         self._entropy = entropy
         self._closes_s: float | None = None
         self._tries = 0
@@ -42,7 +42,7 @@ class PairingSession:
         self._farewells: dict[str, Setback] = {}
         self._closed_as = Stage.CLOSED
         self._paired: str | None = None
-        self._warnings: list[str] = []  # Of credentials that may be left over, until the next opening.
+        self._warnings: list[Phrase] = []  # Of credentials that may be left over, until the next opening.
 
     @property
     def is_open(self) -> bool:
@@ -67,7 +67,7 @@ class PairingSession:
         self._closes_s = now_s + WINDOW_S
         self._tries, self._paired, self.note, self._warnings = 0, None, "", []
 
-    def close(self, note: str = "", stage: Stage = Stage.CLOSED) -> None:
+    def close(self, note: Text = "", stage: Stage = Stage.CLOSED) -> None:
         self._dismiss(Setback.CLOSED)
         self._closes_s, self._closed_as, self._paired, self.note = None, stage, None, note
 

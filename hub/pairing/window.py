@@ -9,6 +9,7 @@ from contextlib import AbstractAsyncContextManager
 
 from formats.errors import GazeError
 from formats.pairing.wire import NoBluetooth
+from formats.phrase import Text
 from formats.settings import UnitSettings
 from hub.pairing import status as notes
 from hub.pairing.radio import Characteristic, Check, Radio
@@ -81,7 +82,7 @@ class PairingWindow:
         if (thread := self._thread) is not None:
             thread.join(_SHUTDOWN_S)
 
-    def _close(self, note: str = "", stage: Stage = Stage.CLOSED) -> None:
+    def _close(self, note: Text = "", stage: Stage = Stage.CLOSED) -> None:
         """A window that is closed already goes on showing how it ended."""
         with self._lock:
             if self._session.is_open or not note:

@@ -23,7 +23,7 @@ from msgspec.structs import replace
 from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_PACK_BYTES
-from formats.phrase import phrase
+from formats.phrase import Phrase, Text, english, phrase
 from formats.switches import Switches
 from formats.version import VERSION
 from formats.versioned import Format, Migration, WrongVersion
@@ -47,7 +47,7 @@ _CHUNK_BYTES = 1 << 20
 
 
 class BadBackup(GazeError):
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: Text) -> None:
         super().__init__(phrase("That is not a usable backup: {cause}. Nothing was changed.", cause=cause))
 
 
@@ -79,7 +79,9 @@ class Backup:
     lacks_older_games: bool = False
 
 
-def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path], left_out: Sequence[str]) -> None:
+def write_backup(
+    file: IO[bytes], backup: Backup, packs: Mapping[str, Path], left_out: Sequence[Phrase]
+) -> None:
     """`left_out` has a sentence for each pack that should have been in it."""
     encode = msgspec.json.encode
     parts = {name: part for name, part in vars(backup).items() if name != "games"}
@@ -94,7 +96,7 @@ def write_backup(file: IO[bytes], backup: Backup, packs: Mapping[str, Path], lef
                 manifest.write((b"," if index else b"") + encode(game))
             manifest.write(b"]}")
         if left_out:
-            archive.writestr(zipfile.ZipInfo(LEFT_OUT), "".join(f"{line}\n" for line in left_out))
+            archive.writestr(zipfile.ZipInfo(LEFT_OUT), "".join(f"{english(line)}\n" for line in left_out))
         for pack, path in packs.items():
             archive.write(path, _member(pack))
     file.flush()

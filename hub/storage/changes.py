@@ -7,7 +7,7 @@ from typing import IO
 
 from formats.errors import GazeError
 from formats.files import sync_file
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from hub.storage.database import Database
 from system.changes import Journal
 
@@ -16,7 +16,7 @@ class Changes:
     """One draft at a time, from any thread. `commit` and `settle` are for the hub's loop."""
 
     def __init__(self, data: Path, database: Database) -> None:
-        self.notices: list[str] = []
+        self.notices: list[Phrase] = []
         self._data, self._database = data, database
         self._journal = Journal(data, data, lambda change: change == database.load().change)
 

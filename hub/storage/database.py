@@ -15,7 +15,7 @@ from typing import TypeVar
 import msgspec
 
 from formats.errors import GazeError
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from formats.versioned import MigrationFailed, NewerFormat
 from hub.core.history import GameRecord, TargetTally
 from hub.core.names import TypedName
@@ -39,7 +39,7 @@ class Database:
     """
 
     def __init__(self, file: Path) -> None:
-        self.notices: list[str] = []
+        self.notices: list[Phrase] = []
         self.in_doubt = False
         self._file = file
         self._connection: sqlite3.Connection | None = None

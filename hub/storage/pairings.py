@@ -8,7 +8,7 @@ import msgspec
 
 from formats.errors import GazeError
 from formats.files import write_atomically
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from formats.versioned import Format, WrongVersion
 from hub.core.roster import Pairings
 from hub.storage.changes import Changes
@@ -24,7 +24,7 @@ class PairingsFile:
 
     def __init__(self, file: Path, changes: Changes | None = None) -> None:
         self._changes = changes
-        self.notices: list[str] = []
+        self.notices: list[Phrase] = []
         self._copies = (file, file.with_suffix(".spare"))
 
     def load(self) -> Pairings:

@@ -13,7 +13,7 @@ from formats.files import write_atomically
 from formats.hub_key import hub_key
 from formats.names import is_offered
 from formats.phones import ACCESS_FORMAT, Access, Lease, Secret
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from formats.settings import HubSettings
 from formats.versioned import Format, Migration, WrongVersion
 from hub.storage.changes import Changes
@@ -76,7 +76,7 @@ class PhonesFile:
         self._of_the_hub = *ports, hub_key(settings.password).fingerprint, plain_broker, settings.language
         self._file = data / "phones.json"
         self.access = data / "phones" / "access.json"
-        self.notices: list[str] = []
+        self.notices: list[Phrase] = []
         self.state = self._load() or PhoneState(
             FORMAT.version, False, new_code(), new_key(), secrets.token_hex(32)
         )

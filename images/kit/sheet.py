@@ -17,13 +17,13 @@ from segno.helpers import make_wifi_data
 from formats.game import COLOUR_HEX
 from formats.hub_key import hub_key
 from formats.languages import ENGLISH, load_language
-from formats.phrase import joined, phrase
+from formats.phrase import Phrase, Text, joined, phrase
 from formats.settings import Credential, HubSettings
 from images.kit.cards import Battery
 from images.kit.countries import uses_letter_paper
 from studio.typeface import BOLD, REGULAR
 
-_Say = Callable[[str], str]  # A phrase in the sheet's language, as paragraph markup.
+_Say = Callable[[Text], str]  # A phrase in the sheet's language, as paragraph markup.
 
 FEWEST_WIFI_DEVICES = 7
 WIFI_LIMIT = phrase(
@@ -84,7 +84,7 @@ def _url(scheme: str, host: str, port: int) -> str:
 def draw_sheet(hub: HubSettings, battery: Battery = "none", language: str = ENGLISH) -> bytes:
     words = load_language(language)
 
-    def say(text: str) -> str:
+    def say(text: Text) -> str:
         return escape(words(text))
 
     paper = pagesizes.LETTER if hub.wifi and uses_letter_paper(hub.wifi.country) else pagesizes.A4
@@ -121,12 +121,12 @@ def draw_sheet(hub: HubSettings, battery: Battery = "none", language: str = ENGL
     return output.getvalue()
 
 
-def _answers(say: _Say, *answers: tuple[str, str]) -> Paragraph:
+def _answers(say: _Say, *answers: tuple[Text, Text]) -> Paragraph:
     return Paragraph(" ".join(f"<b>{say(subject)}</b> {say(answer)}" for subject, answer in answers), _BODY)
 
 
 def _ways_in(say: _Say, hub: HubSettings) -> Table:
-    steps: list[tuple[str, str, str, list[Flowable]]] = []
+    steps: list[tuple[Phrase, str, Phrase, list[Flowable]]] = []
     if wifi := hub.wifi:
         code = make_wifi_data(ssid=wifi.ssid, password=wifi.password, security="WPA")
         own = joined(" ", [phrase("It has no internet: choose to stay connected."), WIFI_LIMIT])
@@ -159,7 +159,7 @@ def _certificate(say: _Say, hub: HubSettings) -> list[Flowable]:
     return [Paragraph(say(_CHECK), _LABEL), Paragraph("<br/>".join(lines), _FINGERPRINT)]
 
 
-def _facts(say: _Say, *facts: tuple[str, str]) -> list[Flowable]:
+def _facts(say: _Say, *facts: tuple[Text, Text]) -> list[Flowable]:
     pairs = ((Paragraph(say(label), _LABEL), Paragraph(_text(say, value), _VALUE)) for label, value in facts)
     return [part for pair in pairs for part in pair]
 
@@ -213,8 +213,10 @@ def _qr_code(text: str) -> Image:
     return Image(png, _QR_SIDE, _QR_SIDE)
 
 
-def _text(say: _Say, value: str) -> str:
+def _text(say: _Say, value: Text) -> str:
     """Somebody's text as paragraph markup, with every space of a password kept."""
+    if isinstance(value, Phrase):
+        return say(value)
     if value.encode("cp1252", errors="ignore").decode("cp1252") != value:
         return say(phrase("(see gaze.toml)"))  # PDF's own fonts have Western letters only.
     return re.sub(r"(?<!\S) | $", "&nbsp;", escape(value))

@@ -10,7 +10,7 @@ from device.hardware import Key
 from device.infer import Step
 from device.screens import model
 from device.screens.intents import Do
-from device.screens.model import Finding, Screen, Shutter, Task, Trend, Warmth
+from device.screens.model import Fact, Finding, Screen, Shutter, Task, Trend, Warmth
 from formats.game import POINTS, Colour, Difficulty, Miss
 from formats.messages import MAX_UNIT_NAME_LENGTH, Choice, OpenRoom, Seat
 from formats.pack import Label, Pack
@@ -189,21 +189,34 @@ def _technician(choice: Choice) -> Examples:
     yield from ((f"test-display-{pattern}", model.DisplayTestScreen(pattern)) for pattern in model.Pattern)
     yield "test-keys", model.KeyTestScreen(frozenset({Key.UP, Key.KEY2}))
     yield "test-keys-passed", model.KeyTestScreen(frozenset(Key))
-    yield "test-sound", model.ReportScreen(Task.SOUND, (Finding("sound", "3/7"), Finding("silent")))
-    yield "test-speed", model.ReportScreen(Task.SPEED, (Finding("verdict", "180", True),))
+    yield "test-sound", model.ReportScreen(Task.SOUND, (Finding(Fact.SOUND, "3/7"), Finding(Fact.SILENT)))
+    yield "test-speed", model.ReportScreen(Task.SPEED, (Finding(Fact.VERDICT, "180", True),))
     yield (
         "test-bluetooth",
-        model.ReportScreen(Task.BLUETOOTH, (Finding("bluetooth", passed=True), Finding("testing"))),
+        model.ReportScreen(Task.BLUETOOTH, (Finding(Fact.BLUETOOTH, passed=True), Finding(Fact.TESTING))),
     )
-    good = Finding("wifi", "-52", True), Finding("broker", passed=True), Finding("hub", passed=True)
+    good = Finding(Fact.WIFI, "-52", True), Finding(Fact.BROKER, passed=True), Finding(Fact.HUB, passed=True)
     yield "test-network", model.ReportScreen(Task.NETWORK, good)
-    bad = (Finding(what, Code.NO_WIFI, False) for what in ("no_wifi", "no_broker", "no_hub", "unpaired"))
+    bad = (
+        Finding(what, Code.NO_WIFI, False)
+        for what in (Fact.NO_WIFI, Fact.NO_BROKER, Fact.NO_HUB, Fact.UNPAIRED)
+    )
     yield "test-network-failed", model.ReportScreen(Task.NETWORK, tuple(bad))
     yield "check-board", model.SearchScreen(choice, warmth=Warmth(5, Trend.WARMER), checking=(12, 18))
-    checked = Finding("found", "16", True), Finding("failed", "2", False), Finding("name", "cat, whale")
-    yield "check-board-done", model.ReportScreen(Task.BOARD, (*checked, Finding("reported", passed=True)))
-    yield "check-board-unsent", model.ReportScreen(Task.BOARD, (checked[0], Finding("reporting")))
-    yield "check-board-cut-short", model.ReportScreen(Task.BOARD, (*checked, Finding("cut_short")))
-    yield "resetting", model.ReportScreen(Task.RESET, (Finding("resetting"),))
-    about = {"name": WIDEST_NAME, "id": "a" * 32, "version": "10.10.10", "protocol": "1", "pack": "0b5e55ed"}
+    checked = (
+        Finding(Fact.FOUND, "16", True),
+        Finding(Fact.FAILED, "2", False),
+        Finding(Fact.NAME, "cat, whale"),
+    )
+    yield "check-board-done", model.ReportScreen(Task.BOARD, (*checked, Finding(Fact.REPORTED, passed=True)))
+    yield "check-board-unsent", model.ReportScreen(Task.BOARD, (checked[0], Finding(Fact.REPORTING)))
+    yield "check-board-cut-short", model.ReportScreen(Task.BOARD, (*checked, Finding(Fact.CUT_SHORT)))
+    yield "resetting", model.ReportScreen(Task.RESET, (Finding(Fact.RESETTING),))
+    about = {
+        Fact.NAME: WIDEST_NAME,
+        Fact.ID: "a" * 32,
+        Fact.VERSION: "10.10.10",
+        Fact.PROTOCOL: "1",
+        Fact.PACK: "0b5e55ed",
+    }
     yield "about", model.ReportScreen(Task.ABOUT, tuple(Finding(*fact) for fact in about.items()))

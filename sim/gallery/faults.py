@@ -15,7 +15,7 @@ LEAST_CONTRAST = 4.5  # WCAG's, and here under every pixel of every letter.
 
 def text_faults(sheet: LcdSheet, frame: Frame | None = None) -> Iterator[str]:
     """Each line that is cut, lacks a glyph, or lies off the panel, on another, or on or under a symbol."""
-    bare = LcdSheet(sheet.words, sheet.pack)
+    bare = LcdSheet(sheet.language, sheet.pack)
     bare.marks = [mark for mark in sheet.marks if all(mark is not line.ink for line in sheet.lines)]
     shown, behind = np.asarray(paint(sheet, frame)), np.asarray(paint(bare, frame))
     inked = np.zeros((SCREEN_PX, SCREEN_PX), bool)

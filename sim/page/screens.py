@@ -1,34 +1,46 @@
 """A unit's screen as the table's page shows it: a phone's, with the guide's tip in the place of the hint."""
 
-from functools import cache
-from pathlib import Path
+from typing import ClassVar
 
 from msgspec.structs import replace
 
 from device.screens import model
 from device.screens.model import Question, Screen
-from device.words import Words
+from device.screens.texts import AIMS
+from device.verdict import Step
 from formats.game import Miss
+from formats.languages import Language
 from formats.pack import Pack
+from formats.phrase import phrase
 from phones.page import Advice, Page
 from phones.screens import PhoneScreen
-from phones.words import phone_words
 from sim.guide import Tip
 
 
-@cache
-def table_words(language: str) -> Words:
-    return phone_words(language).with_file(Path(__file__).with_name("words.toml"))
+class TableScreen(PhoneScreen):
+    ALONE = phrase(
+        "Each picture on the board comes together from one spot only. Find it, and take the photo."
+    )
+    LESSON = phrase("How to play")
+    NO_FRIEND = phrase("Waiting for another player…")
+    TROUBLE = phrase("See the terminal in which the table was started.")
+    # A drag walks, so these have no arrow.
+    ADVICE: ClassVar = {
+        AIMS[Step.LEFT]: phrase("Tap the picture, on the left."),
+        AIMS[Step.RIGHT]: phrase("Tap the picture, on the right."),
+        AIMS[Step.UP]: phrase("Tap the picture, higher up."),
+        AIMS[Step.DOWN]: phrase("Tap the picture, lower down."),
+    }
 
 
-def as_on_a_phone(screen: Screen, pack: Pack | None, words: Words) -> PhoneScreen | None:
+def as_on_a_phone(screen: Screen, pack: Pack | None, words: Language) -> PhoneScreen | None:
     """None for those that only a Pi unit has, such as the technician's."""
     if isinstance(screen, model.ConfirmScreen) and screen.question is not Question.LEAVE:
         return None
-    return PhoneScreen(screen, pack, words) if isinstance(screen, model.PlayerScreen) else None
+    return TableScreen(screen, pack, words) if isinstance(screen, model.PlayerScreen) else None
 
 
-def for_walking(page: Page, screen: Screen, tip: Tip | None, words: Words) -> Page:
+def for_walking(page: Page, screen: Screen, tip: Tip | None, words: Language) -> Page:
     """Every arrow that is left on it points the way to drag."""
     if not isinstance(screen, model.SearchScreen) or page.search is None:
         return page
@@ -36,7 +48,7 @@ def for_walking(page: Page, screen: Screen, tip: Tip | None, words: Words) -> Pa
     if miss and (tip or screen.miss is Miss.OFF_CENTRE):
         miss = replace(miss, step=None, do="" if tip else miss.do)
     if hint and tip:
-        hint = Advice(words(f"guide.{tip.move}"), step=tip.step, warmth=hint.warmth)
+        hint = Advice(words(tip.move.what), step=tip.step, warmth=hint.warmth)
     elif hint and screen.warmth and screen.warmth.miss is Miss.OFF_CENTRE:
         hint = replace(hint, step=None)
     return replace(page, search=replace(page.search, miss=miss, hint=hint))

@@ -15,12 +15,13 @@ from device.hardware import Key
 from device.screens.intents import OK, meaning_of
 from device.screens.model import SearchScreen
 from formats.game import COLOUR_HEX
+from formats.languages import load_language
 from phones.page import Page
 from sim.guide import Tip, next_tip
 from sim.page import requests
 from sim.page.pictures import Pictures
 from sim.page.requests import REQUESTS, Request
-from sim.page.screens import as_on_a_phone, for_walking, table_words
+from sim.page.screens import as_on_a_phone, for_walking
 from sim.stance import Obstacle, Stance
 from sim.table import Table
 from sim.unit import VirtualUnit
@@ -35,7 +36,7 @@ class Visit:
 
     def __init__(self, browser: web.WebSocketResponse, table: Table, followed: int, language: str) -> None:
         self.followed = followed
-        self._words = table_words(language)
+        self._words = load_language(language)
         self._browser = browser
         self._table = table
         self._holding: set[Key] = set()
@@ -96,7 +97,7 @@ class Visit:
                 unit.loop.tell(Tapped(do))
             case requests.Walk() | requests.Turn() | requests.Aim() | requests.Home() if unit.stance:
                 if obstacle := self._move(unit.stance, request):
-                    self._bumps, self._obstacle = self._bumps + 1, self._words(f"obstacle.{obstacle}")
+                    self._bumps, self._obstacle = self._bumps + 1, self._words(obstacle.what)
                 unit.loop.tell(Moved())
 
     def _move(self, stance: Stance, request: Request) -> Obstacle | None:
@@ -121,7 +122,7 @@ class Visit:
 
     def _speak(self) -> None:
         """The unit's panel follows the page."""
-        self._unit.loop.tell(Speak(self._words.language.code))
+        self._unit.loop.tell(Speak(self._words.code))
 
     def _let_go(self) -> None:
         while self._holding:

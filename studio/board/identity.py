@@ -9,7 +9,7 @@ from PIL import Image
 
 from formats.image import open_image
 from formats.pack import DEFAULT_PACK, Pack, Target, read_pack
-from formats.phrase import phrase, picture_name
+from formats.phrase import Phrase, phrase, picture_name
 from studio.intake.files import digest_of
 from studio.intake.folders import ImageFile
 from studio.intake.labels import revised
@@ -64,7 +64,7 @@ class Pairing:
     def changed(self) -> list[Target]:
         return [new for old in self._pack.targets.values() if (new := self.retold(old.id)) != old]
 
-    def namesake_warnings(self) -> list[str]:
+    def namesake_warnings(self) -> list[Phrase]:
         return [
             phrase(
                 "{file} is not the picture that this board calls {name}. To put it on the board, swap it in.",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.languages import ENGLISH, Language, load_language, offered
 from formats.pack import Pack
-from formats.phrase import phrase, plural
+from formats.phrase import Text, english, phrase, plural
 from formats.versioned import Format, WrongVersion
 from studio.board.identity import Source
 from studio.intake import Picture
@@ -26,9 +26,9 @@ class Remark(Struct, frozen=True):
     about: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, line: str, pictures: Iterable[Picture] = ()) -> "Remark":
+    def of(cls, line: Text, pictures: Iterable[Picture] = ()) -> "Remark":
         """About those of `pictures` whose files it names."""
-        about = tuple(picture.id for picture in pictures if f"{picture.path} " in line)
+        about = tuple(picture.id for picture in pictures if f"{picture.path} " in english(line))
         return cls({code: load_language(code)(line) for code in offered()}, about)
 
     def without(self, folder: Path) -> "Remark":

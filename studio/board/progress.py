@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from tqdm import tqdm
 
-from formats.phrase import phrase
+from formats.phrase import english, phrase
 
 
 class Stage(Enum):
@@ -34,7 +34,7 @@ def progress_bar() -> Iterator[Progress]:
 
         def report(stage: Stage, done: float) -> None:
             words, start, end = stage.value
-            bar.set_description_str(words, refresh=False)
+            bar.set_description_str(english(words), refresh=False)
             bar.update(max(0, start + (end - start) * done - bar.n))
 
         yield report

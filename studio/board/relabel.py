@@ -9,7 +9,7 @@ from PIL import Image
 
 from formats.errors import GazeError
 from formats.pack import Target, encode_pack
-from formats.phrase import joined, phrase
+from formats.phrase import Text, joined, phrase
 from studio.board.board import Board
 from studio.board.folder import open_folder, write_folder
 from studio.board.identity import Pairing, Source
@@ -57,7 +57,7 @@ def relabel_board(
     return notes.plus(map(Remark.of, pairing.namesake_warnings()), Reprint())
 
 
-def _nothing_new(pictures: Path, files: list[ImageFile]) -> str:
+def _nothing_new(pictures: Path, files: list[ImageFile]) -> Text:
     if not any(file.stated for file in files):
         return f"{pictures} has no {CHOICES_FILE} with a row for a picture, so the board is unchanged."
     return phrase("{folder} has no new name, caption or credit for a picture of this board.", folder=pictures)

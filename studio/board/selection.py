@@ -12,7 +12,7 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM, Difficulty
 from formats.languages import ENGLISH
-from formats.phrase import phrase, with_and
+from formats.phrase import Phrase, Text, phrase, with_and
 from studio.board.progress import Progress, Stage, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.choices import list_pictures
@@ -30,7 +30,7 @@ TARGETS = {Size.QUICK: 13, Size.CLASSIC: 18}
 class Selection:
     pictures: list[Picture]
     quota: Counter[Difficulty]
-    warnings: list[str]
+    warnings: list[Text]
 
 
 def select_pictures(
@@ -61,10 +61,10 @@ def select_pictures(
     return Selection(pictures, Counter(share_out([picture.difficulty for picture in pictures])), warnings)
 
 
-def _files(folder: Path, seed: int, size: Size, allow_strays: bool) -> tuple[list[ImageFile], list[str]]:
+def _files(folder: Path, seed: int, size: Size, allow_strays: bool) -> tuple[list[ImageFile], list[Text]]:
     count, listing = TARGETS[size], list_pictures(folder, allow_strays=allow_strays)
     files = _choose(listing.images, count, seed)
-    warnings: list[str] = [
+    warnings: list[Text] = [
         phrase("{file} was skipped: it is not a picture that Gaze reads.", file=path)
         for path in listing.skipped
     ]
@@ -101,7 +101,7 @@ def _files(folder: Path, seed: int, size: Size, allow_strays: bool) -> tuple[lis
     return files, warnings
 
 
-def _holds(size: Size) -> str:
+def _holds(size: Size) -> Phrase:
     if size is Size.QUICK:
         return phrase("A quick board holds {number} pictures", number=TARGETS[size])
     return phrase("A classic board holds {number} pictures", number=TARGETS[size])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_TARGETS, Pack, Target, write_pack
+from formats.phrase import english
 from studio.enrol import details, quality
 from studio.enrol.reference import Reference, read_reference
 from studio.intake.choices import list_pictures, tables_in, with_details
@@ -68,9 +69,9 @@ def enrol(
     for id_, drawing in drawings.items():
         picture = read_picture(drawing, any_shape=True)
         icons[id_] = picture.icon_png()
-        warnings += picture.warnings
+        warnings += map(english, picture.warnings)
     targets, members = _contents(photos, icons)
-    warnings += [line for file in files for line in label_warnings(file.path, file.labels)]
+    warnings += [english(line) for file in files for line in label_warnings(file.path, file.labels)]
     warnings += [*unpaired, *quality.faults(photos)]
     with GazeError.if_unable(f"make the folder {out.parent}"):
         out.parent.mkdir(parents=True, exist_ok=True)

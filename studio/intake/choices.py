@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.pack import MAX_NAME_LENGTH
-from formats.phrase import phrase
+from formats.phrase import Text, english, phrase
 from studio.intake.cutout import Background
 from studio.intake.files import find_file, visible_entries
 from studio.intake.folders import ImageFile, Listing, list_images
@@ -66,7 +66,7 @@ class Described:
     def __init__(self, files: Sequence[ImageFile], table: Table, key: str = "picture") -> None:
         self.table = table
         self.rows: dict[str, list[Row]] = {}  # By id. A row may be repeated.
-        self.strays: list[tuple[Row, str]] = []  # Each with the reason.
+        self.strays: list[tuple[Row, Text]] = []  # Each with the reason.
         names = {file.id: file.name for file in files}
         exact = {text: file.id for file in files for text in (file.id, written_as(file.path))}
         rows = table.rows()
@@ -82,7 +82,7 @@ class Described:
         stated = frozenset(table.places)
         self.files = [_described(f, self.rows[f.id][0], stated) if f.id in self.rows else f for f in files]
 
-    def unread_warnings(self) -> list[str]:
+    def unread_warnings(self) -> list[Text]:
         headings = self.table.headings
         unread = [
             headings[place] for place, cells in self.table.unread().items() if cells and headings[place]
@@ -177,7 +177,7 @@ def _check_no_row_is_swallowed(rows: Sequence[Row], rowless: set[str]) -> None:
     for row in rows:
         for start in (start for cell in row.cells.values() for start in _LINE_START.findall(cell)):
             if fold(PureWindowsPath(start).stem) in map(fold, rowless):
-                raise GazeError(f"{row.where}: a quotation mark is opened and never closed.")
+                raise GazeError(f"{english(row.where)}: a quotation mark is opened and never closed.")
 
 
 def _described(file: ImageFile, row: Row, stated: frozenset[str]) -> ImageFile:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from formats.errors import GazeError
-from formats.phrase import phrase
+from formats.phrase import Text, phrase
 from formats.text import decode_text
 
 # What Excel's plain "CSV" is on Windows in Europe, the Americas and East Asia, and on a Mac.
@@ -17,7 +17,7 @@ _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "big5"
 _LITTER_NAMES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "@eadir", "icon\r"})
 
 
-def unreadable(path: Path | str, error: OSError) -> GazeError:
+def unreadable(path: Path | Text, error: OSError) -> GazeError:
     return GazeError(phrase("Cannot read {file}: {cause}.", file=path, cause=error.strerror))
 
 
@@ -65,7 +65,7 @@ def _digest(path: Path, *version: int) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def text_of(path: Path, data: bytes, kind: str) -> str:
+def text_of(path: Path, data: bytes, kind: Text) -> str:
     try:
         return decode_text(data, str(path), _CODE_PAGES).text
     except UnicodeError:

@@ -7,7 +7,7 @@ from pathlib import Path
 from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.pack import Label
-from formats.phrase import phrase
+from formats.phrase import english, phrase
 from studio.intake.cutout import Background
 from studio.intake.files import visible_entries
 from studio.intake.images import KINDS, SUFFIXES, check_image
@@ -55,7 +55,9 @@ def list_images(folder: Path, *, noun: str, at_least: int, at_most: int, check: 
     count = f"{folder} has {len(paths)} {noun}{'' if len(paths) == 1 else 's'}"
     if len(paths) < at_least:
         others = f" Skipped: {', '.join(path.name for path in skipped[:5])}." if skipped else ""
-        raise GazeError(f"{count}, too few: it needs at least {at_least}, each a {KINDS} file.{others}")
+        raise GazeError(
+            f"{count}, too few: it needs at least {at_least}, each a {english(KINDS)} file.{others}"
+        )
     if len(paths) > at_most:
         raise GazeError(f"{count}, too many: the limit is {at_most}.")
     for path in paths if check else ():

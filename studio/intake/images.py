@@ -13,7 +13,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from formats.errors import GazeError
-from formats.phrase import phrase
+from formats.phrase import Text, phrase
 from studio.intake.files import check_size, unreadable
 
 MAX_FILE_MB = 200
@@ -45,7 +45,7 @@ class Decoded:
 
     image: Image.Image
     exif: Mapping[int, object]
-    warnings: Sequence[str] = ()
+    warnings: Sequence[Text] = ()
 
 
 class TooLarge(GazeError):
@@ -61,7 +61,7 @@ def check_image(path: Path) -> None:
             pass
 
 
-def decode_raster(source: Path | io.BytesIO, name: str, long_side_px: int) -> Decoded:
+def decode_raster(source: Path | io.BytesIO, name: Text, long_side_px: int) -> Decoded:
     with _opened(source, name) as stored:
         scale = min(1.0, long_side_px / max(stored.size))
         size = (max(1, round(stored.width * scale)), max(1, round(stored.height * scale)))
@@ -97,7 +97,7 @@ def _decoders() -> list[str]:
 
 
 @contextmanager
-def _opened(source: Path | io.BytesIO, name: str) -> Iterator[Image.Image]:
+def _opened(source: Path | io.BytesIO, name: Text) -> Iterator[Image.Image]:
     """The file as its content says, whatever its name says. Decoding faults inside the block name it."""
     if isinstance(source, Path):
         check_size(source, MAX_FILE_MB)

@@ -11,7 +11,7 @@ from babel.core import get_global
 from formats.errors import GazeError
 from formats.languages import offered
 from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_LABELS, MAX_NAME_LENGTH, Label
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from formats.typeface import undrawable
 from studio.intake.names import clean, plain
 from studio.intake.tables import Table
@@ -95,7 +95,7 @@ def checked(labels: Iterable[Label]) -> tuple[Label, ...]:
     return tuple(kept)
 
 
-def label_warnings(picture: Path | str, labels: Iterable[Label]) -> Iterator[str]:
+def label_warnings(picture: Path | str, labels: Iterable[Label]) -> Iterator[Phrase]:
     for label in labels:
         if letters := undrawable(label.name + label.caption + label.credit):
             yield phrase(

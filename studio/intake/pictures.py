@@ -12,7 +12,7 @@ from formats.game import Difficulty
 from formats.labels import label_in
 from formats.languages import load_language
 from formats.pack import Label
-from formats.phrase import joined, phrase
+from formats.phrase import Phrase, Text, joined, phrase
 from studio.intake.cutout import Found, cut_out, outlined_if_pale
 from studio.intake.decoding import decode_image
 from studio.intake.folders import ImageFile
@@ -37,7 +37,7 @@ class Picture:
     image: Image.Image
     path: Path
     is_whole: bool = False
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Text, ...] = ()
     labels: tuple[Label, ...] = ()
 
     def name_in(self, language: str) -> str:
@@ -85,7 +85,7 @@ def on_white(image: Image.Image) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
-def _subject(file: ImageFile) -> tuple[Image.Image | None, Found, list[str]]:
+def _subject(file: ImageFile) -> tuple[Image.Image | None, Found, list[Text]]:
     is_vector = is_svg(file.path)
     decoded = decode_image(file.path, _PICTURE_PX if is_vector else _PHOTO_PX)
     subject, found = cut_out(decoded.image, file.background, is_vector=is_vector)
@@ -97,7 +97,7 @@ def _subject(file: ImageFile) -> tuple[Image.Image | None, Found, list[str]]:
     return subject, found, list(decoded.warnings)
 
 
-def _too_faint(subject: Image.Image, path: Path) -> str | None:
+def _too_faint(subject: Image.Image, path: Path) -> Phrase | None:
     """A picture is too thin if it pales away when it is shrunk to what a player makes out across a table."""
 
     def strongest(side_px: int) -> float:

@@ -8,6 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from formats.errors import GazeError
+from formats.phrase import english
 from studio.intake.choices import list_pictures
 from studio.intake.labels import label_warnings
 from studio.intake.pictures import Picture, read_picture
@@ -46,8 +47,8 @@ def write_previews(folder: Path, out: Path) -> Previews:
             tile = ImageOps.contain(picture.image, (_TILE_PX - _GAP_PX,) * 2)
             pictures.append(replace(picture, image=tile))
         warnings = [f"{path} was skipped: it is not a picture that Gaze reads." for path in listing.skipped]
-        warnings += warnings_for(pictures)
-        warnings += [line for each in pictures for line in label_warnings(each.path, each.labels)]
+        warnings += map(english, warnings_for(pictures))
+        warnings += [english(line) for each in pictures for line in label_warnings(each.path, each.labels)]
         if pictures:
             _contact_sheet(pictures, warnings).save(draft / CONTACT_SHEET, compress_level=3)
     return Previews(len(pictures), warnings, refusals)

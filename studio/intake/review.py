@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from formats.phrase import phrase
+from formats.phrase import Phrase, Text, phrase
 from studio.intake.pictures import Picture, on_white
 
 _GLIMPSE_PX = 40
@@ -20,7 +20,7 @@ _LOOK_PX, _PATCHES = 240, 16
 _SAME_FROM, _SAME_COLOUR_LEVELS = 0.9, 32
 
 
-def warnings_for(pictures: Sequence[Picture]) -> list[str]:
+def warnings_for(pictures: Sequence[Picture]) -> list[Text]:
     """Each is one line that names its files."""
     return [
         *(line for picture in pictures for line in picture.warnings),
@@ -28,7 +28,7 @@ def warnings_for(pictures: Sequence[Picture]) -> list[str]:
     ]
 
 
-def twins(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Picture, str]]:
+def twins(pictures: Sequence[Picture]) -> Iterator[tuple[Picture, Picture, Phrase]]:
     """Each pair that a player could mistake for each other, with its warning."""
     glimpses = [(picture, _Glimpse.of(picture.image)) for picture in pictures]
     for (first, one), (second, other) in itertools.combinations(glimpses, 2):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.files import write_atomically
-from formats.phrase import phrase
+from formats.phrase import Phrase, english, phrase
 from formats.spreadsheet import as_text
 from studio.intake.files import find_file, read_bytes, text_of
 from studio.intake.names import fold
@@ -37,14 +37,14 @@ class Row:
         return self.cells[column]
 
     @property
-    def where(self) -> str:
+    def where(self) -> Phrase:
         return phrase("{file}, line {line}", file=self.path, line=self.line)
 
     def file(self, column: str) -> Path:
         """The file that a cell names, relative to the table, as Windows or macOS would find it."""
         path = find_file(self.path.parent, self[column])
         if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long.
-            raise GazeError(f"{self.where}: there is no file {self.path.parent / self[column]}.")
+            raise GazeError(f"{english(self.where)}: there is no file {self.path.parent / self[column]}.")
         return path
 
 
@@ -160,10 +160,10 @@ class Table:
         row = Row(self.path, line, dict.fromkeys(self._optional, "") | found)
         if any(cells[width:]):
             raise GazeError(
-                f"{row.where}: more cells than headings. Put quotes round a cell that has a comma."
+                f"{english(row.where)}: more cells than headings. Put quotes round a cell that has a comma."
             )
         if empty := [column for column in self._required if not row[column]]:
-            raise GazeError(f"{row.where}: the {empty[0]!r} cell is empty.")
+            raise GazeError(f"{english(row.where)}: the {empty[0]!r} cell is empty.")
         return row
 
 

@@ -4,8 +4,8 @@ from formats.errors import GazeError
 from formats.phrase import Phrase, phrase
 
 
-def explained(error: GazeError) -> str:
-    if isinstance(said := str(error), Phrase):
+def explained(error: GazeError) -> Phrase:
+    if isinstance(said := error.said, Phrase):
         return said
     # Translators: the cause is a sentence in English.
     return phrase("Something is wrong: {cause}", cause=said)

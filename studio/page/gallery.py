@@ -12,6 +12,7 @@ from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.languages import Language
 from formats.pack import Label
+from formats.phrase import Phrase, Text
 from studio.intake.cutout import Background
 from studio.intake.folders import ImageFile
 from studio.intake.images import encode_image, is_svg
@@ -50,9 +51,9 @@ class Gallery:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._readers = ThreadPoolExecutor(2, "preview")
-        self._previews: dict[tuple[Path, int, Background], Future[_Preview | str]] = {}
+        self._previews: dict[tuple[Path, int, Background], Future[_Preview | Text]] = {}
         self._compared: list[Picture] = []
-        self._twins: list[tuple[Picture, Picture, str]] = []
+        self._twins: list[tuple[Picture, Picture, Phrase]] = []
 
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
@@ -79,7 +80,7 @@ class Gallery:
                         for line in (*picture.warnings, *label_warnings(file.path, file.labels))
                     ]
                     pictures.append(picture)
-                case str(refusal):
+                case str() | Phrase() as refusal:
                     card.refusal = self.shortened(language(refusal))
         if pictures != self._compared and self.is_ready:
             self._compared, self._twins = pictures, list(twins(pictures))
@@ -102,7 +103,7 @@ class Gallery:
         future = self._preview(file)
         return found if isinstance(found := future.done() and future.result(), _Preview) else None
 
-    def _preview(self, file: ImageFile) -> Future[_Preview | str]:
+    def _preview(self, file: ImageFile) -> Future[_Preview | Text]:
         if (key := _key(file)) not in self._previews:
             self._previews[key] = self._readers.submit(_read, file)
         return self._previews[key]
@@ -118,7 +119,7 @@ def _key(file: ImageFile) -> tuple[Path, int, Background]:
     return file.path, file.path.stat().st_mtime_ns, file.background
 
 
-def _read(file: ImageFile) -> _Preview | str:
+def _read(file: ImageFile) -> _Preview | Text:
     try:
         picture = read_picture(file)
     except GazeError as error:

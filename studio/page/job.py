@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 
 from formats.errors import GazeError
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from studio.board.progress import Progress, Stage
 from studio.page.causes import explained
 
@@ -18,9 +18,9 @@ class _Cancelled(Exception):
 
 class Job:
     def __init__(self, work: Callable[[Progress], object]) -> None:
-        self.words: str = phrase("Starting")
+        self.words = phrase("Starting")
         self.percent = 0
-        self.failure: str | None = None
+        self.failure: Phrase | None = None
         self._cancelled = threading.Event()
         self._thread = threading.Thread(target=self._run, args=[work], name="job")
         self._thread.start()

@@ -14,7 +14,7 @@ from formats.files import write_atomically
 from formats.labels import label_in
 from formats.languages import ENGLISH, Language, load_language, offered
 from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_NAME_LENGTH
-from formats.phrase import phrase
+from formats.phrase import Text, phrase
 from studio.board.build import build_board
 from studio.board.folder import PACK, change_notes, mark_printed
 from studio.board.notes import read_notes
@@ -66,8 +66,8 @@ class Workspace:
     def state(self, code: str = ENGLISH) -> dict[str, object]:
         """Whatever part of the folder cannot be read is a problem, and the rest is shown."""
         language, job = load_language(code), self._running_job()  # First, so that its board is not missed.
-        problems = [self._job.failure] if self._job and self._job.failure else []
-        files, remarks, board = list[ImageFile](), list[str](), None
+        problems: list[Text] = [self._job.failure] if self._job and self._job.failure else []
+        files, remarks, board = list[ImageFile](), list[Text](), None
         if not job:
             self.follow_pictures()
         with _noted(problems.append):
@@ -230,7 +230,7 @@ class Workspace:
             self._table = None
 
 
-def _remarks(described: Described) -> list[str]:
+def _remarks(described: Described) -> list[Text]:
     strays = (
         phrase(
             "{place}: no picture here goes with the row for {name!r}. "
@@ -244,7 +244,7 @@ def _remarks(described: Described) -> list[str]:
 
 
 @contextmanager
-def _noted(note: Callable[[str], None]) -> Iterator[None]:
+def _noted(note: Callable[[Text], None]) -> Iterator[None]:
     try:
         yield
     except GazeError as error:

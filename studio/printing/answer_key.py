@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from formats.pack import Pack, Target
-from formats.phrase import joined, phrase
+from formats.phrase import Phrase, joined, phrase
 from studio.printing import figures, flat
 from studio.printing.base_pages import SIDE_NAMES, SIDES
 from studio.printing.credits import draw_credits, printed_label
@@ -44,7 +44,7 @@ _SIDE_WORDS = {
 }
 
 
-def directions(pose: Pose, side_mm: float) -> tuple[str, str]:
+def directions(pose: Pose, side_mm: float) -> tuple[str, Phrase]:
     """The side of the base to face, and the way from its middle to the eye in whole centimetres."""
     eye = complex(figures.from_above([pose.eye_mm])[0])
     side = max(SIDES, key=lambda name: (eye / SIDES[name]).real)
@@ -103,7 +103,7 @@ def _badge(sheet: Sheet, at: complex, number: int) -> None:
 
 
 def _draw_entry(
-    sheet: Sheet, pack: Pack, target: Target, way: tuple[str, str], at: complex, row_mm: float
+    sheet: Sheet, pack: Pack, target: Target, way: tuple[str, Phrase], at: complex, row_mm: float
 ) -> None:
     icon_mm, line_mm = row_mm - 2.5, min(4.0, row_mm / 3.5)
     sheet.image(Photo(pack.picture(target.id)), at + 1.25j, complex(icon_mm, icon_mm))

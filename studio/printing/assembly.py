@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from device.words import load_words
-from formats.phrase import joined, phrase, plural
+from device.screens.model import Task
+from formats.phrase import Phrase, Text, joined, phrase, plural
 from studio.printing import figures, flat
 from studio.printing.figures import OUTLINE, fitting, sketched
 from studio.printing.flat import Move, Points
@@ -42,7 +42,7 @@ _STEP_MM = 40.5
 _POINTER = Pen(ACCENT, 0.5)
 
 
-def _needs(plan: Plan, backing_cm: int) -> list[str]:
+def _needs(plan: Plan, backing_cm: int) -> list[Phrase]:
     card = plural(
         "{count} sheet of white, matt card of 160 to 220 g/m² (60 to 80 lb cover).",
         "{count} sheets of white, matt card of 160 to 220 g/m² (60 to 80 lb cover).",
@@ -108,7 +108,7 @@ def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> Non
     sketches = [sketched(solid.vertices_mm) for solid in scene.solids]
     scale = min(min((cell.real - 4) / flat.extent(s).real, 32 / flat.extent(s).imag) for s in sketches)
 
-    def caption(at: complex, title: str, pages: list[int]) -> None:
+    def caption(at: complex, title: Text, pages: list[int]) -> None:
         sheet.text(at + cell.real / 2 + 37j, title, STRONG, align=CENTRE, within_mm=cell.real - 1)
         words = plural("page {numbers}", "pages {numbers}", len(pages), numbers=_listed(pages))
         sheet.text(
@@ -125,7 +125,7 @@ def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> Non
     caption(at, phrase("Base"), [tile.page for tile in plan.tiles])
 
 
-def _listed(pages: list[int]) -> str:
+def _listed(pages: list[int]) -> Text:
     if len(pages) > 2 and pages[-1] - pages[0] == len(pages) - 1:
         return phrase("{first} to {last}", first=pages[0], last=pages[-1])
     return ", ".join(map(str, pages))
@@ -141,8 +141,8 @@ def _draw_tiling(sheet: Sheet, plan: Plan, corner: complex, size: complex) -> No
 
 @dataclass(frozen=True)
 class _Step:
-    title: str
-    words: str
+    title: Text
+    words: Phrase
     draw: Callable[[complex], None]
 
 
@@ -211,7 +211,7 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
                 'you have units, run "{check}" from the technician\'s menu of one.',
                 page=plan.page_count,
                 boards=phrase("Boards"),
-                check=load_words(sheet.language.code)("task.board"),
+                check=Task.BOARD.what,
             ),
             lambda at: figures.draw_plan(sheet, scene, _plan_in(scene, at), 2.4),
         ),

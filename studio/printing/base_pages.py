@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from formats.phrase import joined, phrase
+from formats.phrase import Text, joined, phrase
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.nets import floor_labels, floor_loop, letter
@@ -30,7 +30,7 @@ def tile_placement(tile: Tile) -> Move:
     return Move(1, (complex(WIDTH_MM, HEIGHT_MM) - tile.size) / 2 - flat.low_corner(tile.outline))
 
 
-def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, name: str) -> Iterator[None]:
+def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, name: Text) -> Iterator[None]:
     """Yields after each page. `name` goes round the rim."""
     paintwork = Paintwork(scene.base, paint)
     for tile in tiles:
@@ -61,7 +61,7 @@ def _draw_place(sheet: Sheet, solid: Solid, base: Face, move: Move) -> None:
         sheet.text(complex(ends.mean()) - 4.5j * along, label, Type(3.2, True), align=CENTRE, along=along)
 
 
-def _draw_rim(sheet: Sheet, scene: Scene, move: Move, name: str) -> None:
+def _draw_rim(sheet: Sheet, scene: Scene, move: Move, name: Text) -> None:
     """The middle of each side, from which the answer key measures, and the board's id to the left of it."""
     centre = move.shift + complex(*scene.base.size_mm) / 2
     for side, outward in SIDES.items():

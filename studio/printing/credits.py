@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from formats.labels import label_in
 from formats.languages import Language
 from formats.pack import Label, Pack, Target
-from formats.phrase import phrase
+from formats.phrase import Phrase, phrase
 from studio.printing.paper import HEIGHT_MM, WIDTH_MM
 from studio.printing.sheet import GREY, RIGHT, SMALL, Pen, Sheet, Type
 from studio.typeface import is_printable
@@ -26,7 +26,7 @@ def printed_label(language: Language, target: Target) -> Label:
     )
 
 
-def script_warnings(language: Language, pack: Pack) -> Iterator[str]:
+def script_warnings(language: Language, pack: Pack) -> Iterator[Phrase]:
     if not is_printable(pack.name):
         yield phrase(
             "The PDF lacks letters of the board's name, {name}, so page 1 has no name.", name=pack.name

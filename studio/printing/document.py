@@ -9,6 +9,7 @@ from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.languages import ENGLISH
 from formats.pack import Pack
+from formats.phrase import Phrase
 from studio.printing.answer_key import draw_answer_key
 from studio.printing.assembly import draw_parts, draw_steps
 from studio.printing.base_pages import draw_tiles
@@ -33,7 +34,7 @@ def write_board_pdf(
     progress: Callable[[], object] = lambda: None,
     printed_id: str = "",
     language: str = ENGLISH,
-) -> list[str]:
+) -> list[Phrase]:
     """Write the file whole or not at all, and return its warnings. `progress` is called once after each page.
 
     The pages carry the start of the pack's hash as their id, unless they must match others with `printed_id`.

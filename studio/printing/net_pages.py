@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from formats.phrase import joined, phrase, plural
+from formats.phrase import Text, joined, phrase, plural
 from studio.printing import flat
 from studio.printing.flat import Points
 from studio.printing.nets import Edge, Flap, Panel, Piece, floor_labels
@@ -107,7 +107,7 @@ def _point_at_ends(sheet: Sheet, ends: Points, piece: Piece) -> None:
             sheet.line(pointer, Pen(MID_GREY, 0.25))
 
 
-def _write_on(sheet: Sheet, flap: Flap, words: str, type_: Type) -> None:
+def _write_on(sheet: Sheet, flap: Flap, words: Text, type_: Type) -> None:
     along = flat.direction(flap.outline[[0, 3]])
     if type_.width_mm(sheet.language(words)) > flat.length(flap.outline[1:3]) + 2:
         words = flap.label

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from formats.geometry import BLEED_MM as TEXTURE_BLEED_MM
-from formats.phrase import phrase, plural
+from formats.phrase import Phrase, phrase, plural
 from studio.printing import flat
 from studio.printing.flat import Points
 from studio.printing.nets import Piece, letter, unfold
@@ -68,7 +68,7 @@ class Plan:
         return 30 * math.ceil((a_sheet * self.sheets + a_joint * self.joints) / 30)
 
     @property
-    def effort(self) -> str:
+    def effort(self) -> Phrase:
         return phrase(
             "{sheets}, {joints}, and about {time}",
             sheets=plural("{count} sheet of card", "{count} sheets of card", self.sheets),
@@ -77,7 +77,7 @@ class Plan:
         )
 
     @property
-    def _time(self) -> str:
+    def _time(self) -> Phrase:
         hours, minutes = divmod(self.minutes, 60)
         if not hours:
             return phrase("half an hour")

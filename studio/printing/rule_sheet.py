@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from device.words import Words, load_words
 from formats.game import ABANDON_COOLDOWN_S, FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
 from formats.pack import Pack
-from formats.phrase import phrase, plural
+from formats.phrase import Phrase, on_key, phrase, plural, short
 from studio.printing import figures
 from studio.printing.paintwork import photo_of
 from studio.printing.paper import HEIGHT_MM, WIDTH_MM
@@ -41,16 +40,16 @@ _GOAL = phrase(
 )
 
 
-def _steps(words: Words) -> dict[str, str]:
+def _steps() -> dict[Phrase, Phrase]:
     return {
         phrase("Get ready"): phrase(
             "{least} to {most} players take a unit or a phone each. Choose “{play}”, go through the lesson, "
             "and tick “{ready}”. When all are ready, anyone presses “{start}”",
             least=MIN_PLAYERS,
             most=MAX_PLAYERS,
-            play=words("door.play"),
-            ready=words("key.ready"),
-            start=words("key.start"),
+            play=short("Play"),
+            ready=on_key("I’m ready"),
+            start=on_key("Start!"),
         ),
         phrase("Choose a picture"): phrase(
             "You are offered three. On a phone, tap one; on a unit, move the stick and press OK. The cameras "
@@ -71,7 +70,7 @@ def _steps(words: Words) -> dict[str, str]:
     }
 
 
-def _notes(words: Words) -> dict[str, str]:
+def _notes() -> dict[Phrase, Phrase]:
     return {
         phrase("With a phone"): phrase(
             "You need no app. Join the Wi-Fi, scan the code on the table card or the scoreboard, type a name "
@@ -80,7 +79,7 @@ def _notes(words: Words) -> dict[str, str]:
         phrase("Stuck?"): phrase(
             "“{swap}”, the red cross, gives you a new choice, of any difficulty. Once you have "
             "chosen, it takes {seconds} seconds to work again.",
-            swap=words("key.abandon"),
+            swap=on_key("Swap"),
             seconds=round(ABANDON_COOLDOWN_S),
         ),
         phrase("A tie for first place?"): phrase(
@@ -99,18 +98,17 @@ def _notes(words: Words) -> dict[str, str]:
 
 
 def draw_rule_sheet(sheet: Sheet, pack: Pack, scene: Scene) -> None:
-    words = load_words(sheet.language.code)
     with sheet.page(phrase("Rule sheet")):
         sheet.text(7j, phrase("How to play Gaze"), TITLE, within_mm=_COLUMN_MM + 5)
         sheet.paragraph(17j, _COLUMN_MM, _GOAL, _RULE_TYPE, height_mm=24)
         _draw_example(sheet, pack, scene, WIDTH_MM - _COLUMN_MM + 2j)
-        _draw_unit(sheet, words, 41j)
+        _draw_unit(sheet, 41j)
         _draw_phone(sheet, 138 + 47j)
         _draw_points(sheet, 94j)
-        _draw_rules(sheet, _steps(words), _notes(words))
+        _draw_rules(sheet, _steps(), _notes())
 
 
-def _draw_rules(sheet: Sheet, steps: dict[str, str], notes: dict[str, str]) -> None:
+def _draw_rules(sheet: Sheet, steps: dict[Phrase, Phrase], notes: dict[Phrase, Phrase]) -> None:
     columns = [(_INDENT_MM, _COLUMN_MM - 6, steps), (WIDTH_MM - _COLUMN_MM, _COLUMN_MM, notes)]
 
     def fits(type_: Type) -> bool:
@@ -147,7 +145,7 @@ def _draw_example(sheet: Sheet, pack: Pack, scene: Scene, corner: complex) -> No
         )
 
 
-def _draw_unit(sheet: Sheet, words: Words, corner: complex) -> None:
+def _draw_unit(sheet: Sheet, corner: complex) -> None:
     """The keys as they lie on the Waveshare HAT: the stick on the left, and three down the right."""
     body = corner + 23 + 10j
     sheet.box(body + 42 - 2.5j, 10 + 5j, ACCENT, _EDGE, radius_mm=1)
@@ -163,12 +161,12 @@ def _draw_unit(sheet: Sheet, words: Words, corner: complex) -> None:
     sheet.paragraph(body - 3 + 20.6j, 20, phrase("Move to choose; press for OK"), _KEY_TYPE, align=RIGHT)
     keys = [
         (
-            phrase("Top key: “{swap}”", swap=words("key.abandon")),
-            phrase("Before the game: “{hints}”", hints=words("key.hints")),
+            phrase("Top key: “{swap}”", swap=on_key("Swap")),
+            phrase("Before the game: “{hints}”", hints=on_key("Hints")),
         ),
-        (phrase("Middle key: “{photo}”", photo=words("key.shoot")), phrase("At other times, OK")),
+        (phrase("Middle key: “{photo}”", photo=on_key("Photo")), phrase("At other times, OK")),
         (
-            phrase("Bottom key: “{big}” picture", big=words("key.enlarge")),
+            phrase("Bottom key: “{big}” picture", big=on_key("Big")),
             phrase("Hold it to leave the game"),
         ),
     ]

@@ -21,7 +21,7 @@ from reportlab.pdfgen.pathobject import PDFPathObject
 from reportlab.platypus import Paragraph
 
 from formats.languages import ENGLISH, load_language
-from formats.phrase import phrase
+from formats.phrase import Phrase, Text, phrase
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.paper import HEADING_MM, HEIGHT_MM, WIDTH_MM, Paper
@@ -83,7 +83,7 @@ class Type:
 BODY, SMALL, STRONG, TITLE = Type(), Type(2.5, colour=GREY), Type(3.6, bold=True), Type(8.0, bold=True)
 
 
-def board_called(board_id: str) -> str:
+def board_called(board_id: str) -> Phrase:
     return phrase("Gaze board {id}", id=board_id)
 
 
@@ -123,7 +123,7 @@ class Sheet:
         self._canvas.save()
 
     @contextmanager
-    def page(self, heading: str, *, ruler: bool = False) -> Iterator[None]:
+    def page(self, heading: Text, *, ruler: bool = False) -> Iterator[None]:
         canvas, (paper_width, paper_height) = self._canvas, self._paper.size_mm
         number = canvas.getPageNumber()
         canvas.bookmarkPage(str(number))
@@ -185,7 +185,7 @@ class Sheet:
     def text(
         self,
         at: complex,
-        text: str,
+        text: Text,
         type_: Type = BODY,
         *,
         align: float = LEFT,
@@ -204,7 +204,7 @@ class Sheet:
         self,
         at: complex,
         width_mm: float,
-        text: str,
+        text: Text,
         type_: Type = BODY,
         *,
         align: float = LEFT,
@@ -218,18 +218,18 @@ class Sheet:
             paragraph.drawOn(self._canvas, -align * width_mm, top_mm - paragraph.height)
         return at + paragraph.height * 1j
 
-    def height_mm(self, width_mm: float, text: str, type_: Type) -> float:
+    def height_mm(self, width_mm: float, text: Text, type_: Type) -> float:
         """Of that paragraph."""
         return self._wrapped(width_mm, text, type_).height
 
-    def _wrapped(self, width_mm: float, text: str, type_: Type, align: float = LEFT) -> Paragraph:
+    def _wrapped(self, width_mm: float, text: Text, type_: Type, align: float = LEFT) -> Paragraph:
         style = ParagraphStyle("prose", fontName=type_.font, fontSize=type_.em_mm, leading=type_.line_mm)
         style.textColor, style.alignment, style.spaceShrinkage = HexColor(type_.colour), _ALIGNMENTS[align], 0
         paragraph = Paragraph(escape(self.language(text)), style)
         paragraph.wrap(width_mm, math.inf)
         return paragraph
 
-    def label(self, at: complex, text: str, type_: Type, ground: str, along: complex = 1) -> None:
+    def label(self, at: complex, text: Text, type_: Type, ground: str, along: complex = 1) -> None:
         """Centred on a patch of its own, which hides any line that runs behind it."""
         size = complex(type_.width_mm(self.language(text)) + 0.8, type_.size_mm + 0.6)
         self.shape(Move(along, at)(flat.rectangle(-size / 2, size)), ground)

@@ -152,7 +152,7 @@ def test_french_counts_nought_as_singular_and_german_does_not():
 def test_a_phrase_is_english_until_it_is_translated_and_users_text_stays_text():
     error = GazeError(phrase("The hub could not add a unit. {cause}", cause=GazeError(phrase(CLOSED))))
     assert str(error) == f"The hub could not add a unit. {CLOSED}"
-    said = pickle.loads(pickle.dumps(joined(" / ", [str(error), "Print {0}", 1.5])))
+    said = pickle.loads(pickle.dumps(joined(" / ", [error.said, "Print {0}", 1.5])))
     assert load_language("de")(said) == (
         "Der Hub konnte kein Gerät hinzufügen. Dieser Raum ist schon geschlossen. / Print {0} / 1,5"
     )
@@ -167,9 +167,8 @@ def test_the_first_wish_that_is_on_offer_is_met(wishes, code):
 
 
 def test_an_unknown_language_gets_a_warning_that_lists_the_others():
-    assert (
-        unknown("ja") == f"There is no language 'ja', so English is used. On offer: {', '.join(offered())}."
-    )
+    codes = ", ".join(offered())
+    assert str(unknown("ja")) == f"There is no language 'ja', so English is used. On offer: {codes}."
     assert unknown("fr-CA") is None
 
 

@@ -265,7 +265,7 @@ def adapter_trouble():
             other.window.open()
         until(lambda: bluez("hci2", "LEAdvertisingManager1", "SupportedInstances") == "0", "a full adapter")
         desk.window.open()
-        note = desk.shows(Stage.UNAVAILABLE).note
+        note = str(desk.shows(Stage.UNAVAILABLE).note)
         assert re.search("cannot advertise.*gaze.toml", note), note
         print("cannot-advertise")
 

@@ -161,7 +161,7 @@ def test_a_code_rejected_on_the_unit_is_refused(hub):
     unit.exchange.end(Setback.REJECTED)
     unit.talk()
     assert (hub.status.stage, hub.issued) == (Stage.OPEN, 0)
-    assert "not confirmed" in hub.status.note
+    assert "not confirmed" in str(hub.status.note)
     assert_nothing_stored(hub, unit)
 
 
@@ -172,7 +172,7 @@ def test_confirming_a_wrong_code_confirms_nothing(hub):
     unit.exchange.confirm(wrong)
     unit.talk()
     assert (hub.status.stage, unit.exchange.phase) == (Stage.COMPARE, Phase.COMPARING)
-    assert "Compare again" in hub.status.note
+    assert "Compare again" in str(hub.status.note)
     assert_nothing_stored(hub, unit)
 
 
@@ -273,13 +273,13 @@ def test_the_window_closes_after_too_many_tries(hub):
     assert all(Unit(hub, seed=100 + seed).talk().code for seed in range(MAX_TRIES))
     unit = Unit(hub).pair()
     assert (unit.setback, hub.status.stage) == (Setback.CLOSED, Stage.CLOSED)
-    assert "too many tries" in hub.status.note
+    assert "too many tries" in str(hub.status.note)
 
 
 def test_another_version_is_told_so_at_both_ends(hub):
     unit = Unit(hub, up=lambda piece, offset: piece if offset else PREFACE + bytes([VERSION + 1])).pair()
     assert unit.setback is Setback.VERSION
-    assert "release" in hub.status.note
+    assert "release" in str(hub.status.note)
     assert_nothing_stored(hub, unit)
 
 
@@ -361,21 +361,21 @@ def test_a_lost_receipt_never_locks_out_a_unit_that_has_stored_its_settings(dama
         hub = Hub().open()
         unit = Unit(hub, up=damage(at)).pair().wait(STALLED)
         assert unit.stored == hub.units["unit-1"]
-        assert "revoke Spare 1" in hub.status.note
+        assert "revoke Spare 1" in str(hub.status.note)
 
 
 def test_the_warning_of_a_lost_receipt_outlasts_a_retry(hub):
     Unit(hub, down=cut(GRANT_STARTS_AT)).pair()
     Unit(hub, seed=3).pair()
     assert hub.status.unit == "Spare 2"
-    assert "revoke Spare 1" in hub.status.note
+    assert "revoke Spare 1" in str(hub.status.note)
 
 
 def test_a_grant_that_is_read_and_never_answered_is_left_for_the_operator_to_revoke(hub):
     unit = Unit(hub, down=cut(GRANT_STARTS_AT)).pair().wait(STALLED)
-    assert "revoke Spare 1" in hub.status.note
+    assert "revoke Spare 1" in str(hub.status.note)
     assert (unit.wait(int(COMPARE_S)).setback, unit.stored) == (Setback.DROPPED, None)
-    assert "revoke Spare 1" in hub.status.note
+    assert "revoke Spare 1" in str(hub.status.note)
 
 
 def test_after_a_link_dropped_at_any_point_the_retry_pairs():

@@ -61,7 +61,7 @@ def test_a_spare_is_paired_and_then_both_radios_are_silent(air, desk, tmp_path):
 def test_advertising_stops_when_the_window_closes_by_itself(air, desk, monkeypatch):
     monkeypatch.setattr(session, "WINDOW_S", 0.2)
     desk.window.open()
-    assert "closed by itself" in desk.shows(Stage.CLOSED).note
+    assert "closed by itself" in str(desk.shows(Stage.CLOSED).note)
     wait_for(lambda: not air.advertising)
 
 
@@ -136,7 +136,7 @@ def test_a_unit_that_cannot_store_says_so_and_its_credential_is_withdrawn(air, d
             Code.CANNOT_STORE
         ]
     wait_for(lambda: desk.issued == 1 and not desk.units)
-    assert "SD card" in desk.window.status().note
+    assert "SD card" in str(desk.window.status().note)
 
 
 @pytest.mark.parametrize("error", [GazeError("The disk is full."), KeyError("The disk is full.")])
@@ -149,7 +149,7 @@ def test_a_hub_that_cannot_store_says_so_and_sends_nothing(air, error):
         stack.callback(window.shutdown)
         window.open()
         window.confirm(spare.say(same=True))
-        wait_for(lambda: "The disk is full." in window.status().note)
+        wait_for(lambda: "The disk is full." in str(window.status().note))
         spare.shows(Searching)
         assert (window.status().stage, spare.kept) == (Stage.CLOSED, [])
 
@@ -162,7 +162,7 @@ def test_a_hub_that_cannot_advertise_says_why_and_points_to_the_file(air, desk, 
     air.broken["hub"] = "the adapter is blocked"
     if from_the_start:
         desk.window.open()
-    note = desk.shows(Stage.UNAVAILABLE).note
+    note = str(desk.shows(Stage.UNAVAILABLE).note)
     assert "the adapter is blocked" in note
     assert "gaze.toml" in note
     air.broken.clear()
@@ -204,7 +204,7 @@ def test_the_real_radios_name_a_missing_system_bus(tmp_path, monkeypatch):
         self_test()
     with Desk() as desk:
         desk.window.open()
-        assert "D-Bus cannot be reached" in desk.shows(Stage.UNAVAILABLE).note
+        assert "D-Bus cannot be reached" in str(desk.shows(Stage.UNAVAILABLE).note)
 
 
 def test_importing_pairing_loads_no_radio_library():

@@ -3,9 +3,9 @@
 from device.screens.model import PlayerScreen, SearchScreen, Trend, Warmth
 from device.verdict import Step
 from formats.game import POINTS, Miss
+from formats.languages import load_language
 from formats.messages import Choice
 from phones.screens import PhoneScreen
-from phones.words import phone_words
 from sim.gallery.examples import examples, with_captions
 from tests.phones.table import PACK
 
@@ -13,7 +13,7 @@ from tests.phones.table import PACK
 def search(**state):
     target = next(iter(PACK.targets.values()))
     screen = SearchScreen(Choice(target.id, target.difficulty, POINTS[target.difficulty]), **state)
-    return PhoneScreen(screen, PACK, phone_words()).page.search
+    return PhoneScreen(screen, PACK, load_language()).page.search
 
 
 def test_a_hint_that_is_not_hot_for_its_framing_says_what_to_change():
@@ -29,4 +29,4 @@ def test_every_button_stands_for_an_intent_that_its_screen_lists():
     pack = with_captions(PACK)
     screens = [one for group in examples(pack).values() for one in group.values()]
     for screen in (one for one in screens if isinstance(one, PlayerScreen)):
-        assert set(PhoneScreen(screen, pack, phone_words()).taps.values()) <= set(screen.intents())
+        assert set(PhoneScreen(screen, pack, load_language()).taps.values()) <= set(screen.intents())

@@ -16,10 +16,9 @@ from playwright.sync_api import expect, sync_playwright
 from device.cues import NOTES, TICK, Cue
 from device.screens import model
 from formats.game import FINDS_TO_END
-from formats.languages import offered
+from formats.languages import load_language, offered
 from formats.pack import Label
 from phones.screens import PhoneScreen
-from phones.words import phone_words
 from sim.gallery.examples import examples
 from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, view
 from tests.support.accessibility import accessibility_faults
@@ -288,7 +287,7 @@ def phone_screens(language="en"):
     pack = replace(PACK, targets={**PACK.targets, last.id: msgspec.structs.replace(last, labels=(LONGEST,))})
     screens = {name: screen for group in examples(pack).values() for name, screen in group.items()}
     pages = {
-        msgspec.json.encode(PhoneScreen(screen, pack, phone_words(language)).page).decode(): name
+        msgspec.json.encode(PhoneScreen(screen, pack, load_language(language)).page).decode(): name
         for name, screen in reversed(screens.items())
         if isinstance(screen, model.PlayerScreen)
     }

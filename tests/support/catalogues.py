@@ -3,7 +3,6 @@
 import pytest
 
 from device.screens.lcd.render import lay_out
-from device.words import load_words
 from formats import languages
 
 
@@ -14,7 +13,7 @@ def translate(tmp_path, monkeypatch):
     monkeypatch.setattr(languages, "FOLDER", folder)
 
     def forget():
-        for cached in (languages._load, load_words, lay_out):
+        for cached in (languages._load, lay_out):
             cached.cache_clear()
 
     def translate(entries, name="fr.po", encoding="utf-8"):

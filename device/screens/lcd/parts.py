@@ -13,8 +13,10 @@ from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import width_of
 from device.screens.lcd.palette import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Rgb
 from device.screens.lcd.sheet import Align, Box, LcdSheet
+from device.screens.texts import DIFFICULTIES
 from formats.game import COLOUR_HEX, FINDS_TO_END, Colour, Difficulty
 from formats.messages import Choice, Seat
+from formats.phrase import Phrase, Text, on_key, phrase, plural, short
 
 BAR = 32
 BODY = Box(6, BAR + 4, SCREEN_PX - 12, SCREEN_PX - 2 * BAR - 8)
@@ -34,11 +36,16 @@ SHAPES = {
     Colour.WHITE: Icon.RING,
 }
 STARS = {Difficulty.EASY: 1, Difficulty.MEDIUM: 2, Difficulty.HARD: 3}
+KEYS = {
+    "ok": phrase("OK key: {label}"),
+    "top": phrase("Top key: {label}"),
+    "bottom": phrase("Bottom key: {label}"),
+}
 RGB = {colour: ImageColor.getrgb(code) for colour, code in COLOUR_HEX.items()}
 
 
-def ok_key(sheet: LcdSheet, label: str, *, enabled: bool = True) -> None:
-    text = sheet.words(f"key.{label}")
+def ok_key(sheet: LcdSheet, label: Phrase, *, enabled: bool = True) -> None:
+    text = sheet.language(label)
     width = min(width_of(text), _WIDEST_LABEL)
     tab, ink = (GOLD, NIGHT) if enabled else (PANEL, SOFT)
     sheet.panel(Box(-_TAB_RADIUS, FOOT_Y + 1, _TAB_RADIUS + width + 40, BAR - 1), tab, _TAB_RADIUS)
@@ -46,32 +53,30 @@ def ok_key(sheet: LcdSheet, label: str, *, enabled: bool = True) -> None:
     sheet.text(text, Box(31, FOOT_Y, width, BAR), ink, silent=True)
     if enabled:
         sheet.panel(Box(SCREEN_PX - 4, 106, 12, 28), GOLD, 4)
-        sheet.key_labels["ok"] = text
+        sheet.key_labels["ok"] = label
 
 
 def top_key(
-    sheet: LcdSheet, label: str, icon: Icon | None = None, *, enabled: bool = True, tab: Rgb = KEY
+    sheet: LcdSheet, label: Phrase, icon: Icon | None = None, *, enabled: bool = True, tab: Rgb = KEY
 ) -> int:
     """Returns where its tab begins, which is where the title must end."""
-    text = sheet.words(f"key.{label}")
     if enabled:
-        sheet.key_labels["top"] = text
-    return _right_tab(sheet, text, icon, (SCREEN_PX, 0), tab if enabled else PANEL)
+        sheet.key_labels["top"] = label
+    return _right_tab(sheet, sheet.language(label), icon, (SCREEN_PX, 0), tab if enabled else PANEL)
 
 
 def bottom_key(
-    sheet: LcdSheet, label: str, icon: Icon | None = None, *, enabled: bool = True, inset: int = 0
+    sheet: LcdSheet, label: Phrase, icon: Icon | None = None, *, enabled: bool = True, inset: int = 0
 ) -> None:
     """`inset` leaves room on the tab, right of the word."""
-    text = sheet.words(f"key.{label}")
     if enabled:
-        sheet.key_labels["bottom"] = text
-    _right_tab(sheet, text, icon, (SCREEN_PX - inset, FOOT_Y + 1), KEY if enabled else PANEL)
+        sheet.key_labels["bottom"] = label
+    _right_tab(sheet, sheet.language(label), icon, (SCREEN_PX - inset, FOOT_Y + 1), KEY if enabled else PANEL)
 
 
 def off_key(sheet: LcdSheet) -> None:
-    bottom_key(sheet, "hold", Icon.POWER)
-    sheet.key_labels["bottom"] = sheet.words("said.hold_for_off")
+    bottom_key(sheet, on_key("Hold"), Icon.POWER)
+    sheet.key_labels["bottom"] = phrase("hold to switch off")
 
 
 def finds_key(sheet: LcdSheet) -> int:
@@ -79,7 +84,7 @@ def finds_key(sheet: LcdSheet) -> int:
     left = SCREEN_PX - 36
     sheet.panel(Box(left, 0, 36 + _TAB_RADIUS, BAR - 1), KEY, _TAB_RADIUS)
     sheet.icon(Icon.LENS, (left + 19, 16), _TAB_ICON)
-    sheet.key_labels["top"] = sheet.words("said.see_finds")
+    sheet.key_labels["top"] = phrase("see what was found")
     return left
 
 
@@ -97,13 +102,13 @@ def _right_tab(sheet: LcdSheet, text: str, icon: Icon | None, top_right: tuple[i
 
 
 def hints_key(sheet: LcdSheet, on: bool) -> int:
-    left = top_key(sheet, "hints", Icon.TICK if on else Icon.BOX)
-    sheet.say("hints.on" if on else "hints.off")
+    left = top_key(sheet, on_key("Hints"), Icon.TICK if on else Icon.BOX)
+    sheet.say(short("Hints are on") if on else short("Hints are off"))
     return left
 
 
 def title(
-    sheet: LcdSheet, text: str, right: int = SCREEN_PX, icon: Icon | None = None, colour: Rgb = WHITE
+    sheet: LcdSheet, text: Phrase, right: int = SCREEN_PX, icon: Icon | None = None, colour: Rgb = WHITE
 ) -> None:
     left = 36 if icon else 6
     if icon:
@@ -116,11 +121,11 @@ def countdown(sheet: LcdSheet, seconds: int) -> int:
     left = SCREEN_PX - 6 - width_of(str(seconds))
     sheet.icon(Icon.CLOCK, (left - 14, BAR // 2), 20, SOFT)
     sheet.text(str(seconds), Box(left, 0, SCREEN_PX - 6 - left, BAR), silent=True)
-    sheet.say("said.seconds", seconds=seconds)
+    sheet.say(phrase("{seconds}\u00a0s left", seconds=seconds))
     return left - 26
 
 
-def poster(sheet: LcdSheet, icon: Icon, colour: Rgb, heading: str, body: str) -> None:
+def poster(sheet: LcdSheet, icon: Icon, colour: Rgb, heading: Phrase, body: Text) -> None:
     """A large symbol over a heading and up to three lines."""
     sheet.icon(icon, (120, 62), 60, colour)
     sheet.text(heading, Box(6, 96, 228, 36), WHITE, 30)
@@ -163,18 +168,40 @@ def score(sheet: LcdSheet, seat: Seat, me: Seat | None, chip: Box) -> None:
     finds(sheet, seat.finds, (x, y + 11), 9)
 
 
-def say_choice(sheet: LcdSheet, key: str, choice: Choice) -> None:
-    difficulty = sheet.words(f"difficulty.{choice.difficulty}")
-    sheet.say(key, picture=sheet.label_of(choice.target).name, difficulty=difficulty, points=choice.points)
+def say_choice(sheet: LcdSheet, said: Phrase, choice: Choice) -> None:
+    sheet.say(
+        said.given(picture=sheet.label_of(choice.target).name, difficulty=DIFFICULTIES[choice.difficulty])
+    )
+
+
+def say_hunt(sheet: LcdSheet, choice: Choice, *, scored: bool) -> None:
+    worth = plural(
+        "Find: {picture}, {difficulty}, {count} point",
+        "Find: {picture}, {difficulty}, {count} points",
+        choice.points,
+    )
+    say_choice(sheet, worth if scored else phrase("Find: {picture}, {difficulty}"), choice)
+
+
+def say_entry(sheet: LcdSheet, entry: Text, *, selected: bool) -> None:
+    sheet.say(phrase("{entry}, selected", entry=entry) if selected else entry)
 
 
 def say_score(sheet: LcdSheet, seat: Seat, me: Seat | None) -> None:
-    sheet.say("said.score", name=called(sheet, seat, me), score=seat.score, finds=seat.finds)
+    sheet.say(
+        plural(
+            "{name}: {count} point, {finds} found",
+            "{name}: {count} points, {finds} found",
+            seat.score,
+            name=called(seat, me),
+            finds=seat.finds,
+        )
+    )
 
 
-def called(sheet: LcdSheet, seat: Seat, me: Seat | None) -> str:
-    name = sheet.words("said.you", name=seat.name) if me and seat.unit == me.unit else seat.name
-    return name if seat.online else sheet.words("said.away", name=name)
+def called(seat: Seat, me: Seat | None) -> Text:
+    name = phrase("{name} (you)", name=seat.name) if me and seat.unit == me.unit else seat.name
+    return name if seat.online else phrase("{name} (not connected)", name=name)
 
 
 def seat_row(sheet: LcdSheet, seat: Seat, me: Seat | None, row: Box, name_right: int) -> None:

@@ -8,9 +8,10 @@ from device.hardware import Frame
 from device.screens import model
 from device.screens.lcd import before, during, interruptions, technician
 from device.screens.lcd.paint import paint
+from device.screens.lcd.parts import KEYS
 from device.screens.lcd.sheet import LcdSheet
 from device.screens.model import Screen
-from device.words import load_words
+from formats.languages import load_language
 from formats.pack import Pack
 
 
@@ -27,7 +28,7 @@ def draw(sheet: LcdSheet, screen: Screen) -> None:
 
 @lru_cache(maxsize=8)
 def lay_out(screen: Screen, pack: Pack | None, language: str) -> LcdSheet:
-    draw(sheet := LcdSheet(load_words(language), pack), screen)
+    draw(sheet := LcdSheet(load_language(language), pack), screen)
     return sheet
 
 
@@ -42,6 +43,6 @@ def read_aloud(screen: Screen, pack: Pack | None = None, language: str = "en") -
     """All that the screen says and shows, then its keys, as sentences for a screen reader."""
     sheet = lay_out(screen, pack, language)
     labels = sheet.key_labels
-    keys = [sheet.words(f"said.{key}", label=labels[key]) for key in ("ok", "top", "bottom") if key in labels]
+    keys = [sheet.language(said.given(label=labels[key])) for key, said in KEYS.items() if key in labels]
     sentences = dict.fromkeys(" ".join(sentence.split()) for sentence in [*sheet.sentences, *keys])
     return " ".join(one if one.endswith((".", "!", "?", "…")) else f"{one}." for one in sentences)

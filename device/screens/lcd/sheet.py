@@ -13,9 +13,10 @@ from device.hardware import SCREEN_PX
 from device.screens.lcd.icons import Icon, icon_mask, panel_mask
 from device.screens.lcd.lettering import SMALLEST, line_height, line_mask, shorten, width_of, words_of, wrap
 from device.screens.lcd.palette import WHITE, Rgb
-from device.words import Words
 from formats.labels import label_in
+from formats.languages import Language
 from formats.pack import Label, Pack
+from formats.phrase import Phrase, Text
 from formats.typeface import undrawable
 
 
@@ -99,17 +100,17 @@ class Line:
 
 
 class LcdSheet:
-    def __init__(self, words: Words, pack: Pack | None) -> None:
-        self.words = words
+    def __init__(self, language: Language, pack: Pack | None) -> None:
+        self.language = language
         self.pack = pack
         self.marks: list[Mark] = []
         self.lines: list[Line] = []
         self.sentences: list[str] = []
-        self.key_labels: dict[str, str] = {}
+        self.key_labels: dict[str, Phrase] = {}
 
-    def say(self, key: str, **values: object) -> None:
+    def say(self, text: Text) -> None:
         """Put into words what the screen shows by other means."""
-        self.sentences.append(self.words(key, **values))
+        self.sentences.append(self.language(text))
 
     def label_of(self, target: str) -> Label:
         """Texts in a script that the typeface lacks would be rows of boxes, so another language stands in."""
@@ -122,7 +123,7 @@ class LcdSheet:
             )
             for one in known.labels
         )
-        return label_in(self.words.language, known.name, drawable)
+        return label_in(self.language, known.name, drawable)
 
     def fill(self, box: Box, colour: Rgb) -> None:
         self.marks.append(Ink(box, colour))
@@ -144,7 +145,7 @@ class LcdSheet:
 
     def text(
         self,
-        text: str,
+        text: Text,
         box: Box,
         colour: Rgb = WHITE,
         size: int = SMALLEST,
@@ -153,6 +154,7 @@ class LcdSheet:
         silent: bool = False,
     ) -> None:
         """Wrapped, and centred in the box's height. It shrinks to fit, but never below SMALLEST."""
+        text = self.language(text)
         while size > SMALLEST and not _fits(text, size, box):
             size = max(SMALLEST, size - 2)
         lines = list(wrap(text, size, box.width))

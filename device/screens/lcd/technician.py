@@ -11,9 +11,14 @@ from device.screens.lcd.palette import GOLD, GREEN, KEY, NIGHT, PANEL, SOFT, WAR
 from device.screens.lcd.sheet import WHOLE, Align, Box, LcdSheet
 from device.screens.lcd.viewfinder import LIVE
 from device.screens.model import Pattern
+from formats.phrase import on_key, phrase, short
 
 _BLACK = (0, 0, 0)
-_BARS = (("red", (255, 0, 0), _BLACK), ("green", (0, 255, 0), _BLACK), ("blue", (0, 0, 255), WHITE))
+_BARS = (
+    (short("Red"), (255, 0, 0), _BLACK),
+    (short("Green"), (0, 255, 0), _BLACK),
+    (short("Blue"), (0, 0, 255), WHITE),
+)
 # Where each key is on the unit, and the sign that it bears until it is pressed.
 _KEY_PLACES = {
     Key.UP: (66, 64, 90),
@@ -47,10 +52,13 @@ def draw(sheet: LcdSheet, screen: model.InMenu) -> None:
 
 
 def _pin(sheet: LcdSheet, screen: model.PinScreen) -> None:
-    parts.title(sheet, sheet.words("pin.title"), parts.top_key(sheet, "back"))
+    parts.title(sheet, short("Staff PIN"), parts.top_key(sheet, on_key("Back")))
     if screen.locked_for_s:
         sheet.icon(Icon.CLOCK, (120, 90), 60, WARM)
-        sheet.text(sheet.words("pin.locked", seconds=screen.locked_for_s), Box(8, 130, 224, 72))
+        sheet.text(
+            short("Too many tries.\nWait {seconds}\u00a0s.", seconds=screen.locked_for_s),
+            Box(8, 130, 224, 72),
+        )
         return
     pitch = min(52, 224 // screen.length)
     for number in range(screen.length):
@@ -62,38 +70,47 @@ def _pin(sheet: LcdSheet, screen: model.PinScreen) -> None:
             sheet.text(str(screen.digit), cell, NIGHT, 40, silent=True)
             sheet.icon(Icon.POINTER, (cell.middle[0], cell.y - 14), 20, WHITE, 90)
             sheet.icon(Icon.POINTER, (cell.middle[0], cell.bottom + 14), 20, WHITE, 270)
-    sheet.say("said.pin", number=screen.entered + 1, of=screen.length, digit=screen.digit)
+    sheet.say(
+        phrase(
+            "Digit {number} of {of} is {digit}",
+            number=screen.entered + 1,
+            of=screen.length,
+            digit=screen.digit,
+        )
+    )
     if screen.wrong:
-        sheet.text(sheet.words("pin.wrong"), Box(8, 168, 224, 32), WARM, 26)
-    parts.ok_key(sheet, "next")
+        sheet.text(short("Wrong PIN"), Box(8, 168, 224, 32), WARM, 26)
+    parts.ok_key(sheet, on_key("Next"))
 
 
 def _menu(sheet: LcdSheet, screen: model.MenuScreen) -> None:
-    parts.title(sheet, sheet.words("task.title"), parts.top_key(sheet, "exit"))
+    parts.title(sheet, short("Technician"), parts.top_key(sheet, on_key("Exit")))
     for number, row, ink in parts.list_rows(sheet, len(screen.tasks), screen.selected, 5):
-        label = sheet.words(f"task.{screen.tasks[number]}")
+        label = screen.tasks[number].what
         sheet.text(
             label, Box(row.x + 10, row.y, row.width - 14, row.height), ink, align=Align.LEFT, silent=True
         )
-        sheet.say("said.selected" if number == screen.selected else "said.entry", entry=label)
-    parts.ok_key(sheet, "go")
-    place = sheet.words("list.place", number=screen.selected + 1, of=len(screen.tasks))
+        parts.say_entry(sheet, label, selected=number == screen.selected)
+    parts.ok_key(sheet, on_key("Go"))
+    place = short("{number}/{of}", number=screen.selected + 1, of=len(screen.tasks))
     sheet.text(place, Box(150, parts.FOOT_Y, 84, parts.BAR), SOFT, align=Align.RIGHT)
 
 
 def _camera_test(sheet: LcdSheet, screen: model.CameraTestScreen) -> None:
-    right = parts.top_key(sheet, "back")
-    parts.title(sheet, sheet.words("test.rotation", degrees=screen.rotation), right)
+    right = parts.top_key(sheet, on_key("Back"))
+    parts.title(sheet, short("Turned {degrees}°", degrees=screen.rotation), right)
     sheet.live(LIVE)
     sheet.panel(Box(4, 160, 232, 44), NIGHT, 8)
-    sheet.text(sheet.words("test.focus", focus=screen.focus, best=screen.best_focus), Box(8, 162, 224, 26))
+    sheet.text(
+        short("Focus {focus}, best {best}", focus=screen.focus, best=screen.best_focus), Box(8, 162, 224, 26)
+    )
     sheet.fill(Box(14, 190, 212, 8), KEY)
     if width := 212 * screen.focus // max(screen.best_focus, 1):
         sheet.fill(Box(14, 190, width, 8), GREEN)
     if screen.unsaved:
-        parts.ok_key(sheet, "save")
+        parts.ok_key(sheet, on_key("Save"))
     if screen.can_turn:
-        parts.bottom_key(sheet, "turn")
+        parts.bottom_key(sheet, on_key("Turn"))
 
 
 def _display_test(sheet: LcdSheet, screen: model.DisplayTestScreen) -> None:
@@ -102,22 +119,22 @@ def _display_test(sheet: LcdSheet, screen: model.DisplayTestScreen) -> None:
         for number, (name, colour, ink) in enumerate(_BARS):
             bar = Box(80 * number, 40, 80, 110)
             sheet.fill(bar, colour)
-            sheet.text(sheet.words(f"test.{name}"), bar, ink)
+            sheet.text(name, bar, ink)
         for step in range(16):
             sheet.fill(Box(15 * step, 150, 15, 50), (17 * step,) * 3)
         sheet.icon(Icon.ARROW, (20, 19), 26, WHITE, 90)
-        sheet.text(sheet.words("test.up"), Box(38, 3, 120, 32), align=Align.LEFT)
-        parts.top_key(sheet, "back")
-        parts.ok_key(sheet, "next")
+        sheet.text(short("This way up"), Box(38, 3, 120, 32), align=Align.LEFT)
+        parts.top_key(sheet, on_key("Back"))
+        parts.ok_key(sheet, on_key("Next"))
         sheet.panel(WHOLE, WHITE, 0, outline=1)
     else:
         sheet.fill(WHOLE, WHITE if screen.pattern is Pattern.WHITE else _BLACK)
-        sheet.say(f"test.{screen.pattern}")
-        parts.ok_key(sheet, "next")
+        sheet.say(short("All white") if screen.pattern is Pattern.WHITE else short("All black"))
+        parts.ok_key(sheet, on_key("Next"))
 
 
 def _key_test(sheet: LcdSheet, screen: model.KeyTestScreen) -> None:
-    parts.title(sheet, sheet.words("test.keys_work" if screen.passed else "test.press_keys"))
+    parts.title(sheet, short("The HAT’s keys work") if screen.passed else short("Press every key"))
     for key, (x, y, sign) in _KEY_PLACES.items():
         cap = Box(x - 19, y - 19, 38, 38)
         sheet.panel(cap, GREEN if key in screen.pressed else KEY)
@@ -129,22 +146,27 @@ def _key_test(sheet: LcdSheet, screen: model.KeyTestScreen) -> None:
             sheet.icon(Icon.POINTER, (x, y), 20, WHITE, sign)
         else:
             sheet.text(str(sign), cap, size=26, silent=True)
-    sheet.say("said.keys", number=len(screen.pressed), of=len(Key))
+    sheet.say(phrase("{number} of {of} keys pressed", number=len(screen.pressed), of=len(Key)))
     if len(screen.pressed) < len(Key):
-        sheet.text(sheet.words("test.keys_end"), Box(8, 178, 224, 56), SOFT)
+        sheet.text(short("Ends 10 s after\nthe last press."), Box(8, 178, 224, 56), SOFT)
 
 
 def _report(sheet: LcdSheet, screen: model.ReportScreen) -> None:
-    parts.title(sheet, sheet.words(f"task.{screen.task}"))
+    parts.title(sheet, screen.task.what)
     for number, finding in enumerate(screen.findings):
         row = Box(8, 38 + 33 * number, 226, line_height(SMALLEST) + 6)
         if finding.passed is not None:
             icon, colour = (Icon.TICK, GREEN) if finding.passed else (Icon.CROSS, GOLD)
             sheet.icon(icon, (row.x + 11, row.middle[1]), 20, colour)
             row = Box(row.x + 30, row.y, row.width - 30, row.height)
-        key = f"finding.{finding.what}"
-        value = shorten(finding.value, SMALLEST, row.width - 2 - width_of(sheet.words(key, value="")))
-        sheet.text(sheet.words(key, value=value), row, align=Align.LEFT, silent=True)
-        outcome = {None: "said.entry", True: "said.passed", False: "said.failed"}[finding.passed]
-        sheet.say(outcome, entry=sheet.words(key, value=finding.value))
-    parts.ok_key(sheet, "back")
+        what = finding.fact.what
+        value = shorten(
+            finding.value, SMALLEST, row.width - 2 - width_of(sheet.language(what.given(value="")))
+        )
+        sheet.text(what.given(value=value), row, align=Align.LEFT, silent=True)
+        entry, outcome = (
+            what.given(value=finding.value),
+            phrase("Passed: {entry}") if finding.passed else phrase("Failed: {entry}"),
+        )
+        sheet.say(entry if finding.passed is None else outcome.given(entry=entry))
+    parts.ok_key(sheet, on_key("Back"))

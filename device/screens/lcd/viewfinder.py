@@ -4,9 +4,11 @@ from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.palette import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE
 from device.screens.lcd.sheet import Align, Box, LcdSheet
-from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.screens.model import AT_WORK, WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.screens.texts import MISSES
 from device.verdict import Step
 from formats.game import MAX_PLAYERS, Miss
+from formats.phrase import Phrase, on_key, phrase, short
 
 LIVE = Box(0, parts.BAR, 240, 176)
 # The whole frame would leave a picture 5 mm high, too small to see its pieces join. At this focal length one
@@ -18,17 +20,16 @@ _THUMBNAIL = Box(184, 184, 53, 53)
 _RESTING_RED = (232, 112, 104)
 _TURNS = {Step.RIGHT: 0, Step.UP: 90, Step.LEFT: 180, Step.DOWN: 270}
 _TREND_COLOURS = {Trend.COLD: COOL, Trend.COLDER: COOL, Trend.WARMER: WARM, Trend.HOT: GOLD}
-_SHUTTER_LABELS = {Shutter.JUDGING: "judging", Shutter.SENDING: "sending"}
 
 
 def search(sheet: LcdSheet, screen: SearchScreen) -> None:
     scored = screen.me is not None and not screen.sudden_death
-    parts.say_choice(sheet, "said.hunting" if scored else "said.unscored", screen.choice)
+    parts.say_hunt(sheet, screen.choice, scored=scored)
     _top_bar(sheet, screen)
     if screen.enlarged:
         sheet.picture(screen.choice.target, Box(35, 35, 170, 170))
-        parts.ok_key(sheet, "camera")
-        parts.bottom_key(sheet, "back")
+        parts.ok_key(sheet, on_key("Camera"))
+        parts.bottom_key(sheet, on_key("Back"))
         return
     seats = [seat for seat in screen.seats if seat.contender or not screen.sudden_death]
     live = LIVE._replace(x=_SCORES_PX, width=LIVE.width - _SCORES_PX) if seats else LIVE
@@ -45,11 +46,11 @@ def search(sheet: LcdSheet, screen: SearchScreen) -> None:
         _miss(sheet, screen.miss, screen.advice, screen.step)
     elif screen.warmth is not None:
         _warmth(sheet, screen.warmth, live._replace(height=30))
-    label = _SHUTTER_LABELS.get(screen.shutter, "shoot")
+    label = AT_WORK.get(screen.shutter, on_key("Photo"))
     parts.ok_key(sheet, label, enabled=screen.shutter is Shutter.ARMED)
     # The thumbnail sits on the tab of the key that enlarges it.
     works = screen.shutter is not Shutter.JUDGING
-    parts.bottom_key(sheet, "enlarge", enabled=works, inset=240 - _THUMBNAIL.x)
+    parts.bottom_key(sheet, on_key("Big"), enabled=works, inset=240 - _THUMBNAIL.x)
     sheet.panel(Box(_THUMBNAIL.x - 3, _THUMBNAIL.y - 3, 70, 70), KEY if works else PANEL, 9)
     sheet.picture(screen.choice.target, _THUMBNAIL)
 
@@ -58,19 +59,20 @@ def _top_bar(sheet: LcdSheet, screen: SearchScreen) -> None:
     """The cross is top left, as the rule book has it. Its key is top right, so that tab wears one too."""
     if screen.abandon_in_s is None:
         right = _battery(sheet, screen, 236)
-        parts.title(sheet, sheet.words("sudden_death.title"), right, Icon.FLASH, GOLD)
+        parts.title(sheet, short("Sudden death"), right, Icon.FLASH, GOLD)
         return
     works = screen.can_abandon
     sheet.panel(Box(0, 0, 36, 31), RED if works else PANEL)
     sheet.icon(Icon.CROSS, (18, 15), 20, WHITE if works else _RESTING_RED)
-    right = parts.top_key(sheet, "fail" if screen.checking else "abandon", Icon.CROSS, enabled=works, tab=RED)
+    label = on_key("Fail") if screen.checking else on_key("Swap")
+    right = parts.top_key(sheet, label, Icon.CROSS, enabled=works, tab=RED)
     note = Box(42, 0, _battery(sheet, screen, right - 4) - 42, 31)
     if screen.abandon_in_s:
-        seconds = sheet.words("search.seconds", seconds=screen.abandon_in_s)
+        seconds = short("{seconds}\u00a0s", seconds=screen.abandon_in_s)
         sheet.text(seconds, note, size=26, align=Align.LEFT, silent=True)
-        sheet.say("said.cross_in", seconds=screen.abandon_in_s)
+        sheet.say(phrase("The red cross works in {seconds}\u00a0s", seconds=screen.abandon_in_s))
     elif screen.checking:
-        sheet.text(sheet.words("list.place", number=screen.checking[0], of=screen.checking[1]), note)
+        sheet.text(short("{number}/{of}", number=screen.checking[0], of=screen.checking[1]), note)
     else:
         parts.stars(sheet, screen.choice.difficulty, note.middle, 20)
 
@@ -80,7 +82,7 @@ def _battery(sheet: LcdSheet, screen: SearchScreen, right: int) -> int:
     if not screen.battery_low:
         return right
     sheet.icon(Icon.BATTERY, (right - 14, 16), 28, WARM)
-    sheet.say("said.battery_low")
+    sheet.say(phrase("The battery is low"))
     return right - 30
 
 
@@ -97,7 +99,7 @@ def _warmth(sheet: LcdSheet, warmth: Warmth, strip: Box) -> None:
     sheet.fill(strip, NIGHT)
     room = Box(strip.middle[0] - 86, strip.y, 144, strip.height)
     if warmth.advice:
-        sheet.text(sheet.words(warmth.advice), room if warmth.step else strip, WARM)
+        sheet.text(warmth.advice, room if warmth.step else strip, WARM)
     else:
         _trend(sheet, warmth, room._replace(width=82))
     if warmth.step and warmth.way:
@@ -108,19 +110,19 @@ def _warmth(sheet: LcdSheet, warmth: Warmth, strip: Box) -> None:
 def _trend(sheet: LcdSheet, warmth: Warmth, word: Box) -> None:
     """The word, and bars that rise as a signal's do."""
     colour = _TREND_COLOURS[warmth.trend]
-    sheet.text(sheet.words(f"trend.{warmth.trend}"), word, colour, align=Align.LEFT)
+    sheet.text(warmth.trend.what, word, colour, align=Align.LEFT)
     for bar in range(WARMTH_STEPS):
         height = 8 + 2 * bar if bar < warmth.level else 3
         box = Box(word.right + 2 + 7 * bar, word.bottom - 4 - height, 5, height)
         sheet.fill(box, colour if bar < warmth.level else SOFT)
-    sheet.say("said.warmth", level=warmth.level, of=WARMTH_STEPS)
+    sheet.say(phrase("Warmth {level} of {of}", level=warmth.level, of=WARMTH_STEPS))
 
 
-def _miss(sheet: LcdSheet, miss: Miss, advice: str, step: Step | None) -> None:
+def _miss(sheet: LcdSheet, miss: Miss, advice: Phrase, step: Step | None) -> None:
     sheet.fill(Box(0, LIVE.y + 1, 240, 46), WARM)
     room = 240
     if step is not None:
         room = 196
         sheet.icon(Icon.ARROW, (212, LIVE.y + 24), 36, NIGHT, _TURNS[step])
-    sheet.text(sheet.words(f"miss.{miss}.what"), Box(3, LIVE.y, room - 6, 24), NIGHT)
-    sheet.text(sheet.words(advice), Box(3, LIVE.y + 22, room - 6, 24), NIGHT)
+    sheet.text(MISSES[miss][0], Box(3, LIVE.y, room - 6, 24), NIGHT)
+    sheet.text(advice, Box(3, LIVE.y + 22, room - 6, 24), NIGHT)

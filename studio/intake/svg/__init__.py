@@ -13,7 +13,7 @@ import psutil
 from PIL import Image
 
 from formats.errors import GazeError
-from formats.phrase import joined, phrase
+from formats.phrase import Text, joined, phrase
 from studio.intake.files import read_bytes, text_of
 from studio.intake.images import MAX_SVG_MB
 from studio.intake.svg import flow, links, styles, worker
@@ -38,7 +38,7 @@ _HARMLESS = re.compile(
 ElementTree.register_namespace("", SVG)
 
 
-def draw_svg(path: Path, long_side_px: int) -> tuple[Image.Image, list[str]]:
+def draw_svg(path: Path, long_side_px: int) -> tuple[Image.Image, list[Text]]:
     """The drawing as RGBA, and a warning if some of it could not be drawn."""
     drawing = Drawing(path)
     try:

@@ -42,7 +42,7 @@ def embed(drawing: Drawing, root: Element, restate: Restate | None) -> None:
                 phrase("{file} cannot be used: {cause}", file=drawing.path, cause=error)
             ) from None
         except _NotDrawn as error:
-            drawing.faults.append(str(error))
+            drawing.faults.append(error.said)
         except GazeError as error:
             drawing.faults.append(phrase("an image is not drawn ({cause})", cause=error))
 

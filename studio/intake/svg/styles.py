@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 import cssselect2
 import tinycss2
 
+from formats.errors import GazeError
 from formats.phrase import phrase
 from studio.intake.svg.tree import Drawing, named
 
@@ -115,9 +116,9 @@ def _plain(
         drawing.faults.append(phrase("the {style} {value} is not in the file", style=name, value=value[:60]))
     try:
         return _resolved(tinycss2.parse_component_value_list(value), variables, 0).strip()
-    except ValueError as error:
+    except (GazeError, ValueError) as error:
         drawing.faults.append(
-            phrase("the {style} {value} {fault}", style=name, value=value[:60], fault=str(error))
+            phrase("the {style} {value} {fault}", style=name, value=value[:60], fault=error)
         )
         return "inherit"
 
@@ -126,7 +127,7 @@ def _resolved(tokens: Iterable[Any], variables: Mapping[str, str], depth: int) -
     text = ""
     for token in tokens:
         if len(text) > _MAX_VALUE or depth > _MAX_NESTING:
-            raise ValueError(phrase("never ends"))
+            raise GazeError(phrase("never ends"))
         text += _function(token, variables, depth + 1) if token.type == "function" else token.serialize()
     return text or " "  # Never empty, so that the limit on length also limits the work.
 
@@ -139,7 +140,7 @@ def _function(token: Any, variables: Mapping[str, str], depth: int) -> str:
             if (name := tinycss2.serialize(first).strip()) in variables:
                 return _resolved(tinycss2.parse_component_value_list(variables[name]), variables, depth)
             if not rest:
-                raise ValueError(phrase("names a variable that the file does not set"))
+                raise GazeError(phrase("names a variable that the file does not set"))
             return _resolved(rest, variables, depth)
         case "light-dark":
             return _resolved(first, variables, depth)  # Card is a light page.

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from formats.errors import GazeError
-from formats.phrase import phrase
+from formats.phrase import Phrase, Text, phrase
 from studio.intake.svg import worker
 
 SVG = "http://www.w3.org/2000/svg"
@@ -17,7 +17,7 @@ class Drawing:
     """`faults` gathers what cannot be drawn rightly, each as a clause of one warning."""
 
     path: Path
-    faults: list[str] = field(default_factory=list)
+    faults: list[Text] = field(default_factory=list)
     _began_s: float = field(default_factory=time.monotonic)
     _began_cpu_s: float = field(default_factory=time.thread_time)
 
@@ -32,7 +32,7 @@ class Drawing:
                 )
             )
 
-    def too_complex(self, cause: str) -> GazeError:
+    def too_complex(self, cause: Phrase) -> GazeError:
         return GazeError(
             phrase("{file} is too complex: {cause}. Export it as a PNG.", file=self.path, cause=cause)
         )

@@ -9,7 +9,7 @@ from device.hardware import Held, Key
 from device.infer import Hint, Step, Verdict
 from device.screens import model
 from device.screens.lcd.render import lay_out
-from device.screens.model import Finding, MenuScreen, PinScreen, Task
+from device.screens.model import Fact, Finding, MenuScreen, PinScreen, Task
 from formats.game import Miss
 from formats.messages import InRoom
 from formats.version import VERSION
@@ -124,7 +124,7 @@ def test_the_speed_test_reports_the_time_of_a_verdict(red, verdict_ms, passed):
     red.open_task(Task.SPEED)
     red.hear(events.SpeedMeasured(verdict_ms))
     assert len(red.asked(events.MeasureSpeed)) == 1
-    assert red.sees.findings == (Finding("verdict", str(round(verdict_ms)), passed),)
+    assert red.sees.findings == (Finding(Fact.VERDICT, str(round(verdict_ms)), passed),)
 
 
 def test_the_network_test_follows_the_signal(red):
@@ -132,7 +132,7 @@ def test_the_network_test_follows_the_signal(red):
     red.hear(events.Vitals(None, -52))
     assert [finding.passed for finding in red.sees.findings] == [True, True, True]
     red.hear(events.Vitals(None, -85))
-    assert red.sees.findings[0] == Finding("wifi", "-85", False)
+    assert red.sees.findings[0] == Finding(Fact.WIFI, "-85", False)
 
 
 def test_a_failed_bluetooth_test_gives_its_code_and_cause(red):
@@ -143,7 +143,7 @@ def test_a_failed_bluetooth_test_gives_its_code_and_cause(red):
 
 def test_about_gives_the_name_and_the_version(red):
     red.open_task(Task.ABOUT)
-    assert {Finding("name", "Red"), Finding("version", VERSION)} <= set(red.sees.findings)
+    assert {Finding(Fact.NAME, "Red"), Finding(Fact.VERSION, VERSION)} <= set(red.sees.findings)
 
 
 def failures_in_the_console(table):
@@ -160,7 +160,7 @@ def test_checking_the_board_walks_every_target_with_hints_and_tells_the_console(
         else:
             red.find()
     assert failures_in_the_console(table) == ("easy2", "hard6")
-    assert [finding.value or finding.what for finding in red.sees.findings] == [
+    assert [finding.value or finding.fact for finding in red.sees.findings] == [
         "16",
         "2",
         "easy2",
@@ -184,7 +184,7 @@ def test_a_check_cut_short_says_so_and_leaves_the_consoles_report_alone(table, r
     red.open_task(Task.BOARD)
     red.press(TOP)
     red.hold(BOTTOM)
-    assert red.sees.findings[-2:] == (Finding("name", "easy1"), Finding("cut_short"))
+    assert red.sees.findings[-2:] == (Finding(Fact.NAME, "easy1"), Finding(Fact.CUT_SHORT))
     red.press(OK, TOP)
     table.wait(2)
     assert failures_in_the_console(table) == ("hard6",)
@@ -193,7 +193,7 @@ def test_a_check_cut_short_says_so_and_leaves_the_consoles_report_alone(table, r
 def test_a_check_is_reported_when_the_hub_is_back(table, red):
     table.kill_hub()
     check_the_board(red, failing="easy1")
-    assert red.sees.findings[-1] == Finding("reporting")
+    assert red.sees.findings[-1] == Finding(Fact.REPORTING)
     table.wait(100)
     table.start_hub()
     assert failures_in_the_console(table) == ("easy1",)

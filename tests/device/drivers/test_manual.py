@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 
 from device.faults import Code
 from device.hardware import Key
-from device.words import load_words
 from formats.game import Colour
 from formats.settings import Credential, KeyPins, Network, UnitSettings
 from formats.settings.file import SettingsError, encode_settings, parse_settings
@@ -22,8 +21,7 @@ def rows(first_cell):
 
 
 def test_every_error_code_is_listed_in_the_screens_own_words():
-    words = load_words()
-    on_screen = [[code, words(f"fault.{code}.what"), words(f"fault.{code}.do")] for code in Code]
+    on_screen = [[code, str(code.what), str(code.more)] for code in Code]
     assert [row[:3] for row in rows(r"E\d\d")] == on_screen
 
 

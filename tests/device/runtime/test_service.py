@@ -172,7 +172,7 @@ def test_the_bluetooth_test_takes_its_turn_and_pairing_goes_on(tmp_path, air):
     with unit(tmp_path) as rig:
         rig.sees(PairMeScreen)
         rig.open_task(Task.BLUETOOTH, pin="")
-        rig.sees(model.ReportScreen, findings=(model.Finding("bluetooth", passed=True),))
+        rig.sees(model.ReportScreen, findings=(model.Finding(model.Fact.BLUETOOTH, passed=True),))
         wait_for(lambda: air.scanning)
 
 

@@ -1,8 +1,8 @@
 """What makes the screens fit for a panel 23 mm wide, held over the whole gallery."""
 
-import ast
 import itertools
 import re
+from gettext import NullTranslations
 from pathlib import Path
 from typing import get_args
 
@@ -17,20 +17,24 @@ from device.infer import Step
 from device.screens import model
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon, icon_mask
+from device.screens.lcd.interruptions import SETBACKS
 from device.screens.lcd.lettering import line_mask
 from device.screens.lcd.palette import GOLD
 from device.screens.lcd.render import draw, lay_out, render
 from device.screens.lcd.sheet import WHOLE, Box, LcdSheet
-from device.words import Words, load_words
+from device.screens.texts import MISSES
 from formats.game import Colour, Miss
-from formats.languages import offered
+from formats.languages import Language, load_language, offered
+from formats.languages.catalogue import forms
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.pairing.wire import Setback
 from formats.typeface import font
+from scripts.texts import texts_in
 from sim.gallery.examples import WIDEST_NAME, examples, with_captions
 from sim.gallery.faults import text_faults
 from sim.gallery.sheets import example_frame
 
+DEVICE = Path(device.__file__).parent
 PACK = with_captions(read_pack(DEFAULT_PACK, scene=False))
 GALLERY = {name: screen for group in examples(PACK).values() for name, screen in group.items()}
 
@@ -83,7 +87,7 @@ def test_all_words_are_whole_on_the_panel_apart_and_stand_out_from_what_is_behin
     ],
 )
 def test_each_kind_of_fault_is_noticed(text, box, fault):
-    sheet = LcdSheet(load_words(), None)
+    sheet = LcdSheet(load_language(), None)
     sheet.text("First words", Box(0, 100, 120, 30))
     sheet.icon(Icon.STAR, (180, 115), 30)
     sheet.text(text, box)
@@ -144,53 +148,51 @@ def test_any_name_is_drawn_as_text(name):
         model.LobbyScreen(1, (seat,), seat),
         model.ResultScreen((seat,), None, seat),
         model.IdentifyScreen(name, Colour.RED),
-        model.ReportScreen(model.Task.ABOUT, (model.Finding("name", name),)),
+        model.ReportScreen(model.Task.ABOUT, (model.Finding(model.Fact.NAME, name),)),
     ):
         assert render(screen).size == WHOLE[2:]
         assert not any(line.cut for line in lay_out(screen, None, "en").lines)
 
 
-def test_every_word_drawn_comes_from_the_words_file():
-    """With every text of the file blanked to digits, the only letters are in names, captions and codes."""
-    blank = Words(dict.fromkeys(load_words().texts, "0"))
+class Blank(Language):
+    """Has a digit for every text, and notes which were asked for."""
+
+    def __init__(self):
+        super().__init__("en", NullTranslations())
+        self.asked = set()
+
+    def text(self, one, many=None, count=1, context=None):
+        self.asked.add((context, one))
+        return "0" + "".join(re.findall(r"\{\w+\}", one))
+
+
+def test_every_word_drawn_can_be_translated():
+    """With every text blanked, the only letters are in names, captions and codes."""
     for name, screen in GALLERY.items():
-        draw(sheet := LcdSheet(blank, PACK), screen)
+        draw(sheet := LcdSheet(Blank(), PACK), screen)
         given = f"{screen!r} English {list(PACK.targets.values())}"
         strays = [w for line in sheet.lines for w in re.findall(r"[^\W\d]+", line.text) if w not in given]
         assert (name, strays) == (name, [])
 
 
-def test_the_gallery_shows_every_word_of_the_file():
-    used = set()
-
-    class Watched(Words):
-        def __call__(self, key, **values):
-            used.add(key)
-            return super().__call__(key, **values)
-
+def test_the_gallery_shows_every_text_of_a_unit():
+    watched = Blank()
     for screen in GALLERY.values():
-        draw(LcdSheet(Watched(load_words().texts), PACK), screen)
-    assert set(load_words().texts) - used == set()
+        draw(sheet := LcdSheet(watched, PACK), screen)
+        for key, label in sheet.key_labels.items():
+            watched(parts.KEYS[key].given(label=label))
+    files = [*(DEVICE / "screens").rglob("*.py"), DEVICE / "faults.py"]
+    written = {(text.context, forms(text.id)[0]) for file in files for text in texts_in(file)}
+    assert len(written) > 200
+    assert written - watched.asked == set()
 
 
-def test_every_finding_that_the_core_can_report_has_words():
-    source = (Path(device.__file__).parent / "core" / "selftests.py").read_text(encoding="utf-8")
-    calls = (
-        node
-        for node in ast.walk(ast.parse(source))
-        if getattr(getattr(node, "func", 0), "id", 0) == "Finding"
-    )
-    named = {
-        node.value for call in calls for node in ast.walk(call.args[0]) if isinstance(node, ast.Constant)
-    }
-    assert {f"finding.{what}" for what in named} == {
-        key for key in load_words().texts if key.startswith("finding.")
-    }
+def test_the_core_reports_every_fact_that_has_words():
+    source = (DEVICE / "core" / "selftests.py").read_text(encoding="utf-8")
+    assert set(re.findall(r"\bFact\.(\w+)", source)) == {fact.name for fact in model.Fact}
 
 
 def test_every_miss_fault_and_setback_has_words_of_its_own():
-    words = load_words()
-    said = [(words(f"miss.{miss}.what"), words(f"miss.{miss}.do")) for miss in Miss]
-    said += [(words(f"fault.{code}.what"), words(f"fault.{code}.do")) for code in Code]
-    said += [words(f"setback.{setback}") for setback in Setback]
+    said = [MISSES[miss] for miss in Miss] + [(code.what, code.more) for code in Code]
+    said += [SETBACKS[setback] for setback in Setback]
     assert len(set(said)) == len(said)

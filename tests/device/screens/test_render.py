@@ -110,7 +110,7 @@ def test_no_two_screens_of_the_gallery_read_alike_but_the_frames_of_an_animation
 
 
 def test_a_translation_is_used_and_falls_back_to_english(translate):
-    translate('msgctxt "found.title"\nmsgid "Found it!"\nmsgstr "Trouvé !"')
+    translate('msgctxt "display"\nmsgid "Found it!"\nmsgstr "Trouvé !"')
     assert read_aloud(model.FoundScreen(EASY), PACK, "fr-CA") == "Trouvé ! Easy1."
     assert read_aloud(model.LoadingScreen(), PACK, "fr") == "Opening the board."
 
@@ -137,7 +137,7 @@ def test_every_word_of_the_longest_caption_is_on_some_page():
 
 
 def test_the_gallery_is_drawn_in_colour_and_grey_and_names_words_that_do_not_fit(tmp_path, translate, capsys):
-    translate('msgctxt "offer.title"\nmsgid "Pick a picture"\nmsgstr "Choisissez une image parmi les trois"')
+    translate('msgctxt "display"\nmsgid "Pick a picture"\nmsgstr "Choisissez une image parmi les trois"')
     (board := tmp_path / "small.gaze").write_bytes(small_pack())
     assert main(["screens", "--out", f"{tmp_path}/out", "--board", f"{board}", "--language", "fr"]) == 1
     said = capsys.readouterr().err

@@ -10,4 +10,4 @@ def test_the_operator_is_told_when_the_wifi_is_nearly_full(tmp_path, monkeypatch
     monkeypatch.setenv("GAZE_WIFI", str(tmp_path / "wifi.json"))
     assert crowding() == []
     (tmp_path / "wifi.json").write_text(f'{{"clients": {clients}, "capacity": {capacity}}}')
-    assert [f"{clients} of about {capacity}" in notice for notice in crowding()] == [True] * told
+    assert [f"{clients} of about {capacity}" in str(notice) for notice in crowding()] == [True] * told

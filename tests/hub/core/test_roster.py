@@ -82,7 +82,7 @@ def test_a_damaged_file_is_set_aside_and_brings_no_revoked_unit_back(file):
     file.write_bytes(b"\x00" * 100)
     again = Roster(KIT, PairingsFile(file))
     assert list(again.units) == ["blue"]
-    assert "pairings.damaged-1.json" in again.notices[0]
+    assert "pairings.damaged-1.json" in str(again.notices[0])
     assert file.with_name("pairings.damaged-1.json").read_bytes() == b"\x00" * 100
 
 

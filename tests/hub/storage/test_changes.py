@@ -181,7 +181,7 @@ def test_files_that_a_restore_could_not_move_do_not_undo_a_later_revocation(tmp_
         with monkeypatch.context() as patch:
             patch.setattr(os, "replace", stuck)
             CHANGES["restore"](hub)
-        assert "Restart it" in hub.data.changes.notices[0]
+        assert "Restart it" in str(hub.data.changes.notices[0])
         hub.jobs.units.revoke("blue")
         assert hub.data.changes.notices == []
     with hub_on(tmp_path / "data") as hub:

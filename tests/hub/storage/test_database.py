@@ -192,7 +192,7 @@ def test_a_damaged_database_is_set_aside_and_the_hub_starts_and_says_so(table, f
     damaged = file.read_bytes()
     reopen(table, file)
     assert file.with_name("games.damaged-1.db").read_bytes() == damaged
-    assert "games.damaged-1.db" in table.store.notices[0]
+    assert "games.damaged-1.db" in str(table.store.notices[0])
     assert red.join() is m.Outcome.DONE
     reopen(table, file)
     assert (type(red.sees), table.store.notices) == (m.Lobby, [])
@@ -222,7 +222,7 @@ def test_damage_deep_in_the_history_comes_to_light_without_stopping_a_game(table
     )
     assert table.store.notices == []
     assert 280 < len(table.store.games(1000)) < 300
-    assert "rescued" in table.store.notices[0]
+    assert "rescued" in str(table.store.notices[0])
     red.finds(HARD)
     reopen(table, file)
     assert red.seat.score == 14
@@ -256,7 +256,7 @@ def test_when_the_disk_fills_no_unsaved_point_is_acknowledged(table, file):
         table.now_s += 0.1
     assert red.shoot() is None
     assert (red.view.trouble, red.seat.score) == (m.Trouble.CANNOT_SAVE, 0)
-    assert table.hub.cannot_save == "The hub cannot save: its disk is full."
+    assert str(table.hub.cannot_save) == "The hub cannot save: its disk is full."
 
     limit("PRAGMA max_page_count = 1000000")
     table.wait(1)

@@ -4,8 +4,8 @@ from device.core.events import Tapped
 from device.hardware import Held, Key, Pressed
 from device.screens import model
 from device.screens.intents import Do
+from formats.languages import load_language
 from phones.screens import PhoneScreen
-from phones.words import phone_words
 
 
 class Player:
@@ -92,4 +92,4 @@ class PhonePlayer(Player):
             self._unit.hear(Tapped(intent))
 
     def _taps(self, screen):
-        return PhoneScreen(screen, self._pack, phone_words()).taps
+        return PhoneScreen(screen, self._pack, load_language()).taps

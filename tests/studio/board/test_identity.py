@@ -86,7 +86,7 @@ def test_a_namesakes_texts_never_land_on_our_picture_and_those_that_1_1_0_put_th
 ):
     (draw_pictures(tmp_path, 1) / "photo 0.png").rename(tmp_path / "cat.png")
     pairing = paired(pack, sources, tmp_path, "picture,caption\ncat,Mine")
-    (warning,) = pairing.namesake_warnings()
+    (warning,) = map(str, pairing.namesake_warnings())
     assert warning.startswith("cat.png is not the picture that this board calls Tom")
     assert not told(pairing)
     assert told(paired(pack, sources, tmp_path, AS_TOLD)) == ({} if sources else {"cat": ("Tom", ())})

@@ -41,7 +41,7 @@ def test_difficulties_follow_the_subfolders_and_are_otherwise_even(tmp_path, cou
     assert selection.quota == Counter(dict(zip(Difficulty, quota, strict=True)))
     assert len(selection.pictures) == sum(quota)
     left_out = {file.name for file in tmp_path.rglob("*.png")} - {p.path.name for p in selection.pictures}
-    assert all(name in "".join(selection.warnings) for name in left_out)
+    assert all(name in "".join(map(str, selection.warnings)) for name in left_out)
     assert bool(selection.warnings) == bool(left_out)
 
 
@@ -52,7 +52,7 @@ def test_subfolders_that_make_no_game_are_refused(tmp_path):
 
 def test_a_file_of_another_kind_is_skipped_with_a_warning(tmp_path):
     (folder_of(tmp_path, loose=18) / "logo.psd").write_bytes(b"8BPS")
-    (warning,) = select_pictures(tmp_path, seed=1).warnings
+    (warning,) = map(str, select_pictures(tmp_path, seed=1).warnings)
     assert "logo.psd" in warning
 
 
@@ -74,7 +74,9 @@ def test_one_picture_is_made_up_with_ours_and_takes_its_name_from_them(tmp_path)
     assert selection.quota == Counter(PLAYABLE_MINIMUM)
     (cat,) = [picture for picture in selection.pictures if picture.id.lower() == "cat"]
     assert (cat.path.name, cat.difficulty) == ("Cat.png", Difficulty.HARD)
-    assert all(picture.name in selection.warnings[0] for picture in selection.pictures if picture is not cat)
+    assert all(
+        picture.name in str(selection.warnings[0]) for picture in selection.pictures if picture is not cat
+    )
 
 
 @pytest.mark.parametrize(
@@ -84,7 +86,7 @@ def test_one_picture_is_made_up_with_ours_and_takes_its_name_from_them(tmp_path)
 def test_a_quick_board_is_always_a_full_game_and_says_whose_difficulty_gave_way(tmp_path, counts, moved):
     selection = select_pictures(folder_of(tmp_path, **counts), 1, Size.QUICK)
     assert selection.quota == Counter(PLAYABLE_MINIMUM)
-    assert sum("will not be" in warning for warning in selection.warnings) == moved
+    assert sum("will not be" in warning for warning in map(str, selection.warnings)) == moved
 
 
 def test_twins_of_theirs_are_named_and_a_twin_of_ours_is_not_added(tmp_path):
@@ -96,4 +98,4 @@ def test_twins_of_theirs_are_named_and_a_twin_of_ours_is_not_added(tmp_path):
     }
     selection = select_pictures(tmp_path, first_of_ours["cat"], Size.QUICK)
     assert "cat" not in [picture.id for picture in selection.pictures]
-    assert any("kitten.svg" in line and "puss.svg" in line for line in selection.warnings)
+    assert any("kitten.svg" in line and "puss.svg" in line for line in map(str, selection.warnings))

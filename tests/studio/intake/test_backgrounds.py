@@ -74,7 +74,7 @@ def test_a_dark_photo_stays_whole(tmp_path, photo):
 
 def test_a_photo_with_a_plain_background_stays_whole_and_says_so_until_it_is_chosen(tmp_path):
     photo = ball((120, 170, 230))
-    (warning,) = read(tmp_path, photo).warnings
+    (warning,) = map(str, read(tmp_path, photo).warnings)
     assert "a.jpg was kept whole" in warning
     whole, cut = (read(tmp_path, photo, background=choice) for choice in ("Whole", "cut-out"))
     assert (whole.image.size, whole.warnings) == ((400, 300), ())
@@ -111,7 +111,7 @@ def test_pale_and_thin_pictures_and_twins_are_named(tmp_path):
         "thin.png": house(None, "navy", 1).rotate(180),
         "yellow.png": house("yellow", "yellow", 16).rotate(270),
     }
-    said = warnings_for([read(tmp_path, image, name) for name, image in pictures.items()])
+    said = [*map(str, warnings_for([read(tmp_path, image, name) for name, image in pictures.items()]))]
     assert [line.replace(f"{tmp_path}/", "")[:37] for line in said] == [
         "pale.png is too pale to see on a boar",
         "thin.png has lines too thin or faint ",

@@ -140,7 +140,7 @@ def test_flowed_text_is_drawn_as_placed_lines_are(tmp_path, body):
     ids=lambda value: "" if "<" in value else value,
 )
 def test_what_cannot_be_drawn_is_named(tmp_path, body, cause):
-    (warning,) = drawn(tmp_path, body).warnings
+    (warning,) = map(str, drawn(tmp_path, body).warnings)
     assert warning.startswith(f"{tmp_path / 'a.svg'} may not look as it should")
     assert cause in warning
 

@@ -126,7 +126,7 @@ def test_credits_stay_text_and_a_script_that_the_font_lacks_is_named(pack, scene
 
     def draw(sheet):
         draw_answer_key(sheet, pack, scene)
-        said.extend(script_warnings(sheet.language, pack))
+        said.extend(map(str, script_warnings(sheet.language, pack)))
 
     (path := tmp_path / "key.pdf").write_bytes(drawn(draw, "fr"))
     assert pdf_faults(path) == []

@@ -9,7 +9,6 @@ from device.core import events
 from device.hardware import Key
 from device.screens import model
 from device.screens.lcd.render import read_aloud
-from device.words import load_words
 from studio.printing import Paper
 from studio.printing.assembly import draw_steps
 from studio.printing.rule_sheet import draw_rule_sheet
@@ -75,4 +74,4 @@ def test_in_a_hunt_each_key_does_what_the_sheet_says(rules):
 
 
 def test_the_last_step_of_assembly_names_an_entry_of_the_technicians_menu(pages):
-    assert f'run "{load_words("en")("task.board")}"' in pages.text(2)
+    assert f'run "{model.Task.BOARD.what}"' in pages.text(2)

@@ -2,9 +2,14 @@ import os
 import signal
 
 import pytest
+from hypothesis import settings
 
+from tests.support import ports
 from tests.support.catalogues import translate  # noqa: F401
 from tests.support.servers import Mosquitto, program
+
+# The same examples in every run, and no deadlines. `--hypothesis-profile default` looks for new ones.
+settings.load_profile("ci")
 
 
 def pytest_configure(config):
@@ -18,6 +23,12 @@ def pytest_collection_modifyitems(items):
     items.sort(
         key=lambda item: not item.nodeid.startswith(("tests/phones", "tests/sim", "tests/hub/console"))
     )
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _ports_are_given_back():
+    with ports.held:
+        yield
 
 
 @pytest.fixture

@@ -45,8 +45,10 @@ def set_up(folder: Path, rooms: int, commit_delay_s: float) -> Iterator[tuple[Hu
     program = shutil.which("mosquitto", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin")
     if program is None:
         raise GazeError("This benchmark needs Mosquitto. Install it, and put it on the PATH.")
-    with socket.create_server((LOOPBACK, 0)) as probe:
-        network = Network(hub_host=LOOPBACK, console_port=0, broker_port=probe.getsockname()[1])
+    holder = _hold_a_port()
+    network = Network(hub_host=LOOPBACK, console_port=0, broker_port=holder.getsockname()[1])
+    if sys.platform != "linux":  # Only there can Mosquitto listen on a port that is held for it.
+        holder.close()
     secret = secrets.token_hex()
     kit = credentials(MAX_PLAYERS * rooms + 2, secret)  # The crowd has two more units than play.
     settings = HubSettings(pin="0000", network=network, password=secret, operator_password=secret, units=kit)
@@ -68,6 +70,14 @@ def set_up(folder: Path, rooms: int, commit_delay_s: float) -> Iterator[tuple[Hu
     finally:
         hub.kill()
         hub.join()
+        holder.close()
+
+
+def _hold_a_port() -> socket.socket:
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind((LOOPBACK, 0))
+    return holder
 
 
 def _with_echo(folder: Path) -> Path:

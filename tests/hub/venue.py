@@ -19,7 +19,8 @@ from hub.runtime.service import HubService
 from system.mqtt import MqttLink
 from tests.hub.table import Player, Seating, kit
 from tests.support.packs import small_pack
-from tests.support.servers import HUB_PASSWORD, Mosquitto, connection, free_port, wait_for
+from tests.support.ports import reserved_port
+from tests.support.servers import HUB_PASSWORD, Mosquitto, connection, wait_for
 
 OPERATOR_PASSWORD = "secret-of-the-operator"
 PIN = "90817263"
@@ -92,7 +93,7 @@ class Venue(Seating):
             board = folder / "small.gaze"
             board.write_bytes(small_pack())
         self.options = {"board": board, **service_options}
-        self.settings = settings(free_port(), units, **(hub_settings or {}))
+        self.settings = settings(reserved_port(), units, **(hub_settings or {}))
         self.players = {unit.id: Player(self, unit.id) for unit in self.settings.units}
         self._done = threading.Event()
 

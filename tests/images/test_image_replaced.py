@@ -35,7 +35,8 @@ from tests.images.kit import Kit, inside
 from tests.support.card import Card, Machine, Operator, eventually
 from tests.support.command import running
 from tests.support.packs import small_pack
-from tests.support.servers import free_port, is_listening
+from tests.support.ports import reserved_port
+from tests.support.servers import is_listening
 
 pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
 
@@ -92,8 +93,8 @@ class OldHub(NamedTuple):
 @pytest.fixture(scope="module")
 def old(release_1_1_0, tmp_path_factory):
     checkout, folder = release_1_1_0, tmp_path_factory.mktemp("old")
-    kit, port = Kit(folder, checkout), free_port()
-    on_loopback = Network(hub_host="127.0.0.1", console_port=port, broker_port=free_port())
+    kit, port = Kit(folder, checkout), reserved_port()
+    on_loopback = Network(hub_host="127.0.0.1", console_port=port, broker_port=reserved_port())
     by_hand = replace(kit["hub"], format=1, network=on_loopback, wifi=None)
     (folder / "gaze.toml").write_bytes(encode_settings(by_hand))
     options = ("--settings", folder / "gaze.toml", "--data", folder / "data/hub", "--broker-wait", 0)

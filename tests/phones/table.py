@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import random
 import re
 from collections import defaultdict
 from functools import cache
@@ -16,7 +15,7 @@ from formats.pack import DEFAULT_PACK, read_pack
 from studio.scene import Renderer, Scene
 from tests.hub.venue import Browser
 from tests.support.command import GAZE, running
-from tests.support.servers import is_listening
+from tests.support.ports import TO_HTTPS, reserved_port
 
 SAMPLES = Path(__file__).with_name("samples")
 PACK = read_pack(DEFAULT_PACK)
@@ -56,17 +55,9 @@ def camera_app_photo(target, off_deg=1):
     return file.getvalue()
 
 
-def free_ports():
-    """The first of three in a row, below the range from which outgoing connections take theirs."""
-    while True:
-        port = random.randrange(10_000, 30_000)
-        if not any(is_listening(port + step) for step in range(3)):
-            return port
-
-
 class Host:
     def __init__(self, data, *flags):
-        self.port = free_ports()
+        self.port = reserved_port(1, 2, 2 + TO_HTTPS)
         self._command = [*GAZE, "host", "--address", "127.0.0.1", "--port", self.port, "--data", data, *flags]
         self._running = contextlib.ExitStack()
 

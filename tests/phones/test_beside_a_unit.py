@@ -16,13 +16,14 @@ from sim.pace import at_leisure
 from sim.stance import Stance, overview
 from sim.unit import VirtualUnit
 from tests.hub.venue import Browser, ShippedMosquitto, settings
-from tests.phones.table import PACK, free_ports, jpeg, scene_and_renderer
+from tests.phones.table import PACK, jpeg, scene_and_renderer
 from tests.support.command import GAZE, running
-from tests.support.servers import connection, free_port, wait_for
+from tests.support.ports import reserved_port
+from tests.support.servers import connection, wait_for
 
 
 def test_a_phone_and_a_pi_units_code_share_a_game(tmp_path, monkeypatch):
-    card, port, data = settings(free_port(), units=1), free_ports(), tmp_path / "hub"
+    card, port, data = settings(reserved_port(), units=1), reserved_port(1), tmp_path / "hub"
     (red,), broker_port = card.units, card.network.broker_port
     with ExitStack() as opened:
         hub = opened.enter_context(HubService(card, data, phones_url=f"http://127.0.0.1:{port}/"))

@@ -17,7 +17,8 @@ from bench.phones.visitor import visit
 from formats.game import FINDS_TO_END
 from tests.phones.table import BY_NAME, Host, camera_app_photo
 from tests.support.command import running
-from tests.support.servers import free_port, is_listening, program, wait_for
+from tests.support.ports import reserved_port
+from tests.support.servers import is_listening, program, wait_for
 from web.background import in_background
 
 pytestmark = pytest.mark.soak
@@ -25,7 +26,7 @@ pytestmark = pytest.mark.soak
 
 @pytest.fixture
 def webkit():
-    port, options = free_port(), webdriver.WebKitGTKOptions()
+    port, options = reserved_port(), webdriver.WebKitGTKOptions()
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-4.1/MiniBrowser")))
     options.add_argument("--automation")
     command = [program("xvfb-run"), "--auto-servernum", program("WebKitWebDriver"), f"--port={port}"]

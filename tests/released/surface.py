@@ -12,7 +12,7 @@ from pathlib import Path
 from cli.main import build_parser
 from hub.runtime.service import HubService
 from tests.hub.venue import settings
-from tests.support.servers import free_port
+from tests.support.ports import reserved_port
 
 HERE = Path(__file__).parent
 CHECKOUT = HERE.parents[1]
@@ -78,7 +78,7 @@ def _value(default):
 
 def routes():
     """From the router of a real hub, which needs no broker until it is started."""
-    with tempfile.TemporaryDirectory() as data, HubService(settings(free_port()), Path(data)) as service:
+    with tempfile.TemporaryDirectory() as data, HubService(settings(reserved_port()), Path(data)) as service:
         found = service.console.app.router.routes()
         return {f"{one.method} {one.resource.canonical}" for one in found if one.method != "HEAD"}
 

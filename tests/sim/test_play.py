@@ -20,7 +20,8 @@ from formats.pack import DEFAULT_PACK, read_pack, write_pack
 from tests.released.outputs import assert_keys_kept
 from tests.support.command import GAZE, assert_one_line, gaze, running
 from tests.support.packs import small_pack
-from tests.support.servers import Mosquitto, free_port, is_listening
+from tests.support.ports import reserved_port
+from tests.support.servers import Mosquitto, is_listening
 
 CHECKOUT = Path(__file__).parents[2]
 SEED_1 = ("play", "--headless", "--bots", "4", "--seed", "1", "--json")
@@ -140,7 +141,7 @@ def test_a_taken_port():
 
 
 def test_an_unreachable_broker():
-    broker = f"127.0.0.1:{free_port()}"
+    broker = f"127.0.0.1:{reserved_port()}"
     assert_one_line(gaze("play", "--headless", "--broker", broker), broker, "does not answer")
 
 
@@ -199,7 +200,7 @@ def test_a_broker_is_a_host_and_a_port(capsys, broker):
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_leaves_nothing_behind(tmp_path, ending):
-    port = free_port()
+    port = reserved_port()
     with running(*GAZE, "play", "--port", port, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
         address = re.search(r"http\S+", process.stdout.readline())[0]
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as page:

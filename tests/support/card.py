@@ -20,7 +20,8 @@ from formats.settings import Network
 from images import disk
 from images.host import run
 from tests.support import card_rig
-from tests.support.servers import free_console_port, free_port, program, wait_for
+from tests.support.ports import reserved_console_port, reserved_port
+from tests.support.servers import program, wait_for
 
 PROJECT = Path(__file__).resolve().parents[2]
 PATIENCE_S = 1200
@@ -129,9 +130,9 @@ class Machine:
     def __init__(self, card, ssh_key=None, *, hub=None, radios=0):
         self.card = card
         self.network = Network(
-            hub_host="127.0.0.1", console_port=free_console_port(), broker_port=free_port()
+            hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=reserved_port()
         )
-        self.ports = {port: free_port() for port in (SSH, PHONES, card_rig.PORT)} | {
+        self.ports = {port: reserved_port() for port in (SSH, PHONES, card_rig.PORT)} | {
             CONSOLE: self.network.console_port,
             SECURE_CONSOLE: self.network.https_port,
             BROKER: self.network.broker_port,

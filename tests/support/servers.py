@@ -1,6 +1,5 @@
 """Real servers on loopback, started and stopped by the test that needs them."""
 
-import contextlib
 import os
 import shutil
 import socket
@@ -10,6 +9,7 @@ import time
 
 from formats.settings import Network
 from system.connection import Connection, Trust
+from tests.support.ports import reserved_port
 
 HUB_PASSWORD = "secret-of-the-hub"
 
@@ -37,20 +37,6 @@ def server_context(folder, hub_password=HUB_PASSWORD):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(key_file(folder, hub_password))
     return context
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def free_console_port():
-    """One whose HTTPS port is free too."""
-    while True:
-        network = Network(hub_host="127.0.0.1", console_port=free_port())
-        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", network.https_port)):
-            return network.console_port
 
 
 def wait_for(condition, timeout_s=30, what="the condition", *, every_s=0.02):
@@ -82,7 +68,7 @@ class Mosquitto:
     def __init__(
         self, folder, config="allow_anonymous true\nset_tcp_nodelay true\n", port=None, key_of=HUB_PASSWORD
     ):
-        self.port = port or free_port()
+        self.port = port or reserved_port()
         self.process = None
         self._folder = folder
         self._config = folder / "mosquitto-test.conf"

@@ -6,7 +6,8 @@ import pytest
 
 from formats.link import Down, Publish, Received, Refusal, Up
 from system.mqtt import BrokerUnreachable, MqttLink
-from tests.support.servers import Mosquitto, connection, free_port
+from tests.support.ports import reserved_port
+from tests.support.servers import Mosquitto, connection
 
 TLS_HANDSHAKE = b"\x16"
 
@@ -60,7 +61,7 @@ def test_a_refused_credential_is_told_apart_from_no_broker(tmp_path, connect):
         with pytest.raises(BrokerUnreachable, match="refused the connection"):
             link.wait_until_up(0)
     assert event() == Down()
-    link, _ = connect(free_port(), "alone")
+    link, _ = connect(reserved_port(), "alone")
     with pytest.raises(BrokerUnreachable, match=r"127\.0\.0\.1:\d+ does not answer"):
         link.wait_until_up(0.1)
 

@@ -38,8 +38,9 @@ from studio.scene import Renderer, Scene
 from tests.hub.venue import ShippedMosquitto
 from tests.support.hat import Hat
 from tests.support.picamera import Rig
+from tests.support.ports import reserved_console_port, reserved_port
 from tests.support.relay import relay
-from tests.support.servers import HUB_PASSWORD, free_console_port, free_port, server_context, wait_for
+from tests.support.servers import HUB_PASSWORD, server_context, wait_for
 
 PACK = read_pack(DEFAULT_PACK)
 SCENE = Scene.from_pack(PACK)
@@ -134,7 +135,7 @@ def running():
 def network(tmp_path, running, heard):
     """A hub on a board that no unit has, and its own Mosquitto, each behind two relays."""
     write_pack(tmp_path / "mine.gaze", "Mine", PACK.targets.values(), PACK.members)
-    own = Network(hub_host="127.0.0.1", console_port=0, broker_port=free_port())
+    own = Network(hub_host="127.0.0.1", console_port=0, broker_port=reserved_port())
     card = HubSettings(
         pin="1234", network=own, password=HUB_PASSWORD, operator_password="the operator's", units=(RED, BLUE)
     )
@@ -151,7 +152,7 @@ def network(tmp_path, running, heard):
         return outer
 
     broker_port = overheard(own.broker_port, 0)
-    network = Network(hub_host="127.0.0.1", console_port=free_console_port(), broker_port=broker_port)
+    network = Network(hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=broker_port)
     overheard(hub.https_port, network.https_port)
     return network
 

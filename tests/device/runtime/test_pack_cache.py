@@ -12,7 +12,8 @@ from device.runtime.pack_cache import PackCache
 from formats.pack import MAX_PACK_BYTES, parse_pack
 from system.pack_store import default_pack_hash
 from tests.support.packs import small_pack
-from tests.support.servers import connection, free_console_port, server_context
+from tests.support.ports import reserved_console_port
+from tests.support.servers import connection, server_context
 
 DATA = small_pack()
 HASH = parse_pack(DATA).hash
@@ -88,7 +89,7 @@ def test_a_bad_answer_is_a_fault_and_leaves_nothing(packs, console, tmp_path, an
 
 def test_a_hub_that_does_not_answer_is_a_fault(tmp_path):
     assert (
-        refusal(PackCache(tmp_path, connection("red", console_port=free_console_port())))
+        refusal(PackCache(tmp_path, connection("red", console_port=reserved_console_port())))
         is Code.PACK_UNAVAILABLE
     )
 

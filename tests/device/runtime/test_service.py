@@ -30,8 +30,9 @@ from hub.pairing import PairingWindow
 from hub.runtime.service import HubService
 from tests.device.runtime.rig import PIN, RED, Rig, card
 from tests.support.packs import small_pack
+from tests.support.ports import reserved_port
 from tests.support.radio import Air
-from tests.support.servers import HUB_PASSWORD, free_port, wait_for
+from tests.support.servers import HUB_PASSWORD, wait_for
 
 OK, TOP, BOTTOM = Key.PRESS, Key.KEY1, Key.KEY3
 ROOT = Path(__file__).parents[3]
@@ -76,7 +77,7 @@ def test_a_unit_joins_its_hub_fetches_its_board_and_outlasts_the_broker(tmp_path
 
 
 def test_the_splash_comes_first_and_no_network_is_waited_for(tmp_path):
-    card(tmp_path, free_port())
+    card(tmp_path, reserved_port())
     with unit(tmp_path) as rig:
         rig.sees(HubLostScreen)
         rig.press(OK)
@@ -90,7 +91,7 @@ def test_the_splash_comes_first_and_no_network_is_waited_for(tmp_path):
 def test_a_unit_speaks_its_cards_language_or_warns_of_one_that_it_lacks(
     tmp_path, caplog, language, splash, reading
 ):
-    card(tmp_path, free_port(), language=language)
+    card(tmp_path, reserved_port(), language=language)
     with unit(tmp_path) as rig:
         rig.sees(HubLostScreen)
         assert rig.loop.reading.startswith(reading)
@@ -99,7 +100,7 @@ def test_a_unit_speaks_its_cards_language_or_warns_of_one_that_it_lacks(
 
 
 def test_a_mistake_in_the_settings_is_on_the_screen_with_its_line(tmp_path, air):
-    path = card(tmp_path, free_port())
+    path = card(tmp_path, reserved_port())
     lines = path.read_text(encoding="utf-8").replace('colour = "red"', 'colour = "rde"').splitlines()
     path.write_text("\n".join(lines), encoding="utf-8")
     number = next(number for number, line in enumerate(lines, 1) if "rde" in line)
@@ -110,7 +111,7 @@ def test_a_mistake_in_the_settings_is_on_the_screen_with_its_line(tmp_path, air)
 
 def test_a_blank_card_is_paired_and_goes_on_with_its_new_settings(tmp_path, air):
     (elsewhere := tmp_path / "issued").mkdir()
-    issued = read_settings(card(elsewhere, free_port()))
+    issued = read_settings(card(elsewhere, reserved_port()))
     window = PairingWindow(lambda: issued, lambda _: None, radio=air.hub())
     try:
         with unit(tmp_path) as rig:
@@ -127,7 +128,7 @@ def test_a_blank_card_is_paired_and_goes_on_with_its_new_settings(tmp_path, air)
 
 
 def test_forgetting_the_hub_leads_to_pair_me(tmp_path, air):
-    card(tmp_path, free_port())
+    card(tmp_path, reserved_port())
     with unit(tmp_path) as rig:
         rig.sees(HubLostScreen)
         rig.open_task(Task.FORGET)
@@ -138,7 +139,7 @@ def test_forgetting_the_hub_leads_to_pair_me(tmp_path, air):
 
 
 def test_a_factory_reset_is_asked_of_the_system_or_refused_on_the_screen(tmp_path, monkeypatch):
-    card(tmp_path, free_port())
+    card(tmp_path, reserved_port())
     with unit(tmp_path) as rig:
         rig.sees(HubLostScreen)
         rig.open_task(Task.RESET)
@@ -154,7 +155,7 @@ def test_the_systems_word_on_the_wifi_comes_back_as_the_units_status(tmp_path, m
     monkeypatch.setenv("GAZE_WIFI", str(tmp_path / "wifi.json"))
     monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "notify"))
     monkeypatch.setattr("device.runtime.loop.SETTLING_S", 0)
-    card(tmp_path, free_port())
+    card(tmp_path, reserved_port())
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(str(tmp_path / "notify"))
         with unit(tmp_path):
@@ -180,7 +181,7 @@ def test_a_saved_rotation_lasts_until_the_card_says_otherwise(tmp_path):
     def rotation():
         return StoredSettings(tmp_path / "gaze.toml", tmp_path / "unit").load().camera.rotation
 
-    card(tmp_path, free_port())
+    card(tmp_path, reserved_port())
     with unit(tmp_path) as rig:
         rig.sees(HubLostScreen)
         rig.open_task(Task.CAMERA)
@@ -218,7 +219,7 @@ def test_without_a_pis_hardware_the_command_fails_in_one_line_and_fakes_nothing(
         "cli",
         "unit",
         "--settings",
-        card(tmp_path, free_port()),
+        card(tmp_path, reserved_port()),
         "--data",
         tmp_path,
     ]
@@ -235,7 +236,7 @@ def test_under_systemd_it_says_ready_feeds_the_watchdog_and_stops_cleanly(tmp_pa
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address := f"{tmp_path}/notify")
         systemd.settimeout(120)
-        command = [sys.executable, "-c", code, card(tmp_path, free_port()), tmp_path]
+        command = [sys.executable, "-c", code, card(tmp_path, reserved_port()), tmp_path]
         with subprocess.Popen(command, cwd=ROOT, env=os.environ | {"NOTIFY_SOCKET": address}) as process:
             try:
                 heard = [systemd.recv(100) for _ in range(3)]
@@ -257,4 +258,4 @@ def test_a_unit_that_finds_the_whole_board_stays_small_and_loads_no_web_server()
 
 def test_a_rotation_kept_in_format_1_still_holds(tmp_path):
     (tmp_path / "camera.json").write_bytes((Path(__file__).parent / "samples/camera-1.json").read_bytes())
-    assert StoredSettings(card(tmp_path, free_port()), tmp_path).load().camera.rotation == 270
+    assert StoredSettings(card(tmp_path, reserved_port()), tmp_path).load().camera.rotation == 270

@@ -15,13 +15,12 @@ from system.connection import Trust
 from system.mqtt import BrokerUnreachable
 from tests.device.runtime.rig import PIN, RED, Rig, card
 from tests.hub.venue import Browser, ShippedMosquitto, settings
+from tests.support.ports import reserved_console_port, reserved_port
 from tests.support.relay import relay
 from tests.support.servers import (
     HUB_PASSWORD,
     Mosquitto,
     connection,
-    free_console_port,
-    free_port,
     server_context,
     wait_for,
 )
@@ -59,7 +58,7 @@ def test_only_a_console_with_the_hubs_key_is_asked_for_a_pack(
     tmp_path, mosquitto, key_of, trust, code, is_told
 ):
     """Behind the relay is a server that hangs up, so that even the right hub gives no pack."""
-    red = replace(connection("red", "secret", console_port=free_console_port()), trust=trust)
+    red = replace(connection("red", "secret", console_port=reserved_console_port()), trust=trust)
     with (
         relay(mosquitto.port, red.network.https_port, server_context(tmp_path, key_of)) as (_, heard),
         pytest.raises(Fault) as raised,
@@ -85,7 +84,7 @@ def test_the_hub_tells_an_outside_broker_with_another_key_nothing(tmp_path, mosq
 
 
 def test_a_card_of_format_1_keeps_to_the_first_hub_that_lets_it_in(tmp_path):
-    network = Network(hub_host="127.0.0.1", console_port=free_console_port(), broker_port=free_port())
+    network = Network(hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=reserved_port())
     file = card(tmp_path, network.broker_port, network.console_port, format=1)
     before, log = file.read_bytes(), tmp_path / "mosquitto.log"
 

@@ -14,14 +14,15 @@ from formats.hub_key import hub_key
 from formats.settings import Network
 from hub.console.ports import console_ports
 from tests.hub.venue import HUB_PASSWORD, OPERATOR_PASSWORD, Venue
-from tests.support.servers import free_console_port, is_listening
+from tests.support.ports import reserved_console_port
+from tests.support.servers import is_listening
 
 PASSWORD = {"password": OPERATOR_PASSWORD}
 
 
 @pytest.fixture(scope="module")
 def venue(tmp_path_factory):
-    options = {"console_port": free_console_port()}
+    options = {"console_port": reserved_console_port()}
     with Venue(tmp_path_factory.mktemp("venue"), units=1, hub_settings=options) as venue:
         yield venue
 
@@ -88,7 +89,7 @@ def test_the_https_port_follows_from_the_consoles(http, https):
 
 
 def test_a_taken_https_port_is_named_and_the_other_is_given_back():
-    network = Network(hub_host="127.0.0.1", console_port=free_console_port())
+    network = Network(hub_host="127.0.0.1", console_port=reserved_console_port())
     with (
         socket.create_server(("127.0.0.1", network.https_port)),
         pytest.raises(GazeError, match=f"port {network.https_port}: it is taken"),

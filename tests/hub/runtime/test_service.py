@@ -23,7 +23,8 @@ from tests.hub.venue import PIN, Browser, ShippedMosquitto, Venue, settings
 from tests.released.outputs import assert_keys_kept
 from tests.support.command import GAZE
 from tests.support.packs import small_pack
-from tests.support.servers import free_console_port, free_port, wait_for
+from tests.support.ports import reserved_console_port, reserved_port
+from tests.support.servers import wait_for
 
 
 def hub_command(folder, card, *more):
@@ -112,7 +113,7 @@ def test_a_damaged_active_pack_gives_way_to_the_hubs_own_until_it_is_uploaded_ag
 
 
 def test_under_systemd_it_is_ready_before_its_broker_feeds_the_watchdog_and_stops_cleanly(tmp_path):
-    card = settings(free_port(), console_port=free_console_port())
+    card = settings(reserved_port(), console_port=reserved_console_port())
     address = f"gaze-test-{card.network.console_port}"
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"\0{address}")
@@ -142,7 +143,7 @@ def test_under_systemd_it_is_ready_before_its_broker_feeds_the_watchdog_and_stop
 def test_a_taken_port_is_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        line = complaint(hub_command(tmp_path, settings(free_port(), console_port=port)))
+        line = complaint(hub_command(tmp_path, settings(reserved_port(), console_port=port)))
     assert f"cannot listen on port {port}: it is taken" in line
     assert not (tmp_path / "data").exists()
 
@@ -151,15 +152,15 @@ def test_a_second_hub_on_the_same_data_is_one_line_and_touches_nothing(venue, tm
     (venue.data / "draft").mkdir()  # As during a restore.
     config = (venue.data / "broker/mosquitto.conf").read_text()
     with pytest.raises(GazeError, match="Another hub is using"):
-        HubService(settings(free_port()), venue.data)
-    line = complaint(hub_command(tmp_path, settings(free_port(), console_port=free_console_port())))
+        HubService(settings(reserved_port()), venue.data)
+    line = complaint(hub_command(tmp_path, settings(reserved_port(), console_port=reserved_console_port())))
     assert f"Another hub is using the data folder {venue.data}" in line
     assert (venue.data / "draft").exists()
     assert (venue.data / "broker/mosquitto.conf").read_text() == config
 
 
 def test_an_unreachable_broker_is_one_line(tmp_path):
-    card = settings(free_port(), console_port=free_console_port())
+    card = settings(reserved_port(), console_port=reserved_console_port())
     assert "does not answer" in complaint(hub_command(tmp_path, card, "--broker-wait", "1"))
 
 
@@ -170,12 +171,12 @@ def test_an_unreachable_broker_is_one_line(tmp_path):
 )
 def test_a_damaged_or_unplayable_pack_is_one_line(tmp_path, pack, cause):
     (tmp_path / "board.gaze").write_bytes(pack)
-    card = settings(free_port(), console_port=free_console_port())
+    card = settings(reserved_port(), console_port=reserved_console_port())
     assert cause in complaint(hub_command(tmp_path, card, "--board", tmp_path / "board.gaze"))
 
 
 def test_a_units_settings_are_one_line(tmp_path):
-    network = replace(settings(free_port()).network, console_port=free_console_port())
+    network = replace(settings(reserved_port()).network, console_port=reserved_console_port())
     assert "is a unit's" in complaint(
         hub_command(tmp_path, UnitSettings(pin=PIN, network=network, unit=kit()[0]))
     )

@@ -18,7 +18,7 @@ from hub.runtime.service import HubService
 from tests.hub.table import kit
 from tests.hub.venue import settings
 from tests.support.packs import small_pack
-from tests.support.servers import free_port
+from tests.support.ports import reserved_port
 
 BACKUP = (Path(__file__).parents[1] / "samples" / "backup-1.zip").read_bytes()
 BACKUP_2 = (Path(__file__).parents[1] / "samples" / "backup-2.zip").read_bytes()
@@ -88,7 +88,7 @@ def disk(monkeypatch):
 
 @pytest.fixture
 def hub_on(tmp_path):
-    card, board = settings(free_port()), tmp_path / "small.gaze"
+    card, board = settings(reserved_port()), tmp_path / "small.gaze"
     board.write_bytes(small_pack())
 
     @contextmanager

@@ -23,7 +23,8 @@ from hub.storage.backup import MANIFEST, MAX_GAMES
 from images.appliance import SYSTEMD
 from tests.hub.venue import Browser, settings, unzipped
 from tests.support.command import GAZE, running
-from tests.support.servers import free_console_port, free_port, is_listening, wait_for
+from tests.support.ports import reserved_console_port, reserved_port
+from tests.support.servers import is_listening, wait_for
 
 pytestmark = pytest.mark.soak
 
@@ -85,7 +86,7 @@ def started(tmp_path):
 
     @contextmanager
     def started():
-        card = settings(free_port(), console_port=free_console_port())
+        card = settings(reserved_port(), console_port=reserved_console_port())
         (tmp_path / "gaze.toml").write_bytes(encode_settings(card))
         options = ("--settings", tmp_path / "gaze.toml", "--data", tmp_path / "data", "--broker-wait", 0)
         with running(*GAZE, "hub", *options) as process:

@@ -18,7 +18,8 @@ from hub.console.operator import OUTSIDE_BROKER_FOLDER
 from hub.runtime.service import HubService
 from tests.hub.venue import Browser, ShippedMosquitto, settings
 from tests.support.packs import small_pack
-from tests.support.servers import HUB_PASSWORD, connection, free_port, wait_for
+from tests.support.ports import reserved_port
+from tests.support.servers import HUB_PASSWORD, connection, wait_for
 
 
 class Caller:
@@ -58,7 +59,7 @@ class Appliance:
     """A hub and its broker, with the test in the place of systemd."""
 
     def __init__(self, folder, stack, broker_host=None):
-        self.folder, self.port, self._stack = folder, free_port(), stack
+        self.folder, self.port, self._stack = folder, reserved_port(), stack
         (folder / "small.gaze").write_bytes(small_pack())
         card = settings(self.port, broker_host=broker_host)
         self.service = stack.enter_context(HubService(card, folder / "data", board=folder / "small.gaze"))

@@ -14,7 +14,8 @@ from hub.storage.database import Database
 from tests.hub.venue import ShippedMosquitto, settings
 from tests.sim.processes.unit import Sighting
 from tests.support.command import running
-from tests.support.servers import free_console_port, free_port, wait_for
+from tests.support.ports import reserved_console_port, reserved_port
+from tests.support.servers import wait_for
 
 # `gaze hub`, on a machine whose wall clock leaps by up to a year each time that it is read.
 HUB_WITH_A_WILD_CLOCK = """
@@ -93,7 +94,7 @@ class UnitPart(Part):
 class ProcessTable(ExitStack):
     def __init__(self, folder, players, random):
         super().__init__()
-        self._card = card = settings(free_port(), units=players, console_port=free_console_port())
+        self._card = card = settings(reserved_port(), units=players, console_port=reserved_console_port())
         self.hub, self.broker = HubPart(folder / "hub"), BrokerPart(folder / "broker")
         self.units = [UnitPart(folder / unit.id, players, random) for unit in card.units]
         (self.hub.folder / "gaze.toml").write_bytes(encode_settings(card))

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from urllib.parse import urlsplit
 
 import pypdfium2
 import pytest
@@ -134,7 +133,7 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         process.terminate()
         assert process.wait(60) == 143
     expect(page.get_by_role("alert")).to_contain_text("The studio does not answer")
-    with studio(urlsplit(address).port):
+    with studio():
         page.reload()
         expect(kite.get_by_label("Name")).to_have_value("<b>Zoé</b>, =1")
         expect(kite).to_contain_text("<i>High</i>, =1")

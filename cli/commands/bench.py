@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from cli.arguments import Commands, field_of_view, seed, whole_number
+from cli.arguments import Commands, command, field_of_view, seed, whole_number
 from formats.errors import GazeError
 from formats.game import MIN_PLAYERS
 from formats.phones import MAX_PHONES
@@ -27,23 +27,20 @@ def add(commands: Commands) -> None:
     parser = commands.add_parser("bench", help="measure a part beside its baseline")
     benchmarks = parser.add_subparsers(title="benchmarks", metavar="PART", required=True)
 
-    parser = benchmarks.add_parser("hub", help="load a hub through Mosquitto, beside an echo and a commit")
+    parser = command(benchmarks, "hub", _hub)
     _count(parser, "--rooms", 1, 100, default=64)
     _count(parser, "--seconds", 3, 600, default=30)
     parser.add_argument("--dir", type=Path, help="a folder on the disk to measure (default: a temporary one)")
-    parser.set_defaults(run=_hub)
 
     _add_matcher(benchmarks)
     _add_locate(benchmarks)
 
-    parser = benchmarks.add_parser("phones", help="load `gaze host` with phones, beside the bare matcher")
+    parser = command(benchmarks, "phones", _phones)
     _count(parser, "--phones", MIN_PLAYERS, MAX_PHONES, default=16)
     _count(parser, "--seconds", 3, 150, default=40)
-    parser.set_defaults(run=_phones)
 
-    parser = benchmarks.add_parser("screen", help="time a viewfinder frame beside ORB")
+    parser = command(benchmarks, "screen", _screen)
     _count(parser, "--seconds", 1, 3600, default=36)
-    parser.set_defaults(run=_screen)
 
     for parser in benchmarks.choices.values():
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -56,46 +53,36 @@ def _count(parser: argparse.ArgumentParser, flag: str, low: int, high: int, *, d
 
 
 def _add_matcher(benchmarks: Commands) -> None:
-    parser = benchmarks.add_parser(
-        "matcher",
-        help="time a verdict beside ORB, and measure its memory and accuracy",
-        description="With no options it runs on a unit too, timing shots made from the pack's references. "
-        "--shots and the options that render need a workstation.",
-    )
-    add_argument = parser.add_argument
-    add_argument("--pack", type=Path, metavar="PACK", help="the board (default: the one that ships)")
-    add_argument(
+    option = command(benchmarks, "matcher", _matcher).add_argument
+    option("--pack", type=Path, metavar="PACK", help="the board (default: the one that ships)")
+    option(
         "--shots",
         type=Path,
         metavar="CSV",
         help="time and score these photos: the columns are photo, target, expect (accept or reject), and "
         "perhaps kind and angle_deg",
     )
-    add_argument("--hfov", type=field_of_view, metavar="DEG", help="the angle across each of those photos")
-    for option, purpose in _RENDERING.items():
-        add_argument(f"--{option}", type=whole_number(1, 100_000), metavar="N", help=purpose)
-    add_argument(
-        "--rivals", action="store_true", help="also score the float model and hand-made edge features"
-    )
-    add_argument("--seed", type=seed, default=1, metavar="N", help="of the renders (default: 1)")
-    parser.set_defaults(run=_matcher, refuse=parser.error)
+    option("--hfov", type=field_of_view, metavar="DEG", help="the angle across each of those photos")
+    for name, purpose in _RENDERING.items():
+        option(f"--{name}", type=whole_number(1, 100_000), metavar="N", help=purpose)
+    option("--rivals", action="store_true", help="also score the float model and hand-made edge features")
+    option("--seed", type=seed, default=1, metavar="N", help="of the renders (default: 1)")
 
 
 def _add_locate(benchmarks: Commands) -> None:
-    parser = benchmarks.add_parser("locate", help="time and score locating a camera, beside SIFT with PnP")
-    add_argument = parser.add_argument
-    add_argument("--pack", type=Path, metavar="PACK", help="the board (default: the quick one that ships)")
-    add_argument(
+    option = command(benchmarks, "locate", _locate).add_argument
+    option("--pack", type=Path, metavar="PACK", help="the board (default: the quick one that ships)")
+    option(
         "--poses",
         type=Path,
         metavar="CSV",
         help="use these photos instead of renders: the columns are photo, x_mm, y_mm and z_mm",
     )
-    add_argument("--seed", type=seed, default=1, metavar="N", help="of the renders (default: 1)")
-    parser.set_defaults(run=_locate)
+    option("--seed", type=seed, default=1, metavar="N", help="of the renders (default: 1)")
 
 
 def _locate(arguments: argparse.Namespace) -> None:
+    """Time and score locating a camera, beside SIFT with PnP."""
     from bench.locate.report import measure
     from formats.boards import BUILT_IN
 
@@ -104,6 +91,7 @@ def _locate(arguments: argparse.Namespace) -> None:
 
 
 def _hub(arguments: argparse.Namespace) -> None:
+    """Load a hub through Mosquitto, beside an echo and a commit."""
     from bench.hub.report import describe, measure
 
     if sys.stderr.isatty():
@@ -113,6 +101,7 @@ def _hub(arguments: argparse.Namespace) -> None:
 
 
 def _phones(arguments: argparse.Namespace) -> None:
+    """Load `gaze host` with phones, beside the bare matcher."""
     from bench.phones.report import measure
 
     figures = measure(arguments.phones, arguments.seconds)
@@ -120,6 +109,7 @@ def _phones(arguments: argparse.Namespace) -> None:
 
 
 def _screen(arguments: argparse.Namespace) -> None:
+    """Time a viewfinder frame beside ORB."""
     from bench.unit.screen import measure
     from formats.pack import DEFAULT_PACK, read_pack
 
@@ -132,6 +122,11 @@ def _json(figures: object) -> str:
 
 
 def _matcher(arguments: argparse.Namespace) -> None:
+    """Time a verdict beside ORB, and measure its memory and accuracy.
+
+    With no options it runs on a unit too, timing shots made from the pack's references. --shots and the
+    options that render need a workstation.
+    """
     if arguments.rivals and not (arguments.shots or arguments.rendered or arguments.hardships):
         arguments.refuse("--rivals needs --shots or --rendered, or --hardships")
     if arguments.hfov and not arguments.shots:

@@ -1,12 +1,10 @@
 """`gaze board`."""
 
 import argparse
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cli.arguments import Commands, language, seed
+from cli.arguments import Commands, command, language, seed, status_after, warn
 from formats.game import Difficulty
 from formats.phrase import english
 
@@ -19,53 +17,12 @@ _BUILT = "a folder that `gaze board build` wrote"
 def add(commands: Commands) -> None:
     board = commands.add_parser("board", help="design a board to print, fold and play")
     verbs = board.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for add_verb in (
-        _add_pictures,
-        _add_build,
-        _add_swap,
-        _add_captions,
-        _add_reprint,
-        _add_export,
-        _add_check,
-    ):
-        add_verb(verbs)
 
+    option = command(verbs, "pictures", _pictures).add_argument
+    option("folder", type=Path, metavar="DIR", help="the folder of pictures")
+    option("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
 
-def _add_pictures(verbs: Commands) -> None:
-    parser = verbs.add_parser(
-        "pictures",
-        help="see each picture as it will be printed, with its warnings",
-        description="Write each picture as it will be printed, and a contact sheet of them all. A table "
-        "called pictures.csv among them keeps your choices, in the columns picture, name, difficulty, "
-        "background, caption and credit. A background is whole, cut out or automatic. For one language, "
-        "head a column such as caption_fr.",
-    )
-    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder of pictures")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
-    parser.set_defaults(run=_pictures)
-
-
-def _pictures(arguments: argparse.Namespace) -> int:
-    from studio.intake.previews import CONTACT_SHEET, write_previews
-
-    previews = write_previews(arguments.folder, arguments.out)
-    _warn(previews.warnings)
-    for refusal in previews.refusals:
-        print(f"gaze: {refusal}", file=sys.stderr)
-    if previews.count:
-        print(f"Wrote {previews.count} to {arguments.out}. Look at {CONTACT_SHEET} there.")
-    return 1 if previews.refusals else 0
-
-
-def _add_build(verbs: Commands) -> None:
-    parser = verbs.add_parser(
-        "build",
-        help="design a board, prove it with the matcher, and write its pages and its pack",
-        description="Design a board of card solids and prove it with the matcher. Writes board.pdf to print, "
-        "board.gaze for the hub, proof.png to look at, and board.obj and board.json for other programs. "
-        "Without --pictures, --seed or --no-decoys, it is the board of that size that comes with Gaze.",
-    )
-    option = parser.add_argument
+    option = command(verbs, "build", run).add_argument
     option("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
     option(
         "--size",
@@ -95,10 +52,54 @@ def _add_build(verbs: Commands) -> None:
         action="store_true",
         help="paint no mirrored scraps of the pictures: for logos and lettering",
     )
-    parser.set_defaults(run=run)
+
+    option = command(verbs, "swap", _swap).add_argument
+    option("folder", type=Path, metavar="DIR", help=_BUILT)
+    option("target", metavar="TARGET", help="the id or the name of the picture to take out")
+    option("picture", type=Path, metavar="PICTURE", help="the file of the picture to put in")
+
+    option = command(verbs, "captions", _captions).add_argument
+    option("folder", type=Path, metavar="DIR", help=_BUILT)
+    option("pictures", type=Path, metavar="PICTURES", help="the folder of its pictures")
+
+    option = command(verbs, "reprint", _reprint).add_argument
+    option("folder", type=Path, metavar="DIR", help=_BUILT)
+    option("--done", action="store_true", help="you have printed them, so clear the list")
+
+    option = command(verbs, "export", _export).add_argument
+    option("folder", type=Path, metavar="DIR", help=_BUILT)
+    option("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
+    option("--scale", type=float, default=1.0, metavar="F", help="2 is twice the size (default: 1)")
+
+    option = command(verbs, "check", _check).add_argument
+    option("pack", type=Path, metavar="PACK", help="the board's pack")
+    option("photos", type=Path, metavar="PHOTOS_DIR", help="the folder of photos")
+    option("--json", action="store_true", help="print one JSON object")
+
+
+def _pictures(arguments: argparse.Namespace) -> int:
+    """See each picture as it will be printed, with its warnings.
+
+    Write each picture as it will be printed, and a contact sheet of them all. A table called pictures.csv
+    among them keeps your choices, in the columns picture, name, difficulty, background, caption and credit. A
+    background is whole, cut out or automatic. For one language, head a column such as caption_fr.
+    """
+    from studio.intake.previews import CONTACT_SHEET, write_previews
+
+    previews = write_previews(arguments.folder, arguments.out)
+    warn(previews.warnings)
+    if previews.count:
+        print(f"Wrote {previews.count} to {arguments.out}. Look at {CONTACT_SHEET} there.")
+    return status_after(previews.refusals)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Design a board, prove it with the matcher, and write its pages and its pack.
+
+    Design a board of card solids and prove it with the matcher. Writes board.pdf to print, board.gaze for the
+    hub, proof.png to look at, and board.obj and board.json for other programs. Without --pictures, --seed or
+    --no-decoys, it is the board of that size that comes with Gaze.
+    """
     from studio.board.build import DEFAULT_SEED, build_board
     from studio.board.progress import progress_bar
     from studio.printing import Paper, Size
@@ -115,26 +116,18 @@ def run(arguments: argparse.Namespace) -> None:
             language=arguments.language,
             progress=progress,
         )
-    _warn(built.warnings)
+    warn(built.warnings)
     spread = ", ".join(f"{built.counts[difficulty]} {difficulty}" for difficulty in Difficulty)
     print(f"Wrote the board to {arguments.out}: {spread}, each proved with the matcher.")
     print(f"It takes {english(built.plan.effort)}.")
     print("Look at proof.png, print board.pdf at 100%, and give board.gaze to gaze host or a hub.")
 
 
-def _add_swap(verbs: Commands) -> None:
-    parser = verbs.add_parser(
-        "swap",
-        help="replace one picture of a built board, and name the pages to print again",
-        description="Replace one picture, leaving every other where it is. The folder's files are rewritten.",
-    )
-    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
-    parser.add_argument("target", metavar="TARGET", help="the id or the name of the picture to take out")
-    parser.add_argument("picture", type=Path, metavar="PICTURE", help="the file of the picture to put in")
-    parser.set_defaults(run=_swap)
-
-
 def _swap(arguments: argparse.Namespace) -> None:
+    """Replace one picture of a built board, and name the pages to print again.
+
+    Replace one picture, leaving every other where it is. The folder's files are rewritten.
+    """
     from studio.board.progress import progress_bar
     from studio.board.swap import swap_picture
     from studio.intake.choices import picture_file
@@ -144,18 +137,11 @@ def _swap(arguments: argparse.Namespace) -> None:
     _advise(arguments.folder, notes)
 
 
-def _add_captions(verbs: Commands) -> None:
-    parser = verbs.add_parser(
-        "captions",
-        help="give a built board the names, captions and credits that are now in pictures.csv",
-        description="Bring its names, captions and credits up to date. Nothing on card changes.",
-    )
-    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
-    parser.add_argument("pictures", type=Path, metavar="PICTURES", help="the folder of its pictures")
-    parser.set_defaults(run=_captions)
-
-
 def _captions(arguments: argparse.Namespace) -> None:
+    """Give a built board the names, captions and credits that are now in pictures.csv.
+
+    Bring its names, captions and credits up to date. Nothing on card changes.
+    """
     from studio.board.progress import progress_bar
     from studio.board.relabel import relabel_board
 
@@ -164,18 +150,11 @@ def _captions(arguments: argparse.Namespace) -> None:
     _advise(arguments.folder, notes)
 
 
-def _add_reprint(verbs: Commands) -> None:
-    parser = verbs.add_parser(
-        "reprint",
-        help="name the pages that have changed since a board was printed",
-        description="Name the pages to print again after swaps and new captions, and the board's warnings.",
-    )
-    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
-    parser.add_argument("--done", action="store_true", help="you have printed them, so clear the list")
-    parser.set_defaults(run=_reprint)
-
-
 def _reprint(arguments: argparse.Namespace) -> None:
+    """Name the pages that have changed since a board was printed.
+
+    Name the pages to print again after swaps and new captions, and the board's warnings.
+    """
     from studio.board.folder import mark_printed, open_notes
 
     if arguments.done:
@@ -186,51 +165,33 @@ def _reprint(arguments: argparse.Namespace) -> None:
 def _advise(folder: Path, notes: "Notes") -> None:
     from formats.languages import ENGLISH, load_language
 
-    language = load_language(ENGLISH)
-    _warn(notes.warnings_in(language))
-    if advice := notes.advice_in(language):
+    english = load_language(ENGLISH)
+    warn(notes.warnings_in(english))
+    if advice := notes.advice_in(english):
         print(*advice, f'Once they are printed, run: gaze board reprint "{folder}" --done', sep="\n")
     else:
         print("There is nothing to print again.")
 
 
-def _add_export(verbs: Commands) -> None:
-    parser = verbs.add_parser(
-        "export",
-        help="write a built board as SVG and STL, for a workshop",
-        description="Write the base and each solid as SVG in millimetres, with cut, score, artwork and "
-        "labels layers, and each solid as STL. The board's own pack serves at every scale.",
-    )
-    parser.add_argument("folder", type=Path, metavar="DIR", help=_BUILT)
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
-    parser.add_argument(
-        "--scale", type=float, default=1.0, metavar="F", help="2 is twice the size (default: 1)"
-    )
-    parser.set_defaults(run=_export)
-
-
 def _export(arguments: argparse.Namespace) -> None:
+    """Write a built board as SVG and STL, for a workshop.
+
+    Write the base and each solid as SVG in millimetres, with cut, score, artwork and labels layers, and each
+    solid as STL. The board's own pack serves at every scale.
+    """
     from studio.board.workshop import export_board
 
-    _warn(export_board(arguments.folder, arguments.out, arguments.scale))
+    warn(export_board(arguments.folder, arguments.out, arguments.scale))
     print(f"Wrote base.svg, each solid's SVG and STL and workshop.json to {arguments.out}.")
     print(f"Play it with {arguments.folder / 'board.gaze'}, which serves at every scale.")
 
 
-def _add_check(verbs: Commands) -> None:
-    parser = verbs.add_parser(
-        "check",
-        help="check the gluing of a board, from photos taken all round it",
-        description="Name each solid that is turned, slid or missing, and say how to put it right. Take "
-        "about eight photos, walking round the board. The exit status is 0 only if every solid is sound.",
-    )
-    parser.add_argument("pack", type=Path, metavar="PACK", help="the board's pack")
-    parser.add_argument("photos", type=Path, metavar="PHOTOS_DIR", help="the folder of photos")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
-    parser.set_defaults(run=_check)
-
-
 def _check(arguments: argparse.Namespace) -> int:
+    """Check the gluing of a board, from photos taken all round it.
+
+    Name each solid that is turned, slid or missing, and say how to put it right. Take about eight photos,
+    walking round the board. The exit status is 0 only if every solid is sound.
+    """
     import msgspec
 
     from formats.pack import read_pack
@@ -238,11 +199,6 @@ def _check(arguments: argparse.Namespace) -> int:
 
     pack = read_pack(arguments.pack)
     findings, warnings = check_folder(pack, arguments.photos)
-    _warn(warnings)
+    warn(warnings)
     print(msgspec.json.encode(findings).decode() if arguments.json else describe(pack, findings))
     return 0 if findings.sound else 1
-
-
-def _warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        print(f"warning: {warning}", file=sys.stderr)

@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from cli.arguments import Commands
+from cli.arguments import Commands, command
 from formats.errors import GazeError
 
 _MEASUREMENTS = {
@@ -19,19 +19,18 @@ _MEASUREMENTS = {
 
 
 def add(commands: Commands) -> None:
-    parser = commands.add_parser(
-        "case",
-        help="write a unit's case for a 3D printer",
-        description="Write a unit's case as STL files. docs/case.md has the defaults, and the assembly.",
-    )
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the files go")
-    parser.add_argument("--power-bank", action="store_true", help="open the Pi's socket, and not a PiSugar's")
+    option = command(commands, "case", _run).add_argument
+    option("--out", type=Path, required=True, metavar="DIR", help="where the files go")
+    option("--power-bank", action="store_true", help="open the Pi's socket, and not a PiSugar's")
     for name, meaning in _MEASUREMENTS.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", type=float, metavar="MM", help=meaning)
-    parser.set_defaults(run=_run)
+        option(f"--{name.replace('_', '-')}", type=float, metavar="MM", help=meaning)
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    """Write a unit's case for a 3D printer.
+
+    Write a unit's case as STL files. docs/case.md has the defaults, and the assembly.
+    """
     from studio.case.fit import Fit
 
     given = {name: mm for name, mm in vars(arguments).items() if name in _MEASUREMENTS and mm is not None}

@@ -4,32 +4,26 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from cli.arguments import Commands, field_of_view, whole_number
+from cli.arguments import Commands, command, field_of_view, whole_number
 from formats.game import Difficulty
 
 
 def add(commands: Commands) -> None:
-    parser = commands.add_parser(
-        "enrol",
-        help="make a pack from one photo per target, for a board that Gaze did not design",
-        description="Make a pack from one photo per target, each taken from the target's viewpoint with "
-        "the picture upright and in the middle. A photo's file name becomes the target's id.",
-    )
-    add_argument = parser.add_argument
-    add_argument(
+    option = command(commands, "enrol", run).add_argument
+    option(
         "references",
         type=Path,
         metavar="REFERENCES",
         help="the folder of photos, which may have easy, medium and hard subfolders",
     )
-    add_argument("--out", type=Path, required=True, metavar="PACK", help="the pack to write")
-    add_argument(
+    option("--out", type=Path, required=True, metavar="PACK", help="the pack to write")
+    option(
         "--pictures",
         type=Path,
         metavar="DIR",
         help="what players choose from, named as the photos are (default: the middle of each photo)",
     )
-    add_argument(
+    option(
         "--targets",
         "--csv",
         type=Path,
@@ -37,24 +31,28 @@ def add(commands: Commands) -> None:
         help="a table with the columns target, name, difficulty, caption and credit "
         "(default: targets.csv among the photos)",
     )
-    add_argument("--name", help="the board's name (default: from the pack's file name)")
-    add_argument(
+    option("--name", help="the board's name (default: from the pack's file name)")
+    option(
         "--hfov",
         type=field_of_view,
         metavar="DEG",
         help="the angle across each upright photo (default: from its EXIF, or else 62.2)",
     )
-    add_argument(
+    option(
         "--span",
         type=whole_number(8, 60),
         default=16,
         metavar="DEG",
         help="about how wide a picture looks from its viewpoint (default: %(default)s)",
     )
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Make a pack from one photo per target, for a board that Gaze did not design.
+
+    Make a pack from one photo per target, each taken from the target's viewpoint with the picture upright and
+    in the middle. A photo's file name becomes the target's id.
+    """
     from tqdm import tqdm
 
     from studio.enrol import enrol

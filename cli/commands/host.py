@@ -4,15 +4,14 @@ import argparse
 import ipaddress
 from pathlib import Path
 
-from cli.arguments import Commands, board, language, whole_number
+from cli.arguments import Commands, board, command, language, whole_number
 from formats.errors import GazeError
 
 DEFAULT_PORT = 8650
 
 
 def add(commands: Commands) -> None:
-    parser = commands.add_parser("host", help="play on a printed board, with phones and this computer")
-    option = parser.add_argument
+    option = command(commands, "host", run).add_argument
     option(
         "--board",
         type=board,
@@ -32,10 +31,10 @@ def add(commands: Commands) -> None:
     option("--key", type=Path, metavar="FILE", help="its private key")
     option("--language", type=language, metavar="CODE", help="of the scoreboard (default: the browser's)")
     option("--no-browser", action="store_true", help="do not open the scoreboard")
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Play on a printed board, with phones and this computer."""
     if bool(arguments.cert) != bool(arguments.key):
         raise GazeError("--cert and --key go together.")
 

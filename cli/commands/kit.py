@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from cli.arguments import Commands, language, whole_number
+from cli.arguments import Commands, command, language, whole_number
 from formats.errors import GazeError
 
 _OF_A_NEW_KIT = (
@@ -20,11 +20,7 @@ _OF_A_NEW_KIT = (
 
 
 def add(commands: Commands) -> None:
-    parser = commands.add_parser(
-        "kit",
-        help="write the settings for a hub and its units",
-        description="Write one gaze.toml per card, already paired, and a sheet to print.",
-    )
+    parser = command(commands, "kit", _run)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the kit's folder")
     parser.add_argument("--country", metavar="XX", help="where the kit is used, such as GB, FR or US")
     parser.add_argument("--units", type=whole_number(1, 256), metavar="N", help="how many units (default: 4)")
@@ -60,7 +56,6 @@ def add(commands: Commands) -> None:
     venue.add_argument("--wifi-password", metavar="PASSWORD", help="that network's password")
     venue.add_argument("--hub-host", metavar="HOST", help="the hub's name or address on that network")
     venue.add_argument("--broker", type=_host_and_port, metavar="HOST[:PORT]", help="an outside MQTT broker")
-    parser.set_defaults(run=_run)
 
 
 def _host_and_port(text: str) -> tuple[str, int]:
@@ -69,6 +64,10 @@ def _host_and_port(text: str) -> tuple[str, int]:
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    """Write the settings for a hub and its units.
+
+    Write one gaze.toml per card, already paired, and a sheet to print.
+    """
     from formats.settings import PIEZO_PIN
     from images.kit.cards import Fittings, Venue
     from images.kit.folder import add_units, kit_fittings, make_kit, read_ssh_key, refresh_kit

@@ -4,7 +4,7 @@ import argparse
 import re
 from random import Random
 
-from cli.arguments import Commands, board, seed, whole_number
+from cli.arguments import Commands, board, command, seed, whole_number
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS, MIN_PLAYERS
 
@@ -13,9 +13,8 @@ DEFAULT_PORT = 8642
 
 
 def add(commands: Commands) -> None:
-    parser = commands.add_parser("play", help="play at a virtual table, in a browser")
+    option = command(commands, "play", run).add_argument
     count = whole_number(0, MAX_PLAYERS)
-    option = parser.add_argument
     option("--bots", type=count, metavar="N", help=f"default: {DEFAULT_BOTS}, or {MAX_PLAYERS} if headless")
     option(
         "--people", type=count, metavar="N", help="units for people (default: 1, or as the bots leave room)"
@@ -40,10 +39,10 @@ def add(commands: Commands) -> None:
         help="practise on a printed board, with this webcam",
     )
     option("--no-browser", action="store_true", help="only print the page's address")
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Play at a virtual table, in a browser."""
     people, bots = _players(arguments)
 
     from device.infer.network import load_runtime

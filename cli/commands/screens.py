@@ -2,19 +2,19 @@ import argparse
 import sys
 from pathlib import Path
 
-from cli.arguments import Commands
+from cli.arguments import Commands, command
 from formats.errors import GazeError
 
 
 def add(commands: Commands) -> None:
-    parser = commands.add_parser("screens", help="draw every screen of a unit, in colour and in grey")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder for the gallery")
-    parser.add_argument("--board", type=Path, metavar="PACK", help="whose pictures to show")
-    parser.add_argument("--language", default="en", metavar="CODE", help="default: en")
-    parser.set_defaults(run=_run)
+    option = command(commands, "screens", _run).add_argument
+    option("--out", type=Path, required=True, metavar="DIR", help="the folder for the gallery")
+    option("--board", type=Path, metavar="PACK", help="whose pictures to show")
+    option("--language", default="en", metavar="CODE", help="default: en")
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    """Draw every screen of a unit, in colour and in grey."""
     from formats.pack import DEFAULT_PACK, read_pack
     from sim.gallery.sheets import write_gallery
 

@@ -6,24 +6,23 @@ import sys
 import time
 from pathlib import Path
 
-from cli.arguments import Commands, whole_number
+from cli.arguments import Commands, command, whole_number
 from cli.stopping import tie_children
 
 DEFAULT_PORT = 8643
 
 
 def add(commands: Commands) -> None:
-    parser = commands.add_parser("studio", help="make a board from your own pictures, in a browser")
-    option = parser.add_argument
+    option = command(commands, "studio", run).add_argument
     option("--data", type=Path, metavar="DIR", help="where your work is kept (default: ~/gaze-studio)")
     option(
         "--port", type=whole_number(0, 65_535), default=DEFAULT_PORT, metavar="N", help="0 takes a free one"
     )
     option("--no-browser", action="store_true", help="only print the page's address")
-    parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Make a board from your own pictures, in a browser."""
     from studio.page.server import serve_studio
     from studio.page.workspace import Workspace
     from web.background import in_background

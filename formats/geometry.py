@@ -28,7 +28,7 @@ class Hull(Struct):
     loops: Annotated[tuple[_Loop, ...], Meta(min_length=3, max_length=32)]
 
 
-class Stance(Struct):
+class StoredViewpoint(Struct):
     """The level camera that took a target's reference."""
 
     eye_mm: _Point
@@ -39,7 +39,7 @@ class Geometry(Struct):
     format: int
     side_mm: Annotated[float, Meta(ge=50, le=2000)]
     solids: Annotated[list[Hull], Meta(max_length=MAX_SOLIDS)]
-    viewpoints: dict[str, Stance]
+    viewpoints: dict[str, StoredViewpoint]
 
 
 FORMAT = Format(Geometry)

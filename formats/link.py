@@ -22,7 +22,7 @@ class Up:
     first_use: bool = False
 
 
-class Refusal(Enum):
+class LinkRefusal(Enum):
     PASSWORD = auto()  # The broker turned the credential away.
     WRONG_HUB = auto()  # We turned the broker away, for it has not the hub's key.
 
@@ -31,7 +31,7 @@ class Refusal(Enum):
 class Down:
     """Not connected. With no `refusal`, the broker does not answer."""
 
-    refusal: Refusal | None = None
+    refusal: LinkRefusal | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,12 +15,12 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _GUESSED = "{} is not Unicode, and was read as {}. If the names look wrong, save it as UTF-8."
 
 
-class Decoded(NamedTuple):
+class DecodedText(NamedTuple):
     text: str
     warning: str | None
 
 
-def decode_text(data: bytes, source: str, code_pages: tuple[str, ...], *, apart: bool = False) -> Decoded:
+def decode_text(data: bytes, source: str, code_pages: tuple[str, ...], *, apart: bool = False) -> DecodedText:
     """The text with plain line ends, or `UnicodeError`. The warning, for one of `code_pages`, is logged too.
 
     A few accents are little to go by, so the fewer code pages a caller allows, the better the guess.
@@ -29,9 +29,9 @@ def decode_text(data: bytes, source: str, code_pages: tuple[str, ...], *, apart:
     encoding = (_encoding_apart if apart else _encoding)(data, *code_pages)
     text = re.sub(r"\r{1,2}\n|\r", "\n", data.decode(encoding)).lstrip("\ufeff").rstrip("\x00\x1a")
     if encoding.lower().startswith("utf") or data.isascii():
-        return Decoded(text, None)
+        return DecodedText(text, None)
     log.warning(warning := _GUESSED.format(source, encoding))
-    return Decoded(text, warning)
+    return DecodedText(text, warning)
 
 
 def _encoding(data: bytes, *code_pages: str) -> str:

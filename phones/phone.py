@@ -28,7 +28,7 @@ from formats.messages import InRoom, Lobby
 from formats.pack import Pack
 from formats.phones import Access, Lease
 from formats.phrase import phrase
-from formats.settings import Network
+from formats.settings import NetworkSettings
 from phones.packs import SharedPacks
 from phones.page import Page
 from phones.photos import decode_photo
@@ -273,6 +273,8 @@ class Phone:
 
 
 def _connection(access: Access, lease: Lease) -> Connection:
-    network = Network(hub_host=LOOPBACK, console_port=access.console_port, broker_port=access.broker_port)
+    network = NetworkSettings(
+        hub_host=LOOPBACK, console_port=access.console_port, broker_port=access.broker_port
+    )
     password = lease.credential(access.secret).password
     return Connection(network, lease.id, password, Trust(access.fingerprint), access.plain_broker)

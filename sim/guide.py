@@ -21,7 +21,7 @@ RING_REACH = 0.12  # Of the window's shorter side.
 RING_BOUNDS = (0.28, 0.35), (0.72, 0.62)  # The corners of the part of the window that has no buttons.
 
 
-class Move(Worded):
+class NextMove(Worded):
     WALK = "walk", phrase("Drag to walk round")
     AIM = "aim", phrase("Tap the ring to aim")
     NEARER = "nearer", phrase("Go nearer: press +, scroll or pinch")
@@ -33,7 +33,7 @@ class Move(Worded):
 class Tip:
     """`step` is the way to walk, and `ring` the place in the window to aim at."""
 
-    move: Move
+    move: NextMove
     step: Step | None = None
     ring: tuple[float, float] | None = None
 
@@ -50,23 +50,25 @@ def next_tip(pose: Pose, viewpoint: Pose, window: Window, *, has_gone_nearer: bo
     there = Pose(viewpoint.eye_mm, pose.look_at_mm)
     around_deg = (there.bearing_deg - pose.bearing_deg + 180) % 360 - 180
     rise_deg = there.down_deg - pose.down_deg
-    sideways = Tip(Move.WALK, Step.RIGHT if around_deg > 0 else Step.LEFT)
+    sideways = Tip(NextMove.WALK, Step.RIGHT if around_deg > 0 else Step.LEFT)
 
     if Pose(pose.look_at_mm, pose.eye_mm).angle_to(viewpoint.look_at_mm) > AIMED_DEG:
         return sideways if abs(around_deg) > RIGHT_SIDE_DEG else _aim(pose, viewpoint, window)
     if pose.distance_mm < there.distance_mm / DISTANCE_RATIO:
-        return Tip(Move.FARTHER)
+        return Tip(NextMove.FARTHER)
     if there.angle_to(pose.eye_mm) > THERE_DEG:
-        upright = Tip(Move.WALK, Step.UP if rise_deg > 0 else Step.DOWN)
+        upright = Tip(NextMove.WALK, Step.UP if rise_deg > 0 else Step.DOWN)
         return sideways if abs(around_deg) > abs(rise_deg) else upright
     if pose.distance_mm > there.distance_mm * DISTANCE_RATIO or not has_gone_nearer:
-        return Tip(Move.NEARER if pose.distance_mm > there.distance_mm else Move.FARTHER)
+        return Tip(NextMove.NEARER if pose.distance_mm > there.distance_mm else NextMove.FARTHER)
     # They may have walked round a spot that is in line with the picture, but well before or behind it.
-    return Tip(Move.SHOOT) if viewpoint.angle_to(pose.eye_mm) <= THERE_DEG else _aim(pose, viewpoint, window)
+    return (
+        Tip(NextMove.SHOOT) if viewpoint.angle_to(pose.eye_mm) <= THERE_DEG else _aim(pose, viewpoint, window)
+    )
 
 
 def _aim(pose: Pose, viewpoint: Pose, window: Window) -> Tip:
     if (place := window.place(pose, viewpoint.look_at_mm)) is None:
-        return Tip(Move.FARTHER)
+        return Tip(NextMove.FARTHER)
     x, y = np.clip(place, *RING_BOUNDS).tolist()
-    return Tip(Move.AIM, ring=(x, y))
+    return Tip(NextMove.AIM, ring=(x, y))

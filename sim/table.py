@@ -19,7 +19,7 @@ from formats.hub_key import hub_key
 from formats.languages import Language, offered
 from formats.messages import InRoom, Lobby
 from formats.pack import PackError, read_pack
-from formats.settings import Credential, Network
+from formats.settings import Credential, NetworkSettings
 from hub.core.history import GameRecord
 from hub.core.orders import RenameUnit
 from hub.runtime.service import HubService
@@ -161,7 +161,7 @@ def game_table(
             broker = LOOPBACK, own_broker.port
         host, port = broker
         elsewhere = None if host == LOOPBACK else host
-        network = Network(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=port)
+        network = NetworkSettings(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=port)
         settings = local_settings(network, tuple(credentials))
         hub = HubService(settings, data / "hub", board=board, plain_broker=True, random=_own(random))
         network, trust = hub.admin.settings.network, Trust(hub_key(settings.password).fingerprint)

@@ -9,7 +9,7 @@ import ssl
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from formats.settings import Network
+from formats.settings import NetworkSettings
 
 
 class WrongHub(ConnectionError):
@@ -57,7 +57,7 @@ class Trust:
 class Connection:
     """Packs always come under TLS. `plain_broker` is for a table that lives in one process, with no card."""
 
-    network: Network
+    network: NetworkSettings
     username: str
     password: str = field(repr=False)
     trust: Trust

@@ -17,7 +17,7 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from formats.errors import GazeError
-from formats.link import Down, LinkEvent, Publish, Received, Refusal, Up
+from formats.link import Down, LinkEvent, LinkRefusal, Publish, Received, Up
 from system.connection import Connection, WrongHub, is_loopback
 
 log = logging.getLogger(__name__)
@@ -31,8 +31,8 @@ HANDSHAKE_S = 3.0  # Some brokers lose a client between CONNECT and SUBACK witho
 _POLL_S = 0.2
 _CAUSES = {
     None: "does not answer",
-    Refusal.PASSWORD: "refused the connection",
-    Refusal.WRONG_HUB: "does not have the hub's key",
+    LinkRefusal.PASSWORD: "refused the connection",
+    LinkRefusal.WRONG_HUB: "does not have the hub's key",
 }
 
 
@@ -62,7 +62,7 @@ class MqttLink:
         self._up = threading.Event()
         self._ended = threading.Event()  # The present connection is over, or is to be.
         self._closing = threading.Event()
-        self._refusal: Refusal | None = None
+        self._refusal: LinkRefusal | None = None
         self._thread: threading.Thread | None = None
 
     def __enter__(self) -> Self:
@@ -98,7 +98,7 @@ class MqttLink:
             try:
                 self._connect_once(deliver)
             except OSError as error:
-                self._refusal = Refusal.WRONG_HUB if isinstance(error, WrongHub) else None
+                self._refusal = LinkRefusal.WRONG_HUB if isinstance(error, WrongHub) else None
                 log.debug("No connection to %s: %s", self._broker, error)
             except Exception:
                 log.exception("The link to %s failed", self._broker)
@@ -141,7 +141,7 @@ class MqttLink:
             client: Client, _userdata: object, _flags: object, code: ReasonCode, _: object
         ) -> None:
             refused = code in ("Not authorized", "Bad user name or password")
-            self._refusal = Refusal.PASSWORD if refused else None
+            self._refusal = LinkRefusal.PASSWORD if refused else None
             if code.is_failure:
                 ended.set()
                 return
@@ -153,7 +153,7 @@ class MqttLink:
             client: Client, _userdata: object, _id: int, codes: list[ReasonCode], _: object
         ) -> None:
             if any(code.is_failure for code in codes):
-                self._refusal = Refusal.PASSWORD
+                self._refusal = LinkRefusal.PASSWORD
                 ended.set()
             elif not ended.is_set():
                 self._client = client

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 
-class Trouble(StrEnum):
+class WifiFault(StrEnum):
     NO_RADIO = "no-radio"
     NO_NETWORK = "no-network"
     WRONG_PASSWORD = "wrong-password"
@@ -18,7 +18,7 @@ class Trouble(StrEnum):
 class WifiState(msgspec.Struct, frozen=True):
     """`clients` and `capacity` are those of the hub's own access point."""
 
-    trouble: Trouble | None = None
+    trouble: WifiFault | None = None
     clients: int = 0
     capacity: int | None = None
 

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from bench.unit.rivals import FLOAT_MODEL
 from device.infer.network import MODEL
 from training import model
-from training.batches import PAIRS, POINTS, Batch, draw_batch
+from training.batches import PAIRS, POINTS, CropBatch, draw_batch
 from training.losses import losses
 from training.model import Tensor
 from training.scenes import Views, render_views
@@ -31,7 +31,7 @@ def train(rng: Generator, pool: list[Views], steps: int) -> dict[str, Tensor]:
     )
     optimiser = tf.keras.optimizers.Adam(schedule, beta_2=0.99, global_clipnorm=5.0)
 
-    def step(batch: Batch, jolts: Tensor) -> Tensor:
+    def step(batch: CropBatch, jolts: Tensor) -> Tensor:
         with tf.GradientTape() as tape:
             coarse, fine = model.forward(model.settle(weights), tf.cast(batch.levels, tf.float32) - 128)
             parts = losses(coarse, fine, batch, jolts)

@@ -21,7 +21,7 @@ _X, _Y = np.meshgrid(*2 * [np.linspace(-1, 1, _INPUT_PX, dtype=np.float32)])
 _GRAIN = np.random.default_rng(0).standard_normal((1024, 1024, 3), np.float32)  # Fresh noise is slow.
 
 
-class Batch(NamedTuple):
+class CropBatch(NamedTuple):
     """`levels` has every first crop, then every second. A point is a coarse cell (x, y) of the first crop;
     `places` has its pixel in the second, margin aside, and `weights` is 0 if it has none.
     """
@@ -32,10 +32,12 @@ class Batch(NamedTuple):
     weights: Array
 
 
-def draw_batch(rng: Generator, pool: Sequence[Views]) -> Batch:
+def draw_batch(rng: Generator, pool: Sequence[Views]) -> CropBatch:
     pairs = [_pair(rng, pool[index]) for index in rng.choice(len(pool), PAIRS, replace=False)]
     first, second, cells, places, weights = (np.stack(part) for part in zip(*pairs, strict=True))
-    return Batch(np.concatenate([first, second]), cells.astype(np.int32), places.astype(np.float32), weights)
+    return CropBatch(
+        np.concatenate([first, second]), cells.astype(np.int32), places.astype(np.float32), weights
+    )
 
 
 def _pair(rng: Generator, views: Views) -> tuple[Array, ...]:

@@ -9,19 +9,19 @@ import tensorflow as tf
 
 from device.infer.network import COARSE_PX, FINE_DEPTH, FINE_PX, PATCH_CELLS, PLAIN_LENGTH
 from device.infer.patches import WINDOW
-from training.batches import CROP_PX, PAIRS, POINTS, Batch
+from training.batches import CROP_PX, PAIRS, POINTS, CropBatch
 from training.model import Tensor
 
 _SHARPNESS = 14.0  # From a correlation to a logit.
 
 
-def losses(coarse: Tensor, fine: Tensor, batch: Batch, jolts: Tensor) -> Tensor:
+def losses(coarse: Tensor, fine: Tensor, batch: CropBatch, jolts: Tensor) -> Tensor:
     """Means of (search, alignment, recognition). Alignment starts `jolts` pixels from the truth."""
     each = tf.stack([_search(coarse, batch), *_alignment(fine, batch, jolts)])
     return tf.reduce_sum(each * batch.weights, (1, 2)) / (tf.reduce_sum(batch.weights) + 1)
 
 
-def _search(coarse: Tensor, batch: Batch) -> Tensor:
+def _search(coarse: Tensor, batch: CropBatch) -> Tensor:
     side = CROP_PX // COARSE_PX
     coarse *= tf.math.rsqrt(tf.reduce_sum(coarse**2, -1, keepdims=True) + PLAIN_LENGTH**2)
     first, second = tf.split(tf.reshape(coarse, (2 * PAIRS, side * side, -1)), 2)
@@ -34,7 +34,7 @@ def _search(coarse: Tensor, batch: Batch) -> Tensor:
     return tf.reduce_logsumexp(logits, -1) - tf.reduce_sum(truth * logits[..., : side * side], -1)
 
 
-def _alignment(fine: Tensor, batch: Batch, jolts: Tensor) -> tuple[Tensor, Tensor]:
+def _alignment(fine: Tensor, batch: CropBatch, jolts: Tensor) -> tuple[Tensor, Tensor]:
     first, second = tf.split(fine, 2)
     wide = _block(first, batch.cells * (COARSE_PX // FINE_PX) - PATCH_CELLS // 2, PATCH_CELLS + 2)
     rows, columns = wide[:, 1:-1], wide[:, :, FINE_DEPTH:-FINE_DEPTH]

@@ -18,7 +18,7 @@ from typing import Any
 from bench.hub.player import credentials
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
-from formats.settings import HubSettings, Network
+from formats.settings import HubSettings, NetworkSettings
 from hub.core.store import Batch
 from hub.runtime.service import HubService
 from hub.storage import mosquitto
@@ -46,7 +46,7 @@ def set_up(folder: Path, rooms: int, commit_delay_s: float) -> Iterator[tuple[Hu
     if program is None:
         raise GazeError("This benchmark needs Mosquitto. Install it, and put it on the PATH.")
     holder = _hold_a_port()
-    network = Network(hub_host=LOOPBACK, console_port=0, broker_port=holder.getsockname()[1])
+    network = NetworkSettings(hub_host=LOOPBACK, console_port=0, broker_port=holder.getsockname()[1])
     if sys.platform != "linux":  # Only there can Mosquitto listen on a port that is held for it.
         holder.close()
     secret = secrets.token_hex()

@@ -6,7 +6,7 @@ import math
 import cv2
 import numpy as np
 
-from device.infer.board.vantage import Pairs, Vantage, fit
+from device.infer.board.vantage import PointPairs, Vantage, fit
 from device.infer.network import Floats, Pixels
 from device.infer.optics import centred_lens
 from studio.scene import Pose, Renderer, Scene
@@ -50,7 +50,7 @@ class SiftBaseline:
         ]
         if len(kept) < MIN_INLIERS:
             return None
-        pairs = Pairs(self._points_mm[[m.trainIdx for m in kept]], places[[m.queryIdx for m in kept]])
+        pairs = PointPairs(self._points_mm[[m.trainIdx for m in kept]], places[[m.queryIdx for m in kept]])
         size = pixels.shape[1], pixels.shape[0]
         lens = centred_lens(_USUAL_FOCAL * max(size), size)
         solved, turn, shift, inliers = cv2.solvePnPRansac(

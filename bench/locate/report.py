@@ -46,7 +46,7 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
-class Figures:
+class LocateFigures:
     photos: int
     locate: Score
     sift: Score
@@ -66,7 +66,7 @@ class Figures:
         )
 
 
-def measure(pack_file: Path, poses: Path | None, seed: int) -> Figures:
+def measure(pack_file: Path, poses: Path | None, seed: int) -> LocateFigures:
     cv2.setNumThreads(1)
     pack = read_pack(pack_file)
     scene, prepare_ms, ours_ms, sift_ms, check_ms = Scene.from_pack(pack), Laps(), Laps(), Laps(), Laps()
@@ -79,7 +79,7 @@ def measure(pack_file: Path, poses: Path | None, seed: int) -> Figures:
         theirs.append(sift_ms.time(baseline.locate, stop.frame.pixels))
     for stop in stops[:: max(len(stops) // _CHECKED_PHOTOS, 1)]:
         check_ms.time(BoardCheck(pack, locator).add, stop.frame)
-    return Figures(
+    return LocateFigures(
         *(
             len(stops),
             _score(stops, ours, ours_ms, prepare_ms[0]),

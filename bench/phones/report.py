@@ -40,7 +40,7 @@ class _Tally:
 
 
 @dataclass(frozen=True)
-class Figures:
+class PhoneFigures:
     phones: int
     shots: int
     lost: int
@@ -62,7 +62,7 @@ class Figures:
         )
 
 
-def measure(phones: int, seconds: int) -> Figures:
+def measure(phones: int, seconds: int) -> PhoneFigures:
     cv2.setNumThreads(1)
     pack = read_pack(DEFAULT_PACK)
     trials = Trials(pack, seed=1)
@@ -79,7 +79,7 @@ def measure(phones: int, seconds: int) -> Figures:
     if not tally.verdict_ms:
         raise GazeError(f"None of {tally.sent} shots got a verdict.")
     median_ms, p95_ms = tally.verdict_ms.median, tally.verdict_ms.percentile(95)
-    return Figures(
+    return PhoneFigures(
         phones=phones,
         shots=tally.sent,
         lost=tally.sent - len(tally.verdict_ms),

@@ -11,7 +11,7 @@ from bleak.backends.scanner import AdvertisementData
 from bleak.exc import BleakError
 from dbus_fast import DBusFastError
 
-from device.ble.radio import Central, Connection, LinkLost
+from device.ble.radio import Central, GattLink, LinkLost
 from formats.pairing.wire import CHARACTERISTIC_UUID, SERVICE_UUID, NoBluetooth
 from system.bluez import ADAPTER, Adapter, powered_adapter
 
@@ -44,7 +44,7 @@ class _Central:
         return f"{self._adapter.name}, {len(await self._scan([]))} heard"
 
     @contextlib.asynccontextmanager
-    async def connect(self, address: str) -> AsyncIterator[Connection]:
+    async def connect(self, address: str) -> AsyncIterator[GattLink]:
         hub = self._hubs[address]
         client = BleakClient(
             hub, services=[SERVICE_UUID], timeout=CONNECT_S, bluez={"adapter": self._adapter.name}

@@ -54,9 +54,9 @@ class Pairer:
             self._thread = None
 
     async def _pair(self, deliver: Callable[[PairingEvent], None], closing: threading.Event) -> None:
-        from device.ble.search import Search  # A paired unit never pays for loading cryptography.
+        from device.ble.search import HubSearch  # A paired unit never pays for loading cryptography.
 
-        search = Search(self._keep, deliver, self._answers)
+        search = HubSearch(self._keep, deliver, self._answers)
         running = asyncio.create_task(search.run(self._radio))
         while not (running.done() or closing.is_set()):
             await asyncio.wait([running], timeout=_WATCH_S)

@@ -11,7 +11,7 @@ class LinkLost(GazeError):
     """The connection could not be made, or has ended."""
 
 
-class Connection(Protocol):
+class GattLink(Protocol):
     """Both calls raise `LinkLost`."""
 
     async def write(self, piece: bytes) -> None: ...
@@ -24,7 +24,7 @@ class Central(Protocol):
     async def find_hubs(self) -> list[str]:
         """Scan for a while. The addresses of hubs with an open window, nearest first."""
 
-    def connect(self, address: str) -> AbstractAsyncContextManager[Connection]:
+    def connect(self, address: str) -> AbstractAsyncContextManager[GattLink]:
         """Raises `LinkLost`."""
 
     async def survey(self) -> str:

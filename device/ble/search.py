@@ -7,7 +7,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 
 from device.ble.events import Compare, Confirmed, Failed, PairingEvent, Searching
-from device.ble.radio import Central, Connection, LinkLost, Radio
+from device.ble.radio import Central, GattLink, LinkLost, Radio
 from device.faults import Code, Fault
 from formats.errors import GazeError
 from formats.pairing.exchange import Phase, UnitExchange
@@ -24,7 +24,7 @@ STAND_BACK_S = 8.0
 _REFUSALS = (Setback.REJECTED, Setback.VERSION, Setback.CANNOT_STORE)
 
 
-class Search:
+class HubSearch:
     """`answers` brings the person's (code, same) from another thread."""
 
     def __init__(
@@ -76,7 +76,7 @@ class Search:
                 await asyncio.sleep(FAULT_RETRY_S)
             self._show(Searching(exchange.setback))
 
-    async def _converse(self, exchange: UnitExchange, connection: Connection) -> None:
+    async def _converse(self, exchange: UnitExchange, connection: GattLink) -> None:
         while True:
             while piece := exchange.next_piece():
                 await connection.write(piece)

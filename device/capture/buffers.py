@@ -24,7 +24,7 @@ _PLANAR = {"YUV420": cv2.COLOR_YUV2BGR_I420, "NV12": cv2.COLOR_YUV2BGR_NV12}
 
 
 @dataclass(frozen=True)
-class Layout:
+class BufferLayout:
     format: str
     width: int
     height: int

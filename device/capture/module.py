@@ -12,7 +12,7 @@ from typing import Any
 
 from device import pinhole
 from device.capture import optics
-from device.capture.buffers import Layout
+from device.capture.buffers import BufferLayout
 from device.capture.guard import LIMITS, GuardedCamera, Limits
 from device.faults import Code, Fault
 from device.hardware import Camera, Frame
@@ -122,7 +122,7 @@ class _ModuleStream:
             )
         )
         main = camera.camera_configuration()["main"]
-        self._layout = Layout(main["format"], main["size"][0], main["size"][1], main["stride"])
+        self._layout = BufferLayout(main["format"], main["size"][0], main["size"][1], main["stride"])
         model = camera.camera_properties.get("Model", "")
         self._focal_px = optics.module_focal_px(model)
         controls = _controls(camera.camera_controls, settings, self._focal_px)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from device.core.context import LONG_AGO, Context
 from device.faults import Code
-from formats.link import Down, LinkEvent, Publish, Received, Refusal, Up
+from formats.link import Down, LinkEvent, LinkRefusal, Publish, Received, Up
 from formats.messages import (
     HEARTBEAT_S,
     SILENCE_S,
@@ -29,7 +29,7 @@ from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, unit_topic
 from formats.version import VERSION
 
 RESEND_S = 0.5
-_CODES = {None: None, Refusal.PASSWORD: Code.REFUSED, Refusal.WRONG_HUB: Code.WRONG_HUB}
+_CODES = {None: None, LinkRefusal.PASSWORD: Code.REFUSED, LinkRefusal.WRONG_HUB: Code.WRONG_HUB}
 
 
 def subscriptions(unit: str) -> tuple[str, str]:

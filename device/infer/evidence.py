@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from device.infer.locate import USUAL, WIDER, Search, Sighting, locate
+from device.infer.locate import USUAL, WIDER, Sighting, TemplateSearch, locate
 from device.infer.network import Describer, Floats, log_levels, white_level
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE, Photo, carry
 from device.infer.orbit import Orbit, Pairs, solve_orbit
@@ -83,7 +83,7 @@ class Evidence:
         return math.degrees(math.sqrt((errors**2).sum() / max(len(errors), 1)))
 
 
-class Shot:
+class ShotPhoto:
     """A photo to be measured against one reference. Its lens may be only a guess."""
 
     def __init__(
@@ -113,7 +113,7 @@ class Shot:
             yield usual
         yield from sorted([usual, *map(self._search, WIDER)], key=lambda sighting: -sighting.score)
 
-    def _search(self, search: Search) -> Sighting:
+    def _search(self, search: TemplateSearch) -> Sighting:
         key, focal_px = (search.side_px, search.zoom), self._reference.focal_px / 2 / search.zoom
         if key not in self._globes:
             pixels, framed = self._whole.globe(focal_px, search.side_px)

@@ -39,7 +39,7 @@ class Poses:
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class TemplateSearch:
     """Templates tried on a square globe of the shot, but for its border, for a picture of about `zoom`."""
 
     poses: Poses
@@ -53,14 +53,14 @@ _ROLLED = Poses(range(4, 21), range(-1, 2))
 _BROAD = Poses(range(-3, 4), range(-1, 2), broad=True)
 POSES = (_UPRIGHT, _ROLLED, _BROAD)
 
-USUAL = Search(_UPRIGHT, 92, 4)
+USUAL = TemplateSearch(_UPRIGHT, 92, 4)
 # These are tried only when that one leads nowhere, to tell the player what is wrong.
 WIDER = (
-    Search(_UPRIGHT, 140, 1),  # Aimed aside.
-    Search(_ROLLED, 140, 8),
-    Search(_BROAD, 140, 3),  # Covered, cut by the frame, or scattered into its fragments.
-    Search(_UPRIGHT, 68, 3, zoom=2.1),
-    Search(_UPRIGHT, 140, 3, zoom=0.47),
+    TemplateSearch(_UPRIGHT, 140, 1),  # Aimed aside.
+    TemplateSearch(_ROLLED, 140, 8),
+    TemplateSearch(_BROAD, 140, 3),  # Covered, cut by the frame, or scattered into its fragments.
+    TemplateSearch(_UPRIGHT, 68, 3, zoom=2.1),
+    TemplateSearch(_UPRIGHT, 140, 3, zoom=0.47),
 )
 
 
@@ -123,7 +123,7 @@ def make_templates(describer: Describer, portrait: Portrait, poses: Poses) -> Fl
     return np.array(rows, np.float32)
 
 
-def locate(coarse: Floats, templates: Floats, search: Search, focal_px: float) -> Sighting:
+def locate(coarse: Floats, templates: Floats, search: TemplateSearch, focal_px: float) -> Sighting:
     """The best pose and place on a globe of this focal length, each refined between the steps of its grid."""
     poses, border = search.poses, search.border_cells
     taps = neighbourhoods(coarse, poses.reach_cells, poses.tap_cells)[border:-border, border:-border]

@@ -8,7 +8,7 @@ import numpy as np
 
 from device import pinhole
 from device.hardware import Frame
-from device.infer.evidence import Evidence, Shot
+from device.infer.evidence import Evidence, ShotPhoto
 from device.infer.judgement import HINT_CAUTION, advise, decide
 from device.infer.network import Describer, Network, Pixels
 from device.infer.optics import Photo, centred_lens
@@ -79,7 +79,7 @@ class Matcher:
         photo = photo_of(frame, tracker.focal or reference.usual_focal)
         if min(photo.size) < SMALLEST_SIDE_PX:
             return Examination(Verdict(Miss.NOT_FOUND), None)
-        evidence = Shot(self._describer, photo, reference, focal_known=known).gather()
+        evidence = ShotPhoto(self._describer, photo, reference, focal_known=known).gather()
         verdict, orbit = decide(evidence, strictness, caution), evidence.orbit
         if orbit is None or _too_little_seen(verdict):
             verdict = replace(verdict, miss=photo_fault(evidence.photo.pixels) or verdict.miss)

@@ -54,7 +54,7 @@ OUTLIER = 12.0
 TEMPERATURE = 4.0
 
 # The unknowns: a small extra rotation; the logs of the corrections to the shot's lens alone, and to both
-# lenses; t; the slope across and down; and the faults: the lens's three, and then the solids' play.
+# lenses; t; the slope across and down; and the faults: the lens's three, and then the solids' slack.
 _SPIN, _LENSES, _SHIFT, _SLOPE, _FAULTS = np.s_[:3], np.s_[3:5], np.s_[5:8], np.s_[8:10], np.s_[10:]
 _FOCAL, _BOTH = 3, 4
 # The power of each correction in each entry of a camera's matrix.
@@ -151,8 +151,8 @@ class _Problem:
         by_point = np.concatenate([whiten, -whiten @ pairs.seen[..., None]], 2) * (zoom / turn[2, 2])
         squared, (across, down) = x * x + y * y, whiten.T
         lens = across * (x * squared) + down * (y * squared), across * y, down * y
-        play = (by_point @ turn @ depths.play.swapaxes(1, 2)).T
-        self._by_fault = np.concatenate([lens, play], dtype=np.float32).reshape(-1, 2 * count)
+        slack = (by_point @ turn @ depths.slack.swapaxes(1, 2)).T
+        self._by_fault = np.concatenate([lens, slack], dtype=np.float32).reshape(-1, 2 * count)
         self._by_shift = np.ascontiguousarray(by_point.T, np.float32)
         rays = np.ones((3, count), np.float32)
         rays[:2] = pairs.rays.T
@@ -163,7 +163,7 @@ class _Problem:
         self._freedom = (by_point.swapaxes(1, 2) @ by_point).reshape(-1, 9).astype(np.float32)
         focal, slope = FOCAL_KNOWN if pairs.focal_known else FOCAL_GUESSED, 1e-3 if pairs.surveyed else SLOPE
         both = 1e-3 if pairs.focal_known or pairs.surveyed else BOTH_GUESSED
-        doubts = [1e3] * 3 + [focal, both] + [1e3] * 3 + [slope, slope, BEND, SHEAR, SHEAR] + [1] * len(play)
+        doubts = [1e3] * 3 + [focal, both] + [1e3] * 3 + [slope, slope, BEND, SHEAR, SHEAR] + [1] * len(slack)
         self._precision = np.array(doubts) ** -2
         self._prior = np.diag(self._precision)
         self.unknowns = len(doubts)

@@ -35,13 +35,13 @@ _TORN_RELIEF = 0.04
 class Depths(NamedTuple):
     """One row a landmark: its inverse depth, and that figure's standard deviation.
 
-    A solid that is glued by hand may be slid two ways and turned. `play` has a column for each such slip
+    A solid that is glued by hand may be slid two ways and turned. `slack` has a column for each such slip
     of each solid: how one standard deviation of it moves the landmark, over the landmark's depth.
     """
 
     inverse: Floats
     relief: Floats
-    play: Floats
+    slack: Floats
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +78,8 @@ class Survey:
         arms = np.c_[rays, np.ones(len(rays))][:, None] - inverse[:, None, None] * self.middles[solids]
         turned = np.cross(self.axes[:, 2], arms) * math.radians(GLUED_DEG)
         slid = inverse[:, None, None, None] * self.axes.T[:2] * GLUED_MM / self.distance_mm
-        play = np.concatenate([slid.repeat(len(solids), 1), turned[:, :, None]], 2) * shares[..., None, None]
-        met = play[:, shares.sum(0) > 0.5]
+        slack = np.concatenate([slid.repeat(len(solids), 1), turned[:, :, None]], 2) * shares[..., None, None]
+        met = slack[:, shares.sum(0) > 0.5]
         return Depths(
             inverse, np.hypot(RELIEF_OF_CARD, spread / 2), met.reshape(len(met), 3 * met.shape[1], 3)
         )

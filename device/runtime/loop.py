@@ -32,7 +32,7 @@ from formats.messages import View
 from formats.pack import Pack
 from system.mqtt import Link
 from system.watchdog import WELL, Watchdog
-from system.wifi import Trouble, read_wifi
+from system.wifi import WifiFault, read_wifi
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +41,10 @@ VITALS_EVERY_S = 2.0
 SETTLING_S = 5.0  # Until then, having no hub or camera says nothing.
 CRASH_PAUSE_S = 1.0  # Between crashes, in case every view causes one.
 
-_WIFI_CODES: dict[Trouble | None, Code] = {
-    Trouble.WRONG_PASSWORD: Code.WRONG_WIFI_PASSWORD,
-    Trouble.NO_ADDRESS: Code.NO_ADDRESS,
-    Trouble.NOT_LET_IN: Code.WIFI_REFUSES,
+_WIFI_CODES: dict[WifiFault | None, Code] = {
+    WifiFault.WRONG_PASSWORD: Code.WRONG_WIFI_PASSWORD,
+    WifiFault.NO_ADDRESS: Code.NO_ADDRESS,
+    WifiFault.NOT_LET_IN: Code.WIFI_REFUSES,
 }
 
 

@@ -21,7 +21,15 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from formats.pairing.grant import decode_grant, encode_grant
-from formats.pairing.keys import COMMITMENT_BYTES, KEY_BYTES, NONCE_BYTES, Entropy, Secret, Session, Share
+from formats.pairing.keys import (
+    COMMITMENT_BYTES,
+    KEY_BYTES,
+    NONCE_BYTES,
+    Entropy,
+    Secret,
+    Share,
+    SharedSecret,
+)
 from formats.pairing.wire import (
     PREFACE,
     VERSION,
@@ -58,7 +66,7 @@ class _Exchange:
         self.phase = Phase.AGREEING
         self.setback: Setback | None = None
         self._secret = Secret(entropy)
-        self._session: Session | None = None
+        self._session: SharedSecret | None = None
         self._reader = FrameReader()
         self._outbox: deque[bytes] = deque()
         self._expected: dict[int, Callable[[bytes], None]] = {}

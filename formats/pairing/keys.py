@@ -49,7 +49,7 @@ class Share:
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class SharedSecret:
     """What two ends share if nobody is between them, which is when their codes are the same."""
 
     code: str
@@ -76,7 +76,7 @@ class Secret:
         self._key = X25519PrivateKey.from_private_bytes(entropy(KEY_BYTES))
         self.share = Share(self._key.public_key().public_bytes_raw(), entropy(NONCE_BYTES))
 
-    def agree(self, *, unit: Share, hub: Share) -> Session:
+    def agree(self, *, unit: Share, hub: Share) -> SharedSecret:
         """One of the two shares is this end's own."""
         theirs = hub if unit is self.share else unit
         if unit.key == hub.key:
@@ -87,7 +87,7 @@ class Secret:
             raise Garbled("The other end's key is of low order.") from None
         transcript = unit.key + hub.key + unit.nonce + hub.nonce
         number = int.from_bytes(_derive(transcript, "code", 8), "big") % 10**CODE_DIGITS
-        return Session(f"{number:0{CODE_DIGITS}}", shared + transcript)
+        return SharedSecret(f"{number:0{CODE_DIGITS}}", shared + transcript)
 
 
 def _derive(material: bytes, purpose: str, length: int) -> bytes:

@@ -53,7 +53,7 @@ class Wifi(_Section, frozen=True, kw_only=True):
     outside: bool = False
 
 
-class Network(_Section, frozen=True, kw_only=True):
+class NetworkSettings(_Section, frozen=True, kw_only=True):
     """Where units find the hub. The broker runs on the hub unless `broker_host` names another."""
 
     hub_host: Host
@@ -105,7 +105,7 @@ class KeyPins(_Section, frozen=True, kw_only=True):
 class _Card(_Section, frozen=True, kw_only=True, tag_field="role"):
     format: Annotated[int, Meta(ge=1, le=FORMAT)] = FORMAT
     pin: Pin
-    network: Network
+    network: NetworkSettings
     wifi: Wifi | None = None  # Without it, the machine's networking is left alone.
     ssh_key: Annotated[str, Meta(pattern=r"\A(ssh|ecdsa|sk)-[ -~]{20,4000}\Z")] | None = None
 

@@ -19,7 +19,7 @@ import tomli_w
 from formats.errors import GazeError
 from formats.settings import FORMAT, Conflicts, Credential, HubSettings, Place, Settings, UnitSettings, syntax
 from formats.settings.keys import KEYS
-from formats.text import Decoded, decode_text
+from formats.text import DecodedText, decode_text
 
 FILE_NAME = "gaze.toml"
 MAX_SETTINGS_BYTES = 256 << 10
@@ -66,7 +66,7 @@ def read_settings_bytes(path: Path) -> bytes:
         return file.read(MAX_SETTINGS_BYTES + 1)
 
 
-def decode_settings(data: bytes, source: str = FILE_NAME, *, apart: bool = False) -> Decoded:
+def decode_settings(data: bytes, source: str = FILE_NAME, *, apart: bool = False) -> DecodedText:
     if len(data) > MAX_SETTINGS_BYTES:
         raise _mistake(source, f"it is larger than {MAX_SETTINGS_BYTES >> 10} KB")
     if data.startswith(rb"{\rtf"):

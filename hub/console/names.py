@@ -21,7 +21,7 @@ from hub.console.admin import Admin
 from hub.console.leases import Leasing
 from hub.core import orders
 from hub.core.hub import Hub
-from hub.core.names import DATE_PATIENCE_S, DAY_S, Label, Renaming
+from hub.core.names import DATE_PATIENCE_S, DAY_S, PlayerLabel, Renaming
 from hub.rules.state import InPlay
 from hub.storage.folder import DataFolder
 from hub.storage.phones import PhoneState
@@ -115,7 +115,7 @@ class PlayerNames:
         admin, renaming = self._admin, order.renaming
 
         def rename_leases(state: PhoneState) -> PhoneState:
-            phones = {lease.id: Label(lease.name, lease.colour, lease.typed) for lease in state.leases}
+            phones = {lease.id: PlayerLabel(lease.name, lease.colour, lease.typed) for lease in state.leases}
             everyone = renaming.applied(admin.roster.labels() | phones)
             labelled = ((lease, everyone[lease.id]) for lease in state.leases)
             return replace(

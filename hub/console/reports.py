@@ -9,7 +9,7 @@ from formats.typeface import undrawable
 from hub.console import replies
 from hub.core.history import GameRecord
 from hub.core.hub import Hub
-from hub.core.store import BoardCheck
+from hub.core.store import CheckRecord
 from hub.core.views import pack_of
 from hub.rules.state import Board, Choosing, Ending, Hunting, Lobby, Over, Player, Room, Target
 from hub.rules.transitions import TOGETHER_S
@@ -131,7 +131,7 @@ def _picture(pack: str, target: Target) -> str:
     return f"/pictures/{pack}/{target.id}"
 
 
-def _check(hub: Hub, check: BoardCheck) -> replies.CheckReply:
+def _check(hub: Hub, check: CheckRecord) -> replies.CheckReply:
     unix_s = check.unix_s
     if unix_s is None and check.epoch == hub.epoch and hub.unix_offset_s is not None:
         unix_s = check.uptime_s + hub.unix_offset_s

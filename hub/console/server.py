@@ -19,7 +19,7 @@ from hub.console.auth import SESSION_S, Auth, Session, TooManyGuesses, WrongPass
 from hub.console.jobs import Jobs
 from hub.console.operator import Operator, order_routes
 from hub.console.phones import JoiningRoutes
-from hub.console.ports import Ports
+from hub.console.ports import ConsolePorts
 from hub.console.probes import probe_routes
 from hub.console.public import Public
 from hub.pairing import PairingWindow
@@ -69,7 +69,7 @@ class Console:
         self.app.add_routes([*public, *private])
 
     @asynccontextmanager
-    async def serving(self, ports: Ports) -> AsyncIterator[None]:
+    async def serving(self, ports: ConsolePorts) -> AsyncIterator[None]:
         key = hub_key(self._admin.settings.password)
         context = server_context(key.certificate + key.private_key)
         logging.getLogger("hub").addHandler(self._recent_log)

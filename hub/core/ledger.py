@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from formats.messages import Answer, Checked, Command, Outcome
 from hub.core import boards
 from hub.core.history import GameRecord, hunts_ended, standings
-from hub.core.names import Label, Renaming, TypedName
+from hub.core.names import PlayerLabel, Renaming, TypedName
 from hub.core.roster import Roster
-from hub.core.store import Batch, BoardCheck, Logged, Options, Store
+from hub.core.store import Batch, CheckRecord, Logged, Options, Store
 from hub.rules import transitions
 from hub.rules.hall import Change, Hall
 from hub.rules.state import Board, InPlay, Lobby, Over, Room, World
@@ -141,7 +141,7 @@ class Ledger:
         self.world.active_pack = options.active_pack or self.own_pack
         self.world.hints_allowed = options.switches.hints_allowed
 
-    def _set_labels(self, labels: dict[str, Label]) -> None:
+    def _set_labels(self, labels: dict[str, PlayerLabel]) -> None:
         for unit in {**self._labels, **labels}:
             if (label := labels.get(unit)) != self._labels.get(unit):
                 self.batch.labels[unit], self.batch.synced = label, True
@@ -162,7 +162,7 @@ class Ledger:
         if board is None:
             return Outcome.STALE
         failed = tuple(target.id for target in board.targets if target.id in checked.failed)
-        check = BoardCheck(unit, failed, *self._moment())
+        check = CheckRecord(unit, failed, *self._moment())
         self.set_options(replace(self.options, checks={**self.options.checks, board.pack: check}))
         return Outcome.DONE
 

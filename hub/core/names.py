@@ -15,7 +15,7 @@ DAY_S = 24 * 3600.0
 DATE_PATIENCE_S = 600.0
 
 
-class Label(Struct, frozen=True):
+class PlayerLabel(Struct, frozen=True):
     """What a player goes by. A `typed` name is none of those on offer, so it may be somebody's real one."""
 
     name: str
@@ -76,7 +76,7 @@ class Renaming:
         return players
 
     def of(self, unit: str, name: str) -> str:
-        return self.applied({unit: Label(name, Colour.WHITE)})[unit].name
+        return self.applied({unit: PlayerLabel(name, Colour.WHITE)})[unit].name
 
     def _free_name(self, unit: str, taken: set[str]) -> str:
         start = crc32(unit.encode()) % len(self.names)

@@ -20,7 +20,7 @@ from formats.messages import MAX_UNIT_NAME_LENGTH, UnitId, UnitName
 from formats.names import Names, clean_name
 from formats.phrase import Phrase, Text, phrase
 from formats.settings import Credential
-from hub.core.names import Label, Renaming
+from hub.core.names import PlayerLabel, Renaming
 from hub.core.passwords import PasswordHash, hash_password
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ MAX_UNITS = 512
 MAX_REVOKED = 5000  # That a restore may leave the hub with.
 
 
-class Paired(Struct, frozen=True):
+class PairedUnit(Struct, frozen=True):
     id: UnitId
     name: UnitName
     colour: Colour
@@ -39,9 +39,9 @@ class Paired(Struct, frozen=True):
 
 class Pairings(Struct, frozen=True):
     format: Annotated[int, Meta(ge=1, le=FORMAT)] = FORMAT
-    paired: tuple[Paired, ...] = ()
+    paired: tuple[PairedUnit, ...] = ()
     names: dict[UnitId, UnitName] = {}
-    revoked: tuple[Paired, ...] = ()
+    revoked: tuple[PairedUnit, ...] = ()
 
     def renamed(self, renaming: Renaming) -> "Pairings":
         paired, revoked = (
@@ -64,9 +64,9 @@ class Roster:
     """With no `store` it lives in memory. `on_change` is called after units have come or gone."""
 
     def __init__(self, kit: Iterable[Credential], store: PairingsStore | None = None) -> None:
-        self.units: dict[str, Paired] = {}
-        self.phones: dict[str, Paired] = {}
-        self.remembered: Mapping[str, Label] = {}  # By the ledger.
+        self.units: dict[str, PairedUnit] = {}
+        self.phones: dict[str, PairedUnit] = {}
+        self.remembered: Mapping[str, PlayerLabel] = {}  # By the ledger.
         self._typed: Collection[str] = ()
         self.shut_out: frozenset[str] = frozenset()  # Paired, but kept off the broker for a while.
         self.notices = store.notices if store else []
@@ -80,13 +80,13 @@ class Roster:
         known = self.units.get(unit) or self.known(unit)
         return known.name, known.colour
 
-    def known(self, unit: str) -> Label:
+    def known(self, unit: str) -> PlayerLabel:
         """A result still needs it after the unit has gone."""
         if here := self.units.get(unit):
-            return Label(here.name, here.colour, unit in self._typed)
-        return self.remembered.get(unit) or Label(unit[:MAX_UNIT_NAME_LENGTH], Colour.WHITE)
+            return PlayerLabel(here.name, here.colour, unit in self._typed)
+        return self.remembered.get(unit) or PlayerLabel(unit[:MAX_UNIT_NAME_LENGTH], Colour.WHITE)
 
-    def labels(self) -> dict[str, Label]:
+    def labels(self) -> dict[str, PlayerLabel]:
         return {unit: self.known(unit) for unit in self.units}
 
     def admits(self, unit: str, password: str) -> bool:
@@ -166,7 +166,7 @@ class Roster:
         else:
             self.unannounced = None
 
-    def get(self, unit: str) -> Paired:
+    def get(self, unit: str) -> PairedUnit:
         if unit not in self.units or unit in self.phones:
             raise GazeError(phrase("That unit is not paired with this hub."))
         return self.units[unit]
@@ -188,7 +188,7 @@ class Roster:
         self.units = _told_apart(units | self.phones)
 
 
-def _told_apart(units: dict[str, Paired]) -> dict[str, Paired]:
+def _told_apart(units: dict[str, PairedUnit]) -> dict[str, PairedUnit]:
     """A backup or new settings can bring a name that is in use. The later unit then goes by "Ruby 2"."""
     taken, seen = Names(unit.name for unit in units.values()), Names()
     for unit in list(units.values()):
@@ -201,6 +201,6 @@ def _told_apart(units: dict[str, Paired]) -> dict[str, Paired]:
     return units
 
 
-def _paired(credential: Credential) -> Paired:
+def _paired(credential: Credential) -> PairedUnit:
     hashed = hash_password(credential.id, credential.password)
-    return Paired(credential.id, credential.name, credential.colour, hashed)
+    return PairedUnit(credential.id, credential.name, credential.colour, hashed)

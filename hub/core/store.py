@@ -10,7 +10,7 @@ from formats.errors import GazeError
 from formats.messages import Action, Answer, Outcome
 from formats.switches import Switches
 from hub.core.history import GameRecord, TargetTally, UnixTime
-from hub.core.names import Label, Renaming, TypedName
+from hub.core.names import PlayerLabel, Renaming, TypedName
 from hub.rules.state import Board, Room
 
 
@@ -18,7 +18,7 @@ class CannotSave(GazeError):
     """A batch was not saved: the disk is full, read-only or failing."""
 
 
-class BoardCheck(Struct, frozen=True):
+class CheckRecord(Struct, frozen=True):
     """A technician's last walk through a board's targets. It is dated as a `GameRecord` is."""
 
     unit: str
@@ -34,7 +34,7 @@ class Options(Struct, frozen=True):
     switches: Switches = Switches()
     active_pack: str | None = None
     boards: dict[str, Board] = {}
-    checks: dict[str, BoardCheck] = {}
+    checks: dict[str, CheckRecord] = {}
 
 
 class Logged(Struct, frozen=True):
@@ -60,7 +60,7 @@ class Batch:
     synced: bool = False
     rooms: dict[str, Room] = field(default_factory=dict)
     answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
-    labels: dict[str, Label | None] = field(default_factory=dict)
+    labels: dict[str, PlayerLabel | None] = field(default_factory=dict)
     options: Options | None = None
     games: list[GameRecord] = field(default_factory=list)
     tallies: list[TargetTally] = field(default_factory=list)
@@ -87,7 +87,7 @@ class Live:
     answers: dict[str, tuple[Answer, ...]] = field(default_factory=dict)
     options: Options = field(default_factory=Options)
     change: str | None = None
-    labels: dict[str, Label] = field(default_factory=dict)
+    labels: dict[str, PlayerLabel] = field(default_factory=dict)
     has_traces: bool = False
 
     def apply(self, batch: Batch) -> None:

@@ -14,7 +14,7 @@ from formats.pairing.wire import PREFACE, VERSION, Setback, farewell
 from formats.phrase import Phrase, Text, joined
 from formats.settings import Credential, UnitSettings
 from hub.pairing import status as notes
-from hub.pairing.status import Stage, Status
+from hub.pairing.status import PairingStage, Status
 
 WINDOW_S = 120.0
 MAX_TRIES = 20  # Each is a chance in a million for someone in the middle.
@@ -40,7 +40,7 @@ class PairingSession:
         self._tries = 0
         self._visit: _Visit | None = None
         self._farewells: dict[str, Setback] = {}
-        self._closed_as = Stage.CLOSED
+        self._closed_as = PairingStage.CLOSED
         self._paired: str | None = None
         self._warnings: list[Phrase] = []  # Of credentials that may be left over, until the next opening.
 
@@ -56,9 +56,13 @@ class PairingSession:
         note = joined(" ", filter(None, [self.note, *self._warnings]))
         if self._closes_s is None:
             return Status(self._closed_as, unit=self._paired, note=note)
-        stage, code = Stage.OPEN, None
+        stage, code = PairingStage.OPEN, None
         if self._visit is not None and (code := self._visit.exchange.code):
-            stage = Stage.COMPARE if self._visit.exchange.phase is Phase.COMPARING else Stage.CONFIRMED
+            stage = (
+                PairingStage.COMPARE
+                if self._visit.exchange.phase is Phase.COMPARING
+                else PairingStage.CONFIRMED
+            )
         return Status(stage, code, max(0.0, self._closes_s - now_s), note=note)
 
     # The operator
@@ -67,7 +71,7 @@ class PairingSession:
         self._closes_s = now_s + WINDOW_S
         self._tries, self._paired, self.note, self._warnings = 0, None, "", []
 
-    def close(self, note: Text = "", stage: Stage = Stage.CLOSED) -> None:
+    def close(self, note: Text = "", stage: PairingStage = PairingStage.CLOSED) -> None:
         self._dismiss(Setback.CLOSED)
         self._closes_s, self._closed_as, self._paired, self.note = None, stage, None, note
 
@@ -147,7 +151,7 @@ class PairingSession:
             self.note = notes.SETBACK_NOTES.get(setback, "")
         elif visit.exchange.phase is Phase.PAIRED and visit.credential is not None:
             self._visit = None
-            self.close(stage=Stage.PAIRED)
+            self.close(stage=PairingStage.PAIRED)
             self._paired = visit.credential.name
 
     def _dismiss(self, setback: Setback) -> None:

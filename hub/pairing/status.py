@@ -7,7 +7,7 @@ from formats.pairing.wire import Setback
 from formats.phrase import Phrase, Text, phrase
 
 
-class Stage(StrEnum):
+class PairingStage(StrEnum):
     CLOSED = "closed"
     OPEN = "open"  # Waiting for a unit.
     COMPARE = "compare"  # Is this the code on the unit?
@@ -20,7 +20,7 @@ class Stage(StrEnum):
 class Status:
     """`unit` is the name of the unit just paired. `note` is plain text for the operator, or empty."""
 
-    stage: Stage
+    stage: PairingStage
     code: str | None = None
     closes_in_s: float = 0
     unit: str | None = None

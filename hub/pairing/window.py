@@ -14,7 +14,7 @@ from formats.settings import UnitSettings
 from hub.pairing import status as notes
 from hub.pairing.radio import Characteristic, Check, Radio
 from hub.pairing.session import PairingSession
-from hub.pairing.status import Stage, Status
+from hub.pairing.status import PairingStage, Status
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +82,7 @@ class PairingWindow:
         if (thread := self._thread) is not None:
             thread.join(_SHUTDOWN_S)
 
-    def _close(self, note: Text = "", stage: Stage = Stage.CLOSED) -> None:
+    def _close(self, note: Text = "", stage: PairingStage = PairingStage.CLOSED) -> None:
         """A window that is closed already goes on showing how it ended."""
         with self._lock:
             if self._session.is_open or not note:
@@ -101,7 +101,7 @@ class PairingWindow:
                     tries_left -= 1
                     await asyncio.sleep(RECOVERY_PAUSE_S)
                 else:
-                    self._close(notes.cannot_advertise(error), Stage.UNAVAILABLE)
+                    self._close(notes.cannot_advertise(error), PairingStage.UNAVAILABLE)
             await self._withdraw_unwanted()
             with self._lock:
                 # It may have been opened again while the radio was being put away.

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from formats.errors import GazeError
-from formats.link import Down, Refusal, Up
+from formats.link import Down, LinkRefusal, Up
 from formats.phrase import phrase
 from hub.core.hub import Event, Hub, Tick
 from system.mqtt import Link
@@ -105,8 +105,8 @@ class Loop:
 
 _WHY_DOWN = {
     None: "The broker is gone.",
-    Refusal.PASSWORD: "The broker refuses the hub's password.",
-    Refusal.WRONG_HUB: "The broker does not have the hub's key. Give it the hub's broker files.",
+    LinkRefusal.PASSWORD: "The broker refuses the hub's password.",
+    LinkRefusal.WRONG_HUB: "The broker does not have the hub's key. Give it the hub's broker files.",
 }
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import astuple, replace
 from formats.messages import Answer
 from formats.switches import Switches
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
-from hub.core.names import Label, Renaming, TypedName
+from hub.core.names import PlayerLabel, Renaming, TypedName
 from hub.core.store import Batch, Live, Options
 from hub.rules.state import Room
 
@@ -43,7 +43,7 @@ def read_live(connection: sqlite3.Connection, live: Live, *, strict: bool) -> No
         elif kind == "answers":
             live.answers[key] = msgspec.json.decode(data, type=tuple[Answer, ...])
         elif kind == "label":
-            live.labels[key] = msgspec.json.decode(data, type=Label)
+            live.labels[key] = msgspec.json.decode(data, type=PlayerLabel)
         elif kind == "options":
             live.options = read_options(data)
         elif kind == "time":

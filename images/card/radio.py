@@ -5,7 +5,7 @@ import re
 
 from formats.settings import Wifi
 from images.card.system import Card, call
-from system.wifi import Trouble, WifiState
+from system.wifi import WifiFault, WifiState
 
 INTERFACE = "wlan0"
 USUAL_CLIENTS = 7
@@ -18,25 +18,25 @@ _FAILURE = rf"\({INTERFACE}\): state change: \S+ -> failed \(reason '(.*?)'"
 
 def as_client(card: Card, wifi: Wifi) -> WifiState:
     if (state := _operstate(card)) is None:
-        return WifiState(Trouble.NO_RADIO)
+        return WifiState(WifiFault.NO_RADIO)
     if state == "up":
-        return WifiState(None if _has_address() else Trouble.NO_ADDRESS)
+        return WifiState(None if _has_address() else WifiFault.NO_ADDRESS)
     heard = call("nmcli", "--get-values=SSID-HEX", "device", "wifi", "list", "--rescan", "no").lower().split()
     if wifi.ssid.encode().hex() not in heard:
-        return WifiState(Trouble.NO_NETWORK)
+        return WifiState(WifiFault.NO_NETWORK)
     match _last("wpa_supplicant", _END_OF_A_TRY):
         case "WRONG_KEY":
-            return WifiState(Trouble.WRONG_PASSWORD)
+            return WifiState(WifiFault.WRONG_PASSWORD)
         case "CONNECTED" if _last("NetworkManager", _FAILURE) == "ip-config-unavailable":
-            return WifiState(Trouble.NO_ADDRESS)
+            return WifiState(WifiFault.NO_ADDRESS)
         case "CONNECTED" | "NETWORK-NOT-FOUND":  # A network stays on the list for minutes after it has gone.
-            return WifiState(Trouble.NO_NETWORK)
-    return WifiState(Trouble.NOT_LET_IN)
+            return WifiState(WifiFault.NO_NETWORK)
+    return WifiState(WifiFault.NOT_LET_IN)
 
 
 def as_access_point(card: Card) -> WifiState:
     if _operstate(card) is None:
-        return WifiState(Trouble.NO_RADIO)
+        return WifiState(WifiFault.NO_RADIO)
     stations = call("iw", "dev", INTERFACE, "station", "dump")
     return WifiState(None, len(re.findall("^Station ", stations, re.MULTILINE)), capacity(card))
 

@@ -18,18 +18,18 @@ from formats.version import VERSION
 from images.card import logs, network, radio
 from images.card.system import DATA_DAMAGED, RESET_UNCONFIRMED, STATUS_FILE, Card, Reading, call
 from system.watchdog import WELL
-from system.wifi import Trouble, WifiState
+from system.wifi import WifiFault, WifiState
 
 LOOK_EVERY_S = 10.0
 PATIENCE_S = 90.0  # A start takes this long to settle, and a hub may be switched on after its units.
 WARNINGS_EVERY_S = 600.0
 
 _WIFI_TROUBLES = {
-    Trouble.NO_RADIO: "There is no Wi-Fi radio, so {} cannot be used.",
-    Trouble.NO_NETWORK: "No Wi-Fi network named {} is in range. Check its name, and that it is on.",
-    Trouble.WRONG_PASSWORD: "Wi-Fi {} refuses the password. Check it in gaze.toml.",
-    Trouble.NOT_LET_IN: "Wi-Fi {} is in range, and does not let this card in. It may be full, or too weak.",
-    Trouble.NO_ADDRESS: "Wi-Fi {} took the password, and gives no address. Restart the hub or the router.",
+    WifiFault.NO_RADIO: "There is no Wi-Fi radio, so {} cannot be used.",
+    WifiFault.NO_NETWORK: "No Wi-Fi network named {} is in range. Check its name, and that it is on.",
+    WifiFault.WRONG_PASSWORD: "Wi-Fi {} refuses the password. Check it in gaze.toml.",
+    WifiFault.NOT_LET_IN: "Wi-Fi {} is in range, and does not let this card in. It may be full, or too weak.",
+    WifiFault.NO_ADDRESS: "Wi-Fi {} took the password, and gives no address. Restart the hub or the router.",
 }
 
 

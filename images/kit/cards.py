@@ -10,7 +10,7 @@ from formats.game import COLOUR_NAMES, Colour
 from formats.hub_key import hub_key
 from formats.languages import ENGLISH, load_language
 from formats.names import Names
-from formats.settings import CameraSettings, Credential, HubSettings, Network, UnitSettings, Wifi
+from formats.settings import CameraSettings, Credential, HubSettings, NetworkSettings, UnitSettings, Wifi
 from formats.settings.file import SettingsError, encode_settings, parse_settings
 from images.kit.countries import country_code, mains_hz
 
@@ -57,7 +57,7 @@ def new_hub(venue: Venue) -> HubSettings:
         operator_password=_legible(groups=3),
         ssh_key=venue.ssh_key,
         language=venue.language,
-        network=Network(
+        network=NetworkSettings(
             hub_host=venue.hub_host or (f"gaze-{tag}.local" if venue.outside_wifi else HUB_ADDRESS),
             broker_host=broker_host,
             broker_port=broker_port,

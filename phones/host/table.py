@@ -12,7 +12,7 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.pack import read_pack
-from formats.settings import Credential, HubSettings, Network
+from formats.settings import Credential, HubSettings, NetworkSettings
 from hub.runtime.service import HubService
 from phones.host.address import certified_name
 from phones.host.broker import embedded_broker
@@ -78,7 +78,7 @@ def hosted_table(
             url = f"http://{address}:{http.getsockname()[1]}/"
 
         broker = opened.enter_context(in_background(embedded_broker()))
-        network = Network(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker.port)
+        network = NetworkSettings(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker.port)
         hub = opened.enter_context(
             HubService(
                 local_settings(network, language=language),
@@ -105,7 +105,7 @@ def hosted_table(
 
 
 def local_settings(
-    network: Network, units: tuple[Credential, ...] = (), language: str | None = None
+    network: NetworkSettings, units: tuple[Credential, ...] = (), language: str | None = None
 ) -> HubSettings:
     """For a hub with no card. Its secrets last for one run."""
     return HubSettings(

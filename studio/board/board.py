@@ -20,7 +20,7 @@ _REFERENCE_QUALITY = 85
 _BLANK = np.zeros((1, 1, 3), np.uint8)
 
 
-class Board:
+class PaintedBoard:
     def __init__(
         self,
         structure: Structure,

@@ -9,7 +9,7 @@ from formats.phrase import phrase
 from studio.board.folder import Built, write_folder
 from studio.board.identity import Source
 from studio.board.notes import FORMAT, Notes, Remark
-from studio.board.progress import Progress, Stage, unwatched
+from studio.board.progress import BuildStage, Progress, unwatched
 from studio.board.prove.proof import Proof
 from studio.board.saved import Saved, built_in
 from studio.board.search import design
@@ -50,7 +50,7 @@ def build_board(
             board, pack, packed = shipped.board, shipped.pack, shipped.packed
             if name != pack.name:
                 packed = encode_pack(name, pack.targets.values(), pack.members)
-            progress(Stage.PROVING, 1)
+            progress(BuildStage.PROVING, 1)
             proof = Proof(board)
         else:
             selection = select_pictures(pictures, seed, size, progress, language, allow_strays)

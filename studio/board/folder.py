@@ -16,7 +16,7 @@ from formats.pack import read_pack
 from formats.phrase import phrase
 from studio.board.export import board_json, model_files
 from studio.board.notes import Notes, Remark, Reprint, read_notes, write_notes
-from studio.board.progress import Progress, Stage
+from studio.board.progress import BuildStage, Progress
 from studio.board.prove.proof import Proof
 from studio.board.prove.proof_sheet import proof_sheet
 from studio.board.recovery import recover
@@ -53,7 +53,7 @@ def write_folder(folder: Path, saved: Saved, proof: Proof, notes: Notes, progres
         }
 
     def page_done() -> None:
-        progress(Stage.PRINTING, next(pages) / plan.page_count)
+        progress(BuildStage.PRINTING, next(pages) / plan.page_count)
 
     with ThreadPoolExecutor(1) as second_core:
         files = second_core.submit(others)

@@ -29,7 +29,7 @@ class Source(Struct, frozen=True):
         return cls(digest_of(file.path), file.id)
 
 
-class Pairing:
+class PictureFiles:
     """`files` has, by target, the file that holds its picture: the same bytes, or else the same look.
 
     The look finds a file that was saved again, and serves a board that has no record of its `sources`.

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from formats.phrase import english, phrase
 
 
-class Stage(Enum):
+class BuildStage(Enum):
     """Each with its words, and the stretch of the bar that its usual share of the time earns it."""
 
     READING = phrase("Reading the pictures"), 0, 8
@@ -19,10 +19,10 @@ class Stage(Enum):
     PRINTING = phrase("Laying out the pages"), 75, 100
 
 
-Progress: TypeAlias = Callable[[Stage, float], None]  # With the share of that stage that is done.
+Progress: TypeAlias = Callable[[BuildStage, float], None]  # With the share of that stage that is done.
 
 
-def unwatched(stage: Stage, done: float) -> None:
+def unwatched(stage: BuildStage, done: float) -> None:
     """Progress that nobody asked to see."""
 
 
@@ -32,7 +32,7 @@ def progress_bar() -> Iterator[Progress]:
     shape = "{desc:<26}{percentage:3.0f}% |{bar:30}| {elapsed}"
     with tqdm(total=100, bar_format=shape, delay=1e-3, mininterval=0.5, miniters=0, leave=False) as bar:
 
-        def report(stage: Stage, done: float) -> None:
+        def report(stage: BuildStage, done: float) -> None:
             words, start, end = stage.value
             bar.set_description_str(english(words), refresh=False)
             bar.update(max(0, start + (end - start) * done - bar.n))

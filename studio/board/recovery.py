@@ -11,7 +11,7 @@ from formats.errors import GazeError
 from formats.image import open_image
 from formats.pack import Pack, read_pack
 from formats.versioned import Format, WrongVersion
-from studio.board.board import Board
+from studio.board.board import PaintedBoard
 from studio.board.paint.grounds import palettes
 from studio.board.paint.painting import Decor, Underlay, decorate
 from studio.board.place.difficulty import Breakup
@@ -74,11 +74,11 @@ def recover(pack_file: Path, summary_file: Path, pdf_file: Path) -> Saved:
     if [subject.id for subject in ours] == list(pack.targets):
         ours = [Subject(replace(one.picture, labels=pack.targets[one.id].labels)) for one in ours]
         decor = decorate(scene, [placement.slide for placement in placed(ours)], seed)
-        board = Board(scene, placed(ours), ours, seed, decor)
+        board = PaintedBoard(scene, placed(ours), ours, seed, decor)
     if board is None or not same_paint(board.scene, scene):
         icons = [_icon(pack, target, pack_file) for target in pack.targets]
         bare = {face: Decor(palette, [], []) for face, palette in palettes(scene, RandomState(seed)).items()}
-        board = Board(
+        board = PaintedBoard(
             scene, placed(icons), icons, seed, bare, Underlay(scene.textures, frozenset(pack.targets))
         )
     is_letter = pdf_file.is_file() and _LETTER_PAGE in pdf_file.read_bytes()

@@ -10,12 +10,12 @@ from PIL import Image
 from formats.errors import GazeError
 from formats.pack import Target, encode_pack
 from formats.phrase import Text, joined, phrase
-from studio.board.board import Board
+from studio.board.board import PaintedBoard
 from studio.board.folder import open_folder, write_folder
-from studio.board.identity import Pairing, Source
+from studio.board.identity import PictureFiles, Source
 from studio.board.notes import Notes, Remark, Reprint, read_notes
 from studio.board.place.placement import Subject
-from studio.board.progress import Progress, Stage, unwatched
+from studio.board.progress import BuildStage, Progress, unwatched
 from studio.board.prove.proof import Proof
 from studio.board.saved import Saved
 from studio.intake.choices import CHOICES_FILE, list_pictures
@@ -32,7 +32,7 @@ def relabel_board(
     files = list_pictures(pictures, check=False, allow_strays=allow_strays).images
 
     def read(file: ImageFile) -> Image.Image | None:
-        progress(Stage.READING, files.index(file) / len(files))
+        progress(BuildStage.READING, files.index(file) / len(files))
         with contextlib.suppress(GazeError):  # Then it is on no board.
             return read_picture(file).image
         return None
@@ -40,7 +40,7 @@ def relabel_board(
     with all_or_nothing(folder) as draft:
         before = open_folder(folder)
         notes = read_notes(folder, before.pack)
-        pairing = Pairing(before.pack, notes.sources, files, read)
+        pairing = PictureFiles(before.pack, notes.sources, files, read)
         if not pairing.changed():
             raise GazeError(joined(" ", [_nothing_new(pictures, files), *pairing.namesake_warnings()]))
         targets = {id_: pairing.retold(id_) for id_ in before.pack.targets}
@@ -52,7 +52,7 @@ def relabel_board(
         paper = [1, plan_pages(board.scene.solids, board.scene.side_mm).page_count]
         sources = notes.sources | {id_: Source.of(file) for id_, file in pairing.files.items()}
         notes = structs.replace(notes, sources=sources).plus([], Reprint([Remark.of(done)], paper=paper))
-        progress(Stage.PROVING, 1)
+        progress(BuildStage.PROVING, 1)
         notes = write_folder(draft, after, Proof(board), notes, progress).notes
     return notes.plus(map(Remark.of, pairing.namesake_warnings()), Reprint())
 
@@ -63,7 +63,7 @@ def _nothing_new(pictures: Path, files: list[ImageFile]) -> Text:
     return phrase("{folder} has no new name, caption or credit for a picture of this board.", folder=pictures)
 
 
-def _retold(board: Board, targets: dict[str, Target]) -> Board:
+def _retold(board: PaintedBoard, targets: dict[str, Target]) -> PaintedBoard:
     new = {
         placed.subject: Subject(
             replace(placed.subject.picture, name=targets[id_].name, labels=targets[id_].labels)
@@ -72,4 +72,4 @@ def _retold(board: Board, targets: dict[str, Target]) -> Board:
     }
     placements = [replace(placed, subject=new[placed.subject]) for placed in board.placements.values()]
     subjects = [new.get(subject, subject) for subject in board.subjects]
-    return Board(board.scene, placements, subjects, board.seed, board.decor, board.underlay)
+    return PaintedBoard(board.scene, placements, subjects, board.seed, board.decor, board.underlay)

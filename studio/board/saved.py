@@ -20,7 +20,7 @@ from formats.image import open_image
 from formats.languages import ENGLISH
 from formats.pack import Pack, encode_pack, parse_pack, read_pack
 from formats.versioned import Format, WrongVersion
-from studio.board.board import Board
+from studio.board.board import PaintedBoard
 from studio.board.paint.painting import Decor, Underlay
 from studio.board.place.difficulty import Breakup
 from studio.board.place.placement import Placement, Subject
@@ -40,7 +40,7 @@ class Saved:
     """A board with its pack. `printed_id` is on its card, and stays when a swap changes the pack's hash."""
 
     def __init__(
-        self, board: Board, packed: bytes, paper: Paper, printed_id: str = "", language: str = ENGLISH
+        self, board: PaintedBoard, packed: bytes, paper: Paper, printed_id: str = "", language: str = ENGLISH
     ) -> None:
         self.board, self.packed, self.paper, self.language = board, packed, paper, language
         self.pack = parse_pack(packed)
@@ -142,7 +142,7 @@ def same_paint(first: Scene, second: Scene) -> bool:
     return all(a.shape == b.shape and cv2.absdiff(a, b).mean() <= _SAME_WITHIN for a, b in pairs)
 
 
-def _board(design: _Design, subjects: list[Subject], pack: Pack, scene: Scene) -> Board:
+def _board(design: _Design, subjects: list[Subject], pack: Pack, scene: Scene) -> PaintedBoard:
     placements = []
     for id_, target in pack.targets.items():
         stored = design.targets[id_]
@@ -151,4 +151,4 @@ def _board(design: _Design, subjects: list[Subject], pack: Pack, scene: Scene) -
             Placement(subjects[stored.picture], target.difficulty, scene.viewpoints[id_], *measures)
         )
     underlay = None if design.in_underlay is None else Underlay(scene.textures, frozenset(design.in_underlay))
-    return Board(scene, placements, subjects, design.seed, design.decor, underlay)
+    return PaintedBoard(scene, placements, subjects, design.seed, design.decor, underlay)

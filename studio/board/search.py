@@ -9,11 +9,11 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.phrase import phrase
-from studio.board.board import Board
+from studio.board.board import PaintedBoard
 from studio.board.paint.painting import decorate
 from studio.board.place.layout import lay_out
 from studio.board.place.placement import NoRoom, Planner, Subject
-from studio.board.progress import Progress, Stage
+from studio.board.progress import BuildStage, Progress
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.intake import Picture
 from studio.printing import Size, plan_pages
@@ -30,7 +30,7 @@ def design(
     progress: Progress,
     size: Size = Size.CLASSIC,
     decoys: bool = True,
-) -> tuple[Board, Proof]:
+) -> tuple[PaintedBoard, Proof]:
     subjects = [Subject(picture) for picture in pictures]
     misfits: Counter[str] = Counter()
     for attempt in range(_LAYOUTS):
@@ -59,13 +59,15 @@ def printable_layout(random: RandomState, size: Size) -> Structure:
     return next(layout for layout in layouts if plan_pages(layout.solids, layout.side_mm).fits)
 
 
-def _place_and_prove(planner: Planner, seed: int, decoys: bool, progress: Progress) -> tuple[Board, Proof]:
+def _place_and_prove(
+    planner: Planner, seed: int, decoys: bool, progress: Progress
+) -> tuple[PaintedBoard, Proof]:
     """Move whatever fails, until every target has passed on one and the same board."""
     moves: Counter[str] = Counter()
     while True:
-        placements = planner.fill(lambda placed: progress(Stage.PLACING, placed / len(planner.subjects)))
+        placements = planner.fill(lambda placed: progress(BuildStage.PLACING, placed / len(planner.subjects)))
         decor = decorate(planner.structure, [placed.slide for placed in placements], seed, decoys)
-        board = Board(planner.structure, placements, planner.subjects, seed, decor)
+        board = PaintedBoard(planner.structure, placements, planner.subjects, seed, decor)
         proof = Proof(board)
         faults = _faults(proof, [*moves], [t for t in board.placements if t not in moves], progress)
         if not faults:
@@ -91,7 +93,7 @@ def _faults(proof: Proof, moved: list[str], unmoved: list[str], progress: Progre
     faults = {}
     for targets, trials in ((moved, nearby), (unmoved, nearby), (moved + unmoved, elsewhere)):
         for target in targets:
-            progress(Stage.PROVING, next(done) / (2 * len(moved + unmoved)))
+            progress(BuildStage.PROVING, next(done) / (2 * len(moved + unmoved)))
             if fault := proof.fault(target, trials):
                 faults[target] = fault
         if faults:

@@ -13,7 +13,7 @@ from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM, Difficulty
 from formats.languages import ENGLISH
 from formats.phrase import Phrase, Text, phrase, with_and
-from studio.board.progress import Progress, Stage, unwatched
+from studio.board.progress import BuildStage, Progress, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.choices import list_pictures
 from studio.intake.folders import ImageFile
@@ -48,10 +48,10 @@ def select_pictures(
     with ThreadPoolExecutor(2) as cores:
         for picture in cores.map(read_picture, files):
             pictures.append(picture)
-            progress(Stage.READING, len(pictures) / count)
+            progress(BuildStage.READING, len(pictures) / count)
     for picture in islice(_ours(pictures[:], seed), count - len(pictures)):
         pictures.append(picture)
-        progress(Stage.READING, len(pictures) / count)
+        progress(BuildStage.READING, len(pictures) / count)
     if files and (added := [picture.name_in(language) for picture in pictures[len(files) :]]):
         warnings.append(
             phrase("{holds}, so Gaze added its own: {names}.", holds=_holds(size), names=", ".join(added))

@@ -11,15 +11,15 @@ from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS
 from formats.pack import Pack
 from formats.phrase import phrase
-from studio.board.board import Board
+from studio.board.board import PaintedBoard
 from studio.board.folder import open_folder, write_folder
-from studio.board.identity import Pairing, Source
+from studio.board.identity import PictureFiles, Source
 from studio.board.notes import Notes, Remark, Reprint, read_notes
 from studio.board.paint.mending import mend_decor, mend_underlay
 from studio.board.paint.painting import Underlay
 from studio.board.place.placement import Placement, Subject
 from studio.board.place.refit import refit
-from studio.board.progress import Progress, Stage, unwatched
+from studio.board.progress import BuildStage, Progress, unwatched
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.board.saved import Saved
 from studio.intake import Picture, find_target
@@ -36,7 +36,7 @@ _MAX_PROOFS = 6
 
 def swap_picture(folder: Path, target: str, file: ImageFile, progress: Progress = unwatched) -> Notes:
     """Rewrite the folder, whole or not at all. `progress` may raise, to cancel."""
-    progress(Stage.READING, 0)
+    progress(BuildStage.READING, 0)
     with all_or_nothing(folder) as draft:
         before = open_folder(folder)
         notes, language = read_notes(folder, before.pack), before.language
@@ -62,7 +62,7 @@ def swap_picture(folder: Path, target: str, file: ImageFile, progress: Progress 
 def _incoming(file: ImageFile, pack: Pack, notes: Notes, old_id: str) -> Picture:
     """With an id that no other target has. One that takes its own place keeps what is told of it."""
     picture = read_picture(file)
-    pairing = Pairing(pack, notes.sources, [file], lambda _: picture.image)
+    pairing = PictureFiles(pack, notes.sources, [file], lambda _: picture.image)
     if old_id in pairing.files:
         target = pairing.retold(old_id)
         return replace(picture, id=old_id, name=target.name, labels=target.labels)
@@ -81,13 +81,13 @@ def _find(saved: Saved, target: str) -> str:
 
 
 def _proved(
-    board: Board, old: Placement, subject: Subject, progress: Progress, language: str
-) -> tuple[Board, Proof]:
+    board: PaintedBoard, old: Placement, subject: Subject, progress: Progress, language: str
+) -> tuple[PaintedBoard, Proof]:
     kept = [placed for placed in board.placements.values() if placed is not old]
     fault = None
-    progress(Stage.PLACING, 0)
+    progress(BuildStage.PLACING, 0)
     for tried, new in enumerate(islice(refit(board.scene, kept, old, subject), _MAX_PROOFS)):
-        progress(Stage.PROVING, tried / _MAX_PROOFS)
+        progress(BuildStage.PROVING, tried / _MAX_PROOFS)
         proof = Proof(mended := _mended(board, old, new))
         fault = (
             proof.fault(subject.id, nearby)
@@ -113,17 +113,17 @@ def _proved(
     )
 
 
-def _mended(board: Board, old: Placement, new: Placement) -> Board:
+def _mended(board: PaintedBoard, old: Placement, new: Placement) -> PaintedBoard:
     placements = [new if placed is old else placed for placed in board.placements.values()]
     slides = [placed.slide for placed in placements if placed is not new], old.slide, new.slide
     decor = mend_decor(board.scene, board.decor, [subject.artwork for subject in board.subjects], *slides)
     if underlay := board.underlay:
         textures = mend_underlay(board.scene, underlay.textures, decor, *slides)
         underlay = Underlay(textures, underlay.targets - {old.subject.id})
-    return Board(board.scene, placements, [*board.subjects, new.subject], board.seed, decor, underlay)
+    return PaintedBoard(board.scene, placements, [*board.subjects, new.subject], board.seed, decor, underlay)
 
 
-def _warnings(board: Board, old: Placement, new: Picture, language: str) -> Iterator[Remark]:
+def _warnings(board: PaintedBoard, old: Placement, new: Picture, language: str) -> Iterator[Remark]:
     yield from (Remark.of(line, [new]).without(new.path.parent) for line in new.warnings)
     for other in (placed.subject.picture for placed in board.placements.values()):
         if other is not new and are_twins(other.image, new.image):

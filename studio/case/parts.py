@@ -109,12 +109,12 @@ def _face_openings(fit: Fit) -> list[Manifold]:
 def _power_openings(fit: Fit) -> list[Manifold]:
     """A socket's opening takes the whole plug, at the largest that USB allows."""
     wall = grown((_INSIDE_Y[0] - fit.wall, _INSIDE_Y[0]), _BEYOND)
-    play = 2 * fit.clearance
+    slack = 2 * fit.clearance
     if fit.power_bank:
-        return [box(around(_PI_POWER_X, 10.8 + play), wall, around(_PI_POWER_Z, 8.7 + play))]
+        return [box(around(_PI_POWER_X, 10.8 + slack), wall, around(_PI_POWER_Z, 8.7 + slack))]
     return [
-        box(around(_CHARGE_X, 12.6 + play), wall, around(_CHARGE_Z, 6.7 + play)),
-        box(around(_POWER_X, 6 + play), wall, grown(_POWER_KEY_Z, fit.clearance)),
+        box(around(_CHARGE_X, 12.6 + slack), wall, around(_CHARGE_Z, 6.7 + slack)),
+        box(around(_POWER_X, 6 + slack), wall, grown(_POWER_KEY_Z, fit.clearance)),
         box(_LIGHTS_X, wall, _LIGHTS_Z),
     ]
 

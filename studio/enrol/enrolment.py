@@ -9,7 +9,7 @@ from formats.errors import GazeError
 from formats.pack import MAX_NAME_LENGTH, MAX_TARGETS, Pack, Target, write_pack
 from formats.phrase import english
 from studio.enrol import details, quality
-from studio.enrol.reference import Reference, read_reference
+from studio.enrol.reference import EnrolledPhoto, read_reference
 from studio.intake.choices import list_pictures, tables_in, with_details
 from studio.intake.folders import ImageFile, list_images
 from studio.intake.labels import label_warnings
@@ -100,7 +100,7 @@ def _pair_pictures(photos: Sequence[ImageFile], folder: Path) -> tuple[dict[str,
 
 
 def _contents(
-    photos: Sequence[Reference], icons: Mapping[str, bytes]
+    photos: Sequence[EnrolledPhoto], icons: Mapping[str, bytes]
 ) -> tuple[list[Target], dict[str, bytes]]:
     targets, members = [], {}
     difficulties = details.share_out([photo.file.difficulty for photo in photos])
@@ -115,7 +115,7 @@ def _contents(
     return targets, members
 
 
-def _notes(photos: Sequence[Reference], targets: Sequence[Target]) -> Iterator[str]:
+def _notes(photos: Sequence[EnrolledPhoto], targets: Sequence[Target]) -> Iterator[str]:
     if assumed := sum(photo.hfov_assumed for photo in photos):
         yield (
             f"No field of view is recorded in {assumed} of the photos, so {UNIT_HFOV_DEG} degrees along the "

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from studio.enrol.reference import Reference
+from studio.enrol.reference import EnrolledPhoto
 from studio.scene.arrays import Floats, Pixels
 
 _DARK_BELOW = 60  # The level of the brightest twentieth of the subject and its surroundings.
@@ -21,7 +21,7 @@ _SUSPECTS, _OWNERS_A_KEY = 4, 8
 _SAMPLED_BITS = np.random.RandomState(0).randint(256, size=(16, 22))
 
 
-def faults(references: Sequence[Reference]) -> Iterator[str]:
+def faults(references: Sequence[EnrolledPhoto]) -> Iterator[str]:
     for reference in references:
         if fault := _fault(reference):
             yield f"{reference.file.path} {fault}"
@@ -33,7 +33,7 @@ def faults(references: Sequence[Reference]) -> Iterator[str]:
             )
 
 
-def _fault(reference: Reference) -> str | None:
+def _fault(reference: EnrolledPhoto) -> str | None:
     """The first that applies, since a dark photo also lacks detail, and one without detail seems blurred."""
     around = reference.middle(2.0)
     if np.percentile(around.max(axis=2), 95) < _DARK_BELOW:
@@ -75,12 +75,12 @@ def _sharpness(pixels: Pixels) -> float:
 class _Corners:
     """The ORB corners round a subject, placed in widths of its region from its centre."""
 
-    reference: Reference
+    reference: EnrolledPhoto
     places: Floats
     descriptors: Pixels
 
     @classmethod
-    def of(cls, reference: Reference) -> "_Corners":
+    def of(cls, reference: EnrolledPhoto) -> "_Corners":
         grey = cv2.cvtColor(reference.middle(3.0), cv2.COLOR_BGR2GRAY)
         points, descriptors = cv2.ORB.create(300, fastThreshold=8).detectAndCompute(
             grey, np.full_like(grey, 255)
@@ -110,7 +110,7 @@ class _Corners:
         return np.unique(bits @ (1 << np.arange(22)) * 16 + np.arange(16)).tolist()  # type: ignore[no-any-return]
 
 
-def _likely_pairs(references: Sequence[Reference]) -> Iterator[tuple[_Corners, _Corners]]:
+def _likely_pairs(references: Sequence[EnrolledPhoto]) -> Iterator[tuple[_Corners, _Corners]]:
     """Each photo with the few earlier ones that share most samples with it. Every pair would be quadratic."""
     owners: defaultdict[int, list[_Corners]] = defaultdict(list)
     for corners in map(_Corners.of, references):

@@ -22,7 +22,7 @@ _ICON_MARGIN = 1.2  # The subject is only roughly in the middle, and only roughl
 
 
 @dataclass(frozen=True, eq=False)
-class Reference:
+class EnrolledPhoto:
     file: ImageFile
     pixels: Pixels
     camera: Intrinsics
@@ -45,7 +45,7 @@ class Reference:
         return encode_image(subject.resize((ICON_PX, ICON_PX), Image.Resampling.LANCZOS), "PNG")
 
 
-def read_reference(file: ImageFile, hfov_deg: float | None, span_deg: float) -> Reference:
+def read_reference(file: ImageFile, hfov_deg: float | None, span_deg: float) -> EnrolledPhoto:
     photo = read_photo(file.path, hfov_deg=hfov_deg, long_side_px=_READ_PX)
     height, width = photo.pixels.shape[:2]
     if min(width, height) < MIN_SIDE_PX:
@@ -63,7 +63,7 @@ def read_reference(file: ImageFile, hfov_deg: float | None, span_deg: float) -> 
     side = round(min(2 * focal * math.tan(math.radians(span_deg) / 2), 0.9 * min(width, height)))
     camera = Intrinsics(round(focal, 2), round(focal, 2), (width - 1) / 2, (height - 1) / 2)
     region = Region((width - side) / 2, (height - side) / 2, side, side)
-    return Reference(file, pixels, camera, region, hfov_assumed=photo.hfov_deg is None)
+    return EnrolledPhoto(file, pixels, camera, region, hfov_assumed=photo.hfov_deg is None)
 
 
 def _centre_crop(pixels: Pixels, side_px: int) -> Pixels:

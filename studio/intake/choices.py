@@ -16,7 +16,7 @@ from studio.intake.folders import ImageFile, Listing, list_images
 from studio.intake.images import check_image
 from studio.intake.labels import label_places, labels_in
 from studio.intake.names import clean, fold, id_for, match_id, name_for, plain
-from studio.intake.tables import Row, Table
+from studio.intake.tables import Row, Spreadsheet
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ _TABLE_ENDINGS = (".csv", ".tsv", ".csv.txt")
 class Described:
     """A table's rows, each with the file that it means. `strays` mean none, or one that another row has."""
 
-    def __init__(self, files: Sequence[ImageFile], table: Table, key: str = "picture") -> None:
+    def __init__(self, files: Sequence[ImageFile], table: Spreadsheet, key: str = "picture") -> None:
         self.table = table
         self.rows: dict[str, list[Row]] = {}  # By id. A row may be repeated.
         self.strays: list[tuple[Row, Text]] = []  # Each with the reason.
@@ -98,9 +98,9 @@ class Described:
 
 def open_table(
     path: Path, key: str = "picture", columns: Sequence[str] = _CHOICES, *, or_blank: bool = False
-) -> Table:
+) -> Spreadsheet:
     aliases = {**dict.fromkeys(_FILES, key), **dict.fromkeys(_NAMES, "name"), "level": "difficulty"}
-    table = Table(path, [key], columns, aliases, or_blank=or_blank)
+    table = Spreadsheet(path, [key], columns, aliases, or_blank=or_blank)
     for place, cells in table.unread().items():
         column = _TRANSLATED_HEADINGS.get(plain(table.headings[place]), "")
         # "Niveau" may be a pupil's year, and "Fond" a museum's collection.

@@ -14,7 +14,7 @@ from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_LABELS, MAX_
 from formats.phrase import Phrase, phrase
 from formats.typeface import undrawable
 from studio.intake.names import clean, plain
-from studio.intake.tables import Table
+from studio.intake.tables import Spreadsheet
 
 _HEADINGS = {
     "name": "name|title|nom|titre|nombre|titulo|titel",
@@ -32,7 +32,7 @@ _FILLERS = re.compile(r"\A(in|en|auf) (?=\w{4})|\A(text|optional)\Z")
 _WORD_NOT_CODE = re.compile(r"(?<!\S)(to|by|as|my|no|or|so|is|be|an|am|id|new)\.?(?!\S)", re.IGNORECASE)
 
 
-def label_places(table: Table) -> dict[str, int]:
+def label_places(table: Spreadsheet) -> dict[str, int]:
     """The index of each unread column that holds a text, by a heading such as `caption_fr`."""
     places: dict[str, int] = {}
     headings, unread = table.headings, table.unread()

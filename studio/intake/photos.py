@@ -19,21 +19,21 @@ _CREDIBLE_HFOV_DEG = (10, 140)
 
 
 @dataclass(frozen=True, eq=False)
-class Photo:
+class UprightPhoto:
     """Upright BGR pixels, and the angle that their width spans, if known."""
 
     pixels: NDArray[np.uint8]
     hfov_deg: float | None
 
 
-def read_photo(path: Path, *, hfov_deg: float | None = None, long_side_px: int = 640) -> Photo:
+def read_photo(path: Path, *, hfov_deg: float | None = None, long_side_px: int = 640) -> UprightPhoto:
     """The photo in its own shape, shrunk if need be. `hfov_deg` overrides what its EXIF says."""
     decoded = decode_image(path, long_side_px)
     image = decoded.image
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     pixels = np.ascontiguousarray(np.asarray(image)[..., 2::-1])
-    return Photo(pixels, hfov_deg or _recorded_hfov_deg(decoded.exif, *image.size))
+    return UprightPhoto(pixels, hfov_deg or _recorded_hfov_deg(decoded.exif, *image.size))
 
 
 def _recorded_hfov_deg(exif: Mapping[int, object], width: int, height: int) -> float | None:

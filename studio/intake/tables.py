@@ -48,7 +48,7 @@ class Row:
         return path
 
 
-class Table:
+class Spreadsheet:
     """The rows under the header that has the `required` columns, which every row must fill.
 
     Columns may come in any order and case. `aliases` gives the column that another heading stands for when
@@ -115,7 +115,7 @@ class Table:
             self.places[column] = self._add_column(column)
         self._write(line, self.places[column], str(as_text(text)))
 
-    def copy_row(self, source: "Table", line: int) -> int:
+    def copy_row(self, source: "Spreadsheet", line: int) -> int:
         """With every cell, under the heading that it had there. Returns its line here."""
         copy, columns = self.add_row(), {place: column for column, place in source.places.items()}
         for place, (heading, cell) in enumerate(zip(source.headings, source._records[line], strict=False)):
@@ -174,7 +174,7 @@ def read_table(
     *,
     aliases: Mapping[str, str] | None = None,
 ) -> list[Row]:
-    return Table(path, required, optional, aliases).rows()
+    return Spreadsheet(path, required, optional, aliases).rows()
 
 
 def _find_header(

@@ -11,7 +11,7 @@ from formats.errors import GazeError
 from formats.pack import read_pack
 from formats.phrase import phrase
 from studio.board.folder import PACK, SUMMARY
-from studio.board.identity import Pairing, Reader, Source
+from studio.board.identity import PictureFiles, Reader, Source
 from studio.intake.files import digest_of
 from studio.intake.folders import ImageFile
 from studio.intake.images import encode_image
@@ -48,16 +48,16 @@ class BuiltBoard:
             ) from None
         self._scene = Scene.from_pack(self.pack)
         self._renderer = Renderer(self._scene)
-        self._paired: tuple[object, Pairing] | None = None
+        self._paired: tuple[object, PictureFiles] | None = None
 
     def is_in(self, folder: Path) -> bool:
         """Not after a change, here or in a terminal."""
         return folder == self.folder and digest_of(folder / PACK) == self._digest
 
-    def pairing(self, sources: dict[str, Source], files: list[ImageFile], read: Reader) -> Pairing:
+    def pairing(self, sources: dict[str, Source], files: list[ImageFile], read: Reader) -> PictureFiles:
         seen = sources, [(file, file.stated, digest_of(file.path)) for file in files]
         if self._paired is None or self._paired[0] != seen:
-            self._paired = seen, Pairing(self.pack, sources, files, read)
+            self._paired = seen, PictureFiles(self.pack, sources, files, read)
         return self._paired[1]
 
     def view(self, target: str | None, turn_deg: float, tilt_deg: float) -> bytes:

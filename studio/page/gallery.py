@@ -24,7 +24,7 @@ from studio.page.causes import explained
 _PREVIEW_PX = 400
 
 
-class Card(msgspec.Struct):
+class GalleryCard(msgspec.Struct):
     """One picture, for the page. `preview` changes with its pixels, and is None until they are there."""
 
     id: str
@@ -62,12 +62,14 @@ class Gallery:
     def is_ready(self) -> bool:
         return all(future.done() for future in self._previews.values())
 
-    def cards(self, files: list[ImageFile], language: Language) -> list[Card]:
+    def cards(self, files: list[ImageFile], language: Language) -> list[GalleryCard]:
         """In the order in which they came."""
         files = sorted(files, key=lambda file: file.path.stat().st_mtime_ns)
         if {file.path for file in files} != {path for path, *_ in self._previews}:
             self._forget_links()
-        cards = {f.id: Card(f.id, f.path.name, f.name, f.difficulty, f.background, f.labels) for f in files}
+        cards = {
+            f.id: GalleryCard(f.id, f.path.name, f.name, f.difficulty, f.background, f.labels) for f in files
+        }
         self._previews = {_key(file): self._preview(file) for file in files}
         pictures = []
         for file, future in zip(files, self._previews.values(), strict=True):

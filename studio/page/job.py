@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from formats.errors import GazeError
 from formats.phrase import Phrase, phrase
-from studio.board.progress import Progress, Stage
+from studio.board.progress import BuildStage, Progress
 from studio.page.causes import explained
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Job:
             log.exception("The studio failed")
             self.failure = phrase("The studio has met a fault. Its terminal has the details.")
 
-    def _progress(self, stage: Stage, done: float) -> None:
+    def _progress(self, stage: BuildStage, done: float) -> None:
         if self._cancelled.is_set():
             raise _Cancelled
         self.words, start, end = stage.value

@@ -17,7 +17,7 @@ from studio.intake.images import MAX_FILE_MB
 from studio.intake.names import id_for
 from studio.page.album import Choices
 from studio.page.causes import explained
-from studio.page.stored import Options
+from studio.page.stored import BuildOptions
 from studio.page.workspace import Workspace
 from web import http
 from web.language import language_of, words_route
@@ -94,7 +94,7 @@ class _Routes:
         return http.json(await self._ask(lambda: self._workspace.state(language_of(request).code)))
 
     async def _options(self, request: web.Request) -> web.Response:
-        options = await http.form(request, Options)
+        options = await http.form(request, BuildOptions)
         return await self._change(lambda: self._workspace.set_options(options))
 
     async def _add(self, request: web.Request) -> web.Response:

@@ -18,7 +18,7 @@ from studio.intake.names import id_for
 from studio.printing import Paper, Size
 
 
-class Options(Struct, frozen=True, forbid_unknown_fields=True):
+class BuildOptions(Struct, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)] = "Gaze studio"
     size: Size = Size.QUICK
     paper: Paper = Paper.A4
@@ -53,7 +53,7 @@ class Listed(Struct, frozen=True):
 
 
 class _Stored1(Struct):
-    options: Options = Options()
+    options: BuildOptions = BuildOptions()
     boards: dict[int, Listed] = {}
     shown: int | None = None
 
@@ -62,7 +62,7 @@ class Stored(Struct, frozen=True):
     """`digests` are the album's. A board stays `listed` only until its own folder has taken its notes."""
 
     format: int
-    options: Options = Options()
+    options: BuildOptions = BuildOptions()
     shown: int | None = None
     digests: dict[str, str] = {}
     listed: dict[int, Listed] = {}

@@ -29,7 +29,7 @@ from studio.page.built import BuiltBoard, board_folders, board_name
 from studio.page.causes import explained
 from studio.page.gallery import Gallery
 from studio.page.job import Job
-from studio.page.stored import Options, read_stored
+from studio.page.stored import BuildOptions, read_stored
 from system.changes import recover
 from system.lock import sole_use
 
@@ -116,7 +116,7 @@ class Workspace:
             raise GazeError(phrase("The board is being made. Wait for it, or cancel it."))
         self._job = None
 
-    def set_options(self, options: Options) -> None:
+    def set_options(self, options: BuildOptions) -> None:
         self._store(options=options)
 
     def show(self, number: int) -> None:

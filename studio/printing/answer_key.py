@@ -19,8 +19,8 @@ from studio.printing.sheet import (
     MID_GREY,
     SMALL,
     WHITE,
+    PdfImage,
     Pen,
-    Photo,
     Sheet,
     Type,
 )
@@ -106,7 +106,7 @@ def _draw_entry(
     sheet: Sheet, pack: Pack, target: Target, way: tuple[str, Phrase], at: complex, row_mm: float
 ) -> None:
     icon_mm, line_mm = row_mm - 2.5, min(4.0, row_mm / 3.5)
-    sheet.image(Photo(pack.picture(target.id)), at + 1.25j, complex(icon_mm, icon_mm))
+    sheet.image(PdfImage(pack.picture(target.id)), at + 1.25j, complex(icon_mm, icon_mm))
     at += complex(icon_mm + 1.5, row_mm / 2)
     title, plain = Type(2.9, bold=True), Type(2.7)
     room_mm = WIDTH_MM / _COLUMNS - icon_mm - 10

@@ -15,7 +15,7 @@ from studio.scene import Face, Scene, polygons
 
 
 @dataclass(frozen=True)
-class Changes:
+class ChangedPages:
     """Page numbers, and the letters of the solids that have new paint."""
 
     card: list[int]
@@ -23,7 +23,7 @@ class Changes:
     solids: list[str]
 
 
-def changes(plan: Plan, old_pack: Pack, old: Scene, new_pack: Pack, new: Scene) -> Changes:
+def changes(plan: Plan, old_pack: Pack, old: Scene, new_pack: Pack, new: Scene) -> ChangedPages:
     def differs(face: Face, outline: Points) -> bool:
         difference = cv2.absdiff(old.textures[face.id], new.textures[face.id])
         printed, to_texture = (
@@ -45,6 +45,6 @@ def changes(plan: Plan, old_pack: Pack, old: Scene, new_pack: Pack, new: Scene) 
     same_example = np.array_equal(example_views(old_pack, old), example_views(new_pack, new))
     # The first page names the pack, and the last is the answer key.
     paper = [1, *([] if same_example else [plan.page_count - 1]), plan.page_count]
-    return Changes(
+    return ChangedPages(
         sorted({*tiles, *(page for page, _ in pieces)}), paper, sorted({solid for _, solid in pieces})
     )

@@ -17,7 +17,7 @@ from studio.printing.credits import script_warnings
 from studio.printing.net_pages import draw_nets
 from studio.printing.paintwork import Paint
 from studio.printing.paper import Paper
-from studio.printing.pictured import Pictured
+from studio.printing.picture_masks import Pictured
 from studio.printing.plan import Plan, plan_pages
 from studio.printing.rule_sheet import draw_rule_sheet
 from studio.printing.sheet import Sheet, board_called
@@ -60,9 +60,9 @@ def _draw_pages(
     draw_steps(sheet, scene, plan)
     yield
     yield from draw_tiles(sheet, plan.tiles, scene, paint, board_called(printed_id))
-    pictured = Pictured(pack, scene)
+    masks = Pictured(pack, scene)
     for pieces in plan.nets.values():
-        draw_nets(sheet, pieces, scene.solids, paint, pictured)
+        draw_nets(sheet, pieces, scene.solids, paint, masks)
         yield
     draw_rule_sheet(sheet, pack, scene)
     yield

@@ -14,7 +14,7 @@ from studio.printing.flat import Points
 from studio.printing.nets import Edge, Flap, Panel, Piece, floor_labels
 from studio.printing.paintwork import Paint, Paintwork
 from studio.printing.paper import BLEED_MM
-from studio.printing.pictured import Pictured
+from studio.printing.picture_masks import Pictured
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, WHITE, Pen, Sheet, Type
 from studio.scene import Solid
 
@@ -30,7 +30,7 @@ _TAB_TYPE, _LABEL_TYPE = Type(3.0, bold=True), Type(2.6, bold=True)
 
 
 def draw_nets(
-    sheet: Sheet, pieces: Sequence[Piece], solids: Sequence[Solid], paint: Paint, pictured: Pictured
+    sheet: Sheet, pieces: Sequence[Piece], solids: Sequence[Solid], paint: Paint, masks: Pictured
 ) -> None:
     on_floor = {label for solid in solids for label in floor_labels(solid).values()}
     names = sorted({piece.solid for piece in pieces})
@@ -38,7 +38,7 @@ def draw_nets(
         plural("Solid {letters}", "Solids {letters}", len(names), letters=", ".join(names)), ruler=True
     ):
         for piece in pieces:
-            _draw_piece(sheet, piece, paint, pictured)
+            _draw_piece(sheet, piece, paint, masks)
             for tab in piece.tabs:
                 words = joined(" ", [tab.label, BASE_TAB])
                 _write_on(sheet, tab, words if tab.label in on_floor else tab.label, _TAB_TYPE)
@@ -46,7 +46,7 @@ def draw_nets(
                 _write_on(sheet, label, label.label, _LABEL_TYPE)
 
 
-def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint, pictured: Pictured) -> None:
+def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint, masks: Pictured) -> None:
     patches = {p: Paintwork(p.face, paint).patch(p.placement, p.outline) for p in piece.panels}
     panel_of = {edge: panel for panel in piece.panels for edge in panel.edges}
     uncut = {*piece.hinges, *(hinge[::-1] for hinge in piece.hinges), *(tab.edge for tab in piece.tabs)}
@@ -65,7 +65,7 @@ def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint, pictured: Pictured) ->
         if edge not in uncut:
             _draw_outside(sheet, piece, panel.edges[edge], _CUT)
     for hinge in piece.hinges:
-        _draw_fold(sheet, panel_of[hinge], hinge, pictured)
+        _draw_fold(sheet, panel_of[hinge], hinge, masks)
         _point_at_ends(sheet, panel_of[hinge].edges[hinge], piece)
 
 
@@ -85,12 +85,12 @@ def _draw_outside(sheet: Sheet, piece: Piece, ends: Points, pen: Pen) -> None:
     sheet.line(flat.outline(start, end) + step * 0.5j, pen)
 
 
-def _draw_fold(sheet: Sheet, panel: Panel, hinge: Edge, pictured: Pictured) -> None:
+def _draw_fold(sheet: Sheet, panel: Panel, hinge: Edge, masks: Pictured) -> None:
     ends = panel.edges[hinge]
     count = max(1, int(flat.length(ends) / _DASH_EVERY_MM))
     shares = (np.arange(count) + 0.5) / count
     start_mm, end_mm = (panel.face.corners_mm[panel.loop.index(vertex)] for vertex in hinge)
-    dashed = ~pictured.covers(start_mm + np.outer(shares, end_mm - start_mm))
+    dashed = ~masks.covers(start_mm + np.outer(shares, end_mm - start_mm))
     if dashed.mean() < 0.5:  # A fold that nobody sees spoils more than a few hairlines on a crease.
         dashed[::2] = True
     half_dash = flat.direction(ends) * _DASH_MM / 2

@@ -11,7 +11,7 @@ import numpy as np
 from studio.printing import flat
 from studio.printing.flat import Move, Points
 from studio.printing.paper import BLEED_MM, PX_PER_MM
-from studio.printing.sheet import Photo, Sheet
+from studio.printing.sheet import PdfImage, Sheet
 from studio.scene import Face
 from studio.scene.arrays import Pixels
 
@@ -21,15 +21,15 @@ Paint: TypeAlias = Callable[[Face, float], Pixels]  # A face's BGR texture at so
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 
 
-def photo_of(pixels: Pixels) -> Photo:
-    return Photo(cv2.imencode(".jpg", pixels, _JPEG)[1].tobytes())
+def photo_of(pixels: Pixels) -> PdfImage:
+    return PdfImage(cv2.imencode(".jpg", pixels, _JPEG)[1].tobytes())
 
 
 @dataclass(frozen=True)
 class Patch:
     """Paint for a rectangle of a page."""
 
-    photo: Photo
+    photo: PdfImage
     corner: complex
     size: complex
 

@@ -87,7 +87,7 @@ def board_called(board_id: str) -> Phrase:
     return phrase("Gaze board {id}", id=board_id)
 
 
-class Photo:
+class PdfImage:
     """An encoded image, which the PDF holds once however often it is drawn. A JPEG goes in as it is."""
 
     def __init__(self, encoded: bytes) -> None:
@@ -235,7 +235,7 @@ class Sheet:
         self.shape(Move(along, at)(flat.rectangle(-size / 2, size)), ground)
         self.text(at, text, type_, align=CENTRE, along=along)
 
-    def image(self, photo: Photo, corner: complex, size: complex) -> None:
+    def image(self, photo: PdfImage, corner: complex, size: complex) -> None:
         with self._upright(corner):
             self._canvas.drawImage(photo.reader, 0, -size.imag, size.real, size.imag, mask="auto")
 

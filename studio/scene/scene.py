@@ -11,7 +11,15 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from formats.geometry import FORMAT, MAX_FACES, MAX_TEXTURE_SIDE_PX, Geometry, Hull, Stance, decode_geometry
+from formats.geometry import (
+    FORMAT,
+    MAX_FACES,
+    MAX_TEXTURE_SIDE_PX,
+    Geometry,
+    Hull,
+    StoredViewpoint,
+    decode_geometry,
+)
 from formats.image import open_image
 from formats.pack import GEOMETRY, SCENE, Pack, PackError
 from studio.scene import polygons
@@ -48,7 +56,10 @@ class Scene(Structure):
             FORMAT.version,
             self.side_mm,
             [Hull(solid.name, [*map(point, solid.vertices_mm)], solid.loops) for solid in self.solids],
-            {target: Stance(pose.eye_mm, pose.look_at_mm) for target, pose in self.viewpoints.items()},
+            {
+                target: StoredViewpoint(pose.eye_mm, pose.look_at_mm)
+                for target, pose in self.viewpoints.items()
+            },
         )
         textures = {_texture_member(face): encode_png(self.textures[face.id]) for face in self.faces}
         return {GEOMETRY: msgspec.json.encode(geometry), **textures}

@@ -19,7 +19,7 @@ from formats.settings import (
     DisplaySettings,
     HubSettings,
     KeyPins,
-    Network,
+    NetworkSettings,
     UnitSettings,
     Wifi,
 )
@@ -35,7 +35,7 @@ BLUE = Credential(id="blue-2", name="Blue", colour=Colour.BLUE, password="sample
 SHARED = {
     "pin": "0420",
     "ssh_key": "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample",
-    "network": Network(
+    "network": NetworkSettings(
         hub_host="192.168.77.1", console_port=8080, broker_host="broker.example", broker_port=1884
     ),
     "wifi": Wifi(country="FR", ssid="Gaze-démo", password="sample-wifi-password", channel=11),

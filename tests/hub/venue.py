@@ -13,7 +13,7 @@ from random import Random
 
 from formats import messages as m
 from formats.link import Publish, Received
-from formats.settings import HubSettings, Network
+from formats.settings import HubSettings, NetworkSettings
 from formats.topics import Channel, parse_unit_topic, topic_pattern
 from hub.runtime.service import HubService
 from system.mqtt import MqttLink
@@ -27,7 +27,7 @@ PIN = "90817263"
 
 
 def settings(broker_port, units=4, console_port=0, broker_host=None, **more):
-    network = Network(
+    network = NetworkSettings(
         hub_host="127.0.0.1", console_port=console_port, broker_host=broker_host, broker_port=broker_port
     )
     secrets = {"pin": PIN, "password": HUB_PASSWORD, "operator_password": OPERATOR_PASSWORD}

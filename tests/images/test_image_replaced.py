@@ -25,7 +25,7 @@ from msgspec.structs import replace
 from cli.main import main
 from device.screens import model
 from formats.pack import parse_pack
-from formats.settings import Network
+from formats.settings import NetworkSettings
 from formats.settings.file import encode_settings, parse_settings
 from hub.console.support import zipped
 from images import disk
@@ -94,7 +94,7 @@ class OldHub(NamedTuple):
 def old(release_1_1_0, tmp_path_factory):
     checkout, folder = release_1_1_0, tmp_path_factory.mktemp("old")
     kit, port = Kit(folder, checkout), reserved_port()
-    on_loopback = Network(hub_host="127.0.0.1", console_port=port, broker_port=reserved_port())
+    on_loopback = NetworkSettings(hub_host="127.0.0.1", console_port=port, broker_port=reserved_port())
     by_hand = replace(kit["hub"], format=1, network=on_loopback, wifi=None)
     (folder / "gaze.toml").write_bytes(encode_settings(by_hand))
     options = ("--settings", folder / "gaze.toml", "--data", folder / "data/hub", "--broker-wait", 0)

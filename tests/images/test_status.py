@@ -8,7 +8,7 @@ from formats.settings.file import encode_settings
 from images.card import logs, radio, setup, status, system
 from system.unit_settings import UnitStore
 from system.watchdog import WELL
-from system.wifi import Trouble, WifiState, read_wifi
+from system.wifi import WifiFault, WifiState, read_wifi
 from tests.images.test_card import AT_A_VENUE, HUB, UNIT, flags, insert
 
 WRONG_KEY = (
@@ -83,13 +83,20 @@ def pi(card, monkeypatch):
 @pytest.mark.parametrize(
     ("link", "in_range", "supplicant", "manager", "trouble", "words"),
     [
-        ("down", False, WRONG_KEY, "", Trouble.NO_NETWORK, "No Wi-Fi network named"),
-        ("down", True, CONNECTED, "", Trouble.NO_NETWORK, "No Wi-Fi network named"),
-        ("dormant", True, CONNECTED + WRONG_KEY, NO_LEASE, Trouble.WRONG_PASSWORD, "refuses the password"),
-        ("down", True, WRONG_KEY + REJECTED, "", Trouble.NOT_LET_IN, "may be full"),
-        ("up", True, WRONG_KEY + CONNECTED, "", Trouble.NO_ADDRESS, "gives no address"),
-        ("down", True, CONNECTED, NO_LEASE, Trouble.NO_ADDRESS, "gives no address"),
-        (None, False, "", "", Trouble.NO_RADIO, "no Wi-Fi radio"),
+        ("down", False, WRONG_KEY, "", WifiFault.NO_NETWORK, "No Wi-Fi network named"),
+        ("down", True, CONNECTED, "", WifiFault.NO_NETWORK, "No Wi-Fi network named"),
+        (
+            "dormant",
+            True,
+            CONNECTED + WRONG_KEY,
+            NO_LEASE,
+            WifiFault.WRONG_PASSWORD,
+            "refuses the password",
+        ),
+        ("down", True, WRONG_KEY + REJECTED, "", WifiFault.NOT_LET_IN, "may be full"),
+        ("up", True, WRONG_KEY + CONNECTED, "", WifiFault.NO_ADDRESS, "gives no address"),
+        ("down", True, CONNECTED, NO_LEASE, WifiFault.NO_ADDRESS, "gives no address"),
+        (None, False, "", "", WifiFault.NO_RADIO, "no Wi-Fi radio"),
     ],
 )
 def test_each_way_not_to_join_is_told_apart(

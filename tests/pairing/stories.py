@@ -21,9 +21,9 @@ from device.ble.events import Compare, Confirmed, Searching
 from device.ble.pairer import Pairer, self_test
 from formats.hub_key import hub_key
 from formats.pairing.wire import Setback
-from formats.settings import HubSettings, Network, Wifi
+from formats.settings import HubSettings, NetworkSettings, Wifi
 from formats.settings.file import encode_settings
-from hub.pairing import Stage
+from hub.pairing import PairingStage
 from hub.pairing.peripheral import bluez_peripheral
 from system.unit_settings import UnitStore
 from tests.pairing.table import Desk
@@ -36,7 +36,7 @@ HUB = HubSettings(
     pin="2071",
     password="the-hubs-own-secret",
     operator_password="the-operators-secret",
-    network=Network(hub_host="127.0.0.1", console_port=8080),
+    network=NetworkSettings(hub_host="127.0.0.1", console_port=8080),
     wifi=Wifi(country="FR", ssid="Gaze", password="the-wifi-secret", outside=True),
 )
 
@@ -159,7 +159,7 @@ def spare_joins_and_is_revoked():
             else:
                 assert (store.load(), console.ask("status")["units"]) == (None, [])
                 rig.press(Key.PRESS)
-        return pairing["stage"] == Stage.PAIRED
+        return pairing["stage"] == PairingStage.PAIRED
 
     assembly.Pairer = functools.partial(Pairer, radio=functools.partial(bluez_central, "hci1"))
     block("hci1")
@@ -265,7 +265,7 @@ def adapter_trouble():
             other.window.open()
         until(lambda: bluez("hci2", "LEAdvertisingManager1", "SupportedInstances") == "0", "a full adapter")
         desk.window.open()
-        note = str(desk.shows(Stage.UNAVAILABLE).note)
+        note = str(desk.shows(PairingStage.UNAVAILABLE).note)
         assert re.search("cannot advertise.*gaze.toml", note), note
         print("cannot-advertise")
 

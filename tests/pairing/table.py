@@ -6,8 +6,8 @@ from device.ble.events import Compare, Confirmed, Paired
 from formats.game import Colour
 from formats.pairing.exchange import Phase, UnitExchange
 from formats.pairing.wire import PIECE_BYTES, Setback, farewell
-from formats.settings import Credential, Network, UnitSettings, Wifi
-from hub.pairing import PairingWindow, Stage
+from formats.settings import Credential, NetworkSettings, UnitSettings, Wifi
+from hub.pairing import PairingStage, PairingWindow
 from hub.pairing.session import PairingSession
 from tests.support.servers import wait_for
 
@@ -15,7 +15,7 @@ from tests.support.servers import wait_for
 def settings_for(number):
     return UnitSettings(
         pin="80417263",
-        network=Network(hub_host="10.42.0.1"),
+        network=NetworkSettings(hub_host="10.42.0.1"),
         wifi=Wifi(country="FR", ssid="Musée des regards", password="wifi-heron-lantern-41"),
         hub_fingerprint="0123456789abcdef" * 4,
         unit=Credential(
@@ -145,7 +145,7 @@ class Desk:
                 spare.pairer.answer(code, same=True)
             elif code and spare.events[-1:] == [Confirmed(code)]:
                 self.window.confirm(code)
-            return self.window.status().stage is Stage.PAIRED
+            return self.window.status().stage is PairingStage.PAIRED
 
         wait_for(paired, self._patience_s, what="the pairing")
         spare.shows(Paired, self._patience_s)

@@ -14,7 +14,7 @@ from formats.pairing.exchange import COMPARE_S, STALL_S, HubExchange, Phase, Uni
 from formats.pairing.grant import decode_grant, encode_grant
 from formats.pairing.keys import Secret
 from formats.pairing.wire import PREFACE, VERSION, FrameReader, Kind, Setback, frame, pieces
-from hub.pairing import Stage
+from hub.pairing import PairingStage
 from hub.pairing.session import MAX_TRIES, WINDOW_S
 from tests.pairing.table import Hub, Unit, settings_for
 
@@ -68,7 +68,7 @@ def assert_nothing_stored(hub, unit):
 @pytest.mark.parametrize("operator_first", [True, False])
 def test_a_unit_gets_its_settings_only_once_both_ends_have_confirmed(hub, operator_first):
     unit = Unit(hub).talk()
-    assert hub.status.stage is Stage.COMPARE
+    assert hub.status.stage is PairingStage.COMPARE
     assert unit.code == hub.status.code
     assert len(unit.code) == 6
     first, second = (hub.confirm, unit.confirm) if operator_first else (unit.confirm, hub.confirm)
@@ -78,7 +78,7 @@ def test_a_unit_gets_its_settings_only_once_both_ends_have_confirmed(hub, operat
     second()
     unit.talk()
     assert unit.stored == settings_for(1) == hub.units["unit-1"]
-    assert (hub.status.stage, hub.status.unit, hub.status.code) == (Stage.PAIRED, "Spare 1", None)
+    assert (hub.status.stage, hub.status.unit, hub.status.code) == (PairingStage.PAIRED, "Spare 1", None)
 
 
 def test_a_unit_of_version_1_is_told_that_the_versions_differ(hub):
@@ -151,7 +151,7 @@ def test_a_code_rejected_in_the_console_is_refused(hub):
     unit = Unit(hub).talk().confirm()
     hub.session.answer(hub.status.code, same=False)
     assert unit.talk().setback is Setback.REJECTED
-    assert (hub.status.stage, hub.issued) == (Stage.OPEN, 0)
+    assert (hub.status.stage, hub.issued) == (PairingStage.OPEN, 0)
     assert_nothing_stored(hub, unit)
 
 
@@ -160,7 +160,7 @@ def test_a_code_rejected_on_the_unit_is_refused(hub):
     hub.confirm()
     unit.exchange.end(Setback.REJECTED)
     unit.talk()
-    assert (hub.status.stage, hub.issued) == (Stage.OPEN, 0)
+    assert (hub.status.stage, hub.issued) == (PairingStage.OPEN, 0)
     assert "not confirmed" in str(hub.status.note)
     assert_nothing_stored(hub, unit)
 
@@ -171,7 +171,7 @@ def test_confirming_a_wrong_code_confirms_nothing(hub):
     hub.session.answer(wrong, same=True)
     unit.exchange.confirm(wrong)
     unit.talk()
-    assert (hub.status.stage, unit.exchange.phase) == (Stage.COMPARE, Phase.COMPARING)
+    assert (hub.status.stage, unit.exchange.phase) == (PairingStage.COMPARE, Phase.COMPARING)
     assert "Compare again" in str(hub.status.note)
     assert_nothing_stored(hub, unit)
 
@@ -182,7 +182,7 @@ def test_a_confirmation_does_not_carry_over_to_the_next_exchange(hub):
     unit = Unit(hub, seed=3).talk().confirm()
     hub.session.answer(old_code, same=True)
     unit.talk()
-    assert hub.status.stage is Stage.COMPARE
+    assert hub.status.stage is PairingStage.COMPARE
     assert_nothing_stored(hub, unit)
 
 
@@ -222,17 +222,17 @@ def test_a_key_that_would_fix_the_secret_is_refused(key):
 def test_a_window_that_was_never_opened_refuses():
     hub = Hub()
     unit = Unit(hub).pair()
-    assert (unit.setback, hub.status.stage) == (Setback.CLOSED, Stage.CLOSED)
+    assert (unit.setback, hub.status.stage) == (Setback.CLOSED, PairingStage.CLOSED)
     assert_nothing_stored(hub, unit)
 
 
 def test_the_window_closes_by_itself_even_with_a_code_up(hub):
     unit = Unit(hub).talk().confirm().wait(seconds=int(WINDOW_S) - 1)
     code = hub.status.code
-    assert (hub.status.stage, hub.status.closes_in_s) == (Stage.COMPARE, 1)
+    assert (hub.status.stage, hub.status.closes_in_s) == (PairingStage.COMPARE, 1)
     unit.wait(seconds=1)
     hub.session.answer(code, same=True)
-    assert (unit.talk().setback, hub.status.stage) == (Setback.CLOSED, Stage.CLOSED)
+    assert (unit.talk().setback, hub.status.stage) == (Setback.CLOSED, PairingStage.CLOSED)
     assert_nothing_stored(hub, unit)
 
 
@@ -272,7 +272,7 @@ def test_one_opening_pairs_one_unit(hub):
 def test_the_window_closes_after_too_many_tries(hub):
     assert all(Unit(hub, seed=100 + seed).talk().code for seed in range(MAX_TRIES))
     unit = Unit(hub).pair()
-    assert (unit.setback, hub.status.stage) == (Setback.CLOSED, Stage.CLOSED)
+    assert (unit.setback, hub.status.stage) == (Setback.CLOSED, PairingStage.CLOSED)
     assert "too many tries" in str(hub.status.note)
 
 
@@ -294,7 +294,7 @@ def test_a_units_replayed_bytes_get_nothing_even_from_a_careless_operator():
         if hub.status.code:
             hub.confirm()
         hub.work()
-    assert (hub.issued, hub.status.stage) == (0, Stage.OPEN)
+    assert (hub.issued, hub.status.stage) == (0, PairingStage.OPEN)
 
 
 def test_a_hubs_replayed_bytes_give_a_unit_nothing():

@@ -13,7 +13,7 @@ from device.ble.pairer import self_test
 from device.faults import Code, Fault
 from formats.errors import GazeError
 from formats.pairing.wire import NoBluetooth, Setback
-from hub.pairing import PairingWindow, Stage, session
+from hub.pairing import PairingStage, PairingWindow, session
 from hub.pairing import window as window_module
 from system.bluez import unblock
 from system.unit_settings import UnitStore
@@ -50,18 +50,18 @@ def test_a_spare_is_paired_and_then_both_radios_are_silent(air, desk, tmp_path):
         desk.window.open()
         code = spare.say(same=True)
         spare.shows(Confirmed)
-        assert (desk.shows(Stage.COMPARE).code, store.load(), desk.units) == (code, None, {})
+        assert (desk.shows(PairingStage.COMPARE).code, store.load(), desk.units) == (code, None, {})
         desk.window.confirm(code)
         assert spare.shows(Paired).settings == store.load() == settings_for(1)
         assert not air.scanning
-    assert desk.shows(Stage.PAIRED).unit == "Spare 1"
+    assert desk.shows(PairingStage.PAIRED).unit == "Spare 1"
     wait_for(lambda: not air.advertising and "pairing" not in [t.name for t in threading.enumerate()])
 
 
 def test_advertising_stops_when_the_window_closes_by_itself(air, desk, monkeypatch):
     monkeypatch.setattr(session, "WINDOW_S", 0.2)
     desk.window.open()
-    assert "closed by itself" in str(desk.shows(Stage.CLOSED).note)
+    assert "closed by itself" in str(desk.shows(PairingStage.CLOSED).note)
     wait_for(lambda: not air.advertising)
 
 
@@ -99,7 +99,7 @@ def test_a_unit_that_found_the_wrong_hub_goes_on_to_the_right_one(air):
         right.window.open()
         wait_for(lambda: len(air.advertising) == 2)
         with Spare(air) as spare:
-            assert spare.shows(Compare).code == wrong.shows(Stage.COMPARE).code
+            assert spare.shows(Compare).code == wrong.shows(PairingStage.COMPARE).code
             assert right.window.status().code is None
             spare.say(same=False)
             right.pair(spare)
@@ -151,7 +151,7 @@ def test_a_hub_that_cannot_store_says_so_and_sends_nothing(air, error):
         window.confirm(spare.say(same=True))
         wait_for(lambda: "The disk is full." in str(window.status().note))
         spare.shows(Searching)
-        assert (window.status().stage, spare.kept) == (Stage.CLOSED, [])
+        assert (window.status().stage, spare.kept) == (PairingStage.CLOSED, [])
 
 
 @pytest.mark.parametrize("from_the_start", [True, False])
@@ -162,7 +162,7 @@ def test_a_hub_that_cannot_advertise_says_why_and_points_to_the_file(air, desk, 
     air.broken["hub"] = "the adapter is blocked"
     if from_the_start:
         desk.window.open()
-    note = str(desk.shows(Stage.UNAVAILABLE).note)
+    note = str(desk.shows(PairingStage.UNAVAILABLE).note)
     assert "the adapter is blocked" in note
     assert "gaze.toml" in note
     air.broken.clear()
@@ -204,7 +204,7 @@ def test_the_real_radios_name_a_missing_system_bus(tmp_path, monkeypatch):
         self_test()
     with Desk() as desk:
         desk.window.open()
-        assert "D-Bus cannot be reached" in str(desk.shows(Stage.UNAVAILABLE).note)
+        assert "D-Bus cannot be reached" in str(desk.shows(PairingStage.UNAVAILABLE).note)
 
 
 def test_importing_pairing_loads_no_radio_library():

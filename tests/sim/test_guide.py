@@ -2,7 +2,7 @@ import pytest
 
 from device.verdict import Step
 from formats.pack import DEFAULT_PACK, read_pack
-from sim.guide import Move, next_tip
+from sim.guide import NextMove, next_tip
 from sim.stance import Stance, opening
 from sim.window import Window
 from studio.scene import Scene
@@ -30,13 +30,13 @@ def test_its_tips_lead_to_every_viewpoint_with_nothing_in_the_way(bearing_deg, a
         stance = Stance(SCENE, opening(SCENE, bearing_deg))
         for _ in range(200):
             tip = next_tip(stance.pose, viewpoint, PHONE)
-            if tip.move is Move.SHOOT:
+            if tip.move is NextMove.SHOOT:
                 break
             if tip.ring:
                 assert aim(stance, tip.ring, viewpoint) is None, target
             elif tip.step:
                 assert stance.walk(*STRIDES[tip.step]) is None, target
             else:
-                assert stance.walk(away=0.15 if tip.move is Move.FARTHER else -0.15) is None, target
-        assert tip.move is Move.SHOOT, target
+                assert stance.walk(away=0.15 if tip.move is NextMove.FARTHER else -0.15) is None, target
+        assert tip.move is NextMove.SHOOT, target
         assert viewpoint.angle_to(stance.pose.eye_mm) < 4

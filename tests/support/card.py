@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from formats.hub_key import hub_key
-from formats.settings import Network
+from formats.settings import NetworkSettings
 from images import disk
 from images.host import run
 from tests.support import card_rig
@@ -129,7 +129,7 @@ class Machine:
 
     def __init__(self, card, ssh_key=None, *, hub=None, radios=0):
         self.card = card
-        self.network = Network(
+        self.network = NetworkSettings(
             hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=reserved_port()
         )
         self.ports = {port: reserved_port() for port in (SSH, PHONES, card_rig.PORT)} | {

@@ -10,9 +10,9 @@ import random
 import socket
 from contextlib import ExitStack
 
-from formats.settings import Network
+from formats.settings import NetworkSettings
 
-TO_HTTPS = Network(hub_host="hub", console_port=80).https_port - 80
+TO_HTTPS = NetworkSettings(hub_host="hub", console_port=80).https_port - 80
 _CANDIDATES = range(11_000, 30_000)  # Chromium refuses 10080.
 
 held = ExitStack()  # Closed after each file of tests.

@@ -7,7 +7,7 @@ import ssl
 import subprocess
 import time
 
-from formats.settings import Network
+from formats.settings import NetworkSettings
 from system.connection import Connection, Trust
 from tests.support.ports import reserved_port
 
@@ -24,7 +24,7 @@ def hub_key(password):
 def connection(username, password="", **ports):
     """To the tests' own hub, on loopback."""
     trust = Trust(hub_key(HUB_PASSWORD).fingerprint)
-    return Connection(Network(hub_host="127.0.0.1", **ports), username, password, trust)
+    return Connection(NetworkSettings(hub_host="127.0.0.1", **ports), username, password, trust)
 
 
 def key_file(folder, hub_password=HUB_PASSWORD):

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from formats.link import Down, Publish, Received, Refusal, Up
+from formats.link import Down, LinkRefusal, Publish, Received, Up
 from system.mqtt import BrokerUnreachable, MqttLink
 from tests.support.ports import reserved_port
 from tests.support.servers import Mosquitto, connection
@@ -57,7 +57,7 @@ def test_closing_sends_the_will(mosquitto, connect):
 def test_a_refused_credential_is_told_apart_from_no_broker(tmp_path, connect):
     with Mosquitto(tmp_path, "allow_anonymous false\n") as broker:
         link, event = connect(broker.port, "stranger")
-        assert event() == Down(Refusal.PASSWORD)
+        assert event() == Down(LinkRefusal.PASSWORD)
         with pytest.raises(BrokerUnreachable, match="refused the connection"):
             link.wait_until_up(0)
     assert event() == Down()

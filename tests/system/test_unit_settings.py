@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from formats.game import Colour
-from formats.settings import Credential, Network, UnitSettings
+from formats.settings import Credential, NetworkSettings, UnitSettings
 from formats.settings.file import SettingsError, encode_settings, read_settings
 from system.unit_settings import UnitStore
 
@@ -14,7 +14,7 @@ FROM_KIT = read_settings(SAMPLES / "format-1-unit.toml")
 FINGERPRINT = read_settings(SAMPLES / "format-2-unit.toml").hub_fingerprint
 FROM_HUB = UnitSettings(
     pin="9999",
-    network=Network(hub_host="127.0.0.1"),
+    network=NetworkSettings(hub_host="127.0.0.1"),
     unit=Credential(id="spare", name="Spare", colour=Colour.PINK, password="paired-password"),
 )
 

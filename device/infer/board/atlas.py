@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from device.infer.board.model import Model
 from device.infer.board.spots import WINDOW, Spots, find_spots
-from device.infer.board.vantage import Pairs, Vantage, fit
+from device.infer.board.vantage import PointPairs, Vantage, fit
 from device.infer.network import Describer, Floats
 from device.infer.optics import centred_lens
 from formats.files import write_atomically
@@ -79,7 +79,9 @@ class Atlas:
         side, pairs, alike = max(trials, key=lambda trial: trial[2].sum())
         if alike.sum() < _FEWEST_PAIRS:
             return None
-        start = _aimed(self._vantages[side], Pairs(pairs.points_mm[alike], pairs.places[alike]), lens, size)
+        start = _aimed(
+            self._vantages[side], PointPairs(pairs.points_mm[alike], pairs.places[alike]), lens, size
+        )
         vantage = fit(start, pairs, (7, 5, 3))
         return Guess(vantage, int((pairs.misses_px(vantage) < 3).sum()))
 
@@ -93,19 +95,19 @@ class Atlas:
         best *= best  # To the sixth power, so that a middling likeness counts for little.
         return np.asarray(np.maximum(best - 2 * best.mean(0), 0).sum(1))
 
-    def _pairs(self, side: int, places: Floats, descriptors: Floats) -> Pairs:
+    def _pairs(self, side: int, places: Floats, descriptors: Floats) -> PointPairs:
         """With the spots of one drawing and its neighbours, the likest pair first."""
         near = self._neighbours[side]
         likeness = descriptors @ self._index.descriptors[:, near].reshape(-1, _DEPTH).astype(np.float32).T
         twins = likeness.argmax(1)
         kept = np.argsort(-likeness[np.arange(len(twins)), twins])[:_KEPT_PAIRS]
-        return Pairs(
+        return PointPairs(
             self._index.points_mm[:, near].reshape(-1, 3)[twins[kept]].astype(float),
             places[kept].astype(float),
         )
 
 
-def _laid_alike(drawn: Vantage, pairs: Pairs) -> NDArray[np.bool_]:
+def _laid_alike(drawn: Vantage, pairs: PointPairs) -> NDArray[np.bool_]:
     """(n,): the most pairs that one shift, and a modest roll and zoom, take from drawing to photo."""
     here, there = drawn.project(pairs.points_mm) @ (1, 1j), pairs.places @ (1, 1j)
     first, second = _SEEDS
@@ -115,7 +117,7 @@ def _laid_alike(drawn: Vantage, pairs: Pairs) -> NDArray[np.bool_]:
     return np.asarray(alike[alike.sum(1).argmax()])
 
 
-def _aimed(drawn: Vantage, pairs: Pairs, lens: Floats, size: tuple[int, int]) -> Vantage:
+def _aimed(drawn: Vantage, pairs: PointPairs, lens: Floats, size: tuple[int, int]) -> Vantage:
     """From the same side as the drawing, but so far away and so turned that the pairs about agree."""
     middle_mm = pairs.points_mm.mean(0)
     seen = _unit(Vantage(drawn.eye_mm, np.eye(3), lens, size).rays(pairs.places))

@@ -11,9 +11,9 @@ import numpy as np
 
 from device.gluing import Findings, Flaw, Mistake, Progress, Taken
 from device.hardware import Frame
-from device.infer.board.inspection import PX_PER_MM, Found, Look, Slip, inspect
+from device.infer.board.inspection import PX_PER_MM, FoundPaint, Glance, Slip, inspect
 from device.infer.board.locator import Locator, grey_photo
-from device.infer.board.model import Solid
+from device.infer.board.model import TexturedSolid
 from device.infer.board.overlay import settle, view_of
 from device.infer.board.targets import spoilt_by
 from device.infer.board.vantage import Vantage
@@ -44,7 +44,7 @@ class BoardCheck:
 
     def __init__(self, pack: Pack, locator: Locator) -> None:
         self._pack, self._locator, self._model = pack, locator, locator.model
-        self._looks: dict[str, list[Look]] = {solid.name: [] for solid in self._model.solids}
+        self._looks: dict[str, list[Glance]] = {solid.name: [] for solid in self._model.solids}
         self._vantages: list[Vantage] = []
         self._here_deg: float | None = None
 
@@ -88,7 +88,7 @@ class BoardCheck:
             self._looks[name].append(look)
         return Taken.USED
 
-    def _flaw(self, solid: Solid, slip: Slip | None) -> Flaw | None:
+    def _flaw(self, solid: TexturedSolid, slip: Slip | None) -> Flaw | None:
         if slip is None:
             return Flaw(solid.name, Mistake.MISSING, spoils=spoilt_by(self._pack, self._model, solid, None))
         turn_deg = _between(slip.turn_deg, 0)
@@ -107,7 +107,7 @@ class BoardCheck:
         )
 
 
-def judge(looks: Sequence[Look]) -> Judgement:
+def judge(looks: Sequence[Glance]) -> Judgement:
     """By the largest party of looks that agree on a place, or else by those that see through the solid."""
     finds = [(look.bearing_deg, look.found) for look in looks if look.found]
     parties = [[each for each in finds if _agree(found, each[1])] for _, found in finds]
@@ -123,12 +123,12 @@ def judge(looks: Sequence[Look]) -> Judgement:
     return Judgement(_mean([found for _, found in party]), there - (gone if gone >= _ENOUGH_LOOKS else 0))
 
 
-def _agree(first: Found, second: Found) -> bool:
+def _agree(first: FoundPaint, second: FoundPaint) -> bool:
     near = math.dist(first.slip[:2], second.slip[:2]) < _AGREED_MM
     return near and abs(_between(first.slip.turn_deg, second.slip.turn_deg)) < _AGREED_DEG
 
 
-def _mean(finds: Sequence[Found]) -> Slip:
+def _mean(finds: Sequence[FoundPaint]) -> Slip:
     """Each photo counts about the same, since its own vantage errs too, and most where it is firmest."""
     first_deg = finds[0].slip.turn_deg
     weights = [found.firmness / np.trace(found.firmness) * found.likeness**2 for found in finds]

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from device.infer.board.model import BASE, NOTHING, Model, Solid
-from device.infer.board.overlay import View, detail, likeness
+from device.infer.board.model import BASE, NOTHING, Model, TexturedSolid
+from device.infer.board.overlay import BoardCrop, detail, likeness
 from device.infer.board.vantage import NEAREST_MM, Vantage
 from device.infer.network import Floats
 
@@ -34,7 +34,7 @@ class Slip(NamedTuple):
     y_mm: float = 0.0
     turn_deg: float = 0.0
 
-    def undo(self, solid: Solid, vantage: Vantage) -> Vantage:
+    def undo(self, solid: TexturedSolid, vantage: Vantage) -> Vantage:
         """The camera to which the solid as designed looks as the slipped one does to this."""
         eye_mm = (vantage.eye_mm - solid.middle_mm - (self.x_mm, self.y_mm, 0)) @ self.turn + solid.middle_mm
         return Vantage(eye_mm, vantage.axes @ self.turn, vantage.lens, vantage.size)
@@ -45,7 +45,7 @@ class Slip(NamedTuple):
         return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
 
 
-class Found(NamedTuple):
+class FoundPaint(NamedTuple):
     """A solid's paint, where a photo has it."""
 
     slip: Slip
@@ -53,14 +53,14 @@ class Found(NamedTuple):
     firmness: Floats  # (3, 3): how sharply the likeness falls with each part of the slip.
 
 
-class Look(NamedTuple):
+class Glance(NamedTuple):
     """At one solid, from one bearing.
 
     `through` is whether what it should hide is in sight, and `lacking` whether plenty of its paint is not.
     """
 
     bearing_deg: float
-    found: Found | None
+    found: FoundPaint | None
     through: bool
     lacking: bool
 
@@ -74,7 +74,7 @@ class _Paint(NamedTuple):
     values: Floats  # (n,): the detail at those points.
 
 
-def inspect(model: Model, view: View) -> Iterator[tuple[str, Look]]:
+def inspect(model: Model, view: BoardCrop) -> Iterator[tuple[str, Glance]]:
     """Each solid's name, and the look at it."""
     whole = model.draw(view.vantage)
     hidden = np.zeros(whole.faces.shape, bool)
@@ -85,10 +85,10 @@ def inspect(model: Model, view: View) -> Iterator[tuple[str, Look]]:
         through = (not found or found.likeness < _PLAINLY_ALIKE) and _seen_through(model, view, solid, shown)
         if not through:
             hidden |= shown
-        yield solid.name, Look(view.vantage.bearing_deg, found, through, lacking=not found and search.due)
+        yield solid.name, Glance(view.vantage.bearing_deg, found, through, lacking=not found and search.due)
 
 
-def _seen_through(model: Model, view: View, solid: Solid, shown: NDArray[np.bool_]) -> bool:
+def _seen_through(model: Model, view: BoardCrop, solid: TexturedSolid, shown: NDArray[np.bool_]) -> bool:
     """Whether the photo has what lies behind the solid. Each thing there may be glued a little off."""
     left, top, width, height = cv2.boundingRect(shown.view(np.uint8))
     if not width:
@@ -108,7 +108,7 @@ def _seen_through(model: Model, view: View, solid: Solid, shown: NDArray[np.bool
 
 
 def _around(
-    view: View, corner_px: tuple[int, int], shape: tuple[int, ...], reach_px: NDArray[np.intp]
+    view: BoardCrop, corner_px: tuple[int, int], shape: tuple[int, ...], reach_px: NDArray[np.intp]
 ) -> Floats:
     """A window of the view's detail with a margin of `reach_px` (2,), and zeros beyond the view."""
     shift, size = np.column_stack([np.eye(2), reach_px - corner_px]), shape[::-1] + 2 * reach_px
@@ -116,7 +116,9 @@ def _around(
 
 
 class _Search:
-    def __init__(self, model: Model, view: View, solid: Solid, hidden: NDArray[np.bool_]) -> None:
+    def __init__(
+        self, model: Model, view: BoardCrop, solid: TexturedSolid, hidden: NDArray[np.bool_]
+    ) -> None:
         self._model, self._view, self._solid, self._hidden = model, view, solid, hidden
 
     @property
@@ -125,7 +127,7 @@ class _Search:
         paint = self._paint(Slip())
         return paint is not None and bool((paint.detail**2).sum() > 3 * _LEAST_PAINT)
 
-    def best(self) -> Found | None:
+    def best(self) -> FoundPaint | None:
         """As designed or any whole number of sides round, and only failing those at any angle."""
         sides, tried = self._solid.sides, []
         for turn_deg in np.arange(sides) * 360 / sides:
@@ -152,7 +154,7 @@ class _Search:
             return None
         return score / math.sqrt(paint.values @ paint.values), Slip(x_mm, y_mm, turn_deg)
 
-    def _refined(self, slip: Slip) -> Found | None:
+    def _refined(self, slip: Slip) -> FoundPaint | None:
         """Gauss-Newton on every pixel of the paint."""
         if (paint := self._paint(slip)) is None:
             return None
@@ -165,7 +167,7 @@ class _Search:
             # The photo's noise stiffens the slopes, so a plain step falls short.
             step = 1.5 * np.linalg.solve(firmness, slopes.T @ (gain * paint.values - seen))
             slip = Slip(*(slip + step).tolist())
-        return Found(slip, alike, firmness) if alike > _ALIKE else None
+        return FoundPaint(slip, alike, firmness) if alike > _ALIKE else None
 
     def _slopes(self, slip: Slip, points_mm: Floats) -> tuple[Floats, Floats]:
         """The points' pixels (n, 2), and how those move with each part of the slip (n, 2, 3)."""

@@ -33,7 +33,7 @@ class Texture(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Face:
+class TexturedFace:
     number: int
     loop: list[int]
     plane: Floats  # (4,): times (x, y, z, 1), the height above the face.
@@ -41,18 +41,18 @@ class Face:
 
 
 @dataclass(frozen=True, eq=False)
-class Solid:
+class TexturedSolid:
     name: str
     vertices_mm: Floats  # (n, 3)
-    faces: list[Face]
+    faces: list[TexturedFace]
     middle_mm: Floats  # (3,): of its foot.
     sides: int  # Of its foot.
 
-    def shown_in(self, drawing: "Drawing") -> NDArray[np.bool_]:
+    def shown_in(self, drawing: "Rendering") -> NDArray[np.bool_]:
         return (drawing.faces >= self.faces[0].number) & (drawing.faces <= self.faces[-1].number)
 
 
-class Drawing(NamedTuple):
+class Rendering(NamedTuple):
     pixels: Pixels  # (height, width), grey.
     faces: Pixels  # (height, width): the number of the face that each pixel shows, or NOTHING.
 
@@ -84,10 +84,12 @@ class Model:
         self._planes = np.array([np.zeros(4), *(face.plane for face in self._faces)])
         self._floor = self._bare_floor(square)
 
-    def draw(self, vantage: Vantage, solids: Iterable[Solid] | None = None, *, base: bool = True) -> Drawing:
+    def draw(
+        self, vantage: Vantage, solids: Iterable[TexturedSolid] | None = None, *, base: bool = True
+    ) -> Rendering:
         """The board with these solids, or with all."""
         shape = vantage.size[::-1]
-        drawing = Drawing(np.full(shape, _TABLE if base else _WALL, np.uint8), np.zeros(shape, np.uint8))
+        drawing = Rendering(np.full(shape, _TABLE if base else _WALL, np.uint8), np.zeros(shape, np.uint8))
         if base:
             self._draw_base(drawing, vantage)
         heights_mm = (self._planes @ (*vantage.eye_mm, 1)).tolist()
@@ -95,7 +97,9 @@ class Model:
             _draw_solid(drawing, vantage, solid, heights_mm)
         return drawing
 
-    def back_to_front(self, vantage: Vantage, solids: Iterable[Solid] | None = None) -> list[Solid]:
+    def back_to_front(
+        self, vantage: Vantage, solids: Iterable[TexturedSolid] | None = None
+    ) -> list[TexturedSolid]:
         """Solids stand well apart, so of two in line, the one with the farther foot is behind."""
         chosen = self.solids if solids is None else solids
         return sorted(chosen, key=lambda solid: -math.dist(solid.middle_mm, vantage.eye_mm))
@@ -107,14 +111,14 @@ class Model:
         depths = -(planes @ (*vantage.eye_mm, 1)) / (planes[:, :3] * rays).sum(1)
         return np.asarray(vantage.eye_mm + rays * depths[:, None])
 
-    def _add(self, pack: Pack, hull: Hull) -> Solid:
+    def _add(self, pack: Pack, hull: Hull) -> TexturedSolid:
         vertices, first = np.array(hull.vertices_mm), len(self._faces)
         for number, loop in enumerate(hull.loops, 1):
             self._faces.append(
                 _face(pack, f"{hull.name}{number}", BASE + len(self._faces), vertices, [*loop])
             )
         foot = vertices[vertices[:, 2] < vertices[:, 2].min() + 1]
-        return Solid(hull.name, vertices, self._faces[first:], foot.mean(0), len(foot))
+        return TexturedSolid(hull.name, vertices, self._faces[first:], foot.mean(0), len(foot))
 
     def _bare_floor(self, square: Floats) -> Texture:
         """BASE where the print is as the pack has it. Under each solid it has a plan for gluing instead."""
@@ -125,7 +129,7 @@ class Model:
             cv2.fillConvexPoly(floor, cv2.convexHull(outline), (number,))
         return Texture(floor, frame)
 
-    def _draw_base(self, drawing: Drawing, vantage: Vantage) -> None:
+    def _draw_base(self, drawing: Rendering, vantage: Vantage) -> None:
         distance_mm = max(math.hypot(*vantage.eye_mm), NEAREST_MM)
         pixels, frame = _suited(self._faces[0], vantage.focal_px, distance_mm, abs(vantage.eye_mm[2]))
         warp = _to_image(vantage, frame)
@@ -134,7 +138,7 @@ class Model:
         cv2.warpPerspective(self._floor.pixels, warp, vantage.size, drawing.faces, cv2.INTER_NEAREST)
 
 
-def _draw_solid(drawing: Drawing, vantage: Vantage, solid: Solid, heights_mm: list[float]) -> None:
+def _draw_solid(drawing: Rendering, vantage: Vantage, solid: TexturedSolid, heights_mm: list[float]) -> None:
     """`heights_mm` is the eye's above each face, by its number."""
     seen = (solid.vertices_mm - vantage.eye_mm) @ vantage.matrix.T
     if seen[:, 2].min() < NEAREST_MM:
@@ -157,7 +161,7 @@ def _draw_solid(drawing: Drawing, vantage: Vantage, solid: Solid, heights_mm: li
         np.copyto(pixels, paint, where=drawing.faces[window] == face.number)
 
 
-def _suited(face: Face, focal_px: float, distance_mm: float, height_mm: float) -> Texture:
+def _suited(face: TexturedFace, focal_px: float, distance_mm: float, height_mm: float) -> Texture:
     """The finest texture that will not shimmer, to an eye so far away and so high above the face."""
     densest = 1.7 * focal_px / distance_mm * math.sqrt(height_mm / distance_mm)
     return face.textures[sum(density > densest for density in _PX_PER_MM[:-1])]
@@ -169,7 +173,7 @@ def _to_image(vantage: Vantage, frame: Floats) -> Floats:
     return vantage.matrix @ from_eye
 
 
-def _face(pack: Pack, name: str, number: int, vertices_mm: Floats, loop: list[int]) -> Face:
+def _face(pack: Pack, name: str, number: int, vertices_mm: Floats, loop: list[int]) -> TexturedFace:
     """A texture covers its face and the bleed, with the first edge along the bottom."""
     spokes = vertices_mm[loop] - vertices_mm[loop[0]]
     normal = np.cross(spokes[:-1], spokes[1:]).sum(0)
@@ -187,7 +191,7 @@ def _face(pack: Pack, name: str, number: int, vertices_mm: Floats, loop: list[in
         steps = axes * size_mm / size
         shaded = np.asarray(cv2.convertScaleAbs(pixels, alpha=1 if number == BASE else _SHADE), np.uint8)
         textures.append(Texture(shaded, np.column_stack([steps, corner_mm + steps.sum(1) / 2])))
-    return Face(number, loop, np.append(normal, -normal @ corner_mm), textures)
+    return TexturedFace(number, loop, np.append(normal, -normal @ corner_mm), textures)
 
 
 def _read_grey(pack: Pack, member: str) -> Pixels:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from device.infer.board.model import Drawing, Model
-from device.infer.board.vantage import Pairs, Vantage, fit
+from device.infer.board.model import Model, Rendering
+from device.infer.board.vantage import PointPairs, Vantage, fit
 from device.infer.network import Floats, Pixels
 from device.infer.optics import Photo
 
@@ -27,7 +27,7 @@ _SPACING_MM = 14
 _GLUED_MM = 2.5
 
 
-class View(NamedTuple):
+class BoardCrop(NamedTuple):
     """The part of a photo that the board is in."""
 
     vantage: Vantage
@@ -62,7 +62,7 @@ def detail(grey: Pixels) -> Floats:
     return marks
 
 
-def view_of(model: Model, photo: Photo, vantage: Vantage, px_per_mm: float) -> View | None:
+def view_of(model: Model, photo: Photo, vantage: Vantage, px_per_mm: float) -> BoardCrop | None:
     """`photo` is grey, and the vantage is its own. The scale gives way to keep the view a useful size."""
     outline = vantage.project(model.corners_mm)
     low, high = np.maximum(outline.min(0), 0), np.minimum(outline.max(0), np.subtract(photo.size, 1))
@@ -78,7 +78,9 @@ def view_of(model: Model, photo: Photo, vantage: Vantage, px_per_mm: float) -> V
     warp = source.lens @ np.linalg.inv(photo.lens) @ [[1 / zoom, 0, low[0]], [0, 1 / zoom, low[1]], [0, 0, 1]]
     how = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     pixels = cv2.warpAffine(source.pixels, warp[:2], (width, height), None, how, cv2.BORDER_REPLICATE)
-    return View(vantage.cropped(low, (width, height), zoom), detail(np.asarray(pixels)), zoom / mm_per_px)
+    return BoardCrop(
+        vantage.cropped(low, (width, height), zoom), detail(np.asarray(pixels)), zoom / mm_per_px
+    )
 
 
 def settle(model: Model, photo: Photo, vantage: Vantage, px_per_mm: float, marks: int) -> Agreement:
@@ -97,7 +99,7 @@ def settle(model: Model, photo: Photo, vantage: Vantage, px_per_mm: float, marks
     alike = likeness(_patches(drawn, starts), _patches(view.detail, ends)) > _ALIKE
     if alike.sum() < 6:
         return Agreement(vantage, len(starts))
-    pairs = Pairs(model.points_mm(view.vantage, drawing.faces, starts[alike]), ends[alike])
+    pairs = PointPairs(model.points_mm(view.vantage, drawing.faces, starts[alike]), ends[alike])
     glued_px = _GLUED_MM * view.px_per_mm
     anchored = np.where(pairs.points_mm[:, 2] < 0.1, glued_px / 2.5, glued_px)  # The base is not glued.
     fitted = fit(view.vantage, pairs, (3 * glued_px, 1.5 * glued_px, anchored))
@@ -116,7 +118,7 @@ def likeness(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.einsum("...k,...k", first, second) / np.sqrt(squares + 1e-6))
 
 
-def _marks(drawing: Drawing, count: int, spacing_px: float) -> Floats:
+def _marks(drawing: Rendering, count: int, spacing_px: float) -> Floats:
     """(n, 2): corners in the paint. Those of the card are no help, since other boards have the same."""
     corners = cv2.goodFeaturesToTrack(drawing.pixels, count, 0.02, spacing_px, mask=drawing.inland(3))
     return np.empty((0, 2), np.float32) if corners is None else np.asarray(corners[:, 0])

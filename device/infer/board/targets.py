@@ -7,7 +7,7 @@ from PIL import Image
 
 from device.gluing import Way
 from device.infer.board.inspection import Slip
-from device.infer.board.model import Model, Solid
+from device.infer.board.model import Model, TexturedSolid
 from device.infer.board.vantage import Vantage
 from device.infer.network import Floats
 from formats.errors import GazeError
@@ -27,7 +27,7 @@ def way_to(model: Model, vantage: Vantage, target_id: str) -> Way:
     return Way(*map(math.degrees, (math.remainder(round_rad, math.tau), _up(there) - _up(here), off_rad)))
 
 
-def spoilt_by(pack: Pack, model: Model, solid: Solid, slip: Slip | None) -> tuple[str, ...]:
+def spoilt_by(pack: Pack, model: Model, solid: TexturedSolid, slip: Slip | None) -> tuple[str, ...]:
     """The targets with a share of their picture on the solid, or behind it where it has slipped to."""
     spoilt = []
     for target in pack.targets.values():

@@ -77,7 +77,7 @@ class Vantage:
         return Vantage(self.eye_mm, self.axes, _zoomed(other.lens, zoom), other.size)
 
 
-class Pairs(NamedTuple):
+class PointPairs(NamedTuple):
     """Points of the board, and where an image shows them."""
 
     points_mm: Floats  # (n, 3)
@@ -88,7 +88,7 @@ class Pairs(NamedTuple):
         return np.asarray(np.hypot(*(vantage.project(self.points_mm) - self.places).T))
 
 
-def fit(start: Vantage, pairs: Pairs, slack_px: Iterable[float | Floats]) -> Vantage:
+def fit(start: Vantage, pairs: PointPairs, slack_px: Iterable[float | Floats]) -> Vantage:
     """Gauss-Newton on place, turn and focal length, with one step for each `slack_px`.
 
     A pair that misses by much more than the slack, which may be its own, hardly counts.

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from device.hardware import Frame
 from device.infer import Matcher, Verdict
 from formats.pack import parse_pack
-from studio.board.board import Board
+from studio.board.board import PaintedBoard
 from studio.board.place.difficulty import WRONG_FROM_DEG
 from studio.scene import UNIT_HFOV_DEG, Pose
 
@@ -28,7 +28,7 @@ Trials: TypeAlias = Callable[[str, Mapping[str, Pose]], Iterator[Trial]]
 
 
 class Proof:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: PaintedBoard) -> None:
         self._board = board
         self._matcher = Matcher(parse_pack(board.pack("Proof", textures=False)))
         self._frames: dict[Pose, Frame] = {}

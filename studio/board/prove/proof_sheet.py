@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from device.infer import Verdict
 from formats.game import POINTS, Difficulty
-from studio.board.board import Board
+from studio.board.board import PaintedBoard
 from studio.board.place.difficulty import WRONG_FROM_DEG
 from studio.board.place.placement import Placement
 from studio.board.prove.proof import Proof
@@ -32,7 +32,7 @@ _FAR_OFF_DEG = 30
 _PAPER, _INK, _FAINT, _ACCEPTED, _REFUSED = "#fffdf9", "#1c1a2e", "#6b6878", "#00794f", "#b3321e"
 
 
-def proof_sheet(board: Board, proof: Proof, name: str) -> bytes:
+def proof_sheet(board: PaintedBoard, proof: Proof, name: str) -> bytes:
     columns = {
         level: sorted(
             (p for p in board.placements.values() if p.difficulty is level), key=lambda p: p.scatter
@@ -51,7 +51,7 @@ def proof_sheet(board: Board, proof: Proof, name: str) -> bytes:
 
 
 class _Sheet:
-    def __init__(self, board: Board, proof: Proof, rows: int) -> None:
+    def __init__(self, board: PaintedBoard, proof: Proof, rows: int) -> None:
         self._board, self._proof = board, proof
         self.image = Image.new("RGB", (_WIDTH_PX, _ROWS_TOP_PX + rows * _ROW_PX + _MARGIN_PX // 2), _PAPER)
         self._draw = ImageDraw.Draw(self.image)

@@ -10,7 +10,7 @@ from device.infer import Verdict
 from device.screens import model
 from device.screens.model import FaultScreen, HubLostScreen, LoadingScreen, SearchScreen
 from formats import messages
-from formats.link import Down, Received, Refusal
+from formats.link import Down, LinkRefusal, Received
 from formats.messages import CameraState, Command, HubPresence, UnitPresence, decode, encode
 from formats.topics import HUB_PRESENCE
 from hub.core import orders
@@ -195,8 +195,8 @@ def test_play_pressed_as_the_hub_died_does_not_seat_the_unit_long_after(table):
         ([Down(), events.Vitals(None, -50)], Code.NO_HUB),
         ([Down(), events.Vitals(None, None, wifi_fault=Code.WRONG_WIFI_PASSWORD)], Code.WRONG_WIFI_PASSWORD),
         ([Down(), events.Vitals(None, -50, wifi_fault=Code.NO_ADDRESS)], Code.NO_ADDRESS),
-        ([Down(Refusal.PASSWORD)], Code.REFUSED),
-        ([Down(Refusal.WRONG_HUB)], Code.WRONG_HUB),
+        ([Down(LinkRefusal.PASSWORD)], Code.REFUSED),
+        ([Down(LinkRefusal.WRONG_HUB)], Code.WRONG_HUB),
         (
             [Received(HUB_PRESENCE, encode(HubPresence(True, (2, 3), "e")), retained=True)],
             Code.WRONG_PROTOCOL,

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from device.faults import Code
 from device.hardware import Key
 from formats.game import Colour
-from formats.settings import Credential, KeyPins, Network, UnitSettings
+from formats.settings import Credential, KeyPins, NetworkSettings, UnitSettings
 from formats.settings.file import SettingsError, encode_settings, parse_settings
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -32,7 +32,9 @@ def test_the_table_of_pins_has_the_defaults():
 
 def may_be_the_shutter(number):
     unit = Credential(id="red", name="Red", colour=Colour.RED, password="red's own password")
-    card = UnitSettings(pin="1234", network=Network(hub_host="hub"), unit=unit, keys=KeyPins(shutter=number))
+    card = UnitSettings(
+        pin="1234", network=NetworkSettings(hub_host="hub"), unit=unit, keys=KeyPins(shutter=number)
+    )
     try:
         return parse_settings(encode_settings(card)) == card
     except SettingsError:

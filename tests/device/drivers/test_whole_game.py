@@ -29,7 +29,7 @@ from formats.settings import (
     DisplaySettings,
     HubSettings,
     KeyPins,
-    Network,
+    NetworkSettings,
     UnitSettings,
 )
 from formats.settings.file import encode_settings
@@ -135,7 +135,7 @@ def running():
 def network(tmp_path, running, heard):
     """A hub on a board that no unit has, and its own Mosquitto, each behind two relays."""
     write_pack(tmp_path / "mine.gaze", "Mine", PACK.targets.values(), PACK.members)
-    own = Network(hub_host="127.0.0.1", console_port=0, broker_port=reserved_port())
+    own = NetworkSettings(hub_host="127.0.0.1", console_port=0, broker_port=reserved_port())
     card = HubSettings(
         pin="1234", network=own, password=HUB_PASSWORD, operator_password="the operator's", units=(RED, BLUE)
     )
@@ -152,7 +152,9 @@ def network(tmp_path, running, heard):
         return outer
 
     broker_port = overheard(own.broker_port, 0)
-    network = Network(hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=broker_port)
+    network = NetworkSettings(
+        hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=broker_port
+    )
     overheard(hub.https_port, network.https_port)
     return network
 

@@ -25,7 +25,7 @@ def pairs(
     seen[len(rays) - wrong :] += rng.uniform(-20, 20, (wrong, 2)) / FOCAL_PX
     depths = guess_depths(rays, np.arange(len(rays)) < 35)
     if surveyed:
-        depths = Depths(inverse_depths, np.full(len(rays), 0.01), depths.play)
+        depths = Depths(inverse_depths, np.full(len(rays), 0.01), depths.slack)
     whiten = np.tile(np.eye(2) * FOCAL_PX / 0.5, (len(rays), 1, 1))
     return Pairs(rays, seen, whiten, depths, surveyed, focal_known=lens is None)
 

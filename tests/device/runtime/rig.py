@@ -14,7 +14,7 @@ from device.runtime.pack_cache import PackCache
 from device.screens import model
 from formats.game import Colour
 from formats.pack import DEFAULT_PACK, read_pack
-from formats.settings import Credential, Network, UnitSettings
+from formats.settings import Credential, NetworkSettings, UnitSettings
 from formats.settings.file import encode_settings
 from tests.support.servers import wait_for
 
@@ -175,7 +175,7 @@ class Rig:
 
 def card(folder, broker_port, console_port=1, **more):
     """A unit's gaze.toml, for a hub on loopback."""
-    network = Network(hub_host="127.0.0.1", console_port=console_port, broker_port=broker_port)
+    network = NetworkSettings(hub_host="127.0.0.1", console_port=console_port, broker_port=broker_port)
     path = folder / "gaze.toml"
     path.write_bytes(encode_settings(UnitSettings(pin=PIN, network=network, unit=RED, **more)))
     return path

@@ -24,7 +24,7 @@ from device.screens.model import FaultScreen, HubLostScreen, PairMeScreen, Rooms
 from formats.errors import GazeError
 from formats.languages import offered
 from formats.pack import parse_pack
-from formats.settings import CameraSettings, HubSettings, Network
+from formats.settings import CameraSettings, HubSettings, NetworkSettings
 from formats.settings.file import read_settings
 from hub.pairing import PairingWindow
 from hub.runtime.service import HubService
@@ -54,7 +54,7 @@ def unit(folder):
 
 def test_a_unit_joins_its_hub_fetches_its_board_and_outlasts_the_broker(tmp_path, mosquitto):
     (board := tmp_path / "board.gaze").write_bytes(small_pack())
-    network = Network(hub_host="127.0.0.1", console_port=0, broker_port=mosquitto.port)
+    network = NetworkSettings(hub_host="127.0.0.1", console_port=0, broker_port=mosquitto.port)
     settings = HubSettings(
         pin=PIN, network=network, password=HUB_PASSWORD, operator_password="operator", units=(RED,)
     )

@@ -9,7 +9,7 @@ from device.runtime.pack_cache import PackCache
 from device.runtime.service import UnitService
 from device.screens.model import HubLostScreen, RoomsScreen
 from formats.hub_key import hub_key
-from formats.settings import HubSettings, Network
+from formats.settings import HubSettings, NetworkSettings
 from hub.runtime.service import HubService
 from system.connection import Trust
 from system.mqtt import BrokerUnreachable
@@ -84,7 +84,9 @@ def test_the_hub_tells_an_outside_broker_with_another_key_nothing(tmp_path, mosq
 
 
 def test_a_card_of_format_1_keeps_to_the_first_hub_that_lets_it_in(tmp_path):
-    network = Network(hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=reserved_port())
+    network = NetworkSettings(
+        hub_host="127.0.0.1", console_port=reserved_console_port(), broker_port=reserved_port()
+    )
     file = card(tmp_path, network.broker_port, network.console_port, format=1)
     before, log = file.read_bytes(), tmp_path / "mosquitto.log"
 

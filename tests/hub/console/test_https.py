@@ -11,7 +11,7 @@ import pytest
 
 from formats.errors import GazeError
 from formats.hub_key import hub_key
-from formats.settings import Network
+from formats.settings import NetworkSettings
 from hub.console.ports import console_ports
 from tests.hub.venue import HUB_PASSWORD, OPERATOR_PASSWORD, Venue
 from tests.support.ports import reserved_console_port
@@ -85,11 +85,11 @@ def test_wrong_passwords_from_many_addresses_do_not_keep_the_operator_out(venue)
 
 @pytest.mark.parametrize(("http", "https"), [(80, 443), (8080, 8443), (65_172, 65_535), (65_535, 65_172)])
 def test_the_https_port_follows_from_the_consoles(http, https):
-    assert Network(hub_host="hub", console_port=http).https_port == https
+    assert NetworkSettings(hub_host="hub", console_port=http).https_port == https
 
 
 def test_a_taken_https_port_is_named_and_the_other_is_given_back():
-    network = Network(hub_host="127.0.0.1", console_port=reserved_console_port())
+    network = NetworkSettings(hub_host="127.0.0.1", console_port=reserved_console_port())
     with (
         socket.create_server(("127.0.0.1", network.https_port)),
         pytest.raises(GazeError, match=f"port {network.https_port}: it is taken"),

@@ -8,7 +8,7 @@ from PIL import Image
 
 from formats.boards import BUILT_IN
 from formats.pack import Label, encode_pack, parse_pack, read_pack
-from studio.board.identity import Pairing, Source
+from studio.board.identity import PictureFiles, Source
 from studio.intake.choices import list_pictures, picture_file
 from studio.intake.pictures import on_white, read_picture
 from studio.pictures import DEFAULT_PICTURES
@@ -35,7 +35,7 @@ def sources(request):
 def paired(pack, sources, folder, table=None):
     if table:
         (folder / "pictures.csv").write_text(table, "utf-8")
-    return Pairing(pack, sources, list_pictures(folder).images, lambda file: read_picture(file).image)
+    return PictureFiles(pack, sources, list_pictures(folder).images, lambda file: read_picture(file).image)
 
 
 def told(pairing):

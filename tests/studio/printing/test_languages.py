@@ -26,13 +26,13 @@ def board(request):
     pack = read_pack(BUILT_IN[request.param])
     scene = Scene.from_pack(pack)
     views, portrait = rule_sheet.example_views(pack, scene), assembly._portrait(scene)[::8, ::8]
-    pictured = document.Pictured(pack, scene)
-    pictured.covers = functools.partial(_remembered, pictured.covers, {})
+    masks = document.PictureMasks(pack, scene)
+    masks.covers = functools.partial(_remembered, masks.covers, {})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(paintwork, "PX_PER_MM", 1.0)
         patch.setattr(rule_sheet, "example_views", lambda *_: views)
         patch.setattr(assembly, "_portrait", lambda _: portrait)
-        patch.setattr(document, "Pictured", lambda *_: pictured)
+        patch.setattr(document, "PictureMasks", lambda *_: masks)
         patch.setattr(document.gc, "collect", lambda: 0)
         yield pack, scene
 

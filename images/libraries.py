@@ -11,7 +11,7 @@ ENVIRONMENT = "opt/gaze"
 
 # Installed with --no-deps, so this is the whole list, and nothing can bring another NumPy.
 WHEELS = (
-    *("msgspec==0.23.0", "paho-mqtt==2.2.0", "tomli_w==1.2.0", "typing_extensions==4.16.0", "chardet==7.7.0"),
+    *("msgspec==0.23.0", "paho-mqtt==2.2.0", "tomli_w==1.2.0", "typing_extensions==4.16.0", "chardet==7.8.0"),
     *("babel==2.19.0", "disarm==0.17.2"),
     *("font-source-sans-pro==0.0.1", "opencv-python-headless==4.11.0.86", "pillow==13.0.0"),
     *("colorzero==2.0", "gpiozero==2.0.1.post3", "smbus2==0.6.1"),

@@ -57,6 +57,7 @@ def test_unicode_is_read_without_a_word(tmp_path, caplog, name, encoding):
     ("names", "encoding", "read_as"),
     [
         ("Crème brûlée, Château, Forêt enchantée", "cp1252", "Windows-1252"),
+        ("Un chat très beau", "cp1252", "Windows-1252"),
         ("Crème brûlée, Château, Forêt enchantée", "mac_roman", "MacRoman"),
         ("Żółw, Łódź, Wąż, Książka", "cp1250", "Windows-1250"),
         ("Кит, Сова, Кошка", "cp1251", "Windows-1251"),

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from formats.languages.catalogue import compile_into
 from hub.console import probes
 from images import boot_files, libraries
 from images.base import System
@@ -54,6 +55,8 @@ def install_gaze(tree: Path, system: System) -> None:
             name = source.relative_to(_HERE.parent)
             if check.is_on_card(".".join(name.parts)):
                 _install(source.read_bytes(), tree / site / name)
+    for compiled in compile_into(tree / site / "formats/languages"):
+        compiled.chmod(0o644)
     _install((_HERE / "__init__.py").read_bytes(), tree / site / "images/__init__.py")
     _install(_LAUNCHER.encode(), tree / libraries.ENVIRONMENT / "bin/gaze")
     _link(tree / "usr/local/bin/gaze", to=f"/{libraries.ENVIRONMENT}/bin/gaze")

@@ -64,14 +64,18 @@ def save(catalogue: Catalog, file: Path) -> None:
         write_po(out, catalogue, width=110, ignore_obsolete=True, include_lineno=False)
 
 
-def main() -> None:
-    template = collect()
-    template.creation_date = read_catalogue(TEMPLATE).creation_date  # Or every run would be a change.
-    save(template, TEMPLATE)
+def update_catalogues() -> None:
     for code in offered()[1:]:
         catalogue = read_catalogue(catalogue_file(code))
         catalogue.update(read_catalogue(TEMPLATE))  # Afresh: `update` keeps its messages, and fills them in.
         save(catalogue, catalogue_file(code))
+
+
+def main() -> None:
+    template = collect()
+    template.creation_date = read_catalogue(TEMPLATE).creation_date  # Or every run would be a change.
+    save(template, TEMPLATE)
+    update_catalogues()
 
 
 if __name__ == "__main__":

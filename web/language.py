@@ -6,8 +6,8 @@ from functools import cache
 import msgspec
 from aiohttp import web
 
-from formats.languages import ENGLISH, Language, closest, load_language, offered, own_name
-from formats.languages.catalogue import TEMPLATE, forms, read_catalogue
+from formats.languages import ENGLISH, Language, closest, load_language, offered
+from formats.languages.catalogue import TEMPLATE, forms, own_name, read_catalogue
 from formats.phrase import PICTURE
 
 _COUNTS = range(200)  # By every language's rule for plurals, 234 goes as 134 does.

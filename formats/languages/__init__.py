@@ -1,13 +1,14 @@
 """The languages on offer: English, and one for each gettext catalogue in this folder.
 
-The `.po` file is read as the translator saved it, so there is no compiled copy to go stale. English loads
-neither a catalogue nor Babel.
+A wheel and an SD image carry each catalogue compiled, which spares a unit the memory that Babel takes. Any
+other `.po` file, such as a checkout's or one that a translator has just saved, is compiled as it is loaded.
 """
 
 import gettext
 import io
 import logging
 import re
+import zlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -22,15 +23,17 @@ log = logging.getLogger(__name__)
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
 CODE_PATTERN = r"[a-z]{2,3}(-[A-Z]{2})?"
+# Compiling adds these to a catalogue, from what Babel knows of its language.
+OWN_NAME, DECIMAL_SIGN = (Phrase(text, {}, context="language") for text in ("English", "."))
 
 
 class Language(Formatter):
     """Called with a `Phrase`, or an error that was made of one. Any other text stays as it is."""
 
-    def __init__(self, code: str, translations: gettext.NullTranslations, decimal_sign: str = ".") -> None:
+    def __init__(self, code: str, translations: gettext.NullTranslations) -> None:
         self.code = code
         self.translations = translations
-        self._decimal_sign = decimal_sign
+        self.own_name, self._decimal_sign = self(OWN_NAME), self(DECIMAL_SIGN)
 
     def __call__(self, said: Text | GazeError) -> str:
         if isinstance(said, GazeError):
@@ -83,18 +86,6 @@ def unknown(wish: str) -> Phrase | None:
     )
 
 
-def own_name(code: str) -> str:
-    """As its speakers write it, at the head of a line."""
-    if code == ENGLISH:
-        return "English"
-    from babel import Locale, localedata
-
-    if not localedata.exists(code.replace("-", "_")):
-        return code
-    name = Locale.parse(code, sep="-").get_display_name() or code
-    return name[0].upper() + name[1:]
-
-
 def load_language(wish: str = ENGLISH) -> Language:
     """English stands in for a language that is not on offer, and for a text that is missing or wrong."""
     return _load(closest([wish]) or ENGLISH)
@@ -104,26 +95,27 @@ def load_language(wish: str = ENGLISH) -> Language:
 def _load(code: str) -> Language:
     if code == ENGLISH:
         return Language(code, gettext.NullTranslations())
-    from babel.messages.mofile import write_mo
-    from babel.numbers import get_decimal_symbol
+    if (ready := compiled_file(code)).exists():
+        compiled = ready.read_bytes()
+    else:
+        from formats.languages.catalogue import compile_catalogue
 
-    from formats.languages.catalogue import read_catalogue, wrong_braces
-
-    try:
-        catalogue = read_catalogue(catalogue_file(code))
-    except GazeError as error:
-        log.error("%s", error)
-        return _load(ENGLISH)
-    for message in list(catalogue):
-        if fault := wrong_braces(message):
-            log.error("%s: %s", catalogue_file(code).name, fault)
-            catalogue.delete(message.id, message.context)
-    write_mo(compiled := io.BytesIO(), catalogue)
-    translations = gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+        try:
+            compiled = compile_catalogue(code)
+        except GazeError as error:
+            log.error("%s", error)
+            return _load(ENGLISH)
+    translations = gettext.GNUTranslations(io.BytesIO(compiled))
     if (parent := code.partition("-")[0]) != code and parent in offered():
         translations.add_fallback(_load(parent).translations)
-    return Language(code, translations, get_decimal_symbol(catalogue.locale))
+    return Language(code, translations)
 
 
 def catalogue_file(code: str) -> Path:
     return FOLDER / f"{code.replace('-', '_')}.po"
+
+
+def compiled_file(code: str) -> Path:
+    """Named for what the `.po` file now holds, so that a stale copy is never found."""
+    source = catalogue_file(code)
+    return source.with_name(f"{source.stem}.{zlib.crc32(source.read_bytes()):08x}.mo")

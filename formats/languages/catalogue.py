@@ -1,16 +1,22 @@
-"""Reading a `.po` file, and what can be wrong in one."""
+"""Reading and compiling a `.po` file, and what can be wrong in one."""
 
 import gettext
+import io
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from string import Formatter
 
-from babel import UnknownLocaleError
+from babel import Locale, UnknownLocaleError, localedata
 from babel.messages import Catalog, Message
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po
+from babel.numbers import get_decimal_symbol
 
 from formats.errors import GazeError
-from formats.languages import FOLDER
+from formats.languages import DECIMAL_SIGN, FOLDER, OWN_NAME, catalogue_file, compiled_file, offered
+
+log = logging.getLogger(__name__)
 
 TEMPLATE = FOLDER / "gaze.pot"
 
@@ -30,6 +36,35 @@ def read_catalogue(file: Path) -> Catalog:
         raise GazeError(f"{file.name} is not named for a language, as fr.po and pt_BR.po are.")
     catalogue.charset = "utf-8"  # As it was read, whatever its header says.
     return catalogue
+
+
+def compile_catalogue(code: str) -> bytes:
+    """As a `.mo` file. A text with wrong braces is logged, and left in English."""
+    catalogue = read_catalogue(file := catalogue_file(code))
+    for message in list(catalogue):
+        if fault := wrong_braces(message):
+            log.error("%s: %s", file.name, fault)
+            catalogue.delete(message.id, message.context)
+    for said, text in {OWN_NAME: own_name(code), DECIMAL_SIGN: get_decimal_symbol(catalogue.locale)}.items():
+        catalogue.add(said.text, text, context=said.context)
+    write_mo(compiled := io.BytesIO(), catalogue)
+    return compiled.getvalue()
+
+
+def compile_into(folder: Path) -> list[Path]:
+    """Every catalogue, for a build to put beside its `.po` file."""
+    files = {code: folder / compiled_file(code).name for code in offered()[1:]}
+    for code, file in files.items():
+        file.write_bytes(compile_catalogue(code))
+    return list(files.values())
+
+
+def own_name(code: str) -> str:
+    """As its speakers write it, at the head of a line."""
+    if not localedata.exists(code.replace("-", "_")):
+        return code
+    name = Locale.parse(code, sep="-").get_display_name() or code
+    return name[0].upper() + name[1:]
 
 
 def forms(texts: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:

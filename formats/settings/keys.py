@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from formats.game import Colour
+from formats.languages import offered
 from formats.messages import MAX_UNIT_NAME_LENGTH
 from formats.settings import FORMAT, KeyPins
 
@@ -33,7 +34,9 @@ KEYS = {
     "hub_fingerprint": KeyHelp(
         "the 64 digits and letters on the kit's sheet, in quotes", "The unit talks to this hub and no other."
     ),
-    "language": KeyHelp('a language code such as "en"', "en, fr, es or de. Players can switch to another."),
+    "language": KeyHelp(
+        'a language code such as "en"', f"One of {', '.join(offered())}. Players can switch to another."
+    ),
     "battery": KeyHelp('"none" or "pisugar3"', 'With a PiSugar 3 fitted, "pisugar3" shows its level.'),
     "piezo_pin": KeyHelp(
         "a BCM pin number from 0 to 27", "Where the piezo is wired. Without this line, no sound."

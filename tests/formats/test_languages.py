@@ -3,17 +3,28 @@
 import copy
 import pickle
 import re
+import subprocess
+import sys
+import zipfile
 
 import pytest
 
 from formats.errors import GazeError
 from formats.labels import label_in
-from formats.languages import catalogue_file, closest, load_language, offered, own_name, unknown
-from formats.languages.catalogue import TEMPLATE, faults, forms, read_catalogue, wrong_braces
+from formats.languages import catalogue_file, closest, load_language, offered, unknown
+from formats.languages.catalogue import (
+    TEMPLATE,
+    compile_into,
+    faults,
+    forms,
+    own_name,
+    read_catalogue,
+    wrong_braces,
+)
 from formats.pack import Label
 from formats.phrase import joined, phrase, plural
 from formats.typeface import undrawable
-from scripts.texts import collect, source_files
+from scripts.texts import ROOT, collect, source_files, update_catalogues
 from web.http import Refusal
 
 TRANSLATED = offered()[1:]
@@ -37,7 +48,39 @@ def targets(count):
 
 
 def test_four_languages_are_on_offer():
-    assert {"English", "Français", "Español", "Deutsch"} <= set(map(own_name, offered()))
+    names = [load_language(code).own_name for code in offered()]
+    assert names == [*map(own_name, offered())]
+    assert {"English", "Français", "Español", "Deutsch"} <= set(names)
+
+
+def test_a_wheel_speaks_every_language_without_babel(tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path, [name for name in wheel.namelist() if name.startswith("formats/")])
+    program = f"""
+from formats.languages import load_language, offered, phrase
+for language in map(load_language, offered()):
+    print(ascii((language.own_name, language(phrase({CLOSED!r})), language.format("{{}}", 1.5))))
+"""
+    without_libraries = [sys.executable, "-S", "-E", "-c", program]
+    said = subprocess.check_output(without_libraries, cwd=tmp_path, text=True).splitlines()
+    spoken = map(load_language, offered())
+    assert said == [ascii((one.own_name, one(phrase(CLOSED)), one.format("{}", 1.5))) for one in spoken]
+
+
+def test_a_file_that_is_saved_after_it_was_compiled_is_used_as_saved(translate):
+    compile_into(translate('msgid "Print"\nmsgstr "Imprimez"').parent)
+    assert load_language("fr")(phrase("Print")) == "Imprimez"
+    translate('msgid "Print"\nmsgstr "Imprimer"')
+    assert load_language("fr")(phrase("Print")) == "Imprimer"
+
+
+def test_updating_the_catalogues_puts_no_language_into_another(translate):
+    german = translate('msgid "Print"\nmsgstr "Drucken"', "de.po")
+    french = translate("")
+    update_catalogues()
+    assert [read_catalogue(file)["Print"].string for file in (german, french)] == ["Drucken", ""]
 
 
 def test_the_template_has_every_text_of_the_source():

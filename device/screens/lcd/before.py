@@ -12,7 +12,6 @@ from device.screens.lcd.sheet import Align, Box, LcdSheet
 from device.screens.model import JOINING_STEPS, LOW_BATTERY_PERCENT, Lesson
 from device.screens.texts import worth
 from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
-from formats.languages import own_name
 from formats.messages import OpenRoom, Seat
 from formats.phrase import Text, on_key, phrase, plural, short
 
@@ -49,7 +48,7 @@ def _rooms(sheet: LcdSheet, screen: model.RoomsScreen) -> None:
         if isinstance(entry, OpenRoom):
             icon, label, seats = Icon.POINTER, short("Room {number}", number=entry.number), entry.seats
         elif entry is Do.LANGUAGE:
-            icon, label, seats = Icon.GLOBE, own_name(sheet.language.code), ()
+            icon, label, seats = Icon.GLOBE, sheet.language.own_name, ()
         else:
             (icon, label), seats = _ENTRIES[entry], screen.company if entry is Do.PLAY else ()
         sheet.icon(icon, (row.x + 22, row.middle[1]), 26, ink)

@@ -6,6 +6,7 @@
 import json
 import multiprocessing
 import re
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -14,12 +15,13 @@ from device.core import selftests
 from device.hardware import Key
 from device.runtime.service import UnitService
 from device.screens import model
+from formats import languages
 from tests.device.runtime.rig import RED, Rig, card, default_pack, right_photo
 from tests.support.servers import HUB_PASSWORD, Mosquitto, hub_key
 
 
 def play(folder, broker_port, fingerprint, language):
-    selftests.FOUND_SHOWN_S = 0.0
+    selftests.FOUND_SHOWN_S, languages.FOLDER = 0.0, folder / "languages"
     rig, file = Rig(), card(folder, broker_port, hub_fingerprint=fingerprint, language=language)
     with rig.running(UnitService(file, folder / "data", rig.hardware)):
         rig.sees(model.HubLostScreen)
@@ -36,7 +38,10 @@ def play(folder, broker_port, fingerprint, language):
 
 
 def main(folder, language="en"):
-    """This process makes the broker's key, which no unit does."""
+    """This process makes the broker's key and compiles the catalogues, which no unit does."""
+    from formats.languages.catalogue import compile_into
+
+    compile_into(shutil.copytree(languages.FOLDER, folder / "languages"))
     with Mosquitto(folder) as broker, multiprocessing.get_context("spawn").Pool(1) as unit:
         footprint = unit.apply(play, (folder, broker.port, hub_key(HUB_PASSWORD).fingerprint, language))
         broker.wait_for_client(RED.id)

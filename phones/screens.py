@@ -114,10 +114,8 @@ class PhoneScreen:
             case messages.Hints(on=on):
                 return Button(f"hints:{'on' if on else 'off'}", words(phrase("Hints")), checked=not on)
             case messages.Ready(ready=ready):
-                name = "ready" if ready else "unready"
-                return Button(
-                    name, words(on_key("I’m ready")), "main" if ready else "plain", checked=not ready
-                )
+                name, label = "ready" if ready else "unready", words(on_key("I’m ready"))
+                return Button(name, label, "main" if ready else "plain", checked=not ready)
             case messages.Start():
                 return Button("start", words(on_key("Start!")), "main")
             case messages.Rematch():
@@ -167,28 +165,17 @@ class PhoneScreen:
                     buttons.append(Button(self._tap("play", entry), words(short("Play")), "main", detail))
                 case OpenRoom(room, number, seats):
                     tap = self._tap(f"join:{room}", messages.Join(room))
-                    buttons.append(
-                        Button(
-                            tap,
-                            words(phrase("Join room {number}", number=number)),
-                            detail=self._company(seats),
-                        )
-                    )
+                    label = words(phrase("Join room {number}", number=number))
+                    buttons.append(Button(tap, label, detail=self._company(seats)))
                 case Do.NEW_ROOM:
                     buttons.append(Button(self._tap("create", entry), words(phrase("Create a room"))))
                 case Do.PRACTICE:
                     tap = self._tap("practise", entry)
-                    buttons.append(
-                        Button(
-                            tap,
-                            words(short("Practice")),
-                            detail=words(phrase("Alone, with hints and no score")),
-                        )
-                    )
+                    detail = words(phrase("Alone, with hints and no score"))
+                    buttons.append(Button(tap, words(short("Practice")), detail=detail))
         lines = () if screen.company else (words(self.ALONE),)
-        return Page(
-            "rooms", words(phrase("Hello, {name}!", name=screen.name)), lines=lines, buttons=tuple(buttons)
-        )
+        hello = words(phrase("Hello, {name}!", name=screen.name))
+        return Page("rooms", hello, lines=lines, buttons=tuple(buttons))
 
     def _teaching(self, screen: model.TeachingScreen) -> Page:
         words, kind = self._words, f"lesson-{screen.lesson}"
@@ -196,37 +183,24 @@ class PhoneScreen:
         match screen.lesson:
             case Lesson.FRAGMENTS:
                 picture = self._picture(Choice(screen.target or "", Difficulty.EASY, 0))
-                return Page(
-                    kind,
-                    words(short("Move until it joins up,\nthen take a photo!")),
-                    above,
-                    pictures=(picture,),
-                )
+                title = words(short("Move until it joins up,\nthen take a photo!"))
+                return Page(kind, title, above, pictures=(picture,))
             case Lesson.GOAL:
-                end = words(
-                    plural("{count} find ends the game.", "{count} finds end the game.", FINDS_TO_END)
-                )
-                title = end + " " + words(short("Most points wins!"))
+                end = plural("{count} find ends the game.", "{count} finds end the game.", FINDS_TO_END)
+                title = words(end) + " " + words(short("Most points wins!"))
                 return Page(kind, title, above, tuple(self._worth(*each) for each in POINTS.items()))
             case Lesson.KEYS:
-                shutter, cross = (
-                    phrase("When the picture is whole, press the round button."),
-                    _CROSS.given(seconds=round(ABANDON_COOLDOWN_S)),
-                )
+                shutter = phrase("When the picture is whole, press the round button.")
+                cross = _CROSS.given(seconds=round(ABANDON_COOLDOWN_S))
                 lines = words(shutter), words(cross), words(phrase("Tap your picture to see it large."))
                 return Page(kind, words(phrase("Your camera")), above, lines)
             case Lesson.HANDS_OFF:
-                return Page(
-                    kind,
-                    words(short("Hands off the board!")),
-                    above,
-                    (words(phrase("Walk round it. Do not turn it or lift it.")),),
-                )
+                why = words(phrase("Walk round it. Do not turn it or lift it."))
+                return Page(kind, words(short("Hands off the board!")), above, (why,))
 
     def _lobby(self, screen: model.LobbyScreen) -> Page:
-        wait = (
-            self.NO_FRIEND if len(screen.seats) < MIN_PLAYERS else phrase("Waiting until everyone is ready…")
-        )
+        is_alone = len(screen.seats) < MIN_PLAYERS
+        wait = self.NO_FRIEND if is_alone else phrase("Waiting until everyone is ready…")
         return Page(
             "lobby",
             self._words(short("Room {number}", number=screen.number)),
@@ -236,12 +210,11 @@ class PhoneScreen:
 
     def _offer(self, screen: model.OfferScreen) -> Page:
         left_s, read = screen.auto_pick_in_s, screen.to_read
+        countdown = phrase("One is picked for you in {seconds} s.", seconds=left_s)
         return Page(
             "offer",
             self._words(short("Pick a picture")),
-            countdown=""
-            if left_s is None
-            else self._words(phrase("One is picked for you in {seconds} s.", seconds=left_s)),
+            countdown="" if left_s is None else self._words(countdown),
             pictures=tuple(
                 self._picture(
                     one, self._tap(f"choose:{one.target}", messages.Choose(screen.offer, one.target))
@@ -267,12 +240,8 @@ class PhoneScreen:
         if screen.abandon_in_s is not None:
             abandon = messages.Abandon(screen.hunt)
             tap = self._tap(f"abandon:{picture.target}", abandon) if screen.can_abandon else None
-            swap = (
-                phrase("Swap this picture, in {seconds} s")
-                if screen.abandon_in_s
-                else phrase("Swap this picture")
-            )
-            cross = Button(tap, words(swap.given(seconds=screen.abandon_in_s)))
+            later = phrase("Swap this picture, in {seconds} s", seconds=screen.abandon_in_s)
+            cross = Button(tap, words(later if screen.abandon_in_s else phrase("Swap this picture")))
         if screen.miss:
             miss = Advice(words(MISSES[screen.miss][0]), self._advice(screen.advice), screen.step)
         if (warmth := screen.warmth) is not None:
@@ -297,11 +266,8 @@ class PhoneScreen:
             is_me = screen.me is not None and winner.unit == screen.me.unit
             title = words(short("You win!")) if is_me else words(short("{name} wins!", name=winner.name))
             if screen.sudden_death or len(screen.seats) < MIN_PLAYERS:
-                lines = (
-                    words(
-                        short("in sudden death") if screen.sudden_death else short("The others have left.")
-                    ),
-                )
+                how = short("in sudden death") if screen.sudden_death else short("The others have left.")
+                lines = (words(how),)
         players = self._scores(screen.seats, screen.me, winner)
         finds = tuple(self._find(target, self._player(seat, screen.me)) for target, seat in screen.finds)
         return Page("result", title, lines=lines, players=players, finds=finds)
@@ -332,20 +298,12 @@ class PhoneScreen:
 
     def _rival(self, seats: tuple[Seat, ...], me: Seat | None) -> str:
         names = [seat.name for seat in seats if seat.finds == FINDS_TO_END - 1 and seat != me]
-        return (
-            self._words(
-                plural(
-                    "{names} needs one more!", "{names} need one more!", len(names), names=", ".join(names)
-                )
-            )
-            if names
-            else ""
-        )
+        said = plural("{names} needs one more!", "{names} need one more!", len(names), names=", ".join(names))
+        return self._words(said) if names else ""
 
     def _company(self, seats: tuple[Seat, ...]) -> str:
-        return (
-            self._words(phrase("With {names}", names=", ".join(seat.name for seat in seats))) if seats else ""
-        )
+        names = ", ".join(seat.name for seat in seats)
+        return self._words(phrase("With {names}", names=names)) if seats else ""
 
     def _waiting_for(
         self, seats: tuple[Seat, ...], me: Seat, done: Phrase, not_yet: Phrase

@@ -160,13 +160,10 @@ def _report(sheet: LcdSheet, screen: model.ReportScreen) -> None:
             sheet.icon(icon, (row.x + 11, row.middle[1]), 20, colour)
             row = Box(row.x + 30, row.y, row.width - 30, row.height)
         what = finding.fact.what
-        value = shorten(
-            finding.value, SMALLEST, row.width - 2 - width_of(sheet.language(what.given(value="")))
-        )
+        room = row.width - 2 - width_of(sheet.language(what.given(value="")))
+        value = shorten(finding.value, SMALLEST, room)
         sheet.text(what.given(value=value), row, align=Align.LEFT, silent=True)
-        entry, outcome = (
-            what.given(value=finding.value),
-            phrase("Passed: {entry}") if finding.passed else phrase("Failed: {entry}"),
-        )
+        entry = what.given(value=finding.value)
+        outcome = phrase("Passed: {entry}") if finding.passed else phrase("Failed: {entry}")
         sheet.say(entry if finding.passed is None else outcome.given(entry=entry))
     parts.ok_key(sheet, on_key("Back"))

@@ -24,7 +24,7 @@ from formats.versioned import Format, WrongVersion
 log = logging.getLogger(__name__)
 
 MAX_PHOTOS = 100_000  # At which the oldest tenth is forgotten.
-COPY_BITS = 40  # Between what saving again and what a hand's tremor changes: docs/verification.md.
+COPY_BITS = 40  # Between what saving again and what a hand's tremor changes.
 _SIDE_PX = 128
 _EDGE_BLURS_PX = (1.2, 1.9)  # Finer detail does not survive shrinking, and coarser does not show a tremor.
 _SUMS = (32, 32)

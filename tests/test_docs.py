@@ -6,15 +6,18 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).parents[1]
-PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CONTRIBUTING.md", *sorted(PROJECT.glob("docs/*.md"))]
 FOLDERS = {init.parent.name for init in PROJECT.glob("*/__init__.py")} | {"docs", "scripts", "systemd"}
 # This looks like source, but is in a kit.
 NOT_SOURCE = {"hub/gaze.toml"}
 
 
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
 def anchors(page):
-    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.MULTILINE | re.DOTALL)
-    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
@@ -41,7 +44,18 @@ def test_all_that_a_page_names_exists(page):
 
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(PROJECT)})" not in readme] == []
+
+
+def test_the_verification_page_is_short():
+    assert len(re.findall(r"\S*\w\S*", (PROJECT / "docs/verification.md").read_text("utf-8"))) <= 3000
+
+
+def test_only_the_table_of_formats_names_a_release():
+    releases = re.findall(r"^## (\d\S+)", (PROJECT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    named = {page.name for page in PAGES for release in releases if release in prose(page)}
+    assert releases
+    assert named <= {"formats.md"}
 
 
 def test_what_is_not_there_is_noticed(tmp_path):

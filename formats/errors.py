@@ -16,6 +16,15 @@ class GazeError(Exception):
 
     @classmethod
     @contextmanager
+    def if_disk_fails(cls, said: Phrase) -> Iterator[None]:
+        """Raises this in place of an `OSError`, whose words fill the `{cause}` of what is `said`."""
+        try:
+            yield
+        except OSError as error:
+            raise cls(said.given(cause=error.strerror or error)) from error
+
+    @classmethod
+    @contextmanager
     def if_unable(cls, to: str, advice: str = "") -> Iterator[None]:
         """Raises this in place of an `OSError`: "Cannot write board.pdf: No space left on device"."""
         try:

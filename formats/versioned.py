@@ -1,9 +1,12 @@
 """Reading stored JSON that names its format's version, through the migrations since that version."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import msgspec
+
+from formats.errors import GazeError
 
 _T = TypeVar("_T")
 
@@ -39,6 +42,13 @@ class Format(Generic[_T]):
     def __init__(self, kind: type[_T], *migrations: Migration) -> None:
         self.version = len(migrations) + 1
         self._kind, self._migrations = kind, migrations
+
+    def read(self, file: Path) -> _T:
+        """Raises `OSError`, `ValueError` for damage, or for a wrong version a `GazeError` with its name."""
+        try:
+            return self.decode(file.read_bytes())
+        except WrongVersion as error:
+            raise GazeError(f"{file} {error}.") from None
 
     def decode(self, text: bytes) -> _T:
         """Raises `ValueError` for damage, which is judged by the file's own version, or `WrongVersion`."""

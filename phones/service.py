@@ -15,7 +15,6 @@ from aiohttp import web
 
 from formats.errors import GazeError
 from formats.phones import ACCESS_FORMAT, Access
-from formats.versioned import WrongVersion
 from phones.guests import Guests
 from phones.packs import SharedPacks
 from phones.phone import Shared
@@ -81,11 +80,8 @@ def run_phones(access_file: Path, data: Path, host: str | None, port: int) -> No
 
 def read_access(file: Path) -> Access:
     try:
-        return ACCESS_FORMAT.decode(file.read_bytes())
-    except OSError as error:
-        raise GazeError(f"Cannot read {file}: {error.strerror}. Allow phones in the console.") from error
-    except WrongVersion as error:
-        raise GazeError(f"{file} {error}.") from None
+        with GazeError.if_unable(f"read {file}", "Allow phones in the console."):
+            return ACCESS_FORMAT.read(file)
     except ValueError as error:
         raise GazeError(f"{file} is not the access file of a hub.") from error
 

@@ -105,7 +105,7 @@ def _journal(out: Path) -> Iterator[Journal]:
     work = out / WORK
     journal = Journal(out, work, lambda change: (work / f"made-{change}").exists())
     busy = phrase("Another command is writing to {folder}. Wait for it to end.", folder=out)
-    try:
+    with GazeError.if_disk_fails(phrase("Cannot write to {folder}: {cause}.", folder=out)):
         if out.exists() and not out.is_dir():
             raise GazeError(f"{out} is a file. Give --out a folder.")
         with ExitStack() as tidy:
@@ -124,23 +124,12 @@ def _journal(out: Path) -> Iterator[Journal]:
                 with suppress(OSError):
                     if [file.name for file in work.iterdir()] == [LOCK]:
                         (work / LOCK).unlink()
-    except OSError as error:
-        raise GazeError(
-            phrase("Cannot write to {folder}: {cause}.", folder=out, cause=error.strerror or error)
-        ) from error
 
 
 def _settle_last(journal: Journal, out: Path) -> None:
-    try:
+    stuck = phrase("Cannot put the files of {folder} in place: {cause}. The next command that uses it will.")
+    with GazeError.if_disk_fails(stuck.given(folder=out)):
         journal.settle()
-    except OSError as error:
-        raise GazeError(
-            phrase(
-                "Cannot put the files of {folder} in place: {cause}. The next command that uses it will.",
-                folder=out,
-                cause=error.strerror,
-            )
-        ) from error
     with suppress(OSError):
         for made in list((out / WORK).glob("made-*")):
             made.unlink()

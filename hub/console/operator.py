@@ -58,12 +58,6 @@ def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.Ro
     def allow_sound(allowed: bool) -> None:
         admin.switch(sound_allowed=allowed)
 
-    def allow_typing(allowed: bool) -> None:
-        admin.switch(typing_allowed=allowed)
-
-    def expire_names(expire: bool) -> None:
-        admin.switch(names_expire=expire)
-
     def switch(said: dict[str, object]) -> None:
         admin.switch(**_checked_switches(said))
 
@@ -72,8 +66,6 @@ def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.Ro
         post("/api/strictness", set_strictness),
         post("/api/hints", allow_hints),
         post("/api/sound", allow_sound),
-        post("/api/phones/typing", allow_typing),
-        post("/api/names/expiry", expire_names),
         web.post("/api/rooms/end", http.acting(orders.EndGame, admin.order)),
         web.post("/api/rooms/remove", http.acting(orders.RemovePlayer, admin.order)),
         web.post("/api/units/rename", http.acting(orders.RenameUnit, admin.order)),

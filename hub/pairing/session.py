@@ -162,7 +162,7 @@ class PairingSession:
         if visit.credential is None:
             return
         if visit.exchange.unit_may_hold_grant:
-            self._warnings.append(notes.no_receipt(visit.credential.name))
+            self._warnings.append(notes.NO_RECEIPT.given(name=visit.credential.name))
         else:
             self.unwanted.append(visit.credential)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from formats.pairing.wire import Setback
-from formats.phrase import Phrase, Text, phrase
+from formats.phrase import Text, phrase
 
 
 class PairingStage(StrEnum):
@@ -41,27 +41,10 @@ SETBACK_NOTES = {
 STALE_CODE = phrase("That code is no longer the one in use. Compare again.")
 TIME_UP = phrase("Pairing has closed by itself.")
 TOO_MANY_TRIES = phrase("Pairing has closed after too many tries. Bring the unit closer and open it again.")
-
-
-def no_receipt(name: str) -> Phrase:
-    return phrase(
-        "{name} was sent its settings and did not answer. If it stays offline, revoke {name}.", name=name
-    )
-
-
-def not_issued(cause: Exception) -> Phrase:
-    return phrase("The hub could not add a unit. {cause}", cause=cause)
-
-
-def not_withdrawn(name: str, cause: Exception) -> Phrase:
-    return phrase(
-        "{name} was not paired, and could not be removed again: revoke it. {cause}", name=name, cause=cause
-    )
-
-
-def cannot_advertise(cause: Exception) -> Phrase:
-    return phrase(
-        "This hub cannot pair over Bluetooth: {cause}. "
-        "Download the new unit's gaze.toml instead, and copy it onto the unit's card.",
-        cause=cause,
-    )
+NO_RECEIPT = phrase("{name} was sent its settings and did not answer. If it stays offline, revoke {name}.")
+NOT_ISSUED = phrase("The hub could not add a unit. {cause}")
+NOT_WITHDRAWN = phrase("{name} was not paired, and could not be removed again: revoke it. {cause}")
+CANNOT_ADVERTISE = phrase(
+    "This hub cannot pair over Bluetooth: {cause}. "
+    "Download the new unit's gaze.toml instead, and copy it onto the unit's card."
+)

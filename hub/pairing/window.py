@@ -77,6 +77,15 @@ class PairingWindow:
         with self._lock:
             self._session.answer(code, same=False)
 
+    def write(self, peer: str, piece: bytes) -> None:
+        """This and `read` are for the radio, whose `Characteristic` the window is."""
+        with self._lock:
+            self._session.write(peer, piece, time.monotonic())
+
+    def read(self, peer: str) -> bytes:
+        with self._lock:
+            return self._session.read(peer, time.monotonic())
+
     def shutdown(self) -> None:
         self.close()
         if (thread := self._thread) is not None:
@@ -92,7 +101,7 @@ class PairingWindow:
         tries_left = 0  # A radio that has never worked is reported at once.
         while True:
             try:
-                async with self._radio(_Locked(self._session, self._lock)) as check:
+                async with self._radio(self) as check:
                     tries_left = RECOVERY_TRIES
                     await self._attend(check)
             except Exception as error:
@@ -101,7 +110,7 @@ class PairingWindow:
                     tries_left -= 1
                     await asyncio.sleep(RECOVERY_PAUSE_S)
                 else:
-                    self._close(notes.cannot_advertise(error), PairingStage.UNAVAILABLE)
+                    self._close(notes.CANNOT_ADVERTISE.given(cause=error), PairingStage.UNAVAILABLE)
             await self._withdraw_unwanted()
             with self._lock:
                 # It may have been opened again while the radio was being put away.
@@ -129,7 +138,7 @@ class PairingWindow:
             settings = await asyncio.to_thread(self._issue)
         except Exception as error:
             _log("Cannot add a unit", error)
-            self._close(notes.not_issued(error))
+            self._close(notes.NOT_ISSUED.given(cause=error))
         else:
             with self._lock:
                 self._session.grant(settings)
@@ -142,24 +151,8 @@ class PairingWindow:
             except Exception as error:
                 _log("Cannot withdraw a unit", error)
                 with self._lock:
-                    self._session.note = notes.not_withdrawn(unit.name, error)
+                    self._session.note = notes.NOT_WITHDRAWN.given(name=unit.name, cause=error)
 
 
 def _log(what: str, error: Exception) -> None:
     log.warning("%s: %s", what, error, exc_info=None if isinstance(error, GazeError) else error)
-
-
-class _Locked:
-    """The session as the radio's characteristic."""
-
-    def __init__(self, session: PairingSession, lock: threading.Lock) -> None:
-        self._session = session
-        self._lock = lock
-
-    def write(self, peer: str, piece: bytes) -> None:
-        with self._lock:
-            self._session.write(peer, piece, time.monotonic())
-
-    def read(self, peer: str) -> bytes:
-        with self._lock:
-            return self._session.read(peer, time.monotonic())

@@ -11,6 +11,8 @@ from formats.phrase import Phrase, phrase
 from hub.storage.database import Database
 from system.changes import Journal
 
+_CANNOT_SAVE = phrase("The hub cannot save: {cause}. Nothing was changed.")
+
 
 class Changes:
     """One draft at a time, from any thread. `commit` and `settle` are for the hub's loop."""
@@ -27,7 +29,7 @@ class Changes:
     @contextmanager
     def drafting(self) -> Iterator[None]:
         try:
-            with _refusing():
+            with GazeError.if_disk_fails(_CANNOT_SAVE):
                 self._journal.begin()
                 yield
         finally:
@@ -36,7 +38,7 @@ class Changes:
     @contextmanager
     def write(self, place: Path, mode: int = 0o600) -> Iterator[IO[bytes]]:
         """The file that is to replace `place`."""
-        with _refusing():
+        with GazeError.if_disk_fails(_CANNOT_SAVE):
             place.parent.mkdir(exist_ok=True)
             path = self._journal.draft / place.relative_to(self._data)
             path.parent.mkdir(exist_ok=True)
@@ -49,7 +51,7 @@ class Changes:
         """`save` has the database commit the id that it is given, or raises `GazeError`."""
         self.settle()
         try:
-            with _refusing():
+            with GazeError.if_disk_fails(_CANNOT_SAVE):
                 change = self._journal.seal()
             save(change)
         finally:
@@ -62,16 +64,6 @@ class Changes:
                     ]
 
     def settle(self) -> None:
-        with _refusing():
+        with GazeError.if_disk_fails(_CANNOT_SAVE):
             self._journal.settle()
         self.notices = []
-
-
-@contextmanager
-def _refusing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise GazeError(
-            phrase("The hub cannot save: {cause}. Nothing was changed.", cause=error.strerror)
-        ) from error

@@ -20,6 +20,7 @@ RESTORES_KEPT = 5
 _BEFORE_RESTORE = "before-restore-*.zip"
 _UNDATED_BELOW_S = 1e9
 _WITH_NAMES = ("games*.db*", "pairings*.json*", "phones*.json", "before-*")
+_CANNOT_ERASE = phrase("The hub cannot use its disk: {cause}.")
 _BALLAST = "ballast"
 _BALLAST_BYTES = 512 << 10  # Both copies of the pairings and the broker's passwords, for a hub full of units.
 
@@ -73,7 +74,7 @@ class FilesPutBy:
         any_name = b"|".join(b"".join(map(_in_any_case, spelling)) for spelling in spellings)
         # In JSON it has a quote on at least one side, which spares the "al" in "false".
         pattern = re.compile(b'(?<=")(?:%b)|(?:%b)(?=")' % (any_name, any_name))
-        with _erasing():
+        with GazeError.if_disk_fails(_CANNOT_ERASE):
             for path in filter(lambda path: path.stat().st_size, self._damaged()):
                 dated_s = path.stat().st_mtime
                 with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as content:
@@ -83,7 +84,7 @@ class FilesPutBy:
                 os.utime(path, (dated_s, dated_s))
 
     def delete_damaged(self) -> None:
-        with _erasing():
+        with GazeError.if_disk_fails(_CANNOT_ERASE):
             for file in self._damaged():
                 file.unlink()
             sync_folder(self._data)
@@ -135,14 +136,6 @@ def keep_private(data: Path) -> None:
 def _in_any_case(character: str) -> bytes:
     cases = {character, character.lower(), character.upper()}
     return b"(?:%b)" % b"|".join(re.escape(case.encode()) for case in cases)
-
-
-@contextlib.contextmanager
-def _erasing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise GazeError(phrase("The hub cannot use its disk: {cause}.", cause=error.strerror)) from error
 
 
 def take_ballast(data: Path) -> None:

@@ -15,7 +15,7 @@ from formats.names import is_offered
 from formats.phones import ACCESS_FORMAT, Access, Lease, Secret
 from formats.phrase import Phrase, phrase
 from formats.settings import HubSettings
-from formats.versioned import Format, Migration, WrongVersion
+from formats.versioned import Format, Migration
 from hub.storage.changes import Changes
 from hub.storage.files import set_aside
 
@@ -82,12 +82,8 @@ class PhonesFile:
         )
 
     def save(self, state: PhoneState) -> None:
-        try:
+        with GazeError.if_disk_fails(phrase("The hub cannot save its phones: {cause}.")):
             write_atomically(self._file, msgspec.json.encode(state), mode=0o600)
-        except OSError as error:
-            raise GazeError(
-                phrase("The hub cannot save its phones: {cause}.", cause=error.strerror)
-            ) from error
         self.state = state
 
     def draft(self, changes: Changes, state: PhoneState) -> None:
@@ -97,7 +93,7 @@ class PhonesFile:
     def publish(self) -> None:
         """On a card, systemd runs the phones' service for as long as this file is there."""
         access = msgspec.json.encode(Access(ACCESS_FORMAT.version, self.state.secret, *self._of_the_hub))
-        try:
+        with GazeError.if_unable(f"write {self.access}"):
             if not self.state.allowed:
                 if self.access.exists():  # A read-only card refuses to delete even what is not there.
                     self.access.unlink()
@@ -105,16 +101,12 @@ class PhonesFile:
                 self.access.parent.mkdir(exist_ok=True)
                 self.access.parent.chmod(0o750)
                 write_atomically(self.access, access, mode=0o640)
-        except OSError as error:
-            raise GazeError(f"Cannot write {self.access}: {error.strerror}.") from error
 
     def _load(self) -> PhoneState | None:
         try:
-            state = FORMAT.decode(self._file.read_bytes())
+            state = FORMAT.read(self._file)
         except FileNotFoundError:
             return None
-        except WrongVersion as error:
-            raise GazeError(f"{self._file} {error}.") from None
         except (OSError, ValueError):
             aside = set_aside(self._file).name
             self.notices.append(

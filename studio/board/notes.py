@@ -12,7 +12,7 @@ from formats.errors import GazeError
 from formats.languages import ENGLISH, Language, load_language, offered
 from formats.pack import Pack
 from formats.phrase import Text, english, phrase, plural
-from formats.versioned import Format, WrongVersion
+from formats.versioned import Format
 from studio.board.identity import Source
 from studio.intake import Picture
 
@@ -116,9 +116,7 @@ def read_notes(folder: Path, pack: Pack) -> Notes:
     """Blank if there are none, or they are another build's."""
     file, blank = folder / NOTES, Notes(FORMAT.version, pack.hash)
     try:
-        notes = FORMAT.decode(file.read_bytes()) if file.exists() else blank
-    except WrongVersion as error:
-        raise GazeError(f"{file} {error}.") from None
+        notes = FORMAT.read(file) if file.exists() else blank
     except (OSError, ValueError):
         raise GazeError(
             phrase(

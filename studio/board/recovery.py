@@ -10,7 +10,7 @@ from numpy.random import RandomState
 from formats.errors import GazeError
 from formats.image import open_image
 from formats.pack import Pack, read_pack
-from formats.versioned import Format, WrongVersion
+from formats.versioned import Format
 from studio.board.board import PaintedBoard
 from studio.board.paint.grounds import palettes
 from studio.board.paint.painting import Decor, Underlay, decorate
@@ -47,9 +47,7 @@ def recover(pack_file: Path, summary_file: Path, pdf_file: Path) -> Saved:
     pack = read_pack(pack_file)
     scene = Scene.from_pack(pack)
     try:
-        summary = Format(_Summary).decode(summary_file.read_bytes())
-    except WrongVersion as error:
-        raise GazeError(f"{summary_file} {error}.") from None
+        summary = Format(_Summary).read(summary_file)
     except (OSError, ValueError) as error:
         raise GazeError(
             f"With no design beside it, Gaze needs {summary_file}, but cannot read it: {error}"

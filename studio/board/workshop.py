@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from formats.errors import GazeError
-from formats.versioned import Format, WrongVersion
+from formats.versioned import Format
 from studio.board.folder import open_folder
 from studio.board.saved import Saved
 from studio.printing import plan_pages
@@ -52,9 +52,7 @@ def export_board(folder: Path, out: Path, scale: float = 1.0) -> list[str]:
 def _exported_before(out: Path) -> list[str]:
     """Another board's solids would be cut and printed with this one's."""
     try:
-        solids = FORMAT.decode((out / SUMMARY).read_bytes()).solids if (out / SUMMARY).exists() else []
-    except WrongVersion as error:
-        raise GazeError(f"{out / SUMMARY} {error}.") from None
+        solids = FORMAT.read(out / SUMMARY).solids if (out / SUMMARY).exists() else []
     except ValueError:
         raise GazeError(f"{out / SUMMARY} is damaged. Export into another folder.") from None
     return [f"{solid}.{kind}" for solid in solids for kind in ("svg", "stl")]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.languages import ENGLISH
 from formats.pack import MAX_NAME_LENGTH
-from formats.versioned import Format, Migration, WrongVersion
+from formats.versioned import Format, Migration
 from studio.board.build import DEFAULT_SEED
 from studio.board.notes import Notes, Remark, Reprint
 from studio.intake.names import id_for
@@ -73,8 +73,6 @@ FORMAT = Format(Stored, Migration(_Stored1, lambda old: Stored(2, old.options, o
 
 def read_stored(file: Path) -> Stored:
     try:
-        return FORMAT.decode(file.read_bytes()) if file.exists() else Stored(FORMAT.version)
-    except WrongVersion as error:
-        raise GazeError(f"{file} {error}.") from None
+        return FORMAT.read(file) if file.exists() else Stored(FORMAT.version)
     except ValueError:
         raise GazeError(f"{file} is damaged. Delete it: the pictures and boards stay.") from None

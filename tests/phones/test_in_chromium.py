@@ -250,14 +250,14 @@ def test_a_name_typed_as_the_operator_stops_typing_gives_way_to_a_choice(new_pho
     phone, operator = new_phone(), host.operator()
     phone.sees("your name and scores are, until the staff erase them")
     phone.page.get_by_label("Your name").fill("Mira")
-    operator.post("/api/phones/typing", {"allowed": False})
+    operator.post("/api/switches", {"typing_allowed": False})
     wait_for(lambda: not phone.page.evaluate("fetch('/api/hello').then((said) => said.json())")["typing"])
     phone.tap("Join the table")
     phone.sees("choose one of the names on offer")
     phone.page.get_by_label("Your name").select_option(index=20)
     name = phone.page.get_by_label("Your name").input_value()
     phone.join()
-    operator.post("/api/phones/typing", {"allowed": True})
+    operator.post("/api/switches", {"typing_allowed": True})
     phone.sees(f"Hello, {name}!")
 
 

@@ -50,10 +50,10 @@ export function namesCard({ names_expire }) {
 
 /** @param {boolean} expire */
 function setExpiry(expire) {
-  if (!expire) order("/api/names/expiry", { expire });
+  if (!expire) order("/api/switches", { names_expire: expire });
   else
     confirmOrder(t("Keep typed names for a day?"), t("Older ones are replaced for good. Scores stay."),
-      t("Replace"), "/api/names/expiry", { expire });
+      t("Replace"), "/api/switches", { names_expire: expire });
 }
 
 /** @type {(name: string, unit: string) => void} */

@@ -60,7 +60,8 @@ function namesCard({ typing_allowed }) {
   /** @type {[boolean, string][]} */
   const ways = [[false, t("Offered names only")], [true, t("Players may type")]];
   return card(t("Players’ names"),
-    choice(t("Players’ names"), ways, typing_allowed, (allowed) => order("/api/phones/typing", { allowed })));
+    choice(t("Players’ names"), ways, typing_allowed,
+      (allowed) => order("/api/switches", { typing_allowed: allowed })));
 }
 
 /** @param {Hub.Joining} joining */

@@ -38,7 +38,7 @@ def test_names_are_chosen_in_any_language_until_the_operator_allows_typing(venue
     assert [join(venue, name).typed for name in ("Otter", "Héron")] == [False, False]
     operator = venue.operator()
     assert not operator.get("/api/status").json["joining"]["typing_allowed"]
-    operator.post("/api/phones/typing", {"allowed": True})
+    operator.post("/api/switches", {"typing_allowed": True})
     assert join(venue, "Mira").typed
     assert (
         "has that name"

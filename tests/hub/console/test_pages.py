@@ -469,7 +469,7 @@ def test_every_section_passes_axe_has_targets_for_a_thumb_and_fits_with_large_te
     red.finds(EASY, EASY, EASY, EASY)
     venue.hunt(MEDIUM, EASY)
     venue.service.leasing.allow(True)
-    venue.operator().post("/api/phones/typing", {"allowed": True})
+    venue.operator().post("/api/switches", {"typing_allowed": True})
     venue.service.leasing.lease(venue.service.leasing.state.code, "さくら")
     sign_in(page, venue, "Games")
     for section, last in [

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -163,7 +164,9 @@ def game_table(
         elsewhere = None if host == LOOPBACK else host
         network = NetworkSettings(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=port)
         settings = local_settings(network, tuple(credentials))
-        hub = HubService(settings, data / "hub", board=board, plain_broker=True, random=_own(random))
+        hub = HubService(
+            settings, data / "hub", board=board, plain_broker=True, random=_own(random), clock=time.time
+        )
         network, trust = hub.admin.settings.network, Trust(hub_key(settings.password).fingerprint)
         if own_broker:
             own_broker.follow(settings.password, hub.admin.roster)

@@ -27,7 +27,7 @@ from device.screens.intents import ALSO_OK, BOTTOM, OK, TOP, Do, Intent, meaning
 from device.screens.model import ConfirmScreen, FaultScreen, Question, Screen
 from formats.game import Strictness
 from formats.link import Down, LinkEvent, Received, Up
-from formats.messages import CameraState, Command, InRoom, Rooms, Stage, View
+from formats.messages import CameraState, Command, InRoom, Lobby, Rooms, Stage, View
 
 QUESTION_S = 10.0
 SIDE_IDLE_S = 240.0  # Practice or the menu, left lying, goes home for the next visitor.
@@ -208,6 +208,8 @@ class Unit:
         stage, before = news.view.stage, news.before and news.before.stage
         if stage != before and not (isinstance(stage, Rooms) and isinstance(before, Rooms)):
             self._woken_s = self._context.now_s
+        if self._question.screen == ConfirmScreen(Question.LEAVE) and _to_leave(stage) != _to_leave(before):
+            self._question.end()
 
     def _show_fault(self, code: Code, detail: str = "") -> None:
         if code is Code.POWER_OFF_FAILED:
@@ -318,3 +320,8 @@ class Unit:
             home.wants_practice = False
             strictness = self.view.switches.strictness if self.view else Strictness.NORMAL
             self._side = Practice(context, self._packs, strictness)
+
+
+def _to_leave(stage: Stage | None) -> tuple[str, bool] | None:
+    """What "Leave?" asks about: a room's lobby, or its game and the result of that."""
+    return (stage.room, isinstance(stage, Lobby)) if isinstance(stage, InRoom) else None

@@ -332,6 +332,24 @@ def test_leaving_takes_a_held_key_and_a_yes_that_the_shutter_cannot_give(table):
     assert (type(red.sees), blue.sees.winner.unit) == (model.RoomsScreen, "blue")
 
 
+def test_a_question_about_leaving_a_lobby_goes_when_the_game_starts(table):
+    red, blue = table.lobby(2)
+    red.press(OK)
+    red.hold(BOTTOM)
+    assert red.sees == model.ConfirmScreen(model.Question.LEAVE)
+    blue.press(OK, OK)
+    assert isinstance(red.sees, model.OfferScreen)
+
+
+def test_two_who_leave_together_make_no_winner(table):
+    red, blue = table.start(EASY, HARD)
+    for player in (red, blue):
+        player.hold(BOTTOM)
+    for player in (red, blue):
+        player.press(TOP)
+    assert [(game.winner, len(game.standings)) for game in table.store.games.values()] == [(None, 2)]
+
+
 def test_an_unanswered_question_goes_away(table):
     red, _ = table.start(EASY, HARD)
     red.hold(BOTTOM)

@@ -25,7 +25,7 @@ RUNTIME_WHEELS = {"bookworm": ("tflite-runtime==2.14.0",), "trixie": ("ai-edge-l
 # Gaze imports some of its libraries only when it needs them, so the build's check names them all.
 MODULES = (
     *("aiohttp", "bleak", "cryptography", "cv2", "dbus_fast", "gpiozero", "msgspec", "numpy", "paho.mqtt"),
-    *("babel", "chardet", "disarm", "PIL", "segno", "smbus2", "spidev", "tomli_w", "tzdata"),
+    *("babel", "chardet", "disarm", "PIL", "segno", "smbus2", "spidev", "tomli_w", "tzdata", "yarl"),
 )
 PI_MODULES = ("lgpio", "libcamera", "picamera2")
 RUNTIME_MODULES = {"bookworm": "tflite_runtime.interpreter", "trixie": "ai_edge_litert.interpreter"}

@@ -205,7 +205,7 @@ class Unit:
         self._context.sound_allowed = news.view.switches.sound_allowed
         self._home.take(news)
         self._identify_until_s = self._context.now_s + news.view.identify_s
-        stage, before = news.view.stage, news.before and news.before.stage
+        stage, before = news.view.stage, news.before.stage if news.before else None
         if stage != before and not (isinstance(stage, Rooms) and isinstance(before, Rooms)):
             self._woken_s = self._context.now_s
         if self._question.screen == ConfirmScreen(Question.LEAVE) and _to_leave(stage) != _to_leave(before):

@@ -210,18 +210,16 @@ def test_without_hints_the_way_is_told_where_the_picture_shows_no_gap(table):
     red, blue = table.start(EASY, EASY)
     red.shoot(Verdict(Miss.ALMOST, 10.0, Step.LEFT, looks_whole=True))
     blue.shoot(Verdict(Miss.ALMOST, 10.0, Step.LEFT))
-    assert (red.sees.advice, blue.sees.advice) == ("step.left", "miss.almost.do")
+    assert str(red.sees.advice) == "Move a little left"
+    assert "joins up" in str(blue.sees.advice)
 
 
 def test_a_picture_that_is_off_centre_is_to_be_aimed_at_and_not_walked_to(table):
     red, blue = table.start(EASY, EASY, hints=["red"])
     blue.shoot(Verdict(Miss.OFF_CENTRE, 1.0, aim=Step.UP))
     red.hear(events.Hinted(red.sees.choice.target, Hint(0.8, miss=Miss.OFF_CENTRE, aim=Step.UP)))
-    assert (blue.sees.advice, red.sees.warmth.advice, red.sees.warmth.way) == (
-        "aim.up",
-        "nudge.off_centre",
-        "aim.up",
-    )
+    assert str(blue.sees.advice) == str(red.sees.warmth.way) == "Aim higher"
+    assert str(red.sees.warmth.advice) == "Centre it"
 
 
 def test_hints_say_warmer_and_colder_but_ignore_a_trembling_hand(table):
@@ -335,7 +333,7 @@ def test_leaving_takes_a_held_key_and_a_yes_that_the_shutter_cannot_give(table):
 def test_a_question_about_leaving_a_lobby_goes_when_the_game_starts(table):
     red, blue = table.lobby(2)
     red.press(OK)
-    red.hold(BOTTOM)
+    red.hear(events.Tapped(Do.LEAVE_ROOM))
     assert red.sees == model.ConfirmScreen(model.Question.LEAVE)
     blue.press(OK, OK)
     assert isinstance(red.sees, model.OfferScreen)

@@ -459,7 +459,9 @@ def test_a_slow_restore_is_shown_for_as_long_as_it_takes(page, venue, monkeypatc
     page.clock.fast_forward(60_000)
     expect(page.get_by_role("status")).to_have_text("Working on backup-1.zip…")
     go_on.set()
-    expect(page.get_by_role("status")).to_have_text("The backup is restored.")
+    expect(page.get_by_role("status")).to_contain_text(
+        "The backup is restored. It is from an earlier release"
+    )
 
 
 def test_every_section_passes_axe_has_targets_for_a_thumb_and_fits_with_large_text(page, venue):

@@ -1,7 +1,13 @@
-"""The rule book's words and numbers, shared by the hub, the units and the printed rule sheet."""
+"""The rule book's words and numbers, and the `Ruleset` of each way to play.
+
+The constants are for what is printed. A game in play goes by its room's `Ruleset`, which the hub sends.
+"""
 
 from enum import StrEnum
 from types import MappingProxyType
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from formats.phrase import phrase
 
@@ -23,6 +29,84 @@ ABANDON_COOLDOWN_S = 30.0
 
 # A player may find four of one difficulty, and sudden death then needs a fifth medium.
 PLAYABLE_MINIMUM = MappingProxyType({Difficulty.EASY: 4, Difficulty.MEDIUM: 5, Difficulty.HARD: 4})
+
+MAX_ROUND_PLAYERS = 32
+MAX_ROUND_MINUTES = 60
+ROUND_MINUTES = 10
+MAX_FINDS = 200  # Of one player in one game. It bounds a record, and is a find every 18 s for an hour.
+
+_Number = Annotated[int, Meta(ge=0, le=1000)]
+_Seconds = Annotated[float, Meta(ge=0, le=86_400)]
+
+
+class Mode(StrEnum):
+    RACE = "race"  # The rule book's game.
+    TOGETHER = "together"  # One list of finds, against the clock. Also how to play alone.
+    ROUND = "round"  # The host seats everybody, for a set time.
+
+
+class Level(StrEnum):
+    """A junior has the relaxed line, hints and a head start. An expert has the strict line and no advice."""
+
+    JUNIOR = "junior"
+    STANDARD = "standard"
+    EXPERT = "expert"
+
+
+class Points(Struct, frozen=True):
+    easy: _Number = POINTS[Difficulty.EASY]
+    medium: _Number = POINTS[Difficulty.MEDIUM]
+    hard: _Number = POINTS[Difficulty.HARD]
+
+    def of(self, difficulty: Difficulty) -> int:
+        return {Difficulty.EASY: self.easy, Difficulty.MEDIUM: self.medium}.get(difficulty, self.hard)
+
+
+class Ruleset(Struct, frozen=True):
+    """What a room plays by. The defaults are the rule book's.
+
+    `finds_to_end` are one player's in a race, and the whole team's when they play together.
+    """
+
+    mode: Mode = Mode.RACE
+    min_players: _Number = MIN_PLAYERS
+    max_players: _Number = MAX_PLAYERS
+    points: Points = Points()
+    head_start: _Number = 6  # A junior's, in points.
+    abandon_cooldown_s: _Seconds = ABANDON_COOLDOWN_S
+    finds_to_end: _Number | None = FINDS_TO_END
+    whole_board: bool = False
+    time_limit_s: _Seconds | None = None
+
+
+RACE = Ruleset()
+TOGETHER = Ruleset(Mode.TOGETHER, min_players=1, head_start=0)
+ROUND = Ruleset(Mode.ROUND, 1, MAX_ROUND_PLAYERS, finds_to_end=None, time_limit_s=60.0 * ROUND_MINUTES)
+RULESETS = MappingProxyType({rules.mode: rules for rules in (RACE, TOGETHER, ROUND)})
+
+
+class Ending(StrEnum):
+    """Why a game is over. The last four leave it unfinished, with no winner."""
+
+    POINTS = "points"
+    SUDDEN_DEATH = "sudden_death"
+    LAST_ONE = "last_one"  # The others left, were removed or forfeited.
+    ALL_FOUND = "all_found"  # The team has made its finds.
+    BELL = "bell"
+    IDLE = "idle"
+    STOPPED = "stopped"  # By the operator.
+    INTERRUPTED = "interrupted"  # Several players went together.
+    DESERTED = "deserted"  # The last of a team, or of a round, has left.
+
+
+class Parting(StrEnum):
+    """Why a player is out of a room that they did not ask to leave."""
+
+    IDLE = "idle"  # It closed, as nobody was playing.
+    CLOSED = "closed"  # By the operator.
+    REMOVED = "removed"  # By the operator.
+    LOST = "lost"  # Their unit was away from a lobby for too long.
+    CALLED = "called"  # Out of a game, into a round.
 
 
 class Strictness(StrEnum):

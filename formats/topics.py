@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-PROTOCOL = 1
+PROTOCOL = 2
 UNIT_ID_PATTERN = r"[a-z0-9][a-z0-9-]{0,31}"
 
 # Unversioned, so that a unit of any release can learn which protocols the hub speaks.

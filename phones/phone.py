@@ -14,6 +14,7 @@ import msgspec
 from device.core import events
 from device.core.context import Profile
 from device.core.events import AskHint, Effect, Event, Judge
+from device.core.game import IN_PLAY
 from device.core.unit import Unit
 from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
@@ -43,9 +44,9 @@ from web.server import LOOPBACK
 
 log = logging.getLogger(__name__)
 
-# A page is silent while the screen is locked or the camera app is open. Its unit stays online for this long.
+# A page is silent while the screen is locked or the camera app is open. In a game, its unit stays online.
 PATIENCE_S = 300.0
-SHORT_PATIENCE_S = 60.0  # In no room, or in a lobby whose start it holds up.
+SHORT_PATIENCE_S = 8.0  # Out of a game, or once the page has been closed. An open page is pinged sooner.
 WATCH_EVERY_S = 5.0  # For a sign that its player is walking.
 WAKE_S = 5.0  # How long a photo waits for a unit that was offline to find its hunt again.
 
@@ -63,7 +64,8 @@ class Phone:
 
     def __init__(self, lease: Lease, shared: Shared) -> None:
         self.lease = lease
-        self.heard_s = time.monotonic()
+        self.heard_s = self._seen_s = time.monotonic()
+        self._page_closed = False
         self.pack: Pack | None = None
         self.json = b""
         self.changed = asyncio.Event()
@@ -87,8 +89,12 @@ class Phone:
 
     @property
     def in_room(self) -> bool:
+        """Whether it has a seat that waits for it, which one in a lobby does only for a round."""
         view = self._unit.view
-        return self._link is not None and view is not None and isinstance(view.stage, InRoom)
+        if view is None or time.monotonic() - self.heard_s >= PATIENCE_S:
+            return False
+        is_waited_for = self._link is not None or view.round is not None or not isinstance(view.stage, Lobby)
+        return isinstance(view.stage, InRoom) and is_waited_for
 
     def speak(self, language: str) -> None:
         self._words, self._screen = load_language(language), None
@@ -96,12 +102,23 @@ class Phone:
 
     def hear(self) -> None:
         """Its page has asked for something, so somebody is there."""
-        self.heard_s = time.monotonic()
+        self.heard_s = self._seen_s = time.monotonic()
+        self._page_closed = False
         self.tick()
 
+    def see(self) -> None:
+        """Its page's stream is still open."""
+        self._seen_s = time.monotonic()
+
+    def note_closed_page(self) -> None:
+        """It may be a reload, or one tab of two, so the phone is not lost at once."""
+        self._page_closed = True
+
     def tick(self) -> None:
-        patience_s = PATIENCE_S if self.in_room and not self._holds_up_a_lobby() else SHORT_PATIENCE_S
-        if self.ended or time.monotonic() - self.heard_s >= patience_s:
+        view = self._unit.view
+        may_be_hunting = view is not None and isinstance(view.stage, IN_PLAY) and not self._page_closed
+        patience_s = PATIENCE_S if may_be_hunting else SHORT_PATIENCE_S
+        if self.ended or time.monotonic() - self._seen_s >= patience_s:
             self._disconnect()
         elif self._link is None:
             self._connect()
@@ -169,11 +186,6 @@ class Phone:
                     changed = self.changed
                     self.tap("stay")
                     await changed.wait()
-
-    def _holds_up_a_lobby(self) -> bool:
-        stage = self._unit.view and self._unit.view.stage
-        seats = stage.seats if isinstance(stage, Lobby) else ()
-        return any(seat.unit == self.lease.id and not seat.ready for seat in seats)
 
     def _boot(self) -> None:
         lease, pack = self.lease, self._shared.packs.latest

@@ -72,6 +72,7 @@ class PhoneRoutes:
                 web.get("/api/hello", self._hello),
                 web.post("/api/join", self._join),
                 web.post("/api/quit", self._quit),
+                web.post("/api/closed", self._closed),
                 web.post("/api/carry", self._carry),
                 web.post("/api/arrive", self._arrive),
                 web.get("/api/screens", self._screens),
@@ -148,6 +149,10 @@ class PhoneRoutes:
         response.del_cookie(_cookie(request), secure=request.secure)
         return response
 
+    async def _closed(self, request: web.Request) -> web.Response:
+        self._phone(request).note_closed_page()
+        return http.json({})
+
     async def _carry(self, request: web.Request) -> web.Response:
         """Browsers are starting to keep cookies apart by scheme and port, so the seat travels by a ticket."""
         self._tickets = {phone: ticket for phone, ticket in self._tickets.items() if not phone.ended}
@@ -218,5 +223,6 @@ async def _stream(phone: Phone, response: web.StreamResponse, *, secure: bool) -
         changed, json = phone.changed, phone.json
         await response.write(b"event: ping\ndata:\n\n" if json == sent else b"data: %b\n\n" % json)
         sent = json
+        phone.see()
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(changed.wait(), PING_S)

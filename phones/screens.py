@@ -151,7 +151,17 @@ class PhoneScreen:
                 | Do.UNMUTE
             ):
                 return None  # A browser does these by itself.
-            case messages.Create() | messages.Shot() | messages.Checked():
+            case (
+                messages.Create()
+                | messages.Shot()
+                | messages.Checked()
+                | messages.Alone()
+                | messages.SetMode()
+                | messages.SetLevel()
+                | messages.SetBoard()
+                | messages.GoOn()
+                | messages.Dismiss()
+            ):
                 return None  # No screen lists them.
             case _:
                 assert_never(intent)
@@ -330,7 +340,7 @@ class PhoneScreen:
             self._words(phrase("{name} (you)", name=seat.name)) if you else seat.name,
             COLOUR_HEX[seat.colour],
             you,
-            note if seat.online or done else self._words(in_context("phone", "Not connected")),
+            note if seat.online or (done and scored) else self._words(in_context("phone", "Not connected")),
             done,
             *((seat.score, seat.finds) if scored else (None, None)),
         )

@@ -27,12 +27,12 @@ def next_action(unit: str, view: View, random: Random) -> Action:
                 return messages.Ready(stage.lobby, True)
             if stage.can_start and len(stage.seats) == MAX_PLAYERS:
                 return messages.Start(stage.lobby)
-            return messages.Hints(stage.lobby, not seat.hints)
+            return messages.Hints(stage.room, not seat.hints)
         case messages.Offer():
             return messages.Choose(stage.offer, random.choice(stage.choices).target)
         case messages.Hunt():
             return messages.Shot(stage.hunt, random.choice((None, Miss.ALMOST)))
         case messages.Result():
             return messages.Rematch(stage.game)
-        case messages.Waiting() | messages.Watching():
+        case messages.Waiting() | messages.Watching() | messages.Paused():
             return messages.Stay(stage.room)  # Which sets the room's idle timer.

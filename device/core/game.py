@@ -29,6 +29,7 @@ from formats.messages import (
     Lobby,
     Offer,
     Outcome,
+    Paused,
     Result,
     Rooms,
     Seat,
@@ -47,7 +48,7 @@ RESULT_DEAF_S = 1.5
 HUB_PATIENCE_S = 10.0
 GAME_GIVEN_UP_S = 60.0  # With the hub lost for so long, the unit may practise or be switched off.
 
-IN_PLAY = (Offer, Waiting, Hunt, Watching)
+IN_PLAY = (Offer, Waiting, Hunt, Watching, Paused)
 _JOINING: dict[Intent, Action] = {Do.PLAY: messages.Join(), Do.NEW_ROOM: messages.Create()}
 NOTICES = {
     Outcome.TOO_LATE: Notice.TOO_LATE,
@@ -140,12 +141,17 @@ class HubGame(Activity):
                     self._deaf_until_s = self._context.now_s + FIRST_OFFER_DEAF_S
             case Hunt() if self._viewfinder is None or self._viewfinder.hunt != stage.hunt:
                 self._viewfinder = Viewfinder(
-                    self._context, stage.choice, view.switches.strictness, hints=stage.hints, hunt=stage.hunt
+                    self._context,
+                    stage.choice,
+                    stage.strictness,
+                    hints=stage.hints,
+                    hunt=stage.hunt,
+                    advice=stage.advice,
                 )
                 if stage.sudden_death:
                     self._interlude.show(model.SuddenDeathScreen(stage.choice), SUDDEN_DEATH_SHOWN_S)
             case Hunt() if self._viewfinder is not None:
-                self._viewfinder.strictness, self._viewfinder.hints = view.switches.strictness, stage.hints
+                self._viewfinder.strictness, self._viewfinder.hints = stage.strictness, stage.hints
             case Result() if not isinstance(before, Result):
                 self._deaf_until_s = self._context.now_s + RESULT_DEAF_S
 
@@ -156,7 +162,7 @@ class HubGame(Activity):
         elif not isinstance(before, Lobby):
             self._leaflet = Teaching(self._context, self._packs)
         if isinstance(before, Rooms) and self._wants_hints and view.switches.hints_allowed:
-            self._uplink.send(messages.Hints(lobby.lobby, True))
+            self._uplink.send(messages.Hints(lobby.room, True))
 
     def _settle(self, action: Action, answer: Answer, view: View) -> None:
         if isinstance(action, messages.Shot) and action.miss is not None:
@@ -213,6 +219,7 @@ class HubGame(Activity):
                     view.switches.hints_allowed,
                     busy,
                     stage.lobby,
+                    stage.room,
                 )
             case Offer():
                 left_s = None if stage.auto_pick_in_s is None else self._left_of(stage.auto_pick_in_s)
@@ -238,10 +245,10 @@ class HubGame(Activity):
                     me=me,
                     sudden_death=stage.sudden_death,
                 )
-            case Watching():
+            case Watching() | Paused():
                 return model.WatchingScreen(tuple(seat for seat in stage.seats if seat.contender))
             case Result():
-                winner = next((seat for seat in stage.seats if seat.unit == stage.winner), None)
+                winner = next((seat for seat in stage.seats if seat.unit in stage.winners), None)
                 return model.ResultScreen(
                     stage.seats, me, winner, stage.sudden_death, busy, stage.game, stage.room
                 )

@@ -23,13 +23,21 @@ COLD_BELOW = 0.05
 
 class Viewfinder:
     def __init__(
-        self, context: Context, choice: Choice, strictness: Strictness, *, hints: bool, hunt: str = ""
+        self,
+        context: Context,
+        choice: Choice,
+        strictness: Strictness,
+        *,
+        hints: bool,
+        hunt: str = "",
+        advice: bool = True,
     ) -> None:
         self._context = context
         self.hunt = hunt
         self.choice = choice
         self.strictness = strictness
         self.hints = hints
+        self._advice = advice
         self._ticket: int | None = None  # Of the shot that is being judged.
         self._miss: Verdict | None = None
         self._missed_at_s = LONG_AGO
@@ -50,7 +58,7 @@ class Viewfinder:
             self.choice,
             shutter=self._shutter(sending),
             miss=miss.miss if miss else None,
-            step=self._way(miss) if miss else None,
+            step=self._way(miss) if miss and self._advice else None,
             warmth=self._warmth if self.hints else None,
             enlarged=self.enlarged,
             hunt=self.hunt,

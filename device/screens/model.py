@@ -89,9 +89,10 @@ class LobbyScreen(_Screen, frozen=True):
     hints_allowed: bool = True
     busy: bool = False
     lobby: str = ""
+    room: str = ""
 
     def intents(self) -> Intents:
-        hints = _if(self.hints_allowed, messages.Hints(self.lobby, not self.me.hints))
+        hints = _if(self.hints_allowed, messages.Hints(self.room, not self.me.hints))
         then = _if(self.can_start, messages.Start(self.lobby)) if self.me.ready else (Do.HELP,)
         return *hints, messages.Ready(self.lobby, not self.me.ready), *then, Do.LEAVE_ROOM
 

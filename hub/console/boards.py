@@ -9,7 +9,7 @@ from pathlib import Path
 
 from formats.errors import GazeError
 from formats.files import sync_folder
-from formats.pack import PackError, parse_pack
+from formats.pack import Pack, PackError, parse_pack
 from formats.phrase import Phrase, Text, phrase
 from hub.console.admin import Admin
 from hub.core import boards, orders
@@ -85,7 +85,7 @@ class Boards:
         todo: list[orders.Order] = []
         if (active := ledger.world.active_pack) != own.pack:
             try:
-                self._data.packs.open(active)
+                todo += _brought_up_to_date(ledger.options.boards[active], self._data.packs.open(active))
             except PackError:
                 name = ledger.options.boards[active].name
                 notice = phrase(
@@ -96,8 +96,20 @@ class Boards:
                 log.error("%s", notice)
                 self.notices[active] = notice
                 todo.append(orders.ActivateBoard(own.pack))
+        for pack in set(ledger.world.also_out) - {active, *ledger.built_in}:
+            try:
+                todo += _brought_up_to_date(ledger.options.boards[pack], self._data.packs.open(pack))
+            except PackError as error:
+                log.error("%s", error)
+                todo.append(orders.SetOut(pack, out=False))
         unused = ledger.options.boards.keys() - ledger.packs_needed()
         todo += [orders.RemoveBoard(pack) for pack in unused if not self._data.packs.path(pack)]
         for order in todo:
             with suppress(CannotSave):  # Which the console shows. The next start tries again.
                 hub.obey(order, time.monotonic())
+
+
+def _brought_up_to_date(stored: Board, pack: Pack) -> list[orders.Order]:
+    """Release 1.1.0 stored a board without its bearings."""
+    board = Board.of(pack)
+    return [] if board.bearings_deg == stored.bearings_deg else [orders.AddBoard(board)]

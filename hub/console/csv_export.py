@@ -12,6 +12,7 @@ from hub.core.history import GameRecord, TargetTally
 GAME_COLUMNS = (
     *("game", "ended", "board", "ending", "duration_s"),
     *("rank", "player", "colour", "winner", "score", "finds", "shots", "targets", "ended_local"),
+    *("mode", "level", "round", "total"),
 )
 TARGET_COLUMNS = (
     *("board", "pack", "target", "name", "difficulty"),
@@ -42,10 +43,11 @@ def _game_rows(number: int, game: GameRecord, zone: tzinfo) -> Iterator[Sequence
     if game.ended_unix_s is not None:
         moment = datetime.fromtimestamp(game.ended_unix_s, zone)
         ended, local = moment.isoformat(" ", "seconds"), f"{moment:%Y-%m-%d %H:%M:%S}"
-    for rank, s in enumerate(game.standings, 1):
-        won = "yes" if s.unit == game.winner else "no"
-        player = (rank, s.name, s.colour, won, s.score, len(s.finds), s.shots, " ".join(s.finds))
-        yield (number, ended, game.board, game.ending, round(game.duration_s), *player, local)
+    for s in game.standings:
+        won = "yes" if s.unit in game.winners else "no"
+        player = (s.rank, s.name, s.colour, won, s.score, len(s.finds), s.shots, " ".join(s.finds))
+        played = (number, ended, s.board or game.board, game.ending, round(game.duration_s))
+        yield (*played, *player, local, game.rules.mode, s.level, game.round, s.total)
 
 
 def _write(file: IO[bytes], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

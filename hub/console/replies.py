@@ -5,13 +5,12 @@ A field that is `UNSET` is left out: the scoreboard is for anyone to see, so it 
 
 from msgspec import UNSET, Struct, UnsetType
 
-from formats.game import Colour, Difficulty
+from formats.game import Colour, Difficulty, Ending
 from formats.messages import CameraState
 from formats.phrase import Phrase, Text
 from formats.switches import Switches
 from hub.core.contact import Dropped
 from hub.pairing.status import Status
-from hub.rules.state import Ending
 from hub.storage.files import FilePutBy
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
-from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS
+from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS, Ending
 from formats.typeface import undrawable
 from hub.console import replies
 from hub.core.history import GameRecord
 from hub.core.hub import Hub
 from hub.core.store import CheckRecord
-from hub.core.views import pack_of
-from hub.rules.state import Board, Choosing, Ending, Hunting, Lobby, Over, Player, Room, Target
+from hub.core.views import has_hints, in_order
+from hub.rules.state import Board, Choosing, Hunting, Lobby, Over, Player, Room, Target
 from hub.rules.transitions import TOGETHER_S
 
 RECENT_RESULTS = 5
@@ -32,7 +32,7 @@ def scoreboard(hub: Hub, latest: Sequence[tuple[int, GameRecord]]) -> replies.Sc
         finds_to_end=FINDS_TO_END,
         points=dict(POINTS),
         rooms=rooms(hub, ids=False),
-        recent=[result(number, game) for number, game in latest if game.winner][:RECENT_RESULTS],
+        recent=[result(number, game) for number, game in latest if game.winners][:RECENT_RESULTS],
         interrupted=[result(number, game) for number, game in latest if was_just_cut(game)],
     )
 
@@ -40,7 +40,7 @@ def scoreboard(hub: Hub, latest: Sequence[tuple[int, GameRecord]]) -> replies.Sc
 def result(number: int, game: GameRecord, *, ids: bool = False) -> replies.GameReply:
     players = [
         replies.StandingReply(
-            s.name, COLOUR_HEX[s.colour], s.score, s.unit == game.winner, s.unit if ids else UNSET
+            s.name, COLOUR_HEX[s.colour], s.score, s.unit in game.winners, s.unit if ids else UNSET
         )
         for s in game.standings
     ]
@@ -59,26 +59,27 @@ def _room(hub: Hub, room: Room, ids: bool) -> replies.RoomReply:
         number=room.number,
         phase=str(phase.__struct_config__.tag),
         ending=over.ending if over else None,
-        board=world.boards[pack_of(room, world)].name,
-        playing_s=None if isinstance(phase, Lobby | Over) else int(world.now_s - phase.game.started_at_s),
-        players=[_player(hub, room, player, ids) for player in (over.ranking if over else room.players)],
+        board=world.boards[room.pack(world)].name,
+        playing_s=None if isinstance(phase, Lobby | Over) else int(room.elapsed_s(world)),
+        players=[_player(hub, room, player, ids) for player in in_order(room)],
     )
 
 
 def _player(hub: Hub, room: Room, player: Player, ids: bool) -> replies.PlayerReply:
-    (name, colour), pack = hub.roster.label(player.unit), pack_of(room, hub.ledger.world)
+    (name, colour), pack = hub.roster.label(player.unit), room.pack(hub.ledger.world, player)
     finds = [
-        replies.FindReply(f.name, f.difficulty, _picture(pack, f), POINTS[f.difficulty]) for f in player.finds
+        replies.FindReply(f.name, f.difficulty, _picture(pack, f), room.rules.points.of(f.difficulty))
+        for f in player.finds
     ]
     return replies.PlayerReply(
         name=name,
         colour=COLOUR_HEX[colour],
         score=player.score,
-        winner=isinstance(room.phase, Over) and room.phase.winner == player.unit,
+        winner=isinstance(room.phase, Over) and player.unit in room.phase.winners,
         unit=player.unit if ids else UNSET,
         online=player.lost_at_s is None,
         ready=player.ready,
-        hints=player.hints and hub.ledger.world.hints_allowed,
+        hints=has_hints(player, hub.ledger.world),
         finds=finds,
         choosing=isinstance(player.doing, Choosing),
         hunting=player.doing.target.difficulty if isinstance(player.doing, Hunting) else None,

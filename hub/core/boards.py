@@ -34,30 +34,41 @@ def require_playable(board: Board) -> Board:
 
 
 def add(options: Options, board: Board) -> Options:
-    """A board that is already here keeps its switches."""
-    if board.pack in options.boards:
-        return options
-    if len(options.boards) >= MAX_BOARDS:
+    if board.pack not in options.boards and len(options.boards) >= MAX_BOARDS:
         raise GazeError(phrase("The hub holds at most {most} boards. Remove one first.", most=MAX_BOARDS))
-    return with_board(options, require_playable(board))
+    return take_in(options, require_playable(board))
+
+
+def take_in(options: Options, board: Board) -> Options:
+    """A board that is already here keeps its switches. Release 1.1.0 stored it without its bearings."""
+    return with_board(
+        options, replace(options.boards.get(board.pack, board), bearings_deg=board.bearings_deg)
+    )
 
 
 def activate(options: Options, pack: str, own_pack: str) -> Options:
     """The hub's own board is not named by its hash, which another release may change."""
-    return replace(options, active_pack=None if _known(options, pack).pack == own_pack else pack)
+    return replace(options, active_pack=None if known(options, pack).pack == own_pack else pack)
+
+
+def set_out(options: Options, pack: str, out: bool) -> Options:
+    known(options, pack)
+    others = tuple(other for other in options.also_out if other != pack)
+    return replace(options, also_out=(*others, pack) if out else others)
 
 
 def remove(options: Options, pack: str, needed: Collection[str]) -> Options:
-    if _known(options, pack).pack in needed:
+    if known(options, pack).pack in needed:
         raise GazeError(
             phrase("That board is built in, active, or being played on, so it cannot be removed.")
         )
+    options = set_out(options, pack, False)
     boards = {other: board for other, board in options.boards.items() if other != pack}
     return replace(options, boards=boards, checks={p: c for p, c in options.checks.items() if p != pack})
 
 
 def switch(options: Options, pack: str, target_id: str, on: bool) -> Options:
-    board = _known(options, pack)
+    board = known(options, pack)
     target = next((target for target in board.targets if target.id == target_id), None)
     if target is None:
         raise GazeError(phrase("The board {name!r} has no such target.", name=board.name))
@@ -93,7 +104,7 @@ def with_board(options: Options, board: Board) -> Options:
     return replace(options, boards={**options.boards, board.pack: board})
 
 
-def _known(options: Options, pack: str) -> Board:
+def known(options: Options, pack: str) -> Board:
     if pack not in options.boards:
         raise GazeError(phrase("That board is not on this hub."))
     return options.boards[pack]

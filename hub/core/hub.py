@@ -25,8 +25,9 @@ from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, topic_pattern, unit_
 from hub.core import boards, orders
 from hub.core.clock import GameClock
 from hub.core.contact import Contact, Dropped
+from hub.core.history import Moment
 from hub.core.inbox import Inbox
-from hub.core.ledger import Ledger, Moment
+from hub.core.ledger import Ledger
 from hub.core.outbox import Outbox
 from hub.core.roster import Roster
 from hub.core.store import CannotSave, Store
@@ -110,7 +111,7 @@ class Hub:
             self.contacts[self.roster.get(order.unit).id].identify_until_s = now_s + IDENTIFY_S
             self._outbox.owe(order.unit)
             return
-        orders.follow(order, self.ledger, self.roster)
+        orders.follow(order, self.ledger, self.roster, self.present)
         self.ledger.batch.change = change
         if isinstance(order, orders.RemoveBoard):
             self._removed_packs.add(order.pack)
@@ -121,6 +122,11 @@ class Hub:
             self.roster.restore(order.pairings)
         self._follow_roster(by_fate=isinstance(order, orders.SetPhones) and order.stopped)
         self._save()
+
+    @property
+    def present(self) -> list[str]:
+        """The units and phones that are online, in the roster's order."""
+        return [unit for unit in self.roster.units if unit in self.heard_at_s]
 
     @property
     def paused(self) -> bool:
@@ -152,7 +158,7 @@ class Hub:
             for unit in [unit for unit, at_s in self.heard_at_s.items() if self.now_s - at_s >= SILENCE_S]:
                 self._lose(unit)
         if not self.cannot_save:
-            self.ledger.hall.advance(self.ledger.world)
+            self.ledger.hall.advance()
         elif self.now_s >= self._save_at_s:
             self.ledger.touch_everything()
         self._inbox.tick(self.now_s)
@@ -223,9 +229,9 @@ class Hub:
         self.ledger.forget(strangers, by_fate=by_fate)
 
     def _strangers(self) -> list[str]:
-        """Those who have a contact or a seat, and are not on the roster."""
+        """Those who have a contact, a seat or a slate, and are not on the roster."""
         seated = (player.unit for room in self.ledger.hall.rooms.values() for player in room.players)
-        return sorted({*self.contacts, *seated} - self.roster.units.keys())
+        return sorted({*self.contacts, *seated, *self.ledger.world.slates} - self.roster.units.keys())
 
     # Saving
 

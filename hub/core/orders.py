@@ -7,10 +7,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from formats.errors import GazeError
+from formats.game import Level, Parting
 from formats.phrase import phrase, plural
 from formats.settings import Credential
 from formats.switches import Switches
-from hub.core import boards
+from hub.core import boards, hosting
 from hub.core.history import GameRecord, TargetTally
 from hub.core.ledger import Ledger
 from hub.core.names import Renaming
@@ -37,6 +38,14 @@ class RemovePlayer:
 
 
 @dataclass(frozen=True)
+class GiveLevel:
+    """A game in play keeps the level that it began with."""
+
+    unit: str
+    level: Level
+
+
+@dataclass(frozen=True)
 class SetSwitches:
     switches: Switches
 
@@ -49,6 +58,14 @@ class AddBoard:
 @dataclass(frozen=True)
 class ActivateBoard:
     pack: str
+
+
+@dataclass(frozen=True)
+class SetOut:
+    """Whether a board stands on a table of its own, beside the active one."""
+
+    pack: str
+    out: bool
 
 
 @dataclass(frozen=True)
@@ -122,9 +139,12 @@ class Restore:
 Order = (
     EndGame
     | RemovePlayer
+    | hosting.Order
+    | GiveLevel
     | SetSwitches
     | AddBoard
     | ActivateBoard
+    | SetOut
     | RemoveBoard
     | SwitchTarget
     | AddUnit
@@ -142,20 +162,28 @@ Order = (
 DecidedByFile = AddUnit | RenameUnit | RevokeUnit | SetPhones | ReplaceUnitNames | RemoveBoard
 
 
-def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
+def follow(order: Order, ledger: Ledger, roster: Roster, present: Sequence[str]) -> None:
     match order:
+        case _ if isinstance(order, hosting.Order):
+            hosting.follow(order, ledger, present)
         case EndGame(room, stage):
-            ledger.hall.put(transitions.stop(_room(ledger, room, stage), ledger.world))
+            ledger.hall.put(transitions.stop(_room(ledger, room, stage), ledger.world), Parting.CLOSED)
         case RemovePlayer(room, unit, stage):
             if ledger.hall.room_of(unit) is not _room(ledger, room, stage):
                 raise GazeError(phrase("That player has already left the room."))
-            ledger.hall.put(transitions.unseat(ledger.hall.rooms[room], unit, ledger.world))
+            ledger.hall.put(transitions.unseat(ledger.hall.rooms[room], unit, ledger.world), Parting.REMOVED)
+        case GiveLevel(unit, level):
+            if unit not in roster.units:
+                raise GazeError(phrase("That unit is not paired with this hub."))
+            ledger.hall.set_level(unit, level)
         case SetSwitches(switches):
             ledger.set_options(replace(ledger.options, switches=switches))
         case AddBoard(board):
             ledger.set_options(boards.add(ledger.options, board))
         case ActivateBoard(pack):
             ledger.set_options(boards.activate(ledger.options, pack, ledger.own_pack))
+        case SetOut(pack, out):
+            ledger.set_options(boards.set_out(ledger.options, pack, out))
         case RemoveBoard(pack):
             ledger.set_options(without_board(ledger, pack))
         case SwitchTarget(pack, target, on):
@@ -183,7 +211,7 @@ def follow(order: Order, ledger: Ledger, roster: Roster) -> None:
 
 def without_board(ledger: Ledger, pack: str) -> Options:
     rooms = ledger.hall.rooms.values()
-    numbers = sorted(r.number for r in rooms if not isinstance(r.phase, Lobby) and r.phase.game.pack == pack)
+    numbers = sorted(room.number for room in rooms if pack in room.packs_held)
     if pack == ledger.world.active_pack:
         raise GazeError(phrase("That board is active, so it cannot be removed. Activate another first."))
     if numbers:

@@ -1,9 +1,26 @@
 """Which units are owed a view, and the making of those views. However much has changed, each gets one."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from itertools import islice
 
+from msgspec.structs import replace
+
+from formats.game import RACE, Mode
 from formats.link import Publish
-from formats.messages import MAX_LISTED_ROOMS, OpenRoom, Rooms, Seat, Stage, Stamp, Trouble, View, encode
+from formats.messages import (
+    MAX_LISTED_ROOMS,
+    BoardName,
+    OpenRoom,
+    OpenRound,
+    Rooms,
+    Seat,
+    Stage,
+    Stamp,
+    Trouble,
+    View,
+    encode,
+)
 from hub.core import views
 from hub.core.contact import Contact
 from hub.core.ledger import Ledger
@@ -37,7 +54,8 @@ class Outbox:
                 concerned = [player for player in after.players if player not in before.players]
             else:
                 concerned = [*(before.players if before else ()), *after.players]
-                self._lobbies_changed |= isinstance((before or after).phase, Lobby)
+                is_listed = isinstance((before or after).phase, Lobby) or after.rules.mode is Mode.ROUND
+                self._lobbies_changed |= is_listed
             for player in concerned:
                 self.owe(player.unit)
 
@@ -53,10 +71,10 @@ class Outbox:
     def take(self, ledger: Ledger, now_s: float, *, cannot_save: bool) -> list[Publish]:
         if not (self._owed or self._listing_due or self._withdrawn):
             return []
-        listing = self._listing(ledger) if self._listing_due else None
-        if listing is not None:
+        listing = cache(lambda pack: self._listing(ledger, pack))
+        if self._listing_due:
             for unit, shown in self._listed.items():
-                if unit in self._online and shown != listing:
+                if unit in self._online and shown != listing(ledger.hall.pack_of(unit)):
                     self.owe(unit)
         messages, owed = self._withdrawn, [unit for unit in self._owed if unit in self._contacts]
         self._withdrawn, self._owed, self._listing_due = [], {}, False
@@ -70,34 +88,49 @@ class Outbox:
                 stage = views.stage(room, room.player(unit), seats[room.id], ledger.world)
                 self._listed.pop(unit, None)
             else:
-                stage = self._listed[unit] = listing = listing or self._listing(ledger)
+                stage = self._listed[unit] = listing(ledger.hall.pack_of(unit))
             messages.append(self._view(unit, stage, ledger, now_s, cannot_save))
         return messages
 
     def _shared(self, room: Room, world: World) -> tuple[object, ...]:
         """What everyone in the room sees of it."""
-        return room.phase, room.asking, len(room.players), views.seats(room, self._roster, world)
+        return room.phase, room.rules, room.asking, len(room.players), views.seats(room, self._roster, world)
 
-    def _listing(self, ledger: Ledger) -> Rooms:
-        rooms = ledger.hall.open_rooms(MAX_LISTED_ROOMS)
+    def _listing(self, ledger: Ledger, pack: str) -> Rooms:
+        lobbies = tuple(
+            OpenRoom(room.id, room.number, views.seats(room, self._roster, ledger.world), room.rules.mode)
+            for room in islice(ledger.hall.open_rooms(pack), MAX_LISTED_ROOMS)
+        )
+        if (room := ledger.hall.open_round) is None:
+            return Rooms(lobbies)
         return Rooms(
-            tuple(OpenRoom(r.id, r.number, views.seats(r, self._roster, ledger.world)) for r in rooms)
+            lobbies, OpenRound(room.round or 1, len(room.players), not isinstance(room.phase, Lobby))
         )
 
     def _view(self, unit: str, stage: Stage, ledger: Ledger, now_s: float, cannot_save: bool) -> Publish:
         contact, room = self._contacts[unit], ledger.hall.room_of(unit)
+        world, slate = ledger.world, ledger.world.slate(unit)
+        clock = views.clock(room, world) if room else None
         self._seq += 1
         contact.sent = Stamp(self._epoch, self._seq)
         view = View(
             contact.sent,
             contact.presence.session if contact.presence else None,
             *self._roster.label(unit),
-            pack=views.pack_of(room, ledger.world),
+            pack=ledger.hall.pack_of(unit),
             stage=stage,
             answer=contact.answer,
             switches=ledger.options.switches,
-            close_in_s=views.close_in_s(room, ledger.world) if room else None,
+            close_in_s=views.close_in_s(room, world) if room else None,
             identify_s=max(0.0, contact.identify_until_s - now_s),
             trouble=Trouble.CANNOT_SAVE if cannot_save else None,
+            rules=room.rules if room else RACE,
+            level=slate.level,
+            boards=tuple(
+                BoardName(pack, world.boards[pack].name) for pack in ledger.hall.packs_on_offer(room)
+            ),
+            round=room.round if room else None,
+            clock=replace(clock, running=False) if clock and cannot_save else clock,
+            farewell=views.farewell(slate.farewell, self._roster) if slate.farewell else None,
         )
         return Publish(contact.view_topic, encode(view), retain=True)

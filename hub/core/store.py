@@ -11,7 +11,7 @@ from formats.messages import Action, Answer, Outcome
 from formats.switches import Switches
 from hub.core.history import GameRecord, TargetTally, UnixTime
 from hub.core.names import PlayerLabel, Renaming, TypedName
-from hub.rules.state import Board, Room
+from hub.rules.state import Board, Room, Series, Slate
 
 
 class CannotSave(GazeError):
@@ -29,12 +29,16 @@ class CheckRecord(Struct, frozen=True):
 
 
 class Options(Struct, frozen=True):
-    """What the operator has set. With no `active_pack`, games are played on the hub's own board."""
+    """What the operator has set. With no `active_pack`, games are played on the hub's own board.
+
+    The boards that are `also_out` stand on other tables, where players can ask for them.
+    """
 
     switches: Switches = Switches()
     active_pack: str | None = None
     boards: dict[str, Board] = {}
     checks: dict[str, CheckRecord] = {}
+    also_out: tuple[str, ...] = ()
 
 
 class Logged(Struct, frozen=True):
@@ -49,7 +53,7 @@ class Logged(Struct, frozen=True):
 
 @dataclass(slots=True)
 class Batch:
-    """Changes that are saved together or not at all. An empty room, answers or label is removed.
+    """Changes that are saved together or not at all. An empty room, answers, label or slate is removed.
 
     Only a `synced` batch must survive a power cut. The others carry game time and idle timers. `restored` are
     games that come before `games`, and are too many to hold at once. `change` names files that stand or fall
@@ -72,6 +76,8 @@ class Batch:
     renaming: Renaming | None = None  # In the history.
     erases_games: bool = False
     has_traces: bool | None = None
+    slates: dict[str, Slate | None] = field(default_factory=dict)
+    series: Series | None = None
 
 
 @dataclass(slots=True)
@@ -89,6 +95,8 @@ class Live:
     change: str | None = None
     labels: dict[str, PlayerLabel] = field(default_factory=dict)
     has_traces: bool = False
+    slates: dict[str, Slate] = field(default_factory=dict)
+    series: Series = field(default_factory=Series)
 
     def apply(self, batch: Batch) -> None:
         self.game_s = batch.game_s
@@ -104,15 +112,21 @@ class Live:
                 del self.answers[unit]
         if batch.labels:
             self.labels = {unit: label for unit, label in {**self.labels, **batch.labels}.items() if label}
+        if batch.slates:
+            self.slates = {unit: slate for unit, slate in {**self.slates, **batch.slates}.items() if slate}
+        self.series = batch.series or self.series
         if batch.has_traces is not None:
             self.has_traces = batch.has_traces
 
     def copy(self) -> "Live":
-        return replace(self, rooms=dict(self.rooms), answers=dict(self.answers), labels=dict(self.labels))
+        rooms, answers = dict(self.rooms), dict(self.answers)
+        return replace(self, rooms=rooms, answers=answers, labels=dict(self.labels), slates=dict(self.slates))
 
     def as_batch(self) -> Batch:
-        parts = dict(self.rooms), dict(self.answers)
-        return Batch(self.game_s, True, *parts, dict(self.labels), self.options, change=self.change)
+        batch = Batch(
+            self.game_s, True, dict(self.rooms), dict(self.answers), dict(self.labels), self.options
+        )
+        return replace(batch, change=self.change, slates=dict(self.slates), series=self.series)
 
 
 class Store(Protocol):

@@ -1,75 +1,136 @@
 """A room as one of its players sees it."""
 
+from msgspec.structs import replace
+
 from formats import messages
-from formats.game import POINTS
-from formats.messages import Choice, Seat
+from formats.game import Level, Mode, Strictness
+from formats.messages import Choice, Clock, Seat
 from hub.core.roster import Roster
-from hub.rules import transitions
+from hub.rules import scores, transitions
 from hub.rules.state import (
     Choosing,
     FirstChoice,
     Hunting,
+    KeptFarewell,
     Lobby,
     Over,
+    Pause,
     Player,
     Room,
+    Search,
     SuddenDeath,
     Target,
     Waiting,
     World,
 )
 
+_LINES = {Level.JUNIOR: Strictness.RELAXED, Level.EXPERT: Strictness.STRICT}
+
 
 def seats(room: Room, roster: Roster, world: World) -> tuple[Seat, ...]:
-    """The same for everyone in the room."""
-    in_lobby, is_over = isinstance(room.phase, Lobby), isinstance(room.phase, Over)
+    """The same for everyone in the room. A choice does not show in a round, where it would cost 32 views."""
+    mode, in_lobby, is_over = room.rules.mode, isinstance(room.phase, Lobby), isinstance(room.phase, Over)
+    shows_finds = mode is Mode.TOGETHER or (is_over and mode is Mode.RACE)
+    ranks = scores.ranks(room)
     return tuple(
         Seat(
             player.unit,
             *roster.label(player.unit),
             online=player.lost_at_s is None,
-            ready=player.ready if in_lobby else not isinstance(player.doing, Choosing),
-            hints=player.hints and world.hints_allowed,
+            ready=player.ready if in_lobby else mode is Mode.ROUND or not isinstance(player.doing, Choosing),
+            hints=has_hints(player, world),
             score=player.score,
             finds=len(player.finds),
             contender=player.contender,
-            found=tuple(find.id for find in player.finds) if is_over else (),
+            found=_found(player) if shows_finds else (),
+            level=player.level,
+            rank=ranks[player.unit],
+            total=scores.total(room, player, world.series),
         )
-        for player in (room.phase.ranking if isinstance(room.phase, Over) else room.players)
+        for player in in_order(room)
     )
+
+
+def in_order(room: Room) -> tuple[Player, ...]:
+    """A round is always ranked, and any other game at its result."""
+    return scores.ranked(room.counted) if room.rules.mode is Mode.ROUND else room.counted
+
+
+def has_hints(player: Player, world: World) -> bool:
+    return player.hints and world.switches.hints_allowed
 
 
 def stage(room: Room, player: Player, seated: tuple[Seat, ...], world: World) -> messages.Stage:
     here, phase = (room.id, room.number, seated), room.phase
     if isinstance(phase, Lobby):
-        return messages.Lobby(*here, phase.lobby, transitions.can_start(room))
+        return messages.Lobby(*here, phase.lobby, transitions.can_start(room), phase.overflow_of)
     if isinstance(phase, Over):
-        return messages.Result(*here, phase.game.id, phase.winner, phase.sudden_death)
+        return _result(room, phase, player, seated, world)
+    if isinstance(phase, Pause):
+        return messages.Paused(*here)
     auto_pick_in_s = _until(phase.pick_at_s, world) if isinstance(phase, FirstChoice) else None
     match player.doing:
         case Choosing(offer, targets):
-            return messages.Offer(*here, offer, tuple(map(_choice, targets)), auto_pick_in_s)
+            return messages.Offer(*here, offer, tuple(_choice(room, one) for one in targets), auto_pick_in_s)
         case Waiting(target):
-            return messages.Waiting(*here, _choice(target), auto_pick_in_s or 0.0)
+            return messages.Waiting(*here, _choice(room, target), auto_pick_in_s or 0.0)
         case Hunting(hunt, target):
-            hints = player.hints and world.hints_allowed
-            if isinstance(phase, SuddenDeath):
-                return messages.Hunt(*here, hunt, Choice(target.id, target.difficulty, 0), 0.0, True, hints)
-            abandon_in_s = _until(player.may_abandon_at_s, world)
-            return messages.Hunt(*here, hunt, _choice(target), abandon_in_s, False, hints)
+            sudden_death = isinstance(phase, SuddenDeath)
+            return messages.Hunt(
+                *here,
+                hunt,
+                _choice(room, target),
+                abandon_in_s=0.0 if sudden_death else _until(player.may_abandon_at_s, world),
+                sudden_death=sudden_death,
+                hints=has_hints(player, world),
+                strictness=_LINES.get(player.level, world.switches.strictness),
+                advice=player.level is not Level.EXPERT,
+            )
     return messages.Watching(*here)
 
 
-def pack_of(room: Room | None, world: World) -> str:
-    return world.active_pack if room is None or isinstance(room.phase, Lobby) else room.phase.game.pack
+def _result(room: Room, over: Over, me: Player, seated: tuple[Seat, ...], world: World) -> messages.Result:
+    seated = tuple(replace(seat, found=_found(me)) if seat.unit == me.unit else seat for seat in seated)
+    outcome = over.ending, over.winners, over.duration_s, over.sudden_death
+    can_go_on = transitions.can_go_on(room, world)
+    return messages.Result(room.id, room.number, seated, over.game.id, *outcome, can_go_on)
+
+
+def farewell(told: KeptFarewell, roster: Roster) -> messages.Farewell:
+    stood = tuple(
+        Seat(
+            one.unit,
+            *roster.label(one.unit),
+            score=one.score,
+            finds=one.finds,
+            level=one.level,
+            rank=one.rank,
+        )
+        for one in told.scores
+    )
+    outcome = told.ending, told.winners, told.duration_s
+    return messages.Farewell(told.room, told.number, told.why, told.rules, stood, *outcome)
+
+
+def clock(room: Room, world: World) -> Clock:
+    """It stands at zero in a lobby, and for a team until its cameras open."""
+    waits = isinstance(room.phase, FirstChoice) and room.rules.mode is Mode.TOGETHER
+    elapsed_s, limit_s = 0.0 if waits else room.elapsed_s(world), room.rules.time_limit_s
+    left_s = None if limit_s is None else round(limit_s - elapsed_s, 3)
+    return Clock(elapsed_s, left_s, isinstance(room.phase, FirstChoice | Search | SuddenDeath) and not waits)
 
 
 def close_in_s(room: Room, world: World) -> float | None:
-    return _until(room.pressed_at_s + transitions.CLOSE_IDLE_S, world) if room.asking else None
+    return _until(transitions.closes_at_s(room), world) if room.asking else None
 
 
-def _choice(target: Target) -> Choice:
-    return Choice(target.id, target.difficulty, POINTS[target.difficulty])
+def _found(player: Player) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(find.id for find in player.finds))
+
+
+def _choice(room: Room, target: Target) -> Choice:
+    points = 0 if isinstance(room.phase, SuddenDeath) else room.rules.points.of(target.difficulty)
+    return Choice(target.id, target.difficulty, points)
 
 
 def _until(time_s: float, world: World) -> float:

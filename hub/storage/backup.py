@@ -31,6 +31,7 @@ from hub.core.boards import MAX_BOARDS
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.roster import Pairings
 from hub.core.store import Options
+from hub.storage.format_1 import read_game
 from hub.storage.phones import Screen
 
 _T = TypeVar("_T")
@@ -130,7 +131,9 @@ class _Games:
 
     def __iter__(self) -> Iterator[GameRecord]:
         for index, text in enumerate(self.texts):
-            yield _decode(text, GameRecord, MAX_GAME_BYTES, f"games[{index}]")
+            with _at(f"games[{index}]", text, MAX_GAME_BYTES):
+                game = read_game(text)
+            yield game
 
 
 class BackupReader:
@@ -204,10 +207,17 @@ def open_backup(file: IO[bytes]) -> Iterator[BackupReader]:
 
 
 def _decode(text: Raw, kind: type[_T], most_bytes: int, where: str) -> _T:
+    with _at(where, text, most_bytes):
+        return msgspec.json.decode(text, type=kind)
+
+
+@contextmanager
+def _at(where: str, text: Raw, most_bytes: int) -> Iterator[None]:
+    """Measures a part before it is decoded, and says where any fault in it lies."""
     if len(text) > most_bytes:
         raise ValueError(f"`$.{where}` is larger than {most_bytes >> 10} KB")
     try:
-        return msgspec.json.decode(text, type=kind)
+        yield
     except (msgspec.DecodeError, RecursionError) as error:
         cause, _, path = str(error).partition(" - at `$")
         raise ValueError(f"{cause} - at `$.{where}{path or '`'}") from error

@@ -17,15 +17,17 @@ import msgspec
 from formats.errors import GazeError
 from formats.phrase import Phrase, phrase
 from formats.versioned import MigrationFailed, NewerFormat
-from hub.core.history import GameRecord, TargetTally
+from hub.core.history import GameRecord, Moment, TargetTally
 from hub.core.names import TypedName
 from hub.core.store import Batch, CannotSave, Live, Logged
 from hub.storage import schema, tables
 from hub.storage.files import set_aside
+from hub.storage.format_1 import read_logged
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
+OPENING_HOURS_S = 12 * 3600.0
 _MAX_IDLE_WAL_BYTES = 8 << 20  # Twice what play needs. A restore gives the rest back.
 
 # What reading can raise. Besides SQLite's own errors, a damaged page may yield a value of the wrong type.
@@ -77,6 +79,15 @@ class Database:
         """The oldest first."""
         return self._read(lambda connection: tables.games(connection, most, after=number, order="ASC"))
 
+    def best_times(self, now: Moment, midnight_unix_s: float) -> list[tuple[int, GameRecord]]:
+        """Today's games that a team or a lone player has finished, the quickest first.
+
+        Those without a date count if they are of this run of the hub, and of the last twelve hours.
+        """
+        epoch, uptime_s, _ = now
+        wins = self._read(lambda c: tables.team_wins(c, midnight_unix_s, epoch, uptime_s - OPENING_HOURS_S))
+        return sorted(wins, key=lambda win: win[1].duration_s)
+
     def number_before_newest(self, games: int) -> int:
         query = "SELECT number FROM games ORDER BY number DESC LIMIT 1 OFFSET ?"
         return max(self._read(lambda c: (number for (number,) in c.execute(query, [games]))), default=0)
@@ -86,9 +97,7 @@ class Database:
 
     def commands(self, most: int) -> list[Logged]:
         query = "SELECT json FROM commands ORDER BY number DESC LIMIT ?"
-        return self._read(
-            lambda c: (msgspec.json.decode(j, type=Logged) for (j,) in c.execute(query, [most]))
-        )
+        return self._read(lambda c: (read_logged(line) for (line,) in c.execute(query, [most])))
 
     def typed_names(self) -> list[TypedName]:
         return self._read(tables.typed_names)

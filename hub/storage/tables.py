@@ -9,14 +9,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import astuple, replace
 
+from formats.game import Ending
 from formats.messages import Answer
-from formats.switches import Switches
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
 from hub.core.names import PlayerLabel, Renaming, TypedName
-from hub.core.store import Batch, Live, Options
-from hub.rules.state import Room
+from hub.core.store import Batch, Live
+from hub.rules.state import Series, Slate
+from hub.storage.format_1 import read_game, read_options, read_room
 
 LOGGED_COMMANDS = 50_000
+GAMES_IN_A_DAY = 2000  # At most, so that looking for the best times never reads a long history.
 
 _PUT_LIVE = """
 INSERT INTO live VALUES (?, ?, ?, ?)
@@ -39,11 +41,15 @@ def read_live(connection: sqlite3.Connection, live: Live, *, strict: bool) -> No
             if strict:
                 raise ValueError("a snapshot does not match its checksum")
         elif kind == "room":
-            live.rooms[key] = msgspec.json.decode(data, type=Room)
+            live.rooms[key] = read_room(data)
         elif kind == "answers":
             live.answers[key] = msgspec.json.decode(data, type=tuple[Answer, ...])
         elif kind == "label":
             live.labels[key] = msgspec.json.decode(data, type=PlayerLabel)
+        elif kind == "slate":
+            live.slates[key] = msgspec.json.decode(data, type=Slate)
+        elif kind == "series":
+            live.series = msgspec.json.decode(data, type=Series)
         elif kind == "options":
             live.options = read_options(data)
         elif kind == "time":
@@ -54,19 +60,14 @@ def read_live(connection: sqlite3.Connection, live: Live, *, strict: bool) -> No
             live.has_traces = True
 
 
-def read_options(data: bytes) -> Options:
-    """Format 1 has the switches loose among the rest. So has a migrated file, until they change."""
-    options = msgspec.json.decode(data, type=Options)
-    if "switches" in msgspec.json.decode(data, type=dict[str, msgspec.Raw]):
-        return options
-    return replace(options, switches=msgspec.json.decode(data, type=Switches))
-
-
 def write_live(connection: sqlite3.Connection, batch: Batch) -> None:
     values: list[tuple[str, str, Any]] = [("time", "", batch.game_s)]
     values += [("room", room.id, room if room.players else None) for room in batch.rooms.values()]
     values += [("answers", unit, answers or None) for unit, answers in batch.answers.items()]
     values += [("label", unit, label) for unit, label in batch.labels.items()]
+    values += [("slate", unit, slate) for unit, slate in batch.slates.items()]
+    if batch.series:
+        values.append(("series", "", batch.series))
     if batch.options:
         values.append(("options", "", batch.options))
     if batch.change:
@@ -114,8 +115,25 @@ def games(
         WHERE number > ? AND number < ? AND length(json) <= {MAX_GAME_BYTES} ORDER BY number {order} LIMIT ?
     """
     bounds = [after, 2**62 if before is None else before, most]
-    for number, data, ended_unix_s in connection.execute(query, bounds):
-        yield number, replace(msgspec.json.decode(data, type=GameRecord), ended_unix_s=ended_unix_s)
+    return _games(connection.execute(query, bounds))
+
+
+def team_wins(
+    connection: sqlite3.Connection, since_unix_s: float, epoch: str, since_uptime_s: float
+) -> Iterator[tuple[int, GameRecord]]:
+    """Since that date. Those of that run of the hub which have no date count from that uptime."""
+    query = f"""
+        SELECT number, json, ended_unix_s FROM games
+        WHERE number > (SELECT max(number) FROM games) - {GAMES_IN_A_DAY} AND length(json) <= {MAX_GAME_BYTES}
+        AND coalesce(ended_unix_s >= ?, epoch = ? AND uptime_s >= ?)
+        AND json_extract(CAST(json AS TEXT), '$.ending') = ?
+    """
+    return _games(connection.execute(query, [since_unix_s, epoch, since_uptime_s, Ending.ALL_FOUND]))
+
+
+def _games(rows: sqlite3.Cursor) -> Iterator[tuple[int, GameRecord]]:
+    for number, data, ended_unix_s in rows:
+        yield number, replace(read_game(data), ended_unix_s=ended_unix_s)
 
 
 def tallies(connection: sqlite3.Connection) -> Iterator[TargetTally]:

@@ -1,6 +1,6 @@
 // A phone at the table: its seat, its camera, and keeping both through locks, reloads and lost Wi-Fi.
 
-import { getPatiently, reason } from "../../web/static/api.js";
+import { getPatiently, post, reason } from "../../web/static/api.js";
 import { button, choice } from "../../web/static/controls.js";
 import { $, h, repeat, show } from "../../web/static/dom.js";
 import { ignoreDoubleTaps } from "../../web/static/taps.js";
@@ -237,5 +237,7 @@ async function wake() {
 ignoreDoubleTaps();
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
+// A page that is only hidden may be behind the camera app, so the table has to be told of one that has gone.
+addEventListener("pagehide", () => seated && post("/api/closed", {}, { keepalive: true }).catch(() => null));
 if (seated) wake();
 else sitDown(hello);

@@ -1,4 +1,4 @@
-"""Protocol 1 as it is released. The sample never changes: a program written against it must go on working."""
+"""The protocol on the wire. A message that no longer says what the sample does needs a new version."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ from formats.game import Colour, Difficulty, Miss, Strictness
 from formats.messages import MAX_MESSAGE_BYTES, BadMessage, Command, decode, encode
 from formats.switches import Switches
 
-LINES = (Path(__file__).parent / "samples/protocol-1.txt").read_text(encoding="utf-8").splitlines()
+LINES = (Path(__file__).parent / "samples/protocol-2.txt").read_text(encoding="utf-8").splitlines()
 SAMPLE = [(getattr(messages, kind), text.encode()) for kind, text in (line.split(" ", 1) for line in LINES)]
 
 
@@ -48,7 +48,7 @@ def test_the_sample_has_every_action_and_every_stage():
             "not_found almost too_dark too_bright blurred covered "
             "too_near too_far not_level off_centre flat_copy",
         ),
-        (messages.Outcome, "done stale too_soon too_late not_ready room_full hub_full forbidden"),
+        (messages.Outcome, "done stale too_soon too_late not_ready room_full hub_full forbidden paused"),
         (messages.CameraState, "ok starting fault"),
         (messages.Trouble, "cannot_save"),
     ],

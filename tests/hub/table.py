@@ -7,6 +7,7 @@ from formats.game import Colour, Difficulty, Miss
 from formats.link import Received, Up
 from formats.settings import Credential
 from formats.topics import Channel, parse_unit_topic, unit_topic
+from hub.core import hosting
 from hub.core.hub import Hub, Tick
 from hub.core.roster import Roster
 from hub.rules.state import Board, Target
@@ -104,6 +105,21 @@ class Player:
     def rematch(self):
         return self.send(m.Rematch(self.sees.game))
 
+    def alone(self):
+        return self.send(m.Alone(getattr(self.sees, "room", None)))
+
+    def go_on(self):
+        return self.send(m.GoOn(self.sees.game))
+
+    def finds_any(self, count=1):
+        """Whatever comes first in each offer. Returns the targets."""
+        return [
+            self.finds(
+                (self.sees.choices[0] if isinstance(self.sees, m.Offer) else self.sees.choice).difficulty
+            )[0]
+            for _ in range(count)
+        ]
+
     def finds(self, *difficulties):
         """Choose each, unless it is being hunted already, and photograph it. Returns the targets."""
         found = []
@@ -150,6 +166,14 @@ class Seating:
         for player in seated:
             player.tick()
         seated[0].start()
+        return seated
+
+    def team(self, players=2):
+        """Playing together, as far as the cameras' opening on an easy target each."""
+        seated = self.lobby(players)
+        seated[0].send(m.SetMode(seated[0].sees.lobby, "together"))
+        for player in self.begin(*seated):
+            player.choose(EASY)
         return seated
 
     def hunt(self, *first_choices):
@@ -219,6 +243,21 @@ class Table(Seating):
         for player in self.players.values():
             if player.online and self.hub.connected:
                 player.heartbeat()
+
+    def host(self, order, *more):
+        """An order about the round that is seated."""
+        self.order(order(self.hub.ledger.hall.round.id, *more))
+
+    def round(self, players=None, minutes=10, packs=()):
+        """As far as the first offer."""
+        seated = list(self.players.values())[:players]
+        self.order(hosting.SeatRound(minutes, packs, tuple(player.id for player in seated)))
+        self.host(hosting.StartRound)
+        return seated
+
+    def cut_power(self):
+        self.store.cut_power()
+        self.restart()
 
     def tie(self, contenders, watchers=0):
         """Sudden death at 8 points each. The first player ended the game, on four easy finds."""

@@ -236,14 +236,28 @@ async def test_a_crash_of_one_core_is_shown_and_its_hunt_goes_on(table, monkeypa
 
 
 @story
-async def test_a_pocketed_phone_that_is_not_ready_stops_holding_up_a_lobby(table, monkeypatch):
-    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
-        for tap in ("play", "skip", "ready"):
-            await ana.tap(tap)
-        await bo.tap("play")
-        monkeypatch.setattr(phone, "SHORT_PATIENCE_S", 0.0)
+async def test_nobody_starts_against_a_phone_whose_page_has_gone(table, monkeypatch):
+    monkeypatch.setattr("phones.routes.PING_S", 0.1)
+    async with visit(table.join_url, "Ana") as ana:
+        async with visit(table.join_url, "Bo") as bo:
+            for one in (ana, bo):
+                for tap in ("play", "skip", "ready"):
+                    await one.tap(tap)
+            await ana.until(lambda page: any(button["tap"] == "start" for button in page["buttons"]))
+        monkeypatch.setattr(phone, "SHORT_PATIENCE_S", 1.0)
         page = await ana.until(lambda page: page["players"][-1]["note"] == "Not connected")
         assert page["players"][0]["note"] == "Ready"
+        assert "start" not in [button["tap"] for button in page["buttons"]]
+
+
+@story
+async def test_in_a_game_a_closed_page_is_soon_lost_and_a_hidden_one_is_not(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
+        await start_game([ana, bo])
+        await bo.hunting()
+        await bo.ask("/api/closed", {})
+        monkeypatch.setattr(phone, "SHORT_PATIENCE_S", 0.0)
+        await ana.until(lambda page: page["players"][-1].get("note") == "Not connected")
 
 
 @story

@@ -198,7 +198,7 @@ def test_play_pressed_as_the_hub_died_does_not_seat_the_unit_long_after(table):
         ([Down(LinkRefusal.PASSWORD)], Code.REFUSED),
         ([Down(LinkRefusal.WRONG_HUB)], Code.WRONG_HUB),
         (
-            [Received(HUB_PRESENCE, encode(HubPresence(True, (2, 3), "e")), retained=True)],
+            [Received(HUB_PRESENCE, encode(HubPresence(True, (1, 3), "e")), retained=True)],
             Code.WRONG_PROTOCOL,
         ),
     ],
@@ -223,7 +223,7 @@ def test_a_revoked_unit_says_so_even_if_the_broker_lets_it_stay(table):
 def test_nonsense_from_the_broker_changes_nothing(table, payload):
     red, _ = table.start(HARD, EASY)
     before = red.sees
-    for topic in (HUB_PRESENCE, "gaze/v1/unit/red/view", "elsewhere"):
+    for topic in (HUB_PRESENCE, "gaze/v2/unit/red/view", "elsewhere"):
         red.hear(Received(topic, payload))
     assert red.sees == before
 
@@ -233,7 +233,7 @@ def test_another_units_view_is_ignored(table):
     newer = msgspec.structs.replace(
         red.unit.view, stamp=messages.Stamp(red.unit.view.stamp.epoch, 99), name="Blue"
     )
-    red.hear(Received("gaze/v1/unit/blue/view", encode(newer)))
+    red.hear(Received("gaze/v2/unit/blue/view", encode(newer)))
     assert red.sees.name == "Red"
 
 

@@ -451,7 +451,7 @@ def test_the_support_bundle_has_the_state_the_commands_and_the_log_but_not_even_
 
 def test_the_status_counts_what_was_dropped_against_its_sender(venue):
     operator = venue.operator()
-    venue.deliver("gaze/v1/unit/blue/cmd", b"nonsense")
+    venue.deliver("gaze/v2/unit/blue/cmd", b"nonsense")
     assert venue.players["blue"].send(m.Leave("nowhere")) is m.Outcome.STALE
     status = operator.get("/api/status").json
     assert (status["dropped"]["malformed"], status["dropped"]["out_of_turn"]) == (1, 1)

@@ -118,7 +118,7 @@ def test_on_connecting_the_hub_says_so_and_sends_every_unit_a_retained_view(tabl
     hello, *views = table.published
     assert (hello.topic, m.decode(hello.payload, m.HubPresence)) == (
         HUB_PRESENCE,
-        m.HubPresence(True, (1,), table.hub.epoch),
+        m.HubPresence(True, (2,), table.hub.epoch),
     )
     assert len(views) == len(table.players)
     assert all(message.retain for message in table.published)
@@ -314,7 +314,7 @@ def test_a_hub_starts_on_a_full_disk_and_says_so():
             False,
             Dropped.UNPAIRED,
         ),
-        ("gaze/v1/unit/RED/cmd", m.encode(m.Command("a", m.Create())), False, Dropped.UNPAIRED),
+        ("gaze/v2/unit/RED/cmd", m.encode(m.Command("a", m.Create())), False, Dropped.UNPAIRED),
     ],
     ids=range(10),
 )

@@ -4,14 +4,13 @@ import pytest
 
 from formats import messages as m
 from formats.errors import GazeError
-from formats.game import Strictness
+from formats.game import Ending, Strictness
 from formats.messages import Outcome
 from formats.switches import Switches
 from hub.core import orders
 from hub.core.boards import MAX_BOARDS
 from hub.core.contact import Dropped
 from hub.core.store import CannotSave
-from hub.rules.state import Ending
 from tests.hub.table import EASY, HARD, MEDIUM, Table, board
 
 OTHER = board(pack="b" * 64)
@@ -59,9 +58,9 @@ def test_strictness_reaches_every_unit_and_outlives_a_power_cut(table):
 
 def test_hints_can_be_forbidden_even_to_those_who_had_them(table):
     red, blue = table.lobby(2)
-    red.send(m.Hints(red.sees.lobby, True))
+    red.send(m.Hints(red.sees.room, True))
     table.order(orders.SetSwitches(Switches(hints_allowed=False)))
-    assert blue.send(m.Hints(blue.sees.lobby, True)) is Outcome.FORBIDDEN
+    assert blue.send(m.Hints(blue.sees.room, True)) is Outcome.FORBIDDEN
     assert (red.view.switches.hints_allowed, red.seat.hints) == (False, False)
 
 

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from formats import messages as m
 from formats.errors import GazeError
-from formats.game import POINTS
+from formats.game import POINTS, Ending
 from hub.core import orders
-from hub.rules.state import Ending, Room
+from hub.rules.state import Room
 from tests.hub.table import EASY, HARD, MEDIUM, Table, board
 
 UNITS = 6

@@ -3,10 +3,9 @@
 import pytest
 
 from formats.errors import GazeError
-from formats.game import Miss
+from formats.game import Ending, Miss
 from formats.messages import Hints, Hunt, Lobby, Offer, Outcome, Result, Rooms, Stay, Waiting, Watching
 from hub.rules.hall import MAX_ROOMS
-from hub.rules.state import Ending
 from tests.hub.table import EASY, HARD, MEDIUM, Table, board
 
 SEEDS = range(12)
@@ -83,7 +82,7 @@ def test_a_full_hub_says_so():
 
 def test_hints_are_switched_on_in_the_lobby_for_all_to_see(table):
     red, blue = table.lobby(2)
-    red.send(Hints(red.sees.lobby, True))
+    red.send(Hints(red.sees.room, True))
     assert [seat.hints for seat in blue.sees.seats] == [True, False]
     table.begin(red, blue)
     red.choose(EASY)
@@ -537,7 +536,7 @@ def test_a_rematch_is_not_split_to_meet_others_but_takes_them_in_when_seats_come
 
 def test_hints_stay_on_for_a_rematch(table):
     red, blue = table.lobby(2)
-    red.send(Hints(red.sees.lobby, True))
+    red.send(Hints(red.sees.room, True))
     table.begin(red, blue)
     blue.leave()
     red.rematch()

@@ -11,9 +11,9 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from formats import messages as m
 from formats.boards import BUILT_IN
 from formats.errors import GazeError
+from formats.game import MAX_PLAYERS
 from formats.settings import UnitSettings
 from formats.settings.file import encode_settings
 from hub.runtime import launch
@@ -186,7 +186,7 @@ def test_the_benchmark_answers_every_command_and_reports_its_ratio(tmp_path):
     command = [*GAZE, "bench", "hub", "--rooms", "2", "--seconds", "3", "--dir", tmp_path, "--json"]
     figures = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     assert_keys_kept("gaze bench hub", figures)
-    assert figures["sent"] + figures["held_back"] == 2 * m.MAX_PLAYERS * 3
+    assert figures["sent"] + figures["held_back"] == 2 * MAX_PLAYERS * 3
     assert [run["lost"] for run in (figures, figures["sd_card"], figures["flooded"])] == [0, 0, 0]
     baseline_ms = figures["echo_p99_ms"] + figures["commit_p99_ms"]
     assert figures["ratio"] == pytest.approx(figures["p99_ms"] / baseline_ms, abs=0.01)

@@ -16,17 +16,17 @@ from formats.errors import GazeError
 from formats.pack import parse_pack
 from hub.console import csv_export
 from hub.console.support import zipped
-from hub.core.history import GameRecord
 from hub.core.store import Batch
 from hub.storage import backup
 from hub.storage.database import Database
+from hub.storage.format_1 import read_game
 from tests.hub.venue import unzipped
 
 CONTENT = json.loads(
     unzipped((Path(__file__).parents[1] / "samples/backup-1.zip").read_bytes())["backup.json"]
 )
 (GAME,) = CONTENT["games"]
-RECORD = msgspec.convert(GAME, GameRecord)
+RECORD = read_game(msgspec.json.encode(GAME))
 MANY = 600_000
 
 
@@ -51,7 +51,7 @@ def read(data):
         (
             "games",
             [GAME | {"standings": [GAME["standings"][0] | {"finds": ["ab"] * MANY}]}],
-            "larger than 8 KB",
+            "larger than 512 KB",
         ),
         ("games", [{}] * MANY, "more than 50,000 games"),
         ("games", [0] * MANY, "Expected `object`"),

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from formats import messages as m
 from formats.errors import GazeError
-from formats.game import Strictness
-from hub.core import orders
+from formats.game import RACE, Level, Strictness
+from hub.core import hosting, orders
 from hub.core.store import Batch
 from hub.storage import schema, tables
 from hub.storage.database import Database
@@ -300,6 +300,73 @@ def test_a_database_of_format_1_opens_and_its_games_go_on(file):
     assert yellow.shoot() is m.Outcome.DONE
     table.order(orders.SwitchTarget(table.board.pack, "easy1", on=True))
     table.store.close()
+
+
+def test_what_format_1_stored_has_its_winners_scores_and_rules_before_and_after_it_is_written_again(file):
+    shutil.copy(SAMPLES / "games-1.db", file)
+    table = Table(store=Database(file), units=12, seed=1)
+    red, _, yellow, *_ = table.players.values()
+    ((_, game),) = table.store.games(9)
+    assert (game.rules, game.winners, [one.rank for one in game.standings]) == (RACE, ("red",), [1, 2])
+    assert (red.sees.winners, red.sees.ending, red.view.rules) == (("red",), game.ending, RACE)
+    assert [seat.score for seat in red.sees.seats] == [one.score for one in game.standings] != [0, 0]
+    points = yellow.sees.choice.points
+    yellow.shoot()
+    reopen(table, file)
+    assert (yellow.seat.score, table.store.notices) == (7 + points, [])
+    table.store.close()
+
+
+def test_a_hints_command_that_format_1_logged_is_not_taken_for_damage(table):
+    line = b'{"game_s":1,"unit":"red","command":"c","outcome":"done",'
+    line += b'"action":{"type":"hints","lobby":"l","on":true}}'
+    table.store._connection.execute("INSERT INTO commands VALUES (NULL, ?)", [line])
+    assert (table.store.commands(1)[0].action, table.store.notices) == (m.Hints("l", True), [])
+
+
+def test_a_paused_round_its_totals_levels_and_farewells_come_back_as_they_were(table, file):
+    table.order(orders.GiveLevel("blue", Level.JUNIOR))
+    table.round(3)[0].finds(HARD)
+    table.host(hosting.RingBell)
+    red, *_ = table.round(3)
+    red.finds(EASY)
+    table.order(orders.RemovePlayer(red.sees.room, "yellow"))
+    table.wait(5)
+    table.host(hosting.PauseRound)
+    table.wait(1)
+
+    def views():
+        return [replace(player.view, stamp=None) for player in table.players.values()]
+
+    before = views()
+    reopen(table, file)
+    assert (views(), red.seat.total, red.view.round) == (before, 9, 2)
+
+
+def test_the_best_times_are_todays_finished_team_games_the_quickest_first(table, file):
+    def play(seconds, finds=4):
+        red = table.players["red"]
+        red.alone()
+        red.choose(EASY)
+        table.wait(seconds)
+        red.finds_any(finds)
+        red.leave()
+
+    def best():
+        return [game.duration_s for _, game in table.store.best_times(table.hub.moment(), midnight_s)]
+
+    midnight_s = 1_800_000_000
+    play(1)
+    table.store.date_games(table.hub.epoch, midnight_s - 60 - table.now_s)
+    reopen(table, file)
+    play(9)
+    play(2, finds=3)
+    play(5)
+    table.hunt(EASY, EASY)[0].finds_any(4)
+    assert best() == [5, 9]
+    table.store.date_games(table.hub.epoch, midnight_s + 3600 - table.now_s)
+    reopen(table, file)
+    assert best() == [5, 9]
 
 
 def test_a_database_of_format_2_opens_and_names_a_phone_that_has_gone(file):

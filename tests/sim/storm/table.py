@@ -6,12 +6,12 @@ from random import Random
 
 from device.screens import model
 from formats.errors import GazeError
-from formats.game import Colour
+from formats.game import Colour, Ending
 from formats.pack import parse_pack
 from formats.settings import Credential
 from hub.core import orders
 from hub.core.roster import Roster
-from hub.rules.state import Ending, InPlay, Lobby, Over
+from hub.rules.state import InPlay, Lobby, Over
 from tests.sim.storm.machines import HubMachine, UnitMachine
 from tests.sim.storm.network import Air, Clock, Network
 from tests.sim.storm.player import PhonePlayer, Player

@@ -1,18 +1,24 @@
 """Which file is which of a board's pictures. Its content decides, since anyone may call a file cat.png."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 from PIL import Image
 
+from formats.errors import GazeError
 from formats.image import open_image
 from formats.pack import DEFAULT_PACK, Pack, Target, read_pack
 from formats.phrase import Phrase, phrase, picture_name
+from studio.intake.cutout import Background
 from studio.intake.files import digest_of
 from studio.intake.folders import ImageFile
 from studio.intake.labels import revised
+from studio.intake.mends import Mends
+from studio.intake.pictures import read_picture
 from studio.intake.review import Look
 
 Reader = Callable[[ImageFile], Image.Image | None]  # A file's picture as it would be printed, if it has one.
@@ -50,6 +56,12 @@ class PictureFiles:
         images = ((file, read(file)) for file in files if wanted and file not in self.files.values())
         looks = [(file, Look.of(image)) for file, image in images if image]
         self._pair((target, file) for file, look in looks for target, its in wanted if look.is_same(its))
+        self._pair(
+            (target, file)
+            for target, its in wanted
+            for file in files
+            if file.id == target.id and file.id not in {*sources, *self.files} and _was_lifted_as(file, its)
+        )
         self._namesakes = [file for file in files if file.id in pack.targets.keys() - self.files.keys()]
 
     def retold(self, target_id: str) -> Target:
@@ -90,6 +102,16 @@ class PictureFiles:
 
 def _unlikeness_of_names(target: Target, file: ImageFile) -> tuple[bool, ...]:
     return file.id != target.id, file.name != target.name, not file.stated
+
+
+def _was_lifted_as(file: ImageFile, printed: Look) -> bool:
+    """Release 1.1.0 printed a drawing paler than today, and often with some or all of its paper."""
+    unmended = dataclasses.replace(file, mends=Mends())
+    with suppress(GazeError):
+        if (picture := read_picture(unmended)).is_lifted:
+            whole = read_picture(dataclasses.replace(unmended, background=Background.WHOLE))
+            return Look.of(picture.image).is_alike(printed) or Look.of(whole.image).is_same(printed)
+    return False
 
 
 def _look(pack: Pack, target_id: str) -> Look:

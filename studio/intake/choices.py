@@ -11,10 +11,11 @@ from formats.game import Difficulty
 from formats.pack import MAX_NAME_LENGTH
 from formats.phrase import Text, english, phrase
 from studio.intake.cutout import Background
-from studio.intake.files import find_file, visible_entries
+from studio.intake.files import digest_of, find_file, visible_entries
 from studio.intake.folders import ImageFile, Listing, list_images
 from studio.intake.images import check_image
 from studio.intake.labels import label_places, labels_in
+from studio.intake.mends import read_mends
 from studio.intake.names import clean, fold, id_for, match_id, name_for, plain
 from studio.intake.tables import Row, Spreadsheet
 
@@ -125,6 +126,7 @@ def list_pictures(
 ) -> Listing:
     """The folder's pictures, with the choices that are kept beside them."""
     listing = list_images(folder, noun="picture", at_least=at_least, at_most=at_most, check=check)
+    listing = replace(listing, images=with_mends(listing.images, folder))
     if not (table := find_file(folder, CHOICES_FILE)).exists():
         for each in tables_in(folder):
             if fold(each.name).startswith("pictures"):
@@ -141,7 +143,13 @@ def picture_file(path: Path) -> ImageFile:
         for file in list_pictures(folder, at_least=0, check=False).images:
             if file.path.samefile(path):
                 return file
-    return ImageFile(path, id_for(path.stem), name_for(path.stem), None)
+    return with_mends([ImageFile(path, id_for(path.stem), name_for(path.stem), None)], folder)[0]
+
+
+def with_mends(files: list[ImageFile], folder: Path) -> list[ImageFile]:
+    if not (mends := read_mends(folder)):
+        return files
+    return [replace(file, mends=mends.get(digest_of(file.path), file.mends)) for file in files]
 
 
 def with_details(files: Sequence[ImageFile], table: Path) -> list[ImageFile]:

@@ -11,6 +11,7 @@ from formats.phrase import english, phrase
 from studio.intake.cutout import Background
 from studio.intake.files import visible_entries
 from studio.intake.images import KINDS, SUFFIXES, check_image
+from studio.intake.mends import Mends
 from studio.intake.names import clean, fold, id_for, marked_id, name_for
 
 # What editors leave beside images, which nobody needs to hear about.
@@ -28,6 +29,7 @@ class ImageFile:
     background: Background = Background.AUTOMATIC
     labels: tuple[Label, ...] = ()
     stated: frozenset[str] = field(default=frozenset(), compare=False)
+    mends: Mends = field(default_factory=Mends)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,21 @@
 """The kinds of image that are read, and any raster to upright, 8-bit sRGB pixels of a workable size."""
 
 import io
+import re
 import struct
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from formats.errors import GazeError
 from formats.phrase import Text, phrase
+from studio.intake.colour import Coding, as_srgb
 from studio.intake.files import check_size, unreadable
 
 MAX_FILE_MB = 200
@@ -72,7 +74,7 @@ def decode_raster(source: Path | io.BytesIO, name: Text, long_side_px: int) -> D
         stored.load()
         exif = _exif_tags(stored)
         image = _eight_bit(stored).resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)
-        image = _srgb(image, stored.info.get("icc_profile"))
+        image = as_srgb(image, stored.info.get("icc_profile"), _coding(source, stored.format))
     turn = _UPRIGHT.get(exif.get(ExifTags.Base.Orientation))
     return Decoded(image if turn is None else image.transpose(turn), exif)
 
@@ -157,15 +159,17 @@ def _deep_grey(image: Image.Image) -> Image.Image:
     return grey
 
 
-def _srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    mode = "RGBA" if image.mode == "RGBA" else "RGB"
-    if profile and image.mode != "L":
-        try:
-            source, srgb = ImageCms.ImageCmsProfile(io.BytesIO(profile)), ImageCms.createProfile("sRGB")
-            converted = ImageCms.profileToProfile(image, source, srgb, outputMode=mode)
-        except (OSError, ImageCms.PyCMSError):
-            converted = None  # A broken or mismatched profile costs a little colour, not the picture.
-        image = converted or image
-    plain = image.convert(mode)
-    plain.info.clear()
-    return plain
+def _coding(source: Path | io.BytesIO, kind: str | None) -> Coding | None:
+    """Pillow does not say."""
+    import pillow_heif
+
+    if kind not in ("AVIF", "HEIF", "PNG"):
+        return None
+    content = source.read_bytes() if isinstance(source, Path) else source.getvalue()
+    if kind == "PNG":
+        chunk = re.search(rb"\x00\x04cICP(.)(.)", content[: content.find(b"IDAT")], re.DOTALL)
+        return Coding(*map(ord, chunk.groups())) if chunk else None
+    with suppress(*_DAMAGE):  # Pillow has read the pixels, which matter more.
+        if box := pillow_heif.open_heif(content).info.get("nclx_profile"):
+            return Coding(box["color_primaries"], box["transfer_characteristics"])
+    return None

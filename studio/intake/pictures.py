@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
@@ -13,16 +14,18 @@ from formats.labels import label_in
 from formats.languages import load_language
 from formats.pack import Label
 from formats.phrase import Phrase, Text, joined, phrase
-from studio.intake.cutout import Found, cut_out, outlined_if_pale
+from studio.intake.cutout import Background, Cut, Found, cut_out, outlined_if_pale
 from studio.intake.decoding import decode_image
 from studio.intake.folders import ImageFile
 from studio.intake.images import encode_image, is_svg
+from studio.intake.mends import Mends
+from studio.intake.paper.sheet import straightened
 
 ICON_PX = 240  # A unit's whole screen.
 MAX_SLENDERNESS = 12  # Such a picture is 10 pixels thick to a unit's camera.
 _PICTURE_PX = 1024  # 300 dpi for a picture 87 mm across.
 _PHOTO_PX = 1400  # A pencil line on a whole sheet is still over a pixel wide.
-_CLOSER_LOOK_PX = 2560
+_CLOSER_LOOK_PX, _CLOSEST_LOOK_PX = 2560, 4096
 _GLIMPSE_PX = 64
 _VISIBLE = 50  # Levels from white.
 
@@ -39,6 +42,7 @@ class Picture:
     is_whole: bool = False
     warnings: tuple[Text, ...] = ()
     labels: tuple[Label, ...] = ()
+    is_lifted: bool = False  # Off its paper.
 
     def name_in(self, language: str) -> str:
         return label_in(load_language(language), self.name, self.labels).name
@@ -51,7 +55,8 @@ class Picture:
 
 def read_picture(file: ImageFile, *, any_shape: bool = False) -> Picture:
     """As it will be printed. `any_shape` is for a picture that is only shown."""
-    subject, found, warnings = _subject(file)
+    subject, cut, warnings = _subject(file)
+    found, is_mended = cut.found, bool(file.mends.strokes)
     if subject is None:
         blank = phrase("{file} is blank: nothing stands out from its background.", file=file.path)
         raise GazeError(joined(" ", [blank, *warnings]))
@@ -63,10 +68,18 @@ def read_picture(file: ImageFile, *, any_shape: bool = False) -> Picture:
                 most=MAX_SLENDERNESS,
             )
         )
-    if found is Found.UNSURE:
+    if found is Found.UNSURE and not is_mended:
         warnings.append(
             phrase(
                 "{file} was kept whole, as it may be a photograph. If not, set its background to 'cut out'.",
+                file=file.path,
+            )
+        )
+    if cut.lifted and cut.lifted.is_doubtful and not is_mended and file.background is Background.AUTOMATIC:
+        warnings.append(
+            phrase(
+                "{file} may have lost faint lines, or kept ruling, shadow or stray marks. "
+                "Mend it in the studio, or set its background to 'cut out' if it looks right.",
                 file=file.path,
             )
         )
@@ -77,7 +90,15 @@ def read_picture(file: ImageFile, *, any_shape: bool = False) -> Picture:
     subject.thumbnail((_PICTURE_PX, _PICTURE_PX), Image.Resampling.LANCZOS)
     is_whole = found in (Found.WHOLE, Found.UNSURE)
     return Picture(
-        file.id, file.name, file.difficulty, subject, file.path, is_whole, tuple(warnings), file.labels
+        file.id,
+        file.name,
+        file.difficulty,
+        subject,
+        file.path,
+        is_whole,
+        tuple(warnings),
+        file.labels,
+        found is Found.DRAWING,
     )
 
 
@@ -85,16 +106,55 @@ def on_white(image: Image.Image) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
-def _subject(file: ImageFile) -> tuple[Image.Image | None, Found, list[Text]]:
-    is_vector = is_svg(file.path)
-    decoded = decode_image(file.path, _PICTURE_PX if is_vector else _PHOTO_PX)
-    subject, found = cut_out(decoded.image, file.background, is_vector=is_vector)
+def layers_of(file: ImageFile) -> Image.Image:
+    """For mending: all of the original, and below it, in the same frame, what Gaze keeps of its crop."""
+    original, cut, _ = _cut(file, _first_look_px(file))
+    left, top, *_ = file.mends.box_in(original)
+    layers = Image.new("RGBA", (original.width, 2 * original.height))
+    layers.paste(original)
+    layers.paste(Image.fromarray(cut.everything), (left, top))
+    layers.paste(Image.fromarray(cut.kept), (left, original.height + top))
+    scale = min(1, _PICTURE_PX / max(original.size))
+    return layers.resize((max(1, round(scale * original.width)), 2 * max(1, round(scale * original.height))))
+
+
+def _subject(file: ImageFile) -> tuple[Image.Image | None, Cut, list[Text]]:
+    original, cut, warnings = _cut(file, _first_look_px(file))
+    subject = _mended(original, cut, file.mends)
     is_small = subject is None or max(subject.size) < 0.7 * _PICTURE_PX  # Alone on a large page, perhaps.
-    if is_small and found is Found.SUBJECT and max(decoded.image.size) >= _PICTURE_PX:
+    if is_small and cut.found is Found.SUBJECT and _PICTURE_PX <= max(original.size) < _CLOSER_LOOK_PX:
         with contextlib.suppress(GazeError):  # A drawing may be too complex at that size alone.
-            closer = decode_image(file.path, _CLOSER_LOOK_PX).image
-            subject, found = cut_out(closer, file.background, is_vector=is_vector)
-    return subject, found, list(decoded.warnings)
+            original, cut, _ = _cut(file, _CLOSER_LOOK_PX)
+            subject = _mended(original, cut, file.mends)
+    return subject, cut, warnings
+
+
+def _first_look_px(file: ImageFile) -> int:
+    if is_svg(file.path):
+        return _PICTURE_PX
+    return min(round(_PHOTO_PX / max(file.mends.extent)), _CLOSEST_LOOK_PX)
+
+
+def _cut(file: ImageFile, long_side_px: int) -> tuple[Image.Image, Cut, list[Text]]:
+    """The crop comes first, so that what it leaves out cannot mislead the cut."""
+    decoded = decode_image(file.path, long_side_px)
+    cropped = decoded.image.crop(file.mends.box_in(decoded.image))
+    return (
+        decoded.image,
+        cut_out(cropped, file.background, is_vector=is_svg(file.path)),
+        list(decoded.warnings),
+    )
+
+
+def _mended(original: Image.Image, cut: Cut, mends: Mends) -> Image.Image | None:
+    """Trimmed to its own bounds. None if it is blank."""
+    pixels = mends.brushed(cut.kept, cut.everything, original)
+    if cut.lifted:
+        pixels = straightened(pixels, cut.lifted.corners)
+    x, y, width, height = cv2.boundingRect((pixels[..., 3] > 24).astype(np.uint8))
+    if min(width, height) < 4:
+        return None
+    return Image.fromarray(pixels[y : y + height, x : x + width]).rotate(-mends.turn_deg, expand=True)
 
 
 def _too_faint(subject: Image.Image, path: Path) -> Phrase | None:

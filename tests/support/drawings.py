@@ -60,3 +60,11 @@ def photograph(
     return (
         (cv2.GaussianBlur(lit, (0, 0), 0.7) + random.normal(0, 2.5, lit.shape)).clip(0, 255).astype(np.uint8)
     )
+
+
+def close_up(sheet, lamp=(0.72, 0.7, 0.66)):
+    """From so near that no edge shows, with the light falling off to one side and in the corners."""
+    y, x = np.indices(sheet.shape[:2]) / len(sheet) - 0.5
+    lit = sheet * np.float32(lamp) * (1 + 0.2 * x - 0.3 * (x**2 + y**2))[..., None]
+    noise = np.random.RandomState(0).normal(0, 2, lit.shape)
+    return (cv2.GaussianBlur(lit, (0, 0), 1) + noise).clip(0, 255).astype(np.uint8)

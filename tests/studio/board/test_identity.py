@@ -1,10 +1,11 @@
 """Which file is which of a board's pictures, and what the board then takes from it."""
 
+import dataclasses
 import shutil
 
 import pytest
 from msgspec.structs import replace
-from PIL import Image
+from PIL import Image, ImageEnhance
 
 from formats.boards import BUILT_IN
 from formats.pack import Label, encode_pack, parse_pack, read_pack
@@ -13,6 +14,7 @@ from studio.intake.choices import list_pictures, picture_file
 from studio.intake.pictures import on_white, read_picture
 from studio.pictures import DEFAULT_PICTURES
 from tests.support.boards import draw_pictures
+from tests.support.drawings import close_up, draw
 
 CAT = DEFAULT_PICTURES / "cat.svg"
 TOLD = (Label(caption="Miaow", credit="Ann"), Label("fr", "Minou"))
@@ -97,3 +99,23 @@ def test_a_namesake_that_1_1_0_swapped_in_under_another_id_gets_its_texts_back(p
     pairing = paired(pack, {}, tmp_path, AS_TOLD)
     assert told(pairing) == {"snail": ("Cat", TOLD), "cat": ("Tom", ())}
     assert not pairing.namesake_warnings()
+
+
+@pytest.mark.parametrize("printed", ["with its paper", "paler"])
+def test_a_drawing_is_still_the_one_that_1_1_0_printed_otherwise(pack, tmp_path, printed):
+    photo = Image.fromarray(close_up(draw("felt")))
+    photo.save(tmp_path / "cat.jpg")
+    picture = read_picture(picture_file(tmp_path / "cat.jpg"))
+    old = (
+        photo.convert("RGBA")
+        if printed == "with its paper"
+        else ImageEnhance.Brightness(picture.image).enhance(0.7)
+    )
+    icon = {
+        name: dataclasses.replace(picture, image=old).icon_png()
+        for name, content in pack.members.items()
+        if content == pack.picture("cat")
+    }
+    board = parse_pack(encode_pack("Zoo", pack.targets.values(), {**pack.members, **icon}), scene=False)
+    assert list(paired(board, {}, tmp_path).files) == ["cat"]
+    assert not paired(pack, {}, tmp_path).files

@@ -1,5 +1,7 @@
 """What is cut out, what stays whole, and what is said of it."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -7,8 +9,8 @@ from PIL import Image, ImageDraw
 
 from studio.intake.choices import picture_file
 from studio.intake.pictures import on_white, read_picture
-from studio.intake.review import warnings_for
-from tests.support.drawings import draw, photograph
+from studio.intake.review import twins, warnings_for
+from tests.support.drawings import close_up, draw, photograph
 
 
 def read(tmp_path, pixels, name="a.jpg", background=None):
@@ -45,6 +47,73 @@ def test_a_photo_of_a_drawing_gives_the_drawing_alone_with_its_faint_lines(tmp_p
     for one, other in (got, drawn), (drawn, got):
         assert (cv2.dilate(other, np.ones((9, 9), np.uint8))[one > 12] > 4).mean() > 0.97
     assert picture.image.getpixel((5, picture.image.height - 5))[3] == 0
+
+
+def heart(colour, width, paper=255):
+    """A closed outline that touches both sides of its sheet. With a width of -1, it is filled."""
+    turn = np.linspace(0, 2 * np.pi, 90)
+    points = np.column_stack(
+        [305 * np.sin(turn) ** 3, -220 * np.cos(turn) + 85 * np.cos(2 * turn) + 35 * np.cos(3 * turn)]
+    )
+    sheet = np.full((640, 640, 3), paper, np.uint8)
+    return cv2.drawContours(
+        sheet, [np.add(points, (320, 270)).astype(np.int32)], 0, colour, width, cv2.LINE_AA
+    )
+
+
+@pytest.mark.parametrize("lamp", [(0.72, 0.7, 0.66), (0.5, 0.45, 0.38)], ids=["grey", "brown"])
+@pytest.mark.parametrize(
+    ("colour", "width"),
+    [((40, 110, 50), 26), ((230, 195, 240), 14), ((170, 160, 150), 24), ((255, 225, 235), -1)],
+    ids=["felt-tip", "pale lilac", "grey", "pink colouring"],
+)
+def test_a_close_photo_gives_the_whole_drawing_with_white_paper_inside(tmp_path, colour, width, lamp):
+    picture = read(tmp_path, close_up(heart(colour, width), lamp))
+    pixels, drawn = np.asarray(picture.image), heart(colour, width).min(axis=2) < 250
+    assert picture.image.size == pytest.approx(cv2.boundingRect(drawn.astype(np.uint8))[2:], abs=12)
+    *middle, alpha = pixels[200:260, 280:340].mean(axis=(0, 1))
+    assert (alpha, pixels[-40:, :150, 3].max(), picture.warnings) == (255, 0, ())
+    if width > 0:
+        assert min(middle) > 248
+        assert (np.asarray(on_white(picture.image)).min(axis=2) < 200).sum() > 0.85 * drawn.sum()
+    else:
+        assert middle[0] > 245 > middle[1] + 15
+
+
+@pytest.mark.parametrize("squared", [False, True])
+def test_ruling_is_taken_out_and_the_picture_is_named_until_its_owner_has_looked(tmp_path, squared):
+    sheet = np.full((900, 900, 3), 255, np.uint8)
+    for at in range(20, 900, 45):
+        cv2.line(sheet, (0, at), (900, at + 30), (195, 205, 220), 2, cv2.LINE_AA)
+        if squared:
+            cv2.line(sheet, (at, 0), (at - 30, 900), (195, 205, 220), 2, cv2.LINE_AA)
+    sheet[130:770, 130:770] = np.minimum(sheet[130:770, 130:770], heart((90, 90, 95), 4))
+    picture = read(tmp_path, close_up(sheet))
+    assert picture.image.width == pytest.approx(620, abs=15)
+    assert np.percentile(np.asarray(picture.image)[170:300, 200:420], 1) > 235
+    assert ["may have lost faint lines" in str(line) for line in picture.warnings] == [True]
+    assert not read(tmp_path, close_up(sheet), background="cut out").warnings
+
+
+def test_a_faint_thin_drawing_is_made_bold_enough_to_see_from_across_a_table(tmp_path):
+    sheet = heart((205, 205, 205), 2)
+    glimpse = on_white(read(tmp_path, close_up(sheet)).image).reduce(10)
+    assert np.percentile(Image.fromarray(sheet).reduce(10), 2) > 235
+    assert np.percentile(glimpse, 2) < 190
+
+
+@pytest.mark.parametrize(
+    ("name", "tones", "square_px"),
+    [("a.png", (255, 204), 16), ("a.jpg", (254, 235), 10), ("b.png", (102, 153), 25)],
+)
+def test_a_painted_transparency_grid_goes_even_through_a_hole_and_a_white_eye_stays(
+    tmp_path, name, tones, square_px
+):
+    grid = np.array(tones, np.uint8)[(np.indices((500, 600)) // square_px).sum(axis=0) % 2]
+    pixels = cv2.circle(np.dstack([grid] * 3), (300, 250), 140, (200, 40, 40), 100)
+    picture = read(tmp_path, cv2.circle(pixels, (300, 110), 25, (255, 255, 255), -1), name)
+    assert picture.image.size == pytest.approx((381, 381), abs=8)
+    assert [picture.image.getpixel(place)[3] for place in ((10, 10), (190, 190), (190, 50))] == [0, 0, 255]
 
 
 def ball(ground):
@@ -116,4 +185,31 @@ def test_pale_and_thin_pictures_and_twins_are_named(tmp_path):
         "pale.png is too pale to see on a boar",
         "thin.png has lines too thin or faint ",
         "house.png and knob.png are near twins",
+    ]
+
+
+def test_whole_pictures_are_not_twins_for_their_frames_and_margins(tmp_path):
+    def framed(name, shape):
+        page = Image.new("RGB", (2000, 2000), "ivory")
+        page.paste(shape, (550, 550), shape)
+        return read(tmp_path, page.reduce(4), name, background="whole")
+
+    one = house("gold", "navy", 16)
+    pictures = (
+        framed("a.png", one),
+        framed("b.png", one.rotate(150)),
+        framed("c.png", house("pink", "navy", 16)),
+    )
+    assert [(first.id, second.id) for first, second, _ in twins(pictures)] == [("a", "c")]
+
+
+def test_twins_are_found_among_many_pictures_even_if_shifted(tmp_path):
+    one, random = read(tmp_path, house("gold", "navy", 16), "a.png"), np.random.RandomState(0)
+    blots = [cv2.resize(random.randint(0, 255, (14, 14, 3), np.uint8), (84, 84)) for _ in range(100)]
+    crops = [each[:80, :80] for each in blots] + [each[4:, 2:82] for each in blots[:20]]
+    pictures = [
+        replace(one, id=n, image=Image.fromarray(crop).convert("RGBA")) for n, crop in enumerate(crops)
+    ]
+    assert [(first.id, second.id) for first, second, _ in twins(pictures)] == [
+        (n, n + 100) for n in range(20)
     ]

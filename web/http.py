@@ -130,11 +130,11 @@ def attachment(name: str, content_type: str) -> dict[str, str]:
     return {"Content-Type": content_type, "Content-Disposition": f'attachment; filename="{name}"'}
 
 
-async def form(request: web.Request, kind: type[_T]) -> _T:
+async def form(request: web.Request, kind: type[_T], most_bytes: int = MAX_FORM_BYTES) -> _T:
     # Another site's page can post a form or plain text here without asking, but not JSON.
     if request.content_type != "application/json":
         raise Refusal(415, "Send application/json.")
-    body = b"".join([chunk async for chunk in upload(request, MAX_FORM_BYTES, "The request")])
+    body = b"".join([chunk async for chunk in upload(request, most_bytes, "The request")])
     try:
         return msgspec.json.decode(body, type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -15,12 +15,13 @@ from formats.files import write_atomically
 from formats.game import Difficulty
 from formats.pack import MAX_NAME_LENGTH, Label
 from formats.phrase import phrase
-from studio.intake.choices import CHOICES_FILE, MAX_PICTURES, Described, open_table, written_as
+from studio.intake.choices import CHOICES_FILE, MAX_PICTURES, Described, open_table, with_mends, written_as
 from studio.intake.cutout import Background
 from studio.intake.files import digest_of, find_file
 from studio.intake.folders import ImageFile, list_images
 from studio.intake.images import KINDS, SUFFIXES
 from studio.intake.labels import checked, label_cells
+from studio.intake.mends import Mends, save_mends
 from studio.intake.names import clean, id_for, match_id, name_for
 
 _MAX_STEM = 60
@@ -49,7 +50,8 @@ class Album:
         return list_images(self.folder, noun="picture", at_least=0, at_most=MAX_PICTURES, check=False).images
 
     def described(self) -> Described:
-        return Described(self.undescribed(), open_table(find_file(self.folder, CHOICES_FILE), or_blank=True))
+        files = with_mends(self.undescribed(), self.folder)
+        return Described(files, open_table(find_file(self.folder, CHOICES_FILE), or_blank=True))
 
     def file(self, id_: str) -> ImageFile:
         return _with_id(self.described().files, id_)
@@ -97,6 +99,9 @@ class Album:
         for line, (column, text) in itertools.product(lines, cells.items()):
             table.put(line, column, text)
         table.save()
+
+    def mend(self, id_: str, mends: Mends) -> None:
+        save_mends(self.folder, self.file(id_).path, mends)
 
     def follow(self) -> None:
         """Give a file that has been renamed its row again, and note what each row describes."""

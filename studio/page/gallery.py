@@ -17,11 +17,14 @@ from studio.intake.cutout import Background
 from studio.intake.folders import ImageFile
 from studio.intake.images import encode_image, is_svg
 from studio.intake.labels import label_warnings
+from studio.intake.mends import Mends
 from studio.intake.pictures import Picture, read_picture
 from studio.intake.review import twins
 from studio.page.causes import explained
 
 _PREVIEW_PX = 400
+
+_Key = tuple[Path, int, Background, Mends]
 
 
 class GalleryCard(msgspec.Struct):
@@ -46,14 +49,15 @@ class _Preview:
 
 
 class Gallery:
-    """For one thread at a time. The previews are made on two others."""
+    """For one thread at a time. The previews are made, and compared, on two others."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._readers = ThreadPoolExecutor(2, "preview")
-        self._previews: dict[tuple[Path, int, Background], Future[_Preview | Text]] = {}
+        self._previews: dict[_Key, Future[_Preview | Text]] = {}
         self._compared: list[Picture] = []
         self._twins: list[tuple[Picture, Picture, Phrase]] = []
+        self._comparing: Future[list[tuple[Picture, Picture, Phrase]]] | None = None
 
     def close(self) -> None:
         self._readers.shutdown(cancel_futures=True)
@@ -70,7 +74,10 @@ class Gallery:
         cards = {
             f.id: GalleryCard(f.id, f.path.name, f.name, f.difficulty, f.background, f.labels) for f in files
         }
-        self._previews = {_key(file): self._preview(file) for file in files}
+        wanted = {_key(file): self._preview(file) for file in files}
+        for key in self._previews.keys() - wanted.keys():
+            self._previews[key].cancel()
+        self._previews = wanted
         pictures = []
         for file, future in zip(files, self._previews.values(), strict=True):
             card = cards[file.id]
@@ -84,10 +91,8 @@ class Gallery:
                     pictures.append(picture)
                 case str() | Phrase() as refusal:
                     card.refusal = self.shortened(language(refusal))
-        if pictures != self._compared and self.is_ready:
-            self._compared, self._twins = pictures, list(twins(pictures))
-        for *pair, line in self._twins:
-            for picture in pair if all(each in pictures for each in pair) else ():
+        for *pair, line in self._twins_among(pictures):
+            for picture in pair:
                 cards[picture.id].warnings.append(self.shortened(language(line)))
         return list(cards.values())
 
@@ -100,6 +105,15 @@ class Gallery:
     def shortened(self, line: str) -> str:
         """With files called by their names alone."""
         return line.replace(str(self._folder / "_")[:-1], "")
+
+    def _twins_among(self, pictures: list[Picture]) -> list[tuple[Picture, Picture, Phrase]]:
+        """As far as is known yet."""
+        if self._comparing and self._comparing.done():
+            self._twins, self._comparing = self._comparing.result(), None
+        if not self._comparing and pictures != self._compared and self.is_ready:
+            self._compared, self._comparing = pictures, self._readers.submit(list, twins(pictures))
+        present = set(pictures)
+        return [(one, other, line) for one, other, line in self._twins if {one, other} <= present]
 
     def _finished(self, file: ImageFile) -> _Preview | None:
         future = self._preview(file)
@@ -117,8 +131,8 @@ class Gallery:
                 del self._previews[key]
 
 
-def _key(file: ImageFile) -> tuple[Path, int, Background]:
-    return file.path, file.path.stat().st_mtime_ns, file.background
+def _key(file: ImageFile) -> _Key:
+    return file.path, file.path.stat().st_mtime_ns, file.background, file.mends
 
 
 def _read(file: ImageFile) -> _Preview | Text:

@@ -13,8 +13,10 @@ import msgspec
 from aiohttp import web
 
 from studio.board.folder import PACK, PAGES
-from studio.intake.images import MAX_FILE_MB
+from studio.intake.images import MAX_FILE_MB, encode_image
+from studio.intake.mends import Mends
 from studio.intake.names import id_for
+from studio.intake.pictures import layers_of
 from studio.page.album import Choices
 from studio.page.causes import explained
 from studio.page.stored import BuildOptions
@@ -28,6 +30,7 @@ log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 STATIC = Path(__file__).with_name("static")
+_MAX_MENDS_BYTES = 4 << 20
 _DOWNLOADS = {PAGES: "application/pdf", PACK: "application/zip"}
 
 
@@ -63,6 +66,9 @@ class _Routes:
             web.post("/pictures", self._add),
             web.get("/pictures/{id}", self._preview),
             web.post("/pictures/{id}", self._choose),
+            web.get("/pictures/{id}/layers", self._layers),
+            web.get("/pictures/{id}/mends", self._mends),
+            web.post("/pictures/{id}/mends", self._mend),
             web.post("/pictures/{id}/remove", self._remove),
             web.post(r"/removed/{number:\d{1,9}}", self._put_back),
             web.post("/removed/delete", self._delete_removed),
@@ -110,6 +116,18 @@ class _Routes:
     async def _choose(self, request: web.Request) -> web.Response:
         choices = await http.form(request, Choices)
         return await self._change(lambda: self._album.choose(request.match_info["id"], choices))
+
+    async def _layers(self, request: web.Request) -> web.Response:
+        file = await self._ask(lambda: self._album.file(request.match_info["id"]))
+        png = await asyncio.to_thread(lambda: encode_image(layers_of(file), "PNG", compress_level=1))
+        return web.Response(body=png, content_type="image/png")
+
+    async def _mends(self, request: web.Request) -> web.Response:
+        return http.json(await self._ask(lambda: self._album.file(request.match_info["id"]).mends))
+
+    async def _mend(self, request: web.Request) -> web.Response:
+        mends = await http.form(request, Mends, _MAX_MENDS_BYTES)
+        return await self._change(lambda: self._album.mend(request.match_info["id"], mends))
 
     async def _remove(self, request: web.Request) -> web.Response:
         return await self._change(lambda: self._album.remove(request.match_info["id"]))

@@ -24,6 +24,7 @@ from studio.board.selection import TARGETS
 from studio.board.swap import swap_picture
 from studio.intake.choices import Described
 from studio.intake.folders import ImageFile
+from studio.intake.mends import MAX_POINTS, MAX_STROKES, SMALLEST_CROP
 from studio.page.album import Album
 from studio.page.built import BuiltBoard, board_folders, board_name
 from studio.page.causes import explained
@@ -32,6 +33,15 @@ from studio.page.job import Job
 from studio.page.stored import BuildOptions, read_stored
 from system.changes import recover
 from system.lock import sole_use
+
+_LIMITS = {
+    "name": MAX_NAME_LENGTH,
+    "caption": MAX_CAPTION_LENGTH,
+    "credit": MAX_CREDIT_LENGTH,
+    "strokes": MAX_STROKES,
+    "points": MAX_POINTS,
+    "crop": SMALLEST_CROP,
+}
 
 
 class Workspace:
@@ -82,7 +92,7 @@ class Workspace:
             "folder": str(self._folder),
             "options": self._stored.options,
             "languages": offered(),
-            "limits": {"name": MAX_NAME_LENGTH, "caption": MAX_CAPTION_LENGTH, "credit": MAX_CREDIT_LENGTH},
+            "limits": _LIMITS,
             "holds": TARGETS[self._stored.options.size],
             "job": job and {"words": language(job.words), "percent": job.percent},
             "pictures": cards,

@@ -3,7 +3,10 @@
 const DOUBLE_TAP_MS = 450;
 const SAME_SPOT_PX = 44;
 
-/** Within `root`, a click or tap that closely follows another at the same spot does nothing. */
+/**
+ * Within `root`, a click or tap that closely follows another at the same spot does nothing. Buttons that are
+ * meant to be pressed again and again go inside an element with `data-repeats`.
+ */
 export function ignoreDoubleTaps(root = document.documentElement) {
   let last = { atMs: -Infinity, x: 0, y: 0 };
   let isRepeat = false;
@@ -19,6 +22,7 @@ export function ignoreDoubleTaps(root = document.documentElement) {
   /** @param {MouseEvent} event */
   function click(event) {
     if (!event.detail) return; // From the keyboard or a script.
+    if (event.target instanceof Element && event.target.closest("[data-repeats]")) return;
     if (isRepeat) {
       event.preventDefault();
       event.stopImmediatePropagation();

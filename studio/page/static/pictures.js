@@ -7,6 +7,7 @@ import { h } from "../../../web/static/dom.js";
 import { explain, order } from "../../../web/static/orders.js";
 import { language, t, tn } from "../../../web/static/words.js";
 import { editCaptions } from "./captions.js";
+import { mend } from "./mending.js";
 import { nameField } from "./typing.js";
 
 /** @type {[Difficulty | null, string][]} */
@@ -83,6 +84,12 @@ function removed(files) {
     button(t("Delete for good…"), forget, { style: "danger" }));
 }
 
+/** @param {Studio.Picture} [picture] */
+export function printed(picture) {
+  if (picture?.preview == null) return h("p", picture?.refusal ? t("Cannot be used") : t("Reading…"));
+  return h("img", { src: previewOf(picture), alt: picture.name, draggable: "false" });
+}
+
 /** @type {(picture: Studio.Picture, state: Studio.State) => Child} */
 function pictureCard(picture, state) {
   const { id, name, file, preview, refusal, labels } = picture;
@@ -98,15 +105,13 @@ function pictureCard(picture, state) {
     : isWhole
     ? "whole"
     : "cut out";
-  const image = preview == null
-    ? h("p", refusal ? t("Cannot be used") : t("Reading…"))
-    : h("img", { src: previewOf(picture), alt: name, draggable: "false" });
-  return h("li.card", { key: id, "aria-label": file }, h(".preview", image),
+  return h("li.card", { key: id, "aria-label": file }, h(".preview", printed(picture)),
     nameField(t("Name"), name, `/pictures/${id}`, (name) => ({ name })),
     choice(t("Difficulty"), DIFFICULTIES, picture.difficulty, choose("difficulty")),
     choice(t("Background"), [["whole", t("Whole")], ["cut out", t("Cut out")]], background,
       choose("background")),
     h(".list.small", caption && h("p.clip", { dir: "auto" }, caption),
+      button(t("Mend…"), () => mend(id, name, state.limits)),
       button(labels.length ? t("Change the caption…") : t("Add a caption…"),
         () => editCaptions(picture, state))),
     h(".row.small", h("span.quiet.clip.grow", file),

@@ -6,6 +6,9 @@ declare namespace Studio {
   type Source = { id: string; name: string; file: string; labels: Label[] };
   type Preview = { preview: string | null; is_whole: boolean; refusal: string | null; warnings: string[] };
   type Picture = Source & Preview & { difficulty: Difficulty | null; background: string };
+  type Place = [x: number, y: number];
+  type Stroke = { tool: "rub out" | "bring back"; width: number; points: Place[] };
+  type Mends = { crop: number[]; turn_deg: number; strokes: Stroke[] };
   type Target = { id: string; name: string; difficulty: Difficulty };
   type Labelled = Target & { caption?: string; credit?: string; language?: string };
   type Making = Record<"pages" | "sheets" | "joints" | "minutes", number>;

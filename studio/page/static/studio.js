@@ -7,7 +7,8 @@ import { ignoreDoubleTaps } from "../../../web/static/taps.js";
 import { languageChoice, t } from "../../../web/static/words.js";
 import { boardStep } from "./board.js";
 import { resumeCaptions } from "./captions.js";
-import { addFiles, picturesStep, refusedFiles } from "./pictures.js";
+import { showResult } from "./mending.js";
+import { addFiles, picturesStep, printed, refusedFiles } from "./pictures.js";
 
 const TITLES = { "#pictures": `1. ${t("Pictures")}`, "#board": `2. ${t("Board")}` };
 /** @type {Studio.State | null} */
@@ -45,6 +46,7 @@ function draw() {
   $("main").dataset.step = current;
   const step = current === "#board" ? boardStep(state, draw) : picturesStep(state);
   show($("main"), h("h2.unseen", TITLES[current]), step);
+  showResult((id) => printed(state?.pictures.find((picture) => picture.id === id)));
   show($("footer"), t("Your work is saved as you go, in {folder}", state));
 }
 

@@ -1,4 +1,7 @@
-"""Accuracy through `gaze enrol` and `gaze judge`, on photo sets that are kept beside the checkout."""
+"""Accuracy through `gaze enrol` and `gaze judge`, on the photos in samples/.
+
+If GAZE_PHOTOS names a folder of further sets, those are judged too.
+"""
 
 import csv
 import io
@@ -11,17 +14,18 @@ import pytest
 from cli.main import main
 from formats.pack import DEFAULT_PACK
 
-PHOTOS = Path(os.environ.get("GAZE_PHOTOS") or Path(__file__).parents[4] / "shared" / "photos")
-ENROLLED = [pytest.param(name, marks=pytest.mark.soak) for name in ("colour", "ink", "rough", "real")]
-SETS = ("board-phone", "board-home", "board-dusk", "board-ring", *ENROLLED)
+SETS = [Path(__file__).with_name("samples") / f"board-{name}" for name in ("phone", "home", "dusk", "ring")]
+if more := os.environ.get("GAZE_PHOTOS"):
+    SETS += [Path(more) / folder.name for folder in SETS]
+    SETS += [
+        pytest.param(Path(more) / name, marks=pytest.mark.soak) for name in ("colour", "ink", "rough", "real")
+    ]
 
 
-@pytest.mark.parametrize("name", SETS)
-def test_good_shots_are_accepted_and_bad_ones_are_not(name, tmp_path, capsys):
-    folder, pack = PHOTOS / name, tmp_path / "set.gaze"
+@pytest.mark.parametrize("folder", SETS, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
+def test_good_shots_are_accepted_and_bad_ones_are_not(folder, tmp_path, capsys):
+    name, pack = folder.name, tmp_path / "set.gaze"
     lens = [] if name in ("real", "board-phone") else ["--hfov", "62.2"]
-    if not folder.is_dir():
-        pytest.skip(f"there is no photo set at {folder}")
     if name.startswith("board-"):
         pack = DEFAULT_PACK
     else:

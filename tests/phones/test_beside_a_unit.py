@@ -29,11 +29,12 @@ def test_a_phone_and_a_pi_units_code_share_a_game(tmp_path, monkeypatch):
         hub = opened.enter_context(HubService(card, data, phones_url=f"http://127.0.0.1:{port}/"))
         config = (data / "broker/mosquitto.conf").read_text()
         broker = opened.enter_context(ShippedMosquitto(tmp_path, config, broker_port))
+        hub.start()
+        hub.wait_until_up(60)  # Mosquitto opens its port before it handles SIGHUP.
         # On a card, a path unit turns the hub's request into this signal.
         monkeypatch.setattr(
             "hub.runtime.service.ask_system", lambda _: broker.process.send_signal(signal.SIGHUP)
         )
-        hub.start()
         (operator := Browser(hub.console_port)).sign_in()
         operator.post("/api/phones/allow", {"allowed": True})
         flags = [

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import os
-import time
 from pathlib import Path
 
 import pytest
@@ -17,6 +16,7 @@ from bench.phones.visitor import visit
 from formats.game import FINDS_TO_END
 from tests.phones.table import BY_NAME, Host, camera_app_photo
 from tests.support.command import running
+from tests.support.page_clock import A_SECOND_ON
 from tests.support.ports import reserved_port
 from tests.support.servers import is_listening, program, wait_for
 from web.background import in_background
@@ -47,12 +47,15 @@ class Phone:
         self._driver, self._photo = driver, photo
         self._wait = WebDriverWait(driver, 60, ignored_exceptions=[StaleElementReferenceException])
 
+    def _a_moment_passes(self):
+        self._driver.execute_script(f"({A_SECOND_ON})()")
+
     def sees(self, text):
         self._wait.until(lambda driver: text in driver.find_element(By.TAG_NAME, "main").text)
 
     def tap(self, label):
         path = f"//button[not(@aria-disabled) and contains(., '{label}')]"
-        time.sleep(0.5)  # Any sooner, and it would be the second half of a double tap.
+        self._a_moment_passes()
         button = self._wait.until(lambda driver: driver.find_element(By.XPATH, path))
         text = button.text
         button.click()
@@ -61,7 +64,7 @@ class Phone:
     def upload(self, target, off_deg):
         """WebDriver cannot answer a file dialog, so the shutter opens none and the input is filled here."""
         self._photo.write_bytes(camera_app_photo(target, off_deg))
-        time.sleep(0.5)
+        self._a_moment_passes()
         shutter = self._wait.until(lambda d: d.find_element(By.CSS_SELECTOR, ".shutter:not([aria-disabled])"))
         field = self._driver.find_element(By.ID, "photo")
         self._driver.execute_script("arguments[0].onclick = (event) => event.preventDefault()", field)

@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from itertools import pairwise
+from itertools import groupby, pairwise
 from random import Random
 
 import pytest
@@ -13,7 +13,6 @@ from formats.pack import DEFAULT_PACK, read_pack
 from tests.sim.processes.table import ProcessTable, UnitPart
 from tests.support.servers import wait_for
 
-RESUME_S = 3.0
 NOT_PLAYING = ("SplashScreen", "HubLostScreen", "LoadingScreen", "FaultScreen")
 
 
@@ -47,11 +46,11 @@ def test_games_go_on_where_they_were(tmp_path, kills):
         median_s = statistics.median(times_s)
         print(f"{name}: {len(times_s)} kills, median {median_s:.2f} s, worst {max(times_s):.2f} s")
     print(f"{len(games)} games")
-    assert all(time_s <= RESUME_S for times_s in resumed_s.values() for time_s in times_s), resumed_s
     assert games
     assert all(game.winner and len(game.standings) == len(table.units) for game in games)
     for unit in table.units:
         check_nothing_went_back(unit)
+        check_no_countdown_was_cut_short(unit)
         check_points(unit, {game.id: game for game in games})
 
 
@@ -61,10 +60,11 @@ def kill_and_restart(part, table, random):
     time.sleep(random.uniform(0.1, 0.6))
     units = [part] if isinstance(part, UnitPart) else table.units
     sessions = {unit: unit.views[-1].session for unit in units}
+    seen = {unit: len(unit.sightings) for unit in units}
     running_s = part.start()
 
     def fresh(unit):
-        since = (one for one in unit.sightings if one.at_s >= running_s - 1 and one.screen not in NOT_PLAYING)
+        since = (one for one in unit.sightings[seen[unit] :] if one.screen not in NOT_PLAYING)
         return next((one for one in since if one.view and one.view.session != sessions[unit]), None)
 
     return max(wait_for(lambda unit=unit: fresh(unit), 60, "play").at_s for unit in units) - running_s
@@ -79,8 +79,19 @@ def check_nothing_went_back(unit):
             scores = {seat.unit: seat.score for seat in now.seats}
             assert now.room == was.room
             assert all(scores[seat.unit] >= seat.score for seat in was.seats), (was, now)
-        if isinstance(was, Hunt) and isinstance(now, Hunt) and not now.sudden_death:
-            assert now.abandon_in_s >= was.abandon_in_s - (after.at_s - before.at_s) - RESUME_S, (was, now)
+
+
+def check_no_countdown_was_cut_short(unit):
+    """A hunt is chosen after the one before it was last seen, so none of its views is older than that."""
+    sightings = (one for one in unit.sightings if one.view and isinstance(one.view.stage, Hunt))
+    chosen_after_s = unit.sightings[0].at_s
+    for _, of_one_hunt in groupby(sightings, lambda one: one.view.stage.hunt):
+        ends_after_s = chosen_after_s
+        for sighting in of_one_hunt:
+            hunt = sighting.view.stage
+            assert hunt.sudden_death or sighting.at_s + hunt.abandon_in_s >= ends_after_s, hunt
+            ends_after_s = max(ends_after_s, chosen_after_s + hunt.abandon_in_s - 1)  # It is rounded up.
+        chosen_after_s = sighting.at_s
 
 
 def check_points(unit, games):

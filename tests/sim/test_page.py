@@ -9,9 +9,9 @@ import aiohttp
 import pytest
 from playwright.sync_api import expect
 
-from formats.languages import offered
+from formats.languages import load_language, offered
 from formats.pack import DEFAULT_PACK, read_pack
-from sim.page.screens import table_words
+from formats.phrase import phrase, short
 from studio.scene import Scene
 from tests.sim.person import DRAG_DEG, table, visit
 from tests.support.accessibility import accessibility_faults
@@ -114,22 +114,22 @@ def test_two_people_share_a_page_keep_their_units_through_a_reload_and_have_a_re
 
 @pytest.mark.parametrize("language", offered()[1:])
 def test_the_table_and_its_units_follow_the_browsers_language_and_the_words_fit(browser, address, language):
-    words = table_words(language)
-    red = words.language.text("Red")
+    words = load_language(language)
+    red = words.text("Red")
     with visit(browser, address, SIZES[-1], locale=language) as person:
-        person.sees(words("phone.hello", name=red))
+        person.sees(words(phrase("Hello, {name}!", name=red)))
         assert_it_fits(person)
-        person.taps(words("door.practice"))
+        person.taps(words(short("Practice")))
         person.taps(person.page.locator(".choice"))
         expect(person.page.locator(".hint")).to_be_visible()
         assert_it_fits(person)
-        person.taps(words("phone.exit_practice"))
-        person.sees(words("phone.hello", name=red))
+        person.taps(words(phrase("Stop practising")))
+        person.sees(words(phrase("Hello, {name}!", name=red)))
         person.page.locator("#top > button").last.press("Enter")
         assert text_faults(person.page) == []
         person.page.keyboard.press("Escape")
         person.page.locator("#top > button").first.press("Enter")
-        person.reads(words("said.unit", name=red))
+        person.reads(words(phrase("This is {name}", name=red)))
         assert_it_fits(person)
 
 
@@ -150,12 +150,10 @@ def test_the_keyboard_walks_and_aims(browser, address):
             ("KeyL", "bearing_deg", -1),
             ("KeyK", "down_deg", 1),
         ]:
-            red.page.wait_for_timeout(100)
-            before = red.pose
             red.moves(red.page.keyboard.press, key)
-            assert sign * (getattr(red.pose, measure) - getattr(before, measure)) > 0
-        red.page.keyboard.press("Home")
-        wait_for(lambda: red.pose == start)
+            assert sign * (getattr(red.pose, measure) - getattr(start, measure)) > 0
+            red.page.keyboard.press("Home")  # Requests keep their order, so no step is left to arrive.
+            wait_for(lambda: red.pose == start)
 
 
 def test_fingers_walk_the_way_they_drag_pinch_aim_and_are_told_what_stops_them(browser, address):

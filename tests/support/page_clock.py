@@ -1,6 +1,6 @@
 """The clock by which a page tells a double tap from two taps."""
 
-_A_SECOND_ON = """() => {
+A_SECOND_ON = """() => {
     const { get } = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp");
     Object.defineProperty(Event.prototype, "timeStamp", { get() { return get.call(this) + 1000; } });
 }"""
@@ -8,4 +8,4 @@ _A_SECOND_ON = """() => {
 
 def a_moment_passes(page):
     """The next tap is stamped a second later, so it is not the second half of a double tap."""
-    page.evaluate(_A_SECOND_ON)
+    page.evaluate(A_SECOND_ON)

@@ -1,7 +1,7 @@
 import base64
+import contextlib
 import signal
 import sys
-import time
 
 import numpy as np
 import psutil
@@ -14,6 +14,7 @@ from studio.intake.images import encode_image
 from studio.intake.svg import worker
 from tests.support.command import GAZE, running
 from tests.support.pictures import png_claiming
+from tests.support.servers import wait_for
 
 RED, TEAL = (255, 0, 0, 255), (0, 128, 128, 255)
 SLOW = '<filter id="f"><feMorphology radius="20"/></filter><circle cx="50" cy="50" r="50" filter="url(#f)"/>'
@@ -168,12 +169,18 @@ def test_a_drawing_that_asks_too_much_is_refused(tmp_path, monkeypatch, cause):
         drawn(tmp_path, TOO_MUCH[cause], 1024)
 
 
+def worker_of(command):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return next((child for child in command.children() if worker.__file__ in child.cmdline()), None)
+
+
 def test_ctrl_c_stops_a_slow_drawing(tmp_path):
     write(tmp_path, SLOW)
     with running(*GAZE, "board", "pictures", tmp_path, "--out", tmp_path / "out") as process:
-        while process.poll() is None and not (workers := psutil.Process(process.pid).children()):
-            time.sleep(0.02)
-        time.sleep(0.1)
+        command = psutil.Process(process.pid)
+        resvg = wait_for(lambda: worker_of(command), 120, "the drawing to begin")
+        resvg.suspend()  # Now it never ends by itself, however fast this machine is.
+        wait_for(lambda: command.status() == psutil.STATUS_SLEEPING, what="the command to wait for it")
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
-        assert not psutil.wait_procs(workers, 5)[1]
+        assert not psutil.wait_procs([resvg], 60)[1]

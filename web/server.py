@@ -47,17 +47,23 @@ def file_routes(folder: Path, pages: dict[str, str], *borrowed: Path) -> list[we
     Scripts import those by their paths on disk, so they are also at /web/static and its like.
     A page is served at its own path alone, so that whatever guards that path guards the page.
     """
-    folders = (_SHARED_FILES, *borrowed, folder)
-    files = {file.name: file for one in folders for file in one.iterdir() if file.suffix in _TYPES}
 
-    async def send(request: web.Request) -> web.Response:
-        file = files.get(pages.get(request.path) or request.match_info["name"])
-        if file is None or (file.suffix == ".html" and request.path not in pages):
-            raise web.HTTPNotFound
-        return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
+    def route(path: str, *folders: Path) -> web.RouteDef:
+        files = {file.name: file for one in folders for file in one.iterdir() if file.suffix in _TYPES}
 
-    imported = [f"/{one.parent.name}/static/{{name}}" for one in (_SHARED_FILES, *borrowed)]
-    return [web.get(path, send) for path in (*pages, "/static/{name}", *imported)]
+        async def send(request: web.Request) -> web.Response:
+            file = files.get(pages.get(path) or request.match_info["name"])
+            if file is None or (file.suffix == ".html" and path not in pages):
+                raise web.HTTPNotFound
+            return web.Response(body=file.read_bytes(), content_type=_TYPES[file.suffix], charset="utf-8")
+
+        return web.get(path, send)
+
+    imported = (_SHARED_FILES, *borrowed)
+    return [
+        *(route(path, *imported, folder) for path in (*pages, "/static/{name}")),
+        *(route(f"/{one.parent.name}/static/{{name}}", one) for one in imported),
+    ]
 
 
 @web.middleware

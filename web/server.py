@@ -12,6 +12,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from formats.errors import GazeError
+from formats.invitation import invitation_svg
 
 LOOPBACK = "127.0.0.1"
 
@@ -59,8 +60,12 @@ def file_routes(folder: Path, pages: dict[str, str], *borrowed: Path) -> list[we
 
         return web.get(path, send)
 
+    async def invite(_: web.Request) -> web.Response:
+        return web.Response(text=invitation_svg(), content_type=_TYPES[".svg"])
+
     imported = (_SHARED_FILES, *borrowed)
     return [
+        web.get("/static/invitation.svg", invite),
         *(route(path, *imported, folder) for path in (*pages, "/static/{name}")),
         *(route(f"/{one.parent.name}/static/{{name}}", one) for one in imported),
     ]

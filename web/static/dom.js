@@ -82,9 +82,21 @@ function nodes(child) {
 /** A part that is always there. @type {<S extends string>(selector: S, root?: ParentNode) => ElementOf<S>} */
 export const $ = (selector, root = document) => /** @type {never} */ (root.querySelector(selector));
 
-/** A player's colour, never without a letter of their name. @type {(player: Named) => Child} */
-export function disc({ name, colour }) {
-  return h("span.disc", { vars: { colour }, "aria-hidden": "true" }, [...name][0].toUpperCase());
+/**
+ * A player's colour, never without two letters of their name: its first, and the next that tells it from the
+ * names `among` which it is shown.
+ * @type {(player: Named, among?: Named[]) => Child}
+ */
+export function disc({ name, colour }, among = []) {
+  const [first, ...rest] = [...name];
+  const alike = among.map((one) => [...one.name]).filter((other) =>
+    other[0] === first && other.join("") !== name
+  );
+  const telling = rest.find((letter, at) =>
+    letter !== " " && alike.every((other) => other[at + 1] !== letter)
+  );
+  return h("span.disc", { vars: { colour }, "aria-hidden": "true" },
+    first.toUpperCase() + (telling ?? rest[0] ?? ""));
 }
 
 /**

@@ -20,6 +20,7 @@ from formats.hub_key import hub_key
 from formats.languages import Language, offered
 from formats.messages import InRoom, Lobby
 from formats.pack import PackError, read_pack
+from formats.phrase import english
 from formats.settings import Credential, NetworkSettings
 from hub.core.history import GameRecord
 from hub.core.orders import RenameUnit
@@ -61,7 +62,7 @@ class Table:
             return
         for unit in list(self.hub.admin.roster.units.values()):
             name = language(COLOUR_NAMES[unit.colour])
-            if name != unit.name == self._names.get(unit.id, COLOUR_NAMES[unit.colour]):
+            if name != unit.name == self._names.get(unit.id, english(COLOUR_NAMES[unit.colour])):
                 with suppress(GazeError):  # Another has that name.
                     self.hub.admin.order(RenameUnit(unit.id, name))
                     self._names[unit.id] = name

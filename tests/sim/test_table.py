@@ -11,8 +11,10 @@ import pytest
 from device.faults import Code
 from device.screens import model
 from formats.game import Colour, Difficulty
+from formats.languages import load_language
 from formats.messages import Choice, Seat
 from formats.pack import DEFAULT_PACK, encode_pack, read_pack
+from hub.core.orders import RenameUnit
 from sim.bot import Rest, Skill
 from sim.table import game_table
 from sim.window import Window
@@ -89,3 +91,10 @@ def test_a_revoked_unit_says_so(table):
     wait_for(lambda: isinstance(red.screen(), model.RoomsScreen))
     table.hub.jobs.units.revoke("red")
     wait_for(lambda: red.screen() == model.HubLostScreen(Code.REFUSED))
+
+
+def test_units_take_their_colours_names_in_the_pages_language(table):
+    table.hub.admin.order(RenameUnit("blue", "Zoë"))
+    for language, red in (("fr", "Rouge"), ("de", "Rot")):
+        table.name_units(load_language(language))
+        assert [unit.name for unit in table.hub.admin.roster.units.values()] == [red, "Zoë"]

@@ -15,7 +15,7 @@ from device.ble.events import Compare
 from formats import messages as m
 from formats.game import Strictness
 from formats.settings.file import read_settings
-from hub.console import backups
+from hub.console.backups import Backups
 from hub.core import orders
 from hub.pairing import PairingWindow
 from tests.hub.table import EASY, HARD, MEDIUM
@@ -449,8 +449,8 @@ def test_a_dialog_outlasts_a_refusal_and_ends_with_back(page, venue):
 
 
 def test_a_slow_restore_is_shown_for_as_long_as_it_takes(page, venue, monkeypatch):
-    go_on, restore = threading.Event(), backups.restore
-    monkeypatch.setattr(backups, "restore", lambda *arguments: go_on.wait(60) and restore(*arguments))
+    go_on, restore = threading.Event(), Backups.restore
+    monkeypatch.setattr(Backups, "restore", lambda *arguments: go_on.wait(60) and restore(*arguments))
     page.clock.install()
     sign_in(page, venue, "Hub")
     page.get_by_label("Restore a backup").set_input_files(Path(__file__).parents[1] / "samples/backup-1.zip")

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import hmac
-import logging
 import random
 import time
 from itertools import count
@@ -21,8 +20,6 @@ from phones.phone import Phone, Shared
 from system.watchdog import Watchdog
 from web.http import Refusal
 from web.server import LOOPBACK
-
-log = logging.getLogger(__name__)
 
 TICK_S = 0.1
 ASK_HUB_EVERY_S = 1.0

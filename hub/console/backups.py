@@ -136,15 +136,8 @@ class Backups:
 
     def _present(self) -> backup.Backup:
         """The active board is named even if it is the hub's own, which another hub's may not be."""
-        state, (active, older) = (
-            self._phones.state,
-            self._admin.ask(
-                lambda hub: (
-                    hub.ledger.world.active_pack,
-                    self._data.database.number_before_newest(backup.MAX_GAMES),
-                )
-            ),
-        )
+        state, active = self._phones.state, self._admin.ask(lambda hub: hub.ledger.world.active_pack)
+        older = self._admin.ask(lambda _: self._data.database.number_before_newest(backup.MAX_GAMES))
         return backup.Backup(
             self._admin.roster.pairings,
             replace(self._admin.options(), active_pack=active),

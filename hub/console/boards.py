@@ -42,9 +42,7 @@ class Boards:
 
     def activate(self, pack: str) -> None:
         if pack in self._admin.options().boards:
-            self._data.open_pack(
-                pack
-            )  # Units could never fetch a file that has been damaged since its upload.
+            self._data.open_pack(pack)  # No unit could fetch one that has been damaged since its upload.
         self._admin.order(orders.ActivateBoard(pack))
 
     def remove(self, pack: str) -> None:
@@ -53,12 +51,8 @@ class Boards:
         def delete_its_file(hub: Hub) -> None:
             orders.without_board(hub.ledger, pack)  # Which may refuse.
             if file := self._data.uploaded(pack):
-                try:
+                with GazeError.if_disk_fails(phrase("The hub cannot delete that pack: {cause}.")):
                     file.unlink()
-                except OSError as error:
-                    raise GazeError(
-                        phrase("The hub cannot delete that pack: {cause}.", cause=error.strerror)
-                    ) from error
                 with suppress(OSError):
                     sync_folder(file.parent)
 

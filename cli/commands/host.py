@@ -15,8 +15,10 @@ def add(commands: Commands) -> None:
     option(
         "--board",
         type=board,
+        action="append",
+        default=[],
         metavar="PACK",
-        help="a file, quick or classic (default: the last one used, at first classic)",
+        help="a file, quick or classic; again for each further table (default: the last, at first classic)",
     )
     option("--data", type=Path, metavar="DIR", help="for games and boards (default: your own data folder)")
     option("--address", type=_address, metavar="IP", help="this computer's, on the phones' network")

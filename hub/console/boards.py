@@ -3,7 +3,7 @@
 import logging
 import shutil
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,9 +41,32 @@ class Boards:
         return board
 
     def activate(self, pack: str) -> None:
-        if pack in self._admin.options().boards:
-            self._data.open_pack(pack)  # No unit could fetch one that has been damaged since its upload.
+        self._require_whole(pack)
         self._admin.order(orders.ActivateBoard(pack))
+
+    def set_out(self, pack: str, out: bool) -> None:
+        if out:
+            self._require_whole(pack)
+        elif pack == self._admin.ask(lambda hub: hub.ledger.world.active_pack):
+            raise GazeError(phrase("That board is active, so it stays out. Activate another first."))
+        self._admin.order(orders.SetOut(pack, out))
+
+    def set_out_only(self, packs: Sequence[str]) -> None:
+        """The first becomes the active one, and all others are put away."""
+        self.activate(packs[0])
+        for pack in self._admin.options().also_out:
+            self._admin.order(orders.SetOut(pack, out=False))
+        for pack in packs[1:]:
+            self.set_out(pack, out=True)
+
+    def out(self) -> list[Board]:
+        """The active one first."""
+        return self._admin.ask(lambda hub: [hub.ledger.world.boards[p] for p in hub.ledger.world.packs_out])
+
+    def _require_whole(self, pack: str) -> None:
+        """Units could never fetch a file that has been damaged since its upload."""
+        if pack in self._admin.options().boards:
+            self._data.open_pack(pack)
 
     def remove(self, pack: str) -> None:
         """Deleting the file decides it, since this is how a full disk is cured."""

@@ -1,5 +1,6 @@
 """Reading and dating past games, apart from HTTP. Each method blocks: not for the hub's loop."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import Annotated
@@ -9,9 +10,11 @@ from msgspec import Meta
 from hub.console.admin import Admin
 from hub.core.history import GameRecord, TargetTally
 from hub.core.hub import Hub
+from hub.core.names import DAY_S
 from hub.storage.folder import DataFolder
 
 GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
+EARLIEST_UNIX_S = 1.6e9  # A clock that says less has never been set.
 
 
 class History:
@@ -29,6 +32,18 @@ class History:
             yield from page
             before = page[-1][0]
 
+    def best_times(self, midnight_unix_s: float | None) -> list[tuple[int, GameRecord]]:
+        """Today's. A TV with no internet may have the wrong day, so the hub's own date is believed first."""
+
+        def read(hub: Hub) -> list[tuple[int, GameRecord]]:
+            _, _, unix_s = now = hub.moment()
+            midnight = midnight_unix_s or 0.0
+            if unix_s is not None:
+                midnight = unix_s - (unix_s - midnight) % DAY_S
+            return self._database.best_times(now, midnight if midnight >= EARLIEST_UNIX_S else math.inf)
+
+        return self._ask(read)
+
     def tallies(self) -> list[TargetTally]:
         return self._ask(lambda _: self._database.tallies())
 
@@ -42,7 +57,7 @@ class History:
             yield from (game for _, game in page)
             number = page[-1][0]
 
-    def set_date(self, unix_s: Annotated[float, Meta(ge=1.6e9, le=2**32)]) -> None:
+    def set_date(self, unix_s: Annotated[float, Meta(ge=EARLIEST_UNIX_S, le=2**32)]) -> None:
         """A hub's own clock is believed before a browser's."""
 
         def date(hub: Hub) -> None:

@@ -28,7 +28,7 @@ from hub.console.phones import JoiningRoutes
 from hub.console.posts import post
 from hub.console.replies import GamesPage
 from hub.console.support import zipped
-from hub.core import orders
+from hub.core import hosting, orders
 from hub.pairing import PairingWindow
 from hub.storage.backup import MAX_BACKUP_BYTES
 from hub.storage.folder import DataFolder
@@ -68,6 +68,15 @@ def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.Ro
         post("/api/sound", allow_sound),
         web.post("/api/rooms/end", http.acting(orders.EndGame, admin.order)),
         web.post("/api/rooms/remove", http.acting(orders.RemovePlayer, admin.order)),
+        web.post("/api/rounds/seat", http.acting(hosting.SeatRound, admin.order)),
+        web.post("/api/rounds/minutes", http.acting(hosting.SetMinutes, admin.order)),
+        web.post("/api/rounds/move", http.acting(hosting.MoveToBoard, admin.order)),
+        web.post("/api/rounds/start", http.acting(hosting.StartRound, admin.order)),
+        web.post("/api/rounds/pause", http.acting(hosting.PauseRound, admin.order)),
+        web.post("/api/rounds/resume", http.acting(hosting.ResumeRound, admin.order)),
+        web.post("/api/rounds/bell", http.acting(hosting.RingBell, admin.order)),
+        web.post("/api/rounds/reset-totals", http.acting(hosting.ResetTotals, admin.order)),
+        web.post("/api/players/level", http.acting(orders.GiveLevel, admin.order)),
         web.post("/api/units/rename", http.acting(orders.RenameUnit, admin.order)),
         web.post("/api/units/identify", http.acting(orders.IdentifyUnit, admin.order)),
         post("/api/units/revoke", jobs.units.revoke),
@@ -76,6 +85,7 @@ def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.Ro
         post("/api/pairing/confirm", window.confirm),
         post("/api/pairing/reject", window.reject),
         post("/api/boards/activate", jobs.boards.activate),
+        post("/api/boards/set-out", jobs.boards.set_out),
         post("/api/boards/remove", jobs.boards.remove),
         web.post("/api/boards/target", http.acting(orders.SwitchTarget, admin.order)),
         post("/api/names/rename", jobs.names.rename),

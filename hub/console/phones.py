@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import urlencode
 
 import segno
 from aiohttp import web
@@ -16,23 +17,30 @@ from formats.phones import MAX_PHONES, LeaseRequest, WhichLease
 from hub.console import screens
 from hub.console.admin import Admin
 from hub.console.auth import same_secret
+from hub.console.boards import Boards
 from hub.console.leases import Leasing
 from hub.console.posts import post
-from hub.console.replies import Invitation, JoiningReply, WifiReply
+from hub.console.replies import BoardName, Invitation, JoiningReply, WifiReply
 from hub.storage.phones import PhoneState, Screen
 from web import http
 
 SERVICE_SILENT_S = 5.0
+BOARD_DIGITS = 12  # Of a pack's hash, in a card's address. All 64 would make its QR code much finer.
 
 
 class JoiningRoutes:
     """`url` is where phones find their service."""
 
     def __init__(
-        self, admin: Admin, leasing: Leasing, url: str, is_operator: Callable[[web.Request], bool]
+        self,
+        admin: Admin,
+        leasing: Leasing,
+        boards: Boards,
+        url: str,
+        is_operator: Callable[[web.Request], bool],
     ) -> None:
         self._admin, self._leasing, self._url, self._is_operator = admin, leasing, url, is_operator
-        self._wifi = admin.settings.wifi
+        self._boards, self._wifi = boards, admin.settings.wifi
         self._service_heard_s = -math.inf
 
     def operator_routes(self) -> list[web.RouteDef]:
@@ -83,11 +91,17 @@ class JoiningRoutes:
         if self._may_invite(request, state, key):
             said.address, said.code = self._url, state.code
             said.wifi = WifiReply(self._wifi.ssid, self._wifi.password) if self._wifi else None
+            if self._is_operator(request):
+                said.boards = [
+                    BoardName(one.pack, one.name) for one in await asyncio.to_thread(self._boards.out)
+                ]
         return http.json(said)
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         state, key = await self._use_key(request)
         texts = {"game": f"{self._url}?code={state.code}"}
+        if board := request.query.get("board"):
+            texts["game"] += f"&{urlencode({'board': board[:BOARD_DIGITS]})}"
         if self._wifi:
             texts["wifi"] = make_wifi_data(self._wifi.ssid, self._wifi.password, "WPA")
         if not self._may_invite(request, state, key) or request.match_info["what"] not in texts:

@@ -13,7 +13,8 @@ from formats.pack import PackError
 from formats.phrase import phrase
 from hub.console import reports
 from hub.console.admin import Admin
-from hub.console.replies import Scoreboard
+from hub.console.history import History
+from hub.console.replies import BestTimes, Scoreboard
 from hub.core.hub import Hub
 from hub.storage.folder import DataFolder
 from web import http
@@ -24,16 +25,22 @@ STATIC = Path(__file__).with_name("static")
 _PAGES = {"/": "scoreboard.html", "/console": "console.html", "/card": "card.html"}
 
 SCOREBOARD_FRESH_S = 0.25  # However many are watching, the hub's loop is asked no more often.
+BEST_TIMES_FRESH_S = 1.0
 THUMBNAIL_PX = 192
 KEPT_THUMBNAILS_BYTES = 16 << 20
 
 
 class Public:
-    def __init__(self, admin: Admin, data: DataFolder, is_operator: Callable[[web.Request], bool]) -> None:
-        self._admin, self._data, self._is_operator = admin, data, is_operator
+    def __init__(
+        self, admin: Admin, data: DataFolder, history: History, is_operator: Callable[[web.Request], bool]
+    ) -> None:
+        self._admin, self._data, self._history, self._is_operator = admin, data, history, is_operator
         self._scoreboard: Scoreboard | None = None
         self._stale_at_s = 0.0
-        self._asking, self._drawing = asyncio.Lock(), asyncio.Lock()
+        self._best: list[BestTimes] = []
+        self._best_midnight: int | None = None
+        self._best_stale_at_s = 0.0
+        self._asking, self._timing, self._drawing = asyncio.Lock(), asyncio.Lock(), asyncio.Lock()
         self._drawn: dict[str, dict[str, bytes]] = {}
 
     def routes(self) -> list[web.RouteDef]:
@@ -41,12 +48,24 @@ class Public:
             *file_routes(STATIC, _PAGES),
             words_route(self._admin.settings.language),
             web.get("/api/scoreboard", self.scoreboard),
+            web.get("/api/best-times", self.best_times),
             web.get("/pictures/{pack}/{target}", self.picture),
             web.get("/packs/{pack}", self.pack),
         ]
 
     async def scoreboard(self, _: web.Request) -> web.Response:
         return http.json(await self._fresh_scoreboard())
+
+    async def best_times(self, request: web.Request) -> web.Response:
+        """Whoever asks for another day waits, so that the history is read no more often."""
+        midnight = http.whole_number(request, "midnight_unix_s", -(2**33), 2**33)
+        async with self._timing:
+            fresh_for_s = self._best_stale_at_s - time.monotonic()
+            if fresh_for_s <= 0 or midnight != self._best_midnight:
+                await asyncio.sleep(max(0.0, fresh_for_s))
+                self._best = reports.best_times(await asyncio.to_thread(self._history.best_times, midnight))
+                self._best_midnight, self._best_stale_at_s = midnight, time.monotonic() + BEST_TIMES_FRESH_S
+            return http.json({"lists": self._best})
 
     async def picture(self, request: web.Request) -> web.Response:
         """Anyone may see the pictures that are on the scoreboard."""

@@ -5,8 +5,8 @@ A field that is `UNSET` is left out: the scoreboard is for anyone to see, so it 
 
 from msgspec import UNSET, Struct, UnsetType
 
-from formats.game import Colour, Difficulty, Ending
-from formats.messages import CameraState
+from formats.game import Colour, Difficulty, Ending, Level, Mode
+from formats.messages import CameraState, Clock
 from formats.phrase import Phrase, Text
 from formats.switches import Switches
 from hub.core.contact import Dropped
@@ -27,6 +27,10 @@ class StandingReply(Struct):
     score: int
     winner: bool
     unit: str | UnsetType
+    level: Level
+    rank: int
+    total: int | None
+    board: str
 
 
 class PlayerReply(StandingReply):
@@ -38,6 +42,12 @@ class PlayerReply(StandingReply):
     hunting: Difficulty | None
     contender: bool
     seated: bool | UnsetType
+    pack: str
+
+
+class BoardName(Struct):
+    pack: str
+    name: str
 
 
 class RoomReply(Struct):
@@ -48,6 +58,13 @@ class RoomReply(Struct):
     board: str
     playing_s: int | None
     players: list[PlayerReply]
+    mode: Mode
+    round: int | None
+    boards: list[BoardName]
+    finds_to_end: int | None
+    whole_board: bool
+    minutes: float | None
+    clock: Clock
 
 
 class GameReply(Struct):
@@ -57,6 +74,30 @@ class GameReply(Struct):
     ended_unix_s: float | None
     duration_s: float
     players: list[StandingReply]
+    mode: Mode
+    round: int | None
+    whole_board: bool
+
+
+class TotalReply(Struct):
+    name: str
+    colour: str
+    total: int
+    rank: int
+    unit: str | UnsetType
+
+
+class Totals(Struct):
+    rounds: int
+    players: list[TotalReply]
+
+
+class BestTimes(Struct):
+    """Times compare only on one board, and for one goal."""
+
+    board: str
+    whole_board: bool
+    games: list[GameReply]
 
 
 class Scoreboard(Struct):
@@ -67,6 +108,7 @@ class Scoreboard(Struct):
     rooms: list[RoomReply]
     recent: list[GameReply]
     interrupted: list[GameReply]
+    totals: Totals | None
 
 
 class UnitReply(Struct):
@@ -84,6 +126,7 @@ class UnitReply(Struct):
     version: str | None
     camera: CameraState | None
     first_use: bool | None
+    level: Level
 
 
 class TargetReply(Struct):
@@ -105,6 +148,7 @@ class BoardReply(Struct):
     name: str
     undrawable: str
     active: bool
+    out: bool
     built_in: bool
     check: CheckReply | None
     targets: list[TargetReply]
@@ -138,6 +182,7 @@ class HubStatus(Switches, frozen=True, kw_only=True):
     phones: list[UnitReply]
     rooms: list[RoomReply]
     boards: list[BoardReply]
+    totals: Totals
     pairing: Status | UnsetType = UNSET
     joining: JoiningReply | UnsetType = UNSET
 
@@ -155,6 +200,7 @@ class Invitation(Struct, omit_defaults=True):
     address: str | UnsetType = UNSET
     code: str | UnsetType = UNSET
     wifi: WifiReply | UnsetType | None = UNSET
+    boards: list[BoardName] | UnsetType = UNSET
 
 
 class GamesPage(Struct):

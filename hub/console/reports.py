@@ -10,11 +10,14 @@ from hub.console import replies
 from hub.core.history import GameRecord
 from hub.core.hub import Hub
 from hub.core.store import CheckRecord
-from hub.core.views import has_hints, in_order
+from hub.core.views import clock, has_hints, in_order
+from hub.rules import scores
 from hub.rules.state import Board, Choosing, Hunting, Lobby, Over, Player, Room, Target
 from hub.rules.transitions import TOGETHER_S
 
 RECENT_RESULTS = 5
+BEST_TIMES = 5
+TOTALS_ON_SHOW_S = 600.0  # After the bell, even if every player has left the result.
 
 
 def scoreboard(hub: Hub, latest: Sequence[tuple[int, GameRecord]]) -> replies.Scoreboard:
@@ -25,7 +28,12 @@ def scoreboard(hub: Hub, latest: Sequence[tuple[int, GameRecord]]) -> replies.Sc
         together = game.epoch == last.epoch and last.uptime_s - game.uptime_s <= TOGETHER_S
         return together and game.ending is Ending.INTERRUPTED
 
+    def has_just_rung(game: GameRecord) -> bool:
+        is_fresh = game.epoch == hub.epoch and hub.now_s - game.uptime_s <= TOTALS_ON_SHOW_S
+        return is_fresh and game.ending is Ending.BELL
+
     world = hub.ledger.world
+    is_hosted = hub.ledger.hall.round or any(has_just_rung(game) for _, game in latest)
     return replies.Scoreboard(
         board=world.boards[world.active_pack].name,
         paused=hub.paused,
@@ -34,17 +42,48 @@ def scoreboard(hub: Hub, latest: Sequence[tuple[int, GameRecord]]) -> replies.Sc
         rooms=rooms(hub, ids=False),
         recent=[result(number, game) for number, game in latest if game.winners][:RECENT_RESULTS],
         interrupted=[result(number, game) for number, game in latest if was_just_cut(game)],
+        totals=totals(hub, ids=False) if is_hosted and world.series.rounds else None,
     )
+
+
+def totals(hub: Hub, *, ids: bool) -> replies.Totals:
+    """Of the rounds whose bell has rung. Equals share a rank."""
+    series, players = hub.ledger.world.series, []
+    ranked = sorted(series.totals.values(), reverse=True)
+    for unit, total in sorted(series.totals.items(), key=lambda pair: -pair[1]):
+        (name, colour), rank = hub.roster.label(unit), ranked.index(total) + 1
+        players.append(replies.TotalReply(name, COLOUR_HEX[colour], total, rank, unit if ids else UNSET))
+    return replies.Totals(series.rounds, players)
+
+
+def best_times(quickest_first: Sequence[tuple[int, GameRecord]]) -> list[replies.BestTimes]:
+    lists: dict[tuple[str, bool], replies.BestTimes] = {}
+    for number, game in quickest_first:
+        whole = game.rules.whole_board
+        best = lists.setdefault((game.pack, whole), replies.BestTimes(game.board, whole, []))
+        if len(best.games) < BEST_TIMES:
+            best.games.append(result(number, game))
+    return sorted(lists.values(), key=lambda best: (best.board, best.whole_board))
 
 
 def result(number: int, game: GameRecord, *, ids: bool = False) -> replies.GameReply:
     players = [
         replies.StandingReply(
-            s.name, COLOUR_HEX[s.colour], s.score, s.unit in game.winners, s.unit if ids else UNSET
+            name=s.name,
+            colour=COLOUR_HEX[s.colour],
+            score=s.score,
+            winner=s.unit in game.winners,
+            unit=s.unit if ids else UNSET,
+            level=s.level,
+            rank=s.rank,
+            total=s.total,
+            board=s.board or game.board,
         )
         for s in game.standings
     ]
-    return replies.GameReply(number, game.board, game.ending, game.ended_unix_s, game.duration_s, players)
+    ended = game.ending, game.ended_unix_s, game.duration_s
+    played = game.rules.mode, game.round, game.rules.whole_board
+    return replies.GameReply(number, game.board, *ended, players, *played)
 
 
 def rooms(hub: Hub, *, ids: bool) -> list[replies.RoomReply]:
@@ -52,7 +91,7 @@ def rooms(hub: Hub, *, ids: bool) -> list[replies.RoomReply]:
 
 
 def _room(hub: Hub, room: Room, ids: bool) -> replies.RoomReply:
-    phase, world = room.phase, hub.ledger.world
+    phase, rules, world, ranks = room.phase, room.rules, hub.ledger.world, scores.ranks(room)
     over = phase if isinstance(phase, Over) else None
     return replies.RoomReply(
         id=room.id if ids else UNSET,
@@ -61,11 +100,18 @@ def _room(hub: Hub, room: Room, ids: bool) -> replies.RoomReply:
         ending=over.ending if over else None,
         board=world.boards[room.pack(world)].name,
         playing_s=None if isinstance(phase, Lobby | Over) else int(room.elapsed_s(world)),
-        players=[_player(hub, room, player, ids) for player in in_order(room)],
+        players=[_player(hub, room, player, ranks[player.unit], ids) for player in in_order(room)],
+        mode=rules.mode,
+        round=room.round,
+        boards=[replies.BoardName(p, world.boards[p].name) for p in room.packs or [room.pack(world)]],
+        finds_to_end=rules.finds_to_end,
+        whole_board=rules.whole_board,
+        minutes=rules.time_limit_s and rules.time_limit_s / 60,
+        clock=clock(room, world),
     )
 
 
-def _player(hub: Hub, room: Room, player: Player, ids: bool) -> replies.PlayerReply:
+def _player(hub: Hub, room: Room, player: Player, rank: int, ids: bool) -> replies.PlayerReply:
     (name, colour), pack = hub.roster.label(player.unit), room.pack(hub.ledger.world, player)
     finds = [
         replies.FindReply(f.name, f.difficulty, _picture(pack, f), room.rules.points.of(f.difficulty))
@@ -77,6 +123,11 @@ def _player(hub: Hub, room: Room, player: Player, ids: bool) -> replies.PlayerRe
         score=player.score,
         winner=isinstance(room.phase, Over) and player.unit in room.phase.winners,
         unit=player.unit if ids else UNSET,
+        level=player.level,
+        rank=rank,
+        total=scores.total(room, player, hub.ledger.world.series),
+        board=hub.ledger.world.boards[pack].name,
+        pack=pack,
         online=player.lost_at_s is None,
         ready=player.ready,
         hints=has_hints(player, hub.ledger.world),
@@ -106,6 +157,7 @@ def unit(hub: Hub, unit: str) -> replies.UnitReply:
         version=presence.version if presence else None,
         camera=presence.camera if presence else None,
         first_use=presence.first_use if presence else None,
+        level=hub.ledger.world.slate(unit).level,
     )
 
 
@@ -117,6 +169,7 @@ def board(hub: Hub, board: Board) -> replies.BoardReply:
         name=board.name,
         undrawable="".join(dict.fromkeys("".join(undrawable(t.name) for t in board.targets))),
         active=pack == hub.ledger.world.active_pack,
+        out=pack in hub.ledger.world.packs_out,
         built_in=pack in hub.ledger.built_in,
         check=_check(hub, check) if check else None,
         targets=[

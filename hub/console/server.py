@@ -47,9 +47,9 @@ class Console:
     ) -> None:
         self._admin, self._recent_log = admin, jobs.health.recent_log
         self._auth = Auth(admin.settings.operator_password)
-        self.phones = JoiningRoutes(admin, jobs.leasing, phones_url, self._is_operator)
+        self.phones = JoiningRoutes(admin, jobs.leasing, jobs.boards, phones_url, self._is_operator)
         public = [
-            *Public(admin, data, self._is_operator).routes(),
+            *Public(admin, data, jobs.history, self._is_operator).routes(),
             *self.phones.other_routes(),
             *probe_routes(),
         ]

@@ -70,6 +70,7 @@ class Health:
                 phones=[reports.unit(hub, one) for one in hub.roster.phones],
                 rooms=reports.rooms(hub, ids=True),
                 boards=[reports.board(hub, board) for board in hub.ledger.options.boards.values()],
+                totals=reports.totals(hub, ids=True),
             )
         )
 
@@ -135,6 +136,8 @@ def _nameless(status: HubStatus) -> HubStatus:
     for room in status.rooms:
         for player in room.players:
             player.name = str(player.unit)
+    for total in status.totals.players:
+        total.name = str(total.unit)
     for board in status.boards:
         if board.check:
             board.check.by = ""

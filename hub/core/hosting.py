@@ -16,16 +16,20 @@ from hub.core import boards
 from hub.core.ledger import Ledger
 from hub.rules import rounds, transitions
 from hub.rules.hall import MAX_ROOMS
-from hub.rules.state import InPlay, Lobby, Over, Pause, Room, Search
+from hub.rules.state import InPlay, Lobby, Over, Pause, Room, Search, Series
 
 
 @dataclass(frozen=True)
 class SeatRound:
-    """With no `packs`, over the boards that are out. With no `units`, everybody who is present."""
+    """With no `packs`, over the boards that are out. With no `units`, everybody who is present.
+
+    `may_close` are the rooms that the host has agreed to lose, if they were asked: games, and the last round.
+    """
 
     minutes: float = ROUND_MINUTES
     packs: tuple[str, ...] = ()
     units: tuple[str, ...] = ()
+    may_close: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class RingBell:
 
 @dataclass(frozen=True)
 class ResetTotals:
-    pass
+    rounds: int | None = None  # How many they were of when the host was asked.
 
 
 Order = SeatRound | SetMinutes | MoveToBoard | StartRound | PauseRound | ResumeRound | RingBell | ResetTotals
@@ -75,7 +79,9 @@ def follow(order: Order, ledger: Ledger, present: Sequence[str]) -> None:
     if isinstance(order, SeatRound):
         return _seat(order, ledger, present)
     if isinstance(order, ResetTotals):
-        return hall.reset_totals()
+        if order.rounds not in (None, world.series.rounds):
+            raise GazeError(phrase("The totals have changed meanwhile, so they were not reset."))
+        return hall.set_totals(Series())
     room = hall.round
     if room is None or room.id != order.room or isinstance(room.phase, Over):
         raise GazeError(phrase("That round is over, so nothing was changed."))
@@ -112,6 +118,10 @@ def _seat(order: SeatRound, ledger: Ledger, present: Sequence[str]) -> None:
     units = [unit for unit in here if unit in order.units or not order.units][: rules.max_players]
     if not units:
         raise GazeError(phrase("Nobody is here to be seated."))
+    playing = (room for room in map(hall.room_of, units) if room and isinstance(room.phase, InPlay))
+    closing = {room.id for room in (*playing, hall.round) if room}
+    if order.may_close is not None and not closing.issubset(order.may_close):
+        raise GazeError(phrase("Another game or round has begun meanwhile, so nothing was changed."))
     hall.seat_round(units, rules, packs or ledger.world.packs_out)
 
 

@@ -18,7 +18,7 @@ from hub.core.roster import Roster
 from hub.core.store import Batch, CheckRecord, Logged, Options, Store
 from hub.rules import transitions
 from hub.rules.hall import Change, Hall
-from hub.rules.state import Board, InPlay, Lobby, Over, Room, Slate, World
+from hub.rules.state import Board, InPlay, Lobby, Over, Room, Series, Slate, World
 
 # A unit has one command in flight, so only the network can bring back an older one, and not from this far.
 REMEMBERED_ANSWERS = 64
@@ -108,7 +108,7 @@ class Ledger:
             self.hall.put(replace(room, players=() if closed else room.players, gone=()))
         for unit in list(self.world.slates):
             self.hall.write(unit, farewell=None, recent=())
-        self.hall.reset_totals()
+        self.hall.set_totals(Series())
         self.note_labels()
         self.batch.erases_games = self.batch.has_traces = self.batch.synced = True
 

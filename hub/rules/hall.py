@@ -256,10 +256,10 @@ class Hall:
         lobby = replace(self._new_room(rules, packs), round=world.series.rounds + 1)
         self.put(rounds.seat(lobby, [seated(unit) for unit in units], world))
 
-    def reset_totals(self) -> None:
-        self._world.series = Series()
+    def set_totals(self, series: Series) -> None:
+        self._world.series = series
         if room := self.open_round:
-            self.put(replace(room, round=1))
+            self.put(replace(room, round=series.rounds + 1))
 
     # Time, and keeping track
 

@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import ifaddr
@@ -27,7 +28,7 @@ def run_host(
     data: Path | None,
     address: str | None,
     port: int,
-    board: Path | None,
+    boards: Sequence[Path],
     certificate: tuple[Path, Path] | None,
     *,
     browser: bool,
@@ -37,11 +38,12 @@ def run_host(
     logging.basicConfig(format="gaze: %(message)s")
     data = data or platformdirs.user_data_path("gaze", appauthor=False)
     address, why = (address, "as you asked") if address else _choose_address()
-    with hosted_table(data, address, port, board, certificate, language) as table:
+    with hosted_table(data, address, port, boards, certificate, language) as table:
         advice = _IF_NO_PHONE.format(port=table.http_port, https_port=table.https_port)
+        names = [one.name for one in table.hub.jobs.boards.out()]
         print(
             f"Hosting on {address}, {why}.",
-            f"Board: {table.board_name}. Games and boards are kept in {data}",
+            f"Board{'s' * (len(names) > 1)}: {', '.join(names)}. Games and boards are kept in {data}",
             f"Scoreboard: {table.scoreboard_url}",
             f"Console: {table.console_url}  Password: {table.hub.admin.settings.operator_password}",
             advice,

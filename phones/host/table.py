@@ -5,7 +5,7 @@ Broker and console listen on loopback alone, so all that the network reaches is 
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,10 +39,6 @@ class HostedTable:
             raise GazeError("The phones' service has stopped. Start again: no game is lost.")
 
     @property
-    def board_name(self) -> str:
-        return self.hub.admin.ask(lambda hub: hub.ledger.world.boards[hub.ledger.world.active_pack].name)
-
-    @property
     def join_url(self) -> str:
         return self.hub.console.phones.join_url
 
@@ -60,7 +56,7 @@ def hosted_table(
     data: Path,
     address: str,
     port: int,
-    board: Path | None = None,
+    boards: Sequence[Path] = (),
     certificate: tuple[Path, Path] | None = None,
     language: str | None = None,
 ) -> Iterator[HostedTable]:
@@ -92,16 +88,20 @@ def hosted_table(
         broker.follow(hub.admin.settings.password, hub.admin.roster)
         hub.start()
         hub.wait_until_up(BROKER_WAIT_S)
-        if board is not None:
-            # As an upload would, so that the board is still there, and active, at the next run.
-            read_pack(board, scene=False)  # For its plain errors and its limit on size.
-            hub.jobs.boards.activate(hub.jobs.boards.add(board.read_bytes(), str(board)).pack)
+        if boards:
+            hub.jobs.boards.set_out_only([_upload(hub, board) for board in boards])
         if not hub.leasing.state.allowed:  # They were stopped, and nobody has chosen to let the old code in.
             hub.leasing.renew_code()
         hub.leasing.allow(True)
         access = read_access(hub.phones_file.access)
         phones = opened.enter_context(in_background(serve_phones(access, data / "phones", ports)))
         yield HostedTable(hub, phones, http.getsockname()[1], https.getsockname()[1])
+
+
+def _upload(hub: HubService, board: Path) -> str:
+    """So that the board is still there at the next run."""
+    read_pack(board, scene=False)  # For its plain errors and its limit on size.
+    return hub.jobs.boards.add(board.read_bytes(), str(board)).pack
 
 
 def local_settings(

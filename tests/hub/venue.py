@@ -82,6 +82,45 @@ class Browser:
         return response
 
 
+class Host:
+    """A teacher at the routes. Each order has reached the players when it returns."""
+
+    def __init__(self, venue):
+        self._venue, self.browser = venue, venue.operator()
+
+    @property
+    def status(self):
+        return self.browser.get("/api/status").json
+
+    @property
+    def room(self):
+        return next(room for room in self.status["rooms"] if room["mode"] == "round")
+
+    def post(self, route, **body):
+        answer = self.browser.post(f"/api/{route}", body)
+        assert answer.status == 200, answer.json
+        self._venue.settle()
+
+    def refusal(self, route, **body):
+        return self.browser.post(f"/api/{route}", body).json["error"]
+
+    def round(self, verb, **more):
+        self.post(f"rounds/{verb}", room=self.room["id"], **more)
+
+    def plays(self, finds):
+        """A whole round, in which each of those players finds those difficulties."""
+        self.post("rounds/seat")
+        self.round("start")
+        for player, difficulties in finds.items():
+            player.finds(*difficulties)
+        self.round("bell")
+
+    def sets_out(self, name):
+        pack = self.browser.post("/api/boards/upload", small_pack(name=name)).json["pack"]
+        self.post("boards/set-out", pack=pack, out=True)
+        return pack
+
+
 class Venue(Seating):
     """The broker is open to all, so that one connection can speak for every player."""
 

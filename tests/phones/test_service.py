@@ -304,7 +304,7 @@ def test_each_format_of_the_leases_opens(tmp_path, version):
 def test_a_board_and_the_code_last_and_a_venues_certificate_names_the_address(tmp_path):
     board, pem = tmp_path / "enrolled.gaze", tmp_path / "venue.pem"
     board.write_bytes(small_pack(name="Our wall"))  # As an enrolled pack, it has no scene.
-    with hosted_table(tmp_path / "data", "127.0.0.1", 0, board) as table:
+    with hosted_table(tmp_path / "data", "127.0.0.1", 0, [board]) as table:
         code = table.join_url.partition("?")[2]
     pem.write_bytes(self_signed("gaze.example"))
     with Host(tmp_path / "data", "--cert", pem, "--key", pem) as host:

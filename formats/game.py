@@ -131,6 +131,7 @@ class Miss(StrEnum):
     NOT_LEVEL = "not_level"
     OFF_CENTRE = "off_centre"
     FLAT_COPY = "flat_copy"
+    ZOOMED = "zoomed"
 
 
 class Colour(StrEnum):

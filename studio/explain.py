@@ -11,7 +11,7 @@ from device.infer.evidence import Evidence
 from device.infer.matcher import Examination
 from device.infer.network import MARGIN_PX, Floats, Pixels
 from device.infer.optics import VIEW_CENTRE, VIEW_SIZE
-from device.infer.reference import Reference, read_viewpoint
+from device.infer.reference import read_viewpoint
 from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import Pack
@@ -33,6 +33,7 @@ _WHY = {
     Miss.COVERED: "something hides the picture",
     Miss.TOO_NEAR: "the camera is too near",
     Miss.TOO_FAR: "the camera is too far",
+    Miss.ZOOMED: "a long lens leaves the camera's place in doubt",
     Miss.NOT_LEVEL: "the camera is rolled too far",
     Miss.OFF_CENTRE: "the picture is too far from the middle",
     Miss.FLAT_COPY: "the picture is there, but the board around it is not",
@@ -45,13 +46,11 @@ class Explainer:
         with GazeError.if_unable(f"make the folder {folder}"):
             folder.mkdir(parents=True, exist_ok=True)
 
-    def draw(
-        self, name: str, pixels: Pixels, target_id: str, reference: Reference, examination: Examination
-    ) -> None:
+    def draw(self, name: str, pixels: Pixels, target_id: str, examination: Examination) -> None:
         """Write `name`.png: the reference on the left, the shot on the right, and the measures below."""
         sheet = Image.new("RGB", (2 * _WIDTH + _GUTTER_PX, _TITLE_PX + _HEIGHT + 6 * _LINE_PX), _PAPER)
         verdict, evidence = examination.verdict, examination.evidence
-        sheet.paste(self._reference_panel(target_id, reference, evidence), (0, _TITLE_PX))
+        sheet.paste(self._reference_panel(target_id, evidence), (0, _TITLE_PX))
         sheet.paste(_shot_panel(pixels, evidence), (_WIDTH + _GUTTER_PX, _TITLE_PX))
         pen = ImageDraw.Draw(sheet)
         title = f"{'Accepted' if verdict.accepted else f'Rejected, {verdict.miss}'}: {_WHY[verdict.miss]}"
@@ -66,9 +65,7 @@ class Explainer:
         with GazeError.if_unable(f"write {path}"):
             path.write_bytes(encode_image(sheet, "PNG", compress_level=1))
 
-    def _reference_panel(
-        self, target_id: str, reference: Reference, evidence: Evidence | None
-    ) -> Image.Image:
+    def _reference_panel(self, target_id: str, evidence: Evidence | None) -> Image.Image:
         viewpoint = read_viewpoint(self._pack, target_id)
         view = viewpoint.photo.view(viewpoint.turn, _SCALE * viewpoint.focal_px, (_WIDTH, _HEIGHT))
         panel = _image(view[MARGIN_PX:-MARGIN_PX, MARGIN_PX:-MARGIN_PX])
@@ -76,8 +73,9 @@ class Explainer:
         corners = VIEW_CENTRE + np.outer((-1, 1), viewpoint.half_size_px)
         pen.rectangle((_SCALE * corners).ravel().tolist(), outline=_INK)
         if evidence:
+            places = VIEW_CENTRE + viewpoint.focal_px * evidence.pairs.rays
             for index in np.flatnonzero(evidence.visible).tolist():
-                _mark(pen, _SCALE * reference.landmarks.places[index], _state(evidence, index))
+                _mark(pen, _SCALE * places[index], _state(evidence, index))
         return panel
 
     def _measures(self, evidence: Evidence) -> list[tuple[str, bool]]:
@@ -99,7 +97,8 @@ class Explainer:
         framing = (
             f"Roll {orbit.roll_deg:.0f}°, distance {orbit.distance:.0%}, {orbit.off_centre_deg:.0f}° aside"
         )
-        return [(f"{angle} {limit}", near), *measures, (framing, judgement.framing_fault(orbit) is None)]
+        framed = judgement.framing_fault(evidence, orbit) is None
+        return [(f"{angle} {limit}", near), *measures, (framing, framed)]
 
 
 def _shot_panel(pixels: Pixels, evidence: Evidence | None) -> Image.Image:

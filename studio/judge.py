@@ -60,7 +60,7 @@ def judge_table(
         except GazeError as error:
             unreadable.append(error)
             continue
-        reference = matcher.prepare(entry.target_id)  # A unit does this when the picture is chosen.
+        matcher.prepare(entry.target_id)  # A unit does this when the picture is chosen.
         start_s = time.perf_counter()
         examination = matcher.examine(frame, entry.target_id, strictness)
         ms = 1000 * (time.perf_counter() - start_s)
@@ -70,7 +70,7 @@ def judge_table(
         writer.writerow([as_text(entry.row["photo"]), as_text(entry.row["target"]), *answer])
         if explainer:
             name = f"{entry.row.line:04}-{entry.photo.stem[:100]}"
-            explainer.draw(name, frame.pixels, entry.target_id, reference, examination)
+            explainer.draw(name, frame.pixels, entry.target_id, examination)
     return unreadable
 
 

@@ -13,6 +13,7 @@ CROOKED_MM, CROOKED_DEG = 3.0, 2.5
 _PAPER = 240
 _LIGHT_PX_PER_MM = 0.4
 _GAMMA = 2.2
+_GREY_WEIGHTS = ((0.114, 0.587, 0.299), (0.072, 0.715, 0.213), (0.2, 0.5, 0.3))  # Of blue, green and red.
 
 
 def home_made(rng: Generator, scene: Scene) -> Scene:
@@ -27,6 +28,18 @@ def home_made(rng: Generator, scene: Scene) -> Scene:
         for face, texture in scene.textures.items()
     }
     return replace(scene, solids=tuple(solids), textures=pale)
+
+
+def printed_grey(rng: Generator, scene: Scene) -> Scene:
+    """From a black-and-white printer. Drivers weigh the colours differently, and toner darkens midtones."""
+    weights = _GREY_WEIGHTS[rng.integers(len(_GREY_WEIGHTS))]
+    black, power = rng.uniform(15, 60), rng.uniform(0.8, 1.4)
+    tones = (black + (_PAPER - black) * np.linspace(0, 1, 256) ** power).astype(np.uint8)
+    grey = {
+        face: cv2.LUT(cv2.transform(texture, np.tile(weights, (3, 1))), tones)
+        for face, texture in scene.textures.items()
+    }
+    return replace(scene, textures=grey)
 
 
 def spotlit(rng: Generator, scene: Scene) -> Scene:

@@ -48,6 +48,10 @@ class Hardship(StrEnum):
     PHONE = "phone"  # A lens that is not given, upright or sideways.
     HOME = "home"  # Crooked solids and pale ink.
     DUSK = "dusk"  # One hard coloured lamp.
+    GREY = "grey"  # A black-and-white printer.
+
+
+_COPIES = {Hardship.HOME: copies.home_made, Hardship.DUSK: copies.spotlit, Hardship.GREY: copies.printed_grey}
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,9 +151,8 @@ class Trials:
         targets = list(self._pack.targets)
         for index in range(count):
             lap, turn = divmod(index, len(targets))
-            if turn == 0 and self._hardship in (Hardship.HOME, Hardship.DUSK):
-                change = copies.home_made if self._hardship is Hardship.HOME else copies.spotlit
-                self._renderer = Renderer(change(self._rng, self._scene))
+            if turn == 0 and self._hardship in _COPIES:
+                self._renderer = Renderer(_COPIES[self._hardship](self._rng, self._scene))
             yield self.sample(targets[turn], kinds[(lap + turn) % len(kinds)], troubled=troubled)
 
     def _another(self, target_id: str) -> Pose:

@@ -16,7 +16,7 @@ from bench.meters import Laps
 from bench.unit.rivals import FLOAT_MODEL
 from device.infer.locate import USUAL
 from device.infer.network import MARGIN_PX, MODEL, load_runtime
-from device.infer.optics import VIEW_SIZE
+from device.infer.optics import QUICK_SIZE, VIEW_SIZE
 
 # Operators that multiply nothing, or next to nothing. Any other but a convolution would go uncounted.
 _FREE = {"DEPTH_TO_SPACE", "TANH"}
@@ -42,7 +42,7 @@ def model_cost(model: Path = MODEL) -> ModelCost:
     # A delegate would keep the shapes between layers to itself.
     plain = module.OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
     macs = 0
-    for size in ((USUAL.side_px, USUAL.side_px), VIEW_SIZE):
+    for size in ((USUAL.side_px, USUAL.side_px), QUICK_SIZE):
         interpreter = _interpreter(model, *size, experimental_op_resolver_type=plain)
         tensors = {tensor["index"]: tensor for tensor in interpreter.get_tensor_details()}
         for operator in interpreter._get_ops_details():

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from device.infer.network import (
-    COARSE_DEPTH,
     COARSE_PX,
     FINE_PX,
     LEVELS_PER_LOG,
@@ -14,7 +13,6 @@ from device.infer.network import (
     Features,
     Floats,
     Pixels,
-    neighbourhoods,
     unit_length,
 )
 
@@ -34,6 +32,8 @@ class HandMadeEdges:
     name = "hand-made edges"
 
     def describe(self, levels: Pixels) -> Features:
+        if levels.ndim == 2:
+            levels = np.dstack(3 * [levels])
         log = cv2.GaussianBlur(levels.astype(np.float32) / LEVELS_PER_LOG, (0, 0), 0.7)
         inside = np.s_[MARGIN_PX:-MARGIN_PX, MARGIN_PX:-MARGIN_PX]
         x, y = cv2.Sobel(log, -1, 1, 0)[inside], cv2.Sobel(log, -1, 0, 1)[inside]
@@ -41,8 +41,9 @@ class HandMadeEdges:
         tensor = cv2.merge([xx, yy, xy]) / (xx + yy + _FAINT_EDGE)[..., None]
         fine = _shrink(cv2.transform(cv2.GaussianBlur(tensor, (0, 0), 0.8), _DIRECTIONS), FINE_PX)
         pooled = _shrink(cv2.GaussianBlur(fine, (0, 0), 1.3), COARSE_PX // FINE_PX)
-        quarters = neighbourhoods(pooled, reach=1, step=2).reshape(*pooled.shape[:2], COARSE_DEPTH)
-        return Features(unit_length(6 * quarters), fine)
+        wider = np.pad(pooled, [(1, 1), (1, 1), (0, 0)])
+        quarters = np.dstack([wider[:-2, :-2], wider[:-2, 2:], wider[2:, :-2], wider[2:, 2:]])
+        return Features(unit_length(np.asarray(6 * quarters, np.float32)), fine)
 
 
 def _shrink(field: cv2.typing.MatLike, ratio: int) -> Floats:

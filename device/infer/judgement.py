@@ -3,7 +3,7 @@
 import math
 from types import MappingProxyType
 
-from device.infer.evidence import Evidence
+from device.infer.evidence import LOOMING, Evidence
 from device.infer.orbit import Orbit
 from device.verdict import HOT, Hint, Step, Verdict
 from formats.game import Miss, Strictness
@@ -46,13 +46,15 @@ def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> 
         return Verdict(Miss.NOT_FOUND)
     if orbit.angle_deg > ALMOST_DEG - orbit.doubt_deg / 2:
         return Verdict(Miss.NOT_FOUND, orbit.angle_deg if orbit.doubt_deg < LOST_DOUBT_DEG else None)
-    if fault := framing_fault(orbit, caution):
-        return Verdict(fault, orbit.angle_deg, aim=_towards(*orbit.aim) if fault is Miss.OFF_CENTRE else None)
+    if fault := framing_fault(evidence, orbit, caution):
+        return Verdict(fault, orbit.angle_deg, aim=_way_to_aim(orbit) if fault is Miss.OFF_CENTRE else None)
     if evidence.board_share < ABSENT_SHARE:  # From elsewhere, one piece may chance to look like the picture.
         return Verdict(Miss.FLAT_COPY if evidence.picture_share >= COPY_SHARE else Miss.NOT_FOUND)
     broken = evidence.picture_share < PICTURE_SHARE
     # A hard picture can fall apart before the line is reached, and then nothing is covering it.
     if orbit.angle_deg > LINE_DEG[Strictness.STRICT] if broken else beyond_line(orbit, strictness):
+        if evidence.zoomed and orbit.zoom > LOOMING:
+            return Verdict(Miss.ZOOMED, orbit.angle_deg)
         # From far off, a few of the many chance matches may agree on some nearer place.
         if orbit.doubt_deg >= LOST_DOUBT_DEG or evidence.agreeing - evidence.dissenting < enough:
             return Verdict(Miss.NOT_FOUND)
@@ -63,7 +65,8 @@ def decide(evidence: Evidence, strictness: Strictness, caution: float = 1.0) -> 
         return Verdict(Miss.COVERED, orbit.angle_deg) if hidden else Verdict(Miss.NOT_FOUND)
     if evidence.board_share < BOARD_SHARE or evidence.ring_share < RING_SHARE:
         return Verdict(Miss.FLAT_COPY)
-    return Verdict(None, orbit.angle_deg)
+    doubted = evidence.zoomed and beyond_line(evidence.zoomed, strictness)
+    return Verdict(Miss.ZOOMED if doubted else None, orbit.angle_deg)
 
 
 def advise(verdict: Verdict, orbit: Orbit | None) -> Hint:
@@ -87,11 +90,13 @@ def beyond_line(orbit: Orbit, strictness: Strictness) -> bool:
     return orbit.angle_deg + orbit.doubt_deg + 2 * excess_deg > LINE_DEG[strictness]
 
 
-def framing_fault(orbit: Orbit, caution: float = 1.0) -> Miss | None:
+def framing_fault(evidence: Evidence, orbit: Orbit, caution: float = 1.0) -> Miss | None:
     """A lens that is in doubt leaves the distance in doubt too, and the shot has the benefit of that."""
-    if abs(orbit.roll_deg) > caution * MAX_ROLL_DEG:
+    if abs(orbit.roll_deg) > caution * MAX_ROLL_DEG + (90 if evidence.may_be_sideways else 0):
         return Miss.NOT_LEVEL
     if abs(math.log(orbit.distance)) - orbit.focal_doubt > caution * math.log(MAX_DISTANCE_RATIO):
+        if evidence.zoomed:
+            return Miss.ZOOMED
         return Miss.TOO_FAR if orbit.distance > 1 else Miss.TOO_NEAR
     return Miss.OFF_CENTRE if orbit.off_centre_deg > caution * MAX_OFF_CENTRE_DEG else None
 
@@ -99,6 +104,13 @@ def framing_fault(orbit: Orbit, caution: float = 1.0) -> Miss | None:
 def _way_back(orbit: Orbit) -> Step | None:
     right, below = orbit.offset_deg
     return _towards(-right, -below) if orbit.angle_deg >= CLEAR_WAY_DOUBTS * orbit.doubt_deg else None
+
+
+def _way_to_aim(orbit: Orbit) -> Step:
+    """As the player sees it, whose phone may be sideways."""
+    quarters = round(orbit.roll_deg / 90) if abs(orbit.roll_deg) > MAX_ROLL_DEG else 0
+    aim = complex(*orbit.aim) / 1j**quarters
+    return _towards(aim.real, aim.imag)
 
 
 def _towards(right: float, down: float) -> Step:

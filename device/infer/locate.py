@@ -5,10 +5,12 @@ A template is a sparse grid of coarse descriptors. All poses are tried everywher
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from device.infer.network import COARSE_DEPTH, COARSE_PX, Describer, Floats, log_levels, neighbourhoods
+from device.infer.network import COARSE_DEPTH, COARSE_PX, Describer, Floats, log_levels, padded
 from device.infer.optics import Photo, from_globe, turn_towards
 
 _SPARE_CELLS = 3  # What the outer taps' descriptors see beyond themselves.
@@ -49,12 +51,13 @@ class TemplateSearch:
 
 
 _UPRIGHT = Poses(range(-3, 4), range(-2, 3))
-_ROLLED = Poses(range(4, 21), range(-1, 2))
+_ROLLED = Poses(range(4, 21), range(-2, 2))
 _BROAD = Poses(range(-3, 4), range(-1, 2), broad=True)
 POSES = (_UPRIGHT, _ROLLED, _BROAD)
 
-USUAL = TemplateSearch(_UPRIGHT, 92, 4)
-# These are tried only when that one leads nowhere, to tell the player what is wrong.
+USUAL = TemplateSearch(_UPRIGHT, 84, 3)
+SIDEWAYS = TemplateSearch(_ROLLED, 84, 3)  # For a phone, on the same globe.
+# These are tried only when those lead nowhere, to tell the player what is wrong.
 WIDER = (
     TemplateSearch(_UPRIGHT, 140, 1),  # Aimed aside.
     TemplateSearch(_ROLLED, 140, 8),
@@ -66,12 +69,16 @@ WIDER = (
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """The picture lies along the ray (x, y, 1), `zoom` times as large as in the reference."""
+    """The picture lies along the ray (x, y, 1), `zoom` times as large as in the reference.
+
+    `grey` is whether the templates of a grey print fitted it best.
+    """
 
     score: float
     ray: tuple[float, float]
     roll_deg: float
     zoom: float
+    grey: bool
 
     @property
     def turn(self) -> Floats:
@@ -124,19 +131,31 @@ def make_templates(describer: Describer, portrait: Portrait, poses: Poses) -> Fl
 
 
 def locate(coarse: Floats, templates: Floats, search: TemplateSearch, focal_px: float) -> Sighting:
-    """The best pose and place on a globe of this focal length, each refined between the steps of its grid."""
-    poses, border = search.poses, search.border_cells
-    taps = neighbourhoods(coarse, poses.reach_cells, poses.tap_cells)[border:-border, border:-border]
-    scores = taps.reshape(-1, templates.shape[1]) @ templates.T
-    scores = scores.reshape(*taps.shape[:2], len(poses.zooms), len(poses.rolls))
-    peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))
-    row, column, zoom, roll = (peak[axis] + _between(scores, peak, axis) for axis in range(4))
+    """The best pose and place on a globe of this focal length, each refined between the steps of its grid.
 
-    x, y = from_globe((np.array([column, row]) - (len(taps) - 1) / 2) * COARSE_PX / focal_px).tolist()
+    `coarse` is (cells, cells, COARSE_DEPTH), and `templates` (prints, poses, taps). Any print may win.
+    """
+    poses, side = search.poses, len(coarse) - 2 * search.border_cells
+    taps = padded(coarse, poses.reach_cells).take(_taps(search), 0).reshape(side * side, -1)
+    scores = taps @ templates.reshape(-1, taps.shape[1]).T
+    scores = scores.reshape(side, side, -1, len(poses.zooms), len(poses.rolls))
+    peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))
+    row, column, zoom, roll = (peak[axis] + _between(scores, peak, axis) for axis in (0, 1, 3, 4))
+
+    x, y = from_globe((np.array([column, row]) - (side - 1) / 2) * COARSE_PX / focal_px).tolist()
     roll_deg = math.remainder((poses.rolls.start + roll) * _ROLL_STEP_DEG, 360)
     # A globe enlarges a little towards its rim.
     size = search.zoom * _ZOOM_STEP ** (poses.zooms.start + zoom) * (1 + 1 / math.hypot(x, y, 1)) / 2
-    return Sighting(float(scores[peak]), (x, y), roll_deg, size)
+    return Sighting(float(scores[peak]), (x, y), roll_deg, size, grey=peak[2] > 0)
+
+
+@cache
+def _taps(search: TemplateSearch) -> NDArray[np.intp]:
+    """(places, places, taps, taps): the rows of the `padded` globe that a template reads at each place."""
+    cells, reach = search.side_px // COARSE_PX, search.poses.reach_cells
+    places = np.arange(search.border_cells, cells - search.border_cells)
+    lines = places[:, None] + np.arange(0, 2 * reach + 1, search.poses.tap_cells)
+    return np.asarray(lines[:, None, :, None] * (cells + 2 * reach) + lines[None, :, None, :])
 
 
 def _between(scores: Floats, peak: tuple[int, ...], axis: int) -> float:

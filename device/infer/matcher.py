@@ -20,7 +20,7 @@ from formats.errors import GazeError
 from formats.game import Miss, Strictness
 from formats.pack import Pack
 
-KEPT_REFERENCES = 24  # About 0.5 MB each. With a cache to read them back from, one is enough.
+KEPT_REFERENCES = 24  # About 1.2 MB each. With a cache to read them back from, one is enough.
 SMALLEST_SIDE_PX = 32
 LEARNT_FOCAL_DOUBT = 0.08
 _HIDDEN = (Miss.COVERED, Miss.TOO_DARK, Miss.TOO_BRIGHT, Miss.BLURRED)
@@ -83,7 +83,7 @@ class Matcher:
         verdict, orbit = decide(evidence, strictness, caution), evidence.orbit
         if orbit is None or _too_little_seen(verdict):
             verdict = replace(verdict, miss=photo_fault(evidence.photo.pixels) or verdict.miss)
-        elif not known and orbit.focal_doubt < LEARNT_FOCAL_DOUBT:
+        elif not known and not evidence.zoomed and orbit.focal_doubt < LEARNT_FOCAL_DOUBT:
             tracker.focal = orbit.focal * photo.focal_px / max(photo.size)
         return Examination(verdict, evidence)
 

@@ -6,6 +6,7 @@ Both kinds of feature are zero wherever the photo is plain, and neither depends 
 import hashlib
 import sys
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +15,6 @@ from typing import Any, Protocol, TypeAlias
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from formats.errors import GazeError
@@ -33,6 +33,7 @@ PATCH_CELLS = 8
 LEVELS_PER_LOG = 96  # An input step is about 1% of brightness, and 256 steps span 14 to 1.
 PLAIN_LENGTH = 0.5  # A descriptor much shorter than this describes noise, and is left short.
 
+_ONES = np.ones(COARSE_DEPTH, np.float32)
 _LEVELS = np.arange(256, dtype=np.float32)
 
 
@@ -50,7 +51,7 @@ class Describer(Protocol):
         """Changes whenever the features might."""
 
     def describe(self, levels: Pixels) -> Features:
-        """`levels` comes from `log_levels`, with MARGIN_PX around a whole number of coarse cells."""
+        """`levels`, BGR or grey, is `log_levels` with MARGIN_PX around a whole number of coarse cells."""
 
 
 def white_level(pixels: Pixels) -> float:
@@ -62,25 +63,29 @@ def white_level(pixels: Pixels) -> float:
 
 def log_levels(pixels: Pixels, white: float) -> Pixels:
     """Log brightness, to which a change of light only adds a constant. A toe keeps shadows' noise down."""
+    return np.asarray(cv2.LUT(pixels, _log_table(white)))
+
+
+@lru_cache(maxsize=256)
+def _log_table(white: float) -> Pixels:
     table = LEVELS_PER_LOG * np.log1p(_LEVELS / max(white / 11, 2)) + 0.5
-    return np.asarray(cv2.LUT(pixels, np.minimum(table, 255).astype(np.uint8)))
+    return np.asarray(np.minimum(table, 255), np.uint8)
 
 
 def unit_length(descriptors: Floats) -> Floats:
     """Scales in place."""
-    squares = np.einsum("...k,...k->...", descriptors, descriptors)
+    rows = descriptors.reshape(-1, COARSE_DEPTH)
+    squares = ((rows * rows) @ _ONES).reshape(descriptors.shape[:-1])
     descriptors *= (1 / np.sqrt(squares + PLAIN_LENGTH**2))[..., None]
     return descriptors
 
 
-def neighbourhoods(field: Floats, reach: int, step: int = 1) -> Floats:
-    """A view [row, column, down, across, depth] of the cells around each cell, zero beyond the edge."""
+def padded(field: Floats, reach: int) -> Floats:
+    """(height, width, depth) with so many cells of zeros all round, and then one row a cell."""
     height, width, depth = field.shape
-    padded = np.zeros((height + 2 * reach, width + 2 * reach, depth), np.float32)
-    padded[reach:-reach, reach:-reach] = field
-    side, (row, cell, value) = 2 * reach // step + 1, padded.strides
-    strides = row, cell, step * row, step * cell, value
-    return as_strided(padded, (height, width, side, side, depth), strides, writeable=False)
+    wider = np.zeros((height + 2 * reach, width + 2 * reach, depth), np.float32)
+    wider[reach:-reach, reach:-reach] = field
+    return wider.reshape(-1, depth)
 
 
 def load_runtime() -> tuple[ModuleType, str]:
@@ -113,6 +118,8 @@ class Network:
         self.name = f"{hashlib.sha256(self._model).hexdigest()[:16]} {version}"
 
     def describe(self, levels: Pixels) -> Features:
+        if levels.ndim == 2:
+            levels = np.asarray(cv2.cvtColor(levels, cv2.COLOR_GRAY2BGR))
         if levels.shape not in self._sessions:
             interpreter = self._runtime.Interpreter(model_content=self._model, num_threads=self._threads)
             self._sessions[levels.shape] = _Session(interpreter, levels.shape)
@@ -138,6 +145,7 @@ class _Session:
         values: Floats = self._interpreter.tensor(output["index"])()[0].astype(np.float32)
         scale, zero = output["quantization"]
         if scale:  # The float model, which the benchmark compares, has none.
-            values -= zero
+            if zero:
+                values -= zero
             values *= scale
         return values

@@ -14,14 +14,16 @@ from device.infer.network import COARSE_PX, MARGIN_PX, Floats, Pixels
 # which a shot that is aimed off or rolled would lose anyway.
 VIEW_FOCAL_PX = 212
 VIEW_SIZE = (224, 168)
+QUICK_SIZE, QUICK_SCALE = (168, 120), 0.78  # Nearly that view in half the pixels: enough for a clear case.
 VIEW_CENTRE = np.array([VIEW_SIZE[0] - 1, VIEW_SIZE[1] - 1]) / 2
 _DENSEST = 1.7  # Bilinear sampling copes with so many pixels of a photo to one of a view.
 _SMALLEST_PX = 16
+_HALVING = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
 
 
 @dataclass(frozen=True)
 class Photo:
-    """An image and its 3x3 camera matrix, with pixel centres at whole numbers."""
+    """A BGR or grey image and its 3x3 camera matrix, with pixel centres at whole numbers."""
 
     pixels: Pixels
     lens: Floats
@@ -67,15 +69,22 @@ class Photo:
 
     def shows(self, places: Floats, margin_px: float) -> NDArray[np.bool_]:
         """Which of these pixels lie at least so far inside the image."""
-        half = (np.array(self.size) - 1) / 2
-        return np.asarray((np.abs(places - half) <= half - margin_px).all(-1))
+        (width, height), x, y = self.size, places[..., 0], places[..., 1]
+        return np.asarray(
+            np.minimum(np.minimum(x, width - 1 - x), np.minimum(y, height - 1 - y)) >= margin_px
+        )
+
+    @cached_property
+    def grey(self) -> "Photo":
+        """By the weights with which a black-and-white printer usually renders colours."""
+        return Photo(np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY)), self.lens)
 
     @cached_property
     def halved(self) -> "Photo":
         width, height = (side // 2 for side in self.size)
         even = self.pixels[: 2 * height, : 2 * width]  # Averaging by areas is quick only for whole ratios.
         pixels = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
-        return Photo(np.asarray(pixels), np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]]) @ self.lens)
+        return Photo(np.asarray(pixels), _HALVING @ self.lens)
 
 
 def centred_lens(focal_px: float, size: tuple[int, int]) -> Floats:

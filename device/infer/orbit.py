@@ -11,7 +11,7 @@ is clear, several starts run side by side, as the rows of one array, and the lik
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 import cv2
@@ -26,14 +26,15 @@ Schedule: TypeAlias = tuple[tuple[float, int], ...]
 
 # Each step's tolerance, in standard deviations of a match, and how many starts are still worth taking it for.
 # The last is repeated until the camera has settled.
-ONE_START = ((14, 1), (3, 1), (1, 1))
+ONE_START = ((10, 1), (1, 1))
 MANY_STARTS = ((8, 9), (4, 9), (2, 9), (1.3, 4), (1, 3))
 START_DEG = 11
 USUAL_LENSES = 1.4  # How many times longer or shorter than the guess.
+LONG_LENS = 2.4  # Times the guess: between the 2x and 3x of a phone.
 # One start is enough if it explains nearly every match and, without a survey, from near the viewpoint.
 CLEAR_SHARE = 0.85
 CLEAR_DEG = 4
-SETTLED_DEG = 0.5
+SETTLED_DEG = 1.2
 SETTLED_AMONG_MANY_DEG = 0.15  # The close calls are among these.
 MOST_REPEATS = 5
 
@@ -70,9 +71,9 @@ class Pairs:
     `whiten` has a 2x2 matrix for each, which turns an error in `seen` into standard deviations.
     """
 
-    rays: Floats
-    seen: Floats
-    whiten: Floats
+    rays: Floats  # (n, 2)
+    seen: Floats  # (n, 2)
+    whiten: Floats  # (n, 2, 2)
     depths: Depths
     surveyed: bool
     focal_known: bool
@@ -90,6 +91,8 @@ class Orbit:
     `angle_deg` is its angle from the viewpoint, with `offset_deg` the parts to the right and below and
     `doubt_deg` the standard deviation. It saw the picture along `aim`, (x, y) at unit depth, from `distance`
     times as far as the reference did. Its focal length was `focal` times the one supposed.
+    `loss` is twice the negative log likelihood, but for a constant, and `agrees` has a row for each pair.
+    `turn` (3, 3) and `state` (unknowns,) are the solver's own, for `follow_orbit` to start from.
     """
 
     angle_deg: float
@@ -100,9 +103,15 @@ class Orbit:
     distance: float
     focal: float
     focal_doubt: float
+    loss: float
     agrees: NDArray[np.bool_]
     turn: Floats
     state: Floats
+
+    @property
+    def zoom(self) -> float:
+        """How many times larger than in the reference the picture looks, through the lens supposed."""
+        return self.focal / self.distance
 
     @property
     def off_centre_deg(self) -> float:
@@ -110,16 +119,16 @@ class Orbit:
 
 
 class _Fit(NamedTuple):
-    """One row a start. Arrays over landmarks have them last, after the two axes of an error."""
+    """How well each start's camera explains the n pairs."""
 
-    turns: Floats
-    state: Floats
-    lenses: Floats  # What the focal lengths multiply each entry of R by.
-    parallax: Floats  # The error's change with inverse depth.
-    gain: Floats
-    inverse_depth: Floats
-    error: Floats
-    cost: Floats
+    turns: Floats  # (starts, 3, 3)
+    state: Floats  # (starts, unknowns)
+    lenses: Floats  # (starts, 3, 3): what the focal lengths multiply each entry of R by.
+    parallax: Floats  # (starts, 2, n): the error's change with inverse depth.
+    gain: Floats  # (starts, n): how much of the error along that a relief takes up.
+    inverse_depth: Floats  # (starts, n)
+    error: Floats  # (starts, 2, n), in standard deviations.
+    cost: Floats  # (starts, n)
 
 
 def solve_orbit(pairs: Pairs, turn: Floats, zoom: float) -> Orbit:
@@ -136,9 +145,23 @@ def solve_orbit(pairs: Pairs, turn: Floats, zoom: float) -> Orbit:
     return problem.solve(turns, state, MANY_STARTS)
 
 
+def long_lens_orbit(pairs: Pairs, usual: Orbit) -> Orbit:
+    """Where the camera stood if it was zoomed in, which `solve_orbit` is too slow to believe.
+
+    Only a survey's depths tell that for sure. Without them, a wide orbit through a long lens looks like a
+    narrow one through a short lens. The result's `turn` and `state` cannot be followed.
+    """
+    longer = replace(pairs, seen=pairs.seen / LONG_LENS, whiten=pairs.whiten * LONG_LENS)
+    scale, (x, y) = usual.focal / LONG_LENS, usual.aim
+    turn, zoom = turn_towards(scale * x, scale * y, usual.roll_deg), usual.zoom / LONG_LENS
+    problem = _Problem(longer, turn, zoom)
+    orbit = problem.solve(*problem.starts(turn, zoom, 1.0, _STARTS), MANY_STARTS)
+    return replace(orbit, focal=LONG_LENS * orbit.focal)
+
+
 def follow_orbit(pairs: Pairs, last: Orbit) -> Orbit:
     """For the same landmarks, or some of them, a moment after `last`."""
-    problem = _Problem(pairs, last.turn, last.focal / last.distance)
+    problem = _Problem(pairs, last.turn, last.zoom)
     return problem.solve(last.turn[None], last.state[None], ONE_START)
 
 
@@ -169,7 +192,10 @@ class _Problem:
         self.unknowns = len(doubts)
 
     def starts(self, turn: Floats, zoom: float, focal: float, orbits: Floats) -> tuple[Floats, Floats]:
-        """Cameras on these orbits that would all sight the picture so, through a lens of this length."""
+        """Cameras on these orbits that would all sight the picture so, through a lens of this length.
+
+        They are turns (starts, 3, 3) and states (starts, unknowns).
+        """
         if focal != 1:
             x, y = (turn[:2, 2] / turn[2, 2]).tolist()
             turn = turn_towards(x / focal, y / focal) @ turn_towards(x, y).T @ turn
@@ -186,7 +212,7 @@ class _Problem:
                 kept = self._loss(fit).argsort()[:starts]
                 fit = _Fit(*(rows[kept] for rows in fit))
             normal, gradient = self._normal_equations(fit, width)
-            state = fit.state - np.linalg.solve(normal, gradient)[..., 0].astype(np.float32)
+            state = fit.state - _solved(normal, gradient)
             spins, state[:, _SPIN] = state[:, _SPIN].copy(), 0
             turns = fit.turns @ _rotations(spins)
             if width == 1:
@@ -215,7 +241,7 @@ class _Problem:
         return np.asarray(each.sum(1) + fit.state**2 @ self._precision)
 
     def _normal_equations(self, fit: _Fit, width: float) -> tuple[Floats, Floats]:
-        """With the depths eliminated, by a Schur complement."""
+        """With the depths eliminated, by a Schur complement: (starts, unknowns, unknowns), and (..., 1)."""
         starts, _, count = fit.error.shape
         weight = width**-2 / ((1 + fit.cost / TAIL) * (1 + (fit.cost / (2 * OUTLIER)) ** 2))
         turns = fit.turns[:, None]
@@ -246,7 +272,7 @@ def _conclude(fit: _Fit, loss: Floats, normal: Floats) -> Orbit:
     angles_deg = np.degrees(np.arctan2(aside, -to_eye[:, 2]))
     belief = np.exp((loss[best] - loss) / TEMPERATURE)
     right, below = (to_eye[best, :2] / (aside[best] + 1e-12) * angles_deg[best]).tolist()
-    variances = np.abs(np.linalg.inv(normal[best]).diagonal()).tolist()
+    variances = np.abs(cv2.invert(normal[best])[1].diagonal()).tolist()
     x, y, z = (fit.turns[best, :, 2] + shifts[best]).tolist()
     aim = x / max(z, 1e-3), y / max(z, 1e-3)
     (a, b, _), (c, d, _), _ = (turn_towards(*aim).T @ fit.turns[best]).tolist()
@@ -259,6 +285,7 @@ def _conclude(fit: _Fit, loss: Floats, normal: Floats) -> Orbit:
         distance=math.hypot(x, y, z),
         focal=float(focals[best]),
         focal_doubt=math.sqrt(variances[_FOCAL]),
+        loss=float(loss[best]),
         agrees=fit.cost[best] < OUTLIER,
         turn=fit.turns[best],
         state=fit.state[best],
@@ -266,7 +293,14 @@ def _conclude(fit: _Fit, loss: Floats, normal: Floats) -> Orbit:
 
 
 def _lenses(state: Floats) -> Floats:
-    return np.asarray(np.exp(state[:, _LENSES].clip(-2, 2) @ _POWERS).reshape(-1, 3, 3))
+    return np.asarray(np.exp(np.minimum(np.maximum(state[:, _LENSES], -2), 2) @ _POWERS).reshape(-1, 3, 3))
+
+
+def _solved(normal: Floats, gradient: Floats) -> Floats:
+    """(starts, unknowns). On systems this small, NumPy's solver spends most of its time on checks."""
+    return np.array(
+        [cv2.solve(*system)[1][:, 0] for system in zip(normal, gradient, strict=True)], np.float32
+    )
 
 
 def _rotations(spins: Floats) -> Floats:

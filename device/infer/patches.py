@@ -12,14 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from device.infer.network import (
-    COARSE_DEPTH,
     COARSE_PX,
     FINE_DEPTH,
     FINE_PX,
     PATCH_CELLS,
     Features,
     Floats,
-    neighbourhoods,
+    padded,
 )
 
 ON_PICTURE = 28
@@ -39,7 +38,9 @@ WINDOW = np.outer(_TAPER, _TAPER)[..., None].astype(np.float32)
 _FLAT_WINDOW = np.repeat(WINDOW, FINE_DEPTH)
 _SIDE = 2 * REACH_CELLS + 1
 _NEAR = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+_NEAR_STEPS = _NEAR @ (1, _SIDE)
 _OFFSETS = np.stack(np.meshgrid(*2 * [np.arange(_SIDE) - REACH_CELLS]), -1).reshape(-1, 2)
+_ACROSS, _DOWN = (_OFFSETS + REACH_CELLS).T
 # Of two places that look alike, the nearer is the likelier. The rim only serves to interpolate.
 _HANDICAP = np.where(np.abs(_OFFSETS).max(1) == REACH_CELLS, 2, 0.002 * (_OFFSETS**2).sum(1)).astype(
     np.float32
@@ -131,16 +132,17 @@ def follow(landmarks: Landmarks, features: Features) -> Matches:
         x, y = corners[:, :1] + _PATCH_X, corners[:, 1:] + _PATCH_Y
         patches = cv2.remap(features.fine, x, y, cv2.INTER_LINEAR).reshape(len(places), -1) * _FLAT_WINDOW
         readings = (landmarks.probes @ patches[..., None])[..., 0] / _length(patches)[:, None]
-        places -= readings[:, 1:].clip(-_LONGEST_STEP_PX, _LONGEST_STEP_PX)
+        places -= np.minimum(np.maximum(readings[:, 1:], -_LONGEST_STEP_PX), _LONGEST_STEP_PX)
     return Matches(places, readings[:, 0], context)
 
 
 def _search(landmarks: Landmarks, coarse: Floats) -> tuple[Floats, Floats]:
-    windows = neighbourhoods(coarse, REACH_CELLS)
-    around = windows[landmarks.cells[:, 1], landmarks.cells[:, 0]].reshape(-1, _SIDE**2, COARSE_DEPTH)
-    scores = (around @ landmarks.descriptors[..., None])[..., 0]
+    """Each landmark's likeliest place (n, 2), and the correlation (n,) of its descriptor there."""
+    width = coarse.shape[1] + 2 * REACH_CELLS
+    rows = (landmarks.cells[:, :1] + width * landmarks.cells[:, 1:]) + (_ACROSS + width * _DOWN)
+    scores = (padded(coarse, REACH_CELLS).take(rows, 0) @ landmarks.descriptors[..., None])[..., 0]
     best = (scores - _HANDICAP).argmax(1)
-    near = np.take_along_axis(scores, best[:, None] + _NEAR @ (1, _SIDE), 1)
+    near = scores[np.arange(len(best))[:, None], best[:, None] + _NEAR_STEPS]
     shares = np.exp(_SHARPNESS * near)
     offsets = _OFFSETS[best] + shares @ _NEAR / shares.sum(1, keepdims=True)
     return landmarks.places + COARSE_PX * offsets, near[:, len(_NEAR) // 2]

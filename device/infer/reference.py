@@ -1,22 +1,21 @@
 """What the matcher derives from a target's reference photo, and the cache that saves deriving it again."""
 
-import contextlib
-import hashlib
-import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from device.hardware import reference_frame
+from device.infer.cache import Cache
 from device.infer.locate import POSES, Portrait, Poses, make_templates
 from device.infer.network import COARSE_PX, FINE_PX, Describer, Floats, Pixels, log_levels, white_level
-from device.infer.optics import VIEW_CENTRE, VIEW_FOCAL_PX, VIEW_SIZE, Photo, carry, turn_towards
+from device.infer.optics import QUICK_SCALE, QUICK_SIZE, VIEW_FOCAL_PX, VIEW_SIZE, Photo, carry, turn_towards
 from device.infer.patches import Landmarks, choose_landmarks, steady_cells
-from device.infer.survey import Depths, guess_depths, survey
-from formats.files import write_atomically
+from device.infer.survey import Depths, Survey, guess_depths, survey
 from formats.pack import Pack
 
 MAX_CACHED_TARGETS = 200
@@ -25,16 +24,37 @@ _EDGE_PX = 8
 _GRAIN = 0.016  # Of white.
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
-    """All in the pixels of the view: the reference's camera, turned onto the picture, at `focal_px`."""
+class Aspect(NamedTuple):
+    """A target's landmarks in a view of this `size` (width, height), whose lens is `focal_px`."""
 
+    size: tuple[int, int]
     focal_px: float
-    usual_focal: float  # The photo's focal length over its longer side, for shots that do not give theirs.
-    surveyed: bool
     landmarks: Landmarks
     depths: Depths
-    templates: Mapping[Poses, Floats]
+
+    @property
+    def rays(self) -> Floats:
+        """(landmarks, 2): their (x, y) at unit depth."""
+        return _rays(self.landmarks.places, self.size, self.focal_px)
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """Every view is the reference's camera, turned onto the picture. The `quick` one is small, and grey."""
+
+    usual_focal: float  # The photo's focal length over its longer side, for shots that do not give theirs.
+    templates: Mapping[Poses, Floats]  # (prints, poses, taps): in colour, and then perhaps in grey.
+    quick: Aspect
+    colour: Aspect
+    grey: Aspect | None = None
+
+    @property
+    def surveyed(self) -> bool:
+        """Whether the pack holds the board's shape. Only such a board has a `grey`."""
+        return self.grey is not None
+
+    def aspect(self, *, grey: bool) -> Aspect:
+        return self.grey if grey and self.grey else self.colour
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,37 +82,57 @@ def read_viewpoint(pack: Pack, target_id: str) -> Viewpoint:
 def derive_reference(describer: Describer, pack: Pack, target_id: str) -> Reference:
     viewpoint = read_viewpoint(pack, target_id)
     photo, turn, focal_px = viewpoint.photo, viewpoint.turn, viewpoint.focal_px
+    small = Viewpoint(photo.grey, turn, QUICK_SCALE * focal_px, QUICK_SCALE * viewpoint.half_size_px)
+    board, small_board = (
+        survey(pack, target_id, turn, _rays(_cell_centres(FINE_PX, size), size, each.focal_px))
+        for each, size in ((viewpoint, VIEW_SIZE), (small, QUICK_SIZE))
+    )
+    # An enrolled board's reference shows the very print that is played on. A designed one may be grey.
+    prints = [viewpoint, replace(viewpoint, photo=photo.grey)] if board else [viewpoint]
+    quick, _ = _derive_aspect(describer, small, QUICK_SIZE, small_board)
+    closer, portraits = zip(
+        *(_derive_aspect(describer, each, VIEW_SIZE, board) for each in prints), strict=True
+    )
+    templates = {
+        poses: np.stack([make_templates(describer, portrait, poses) for portrait in portraits])
+        for poses in POSES
+    }
+    return Reference(photo.focal_px / max(photo.size), templates, quick, *closer)
+
+
+def _derive_aspect(
+    describer: Describer, viewpoint: Viewpoint, size: tuple[int, int], board: Survey | None
+) -> tuple[Aspect, Portrait]:
+    photo, turn, focal_px = viewpoint.photo, viewpoint.turn, viewpoint.focal_px
     white = white_level(photo.suited_to(focal_px).pixels)
-    view = photo.view(turn, focal_px, VIEW_SIZE)
+    view = photo.view(turn, focal_px, size)
     features, spoilt = (describer.describe(log_levels(v, white)) for v in (view, _spoilt(view, white)))
 
-    places = _cell_centres(COARSE_PX)
-    warped = carry(photo.warp(turn, focal_px, VIEW_SIZE), places.reshape(-1, 2)).reshape(places.shape)
+    places, centre = _cell_centres(COARSE_PX, size), (np.array(size) - 1) / 2
+    warped = carry(photo.warp(turn, focal_px, size), places.reshape(-1, 2)).reshape(places.shape)
     shown = photo.shows(warped, _EDGE_PX * photo.focal_px / focal_px)
-    inside = (np.abs(places - VIEW_CENTRE) < VIEW_CENTRE - _EDGE_CELLS * COARSE_PX).all(2)
+    inside = (np.abs(places - centre) < centre - _EDGE_CELLS * COARSE_PX).all(2)
     merit = 1.0 * (inside & shown & steady_cells(features.fine, spoilt.fine))
-    reach = np.abs((places - VIEW_CENTRE) / viewpoint.half_size_px).max(2)
-    board = survey(pack, target_id, turn, (_cell_centres(FINE_PX) - VIEW_CENTRE) / focal_px)
     if board:
         merit *= board.merit(features.fine)
-    landmarks = choose_landmarks(features, merit, reach)
-    rays = (landmarks.places - VIEW_CENTRE) / focal_px
+    landmarks = choose_landmarks(features, merit, np.abs((places - centre) / viewpoint.half_size_px).max(2))
+    rays = _rays(landmarks.places, size, focal_px)
     if board:
         depths = board.depths(rays, landmarks.cells, features.fine)
     else:
         depths = guess_depths(rays, landmarks.on_picture)
-
-    radius_px = float(viewpoint.half_size_px.max()) / 2
     descriptors = features.coarse[merit > 0]
     usual = descriptors.T @ descriptors / max(len(descriptors), 1)
-    portrait = Portrait(photo, white, turn, focal_px / 2, radius_px, usual)
-    templates = {poses: make_templates(describer, portrait, poses) for poses in POSES}
-    usual_focal = photo.focal_px / max(photo.size)
-    return Reference(focal_px, usual_focal, board is not None, landmarks, depths, templates)
+    portrait = Portrait(photo, white, turn, focal_px / 2, float(viewpoint.half_size_px.max()) / 2, usual)
+    return Aspect(size, focal_px, landmarks, depths), portrait
 
 
-def _cell_centres(cell_px: int) -> Floats:
-    return np.dstack(np.meshgrid(*(np.arange(cell_px / 2 - 0.5, side, cell_px) for side in VIEW_SIZE)))
+def _cell_centres(cell_px: int, size: tuple[int, int]) -> Floats:
+    return np.dstack(np.meshgrid(*(np.arange(cell_px / 2 - 0.5, side, cell_px) for side in size)))
+
+
+def _rays(places: Floats, size: tuple[int, int], focal_px: float) -> Floats:
+    return np.asarray((places - ((size[0] - 1) / 2, (size[1] - 1) / 2)) / focal_px)
 
 
 def _spoilt(view: Pixels, white: float) -> Pixels:
@@ -102,43 +142,30 @@ def _spoilt(view: Pixels, white: float) -> Pixels:
 
 
 class ReferenceCache:
-    """A folder of derived references. It only saves time, so a damaged or unwritable file is no error."""
+    """The references of one pack, in a `Cache`."""
 
     def __init__(self, folder: Path, pack_hash: str, describer_name: str) -> None:
-        self._folder = folder
-        # The code that derives a reference is part of its name, so no update can meet a stale one.
-        code = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-        self._key = b"\0".join([pack_hash.encode(), describer_name.encode(), cv2.__version__.encode(), *code])
-        self._key = hashlib.sha256(self._key).digest()
+        self._cache = Cache(folder, ".features", MAX_CACHED_TARGETS, f"{pack_hash} {describer_name}")
 
     def load(self, target_id: str) -> Reference | None:
-        try:
-            data = self._path(target_id).read_bytes()
-        except OSError:
+        if (arrays := self._cache.load(target_id)) is None:
             return None
-        digest, body = data[:32], data[32:]
-        if hashlib.sha256(body).digest() != digest:
-            return None
-        with np.load(io.BytesIO(body)) as archive:
-            focal_px, usual_focal, surveyed = archive["head"].tolist()
-            landmarks = Landmarks(*(archive[field] for field in Landmarks._fields))
-            depths = Depths(*(archive[field] for field in Depths._fields))
-            templates = {poses: archive[f"arr_{index}"] for index, poses in enumerate(POSES)}
-        return Reference(focal_px, usual_focal, bool(surveyed), landmarks, depths, templates)
+        rest = iter(arrays)
+        usual_focal, *focals_px = next(rest).tolist()
+        templates = {poses: next(rest) for poses in POSES}
+        aspects = (
+            Aspect(
+                size,
+                focal_px,
+                Landmarks(*islice(rest, len(Landmarks._fields))),
+                Depths(*islice(rest, len(Depths._fields))),
+            )
+            for size, focal_px in zip((QUICK_SIZE, VIEW_SIZE, VIEW_SIZE), focals_px, strict=False)
+        )
+        return Reference(usual_focal, templates, *aspects)
 
     def save(self, target_id: str, reference: Reference) -> None:
-        buffer = io.BytesIO()
-        head = np.array([reference.focal_px, reference.usual_focal, reference.surveyed])
-        rows = reference.landmarks._asdict() | reference.depths._asdict()
-        np.savez(buffer, *reference.templates.values(), head=head, **rows)
-        with contextlib.suppress(OSError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            others = sorted(self._folder.glob("*.features"), key=lambda path: path.stat().st_mtime)
-            for stale in others[: 1 - MAX_CACHED_TARGETS]:
-                stale.unlink()
-            write_atomically(
-                self._path(target_id), hashlib.sha256(buffer.getvalue()).digest() + buffer.getvalue()
-            )
-
-    def _path(self, target_id: str) -> Path:
-        return self._folder / f"{hashlib.sha256(self._key + target_id.encode()).hexdigest()[:32]}.features"
+        aspects = [aspect for aspect in (reference.quick, reference.colour, reference.grey) if aspect]
+        head = np.array([reference.usual_focal, *(aspect.focal_px for aspect in aspects)])
+        rows = (array for aspect in aspects for array in (*aspect.landmarks, *aspect.depths))
+        self._cache.save(target_id, [head, *reference.templates.values(), *rows])

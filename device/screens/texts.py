@@ -22,6 +22,7 @@ MISSES = {
     Miss.NOT_LEVEL: (short("Tilted"), short("Hold it level")),
     Miss.OFF_CENTRE: (short("Off centre"), short("Put it in the frame")),
     Miss.FLAT_COPY: (short("That is a copy"), short("Find it on the board")),
+    Miss.ZOOMED: (short("Zoomed in?"), short("Zoom out, or move back")),
 }
 # Ten degrees off is about 5 cm, so a real step would overshoot.
 STEPS = {
@@ -40,6 +41,7 @@ AIMS = {
 NUDGES = {
     Miss.TOO_NEAR: short("Farther back"),
     Miss.TOO_FAR: short("Come nearer"),
+    Miss.ZOOMED: short("Zoom out"),
     Miss.OFF_CENTRE: short("Centre it"),
     Miss.NOT_LEVEL: in_context("nudge", "Hold it level"),
     Miss.COVERED: short("Partly hidden"),

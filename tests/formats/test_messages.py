@@ -46,7 +46,7 @@ def test_the_sample_has_every_action_and_every_stage():
         (
             Miss,
             "not_found almost too_dark too_bright blurred covered "
-            "too_near too_far not_level off_centre flat_copy",
+            "too_near too_far not_level off_centre flat_copy zoomed",
         ),
         (messages.Outcome, "done stale too_soon too_late not_ready room_full hub_full forbidden paused"),
         (messages.CameraState, "ok starting fault"),

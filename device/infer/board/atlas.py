@@ -4,11 +4,7 @@ The board is drawn from all round, level and at one scale, and the network descr
 A photo's spots vote for drawings. Those that also lie as they do in the drawing give the vantage.
 """
 
-import contextlib
-import hashlib
-import io
 import math
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +13,9 @@ from numpy.typing import NDArray
 from device.infer.board.model import Model
 from device.infer.board.spots import WINDOW, Spots, find_spots
 from device.infer.board.vantage import PointPairs, Vantage, fit
+from device.infer.cache import Cache
 from device.infer.network import Describer, Floats
 from device.infer.optics import centred_lens
-from formats.files import write_atomically
 
 _BOARD_PX = 150  # The side of the base, in the middle of a drawing.
 _RINGS = ((17, 24), (29, 24), (42, 20), (56, 16), (72, 12))  # Degrees above the table, and drawings.
@@ -50,16 +46,14 @@ class Guess(NamedTuple):
 
 
 class Atlas:
-    def __init__(self, model: Model, describer: Describer, cache: Path | None = None) -> None:
-        """`cache` is a file for this board alone. It only saves time, so damage to it is no error."""
+    def __init__(self, model: Model, describer: Describer, cache: Cache | None = None) -> None:
         self._vantages = _all_round(model.side_mm)
-        key = _key(describer)
-        if cache and (index := _load(cache, key)):
-            self._index = index
+        if cache and (arrays := cache.load("index")):
+            self._index = Index(*arrays)
         else:
             self._index = _draw_up(model, describer, self._vantages)
             if cache:
-                _save(cache, key, self._index)
+                cache.save("index", self._index)
         aheads = np.array([vantage.axes[2] for vantage in self._vantages])
         self._neighbours = aheads @ aheads.T > math.cos(math.radians(_NEIGHBOURS_DEG))
 
@@ -163,27 +157,3 @@ def _whitening(batches: list[NDArray[np.int8]]) -> tuple[Floats, Floats]:
     spread = sum((batch - mean).T @ (batch - mean) for batch in batches) / count
     ways, strengths, _ = np.linalg.svd(spread)
     return mean, (ways[:, :_DEPTH] / (strengths[:_DEPTH] + 1e-6) ** 0.5).astype(np.float32)
-
-
-def _key(describer: Describer) -> str:
-    """The code that draws up an index is part of it, so no update can meet a stale one."""
-    code = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
-    return hashlib.sha256(b"\0".join([describer.name.encode(), *code])).hexdigest()
-
-
-def _load(cache: Path, key: str) -> Index | None:
-    try:
-        data = cache.read_bytes()
-    except OSError:
-        return None
-    if hashlib.sha256(key.encode() + data[32:]).digest() != data[:32]:
-        return None
-    with np.load(io.BytesIO(data[32:])) as archive:
-        return Index(**archive)
-
-
-def _save(cache: Path, key: str, index: Index) -> None:
-    np.savez(buffer := io.BytesIO(), **index._asdict())
-    with contextlib.suppress(OSError):
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(cache, hashlib.sha256(key.encode() + buffer.getvalue()).digest() + buffer.getvalue())

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-import cv2
 import numpy as np
 
 from device.hardware import Frame
@@ -13,6 +12,7 @@ from device.infer.board.model import Model
 from device.infer.board.overlay import SMALLEST_PX, Agreement, settle
 from device.infer.board.spots import WINDOW, find_spots
 from device.infer.board.vantage import Vantage
+from device.infer.cache import Cache
 from device.infer.matcher import photo_of
 from device.infer.network import MARGIN_PX, Describer, Network
 from device.infer.optics import Photo, centred_lens, turn_towards
@@ -27,6 +27,7 @@ _TRIES = (
     *((side_px, roll) for side_px in (215, 140, 345) for roll in (24, -24)),
     *((side_px, roll) for side_px in (260, 160) for roll in (90, -90)),
 )
+_MOST_CACHED = 32
 _WIDEST_PX = 360
 _SPOTS = 128
 _FEWEST_PAIRS = 7
@@ -49,7 +50,10 @@ class Locator:
     def __init__(self, pack: Pack, describer: Describer | None = None, cache: Path | None = None) -> None:
         self._describer = describer or Network()
         self.model = Model(pack)
-        self._atlas = Atlas(self.model, self._describer, cache and cache / f"{pack.hash}.atlas")
+        stored = (
+            Cache(cache, ".atlas", _MOST_CACHED, f"{pack.hash} {self._describer.name}") if cache else None
+        )
+        self._atlas = Atlas(self.model, self._describer, stored)
 
     def locate(self, frame: Frame, near: Vantage | None = None) -> Agreement | None:
         """None if this board is not seen. `near`, the vantage of the frame before, may save the search."""
@@ -94,5 +98,4 @@ def which_board(frame: Frame, locators: Mapping[_Key, Locator]) -> _Key | None:
 
 
 def grey_photo(frame: Frame) -> Photo:
-    photo = photo_of(frame, _USUAL_FOCAL)
-    return Photo(np.asarray(cv2.cvtColor(photo.pixels, cv2.COLOR_BGR2GRAY)), photo.lens)
+    return photo_of(frame, _USUAL_FOCAL).grey

@@ -43,9 +43,9 @@ def find_spots(describer: Describer, grey: Pixels, count: int, where: Pixels | N
     kept = np.flatnonzero(((within >= _RIM_PX) & (within < np.subtract(WINDOW, _RIM_PX))).all(1))[:count]
     if not len(kept):
         return Spots(places[kept], np.empty((0, DEPTH), np.float32))
-    window = cv2.cvtColor(levels[top : top + WINDOW[1], left : left + WINDOW[0]], cv2.COLOR_GRAY2BGR)
+    window = levels[top : top + WINDOW[1], left : left + WINDOW[0]]
     cells = (within[kept, None] + _TAPS - MARGIN_PX + 0.5) / COARSE_PX - 0.5
-    taps = cv2.remap(describer.describe(np.asarray(window)).coarse, cells, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    taps = cv2.remap(describer.describe(window).coarse, cells, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
     return Spots(places[kept], taps.reshape(-1, DEPTH))
 
 

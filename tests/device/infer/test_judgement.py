@@ -32,8 +32,9 @@ def test_a_reading_that_could_be_any_angle_is_not_called_almost(evidence):
 
 def test_a_few_landmarks_say_almost_only_if_no_other_matches_deny_it(evidence):
     numbers = np.arange(len(evidence.agrees))
-    agreed = replace(evidence, agrees=numbers % 6 == 0, matched=numbers % 6 == 0)
-    denied = replace(agreed, matched=numbers % 3 == 0)
+    few = np.isin(numbers, np.linspace(0, numbers[-1], 16).astype(int))
+    agreed = replace(evidence, agrees=few, matched=few)
+    denied = replace(agreed, matched=few | np.roll(few, 1))
     assert [miss_at(each, 15, 1) for each in (agreed, denied)] == [Miss.ALMOST, Miss.NOT_FOUND]
 
 

@@ -5,7 +5,7 @@ from bench.unit.model import model_cost, report
 from bench.unit.rivals import FLOAT_MODEL
 from device.infer.locate import USUAL
 from device.infer.network import MARGIN_PX, MODEL, Network, load_runtime, log_levels, white_level
-from device.infer.optics import VIEW_SIZE
+from device.infer.optics import QUICK_SIZE
 
 
 def levels(pixels):
@@ -37,7 +37,7 @@ def test_no_verdict_costs_more_than_100_mmac_and_a_fair_shots_runs_the_network_t
         ),
     )
     assert hunt.shoot().accepted
-    assert described == [USUAL.side_px**2, np.prod(VIEW_SIZE)]
+    assert described == [USUAL.side_px**2, np.prod(QUICK_SIZE)]
     mmac_a_pixel = model_cost().verdict_mmac / sum(described)
     for frame in (hunt.frame(12), hunt.frame(roll_deg=90), hunt.frame(aim_deg=70), hunt.frame(60)):
         described.clear()

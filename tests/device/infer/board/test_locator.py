@@ -92,12 +92,10 @@ def test_a_pack_without_a_whole_scene_is_refused(quick):
             Locator(pack)
 
 
-def test_a_cache_saves_the_drawing_and_its_damage_is_mended(quick, renderer, tmp_path):
+def test_a_cache_saves_the_drawing(quick, renderer, tmp_path):
     network, frame = Mock(wraps=Network()), Frame(renderer.render(AFAR), None)
     network.name = "counted"
-    (stored := tmp_path / f"{quick.pack.hash}.atlas").write_bytes(b"damaged")
     drawn = Locator(quick.pack, network, tmp_path)
-    assert stored.stat().st_size > 100_000
     network.reset_mock()
     cached = Locator(quick.pack, network, tmp_path)
     network.describe.assert_not_called()

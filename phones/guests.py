@@ -16,6 +16,7 @@ from formats.languages import ENGLISH
 from formats.names import Names, clean_name, offered_names
 from formats.phones import MAX_PHONES, Lease, LeaseRequest, Leases, WhichLease
 from formats.phrase import phrase
+from hub.rules.transitions import ROUND_IDLE_S
 from phones.phone import Phone, Shared
 from system.watchdog import Watchdog
 from web.http import Refusal
@@ -46,7 +47,7 @@ class Guests:
         """A lease that has lapsed stays so. Else after a long pause, the first to speak would win alone."""
         phone = self.phones.get(seat.partition(".")[0])
         is_its = phone and seat.isascii() and hmac.compare_digest(seat, self.seat_of(phone, secure=secure))
-        return phone if is_its and phone not in self._unheard_for(LEASE_S) else None
+        return phone if phone and is_its and not _has_lapsed(phone) else None
 
     def offer_names(self, language: str) -> list[str]:
         """Each is first in turn, so that a class that scans the code together does not reach for one."""
@@ -90,7 +91,7 @@ class Guests:
                 await self.phones.pop(unit).end()
             for lease in self.told.leases:
                 (self.phones.get(lease.id) or self._admit(lease)).lease = lease
-            for phone in self._unheard_for(LEASE_S):
+            for phone in list(filter(_has_lapsed, self.phones.values())):
                 await self._release(phone)
 
     async def keep_following(self) -> None:
@@ -140,3 +141,8 @@ class Guests:
                 )
         except (aiohttp.ClientError, TimeoutError) as error:
             raise Refusal(503, phrase("The hub does not answer. Try again in a moment.")) from error
+
+
+def _has_lapsed(phone: Phone) -> bool:
+    """A class may put its tablets away for a lesson, and a new lease would be a new player, with no total."""
+    return time.monotonic() - phone.heard_s >= (ROUND_IDLE_S if phone.in_round else LEASE_S)

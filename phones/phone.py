@@ -96,6 +96,10 @@ class Phone:
         is_waited_for = self._link is not None or view.round is not None or not isinstance(view.stage, Lobby)
         return isinstance(view.stage, InRoom) and is_waited_for
 
+    @property
+    def in_round(self) -> bool:
+        return self._unit.view is not None and self._unit.view.round is not None
+
     def speak(self, language: str) -> None:
         self._words, self._screen = load_language(language), None
         self._step(events.Tick())

@@ -12,7 +12,7 @@ from formats.files import sync_folder
 from formats.pack import Pack, PackError, parse_pack
 from formats.phrase import Phrase, Text, phrase
 from hub.console.admin import Admin
-from hub.core import boards, orders
+from hub.core import boards, hosting, orders
 from hub.core.hub import Hub
 from hub.core.store import CannotSave
 from hub.rules.state import Board
@@ -41,12 +41,12 @@ class Boards:
         return board
 
     def activate(self, pack: str) -> None:
-        self._require_whole(pack)
+        self._make_ready(pack)
         self._admin.order(orders.ActivateBoard(pack))
 
     def set_out(self, pack: str, out: bool) -> None:
         if out:
-            self._require_whole(pack)
+            self._make_ready(pack)
         elif pack == self._admin.ask(lambda hub: hub.ledger.world.active_pack):
             raise GazeError(phrase("That board is active, so it stays out. Activate another first."))
         self._admin.order(orders.SetOut(pack, out))
@@ -63,10 +63,18 @@ class Boards:
         """The active one first."""
         return self._admin.ask(lambda hub: [hub.ledger.world.boards[p] for p in hub.ledger.world.packs_out])
 
-    def _require_whole(self, pack: str) -> None:
-        """Units could never fetch a file that has been damaged since its upload."""
-        if pack in self._admin.options().boards:
-            self._data.open_pack(pack)
+    def seat_round(self, order: hosting.SeatRound) -> None:
+        """It may name boards that are not out."""
+        for pack in set(order.packs) - {board.pack for board in self.out()}:
+            self._make_ready(pack)
+        self._admin.order(order)
+
+    def _make_ready(self, pack: str) -> None:
+        """Units could never fetch a file that has been damaged since its upload, so that is refused."""
+        with self._data.storing:
+            if stored := self._admin.options().boards.get(pack):
+                for order in _brought_up_to_date(stored, self._data.open_pack(pack)):
+                    self._admin.order(order)
 
     def remove(self, pack: str) -> None:
         """Deleting the file decides it, since this is how a full disk is cured."""

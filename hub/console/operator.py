@@ -68,7 +68,7 @@ def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.Ro
         post("/api/sound", allow_sound),
         web.post("/api/rooms/end", http.acting(orders.EndGame, admin.order)),
         web.post("/api/rooms/remove", http.acting(orders.RemovePlayer, admin.order)),
-        web.post("/api/rounds/seat", http.acting(hosting.SeatRound, admin.order)),
+        web.post("/api/rounds/seat", http.acting(hosting.SeatRound, jobs.boards.seat_round)),
         web.post("/api/rounds/minutes", http.acting(hosting.SetMinutes, admin.order)),
         web.post("/api/rounds/move", http.acting(hosting.MoveToBoard, admin.order)),
         web.post("/api/rounds/start", http.acting(hosting.StartRound, admin.order)),

@@ -122,7 +122,7 @@ def _seat(order: SeatRound, ledger: Ledger, present: Sequence[str]) -> None:
     closing = {room.id for room in (*playing, hall.round) if room}
     if order.may_close is not None and not closing.issubset(order.may_close):
         raise GazeError(phrase("Another game or round has begun meanwhile, so nothing was changed."))
-    hall.seat_round(units, rules, packs or ledger.world.packs_out)
+    hall.seat_round(units, present, rules, packs or ledger.world.packs_out)
 
 
 def _move(room: Room, unit: str, pack: str, ledger: Ledger) -> Room:

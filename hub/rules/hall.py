@@ -4,7 +4,7 @@ A command touches one room, or up to three around a rematch, however many there 
 a round. The hall also keeps what outlasts a room: each player's slate, and the totals of the rounds.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count
 
 from msgspec.structs import replace
@@ -149,7 +149,7 @@ class Hall:
         lobby = self._new_room(RACE, self._packs_for(unit), overflow_of)
         return self._enter(transitions.newcomer(unit, self._world), lobby)
 
-    def _play_alone(self, unit: str, room: Room | None) -> Outcome:
+    def _play_alone(self, unit: str, room: Room | None, *, hints: bool = True) -> Outcome:
         """With hints, as a first hunt has to teach."""
         if room and isinstance(room.phase, InPlay):
             return Outcome.STALE
@@ -158,7 +158,7 @@ class Hall:
         packs = room.packs if room and room is not self.round else self._packs_for(unit)
         if room:
             self.put(room.without(unit))
-        player = transitions.newcomer(unit, self._world, hints=True)
+        player = transitions.newcomer(unit, self._world, hints=hints)
         self.put(transitions.start(replace(self._new_room(TOGETHER, packs), players=(player,)), self._world))
         return Outcome.DONE
 
@@ -196,7 +196,7 @@ class Hall:
     def _rematch(self, unit: str, room: Room, over: Over) -> Outcome:
         """A lone player needs no lobby."""
         if room.rules.mode is Mode.TOGETHER and len(over.ranking) == 1:
-            return self._play_alone(unit, room)
+            return self._play_alone(unit, room, hints=room.player(unit).hints)
         rules = TOGETHER if room.rules.mode is Mode.TOGETHER else RACE
         fresh = self._new_room(rules, self._packs_for(unit) or room.packs)
         lobby = self._open.get(over.rematch or "") or self._lobby_like(fresh, _present(room))
@@ -234,10 +234,16 @@ class Hall:
 
     # The host
 
-    def seat_round(self, units: Sequence[str], rules: Ruleset, packs: tuple[str, ...]) -> None:
-        """In place of the last round's room. Any game that one of them is playing is stopped."""
+    def seat_round(
+        self, units: Sequence[str], present: Container[str], rules: Ruleset, packs: tuple[str, ...]
+    ) -> None:
+        """In place of the last round's room. Any game that one of them is playing is stopped.
+
+        Over the same boards, nobody has to change tables because somebody else has come or gone.
+        """
         world, last = self._world, self.round
-        kept = {player.unit: player for player in last.players} if last else {}
+        kept = {player.unit: player for player in (*last.counted, *last.players)} if last else {}
+        same_boards = last is not None and set(last.packs) == set(packs)
         for unit in units:
             if (room := self.room_of(unit)) and isinstance(room.phase, InPlay):
                 self.put(stopped := transitions.stop(room, world))
@@ -250,7 +256,8 @@ class Hall:
 
         def seated(unit: str) -> Player:
             was = kept.get(unit) or Player(unit)
-            player = Player(unit, hints=was.hints, lost_at_s=was.lost_at_s, level=was.level)
+            pack, lost_at_s = was.pack if same_boards else None, None if unit in present else was.lost_at_s
+            player = Player(unit, hints=was.hints, lost_at_s=lost_at_s, level=was.level, pack=pack)
             return transitions.at_level(player, world.slate(unit).level)
 
         lobby = replace(self._new_room(rules, packs), round=world.series.rounds + 1)

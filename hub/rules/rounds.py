@@ -11,8 +11,8 @@ from hub.rules.state import Hunting, InPlay, Pause, Player, Room, Search, World,
 
 
 def seat(lobby: Room, players: Sequence[Player], world: World) -> Room:
-    """Those who have asked for a board go first, so that the rest can even out the tables."""
-    for player in sorted(players, key=lambda player: world.slate(player.unit).pack not in lobby.packs):
+    """Those who have a board go first, so that the rest can even out the tables."""
+    for player in sorted(players, key=lambda player: _own_board(lobby, player, world) is None):
         lobby = _at_a_board(lobby, player, world)
     return lobby
 
@@ -36,9 +36,14 @@ def admit(room: Room, unit: str, world: World) -> Room | Outcome:
 
 
 def _at_a_board(room: Room, player: Player, world: World) -> Room:
-    asked, crowds = world.slate(player.unit).pack, Counter(other.pack for other in room.players)
-    pack = asked if asked in room.packs else min(room.packs, key=lambda pack: crowds[pack])
+    crowds = Counter(other.pack for other in room.players)
+    pack = _own_board(room, player, world) or min(room.packs, key=lambda pack: crowds[pack])
     return replace(room, players=(*room.players, replace(player, pack=pack)))
+
+
+def _own_board(room: Room, player: Player, world: World) -> str | None:
+    """The one that they have asked for, or else the one at which they are standing."""
+    return next((pack for pack in (world.slate(player.unit).pack, player.pack) if pack in room.packs), None)
 
 
 def pause(room: Room, world: World) -> Room:

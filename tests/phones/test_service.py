@@ -14,6 +14,7 @@ from bench.phones.report import start_game
 from bench.phones.visitor import visit
 from formats.phones import MAX_PHONES
 from hub.core import contact
+from hub.core.hosting import SeatRound
 from phones import guests, phone
 from phones.host.table import hosted_table
 from phones.photos import MAX_PHOTO_BYTES, MAX_SIDE_PX
@@ -220,6 +221,19 @@ async def test_leases_that_lapse_together_leave_a_dated_and_unfinished_game(tabl
     ((_, game),) = table.hub.jobs.history.latest_games(9)
     assert (game.winner, [(one.name, one.score) for one in game.standings]) == (None, [("Ana", 2), ("Bo", 0)])
     assert game.ended_unix_s == pytest.approx(time.time(), abs=600)
+
+
+@story
+async def test_a_class_keeps_its_places_with_its_tablets_put_away_for_half_an_hour(table, monkeypatch):
+    async with visit(table.join_url, "Ana") as ana:
+        await eventually(lambda: table.hub.admin.ask(lambda hub: hub.present))
+        table.hub.admin.order(SeatRound())
+        (one,) = table.phones._guests.phones.values()
+        await eventually(lambda: one.in_round)
+        one.heard_s -= 2 * guests.LEASE_S
+        assert await ana.ask("/api/tap", {"tap": "stay"}) == {}
+        one.heard_s -= 3 * guests.LEASE_S
+        assert (await refusal(ana.ask("/api/tap", {"tap": "stay"})))[0] == 401
 
 
 @story

@@ -3,8 +3,12 @@
 import time
 
 import pytest
+from msgspec.structs import replace
 
 from formats import messages as m
+from formats.boards import BUILT_IN
+from formats.pack import read_pack
+from hub.core import orders
 from tests.hub.table import EASY, HARD, MEDIUM
 from tests.hub.venue import Browser, Host, unzipped
 from tests.support.packs import small_pack
@@ -155,3 +159,14 @@ def test_rename_and_erase_reach_totals_farewells_and_best_times(venue, host):
         wait_for(lambda name=name: name not in everything())
         assert not any(name.encode() in file.read_bytes() for file in venue.data.rglob("*") if file.is_file())
     assert [total for *_, total in totals(host)][:2] == [7, 4]
+
+
+@pytest.mark.parametrize("route", ["boards/activate", "boards/set-out", "rounds/seat"])
+def test_a_board_stored_without_its_viewpoints_gets_them_when_it_comes_out(venue, host, route):
+    """As release 1.1.0 stored it."""
+    quick, admin = read_pack(BUILT_IN["quick"], scene=False), venue.service.admin
+    board = venue.service.jobs.boards.add(BUILT_IN["quick"].read_bytes(), "The upload")
+    admin.order(orders.AddBoard(replace(board, bearings_deg={})))
+    bodies = {"rounds/seat": {"packs": [quick.hash]}, "boards/set-out": {"pack": quick.hash, "out": True}}
+    host.post(route, **bodies.get(route, {"pack": quick.hash}))
+    assert admin.options().boards[quick.hash].bearings_deg.keys() == quick.targets.keys()

@@ -233,3 +233,25 @@ def test_the_largest_round_fits_a_view_and_a_record():
     room_for_a_farewell = len(json.encode(first.sees)) - len(json.encode(first.seat.found))
     assert len(m.encode(first.view)) + room_for_a_farewell < m.MAX_VIEW_BYTES
     assert len(json.encode(*table.store.games.values())) < MAX_GAME_BYTES
+
+
+def test_nobody_changes_tables_between_rounds_because_another_has_gone(table):
+    table.order(orders.AddBoard(OTHER))
+    packs = table.board.pack, OTHER.pack
+    red, blue, *others = table.round(packs=packs)
+    stood = [player.view.pack for player in (blue, *others)]
+    table.host(hosting.RingBell)
+    for player in (red, blue):
+        player.leave()
+    red.drop_out()
+    table.order(hosting.SeatRound(packs=packs))
+    assert [player.view.pack for player in (blue, *others)] == stood
+    assert all(seat.online for seat in blue.sees.seats)
+
+
+def test_a_second_board_gets_its_half_of_the_class(table):
+    players = table.round()
+    table.host(hosting.RingBell)
+    table.order(orders.AddBoard(OTHER))
+    table.order(hosting.SeatRound(packs=(table.board.pack, OTHER.pack)))
+    assert [player.view.pack for player in players].count(OTHER.pack) == 4

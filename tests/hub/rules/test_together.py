@@ -132,3 +132,12 @@ def test_a_power_cut_costs_a_team_no_time(table):
     table.cut_power()
     red.finds_any(1)
     assert red.sees.duration_s == 30
+
+
+def test_hints_that_a_lone_player_has_switched_off_stay_off_for_another_go(table):
+    red = table.players["red"]
+    red.alone()
+    red.send(m.Hints(red.sees.room, False))
+    red.finds_any(4)
+    red.rematch()
+    assert not red.seat.hints

@@ -15,6 +15,7 @@ MAX_FACES = 255  # A drawing numbers them in a byte.
 MAX_TEXTURE_SIDE_PX = 4096
 BLEED_MM = 2.0  # Paint runs this far past a face, so that a cut beside the line shows no white.
 
+SolidName = Annotated[str, Meta(pattern=r"\A[A-Z]{1,2}\Z")]
 _Length = Annotated[float, Meta(ge=-5000, le=5000)]
 _Point = tuple[_Length, _Length, _Length]
 _Loop = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=3, max_length=32)]
@@ -23,7 +24,7 @@ _Loop = Annotated[tuple[Annotated[int, Meta(ge=0)], ...], Meta(min_length=3, max
 class Hull(Struct):
     """A convex solid, open underneath. Each loop is a face's vertices, anticlockwise from outside."""
 
-    name: Annotated[str, Meta(pattern=r"\A[A-Z]{1,2}\Z")]
+    name: SolidName
     vertices_mm: Annotated[list[_Point], Meta(min_length=4, max_length=64)]
     loops: Annotated[tuple[_Loop, ...], Meta(min_length=3, max_length=32)]
 

@@ -28,6 +28,7 @@ from formats.game import (
     Ruleset,
     Strictness,
 )
+from formats.geometry import MAX_SOLIDS, SolidName
 from formats.pack import MAX_NAME_LENGTH, MAX_TARGETS, PackHash, TargetId
 from formats.switches import Switches
 from formats.topics import UNIT_ID_PATTERN
@@ -155,11 +156,20 @@ class Stay(_Tagged, frozen=True):
     room: Token
 
 
+SolidFault = Literal["turned", "slid", "missing", "unseen"]
+SolidFaults = Annotated[dict[SolidName, SolidFault], Meta(max_length=MAX_SOLIDS)]
+
+
 class Checked(_Tagged, frozen=True):
-    """A technician has checked the board, and could not get these targets accepted."""
+    """Somebody has checked the board. It is news for the console, and changes no game.
+
+    A walk round it names the `solids` that did not pass, and `failed` are the targets that they spoil. A hunt
+    for every target has no `solids`, and `failed` are those that were given up.
+    """
 
     pack: PackHash
     failed: Annotated[tuple[TargetId, ...], Meta(max_length=MAX_TARGETS)]
+    solids: SolidFaults | None = None
 
 
 Action = (
@@ -392,7 +402,8 @@ class View(Struct, frozen=True):
 
     `session` repeats the one that the hub last heard from the unit. A view with any other was made for
     an earlier connection and kept by the broker, so its countdowns are not to be believed.
-    `pack` is the board that this player is at, and `boards` are all that they could ask for.
+    `pack` is the board that this player is at, and `boards` are all that they could ask for. `designed` are
+    the hub's boards that a photo can be told by, whether or not they are out, the likeliest first.
     `rules` are the room's, or in no room those of a race. `level` is the one for the player's next game.
     """
 
@@ -410,6 +421,7 @@ class View(Struct, frozen=True):
     rules: Ruleset = RACE
     level: Level = Level.STANDARD
     boards: Annotated[tuple[BoardName, ...], Meta(max_length=MAX_LISTED_BOARDS)] = ()
+    designed: Annotated[tuple[PackHash, ...], Meta(max_length=MAX_LISTED_BOARDS)] = ()
     round: Count | None = None
     clock: Clock | None = None
     farewell: Farewell | None = None  # Until it is dismissed, or the player asks for another game.
@@ -428,7 +440,8 @@ class UnitPresence(Struct, frozen=True):
     """`session` is drawn at each connection, so a new one says hello. `seen` is the view in hand.
 
     `presses` counts key presses, most of which send no command, for the idle ruling. `first_use` means that
-    the unit's settings name no hub's key, so that it took the first hub on trust.
+    the unit's settings name no hub's key, so that it took the first hub on trust. `other_board` is what its
+    photos have lately shown in place of the board that it is meant to be at.
     """
 
     online: bool
@@ -440,6 +453,7 @@ class UnitPresence(Struct, frozen=True):
     battery_percent: Annotated[int, Meta(ge=0, le=100)] | None = None
     signal_dbm: Annotated[int, Meta(ge=-130, le=0)] | None = None
     first_use: bool = False
+    other_board: PackHash | None = None
 
 
 class HubPresence(Struct, frozen=True):

@@ -6,7 +6,7 @@ A field that is `UNSET` is left out: the scoreboard is for anyone to see, so it 
 from msgspec import UNSET, Struct, UnsetType
 
 from formats.game import Colour, Difficulty, Ending, Level, Mode
-from formats.messages import CameraState, Clock
+from formats.messages import CameraState, Clock, SolidFaults
 from formats.phrase import Phrase, Text
 from formats.switches import Switches
 from hub.core.contact import Dropped
@@ -141,6 +141,7 @@ class TargetReply(Struct):
 class CheckReply(Struct):
     by: str
     unix_s: float | None
+    solids: SolidFaults | None
 
 
 class BoardReply(Struct):

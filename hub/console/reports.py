@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS, Ending
+from formats.phrase import Phrase, phrase
 from formats.typeface import undrawable
 from hub.console import replies
 from hub.core.history import GameRecord
@@ -181,6 +182,21 @@ def board(hub: Hub, board: Board) -> replies.BoardReply:
     )
 
 
+def wrong_boards(hub: Hub) -> list[Phrase]:
+    """Of each board that players are photographing although it is not out."""
+    world = hub.ledger.world
+    seen = {presence.other_board for one in hub.present if (presence := hub.contacts[one].presence)}
+    notice = phrase(
+        "A player has photographed {name!r}, but {active!r} is active. "
+        "If {name!r} is on the table, activate it under Boards."
+    )
+    return [
+        notice.given(name=board.name, active=world.boards[world.active_pack].name)
+        for pack, board in world.boards.items()
+        if pack in seen and pack not in world.packs_out
+    ]
+
+
 def _picture(pack: str, target: Target) -> str:
     return f"/pictures/{pack}/{target.id}"
 
@@ -189,4 +205,4 @@ def _check(hub: Hub, check: CheckRecord) -> replies.CheckReply:
     unix_s = check.unix_s
     if unix_s is None and check.epoch == hub.epoch and hub.unix_offset_s is not None:
         unix_s = check.uptime_s + hub.unix_offset_s
-    return replies.CheckReply(hub.roster.label(check.unit)[0], unix_s)
+    return replies.CheckReply(hub.roster.label(check.unit)[0], unix_s, check.solids)

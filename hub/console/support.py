@@ -64,7 +64,7 @@ class Health:
                 free_bytes=free_bytes,
                 paused=hub.paused,
                 dropped={why: hub.dropped[why] for why in Dropped},
-                notices=notices,
+                notices=[*notices, *reports.wrong_boards(hub)],
                 kept=put_by,
                 units=[reports.unit(hub, one) for one in hub.roster.units if one not in hub.roster.phones],
                 phones=[reports.unit(hub, one) for one in hub.roster.phones],

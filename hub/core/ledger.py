@@ -173,7 +173,7 @@ class Ledger:
         if board is None:
             return Outcome.STALE
         failed = tuple(target.id for target in board.targets if target.id in checked.failed)
-        check = CheckRecord(unit, failed, *self._moment())
+        check = CheckRecord(unit, failed, *self._moment(), checked.solids)
         self.set_options(replace(self.options, checks={**self.options.checks, board.pack: check}))
         return Outcome.DONE
 

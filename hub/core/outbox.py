@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from formats.game import RACE, Mode
 from formats.link import Publish
 from formats.messages import (
+    MAX_LISTED_BOARDS,
     MAX_LISTED_ROOMS,
     BoardName,
     OpenRoom,
@@ -129,8 +130,16 @@ class Outbox:
             boards=tuple(
                 BoardName(pack, world.boards[pack].name) for pack in ledger.hall.packs_on_offer(room)
             ),
+            designed=_designed(ledger),
             round=room.round if room else None,
             clock=replace(clock, running=False) if clock and cannot_save else clock,
             farewell=views.farewell(slate.farewell, self._roster) if slate.farewell else None,
         )
         return Publish(contact.view_topic, encode(view), retain=True)
+
+
+def _designed(ledger: Ledger) -> tuple[str, ...]:
+    """Those that are out, and then the latest to be added."""
+    boards = ledger.world.boards
+    packs = dict.fromkeys([*ledger.world.packs_out, *reversed(list(boards))])
+    return tuple(pack for pack in packs if boards[pack].bearings_deg)[:MAX_LISTED_BOARDS]

@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from formats.errors import GazeError
-from formats.messages import Action, Answer, Outcome
+from formats.messages import Action, Answer, Outcome, SolidFaults
 from formats.switches import Switches
 from hub.core.history import GameRecord, TargetTally, UnixTime
 from hub.core.names import PlayerLabel, Renaming, TypedName
@@ -19,13 +19,14 @@ class CannotSave(GazeError):
 
 
 class CheckRecord(Struct, frozen=True):
-    """A technician's last walk through a board's targets. It is dated as a `GameRecord` is."""
+    """The last `Checked` of a board. It is dated as a `GameRecord` is."""
 
     unit: str
     failed: tuple[str, ...]
     epoch: str
     uptime_s: float
     unix_s: UnixTime | None = None
+    solids: SolidFaults | None = None
 
 
 class Options(Struct, frozen=True):

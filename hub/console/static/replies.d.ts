@@ -38,7 +38,8 @@ declare namespace Hub {
   type Joining = Service & { code: string; url: string; scoreboard: string; most: number; removed: number };
   type Picture = { name: string; difficulty: Difficulty };
   type Target = Picture & { id: string; picture: string; on: boolean; failed: boolean };
-  type Check = { by: string; unix_s: number | null };
+  type Fault = "turned" | "slid" | "missing" | "unseen";
+  type Check = { by: string; unix_s: number | null; solids: Record<string, Fault> | null };
   type Pack = { pack: string; name: string; built_in: boolean; undrawable: string };
   type Board = Pack & { active: boolean; targets: Target[]; check: Check | null };
   type Measure = "find_rate" | "mean_find_s" | "misses" | "abandons";

@@ -323,6 +323,10 @@ def test_a_board_is_uploaded_activated_checked_and_mended(page, venue):
     expect(page.get_by_role("switch", checked=False)).to_have_count(0)
     wait_for(lambda: red.view.pack != own)
 
+    red.send(m.Checked(red.view.pack, ("hard2", "easy1"), {"D": "turned", "F": "unseen"}))
+    expect(page.get_by_text("D is turned. F could not be judged. Spoilt: Easy1, Hard2.")).to_be_visible()
+    red.send(m.Checked(red.view.pack, (), {}))
+    expect(page.get_by_text("Board check: The board is sound.")).to_be_visible()
     red.send(m.Checked(red.view.pack, ("hard2",)))
     expect(page.get_by_text("Board check: 1 failed: Hard2.")).to_be_visible()
     page.get_by_role("switch", name="Hard2").dblclick()

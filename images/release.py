@@ -10,7 +10,7 @@ from formats.version import VERSION
 from images.base import System, digest
 from images.host import run
 from studio.board.saved import built_in
-from studio.printing import Paper, Size, write_board_pdf
+from studio.printing import Paper, Size
 from system.changes import all_or_nothing
 
 # Imager's tags for the Pi 3 (which the Zero 2 W shares), 4 and 5.
@@ -31,11 +31,10 @@ class CardImage(NamedTuple):
 def publish(card: CardImage, out: Path, folder_url: str) -> list[Path]:
     with all_or_nothing(out) as draft:
         for size, stem in ((Size.CLASSIC, "board"), (Size.QUICK, "board-quick")):
-            saved = built_in(size)
+            saved = built_in(size).marked()
             for paper in Paper:
-                write_board_pdf(
-                    draft / f"{stem}-{paper}.pdf", saved.pack, saved.board.scene, saved.board.paint, paper
-                )
+                saved.paper = paper
+                saved.write_pages(draft / f"{stem}-{paper}.pdf")
         write_image_files(card, draft, folder_url)
         return [out / path.name for path in sorted(draft.iterdir())]
 

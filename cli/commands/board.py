@@ -1,14 +1,17 @@
 """`gaze board`."""
 
 import argparse
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cli.arguments import Commands, command, language, seed, status_after, warn
+from cli.arguments import Commands, command, language, seed, status_after, warn, whole_number
+from formats.errors import GazeError
 from formats.game import Difficulty
-from formats.phrase import english
+from formats.phrase import Text, english
 
 if TYPE_CHECKING:
+    from studio.board.brief import Brief
     from studio.board.notes import Notes
 
 _BUILT = "a folder that `gaze board build` wrote"
@@ -37,6 +40,11 @@ def add(commands: Commands) -> None:
         metavar="DIR",
         help="one or more pictures of your own, which may be in easy, medium and hard subfolders",
     )
+    option(
+        "--share",
+        action="store_true",
+        help="spread all the pictures over as many boards as they need: board-1, board-2 and so on in --out",
+    )
     option("--seed", type=seed, metavar="N", help="another number gives another board")
     option("--paper", type=str.lower, choices=["a4", "letter"], default="a4", help="(default: %(default)s)")
     option(
@@ -51,6 +59,20 @@ def add(commands: Commands) -> None:
         "--no-decoys",
         action="store_true",
         help="paint no mirrored scraps of the pictures: for logos and lettering",
+    )
+    option(
+        "--look",
+        type=str.lower,
+        choices=["party", "plain"],
+        default="party",
+        help="pastels and confetti, or quiet greys (default: %(default)s)",
+    )
+    option("--grey", action="store_true", help="pages for a black-and-white printer; the pack is the same")
+    option(
+        "--highest-eye",
+        type=whole_number(100, 100_000),
+        metavar="MM",
+        help="no viewpoint higher than this above the base of the board on card (default: 340)",
     )
 
     option = command(verbs, "swap", _swap).add_argument
@@ -70,6 +92,13 @@ def add(commands: Commands) -> None:
     option("folder", type=Path, metavar="DIR", help=_BUILT)
     option("--out", type=Path, required=True, metavar="DIR", help="the folder to write")
     option("--scale", type=float, default=1.0, metavar="F", help="2 is twice the size (default: 1)")
+    option(
+        "--table",
+        type=whole_number(0, 2000),
+        default=700,
+        metavar="MM",
+        help="the base's height above the floor, to say what is out of reach (default: %(default)s)",
+    )
 
     option = command(verbs, "check", _check).add_argument
     option("pack", type=Path, metavar="PACK", help="the board's pack")
@@ -97,30 +126,55 @@ def run(arguments: argparse.Namespace) -> None:
     """Design a board, prove it with the matcher, and write its pages and its pack.
 
     Design a board of card solids and prove it with the matcher. Writes board.pdf to print, board.gaze for the
-    hub, proof.png to look at, and board.obj and board.json for other programs. Without --pictures, --seed or
-    --no-decoys, it is the board of that size that comes with Gaze.
+    hub, proof.png to look at, lesson.pdf for a class, and board.obj and board.json for other programs.
+    Unless an option asks for another design, it is the board of that size that comes with Gaze.
     """
-    from studio.board.build import DEFAULT_SEED, build_board
+    from studio.board.build import build_board, build_shared
     from studio.board.progress import progress_bar
+    from studio.board.search import NoLayout
+
+    out, pictures, brief = arguments.out, arguments.pictures, _brief(arguments)
+    foreseen = set[str]()
+
+    def foresee(warnings: list[Text]) -> None:
+        warn(warnings)
+        foreseen.update(english(line).replace(f"{pictures}{os.sep}", "") for line in warnings)
+
+    try:
+        with progress_bar() as progress:
+            if arguments.share:
+                boards = build_shared(out, brief, pictures, progress, foresee)
+            else:
+                boards = {out: build_board(out, brief, pictures, progress, foresee)}
+    except NoLayout as error:
+        raise GazeError(f"{error} Another --seed gives them.") from None
+    for folder, built in boards.items():
+        warn(line for line in built.warnings if line not in foreseen)
+        spread = ", ".join(f"{built.counts[difficulty]} {difficulty}" for difficulty in Difficulty)
+        print(f"Wrote the board to {folder}: {spread}, each proved with the matcher.")
+        print(f"It takes {english(built.plan.effort)}.")
+    if arguments.share:
+        print(f'Look at each proof.png, print each board.pdf at 100%, and run: gaze host --board "{out}"')
+    else:
+        print("Look at proof.png, print board.pdf at 100%, and give board.gaze to gaze host or a hub.")
+
+
+def _brief(arguments: argparse.Namespace) -> "Brief":
+    from studio.board.brief import DEFAULT_SEED, Brief
+    from studio.board.paint.grounds import BoardLook
     from studio.printing import Paper, Size
 
-    with progress_bar() as progress:
-        built = build_board(
-            arguments.out,
-            pictures=arguments.pictures,
-            seed=DEFAULT_SEED if arguments.seed is None else arguments.seed,
-            size=Size(arguments.size),
-            paper=Paper(arguments.paper),
-            name=arguments.name,
-            decoys=not arguments.no_decoys,
-            language=arguments.language,
-            progress=progress,
-        )
-    warn(built.warnings)
-    spread = ", ".join(f"{built.counts[difficulty]} {difficulty}" for difficulty in Difficulty)
-    print(f"Wrote the board to {arguments.out}: {spread}, each proved with the matcher.")
-    print(f"It takes {english(built.plan.effort)}.")
-    print("Look at proof.png, print board.pdf at 100%, and give board.gaze to gaze host or a hub.")
+    return Brief(
+        size=Size(arguments.size),
+        seed=DEFAULT_SEED if arguments.seed is None else arguments.seed,
+        decoys=not arguments.no_decoys,
+        look=BoardLook(arguments.look),
+        highest_eye_mm=arguments.highest_eye,
+        name=arguments.name,
+        paper=Paper(arguments.paper),
+        grey=arguments.grey,
+        language=arguments.language,
+    )
 
 
 def _swap(arguments: argparse.Namespace) -> None:
@@ -168,7 +222,8 @@ def _advise(folder: Path, notes: "Notes") -> None:
     english = load_language(ENGLISH)
     warn(notes.warnings_in(english))
     if advice := notes.advice_in(english):
-        print(*advice, f'Once they are printed, run: gaze board reprint "{folder}" --done', sep="\n")
+        print(*advice, "Print from board.pdf. With a laptop, give board.gaze to gaze host --board.", sep="\n")
+        print(f'Once they are printed, run: gaze board reprint "{folder}" --done')
     else:
         print("There is nothing to print again.")
 
@@ -177,12 +232,12 @@ def _export(arguments: argparse.Namespace) -> None:
     """Write a built board as SVG and STL, for a workshop.
 
     Write the base and each solid as SVG in millimetres, with cut, score, artwork and labels layers, and each
-    solid as STL. The board's own pack serves at every scale.
+    solid as STL, with an answer key at that scale. The board's own pack serves at every scale.
     """
     from studio.board.workshop import export_board
 
-    warn(export_board(arguments.folder, arguments.out, arguments.scale))
-    print(f"Wrote base.svg, each solid's SVG and STL and workshop.json to {arguments.out}.")
+    warn(export_board(arguments.folder, arguments.out, arguments.scale, arguments.table))
+    print(f"Wrote base.svg, each solid's SVG and STL, answer-key.pdf and workshop.json to {arguments.out}.")
     print(f"Play it with {arguments.folder / 'board.gaze'}, which serves at every scale.")
 
 

@@ -18,7 +18,8 @@ def add(commands: Commands) -> None:
         action="append",
         default=[],
         metavar="PACK",
-        help="a file, quick or classic; again for each further table (default: the last, at first classic)",
+        help="a file, a folder of boards, quick or classic; again for each further table "
+        "(default: the last, at first classic)",
     )
     option("--data", type=Path, metavar="DIR", help="for games and boards (default: your own data folder)")
     option("--address", type=_address, metavar="IP", help="this computer's, on the phones' network")
@@ -41,6 +42,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise GazeError("--cert and --key go together.")
 
     from device.infer.network import load_runtime
+    from formats.boards import packs_in
     from phones.host.launch import run_host
 
     load_runtime()  # If it is broken, say so here and not at the first shot.
@@ -49,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
         arguments.data,
         arguments.address,
         arguments.port,
-        arguments.board,
+        [pack for place in arguments.board for pack in packs_in(place)],
         certificate,
         browser=not arguments.no_browser,
         language=arguments.language,

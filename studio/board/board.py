@@ -34,7 +34,8 @@ class PaintedBoard:
         self.seed, self.subjects, self.decor, self.underlay = seed, subjects, decor, underlay
         self.placements = {placed.subject.id: placed for placed in placements}
         slides = [p.slide for p in placements if not (underlay and p.subject.id in underlay.targets)]
-        self.paint = Painter(structure, slides, decor, [s.artwork for s in subjects], underlay).paint
+        painter = Painter(structure, slides, decor, [s.artwork for s in subjects], underlay)
+        self.paint, self.paint_grey = painter.paint, painter.paint_grey
         self.scene = Scene(
             structure.base,
             structure.solids,

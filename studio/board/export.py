@@ -13,8 +13,7 @@ from studio.scene.arrays import Pixels
 from studio.scene.scene import encode_png
 
 JSON_FORMAT = 1
-_MATERIALS = "board.mtl"
-_TEXTURE = "board-texture.png"
+MODEL_FILES = _MODEL, _MATERIALS, _TEXTURE = "board.obj", "board.mtl", "board-texture.png"
 _ATLAS_WIDTH_PX = 3072
 
 
@@ -44,7 +43,7 @@ def model_files(scene: Scene) -> dict[str, bytes]:
     atlas, corners_px = _atlas(scene)
     material = f"newmtl card\nKa 0 0 0\nKd 1 1 1\nKs 0 0 0\nillum 1\nmap_Kd {_TEXTURE}\n"
     return {
-        "board.obj": "".join(f"{line}\n" for line in _obj_lines(scene, atlas, corners_px)).encode("ascii"),
+        _MODEL: "".join(f"{line}\n" for line in _obj_lines(scene, atlas, corners_px)).encode("ascii"),
         _MATERIALS: material.encode("ascii"),
         _TEXTURE: encode_png(atlas),
     }

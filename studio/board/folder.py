@@ -1,6 +1,8 @@
 """The files of a built board."""
 
 import itertools
+import json
+import re
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -14,18 +16,22 @@ from formats.game import Difficulty
 from formats.languages import ENGLISH, load_language
 from formats.pack import read_pack
 from formats.phrase import phrase
-from studio.board.export import board_json, model_files
-from studio.board.notes import Notes, Remark, Reprint, read_notes, write_notes
+from studio.board.export import MODEL_FILES, board_json, model_files
+from studio.board.notes import NOTES, Notes, Remark, Reprint, read_notes, write_notes
 from studio.board.progress import BuildStage, Progress
 from studio.board.prove.proof import Proof
 from studio.board.prove.proof_sheet import proof_sheet
 from studio.board.recovery import recover
 from studio.board.saved import Saved, encode_design, read_design
 from studio.intake.labels import label_warnings
-from studio.printing import Plan, plan_pages, write_board_pdf
+from studio.printing import Plan, plan_pages
+from studio.printing.document import printed_name
+from studio.printing.lesson import draw_lesson
 from system import changes
 
 PACK, DESIGN, PAGES, SUMMARY = "board.gaze", "board.design", "board.pdf", "board.json"
+LESSON, PROOF = "lesson.pdf", "proof.png"
+FILES = (PACK, DESIGN, PAGES, SUMMARY, LESSON, PROOF, NOTES, *MODEL_FILES)
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ def write_folder(folder: Path, saved: Saved, proof: Proof, notes: Notes, progres
             PACK: saved.packed,
             DESIGN: encode_design(saved),
             SUMMARY: board_json(saved, plan),
-            "proof.png": proof_sheet(board, proof, pack.name),
+            PROOF: proof_sheet(board, proof, pack.name),
             **model_files(board.scene),
         }
 
@@ -57,16 +63,9 @@ def write_folder(folder: Path, saved: Saved, proof: Proof, notes: Notes, progres
 
     with ThreadPoolExecutor(1) as second_core:
         files = second_core.submit(others)
-        unprinted = write_board_pdf(
-            folder / PAGES,
-            pack,
-            board.scene,
-            board.paint,
-            saved.paper,
-            page_done,
-            saved.printed_id,
-            saved.language,
-        )
+        unprinted = saved.write_pages(folder / PAGES, page_done)
+    lesson = saved.one_page(lambda sheet: draw_lesson(sheet, board.scene, plan, printed_name(pack)))
+    (folder / LESSON).write_bytes(lesson)
     for file, content in files.result().items():
         (folder / file).write_bytes(content)
     undrawn = (line for one in pack.targets.values() for line in label_warnings(one.name, one.labels))
@@ -74,6 +73,30 @@ def write_folder(folder: Path, saved: Saved, proof: Proof, notes: Notes, progres
     write_notes(folder, notes)
     counts = Counter(target.difficulty for target in pack.targets.values())
     return Built(counts, plan, notes)
+
+
+def board_folder(parent: Path, number: int) -> Path:
+    return parent / f"board-{number}"
+
+
+def board_folders(parent: Path) -> dict[int, Path]:
+    """By number, in order."""
+    names = (re.fullmatch(r"board-([1-9]\d{0,8})", folder.name) for folder in parent.glob("board-*"))
+    return dict(sorted((int(name[1]), parent / name[0]) for name in names if name))
+
+
+def board_name(folder: Path) -> str:
+    """That of the folder, if the board cannot say."""
+    try:
+        return str(json.loads((folder / SUMMARY).read_bytes())["name"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return folder.name
+
+
+def place_in_share(folder: Path) -> tuple[int, int]:
+    """Which of how many its name says that it is, as "Zoo 2/3" does."""
+    found = re.search(r" ([1-9]\d*)/([1-9]\d{0,2})\Z", board_name(folder))
+    return (int(found[1]), int(found[2])) if found else (1, 1)
 
 
 def open_folder(folder: Path) -> Saved:

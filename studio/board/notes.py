@@ -1,6 +1,7 @@
 """What a board's folder remembers: its pictures' files, its warnings, and what to reprint."""
 
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,9 +15,13 @@ from formats.pack import Pack
 from formats.phrase import Text, english, phrase, plural
 from formats.versioned import Format
 from studio.board.identity import Source
+from studio.board.selection import left_out
 from studio.intake import Picture
+from studio.printing import Size
 
 NOTES = "notes.json"
+# As release 1.1.0 stored it. The studio's users know of no seed.
+_LEFT_OUT_BY_SEED = re.compile(r"A (quick|classic) board holds \d+ pictures, so this seed left out (.+)\.")
 
 
 class Remark(Struct, frozen=True):
@@ -37,6 +42,8 @@ class Remark(Struct, frozen=True):
         return replace(self, words={code: line.replace(start, "") for code, line in self.words.items()})
 
     def said(self, language: Language) -> str:
+        if found := _LEFT_OUT_BY_SEED.fullmatch(self.words.get(ENGLISH, "")):
+            return language(left_out(Size(found[1]), found[2]))
         return self.words.get(language.code) or self.words.get(ENGLISH, "")
 
 
@@ -87,8 +94,8 @@ class Notes(Struct, frozen=True):
         lines = [
             card
             and plural(
-                "Print again on card: page {numbers} of board.pdf.",
-                "Print again on card: pages {numbers} of board.pdf.",
+                "Print again on card: page {numbers}.",
+                "Print again on card: pages {numbers}.",
                 len(reprint.card),
                 numbers=card,
             ),
@@ -101,8 +108,8 @@ class Notes(Struct, frozen=True):
             ),
             paper
             and phrase(
-                "Give the new board.gaze to gaze host --board, or upload it in the console and activate "
-                "it: its id there is {id}.",
+                "Play with the new pack from now on: upload it in the console and activate it. "
+                "Its id there is {id}.",
                 id=self.pack[:8],
             ),
         ]

@@ -17,7 +17,6 @@ from studio.board.notes import Notes, Remark, Reprint, read_notes
 from studio.board.place.placement import Subject
 from studio.board.progress import BuildStage, Progress, unwatched
 from studio.board.prove.proof import Proof
-from studio.board.saved import Saved
 from studio.intake.choices import CHOICES_FILE, list_pictures
 from studio.intake.folders import ImageFile
 from studio.intake.pictures import read_picture
@@ -46,7 +45,7 @@ def relabel_board(
         targets = {id_: pairing.retold(id_) for id_ in before.pack.targets}
         packed = encode_pack(before.pack.name, targets.values(), before.pack.members)
         board = _retold(before.board, targets)
-        after = Saved(board, packed, before.paper, before.printed_id, before.language)
+        after = before.revised(board, packed)
         done = phrase("The names, captions and credits are up to date. That changes nothing on card.")
         # The first page names the pack, and the last has the names and credits.
         paper = [1, plan_pages(board.scene.solids, board.scene.side_mm).page_count]

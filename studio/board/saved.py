@@ -4,9 +4,11 @@ The pack holds the solids and the viewpoints. The design file beside it holds th
 size, and every decoy and mark.
 """
 
+import copy
 import io
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -19,14 +21,18 @@ from formats.errors import GazeError
 from formats.image import open_image
 from formats.languages import ENGLISH
 from formats.pack import Pack, encode_pack, parse_pack, read_pack
-from formats.versioned import Format, WrongVersion
+from formats.phrase import Phrase
+from formats.versioned import Format, Migration, WrongVersion
 from studio.board.board import PaintedBoard
 from studio.board.paint.painting import Decor, Underlay
 from studio.board.place.difficulty import Breakup
 from studio.board.place.placement import Placement, Subject
 from studio.intake import Picture
 from studio.intake.images import encode_image
-from studio.printing import Paper, Size
+from studio.printing import Paper, Size, write_board_pdf
+from studio.printing.changes import Painting
+from studio.printing.sheet import Sheet
+from studio.printing.turn_marks import TurnMark, TurnMarks, check_marks, place_marks
 from studio.scene import Scene
 
 MAX_DESIGN_BYTES = 256 << 20  # Unzipped.
@@ -37,14 +43,69 @@ _SAME_WITHIN = 1.0  # Mean grey levels. Image libraries round a little different
 
 
 class Saved:
-    """A board with its pack. `printed_id` is on its card, and stays when a swap changes the pack's hash."""
+    """A board with its pack, and all else that its pages depend on.
+
+    `printed_id` is on its card, and stays when a swap changes the pack's hash. A board that was printed
+    without turn `marks` never gets any: a solid that is made again would have half a mark that meets nothing.
+    """
 
     def __init__(
-        self, board: PaintedBoard, packed: bytes, paper: Paper, printed_id: str = "", language: str = ENGLISH
+        self,
+        board: PaintedBoard,
+        packed: bytes,
+        paper: Paper,
+        printed_id: str = "",
+        language: str = ENGLISH,
+        *,
+        is_grey: bool = False,
+        marks: TurnMarks | None = None,
+        highest_eye_mm: float | None = None,
     ) -> None:
         self.board, self.packed, self.paper, self.language = board, packed, paper, language
+        self.is_grey, self.marks, self.highest_eye_mm = is_grey, dict(marks or {}), highest_eye_mm
         self.pack = parse_pack(packed)
         self.printed_id = printed_id or _card_id(self.pack)
+
+    def revised(self, board: PaintedBoard, packed: bytes) -> "Saved":
+        """For the same card, with other paint or other texts."""
+        revised = copy.copy(self)
+        revised.board, revised.packed, revised.pack = board, packed, parse_pack(packed)
+        revised.marks = self.marks and place_marks(revised.pack, board.scene, self.marks)
+        return revised
+
+    def marked(self) -> "Saved":
+        """For a board that is yet to be made."""
+        marked = copy.copy(self)
+        marked.marks = place_marks(self.pack, self.board.scene, self.marks)
+        return marked
+
+    @property
+    def painting(self) -> Painting:
+        return Painting(self.pack, self.board.scene, self.marks)
+
+    def write_pages(self, path: Path, progress: Callable[[], object] = lambda: None) -> list[Phrase]:
+        """Returns their warnings."""
+        return write_board_pdf(
+            path,
+            self.pack,
+            self.board.scene,
+            self.board.paint_grey if self.is_grey else self.board.paint,
+            self.paper,
+            progress,
+            self.printed_id,
+            self.language,
+            is_grey=self.is_grey,
+            marks=self.marks,
+        )
+
+    def one_page(self, draw: Callable[[Sheet], None]) -> bytes:
+        """A PDF that goes with its pages."""
+        file = io.BytesIO()
+        draw(
+            sheet := Sheet(file, self.paper, self.pack.name, self.printed_id, 1, self.language, self.is_grey)
+        )
+        sheet.save()
+        return file.getvalue()
 
 
 def _card_id(pack: Pack) -> str:
@@ -62,7 +123,7 @@ class _Target(Struct):
     scatter: float
 
 
-class _Design(Struct):
+class _Design1(Struct):
     format: int
     pack: str
     seed: int
@@ -75,7 +136,13 @@ class _Design(Struct):
     language: str = ENGLISH
 
 
-FORMAT = Format(_Design)
+class _Design(_Design1):
+    grey: bool = False
+    marks: dict[str, TurnMark] = {}
+    highest_eye_mm: float | None = None
+
+
+FORMAT = Format(_Design, Migration(_Design1, lambda old: _Design(*msgspec.structs.astuple(old))))
 
 
 def encode_design(saved: Saved) -> bytes:
@@ -96,6 +163,9 @@ def encode_design(saved: Saved) -> bytes:
         saved.printed_id,
         sorted(board.underlay.targets) if board.underlay else None,
         saved.language,
+        saved.is_grey,
+        saved.marks,
+        saved.highest_eye_mm,
     )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:  # A bare ZipInfo has no date, so a rebuild is the same.
@@ -128,13 +198,23 @@ def read_design(pack_file: Path, design_file: Path) -> Saved:
                     Subject(Picture(id_, name, None, image, design_file, labels=labels.get(number, ())))
                 )
         board = _board(design, subjects, pack, scene)
+        check_marks(scene, design.marks)
     except WrongVersion as error:
         raise GazeError(f"{design_file} {error}.") from None
     except (OSError, zipfile.BadZipFile, zlib.error, LookupError, ValueError) as error:
         raise GazeError(f"Cannot read the design {design_file}: {error}") from error
     if not same_paint(board.scene, scene):
         raise GazeError(f"{pack_file} is not what this Gaze paints from {design_file}.")
-    return Saved(board, pack_file.read_bytes(), design.paper, design.printed_id, design.language)
+    return Saved(
+        board,
+        pack_file.read_bytes(),
+        design.paper,
+        design.printed_id,
+        design.language,
+        is_grey=design.grey,
+        marks=design.marks,
+        highest_eye_mm=design.highest_eye_mm,
+    )
 
 
 def same_paint(first: Scene, second: Scene) -> bool:

@@ -10,6 +10,7 @@ from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.phrase import phrase
 from studio.board.board import PaintedBoard
+from studio.board.brief import Brief
 from studio.board.paint.painting import decorate
 from studio.board.place.layout import lay_out
 from studio.board.place.placement import NoRoom, Planner, Subject
@@ -23,30 +24,29 @@ _LAYOUTS = 5
 _MAX_MOVES = 4  # A picture that fails in so many places is itself at fault.
 
 
+class NoLayout(GazeError):
+    """Another seed may do better."""
+
+
 def design(
-    pictures: Sequence[Picture],
-    quota: Counter[Difficulty],
-    seed: int,
-    progress: Progress,
-    size: Size = Size.CLASSIC,
-    decoys: bool = True,
+    pictures: Sequence[Picture], quota: Counter[Difficulty], brief: Brief, progress: Progress
 ) -> tuple[PaintedBoard, Proof]:
     subjects = [Subject(picture) for picture in pictures]
     misfits: Counter[str] = Counter()
     for attempt in range(_LAYOUTS):
         # NumPy keeps RandomState's numbers the same from release to release, which it does not for Generator.
-        random = RandomState([seed, attempt])
-        structure = printable_layout(random, size)
+        random = RandomState([brief.seed, attempt])
+        structure = printable_layout(random, brief.size)
+        planner = Planner(structure, subjects, quota, random, brief.highest_eye_mm)
         try:
-            return _place_and_prove(Planner(structure, subjects, quota, random), seed, decoys, progress)
+            return _place_and_prove(planner, brief, progress)
         except NoRoom as error:
             misfits.update(error.unplaced)
     worst = max(pictures, key=lambda picture: misfits[picture.id])
-    raise GazeError(
+    raise NoLayout(
         phrase(
             "The pictures found no room on {layouts} layouts of the board, {file} least of all. "
-            "Replace it, ask for fewer hard pictures, or build again "
-            "(with another --seed, if you use the command).",
+            "Replace it, ask for fewer hard pictures, or try other layouts.",
             layouts=_LAYOUTS,
             file=worst.path,
         )
@@ -59,15 +59,14 @@ def printable_layout(random: RandomState, size: Size) -> Structure:
     return next(layout for layout in layouts if plan_pages(layout.solids, layout.side_mm).fits)
 
 
-def _place_and_prove(
-    planner: Planner, seed: int, decoys: bool, progress: Progress
-) -> tuple[PaintedBoard, Proof]:
+def _place_and_prove(planner: Planner, brief: Brief, progress: Progress) -> tuple[PaintedBoard, Proof]:
     """Move whatever fails, until every target has passed on one and the same board."""
     moves: Counter[str] = Counter()
     while True:
         placements = planner.fill(lambda placed: progress(BuildStage.PLACING, placed / len(planner.subjects)))
-        decor = decorate(planner.structure, [placed.slide for placed in placements], seed, decoys)
-        board = PaintedBoard(planner.structure, placements, planner.subjects, seed, decor)
+        slides = [placed.slide for placed in placements]
+        decor = decorate(planner.structure, slides, brief.seed, brief.decoys, brief.look)
+        board = PaintedBoard(planner.structure, placements, planner.subjects, brief.seed, decor)
         proof = Proof(board)
         faults = _faults(proof, [*moves], [t for t in board.placements if t not in moves], progress)
         if not faults:

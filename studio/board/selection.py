@@ -1,29 +1,41 @@
 """Which of a folder's pictures go on the board, which of ours make up the rest, and at what difficulty."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
 
+import numpy as np
 from numpy.random import RandomState
+from PIL import Image, ImageOps
 
 from formats.errors import GazeError
 from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM, Difficulty
-from formats.languages import ENGLISH
-from formats.phrase import Phrase, Text, phrase, with_and
+from formats.phrase import Phrase, Text, phrase
+from studio.board.brief import Brief
+from studio.board.paint.grounds import BoardLook
 from studio.board.progress import BuildStage, Progress, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.choices import list_pictures
 from studio.intake.folders import ImageFile
-from studio.intake.pictures import Picture, read_picture
+from studio.intake.pictures import Picture, on_white, read_picture
 from studio.intake.review import are_twins, warnings_for
 from studio.pictures import DEFAULT_PICTURES
 from studio.printing import Size
 
 # More crowd the solids, and the proof's time grows with the square of their number.
 TARGETS = {Size.QUICK: 13, Size.CLASSIC: 18}
+_GLIMPSE_PX, _FAINT_ABOVE = (64, 64), 205  # What a player makes out across a table, and a grey level.
+
+
+@dataclass(frozen=True)
+class Lot:
+    """One board's files before any is read, how many of ours it needs, and what is wrong with it so far."""
+
+    files: list[ImageFile]
+    added: int
+    warnings: list[Text]
 
 
 @dataclass(frozen=True)
@@ -33,85 +45,96 @@ class Selection:
     warnings: list[Text]
 
 
+def draw_lot(files: Sequence[ImageFile], brief: Brief) -> Lot:
+    """For one board alone, which leaves out what it cannot hold."""
+    chosen = _choose(files, TARGETS[brief.size], brief.seed)
+    missing = lacking(share_out([file.difficulty for file in chosen]))
+    if missing and len(chosen) == TARGETS[Size.CLASSIC]:
+        needs = " and ".join(f"{more} more {level}" for level, more in missing.items())
+        raise GazeError(f"The pictures give too few of a difficulty: a game needs {needs}.")
+    lot = playable_lot(chosen, brief)
+    if spare := [file.path.name for file in files if file not in chosen]:
+        return replace(lot, warnings=[left_out(brief.size, ", ".join(spare)), *lot.warnings])
+    return lot
+
+
+def playable_lot(files: Sequence[ImageFile], brief: Brief) -> Lot:
+    """How many of each difficulty a board has room for is our doing, so a surplus gives way."""
+    files, count = list(files), _count(len(files), brief)
+    demoted: dict[Difficulty, list[str]] = {}
+    while lacking(share_out([file.difficulty for file in files] + [None] * (count - len(files)))):
+        surplus = Counter(file.difficulty for file in files if file.difficulty) - Counter(PLAYABLE_MINIMUM)
+        level = max(surplus, key=surplus.__getitem__)
+        last = max(index for index, file in enumerate(files) if file.difficulty is level)
+        files[last] = replace(files[last], difficulty=None)
+        demoted.setdefault(level, []).insert(0, files[last].name)
+    warnings: list[Text] = [
+        phrase(
+            "The board has room for only {places} pictures that are {level}, so these get another "
+            "difficulty: {names}.",
+            places=sum(file.difficulty is level for file in files),
+            level=DIFFICULTY_WORDS[level],
+            names=", ".join(names),
+        )
+        for level, names in demoted.items()
+    ]
+    return Lot(files, count - len(files), warnings)
+
+
 def select_pictures(
-    folder: Path | None,
-    seed: int,
-    size: Size = Size.CLASSIC,
-    progress: Progress = unwatched,
-    language: str = ENGLISH,
-    allow_strays: bool = False,
+    lot: Lot, brief: Brief, progress: Progress = unwatched, elsewhere: Container[str] = ()
 ) -> Selection:
-    """With no folder, all are ours. Warnings call those what the pages in `language` will."""
-    count = TARGETS[size]
-    files, warnings = _files(folder, seed, size, allow_strays) if folder else ([], [])
+    """Read them, and add ours. Those with ids that are `elsewhere`, on a sister board, are added last."""
+    count, warnings = len(lot.files) + lot.added, [*lot.warnings]
     pictures: list[Picture] = []
     with ThreadPoolExecutor(2) as cores:
-        for picture in cores.map(read_picture, files):
+        for picture in cores.map(read_picture, lot.files):
             pictures.append(picture)
             progress(BuildStage.READING, len(pictures) / count)
-    for picture in islice(_ours(pictures[:], seed), count - len(pictures)):
+    for picture in islice(_ours(pictures[:], brief.seed, elsewhere), lot.added):
         pictures.append(picture)
         progress(BuildStage.READING, len(pictures) / count)
-    if files and (added := [picture.name_in(language) for picture in pictures[len(files) :]]):
+    if lot.files and lot.added:
+        names = ", ".join(picture.name_in(brief.language) for picture in pictures[len(lot.files) :])
         warnings.append(
-            phrase("{holds}, so Gaze added its own: {names}.", holds=_holds(size), names=", ".join(added))
+            phrase("Gaze added its own pictures to make {total}: {names}.", total=count, names=names)
         )
     warnings += warnings_for(pictures)
+    if brief.grey:
+        faint = phrase("{file} will be faint in black and white. Draw over it in a darker colour.")
+        warnings += [faint.given(file=picture.path) for picture in pictures if _is_faint_in_grey(picture)]
     pictures.sort(key=lambda picture: picture.id)
     return Selection(pictures, Counter(share_out([picture.difficulty for picture in pictures])), warnings)
 
 
-def _files(folder: Path, seed: int, size: Size, allow_strays: bool) -> tuple[list[ImageFile], list[Text]]:
-    count, listing = TARGETS[size], list_pictures(folder, allow_strays=allow_strays)
-    files = _choose(listing.images, count, seed)
-    warnings: list[Text] = [
-        phrase("{file} was skipped: it is not a picture that Gaze reads.", file=path)
-        for path in listing.skipped
-    ]
-    if spare := [file.path.name for file in listing.images if file not in files]:
-        warnings.append(
-            phrase("{holds}, so this seed left out {files}.", holds=_holds(size), files=", ".join(spare))
-        )
-    while missing := lacking(share_out([f.difficulty for f in files] + [None] * (count - len(files)))):
-        if len(files) == TARGETS[Size.CLASSIC]:
-            each = (
-                phrase("{number} more {level}", number=more, level=DIFFICULTY_WORDS[level])
-                for level, more in missing.items()
-            )
-            needs = with_and(each)
-            raise GazeError(
-                phrase(
-                    "The pictures in {folder} give too few of a difficulty: a game needs {needs}.",
-                    folder=folder,
-                    needs=needs,
-                )
-            )
-        # How many of each a board has room for is our doing here, so it is no reason to refuse.
-        surplus = Counter(f.difficulty for f in files if f.difficulty) - Counter(PLAYABLE_MINIMUM)
-        level = max(surplus, key=surplus.__getitem__)
-        last = max(index for index, file in enumerate(files) if file.difficulty is level)
-        files[last] = replace(files[last], difficulty=None)
-        warnings.append(
-            phrase(
-                "{file} will not be {level}: the board has no room for more of those.",
-                file=files[last].path,
-                level=DIFFICULTY_WORDS[level],
-            )
-        )
-    return files, warnings
+def _is_faint_in_grey(picture: Picture) -> bool:
+    glimpse = ImageOps.contain(on_white(picture.image).convert("L"), _GLIMPSE_PX, Image.Resampling.BOX)
+    return bool(np.percentile(np.asarray(glimpse), 2) > _FAINT_ABOVE)
 
 
-def _holds(size: Size) -> Phrase:
+def _count(theirs: int, brief: Brief) -> int:
+    """Ours are added only to too few for a game. On a plain board, they then make a game and no more."""
+    game = sum(PLAYABLE_MINIMUM.values())
+    if theirs >= game:
+        return theirs
+    return game if theirs and brief.look is BoardLook.PLAIN else TARGETS[brief.size]
+
+
+def left_out(size: Size, files: str) -> Phrase:
+    return phrase("{holds}, so these were left out: {files}.", holds=holds(size), files=files)
+
+
+def holds(size: Size) -> Phrase:
     if size is Size.QUICK:
         return phrase("A quick board holds {number} pictures", number=TARGETS[size])
     return phrase("A classic board holds {number} pictures", number=TARGETS[size])
 
 
-def _ours(theirs: list[Picture], seed: int) -> Iterator[Picture]:
+def _ours(theirs: list[Picture], seed: int, elsewhere: Container[str]) -> Iterator[Picture]:
     """By lot, and last those that could be taken for one of theirs."""
     files, twins = list_pictures(DEFAULT_PICTURES).images, []
     taken = {picture.id.lower() for picture in theirs}
-    for index in RandomState(seed).permutation(len(files)):
+    for index in sorted(RandomState(seed).permutation(len(files)), key=lambda n: files[n].id in elsewhere):
         if files[index].id not in taken:
             picture = read_picture(files[index])
             if any(are_twins(picture.image, other.image) for other in theirs):
@@ -121,7 +144,7 @@ def _ours(theirs: list[Picture], seed: int) -> Iterator[Picture]:
     yield from twins
 
 
-def _choose(files: list[ImageFile], count: int, seed: int) -> list[ImageFile]:
+def _choose(files: Sequence[ImageFile], count: int, seed: int) -> list[ImageFile]:
     """By lot: first an even share from each subfolder, then loose pictures, then the subfolders' others."""
     drawn: Counter[Difficulty] = Counter()
     turns = {}

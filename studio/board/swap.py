@@ -42,10 +42,10 @@ def swap_picture(folder: Path, target: str, file: ImageFile, progress: Progress 
         notes, language = read_notes(folder, before.pack), before.language
         old = before.board.placements[_find(before, target)]
         picture = _incoming(file, before.pack, notes, old.subject.id)
-        board, proof = _proved(before.board, old, Subject(picture), progress, language)
-        after = Saved(board, board.pack(before.pack.name), before.paper, before.printed_id, language)
+        board, proof = _proved(before, old, Subject(picture), progress)
+        after = before.revised(board, board.pack(before.pack.name))
         plan = plan_pages(board.scene.solids, board.scene.side_mm)
-        pages = changes(plan, before.pack, before.board.scene, after.pack, board.scene)
+        pages = changes(plan, before.painting, after.painting)
         done = phrase(
             "{new} has replaced {old}. Every other picture is where it was.",
             new=picture.name_in(language),
@@ -80,13 +80,14 @@ def _find(saved: Saved, target: str) -> str:
         return match_id({id_: one.subject.picture.name_in(saved.language) for id_, one in placed}, target)
 
 
-def _proved(
-    board: PaintedBoard, old: Placement, subject: Subject, progress: Progress, language: str
-) -> tuple[PaintedBoard, Proof]:
+def _proved(saved: Saved, old: Placement, subject: Subject, progress: Progress) -> tuple[PaintedBoard, Proof]:
+    board, language = saved.board, saved.language
     kept = [placed for placed in board.placements.values() if placed is not old]
     fault = None
     progress(BuildStage.PLACING, 0)
-    for tried, new in enumerate(islice(refit(board.scene, kept, old, subject), _MAX_PROOFS)):
+    for tried, new in enumerate(
+        islice(refit(board.scene, kept, old, subject, saved.highest_eye_mm), _MAX_PROOFS)
+    ):
         progress(BuildStage.PROVING, tried / _MAX_PROOFS)
         proof = Proof(mended := _mended(board, old, new))
         fault = (

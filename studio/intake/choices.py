@@ -57,6 +57,8 @@ _VALUES = {
         }
     ),
 }
+_BOARD_HEADINGS = ("board", "plateau", "tablero", "brett")
+_PIN = re.compile(r"\s*([1-9][0-9]{0,2})?\s*")
 _LINE_START = re.compile(r"\n([^\n,;\t]+)(?:[,;]\S|\t)")
 _TABLE_ENDINGS = (".csv", ".tsv", ".csv.txt")
 
@@ -107,6 +109,9 @@ def open_table(
         # "Niveau" may be a pupil's year, and "Fond" a museum's collection.
         if column in columns and any(plain(cell) in _VALUES[column] for cell in cells):
             table.places.setdefault(column, place)
+        is_pins = plain(table.headings[place]) in _BOARD_HEADINGS and all(map(_PIN.fullmatch, cells))
+        if is_pins and key == "picture":  # A museum's "Board" may be the panel that a painting hangs on.
+            table.places.setdefault("board", place)
     table.places |= label_places(table)
     return table
 
@@ -203,6 +208,7 @@ def _described(file: ImageFile, row: Row, stated: frozenset[str]) -> ImageFile:
         difficulty=Difficulty(level) if level else file.difficulty,
         background=Background(background or Background.AUTOMATIC),
         labels=labels or file.labels,
+        board=int(pin) if (pin := row.cells.get("board", "").strip()) else None,
         stated=stated,
     )
 

@@ -28,6 +28,7 @@ class ImageFile:
     difficulty: Difficulty | None
     background: Background = Background.AUTOMATIC
     labels: tuple[Label, ...] = ()
+    board: int | None = None  # That it is pinned to, where pictures are shared among boards.
     stated: frozenset[str] = field(default=frozenset(), compare=False)
     mends: Mends = field(default_factory=Mends)
 

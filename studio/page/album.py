@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path, PureWindowsPath
+from typing import Annotated
 
 import msgspec
 
@@ -33,6 +34,7 @@ class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str | msgspec.UnsetType = msgspec.UNSET
     difficulty: Difficulty | msgspec.UnsetType | None = msgspec.UNSET
     background: Background | msgspec.UnsetType = msgspec.UNSET
+    board: Annotated[int, msgspec.Meta(ge=1, le=MAX_PICTURES)] | msgspec.UnsetType | None = msgspec.UNSET
     label: Label | None = None  # In place of that of its language.
 
 
@@ -84,7 +86,7 @@ class Album:
         file, table = _with_id(described.files, id_), described.table
         asked = msgspec.structs.asdict(choices)
         label = asked.pop("label")
-        cells = {column: clean(new or "") for column, new in asked.items() if new is not msgspec.UNSET}
+        cells = {column: clean(str(new or "")) for column, new in asked.items() if new is not msgspec.UNSET}
         if not 0 < len(cells.get("name", file.name)) <= MAX_NAME_LENGTH:
             raise GazeError(phrase("A picture's name has 1 to {most} characters.", most=MAX_NAME_LENGTH))
         if label:

@@ -1,7 +1,6 @@
 """A built board, as the page looks round it."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -10,30 +9,18 @@ from PIL import Image
 from formats.errors import GazeError
 from formats.pack import read_pack
 from formats.phrase import phrase
-from studio.board.folder import PACK, SUMMARY
+from studio.board.brief import height_mm, is_in_reach
+from studio.board.folder import PACK, SUMMARY, board_folder, place_in_share
 from studio.board.identity import PictureFiles, Reader, Source
 from studio.intake.files import digest_of
 from studio.intake.folders import ImageFile
 from studio.intake.images import encode_image
+from studio.page.stored import Exhibit
 from studio.scene import Pose, Renderer, Scene
 
 _VIEW_PX = 880, 660
 _ROUND_HFOV_DEG, _SPOT_HFOV_DEG = 52, 36
 _LOWEST_DEG, _HIGHEST_DEG = 8, 85
-
-
-def board_folders(work: Path) -> dict[int, Path]:
-    """By number, in order."""
-    names = (re.fullmatch(r"board-([1-9]\d{0,8})", folder.name) for folder in work.glob("board-*"))
-    return dict(sorted((int(name[1]), work / name[0]) for name in names if name))
-
-
-def board_name(folder: Path) -> str:
-    """That of the folder, if the board cannot say."""
-    try:
-        return str(json.loads((folder / SUMMARY).read_bytes())["name"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return folder.name
 
 
 class BuiltBoard:
@@ -59,6 +46,23 @@ class BuiltBoard:
         if self._paired is None or self._paired[0] != seen:
             self._paired = seen, PictureFiles(self.pack, sources, files, read)
         return self._paired[1]
+
+    @property
+    def share(self) -> list[Path]:
+        """It and the boards that were built with it, in order. Empty, unless all are still there."""
+        place, count = place_in_share(self.folder)
+        first = int(self.folder.name.removeprefix("board-")) - place
+        folders = {n: board_folder(self.folder.parent, first + n) for n in range(1, count + 1)}
+        is_whole = count > 1 and all(place_in_share(folder) == (n, count) for n, folder in folders.items())
+        return list(folders.values()) if is_whole else []
+
+    def scale_for(self, exhibit: Exhibit) -> float:
+        return exhibit.scale(self._scene.side_mm)
+
+    def out_of_reach(self, exhibit: Exhibit) -> list[str]:
+        """Their ids."""
+        scale, poses = self.scale_for(exhibit), self._scene.viewpoints.items()
+        return [id_ for id_, pose in poses if not is_in_reach(height_mm(pose, scale, exhibit.table_mm))]
 
     def view(self, target: str | None, turn_deg: float, tilt_deg: float) -> bytes:
         """A JPEG from a target's spot, or of the whole board, moved round it and upwards by so much."""

@@ -36,6 +36,7 @@ class GalleryCard(msgspec.Struct):
     difficulty: Difficulty | None
     background: Background
     labels: tuple[Label, ...]
+    board: int | None
     preview: int | None = None
     is_whole: bool = False
     warnings: list[str] = []
@@ -72,7 +73,8 @@ class Gallery:
         if {file.path for file in files} != {path for path, *_ in self._previews}:
             self._forget_links()
         cards = {
-            f.id: GalleryCard(f.id, f.path.name, f.name, f.difficulty, f.background, f.labels) for f in files
+            f.id: GalleryCard(f.id, f.path.name, f.name, f.difficulty, f.background, f.labels, f.board)
+            for f in files
         }
         wanted = {_key(file): self._preview(file) for file in files}
         for key in self._previews.keys() - wanted.keys():

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from formats.errors import GazeError
 from formats.phrase import Phrase, phrase
-from studio.board.progress import BuildStage, Progress
+from studio.board.progress import BuildStage, Progress, standing
 from studio.page.causes import explained
 
 log = logging.getLogger(__name__)
@@ -49,8 +49,8 @@ class Job:
             log.exception("The studio failed")
             self.failure = phrase("The studio has met a fault. Its terminal has the details.")
 
-    def _progress(self, stage: BuildStage, done: float) -> None:
+    def _progress(self, stage: BuildStage, done: float, board: int = 1, boards: int = 1) -> None:
         if self._cancelled.is_set():
             raise _Cancelled
-        self.words, start, end = stage.value
-        self.percent = max(self.percent, round(start + (end - start) * done))
+        self.words, percent = standing(stage, done, board, boards)
+        self.percent = max(self.percent, round(percent))

@@ -12,12 +12,13 @@ from typing import TypeVar
 import msgspec
 from aiohttp import web
 
-from studio.board.folder import PACK, PAGES
+from studio.board.folder import LESSON, PACK, PAGES
 from studio.intake.images import MAX_FILE_MB, encode_image
 from studio.intake.mends import Mends
 from studio.intake.names import id_for
 from studio.intake.pictures import layers_of
 from studio.page.album import Choices
+from studio.page.bundles import share_zip, workshop_zip
 from studio.page.causes import explained
 from studio.page.stored import BuildOptions
 from studio.page.workspace import Workspace
@@ -31,12 +32,20 @@ _T = TypeVar("_T")
 
 STATIC = Path(__file__).with_name("static")
 _MAX_MENDS_BYTES = 4 << 20
-_DOWNLOADS = {PAGES: "application/pdf", PACK: "application/zip"}
+_DOWNLOADS = {  # The end of each one's name, and its type.
+    PAGES: (".pdf", "application/pdf"),
+    LESSON: ("-lesson.pdf", "application/pdf"),
+    PACK: (".gaze", "application/zip"),
+}
 
 
 class _Swap(msgspec.Struct):
     target: str
     picture: str
+
+
+class _Closed(msgspec.Struct):
+    line: str
 
 
 class _Printed(msgspec.Struct):
@@ -74,10 +83,13 @@ class _Routes:
             web.post("/removed/delete", self._delete_removed),
             web.post("/build", self._build),
             web.post("/cancel", self._cancel),
+            web.post("/dismiss", self._dismiss),
             web.post(r"/boards/{number:\d{1,9}}", self._show),
             web.get("/board/view", self._view),
             web.get("/board/pictures/{id}", self._icon),
             web.get("/board/files/{name}", self._download),
+            web.get("/board/share", self._download_share),
+            web.get("/board/workshop", self._download_workshop),
             web.post("/board/swap", self._swap),
             web.post("/board/labels", self._relabel),
             web.post("/board/printed", self._printed),
@@ -145,6 +157,11 @@ class _Routes:
         await self._ask(self._workspace.cancel)
         return http.json(None)
 
+    async def _dismiss(self, request: web.Request) -> web.Response:
+        closed = await http.form(request, _Closed)
+        await self._ask(lambda: self._workspace.dismiss(closed.line, language_of(request).code))
+        return http.json(None)
+
     async def _show(self, request: web.Request) -> web.Response:
         return await self._change(lambda: self._workspace.show(int(request.match_info["number"])))
 
@@ -163,8 +180,24 @@ class _Routes:
         if (name := request.match_info["name"]) not in _DOWNLOADS:
             raise web.HTTPNotFound
         board = await self._ask(self._workspace.board)
-        content = await self._ask((board.folder / name).read_bytes)
-        return http.download(id_for(board.pack.name) + Path(name).suffix, _DOWNLOADS[name], content)
+        if not (file := board.folder / name).is_file():
+            raise web.HTTPNotFound
+        ending, kind = _DOWNLOADS[name]
+        return http.download(id_for(board.pack.name) + ending, kind, await self._ask(file.read_bytes))
+
+    async def _download_share(self, _: web.Request) -> web.Response:
+        board = await self._ask(self._workspace.board)
+        if not (folders := board.share):
+            raise web.HTTPNotFound
+        name = id_for(board.pack.name.rpartition(" ")[0])
+        return http.download(f"{name}.zip", "application/zip", await asyncio.to_thread(share_zip, folders))
+
+    async def _download_workshop(self, _: web.Request) -> web.Response:
+        board, exhibit = await self._ask(self._workspace.board), await self._ask(self._workspace.exhibit)
+        files = await asyncio.to_thread(
+            workshop_zip, board.folder, board.scale_for(exhibit), exhibit.table_mm
+        )
+        return http.download(f"{id_for(board.pack.name)}-{exhibit.width_cm}cm.zip", "application/zip", files)
 
     async def _swap(self, request: web.Request) -> web.Response:
         swap = await http.form(request, _Swap)

@@ -12,10 +12,25 @@ from formats.errors import GazeError
 from formats.languages import ENGLISH
 from formats.pack import MAX_NAME_LENGTH
 from formats.versioned import Format, Migration
-from studio.board.build import DEFAULT_SEED
+from studio.board.brief import DEFAULT_SEED, Brief, highest_eye_mm
 from studio.board.notes import Notes, Remark, Reprint
+from studio.board.paint.grounds import BoardLook
 from studio.intake.names import id_for
 from studio.printing import Paper, Size
+
+
+class Exhibit(Struct, frozen=True, forbid_unknown_fields=True):
+    """A board that a workshop makes to size, and the height of what it stands on."""
+
+    width_cm: Annotated[int, msgspec.Meta(ge=20, le=1000)]
+    table_cm: Annotated[int, msgspec.Meta(ge=0, le=150)]
+
+    @property
+    def table_mm(self) -> int:
+        return 10 * self.table_cm
+
+    def scale(self, side_mm: float) -> float:
+        return 10 * self.width_cm / side_mm
 
 
 class BuildOptions(Struct, frozen=True, forbid_unknown_fields=True):
@@ -24,6 +39,15 @@ class BuildOptions(Struct, frozen=True, forbid_unknown_fields=True):
     paper: Paper = Paper.A4
     decoys: bool = True
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = DEFAULT_SEED
+    look: BoardLook = BoardLook.PARTY
+    grey: bool = False
+    exhibit: Exhibit | None = None
+
+    def brief(self, language: str) -> Brief:
+        asked = msgspec.structs.asdict(self)
+        if exhibit := asked.pop("exhibit"):
+            asked["highest_eye_mm"] = highest_eye_mm(exhibit.scale(self.size.side_mm), exhibit.table_mm)
+        return Brief(**asked, language=language)
 
 
 class Listed(Struct, frozen=True):
@@ -68,7 +92,17 @@ class Stored(Struct, frozen=True):
     listed: dict[int, Listed] = {}
 
 
-FORMAT = Format(Stored, Migration(_Stored1, lambda old: Stored(2, old.options, old.shown, listed=old.boards)))
+def _from_2(old: Stored) -> Stored:
+    """Format 2 kept the seed of the last build, and format 3 keeps that of the next."""
+    seed = (old.options.seed + (old.shown is not None)) % 2**32
+    return replace(old, options=replace(old.options, seed=seed))
+
+
+FORMAT = Format(
+    Stored,
+    Migration(_Stored1, lambda old: Stored(2, old.options, old.shown, listed=old.boards)),
+    Migration(Stored, _from_2),
+)
 
 
 def read_stored(file: Path) -> Stored:

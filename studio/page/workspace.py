@@ -15,22 +15,31 @@ from formats.labels import label_in
 from formats.languages import ENGLISH, Language, load_language, offered
 from formats.pack import MAX_CAPTION_LENGTH, MAX_CREDIT_LENGTH, MAX_NAME_LENGTH
 from formats.phrase import Text, phrase
-from studio.board.build import build_board
-from studio.board.folder import PACK, change_notes, mark_printed
+from studio.board.build import build_shared
+from studio.board.folder import (
+    LESSON,
+    PACK,
+    board_folder,
+    board_folders,
+    board_name,
+    change_notes,
+    mark_printed,
+)
 from studio.board.notes import read_notes
 from studio.board.progress import Progress
 from studio.board.relabel import relabel_board
-from studio.board.selection import TARGETS
+from studio.board.sharing import boards_for
 from studio.board.swap import swap_picture
 from studio.intake.choices import Described
 from studio.intake.folders import ImageFile
 from studio.intake.mends import MAX_POINTS, MAX_STROKES, SMALLEST_CROP
 from studio.page.album import Album
-from studio.page.built import BuiltBoard, board_folders, board_name
+from studio.page.built import BuiltBoard
 from studio.page.causes import explained
+from studio.page.forecast import forecast
 from studio.page.gallery import Gallery
 from studio.page.job import Job
-from studio.page.stored import BuildOptions, read_stored
+from studio.page.stored import BuildOptions, Exhibit, read_stored
 from system.changes import recover
 from system.lock import sole_use
 
@@ -51,6 +60,7 @@ class Workspace:
         self._folder, self._play_command = folder, play_command
         self._file = folder / "studio.json"
         self._job: Job | None = None
+        self._job_files: list[ImageFile] = []
         self._opened: BuiltBoard | None = None
         self._table: tuple[str, subprocess.Popen[str], str] | None = None
         in_use = f"Another studio is using {folder}. Use its page, or choose another folder with --data."
@@ -76,14 +86,15 @@ class Workspace:
     def state(self, code: str = ENGLISH) -> dict[str, object]:
         """Whatever part of the folder cannot be read is a problem, and the rest is shown."""
         language, job = load_language(code), self._running_job()  # First, so that its board is not missed.
-        problems: list[Text] = [self._job.failure] if self._job and self._job.failure else []
-        files, remarks, board = list[ImageFile](), list[Text](), None
+        files, remarks, problems, board = list[ImageFile](), list[Text](), list[Text](), None
         if not job:
             self.follow_pictures()
         with _noted(problems.append):
             files = self.album.undescribed()
             described = self.album.described()
             files, remarks = described.files, _remarks(described)
+        if self._job and self._job.failure and files == self._job_files:  # Else it is mended, perhaps.
+            problems.insert(0, self._job.failure)
         cards = self._gallery.cards(files, language)
         boards = self._boards()
         with _noted(problems.append):
@@ -93,14 +104,14 @@ class Workspace:
             "options": self._stored.options,
             "languages": offered(),
             "limits": _LIMITS,
-            "holds": TARGETS[self._stored.options.size],
+            "forecast": forecast(files, self._stored.options, language),
             "job": job and {"words": language(job.words), "percent": job.percent},
             "pictures": cards,
             "removed": [(number, path.name) for number, path in self.album.removed().items()],
             "boards": [(number, board_name(folder)) for number, folder in boards.items()],
             "board": board,
-            "remarks": [self._gallery.shortened(language(line)) for line in remarks],
-            "problems": [self._gallery.shortened(language(line)) for line in problems],
+            "remarks": [self._said(line, language) for line in remarks],
+            "problems": [self._said(line, language) for line in problems],
         }
 
     def preview(self, id_: str) -> bytes | None:
@@ -116,7 +127,7 @@ class Workspace:
                 self._store(digests=self.album.digests)
 
     def board(self) -> BuiltBoard:
-        folder = self._board_folder(self._shown())
+        folder = board_folder(self._folder, self._shown())
         if self._opened is None or not self._opened.is_in(folder):
             self._opened = BuiltBoard(folder)
         return self._opened
@@ -127,7 +138,8 @@ class Workspace:
         self._job = None
 
     def set_options(self, options: BuildOptions) -> None:
-        self._store(options=options)
+        """The seed is the studio's own affair, and a page may have an old one."""
+        self._store(options=replace(options, seed=self._stored.options.seed))
 
     def show(self, number: int) -> None:
         if number not in self._boards():
@@ -135,28 +147,37 @@ class Workspace:
         self._store(shown=number)
 
     def build(self, language: str) -> None:
-        """A board may be on card already, so a new one never replaces it."""
-        number = max([0, *board_folders(self._folder), *self._stored.listed]) + 1
-        pictures = self.album.folder if self.album.described().files else None
+        """A board may be on card already, so new ones never replace it. Each try has layouts of its own."""
+        last = max([0, *board_folders(self._folder), *self._stored.listed])
+        files = self.album.described().files
+        brief = self._stored.options.brief(language)
+        next_seed = (brief.seed + boards_for(files, brief.size)) % 2**32
 
         def work(progress: Progress) -> None:
-            build_board(
-                self._board_folder(number),
-                pictures=pictures,
-                language=language,
-                progress=progress,
-                allow_strays=True,
-                **msgspec.structs.asdict(self._stored.options),
-            )
-            self._store(shown=number)
+            try:
+                build_shared(self._folder, brief, self.album.folder if files else None, progress, after=last)
+            except GazeError:
+                self._store(options=replace(self._stored.options, seed=next_seed))
+                raise
+            self._store(shown=last + 1, options=replace(self._stored.options, seed=next_seed))
 
-        self._job = Job(work)
+        self._start(work)
 
     def swap(self, target: str, picture: str) -> None:
-        self._job = Job(partial(swap_picture, self.board().folder, target, self.album.file(picture)))
+        self._start(partial(swap_picture, self.board().folder, target, self.album.file(picture)))
 
     def relabel(self) -> None:
-        self._job = Job(partial(relabel_board, self.board().folder, self.album.folder, allow_strays=True))
+        self._start(partial(relabel_board, self.board().folder, self.album.folder, allow_strays=True))
+
+    def dismiss(self, line: str, code: str) -> None:
+        """Forget the last job's failure, if that is the line which the user has closed."""
+        if self._job and self._job.failure and line == self._said(self._job.failure, load_language(code)):
+            self._job = None
+
+    def exhibit(self) -> Exhibit:
+        if not (exhibit := self._stored.options.exhibit):
+            raise GazeError(phrase("First give the board’s width and the table’s height."))
+        return exhibit
 
     def mark_printed(self, pack_hash: str) -> None:
         mark_printed(self.board().folder, pack_hash)
@@ -187,8 +208,8 @@ class Workspace:
         return self._table[2]
 
     def _board_state(self, files: list[ImageFile], language: Language) -> dict[str, object]:
-        board = self.board()
-        notes = read_notes(board.folder, board.pack)
+        board, exhibit = self.board(), self._stored.options.exhibit
+        share, notes = board.share, read_notes(board.folder, board.pack)
         pairing = board.pairing(notes.sources, files, self._gallery.image) if self._gallery.is_ready else None
         return {
             **board.summary,
@@ -202,8 +223,17 @@ class Workspace:
                 id_: label_in(language, one.name, one.labels) for id_, one in board.pack.targets.items()
             },
             "sources": {id_: file.id for id_, file in pairing.files.items()} if pairing else {},
+            "has_lesson": (board.folder / LESSON).is_file(),
+            "share": [number for number, folder in self._boards().items() if folder in share],
+            "out_of_reach": board.out_of_reach(exhibit) if exhibit else [],
             "has_old_labels": bool(pairing and pairing.changed()),
         }
+
+    def _start(self, work: Callable[[Progress], object]) -> None:
+        self._job_files, self._job = self.album.described().files, Job(work)
+
+    def _said(self, line: Text, language: Language) -> str:
+        return self._gallery.shortened(language(line))
 
     def _running_job(self) -> Job | None:
         return self._job if self._job and self._job.is_running else None
@@ -216,11 +246,9 @@ class Workspace:
             raise GazeError(phrase("No board has been built yet."))
         return next((number for number in boards if number == self._stored.shown), max(boards))
 
-    def _board_folder(self, number: int) -> Path:
-        return self._folder / f"board-{number}"
-
     def _settle_boards(self) -> None:
         """Finish what a kill cut short, and hand each board the notes that studio.json had for it."""
+        recover(self._folder)
         for number, folder in board_folders(self._folder).items():
             with suppress(GazeError):  # Showing that board says what is wrong with it.
                 recover(folder)

@@ -33,7 +33,8 @@ from studio.printing.sheet import (
     Type,
 )
 from studio.printing.size import Size
-from studio.scene import Pose, Renderer, Scene, Solid
+from studio.printing.turn_marks import TurnMark
+from studio.scene import Face, Pose, Renderer, Scene, Solid
 from studio.scene.arrays import Pixels
 
 _PORTRAIT = complex(104, 82)
@@ -71,15 +72,23 @@ def _needs(plan: Plan, backing_cm: int) -> list[Phrase]:
 
 def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str, pack_id: str) -> None:
     effort = phrase("{effort} for one adult.", effort=plan.effort)
-    printing = phrase(
-        "Print pages {first} to {last} on the card: one-sided, in colour, at 100% "
-        '("actual size"). The other pages go on plain paper. Print one page first and measure the ruler '
-        "at its head. Pages fit together only if they have the same id under their headings. "
-        "In the console, this board's id is {id}.",
+    pages = phrase(
+        'Print pages {first} to {last} on the card: one-sided, at 100% ("actual size"). The other pages go '
+        "on plain paper.",
         first=plan.tiles[0].page,
         last=max(plan.nets),
+    )
+    colour = (
+        phrase("They are made for a black-and-white printer.")
+        if sheet.is_grey
+        else phrase("Colour looks best, but black and white plays too.")
+    )
+    fitting_together = phrase(
+        "Print one page first and measure the ruler at its head. Pages fit together only if they have the "
+        "same id under their headings. In the console, this board's id is {id}.",
         id=pack_id,
     )
+    printing = joined(" ", [pages, colour, fitting_together])
     with sheet.page(phrase("What you need"), ruler=True):
         sheet.text(8j, TITLE.shortened(name, WIDTH_MM), TITLE)
         sheet.text(17j, effort, replace(STRONG, colour=ACCENT), within_mm=WIDTH_MM)
@@ -92,7 +101,7 @@ def draw_parts(sheet: Sheet, scene: Scene, plan: Plan, name: str, pack_id: str) 
         sheet.paragraph(117j, WIDTH_MM, printing, height_mm=17)
         solids = phrase("The solids, and which pages to print again if one is spoilt")
         sheet.text(137j, solids, STRONG, within_mm=WIDTH_MM)
-        _draw_solids(sheet, scene, plan, 143j)
+        draw_solids(sheet, scene, plan, 143j)
 
 
 def _portrait(scene: Scene) -> Pixels:
@@ -101,27 +110,30 @@ def _portrait(scene: Scene) -> Pixels:
     return Renderer(scene).render(pose, (round(_PORTRAIT.real * 12), round(_PORTRAIT.imag * 12)), 43)
 
 
-def _draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex) -> None:
+def draw_solids(sheet: Sheet, scene: Scene, plan: Plan, corner: complex, row_mm: float = 50.0) -> None:
+    """Each solid and the base, with its pages, in two rows."""
+    foot_mm = row_mm * 0.66
     columns = max(4, math.ceil((len(scene.solids) + 1) / 2))
-    cell = complex(WIDTH_MM / columns, 50)
+    cell = complex(WIDTH_MM / columns, row_mm)
     cells = [corner + complex(n % columns * cell.real, n // columns * cell.imag) for n in range(2 * columns)]
     sketches = [sketched(solid.vertices_mm) for solid in scene.solids]
-    scale = min(min((cell.real - 4) / flat.extent(s).real, 32 / flat.extent(s).imag) for s in sketches)
+    scale = min(
+        min((cell.real - 4) / flat.extent(s).real, (foot_mm - 1) / flat.extent(s).imag) for s in sketches
+    )
 
     def caption(at: complex, title: Text, pages: list[int]) -> None:
-        sheet.text(at + cell.real / 2 + 37j, title, STRONG, align=CENTRE, within_mm=cell.real - 1)
+        at += complex(cell.real / 2, foot_mm)
+        sheet.text(at + 4j, title, STRONG, align=CENTRE, within_mm=cell.real - 1)
         words = plural("page {numbers}", "pages {numbers}", len(pages), numbers=_listed(pages))
-        sheet.text(
-            at + cell.real / 2 + 42j, words, replace(BODY, size_mm=2.8), align=CENTRE, within_mm=cell.real - 1
-        )
+        sheet.text(at + 9j, words, replace(BODY, size_mm=2.8), align=CENTRE, within_mm=cell.real - 1)
 
     for at, solid, sketch in zip(cells, scene.solids, sketches, strict=False):
         size = flat.extent(sketch) * scale
-        foot = at + complex((cell.real - size.real) / 2, 33 - size.imag)
+        foot = at + complex((cell.real - size.real) / 2, foot_mm - size.imag)
         figures.draw_solid(sheet, solid, fitting(sketch, foot, size))
         caption(at, letter(solid), sorted({page for page, _ in plan.pieces_of(solid)}))
     at = cells[len(scene.solids)]
-    _draw_tiling(sheet, plan, at + 2 + 6j, complex(cell.real - 4, 27))
+    _draw_tiling(sheet, plan, at + 2 + 6j, complex(cell.real - 4, foot_mm - 6))
     caption(at, phrase("Base"), [tile.page for tile in plan.tiles])
 
 
@@ -146,7 +158,12 @@ class _Step:
     draw: Callable[[complex], None]
 
 
-def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
+def draw_steps(sheet: Sheet, scene: Scene, plan: Plan, *, has_marks: bool) -> None:
+    right_way = (
+        phrase("The two halves of its black diamond must meet.")
+        if has_marks
+        else phrase("Keep it facing that way: it would also fit turned.")
+    )
     sample = _sample()
     (net,) = unfold(sample)
     steps = [
@@ -154,7 +171,7 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
             phrase("Lay the base"),
             phrase(
                 "Pencil each tile's number on its back, and cut it out along the inside of the thin black "
-                "line. Lay them all out dry as shown, with the orange frame outermost, edge to edge with "
+                "line. Lay them all out dry as shown, with the thick frame outermost, edge to edge with "
                 "no gap and no overlap. Glue them to the backing, and leave it under books while you make "
                 "the solids."
             ),
@@ -193,23 +210,22 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan) -> None:
             phrase("Stand it on the base"),
             phrase(
                 "Start in the middle of the board. Hold the solid over the grey patch with its letter, "
-                'turned so that each "{base}" tab is beside its own number. Keep it facing that way: it '
-                "would also fit turned. Fold those tabs underneath, glue their grey side, and press the "
-                "solid down so that it just hides the patch. Aim for 1 mm: this step decides how well the "
-                "pictures join.",
+                'turned so that each "{base}" tab is beside its own number. {right_way} Fold those '
+                "tabs underneath, glue their grey side, and press the solid down so that it hides the patch. "
+                "The closer it sits, the better the pictures join, but 5 mm off still plays.",
                 base=BASE_TAB,
+                right_way=right_way,
             ),
-            lambda at: _draw_standing(sheet, sample, at),
+            lambda at: _draw_standing(sheet, sample, at, has_marks),
         ),
         _Step(
             phrase("Check it and play"),
             phrase(
-                "Close one eye and look from a few of the spots in the answer key on page {page}. If a "
-                "picture will not join up, one of its solids is turned or out of place. With a laptop and "
-                'phones, run "gaze host --board board.gaze". With a hub, under {boards} in the console, '
-                "activate the one with the id that page 1 gives; if there is none, upload board.gaze. If "
-                'you have units, run "{check}" from the technician\'s menu of one.',
-                page=plan.page_count,
+                'With a laptop and phones, give the board\'s .gaze file to "gaze host --board". With a hub, '
+                "under {boards} in the console, activate the one with the id that page 1 gives; if there is "
+                "none, upload that file. Then choose \"{check}\" on a phone's home screen or in a unit's "
+                "menu, and walk round as it says. It names any solid that is turned or out of place, and how "
+                "to put it right.",
                 boards=phrase("Boards"),
                 check=Task.BOARD.what,
             ),
@@ -279,7 +295,7 @@ def _draw_folding(sheet: Sheet, solid: Solid, corner: complex) -> None:
     sheet.arrow(place(flat.outline(swung + 4 + 0.5j, right - 4 + 2.5j)), _POINTER)
 
 
-def _draw_standing(sheet: Sheet, solid: Solid, corner: complex) -> None:
+def _draw_standing(sheet: Sheet, solid: Solid, corner: complex, has_mark: bool) -> None:
     foot = solid.vertices_mm[:4]
     lifted = replace(solid, vertices_mm=solid.vertices_mm + np.array([0, 0, 30]))
     ground = sketched(foot * 2.1)
@@ -290,3 +306,8 @@ def _draw_standing(sheet: Sheet, solid: Solid, corner: complex) -> None:
     for ends in zip(place(sketched(lifted.vertices_mm[:3])), place(sketched(foot[:3])), strict=True):
         sheet.arrow(ends, _POINTER)
     figures.draw_solid(sheet, lifted, place)
+    if has_mark:
+        mark, base = TurnMark((0, 1), 22, 10), Face.base(100)
+        (on_wall, _), (_, on_base) = mark.halves(lifted, base), mark.halves(solid, base)
+        for _, corners_mm in (on_wall, on_base):
+            sheet.shape(place(sketched(corners_mm)), INK)

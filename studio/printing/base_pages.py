@@ -1,4 +1,4 @@
-"""Printing the base in tiles. Its marks lie under the solids or on its bare rim."""
+"""Printing the base in tiles. Its marks lie under the solids or on its bare rim, but for the turn marks."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,6 +10,7 @@ from studio.printing.paintwork import Paint, Paintwork
 from studio.printing.paper import BLEED_MM, HEIGHT_MM, WIDTH_MM
 from studio.printing.plan import Tile
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, SMALL, WHITE, Pen, Sheet, Type
+from studio.printing.turn_marks import TurnMarks, draw_marks
 from studio.scene import Face, Scene, Solid
 
 # Each side of the base, and the way out through it on a plan with north up.
@@ -20,7 +21,7 @@ SIDE_NAMES = {
     "south": phrase("SOUTH"),
     "west": phrase("WEST"),
 }
-_RIM_LINE_MM = 3.2  # A board leaves its outer 6 mm bare.
+RIM_LINE_MM = 3.2  # A board leaves its outer 6 mm bare.
 _CUT = Pen(INK, 0.25)
 _RIM_TYPE = Type(2.8, colour=GREY)
 
@@ -30,7 +31,9 @@ def tile_placement(tile: Tile) -> Move:
     return Move(1, (complex(WIDTH_MM, HEIGHT_MM) - tile.size) / 2 - flat.low_corner(tile.outline))
 
 
-def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, name: Text) -> Iterator[None]:
+def draw_tiles(
+    sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, marks: TurnMarks, name: Text
+) -> Iterator[None]:
     """Yields after each page. `name` goes round the rim."""
     paintwork = Paintwork(scene.base, paint)
     for tile in tiles:
@@ -41,6 +44,7 @@ def draw_tiles(sheet: Sheet, tiles: Sequence[Tile], scene: Scene, paint: Paint, 
             paintwork.patch(move, outline).print_within(sheet, flat.grown(outline, BLEED_MM))
             sheet.shape(flat.rectangle(outline[3] - half_line, tile.size + 2 * half_line), pen=_CUT)
             with sheet.clipped(outline):
+                draw_marks(sheet, scene.base, scene, marks, move)
                 for solid in scene.solids:
                     _draw_place(sheet, solid, scene.base, move)
                 _draw_rim(sheet, scene, move, name)
@@ -65,7 +69,7 @@ def _draw_rim(sheet: Sheet, scene: Scene, move: Move, name: Text) -> None:
     """The middle of each side, from which the answer key measures, and the board's id to the left of it."""
     centre = move.shift + complex(*scene.base.size_mm) / 2
     for side, outward in SIDES.items():
-        along, middle = outward / 1j, centre + outward * (scene.side_mm / 2 - _RIM_LINE_MM)
+        along, middle = outward / 1j, centre + outward * (scene.side_mm / 2 - RIM_LINE_MM)
         sheet.text(middle, f"| {sheet.language(SIDE_NAMES[side])} |", _RIM_TYPE, align=CENTRE, along=along)
         sheet.text(middle - along * scene.side_mm / 3, name, _RIM_TYPE, align=CENTRE, along=along)
 

@@ -1,7 +1,8 @@
 """Printing the pieces of the solids.
 
 Cut lines lie wholly outside the faces, and numbers on tabs or in the waste. The only marks on a face are
-the dashes of its folds, and those are left out where a picture crosses, unless pictures cover most of it.
+half a turn mark, and the dashes of its folds. Those are left out where a picture crosses, unless pictures
+cover most of the fold.
 """
 
 from collections.abc import Sequence
@@ -14,9 +15,10 @@ from studio.printing.flat import Points
 from studio.printing.nets import Edge, Flap, Panel, Piece, floor_labels
 from studio.printing.paintwork import Paint, Paintwork
 from studio.printing.paper import BLEED_MM
-from studio.printing.picture_masks import Pictured
+from studio.printing.picture_masks import PictureMasks
 from studio.printing.sheet import CENTRE, GREY, INK, MID_GREY, PALE, WHITE, Pen, Sheet, Type
-from studio.scene import Solid
+from studio.printing.turn_marks import TurnMarks, draw_marks
+from studio.scene import Scene
 
 # Translators: printed on the small tabs that are glued to the base, so keep it to about four letters.
 BASE_TAB = phrase("base")
@@ -30,15 +32,17 @@ _TAB_TYPE, _LABEL_TYPE = Type(3.0, bold=True), Type(2.6, bold=True)
 
 
 def draw_nets(
-    sheet: Sheet, pieces: Sequence[Piece], solids: Sequence[Solid], paint: Paint, masks: Pictured
+    sheet: Sheet, pieces: Sequence[Piece], scene: Scene, paint: Paint, masks: PictureMasks, marks: TurnMarks
 ) -> None:
-    on_floor = {label for solid in solids for label in floor_labels(solid).values()}
+    on_floor = {label for solid in scene.solids for label in floor_labels(solid).values()}
     names = sorted({piece.solid for piece in pieces})
     with sheet.page(
         plural("Solid {letters}", "Solids {letters}", len(names), letters=", ".join(names)), ruler=True
     ):
         for piece in pieces:
             _draw_piece(sheet, piece, paint, masks)
+            for panel in piece.panels:
+                draw_marks(sheet, panel.face, scene, marks, panel.placement)
             for tab in piece.tabs:
                 words = joined(" ", [tab.label, BASE_TAB])
                 _write_on(sheet, tab, words if tab.label in on_floor else tab.label, _TAB_TYPE)
@@ -46,7 +50,7 @@ def draw_nets(
                 _write_on(sheet, label, label.label, _LABEL_TYPE)
 
 
-def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint, masks: Pictured) -> None:
+def _draw_piece(sheet: Sheet, piece: Piece, paint: Paint, masks: PictureMasks) -> None:
     patches = {p: Paintwork(p.face, paint).patch(p.placement, p.outline) for p in piece.panels}
     panel_of = {edge: panel for panel in piece.panels for edge in panel.edges}
     uncut = {*piece.hinges, *(hinge[::-1] for hinge in piece.hinges), *(tab.edge for tab in piece.tabs)}
@@ -85,7 +89,7 @@ def _draw_outside(sheet: Sheet, piece: Piece, ends: Points, pen: Pen) -> None:
     sheet.line(flat.outline(start, end) + step * 0.5j, pen)
 
 
-def _draw_fold(sheet: Sheet, panel: Panel, hinge: Edge, masks: Pictured) -> None:
+def _draw_fold(sheet: Sheet, panel: Panel, hinge: Edge, masks: PictureMasks) -> None:
     ends = panel.edges[hinge]
     count = max(1, int(flat.length(ends) / _DASH_EVERY_MM))
     shares = (np.arange(count) + 0.5) / count

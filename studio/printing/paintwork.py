@@ -15,7 +15,8 @@ from studio.printing.sheet import PdfImage, Sheet
 from studio.scene import Face
 from studio.scene.arrays import Pixels
 
-Paint: TypeAlias = Callable[[Face, float], Pixels]  # A face's BGR texture at so many pixels a millimetre.
+# A face's texture, in BGR or in grey levels, at so many pixels a millimetre.
+Paint: TypeAlias = Callable[[Face, float], Pixels]
 
 # Without chroma subsampling, this quality leaves no trace at 300 dpi that a printer could show.
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
@@ -39,8 +40,10 @@ class Patch:
 
 
 class Paintwork:
-    def __init__(self, face: Face, paint: Paint) -> None:
-        self._pixels = paint(face, PX_PER_MM)
+    def __init__(self, face: Face, paint: Paint, fineness: float = 1.0) -> None:
+        """With `fineness` times as many pixels a millimetre as a page has."""
+        self._px_per_mm = PX_PER_MM * fineness
+        self._pixels = paint(face, self._px_per_mm)
         self._to_texture = face.to_texture((self._pixels.shape[1], self._pixels.shape[0]))
 
     def patch(self, placement: Move, outline: Points) -> Patch:
@@ -49,10 +52,10 @@ class Paintwork:
         It is turned here and not in the PDF, because PDFium, which prints for Chrome and Edge, misplaces the
         far end of a turned image by up to half a millimetre.
         """
-        bleed = complex(BLEED_MM, BLEED_MM)
-        corner, extent_px = flat.low_corner(outline) - bleed, (flat.extent(outline) + 2 * bleed) * PX_PER_MM
+        bleed, px_per_mm = complex(BLEED_MM, BLEED_MM), self._px_per_mm
+        corner, extent_px = flat.low_corner(outline) - bleed, (flat.extent(outline) + 2 * bleed) * px_per_mm
         size_px = math.ceil(extent_px.real), math.ceil(extent_px.imag)
-        first, right, below = placement.back(corner + (flat.outline(0, 1, 1j) + 0.5 + 0.5j) / PX_PER_MM)
+        first, right, below = placement.back(corner + (flat.outline(0, 1, 1j) + 0.5 + 0.5j) / px_per_mm)
         to_flat = np.vstack([flat.xy_of(flat.outline(right - first, below - first, first)).T, (0, 0, 1)])
         pixels = cv2.warpAffine(
             self._pixels,
@@ -61,4 +64,4 @@ class Paintwork:
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,
         )
-        return Patch(photo_of(pixels), corner, complex(*size_px) / PX_PER_MM)
+        return Patch(photo_of(pixels), corner, complex(*size_px) / px_per_mm)

@@ -31,6 +31,7 @@ _VIEW_MM = 28.0
 _VIEW_PX = 330
 _EXAMPLE = {phrase("In pieces"): 17, phrase("Almost"): 8, phrase("Found!"): 0}  # Degrees off the viewpoint.
 _KEY_TYPE, _KEY_TITLE, _RULE_TYPE = Type(2.7), Type(2.7, bold=True), Type(3.5)
+_NAME_TYPE = Type(5.0, bold=True)
 _EDGE, _POINTER = Pen(INK, 0.4), Pen(GREY, 0.2)
 _RULES_TOP_MM, _INDENT_MM, _TITLE_MM, _GAP_MM = 114.0, 7.5, 5.2, 3.0
 
@@ -97,8 +98,10 @@ def _notes() -> dict[Phrase, Phrase]:
     }
 
 
-def draw_rule_sheet(sheet: Sheet, pack: Pack, scene: Scene) -> None:
+def draw_rule_sheet(sheet: Sheet, pack: Pack, scene: Scene, name: str) -> None:
+    """The board's `name` tells one table's sheet from the next."""
     with sheet.page(phrase("Rule sheet")):
+        sheet.text(WIDTH_MM - 7j, _NAME_TYPE.shortened(name, WIDTH_MM - 60), _NAME_TYPE, align=RIGHT)
         sheet.text(7j, phrase("How to play Gaze"), TITLE, within_mm=_COLUMN_MM + 5)
         sheet.paragraph(17j, _COLUMN_MM, _GOAL, _RULE_TYPE, height_mm=24)
         _draw_example(sheet, pack, scene, WIDTH_MM - _COLUMN_MM + 2j)

@@ -6,11 +6,13 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import IO, Literal
 from xml.sax.saxutils import escape
 
+from PIL import Image
 from reportlab import rl_config
-from reportlab.lib.colors import HexColor
+from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -94,9 +96,17 @@ class PdfImage:
         self.encoded = encoded
         self.reader = ImageReader(io.BytesIO(encoded))
 
+    @cached_property
+    def in_grey(self) -> "PdfImage":
+        with Image.open(io.BytesIO(self.encoded)) as image:
+            if image.mode == "L":
+                return self
+            image.convert("LA" if image.has_transparency_data else "L").save(file := io.BytesIO(), "PNG")
+        return PdfImage(file.getvalue())
+
 
 class Sheet:
-    """It writes each phrase in its `language`."""
+    """It writes each phrase in its `language`. One that `is_grey` has no colour on it."""
 
     def __init__(
         self,
@@ -106,8 +116,9 @@ class Sheet:
         board_id: str,
         page_count: int,
         language: str = ENGLISH,
+        is_grey: bool = False,
     ) -> None:
-        self.language = load_language(language)
+        self.language, self.is_grey = load_language(language), is_grey
         rl_config.useA85 = 0  # Else images swell by a quarter, slowly.
         self._paper, self._board_id, self._page_count = paper, board_id, page_count
         size = paper.size_mm[0] * mm, paper.size_mm[1] * mm
@@ -138,7 +149,7 @@ class Sheet:
             number=number,
             pages=self._page_count,
         )
-        self.text(-3.8j, place, SMALL)
+        self.text(-3.8j, place if self._page_count > 1 else board_called(self._board_id), SMALL)
         if ruler:
             self._ruler(complex(WIDTH_MM - RULER_MM - 1, -2.4))
         yield
@@ -197,7 +208,7 @@ class Sheet:
         type_ = type_.shrunk_until(lambda smaller: smaller.width_mm(text) <= within_mm)
         with self._upright(at, along):
             self._canvas.setFont(type_.font, type_.em_mm)
-            self._canvas.setFillColor(HexColor(type_.colour))
+            self._canvas.setFillColor(self._ink(type_.colour))
             self._canvas.drawString(-align * type_.width_mm(text), -_CAPITAL_HEIGHT / 2 * type_.size_mm, text)
 
     def paragraph(
@@ -224,7 +235,11 @@ class Sheet:
 
     def _wrapped(self, width_mm: float, text: Text, type_: Type, align: float = LEFT) -> Paragraph:
         style = ParagraphStyle("prose", fontName=type_.font, fontSize=type_.em_mm, leading=type_.line_mm)
-        style.textColor, style.alignment, style.spaceShrinkage = HexColor(type_.colour), _ALIGNMENTS[align], 0
+        style.textColor, style.alignment, style.spaceShrinkage = (
+            self._ink(type_.colour),
+            _ALIGNMENTS[align],
+            0,
+        )
         paragraph = Paragraph(escape(self.language(text)), style)
         paragraph.wrap(width_mm, math.inf)
         return paragraph
@@ -236,8 +251,9 @@ class Sheet:
         self.text(at, text, type_, align=CENTRE, along=along)
 
     def image(self, photo: PdfImage, corner: complex, size: complex) -> None:
+        reader = (photo.in_grey if self.is_grey else photo).reader
         with self._upright(corner):
-            self._canvas.drawImage(photo.reader, 0, -size.imag, size.real, size.imag, mask="auto")
+            self._canvas.drawImage(reader, 0, -size.imag, size.real, size.imag, mask="auto")
 
     @contextmanager
     def clipped(self, outline: Points) -> Iterator[None]:
@@ -264,10 +280,15 @@ class Sheet:
         path.close()
         return path
 
+    def _ink(self, colour: str) -> Color:
+        ink = HexColor(colour)
+        level = 0.299 * ink.red + 0.587 * ink.green + 0.114 * ink.blue
+        return Color(level, level, level) if self.is_grey else ink
+
     def _take(self, pen: Pen | None, fill: str | None = None) -> None:
         if fill:
-            self._canvas.setFillColor(HexColor(fill))
+            self._canvas.setFillColor(self._ink(fill))
         if pen:
-            self._canvas.setStrokeColor(HexColor(pen.colour))
+            self._canvas.setStrokeColor(self._ink(pen.colour))
             self._canvas.setLineWidth(pen.width_mm)
             self._canvas.setDash(list(pen.dash_mm))

@@ -1,20 +1,23 @@
 """The board for a cutting machine: SVG in millimetres, with a layer for each tool."""
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
 from studio.printing import flat
+from studio.printing.base_pages import RIM_LINE_MM, SIDES
 from studio.printing.flat import Move, Points
 from studio.printing.nets import Edge, Piece, floor_labels, floor_loop
 from studio.printing.paintwork import Paint, Paintwork, Patch
-from studio.printing.paper import BLEED_MM
+from studio.printing.paper import BLEED_MM, PX_PER_MM
 from studio.printing.plan import Tile
-from studio.scene import Scene
+from studio.printing.turn_marks import TurnMarks, marks_on
+from studio.scene import Face, Scene
 
 _MARGIN_MM = 5.0
+_FINEST = 2.0  # Times a page's pixels. The saved pictures have no more detail than that shows.
 _HAIRLINE = {"fill": "none", "stroke-width": "0.1"}
 _LAYERS: dict[str, dict[str, str]] = {
     "artwork": {},
@@ -29,7 +32,16 @@ _NAMESPACES = {
 }
 
 
-def solid_svg(pieces: Sequence[Piece], paint: Paint, scale: float) -> bytes:
+def artwork_dpi(scale: float) -> int:
+    """Of the finished thing."""
+    return round(PX_PER_MM * 25.4 * _fineness(scale) / scale)
+
+
+def _fineness(scale: float) -> float:
+    return min(scale, _FINEST)
+
+
+def solid_svg(scene: Scene, pieces: Sequence[Piece], paint: Paint, marks: TurnMarks, scale: float) -> bytes:
     """The pieces of one solid side by side, each with one closed path to cut."""
     laid, corner = [], complex(_MARGIN_MM, _MARGIN_MM)
     for piece in pieces:
@@ -38,11 +50,14 @@ def solid_svg(pieces: Sequence[Piece], paint: Paint, scale: float) -> bytes:
         corner += flat.extent(points).real + _MARGIN_MM
     drawing = _Drawing(np.concatenate([outline for piece in laid for outline in piece.outlines]), scale)
     for piece in laid:
-        patches = {p: Paintwork(p.face, paint).patch(p.placement, p.outline) for p in piece.panels}
+        patches = {
+            p: Paintwork(p.face, paint, _fineness(scale)).patch(p.placement, p.outline) for p in piece.panels
+        }
         for panel, patch in patches.items():
             drawing.image(patch, flat.grown(panel.outline, BLEED_MM), f"{panel.face.id}-bleed")
         for panel, patch in patches.items():  # Again, over whatever bled on to it from its neighbours.
             drawing.image(patch, panel.outline, panel.face.id)
+            drawing.marks(panel.face, scene, marks, panel.placement)
         ends = {edge: line for panel in piece.panels for edge, line in panel.edges.items()}
         for fold in (*piece.hinges, *(tab.edge for tab in piece.tabs)):
             drawing.path("score", ends[fold])
@@ -52,10 +67,17 @@ def solid_svg(pieces: Sequence[Piece], paint: Paint, scale: float) -> bytes:
     return drawing.encoded()
 
 
-def base_svg(scene: Scene, tiles: Sequence[Tile], paint: Paint, scale: float) -> bytes:
-    """In one piece, with the foot of each solid scored on it."""
+def base_svg(
+    scene: Scene,
+    tiles: Sequence[Tile],
+    paint: Paint,
+    marks: TurnMarks,
+    scale: float,
+    sides: Mapping[str, str],
+) -> bytes:
+    """In one piece, with the foot of each solid scored on it. `sides` has the words for its rim."""
     base, move = scene.base, Move(shift=complex(_MARGIN_MM, _MARGIN_MM))
-    outline, paintwork = move(flat.points_of(base.outline_mm)), Paintwork(base, paint)
+    outline, paintwork = move(flat.points_of(base.outline_mm)), Paintwork(base, paint, _fineness(scale))
     drawing = _Drawing(outline, scale)
     for tile in tiles:  # One image would be longer than some readers of XML allow.
         area = move(tile.outline)
@@ -66,6 +88,10 @@ def base_svg(scene: Scene, tiles: Sequence[Tile], paint: Paint, scale: float) ->
         for edge, label in floor_labels(solid).items():
             along = flat.direction(corners[list(edge)])
             drawing.label(complex(corners[list(edge)].mean()) - 4.5j * along, label, along)
+    drawing.marks(base, scene, marks, move)
+    for side, outward in SIDES.items():
+        at = complex(outline.mean()) + outward * (scene.side_mm / 2 - RIM_LINE_MM)
+        drawing.label(at, f"| {sides[side]} |", outward / 1j)
     drawing.path("cut", outline)
     return drawing.encoded()
 
@@ -107,6 +133,10 @@ class _Drawing:
 
     def path(self, layer: str, points: Points) -> None:
         SubElement(self._layers[layer], "path", d=self._steps(points))
+
+    def marks(self, face: Face, scene: Scene, marks: TurnMarks, placement: Move) -> None:
+        for half, _ in marks_on(face, scene, marks):
+            self.path("labels", placement(half))
 
     def image(self, patch: Patch, within: Points, name: str) -> None:
         SubElement(SubElement(self._clips, "clipPath", id=name), "path", d=self._steps(within))

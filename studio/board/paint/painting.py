@@ -11,6 +11,7 @@ from numpy.random import RandomState
 from studio.board.paint import grounds
 from studio.board.paint.artwork import Artwork
 from studio.board.paint.decoys import Decoy, Decoys
+from studio.board.paint.grounds import BoardLook
 from studio.board.paint.projection import Slide, project
 from studio.board.paint.surface import PAINTED, PX_PER_MM, Surface
 from studio.scene import Face, polygons
@@ -18,6 +19,10 @@ from studio.scene.arrays import Pixels
 from studio.scene.structure import Structure
 
 CLEARING = 0.08  # Kept blank round a picture, in picture widths, so that it stands out when it joins.
+_WHITE = (255, 255, 255)
+# By brightness, which is what the matcher compares. Pale tones keep their strength, and middle ones are
+# lightened, since toner spreads.
+_GREYS = np.interp(np.arange(256), (0, 128, 222, 250), (25, 165, 220, 255)).round().astype(np.uint8)
 
 
 class Decor(Struct, frozen=True):
@@ -37,11 +42,18 @@ class Underlay:
 
 
 def decorate(
-    structure: Structure, slides: Sequence[Slide], seed: int, with_decoys: bool = True
+    structure: Structure,
+    slides: Sequence[Slide],
+    seed: int,
+    with_decoys: bool = True,
+    look: BoardLook = BoardLook.PARTY,
 ) -> dict[str, Decor]:
     """By face id. The decoys count their pictures in the order of the slides."""
     surface, decoys = blanks(structure, slides), Decoys([slide.artwork for slide in slides])
-    palettes = grounds.palettes(structure, RandomState(seed))
+    is_plain = look is BoardLook.PLAIN
+    palettes = (
+        grounds.plain_palettes(structure) if is_plain else grounds.palettes(structure, RandomState(seed))
+    )
     decor = {}
     for number, face in enumerate(structure.faces):
         # Each face draws its own numbers, so that moving one target leaves the other faces as they were.
@@ -62,7 +74,7 @@ class Painter:
     ) -> None:
         self._decor, self._underlay = decor, underlay
         self._marks = {face: [(m.outline_mm, m.colour) for m in decor[face].confetti] for face in decor}
-        self._marks[structure.base.id] += grounds.frame(structure.base)
+        self._marks[structure.base.id] += grounds.frame(structure.base, decor[structure.base.id].palette.look)
         self._fragments = {f.id: [d.on(f, artworks) for d in decor[f.id].decoys] for f in structure.faces}
         for slide in slides:
             for fragment in project(structure, slide):
@@ -70,12 +82,19 @@ class Painter:
 
     def paint(self, face: Face, px_per_mm: float) -> Pixels:
         """The face's texture, as BGR."""
+        return self._on(self._decor[face.id].palette.ground, face, px_per_mm)
+
+    def paint_grey(self, face: Face, px_per_mm: float) -> Pixels:
+        """In grey levels, on bare card: a tint would print as speckle, and take much of the toner."""
+        return cv2.LUT(cv2.cvtColor(self._on(_WHITE, face, px_per_mm), cv2.COLOR_BGR2GRAY), _GREYS)
+
+    def _on(self, ground: grounds.Colour, face: Face, px_per_mm: float) -> Pixels:
         size = face.size_px(px_per_mm)
         if self._underlay:
             texture = cv2.resize(self._underlay.textures[face.id], size, interpolation=cv2.INTER_CUBIC)
         else:
             texture = np.empty((size[1], size[0], 3), np.uint8)
-            cv2.rectangle(texture, (0, 0), size, self._decor[face.id].palette.ground, cv2.FILLED)
+            cv2.rectangle(texture, (0, 0), size, ground, cv2.FILLED)
         for outline_mm, colour in self._marks[face.id]:
             polygons.fill(texture, polygons.transform(face.to_texture(size), outline_mm), colour)
         for fragment in self._fragments[face.id]:

@@ -3,11 +3,14 @@
 The circle round the table is cut into one seat per target, with the difficulties interleaved. Seats are
 filled hardest first, each with the thriftiest site that meets its grade. A seat that finds no room looks
 further round the table, then takes another's patch, and that one looks again.
+
+A whole picture, such as a painting, has its detail all over and is lost when small. So once all are seated,
+those grow into whatever room is left, the smallest first.
 """
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -21,7 +24,7 @@ from studio.board.paint.artwork import Artwork
 from studio.board.paint.projection import Slide, project
 from studio.board.paint.surface import FREE, Surface
 from studio.board.place.difficulty import GRADES, MIN_TORN_SHARE, Breakup, scatter
-from studio.board.place.scouting import Scout, Site, Stencil, Wish
+from studio.board.place.scouting import Scout, Site, Stencil, Wish, nudged
 from studio.intake import Picture
 from studio.printing import Size
 from studio.scene import Pose
@@ -29,6 +32,9 @@ from studio.scene.arrays import Floats, Indices, Point, unit
 from studio.scene.structure import Structure
 
 _FULL_SPAN_DEG = 15.0
+_WIDEST_SPAN_DEG = 20.0  # Of a whole picture that has grown.
+_GROWTH = 1.07
+_EYES_BESIDE, _BESIDE_DEG, _NUDGES = 24, 8.0, 8
 LEAST_SPAN_DEG = {Size.QUICK: 10.0, Size.CLASSIC: 11.5}
 # How many full squares' worth of pictures the solids hold with ease.
 _ROOM_AT_FULL_SPAN = {Size.QUICK: 4.8, Size.CLASSIC: 9.5}
@@ -106,6 +112,7 @@ class Planner:
         subjects: Sequence[Subject],
         quota: Counter[Difficulty],
         random: RandomState,
+        highest_eye_mm: float | None = None,
     ) -> None:
         self.structure = structure
         self.subjects = subjects
@@ -113,13 +120,14 @@ class Planner:
         self._least_span_deg = LEAST_SPAN_DEG[size]
         self._random = random
         self._surface = Surface(structure)
-        self._scout = Scout(structure, self._surface, random)
+        self._scout = Scout(structure, self._surface, random, highest_eye_mm)
         bulk = sum(subject.stencil.covered.mean() for subject in subjects)
         self._span_deg = _FULL_SPAN_DEG * min(1, math.sqrt(_ROOM_AT_FULL_SPAN[size] / bulk))
         turns = sorted(((n + 0.5) / count, level) for level, count in quota.items() for n in range(count))
         self._seats = {seat: level for seat, (_, level) in enumerate(turns, start=1)}  # 0 claims nothing.
         self._first_bearing_deg = random.uniform(0, 360)
         self._placed: dict[int, Placement] = {}
+        self._full_grown: set[Subject] = set()
 
     def fill(self, progress: Callable[[int], None]) -> list[Placement]:
         """Fill every empty seat, reporting how many are taken. The result is in the subjects' order."""
@@ -132,6 +140,9 @@ class Planner:
                     raise NoRoom({subject.id for subject in self._unplaced()})
                 if self._try(seat, round_):
                     break
+        while growing := [seat for seat, placed in self._placed.items() if self._may_grow(placed)]:
+            progress(len(self._placed))
+            self._grow(min(growing, key=lambda seat: self._placed[seat].span_deg))
         return sorted(self._placed.values(), key=lambda placed: self.subjects.index(placed.subject))
 
     def remove(self, subject_id: str) -> None:
@@ -144,25 +155,65 @@ class Planner:
 
     def _recall_stray(self) -> list[int]:
         """If eyes have strayed until one side of the table has none, empty the seat in the middle of it."""
-        eyes_mm = np.array([placed.pose.eye_mm for placed in self._placed.values()])
-        bearings_deg = np.sort(np.degrees(np.arctan2(eyes_mm[:, 1], eyes_mm[:, 0])))
-        arcs_deg, seat_deg = np.diff(bearings_deg, append=bearings_deg[0] + 360), 360 / len(self._seats)
-        if arcs_deg.max() <= _MAX_EMPTY_ARC_DEG or seat_deg > _MAX_EMPTY_ARC_DEG / 2:  # Too few to spread.
+        if (middle_deg := self._empty_arc([placed.pose for placed in self._placed.values()])) is None:
             return []
-        middle_deg = bearings_deg[arcs_deg.argmax()] + arcs_deg.max() / 2
+        seat_deg = 360 / len(self._seats)
         seat = (round((middle_deg - self._first_bearing_deg) / seat_deg) - 1) % len(self._seats) + 1
         self._vacate(seat)
         return [seat]
+
+    def _empty_arc(self, poses: Sequence[Pose]) -> float | None:
+        """The bearing of the middle of a side of the table that has no eye, if there is one."""
+        eyes_mm = np.array([pose.eye_mm for pose in poses])
+        bearings_deg = np.sort(np.degrees(np.arctan2(eyes_mm[:, 1], eyes_mm[:, 0])))
+        arcs_deg, seat_deg = np.diff(bearings_deg, append=bearings_deg[0] + 360), 360 / len(self._seats)
+        if arcs_deg.max() <= _MAX_EMPTY_ARC_DEG or seat_deg > _MAX_EMPTY_ARC_DEG / 2:  # Too few to spread.
+            return None
+        return float(bearings_deg[arcs_deg.argmax()] + arcs_deg.max() / 2)
 
     def _try(self, seat: int, round_: _Round) -> bool:
         level = self._seats[seat]
         span_deg = max(self._least_span_deg, round(self._span_deg * round_.span_share, 1))
         subjects = self._waiting(level)
         wish = Wish([s.stencil for s in subjects], span_deg, self._grades[level], round_.max_rivals > 0)
-        sites = sorted(self._sites(seat, wish, round_), key=lambda site: (len(site.rivals), site.spread_mm2))
+        return self._take(seat, subjects, wish, self._sites(seat, wish, round_))
+
+    def _may_grow(self, placed: Placement) -> bool:
+        is_small = placed.span_deg < _WIDEST_SPAN_DEG
+        return placed.subject.picture.is_whole and is_small and placed.subject not in self._full_grown
+
+    def _grow(self, seat: int) -> None:
+        """One step, where it is or else anywhere. It is full grown once neither has room."""
+        old = self._placed[seat]
+        span_deg = min(_WIDEST_SPAN_DEG, round(old.span_deg * _GROWTH, 1))
+        wish = Wish([old.subject.stencil], span_deg, self._grades[old.difficulty], False)
+        cells = np.flatnonzero(self._surface.claims == seat)
+        self._vacate(seat)
+        for sites in (self._sites_beside(old.pose, wish), self._sites(seat, wish, _ROUNDS[1])):
+            if self._take(seat, [old.subject], wish, (s for s in sites if self._keeps_spread(s.pose))):
+                return
+        self._surface.claims[cells], self._placed[seat] = seat, old
+        self._full_grown.add(old.subject)
+
+    def _sites_beside(self, pose: Pose, wish: Wish) -> Iterator[Site]:
+        others = [placed.pose for placed in self._placed.values()]
+        for off_deg in np.linspace(0, _BESIDE_DEG, _EYES_BESIDE):
+            beside = pose.orbited(off_deg, self._random.uniform(0, 360), self._random.uniform(0.85, 1.05))
+            if self._scout.can_hold(beside):
+                aims = nudged(beside, _NUDGES, self._random)
+                for site in self._scout.sites(np.round(beside.eye_mm, 1), wish, aims):
+                    if self._scout.can_hold(site.pose) and all(apart(site.pose, other) for other in others):
+                        yield site
+
+    def _keeps_spread(self, pose: Pose) -> bool:
+        return self._empty_arc([pose, *(placed.pose for placed in self._placed.values())]) is None
+
+    def _take(self, seat: int, subjects: Sequence[Subject], wish: Wish, sites: Iterable[Site]) -> bool:
+        """Seat one of `subjects`, whose stencils are the wish's, at the thriftiest site that is right."""
+        level, span_deg = self._seats[seat], wish.span_deg
         likely = (
             (site, breakup)
-            for site in sites
+            for site in sorted(sites, key=lambda site: (len(site.rivals), site.spread_mm2))
             if wish.grade.admits(breakup := Breakup.of(site.landing))
             and site.landing.torn_share(span_deg) >= MIN_TORN_SHARE
         )

@@ -8,15 +8,12 @@ from numpy.random import RandomState
 from studio.board.paint.surface import FREE, PAINTED, Surface
 from studio.board.place.difficulty import GRADES, MIN_TORN_SHARE, Breakup, scatter
 from studio.board.place.placement import LEAST_SPAN_DEG, Placement, Subject, apart, patch, within_reach
-from studio.board.place.scouting import Scout, Site, Wish
+from studio.board.place.scouting import Scout, Site, Wish, nudged
 from studio.printing import Size
-from studio.scene import Pose
-from studio.scene.arrays import Floats
 from studio.scene.structure import Structure
 
 _SPANS = 4
 _NUDGES = 40  # Aims from the old viewpoint, at each span.
-_NUDGE_DEG = 3.0
 # Then eyes beside the old one, which look at the only large blank that the board is sure to have.
 _BESIDE, _BESIDE_DEG, _NUDGES_BESIDE = 400, 14.0, 8
 # Then other eyes: how many, and how far round the table from the old one.
@@ -24,7 +21,11 @@ _FURTHER = ((60, 20), (200, 60), (600, 180))
 
 
 def refit(
-    structure: Structure, kept: Sequence[Placement], old: Placement, subject: Subject
+    structure: Structure,
+    kept: Sequence[Placement],
+    old: Placement,
+    subject: Subject,
+    highest_eye_mm: float | None = None,
 ) -> Iterator[Placement]:
     """Each meets the old picture's difficulty, and touches none of those that are kept."""
     size, surface, random = Size.of(structure.side_mm), Surface(structure), RandomState(0)
@@ -34,7 +35,7 @@ def refit(
     low, high = grade.scatter
     spans_deg = np.linspace(old.span_deg, min(old.span_deg, LEAST_SPAN_DEG[size]), _SPANS).round(1).tolist()
     wishes = [Wish([subject.stencil], span_deg, grade, False) for span_deg in dict.fromkeys(spans_deg)]
-    for site, span_deg in _sites(Scout(structure, surface, random), old, wishes, random):
+    for site, span_deg in _sites(Scout(structure, surface, random, highest_eye_mm), old, wishes, random):
         if site.pose.eye_mm != old.pose.eye_mm and not all(apart(site.pose, other.pose) for other in kept):
             continue
         if not grade.admits(breakup := Breakup.of(site.landing)):
@@ -52,14 +53,14 @@ def _sites(
     scout: Scout, old: Placement, wishes: list[Wish], random: RandomState
 ) -> Iterator[tuple[Site, float]]:
     eye_mm = np.array(old.pose.eye_mm)
-    aims = _nudged(old.pose, _NUDGES, random)
+    aims = nudged(old.pose, _NUDGES, random)
     for wish in wishes:
         yield from ((site, wish.span_deg) for site in scout.sites(eye_mm, wish, aims))
     for number, off_deg in enumerate(np.linspace(1, _BESIDE_DEG, _BESIDE)):
         pose = old.pose.orbited(off_deg, random.uniform(0, 360), random.uniform(0.8, 1.1))
         if scout.can_hold(pose):
             wish = wishes[-1 if number % 2 else len(wishes) // 2]
-            sites = scout.sites(np.round(pose.eye_mm, 1), wish, _nudged(pose, _NUDGES_BESIDE, random))
+            sites = scout.sites(np.round(pose.eye_mm, 1), wish, nudged(pose, _NUDGES_BESIDE, random))
             yield from ((site, wish.span_deg) for site in sites if scout.can_hold(site.pose))
     bearing_deg = np.degrees(np.arctan2(eye_mm[1], eye_mm[0]))
     for count, reach_deg in _FURTHER:
@@ -68,9 +69,3 @@ def _sites(
             yield from (
                 (site, wish.span_deg) for site in scout.sites(scout.eye(bearing_deg + offset_deg), wish)
             )
-
-
-def _nudged(pose: Pose, count: int, random: RandomState) -> Floats:
-    """Unit rays round the camera's own, the nearest first."""
-    nudges = zip(np.linspace(0, _NUDGE_DEG, count), random.uniform(0, 360, count), strict=True)
-    return np.array([pose.turned(*nudge).axes[2] for nudge in nudges])

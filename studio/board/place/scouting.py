@@ -18,6 +18,7 @@ from studio.scene.structure import NOTHING, Structure
 # Where a person can hold a unit, each a little inside the limit that docs/board.md promises.
 _CLEAR_OF_BOARD_MM = (35.0, 170.0)
 _HEIGHT_MM = (110.0, 340.0)
+_LOW_BAND_MM = 50.0  # Under a limit on height, eyes may still be this much lower.
 _DOWN_DEG = (8.0, 44.0)
 _DISTANCE_MM = (203.0, 495.0)  # To every part of the picture.
 
@@ -38,6 +39,7 @@ _SURROUNDINGS = np.array([(0, 6), (4, 4), (6, 0), (4, -4), (0, -6), (-4, -4), (-
 _AIMS_A_SWEEP = 5
 _AIMS_TO_TEAR = 60  # So many of the best are tried for a tear.
 _MAX_SHORTFALL = 0.2  # An aim that misses its grade by more, in shares of the picture, is not looked into.
+_NUDGE_DEG = 3.0
 _INTRUSION_COST = 0.1
 _BASE_COST = 0.4  # Of paint on the base, against the same on a solid, where room runs out first.
 
@@ -87,17 +89,21 @@ class _Hits:
 
 
 class Scout:
-    def __init__(self, structure: Structure, surface: Surface, random: RandomState) -> None:
+    def __init__(
+        self, structure: Structure, surface: Surface, random: RandomState, highest_eye_mm: float | None = None
+    ) -> None:
         self._structure = structure
         self._surface = surface
         self._random = random
+        highest_mm = min(_HEIGHT_MM[1], math.floor(highest_eye_mm or _HEIGHT_MM[1]))
+        self._height_mm = min(_HEIGHT_MM[0], highest_mm - _LOW_BAND_MM), highest_mm
 
     def eye(self, bearing_deg: float) -> Floats:
         """A place for a unit in this direction from the middle. Near and low ones find the most room."""
         outward = np.array([math.cos(math.radians(bearing_deg)), math.sin(math.radians(bearing_deg))])
-        clear_mm, height_mm = (
-            self._random.triangular(low, low, high) for low, high in (_CLEAR_OF_BOARD_MM, _HEIGHT_MM)
-        )
+        (near_mm, far_mm), (low_mm, high_mm) = _CLEAR_OF_BOARD_MM, self._height_mm
+        clear_mm = self._random.triangular(near_mm, near_mm, far_mm)
+        height_mm = self._random.triangular(low_mm, min(_HEIGHT_MM[0], high_mm), high_mm)
         ground = outward / np.abs(outward).max() * (self._structure.side_mm / 2 + clear_mm)
         return np.append(ground, height_mm).round(1)
 
@@ -105,7 +111,7 @@ class Scout:
         """Whether a person can hold a unit so."""
         x, y, z = pose.eye_mm
         clear_mm = max(abs(x), abs(y)) - self._structure.side_mm / 2
-        spans = (clear_mm, _CLEAR_OF_BOARD_MM), (z, _HEIGHT_MM), (pose.down_deg, _DOWN_DEG)
+        spans = (clear_mm, _CLEAR_OF_BOARD_MM), (z, self._height_mm), (pose.down_deg, _DOWN_DEG)
         return all(low <= value <= high for value, (low, high) in spans)
 
     def sites(self, eye_mm: Floats, wish: Wish, aims: Floats | None = None) -> Iterator[Site]:
@@ -197,6 +203,12 @@ class Scout:
         barred = claims == RIM if wish.intrudes else claims != FREE
         barred |= (reach * lengths < _DISTANCE_MM[0]) | (reach * lengths > _DISTANCE_MM[1])
         return _Hits(reach, faces, points_mm, claims, stretch, barred)
+
+
+def nudged(pose: Pose, count: int, random: RandomState) -> Floats:
+    """Unit rays round the camera's own, the nearest first."""
+    nudges = zip(np.linspace(0, _NUDGE_DEG, count), random.uniform(0, 360, count), strict=True)
+    return np.array([pose.turned(*nudge).axes[2] for nudge in nudges])
 
 
 def _overlap(flags: Flags, weights: Floats) -> Floats:

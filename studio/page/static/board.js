@@ -1,11 +1,20 @@
 // Step 2: looking round a built board, changing a picture, playing it and taking it away.
 
 import { post } from "../../../web/static/api.js";
-import { actions, button, card, download, facts, note, upload } from "../../../web/static/controls.js";
+import {
+  actions,
+  button,
+  card,
+  choice,
+  download,
+  facts,
+  note,
+  upload,
+} from "../../../web/static/controls.js";
 import { ask, closeDialog, openDialog } from "../../../web/static/dialog.js";
 import { $, h } from "../../../web/static/dom.js";
 import { order } from "../../../web/static/orders.js";
-import { language, locale, t } from "../../../web/static/words.js";
+import { language, locale, t, tn } from "../../../web/static/words.js";
 import { addFiles, DIFFICULTIES, previewOf, progress, warnings } from "./pictures.js";
 
 const STEP_DEG = 20;
@@ -26,7 +35,8 @@ export function boardStep(state, draw) {
   const target = named.find(({ id }) => id === eye.target);
   eye.target = target?.id ?? "";
   return h(".step", h(".list", notes(built), viewer(target, built)),
-    h("aside.list", summary(built), targets(board, named), earlier(state)));
+    h("aside.list", share(built), summary(built), workshop(built, named), targets(board, named),
+      earlier(state)));
 }
 
 /** @type {(target: Studio.Labelled | undefined, state: Studio.Built) => Child} */
@@ -93,8 +103,34 @@ function summary({ board }) {
       t("To make"),
       time,
     ]), h("a.button.primary", { href: "/board/files/board.pdf", download: true }, t("Download the PDF")),
-    actions(download(t("Download the pack"), "/board/files/board.gaze"), button(t("Play it"), play)),
+    actions(download(t("Download the pack"), "/board/files/board.gaze"), button(t("Play it"), play),
+      board.has_lesson && download(t("Download the lesson plan"), "/board/files/lesson.pdf")),
     note(t("Print the PDF at 100%. Upload the pack in the console to play on the real board.")));
+}
+
+/** @param {Studio.Built} state */
+function share({ board, boards }) {
+  if (!board.share.length) return null;
+  /** @type {[number, string][]} */
+  const each = boards.filter(([number]) => board.share.includes(number));
+  return h("section.card.share", { key: "share" },
+    h("h3", tn("Your pictures are on {count} board", "Your pictures are on {count} boards", each.length)),
+    choice(t("Board"), each.map(([number], at) => [number, `${at + 1}`]), board.number,
+      (number) => order(`/boards/${number}`)), download(t("Download them all"), "/board/share"),
+    note(t("Make each one, and upload each pack in the console. Print their table cards there.")));
+}
+
+/** @type {(state: Studio.Built, named: Studio.Target[]) => Child} */
+function workshop({ board, options: { exhibit } }, named) {
+  if (!exhibit) return null;
+  const names = named.filter(({ id }) => board.out_of_reach.includes(id)).map(({ name }) => name).join(", ");
+  return h("section.card", { key: "workshop" }, h("h3", t("For the workshop")),
+    h("p", t("{width_cm} cm wide, on a table {table_cm} cm high.", exhibit)),
+    names
+      ? warnings([t("Out of reach from a wheelchair: {names}.", { names })])
+      : h("p", t("Every spot can be reached from a wheelchair.")),
+    download(t("Download the workshop’s files"), "/board/workshop"),
+    note(t("Artwork, cutting lines, solids and an answer key at that size. It takes up to a minute.")));
 }
 
 /** @param {Studio.Built} state */
@@ -130,7 +166,7 @@ function targets(board, named) {
 
 /** @param {Studio.State} state */
 function earlier({ boards, board }) {
-  const others = boards.filter(([number]) => number !== board?.number);
+  const others = boards.filter(([number]) => number !== board?.number && !board?.share.includes(number));
   const buttons = others.map(([number, name]) =>
     button(`${number}. ${name}`, () => order(`/boards/${number}`))
   );

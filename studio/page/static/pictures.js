@@ -1,13 +1,14 @@
 // Step 1: the pictures as they will print, and what to build from them.
 
 import { post, session } from "../../../web/static/api.js";
-import { button, choice, either, note, upload } from "../../../web/static/controls.js";
+import { button, choice, note, upload } from "../../../web/static/controls.js";
 import { ask } from "../../../web/static/dialog.js";
 import { h } from "../../../web/static/dom.js";
 import { explain, order } from "../../../web/static/orders.js";
 import { language, t, tn } from "../../../web/static/words.js";
 import { editCaptions } from "./captions.js";
 import { mend } from "./mending.js";
+import { buildButton, options } from "./options.js";
 import { nameField } from "./typing.js";
 
 /** @type {[Difficulty | null, string][]} */
@@ -17,12 +18,8 @@ export const DIFFICULTIES = [
   ["medium", t("Medium")],
   ["hard", t("Hard")],
 ];
-const SIZES = {
-  quick: t("13 pictures on at most 10 sheets of card. About an hour with scissors and a glue stick."),
-  classic: t("18 pictures on about 20 sheets of card. Four to six hours with a craft knife and glue."),
-};
 
-/** Why files of the last batch were not added. @type {string[]} */
+/** Why files of the last batch were not added, until the next change. @type {string[]} */
 export const refusedFiles = [];
 
 /** Resolves to the ids of those that were added. @param {File[]} files */
@@ -30,17 +27,18 @@ export async function addFiles(...files) {
   /** @param {File} file */
   const isDrawing = (file) => Number(/\.svg$/i.test(file.name));
   const ids = [];
-  refusedFiles.length = 0;
+  const refusals = [];
   // Drawings go last, so that an image which one links to keeps its name.
   for (const file of files.sort((a, b) => isDrawing(a) - isDrawing(b))) {
     try {
       if (!file.name.includes("."))
-        refusedFiles.push(t("{name} is not a picture. If it is a folder, drop the files in it.", file));
+        refusals.push(t("{name} is not a picture. If it is a folder, drop the files in it.", file));
       else ids.push(await post(`/pictures?name=${encodeURIComponent(file.name)}`, file));
     } catch (error) {
-      refusedFiles.push(explain(error));
+      refusals.push(explain(error));
     }
     session.changed();
+    refusedFiles.push(...refusals);
   }
   return ids;
 }
@@ -109,7 +107,7 @@ function pictureCard(picture, state) {
     nameField(t("Name"), name, `/pictures/${id}`, (name) => ({ name })),
     choice(t("Difficulty"), DIFFICULTIES, picture.difficulty, choose("difficulty")),
     choice(t("Background"), [["whole", t("Whole")], ["cut out", t("Cut out")]], background,
-      choose("background")),
+      choose("background")), pin(picture, state.forecast),
     h(".list.small", caption && h("p.clip", { dir: "auto" }, caption),
       button(t("Mend…"), () => mend(id, name, state.limits)),
       button(labels.length ? t("Change the caption…") : t("Add a caption…"),
@@ -119,56 +117,16 @@ function pictureCard(picture, state) {
     refusal && h("p.warning.bad", refusal), warnings(picture.warnings));
 }
 
-/** @param {Studio.State} state */
-function options(state) {
-  const { name, size, paper, decoys } = state.options;
-  /** @type {(key: string) => (value: unknown) => unknown} */
-  const set = (key) => (value) => order("/options", Object.assign(state.options, { [key]: value }));
-  /** @type {(label: string, ...controls: Child[]) => Child} */
-  const field = (label, ...controls) => h(".field", h("span", label), controls);
-  return [
-    field(t("Name"),
-      nameField(t("The board’s name"), name, "/options", (name) => Object.assign(state.options, { name }))),
-    field(t("Size"), choice(t("Size"), [["quick", t("Quick")], ["classic", t("Classic")]], size, set("size")),
-      note(SIZES[size])),
-    field(t("Paper"), choice(t("Paper"), [["a4", "A4"], ["letter", t("Letter")]], paper, set("paper"))),
-    field(t("Mirrored decoys"), either(t("Mirrored decoys"), t("With"), t("Without"), decoys, set("decoys")),
-      note(t("Scraps of your pictures that mislead the eye. Turn them off for logos and lettering."))),
-  ];
-}
-
-/** @param {Studio.State} state */
-function buildButton({ pictures, holds, boards, problems, options }) {
-  const refused = pictures.filter((one) => one.refusal).length;
-  const warned = pictures.filter((one) => one.warnings.length).length;
-  const spare = pictures.length - holds;
-  async function build() {
-    // Building again, after a board or a failure, tries another layout.
-    const isAgain = boards.length || problems.length;
-    if (!isAgain || (await order("/options", { ...options, seed: options.seed + 1 }))) await order("/build");
-  }
-  return h(".list",
-    spare < 0
-      && h("p", pictures.length
-        ? tn("Gaze adds {count} picture of its own to make {total}.",
-          "Gaze adds {count} of its own pictures to make {total}.", -spare, { total: holds })
-        : t("With no pictures of yours, Gaze uses its own.")),
-    spare > 0
-      && h("p.warning",
-        tn("This size holds {total} pictures, so {count} will be left out by lot.",
-          "This size holds {total} pictures, so {count} will be left out by lot.", spare, { total: holds })),
-    warned > 0
-      && h("p.warning",
-        tn("{count} picture has a warning. You can still build.",
-          "{count} pictures have warnings. You can still build.", warned)),
-    refused > 0 && h("p.warning.bad", t("Remove the pictures that cannot be used.")),
-    h("button.primary", { onclick: build, disabled: refused > 0 },
-      boards.length ? t("Build another board") : t("Build the board")),
-    note(
-      boards.length
-        ? t("It takes up to a minute. Your earlier boards are kept.")
-        : t("It takes up to a minute."),
-      " ",
-      t("The PDF is in the language of this page."),
-    ));
+/** A picture goes where Gaze puts it, until it is pinned. @type {(picture: Studio.Picture, forecast: Studio.Forecast) => Child} */
+function pin({ id, board }, { boards, places }) {
+  if (boards < 2) return null;
+  const free = board || !places[id]
+    ? t("Any board")
+    : t("Any board (now {number})", { number: places[id] });
+  const pins = Array.from({ length: boards }, (_, at) => t("Pinned to board {number}", { number: at + 1 }));
+  /** @param {{ target: HTMLSelectElement }} event */
+  const onchange = ({ target }) => order(`/pictures/${id}`, { board: target.selectedIndex || null });
+  return h(".field.small", { key: `pin ${board}` },
+    h("select", { "aria-label": t("Board"), onchange },
+      [free, ...pins].map((label, at) => h("option", { selected: at === (board ?? 0) }, label))));
 }

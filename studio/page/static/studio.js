@@ -5,6 +5,7 @@ import { $, h, repeat, show } from "../../../web/static/dom.js";
 import { explain } from "../../../web/static/orders.js";
 import { ignoreDoubleTaps } from "../../../web/static/taps.js";
 import { languageChoice, t } from "../../../web/static/words.js";
+import { showBanners } from "./banners.js";
 import { boardStep } from "./board.js";
 import { resumeCaptions } from "./captions.js";
 import { showResult } from "./mending.js";
@@ -31,8 +32,7 @@ async function refresh() {
 }
 
 function draw() {
-  const problems = [trouble, ...(state?.problems ?? []), ...refusedFiles].filter(Boolean);
-  show($("#alerts"), problems.map((line) => h("p.alert", line)));
+  showBanners([trouble, ...(state?.problems ?? []), ...refusedFiles].filter(Boolean));
   if (!state) return;
   const current = location.hash === "#board" ? "#board" : "#pictures";
   const links = Object.entries(TITLES).map(([href, label]) =>
@@ -50,7 +50,10 @@ function draw() {
   show($("footer"), t("Your work is saved as you go, in {folder}", state));
 }
 
-session.changed = refresh;
+session.changed = () => {
+  refusedFiles.length = 0;
+  refresh();
+};
 session.unreachable = t("The studio does not answer. Start it again with: {command}", {
   command: "gaze studio",
 });

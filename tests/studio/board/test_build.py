@@ -27,6 +27,7 @@ FILES = {
     "board.obj",
     "board.mtl",
     "board-texture.png",
+    "lesson.pdf",
     "notes.json",
     "proof.png",
 }
@@ -193,6 +194,34 @@ def test_a_quick_board_takes_any_pictures_and_can_do_without_decoys(tmp_path, co
     assert {path.stem.replace(" ", "-") for path in pictures.iterdir()} <= built.pack.targets.keys()
     assert not any(face.decoys for face in open_folder(built.out).board.decor.values())
     assert_good_board(built.pack)
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize(("size", "highest_mm"), [("quick", 156), ("classic", 208)])
+def test_thirteen_whole_pictures_make_a_plain_board_within_reach(tmp_path, size, highest_mm):
+    (pictures := tmp_path / "paintings").mkdir()
+    for number in range(13):
+        blocks = np.random.RandomState(number).randint(0, 220, (9, 12, 3), np.uint8)
+        Image.fromarray(blocks).resize((480, 360), Image.Resampling.NEAREST).save(pictures / f"{number}.png")
+    options = "--pictures", pictures, "--size", size, "--look", "plain", "--highest-eye", highest_mm
+    built = build(tmp_path / "out", *options)
+    assert built.pack.targets.keys() == set(map(str, range(13)))
+    assert max(target["eye_mm"][2] for target in built.described["targets"]) <= highest_mm
+    assert_good_board(built.pack)
+
+
+@pytest.mark.soak
+@pytest.mark.timeout(900)
+def test_a_class_is_shared_among_good_boards(tmp_path):
+    pictures, out = draw_pictures(tmp_path / "class", 28), tmp_path / "out"
+    run = gaze("board", "build", "--out", out, "--size", "quick", "--pictures", pictures, "--share")
+    assert run.returncode == 0, run.stderr
+    packs = [read_pack(folder / "board.gaze") for folder in sorted(out.iterdir())]
+    assert [pack.name for pack in packs] == ["Class 1/3", "Class 2/3", "Class 3/3"]
+    assert len({target for pack in packs for target in pack.targets}) == 39
+    for pack in packs:
+        assert_good_board(pack)
 
 
 @pytest.mark.soak

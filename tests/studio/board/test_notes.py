@@ -23,7 +23,7 @@ def folder(quick_folder, tmp_path):
 def test_notes_of_format_1_list_their_pages_until_they_are_printed_and_keep_their_warnings(folder, capsys):
     assert main(["board", "reprint", str(folder)]) == 0
     before = capsys.readouterr()
-    assert "on card: pages 4, 6 of board.pdf" in before.out
+    assert "on card: pages 4, 6." in before.out
     with pytest.raises(GazeError, match="has changed again"):
         mark_printed(folder, "0" * 64)
     assert open_notes(folder).advice_in(load_language("fr"))[0] == "Chat a remplacé Hibou."

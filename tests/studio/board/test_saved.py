@@ -39,14 +39,28 @@ def test_a_design_of_format_1_opens_whole_and_is_saved_again_without_loss(files)
     assert {target: placed.span_deg for target, placed in board.placements.items()} == {"cat": 15}
     assert any(decor.decoys for decor in board.decor.values())
     files[1].write_bytes(encode_design(saved))
-    assert index_of(files[1]).items() >= index_of(SAMPLE / "board.design").items()
+    assert index_of(files[1]).items() >= (index_of(SAMPLE / "board.design") | {"format": 2}).items()
+    assert saved.marks == {}  # Its card has none.
+
+
+def test_a_design_of_format_2_keeps_its_marks_its_printer_and_its_limit(files):
+    files[1].write_bytes((SAMPLE.with_name("design-2") / "board.design").read_bytes())
+    saved = read_design(*files)
+    assert (saved.is_grey, saved.highest_eye_mm) == (True, 300)
+    assert saved.marks.keys() == {solid.name for solid in saved.board.scene.solids}
+    stored = index_of(files[1])
+    files[1].write_bytes(encode_design(saved.revised(saved.board, saved.packed)))
+    assert index_of(files[1]) == stored
+    edit(files[1], lambda index: index["marks"]["A"].update(edge=[0, 99]))
+    with pytest.raises(GazeError, match="solid A has no turn mark on its foot"):
+        read_design(*files)
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
         (lambda index: index["decor"]["base"].update(decoys=[]), "not what this Gaze paints"),
-        (lambda index: index.update(format=2), "has format 2.*update Gaze"),
+        (lambda index: index.update(format=3), "has format 3.*update Gaze"),
         (lambda index: index["decor"].pop("A1"), "Cannot read the design"),
         (lambda index: index["targets"]["cat"].update(span_deg=0), "span_deg"),
     ],

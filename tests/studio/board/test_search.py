@@ -12,6 +12,9 @@ from formats.errors import GazeError
 from formats.game import Difficulty
 from formats.pack import parse_pack
 from studio.board import search
+from studio.board.brief import Brief
+from studio.board.paint.grounds import BoardLook
+from studio.board.paint.painting import Painter
 from studio.board.place import placement
 from studio.board.place.layout import lay_out
 from studio.board.progress import unwatched
@@ -28,11 +31,13 @@ ONE_EACH = Counter(Difficulty)
 def pictures(tmp_path_factory):
     folder = boards.draw_pictures(tmp_path_factory.mktemp("pictures"), 3)
     banner, photo, pole = map(read_picture, list_images(folder, noun="picture", at_least=3, at_most=3).images)
-    return [banner, replace(photo, difficulty=Difficulty.EASY), pole]
+    return [
+        replace(one, is_whole=False) for one in (banner, replace(photo, difficulty=Difficulty.EASY), pole)
+    ]
 
 
 def design(pictures):
-    return search.design(pictures, ONE_EACH, 5, unwatched)
+    return search.design(pictures, ONE_EACH, Brief(seed=5), unwatched)
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +77,30 @@ def test_pictures_of_odd_shapes_are_placed_at_the_difficulty_asked(designed):
         boards.assert_whole(sight)
         boards.assert_broken_up(sight)
         assert sight.torn_share() >= 0.2
+
+
+@pytest.fixture(scope="module")
+def exhibit(pictures):
+    """Only the photo is whole."""
+    some = [replace(picture, is_whole=picture.id == "photo-0") for picture in pictures]
+    brief = Brief(seed=5, decoys=False, look=BoardLook.PLAIN, highest_eye_mm=150)
+    return search.design(some, ONE_EACH, brief, unwatched)[0]
+
+
+def test_no_eye_is_above_the_limit_and_a_whole_picture_takes_the_room_that_is_left(exhibit):
+    assert max(pose.eye_mm[2] for pose in exhibit.scene.viewpoints.values()) <= 150
+    spans_deg = {target: placed.span_deg for target, placed in exhibit.placements.items()}
+    assert spans_deg.pop("photo-0") > 16 > max(spans_deg.values())
+    for sight in boards.sights(parse_pack(exhibit.pack("Three"))):
+        boards.assert_can_be_held(sight, 480)
+        boards.assert_whole(sight)
+        boards.assert_broken_up(sight)
+
+
+def test_a_plain_board_has_marks_but_no_colour_of_its_own(exhibit):
+    painter = Painter(exhibit.scene, [], exhibit.decor, [])
+    assert max(np.ptp(painter.paint(face, 1), axis=2).max() for face in exhibit.scene.faces) < 16
+    assert sum(len(decor.confetti) for decor in exhibit.decor.values()) > 500
 
 
 def test_the_proof_notices_a_viewpoint_that_the_matcher_refuses(designed):
@@ -120,5 +149,5 @@ def test_a_picture_that_fails_wherever_it_goes_is_named(pictures, monkeypatch):
 def test_a_search_that_finds_no_room_ends_with_advice(pictures, monkeypatch):
     monkeypatch.setattr(placement, "_ROUNDS_A_SEAT", 0)
     monkeypatch.setattr(search, "printable_layout", lay_out)
-    with pytest.raises(GazeError, match=r"found no room.*banner 1\.png.*--seed"):
+    with pytest.raises(GazeError, match=r"found no room.*banner 1\.png.*other layouts"):
         design(pictures)

@@ -17,7 +17,6 @@ from studio.board.folder import change_notes, mark_printed, open_folder, open_no
 from studio.board.notes import Remark, Reprint
 from studio.board.saved import Saved, encode_design
 from studio.pictures import DEFAULT_PICTURES
-from studio.printing import write_board_pdf
 from studio.printing.sheet import board_called
 from studio.scene import Scene
 from tests.support import boards
@@ -49,14 +48,7 @@ def swap_and_check(folder, target, picture, most_card):
     """Returns the warnings."""
     mark_printed(folder)
     before = open_folder(folder)
-    write_board_pdf(
-        folder / "board.pdf",
-        before.pack,
-        before.board.scene,
-        before.board.paint,
-        printed_id=before.printed_id,
-        language=before.language,
-    )
+    before.write_pages(folder / "board.pdf")
     say = load_language(before.language)
     old = Printout(folder / "board.pdf")
     run = gaze("board", "swap", folder, target, picture, encoding="utf-8")
@@ -98,6 +90,7 @@ def test_the_game_plays_on_the_old_card_with_only_the_named_pages_replaced(folde
     old = open_folder(folder)
     targets = [replace(one, labels=(Label(credit=f"By {one.id}"),)) for one in old.pack.targets.values()]
     saved = Saved(old.board, encode_pack("Zoo", targets, old.pack.members), old.paper, language="fr")
+    saved = saved.marked()
     (folder / "board.gaze").write_bytes(saved.packed)
     (folder / "board.design").write_bytes(encode_design(saved))
     owl, table = owl.rename(owl.with_name("snail.svg")), owl.with_name("pictures.csv")

@@ -1,8 +1,11 @@
 """`gaze board export`, read back by svgelements, resvg and trimesh."""
 
+import base64
 import io
 import json
+import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import cv2
 import numpy as np
@@ -18,6 +21,7 @@ from formats.pack import read_pack
 from studio.scene import Renderer, Scene, Solid, polygons
 from studio.scene.shapes import Face
 from tests.support import boards
+from tests.support.folding import Printout
 
 SCALE = 2.5
 PX_PER_MM = 3  # Of the board on card.
@@ -119,6 +123,33 @@ def test_the_artwork_joins_up_from_the_scaled_viewpoints_and_the_same_pack_accep
     assert boards.accepted(Matcher(pack), large) == set(pack.targets)
 
 
+def test_the_answer_key_and_the_artwork_are_for_the_scale(out, scene, pack):
+    key = Printout(out / "answer-key.pdf").text(1)
+    assert "for a board 90 cm wide" in key
+    for target, pose in scene.viewpoints.items():
+        up_cm = re.search(rf"{pack.targets[target].name} \w+, .*? (\d+) up", key)[1]
+        assert int(up_cm) == pytest.approx(pose.eye_mm[2] * SCALE / 10, abs=0.5)
+    for image in ElementTree.parse(out / "A.svg").iterfind(".//{*}image"):
+        jpeg = base64.b64decode(image.get("{http://www.w3.org/1999/xlink}href").partition(",")[2])
+        assert Image.open(io.BytesIO(jpeg)).width / float(image.get("width")) * 25.4 == pytest.approx(
+            240, abs=1
+        )
+
+
+def test_an_export_says_which_viewpoints_are_out_of_reach(quick_folder, scene, tmp_path, capsys):
+    assert (
+        main(["board", "export", str(quick_folder), "--out", str(tmp_path), "--scale=0.5", "--table=1110"])
+        == 0
+    )
+    high = {target for target, pose in scene.viewpoints.items() if pose.eye_mm[2] > 221}
+    targets = json.loads((tmp_path / "workshop.json").read_bytes())["targets"]
+    assert {target["id"] for target in targets if not target["in_reach"]} == high != set()
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert f"{len(high)} of 13 viewpoints are out of reach" in warning
+    assert "Pineapple (" in warning
+    assert "--highest-eye 220" in warning
+
+
 @pytest.mark.parametrize("scale", ["0", "-1", "nan", "inf", "1e9"])
 def test_a_scale_that_makes_no_board_is_refused(quick_folder, tmp_path, capsys, scale):
     assert (
@@ -132,5 +163,5 @@ def test_an_export_into_a_used_folder_keeps_no_solid_of_the_other_board(out, qui
     (tmp_path / "workshop.json").write_text('{"format": 1, "solids": ["A", "Z"]}', "utf-8")
     for name in ("A.stl", "Z.stl", "Z.svg", "MY.svg"):
         (tmp_path / name).write_text("from before", "utf-8")
-    assert main(["board", "export", str(quick_folder), "--out", str(tmp_path)]) == 0
+    assert main(["board", "export", str(quick_folder), "--out", str(tmp_path), "--scale=0.2"]) == 0
     assert {file.name for file in tmp_path.iterdir()} == {"MY.svg", *(file.name for file in out.iterdir())}

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zipfile
 
 import pypdfium2
 import pytest
@@ -17,6 +18,7 @@ from studio.board.saved import built_in
 from studio.intake.choices import picture_file
 from studio.pictures import DEFAULT_PICTURES
 from studio.printing import Size, plan_pages
+from tests.support import boards
 from tests.support.accessibility import accessibility_faults
 from tests.support.page_clock import a_moment_passes
 from tests.support.page_text import text_faults
@@ -97,6 +99,7 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         assert accessibility_faults(page) == []
         press(torn, "Remove")
         expect(torn).to_have_count(0)
+        expect(page.get_by_role("alert")).to_be_empty()
         press(page.get_by_role("listitem", name="kitten.svg"), "Remove")
         expect(cat).not_to_contain_text("twins")
 
@@ -140,7 +143,9 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         labels = picture_file(tmp_path / "work/pictures/kite.svg").labels
         assert labels == (Label(caption="<i>High</i>, =1"), Label("fr", credit="凧"))
         expect(pressed(kite)).to_have_text(["Hard", "Whole"])
-        expect(pressed(page.locator("aside"))).to_have_text(["Quick", "Letter", "Without"])
+        expect(pressed(page.locator("aside"))).to_have_text(
+            ["Quick", "Letter", "Colour", "Confetti", "Without", "From card"]
+        )
 
 
 @pytest.mark.timeout(600)
@@ -171,6 +176,11 @@ def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
         press(page, f"Swap {target.name}…")
         choose_files(page, "Choose a file", [{"name": "torn.png", "mimeType": "image/png", "buffer": b"?"}])
         expect(page.get_by_role("alert")).to_contain_text("torn.png is damaged")
+        with page.expect_response("**/dismiss"):
+            press(page.get_by_role("alert"), "Close")
+        page.reload()
+        assert len(pypdfium2.PdfDocument(download(page, "Download the lesson plan"))) == 1
+        expect(page.get_by_role("alert")).to_be_empty()
 
         with page.expect_popup() as popup:
             press(page, "Play it")
@@ -188,15 +198,23 @@ def busy_studio(tmp_path):
     for name in ("cat.svg", "kitten.svg"):
         shutil.copy(DEFAULT_PICTURES / "cat.svg", pictures / name)
     (pictures / "torn.png").write_text("?")
-    (pictures / "pictures.csv").write_text(f"picture,caption,credit_ja\ncat,{'Miaow! ' * 40},猫", "utf-8")
+    (pictures / "pictures.csv").write_text(
+        f"picture,caption,credit_ja,board\ncat,{'Miaow! ' * 40},猫,2", "utf-8"
+    )
     (board := work / "board-1").mkdir()
     shutil.copy(BUILT_IN["quick"], board / "board.gaze")
     saved = built_in(Size.QUICK)
     plan = plan_pages(saved.board.scene.solids, saved.board.scene.side_mm)
     (board / "board.json").write_bytes(board_json(saved, plan))
     done = phrase("{new} has replaced {old}. Every other picture is where it was.", new="Cat", old="Owl")
-    write_notes(board, Notes(1, saved.pack.hash, reprint=Reprint([Remark.of(done)], [3, 7], [1, 14], ["A"])))
-    shutil.copytree(board, work / "board-2")
+    stored = Remark({"en": "A quick board holds 13 pictures, so this seed left out owl.png."})
+    reprint = Reprint([Remark.of(done)], [3, 7], [1, 14], ["A"])
+    write_notes(board, Notes(1, saved.pack.hash, warnings=[stored], reprint=reprint))
+    for name in ("board.pdf", "lesson.pdf"):
+        (board / name).write_text("%PDF")
+    for number in (2, 3):
+        summary = shutil.copytree(board, work / f"board-{number}") / "board.json"
+        summary.write_text(summary.read_text().replace("Gaze quick", f"Zoo {number - 1}/2"))
     (work / "removed/1").mkdir(parents=True)
     shutil.copy(DEFAULT_PICTURES / "whale.svg", work / "removed/1")
 
@@ -211,6 +229,31 @@ def test_the_pages_to_print_again_are_listed_until_they_are_printed(page, studio
         page.wait_for_function("() => !history.state?.dialog")
         page.get_by_role("button", name="1. Gaze quick").press("Enter")
         expect(page.get_by_text("Print again on card: pages 3, 7")).to_be_visible()
+
+
+def test_a_class_is_shared_and_pinned_and_a_museum_gives_its_measures(page, studio, busy_studio, tmp_path):
+    pictures = boards.draw_pictures(tmp_path / "work/pictures/easy", 12)
+    (tmp_path / "work/pictures/torn.png").unlink()
+    lines = page.get_by_role("listitem", name="lines 5.png")
+    with studio() as (_, address):
+        page.goto(address)
+        expect(page.get_by_text("Your 14 pictures go on 2 boards")).to_be_visible()
+        expect(
+            page.get_by_text("Board 1: The board has room for only 4 pictures that are easy")
+        ).to_be_visible()
+        with page.expect_response("**/pictures/lines-5"):
+            lines.get_by_label("Board").select_option("Pinned to board 2")
+        assert picture_file(pictures / "lines 5.png").board == 2
+        press(page, "By a workshop")
+        page.get_by_label("Table’s height").fill("110")
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("button", name="Build 2 boards")).to_be_disabled()
+        page.get_by_label("Table’s height").fill("70")
+        page.keyboard.press("Tab")
+        expect(page.get_by_role("button", name="Build 2 boards")).to_be_enabled()
+        page.get_by_role("link", name="2. Board").click()
+        expect(page.get_by_text(re.compile("Out of reach from a wheelchair: .*Pineapple"))).to_be_visible()
+        assert "board-2/board.gaze" in zipfile.ZipFile(download(page, "Download them all")).namelist()
 
 
 def every_view(page, address, language):
@@ -232,13 +275,17 @@ def every_view(page, address, language):
     yield "swap"
 
 
-def test_every_word_can_be_read_in_every_language(page, studio, busy_studio):
+def test_every_word_can_be_read_in_every_language(page, studio, busy_studio, tmp_path):
+    (tmp_path / "work/studio.json").write_text(
+        '{"format": 3, "options": {"exhibit": {"width_cm": 120, "table_cm": 70}}}'
+    )
     with studio() as (_, address):
         for language in offered():
             for view in every_view(page, address, language):
                 for width, height in ((390, 720), (1366, 768)):
                     page.set_viewport_size({"width": width, "height": height})
                     assert text_faults(page, theirs="Miaow|/work") == [], (language, view, width)
+                assert not re.search(r"seed|--\w|board\.(pdf|gaze)", page.inner_text("body"))
                 assert (" the " in page.inner_text("body")) == (language == "en"), (language, view)
                 if language == "de":
                     assert accessibility_faults(page) == [], view

@@ -1,6 +1,7 @@
 """The studio's folder, which its owner also changes by hand."""
 
 import shutil
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from formats.game import Difficulty
 from formats.pack import Label
 from studio.board.folder import open_notes
 from studio.page.album import Choices
+from studio.page.stored import BuildOptions, Exhibit
 from studio.page.workspace import Workspace
 from tests.support.pictures import encoded
 
@@ -98,6 +100,43 @@ def test_a_table_that_cannot_be_read_hides_no_picture_and_is_not_written_over(wo
     assert table(tmp_path) == ["picture,difficulty", "cat,fiendish"]
 
 
+def test_pins_are_kept_in_the_table_and_the_forecast_follows_them(workspace, tmp_path):
+    workspace.album.choose("owl", Choices(board=2))
+    assert table(tmp_path)[2:] == [f"{THEIRS[2]};board", THEIRS[3], f"{THEIRS[4]};2"]
+    assert workspace.state()["forecast"].places == {"cat": 1, "owl": 2}
+    workspace.album.choose("owl", Choices(board=3))
+    assert "leaves none for board 2" in workspace.state()["forecast"].refusal
+    workspace.album.choose("owl", Choices(board=None))
+    assert (workspace.state()["forecast"].boards, workspace.state()["forecast"].added) == (1, 11)
+
+
+def test_a_width_and_a_table_give_the_highest_eye_or_are_refused_before_the_build(workspace):
+    options = BuildOptions(exhibit=Exhibit(120, 70))
+    assert options.brief("en").highest_eye_mm == 156
+    workspace.set_options(BuildOptions(exhibit=Exhibit(200, 90)))
+    assert "narrower" in workspace.state()["forecast"].refusal
+
+
+def test_a_failure_goes_when_it_is_closed_or_the_pictures_change_and_the_next_try_differs(
+    workspace, tmp_path
+):
+    def fail():
+        (tmp_path / "pictures/torn.png").write_text("?")
+        workspace.build("en")
+        while (state := workspace.state())["job"]:
+            time.sleep(0.01)
+        return state["problems"]
+
+    (line,) = fail()
+    workspace.dismiss("Another line", "en")
+    assert workspace.state()["problems"] == [line]
+    workspace.dismiss(line, "en")
+    assert workspace.state()["problems"] == []
+    assert fail() == [line]
+    (tmp_path / "pictures/torn.png").unlink()
+    assert (workspace.state()["problems"], workspace.state()["options"].seed) == ([], 3)
+
+
 def test_a_second_studio_is_refused_until_the_first_has_closed(workspace, tmp_path):
     with pytest.raises(GazeError, match="Another studio is using"):
         Workspace(tmp_path, [])
@@ -118,13 +157,14 @@ def test_boards_are_found_on_disk_after_the_advice_for_a_damaged_file(tmp_path):
         assert workspace.state()["board"]["number"] == 2
 
 
-@pytest.mark.parametrize("sample", ["studio-1.json", "studio-2.json"])
+@pytest.mark.parametrize("sample", ["studio-1.json", "studio-2.json", "studio-3.json"])
 def test_work_of_each_format_opens(tmp_path, sample):
     with_boards(tmp_path, 1, 2)
     shutil.copy(SAMPLES / sample, tmp_path / "studio.json")
     with closing(Workspace(tmp_path, [])) as workspace:
         state = workspace.state()
     assert (state["options"].paper, state["board"]["number"], state["problems"]) == ("letter", 1, [])
+    assert state["options"].seed == 2  # Another board must not be the last one again.
 
 
 def test_what_format_1_said_of_a_board_goes_into_that_boards_folder_once(tmp_path):
@@ -141,6 +181,6 @@ def test_what_format_1_said_of_a_board_goes_into_that_boards_folder_once(tmp_pat
 
 
 def test_work_of_a_newer_format_is_left_alone(tmp_path):
-    (tmp_path / "studio.json").write_text('{"format": 3}')
-    with pytest.raises(GazeError, match="has format 3 and this Gaze reads up to 2"):
+    (tmp_path / "studio.json").write_text('{"format": 4}')
+    with pytest.raises(GazeError, match="has format 4 and this Gaze reads up to 3"):
         Workspace(tmp_path, [])

@@ -2,7 +2,7 @@ import pytest
 
 from formats.pack import DEFAULT_PACK, read_pack
 from studio.board.saved import built_in
-from studio.printing import Paper, Size, write_board_pdf
+from studio.printing import Paper, Size
 from studio.printing.plan import plan_pages
 from studio.scene import Scene
 from tests.support.folding import Printout
@@ -26,9 +26,10 @@ def plan(scene):
 @pytest.fixture(scope="module")
 def printouts(tmp_path_factory):
     paths = {paper: tmp_path_factory.mktemp(paper) / "board.pdf" for paper in Paper}
-    saved = built_in(Size.CLASSIC)
+    saved = built_in(Size.CLASSIC).marked()
     for paper, path in paths.items():
-        write_board_pdf(path, saved.pack, saved.board.scene, saved.board.paint, paper)
+        saved.paper = paper
+        saved.write_pages(path)
     return {paper: Printout(path) for paper, path in paths.items()}
 
 

@@ -13,8 +13,10 @@ from formats.pack import MAX_CREDIT_LENGTH, Label, read_pack
 from studio.printing import Paper, Size, assembly, document, flat, paintwork, plan_pages, rule_sheet
 from studio.printing.answer_key import draw_answer_key
 from studio.printing.credits import script_warnings
+from studio.printing.lesson import draw_lesson
 from studio.printing.paper import HEIGHT_MM, WIDTH_MM
 from studio.printing.sheet import BODY, INK, WHITE, Pen, Sheet
+from studio.printing.turn_marks import place_marks
 from studio.scene import Scene
 from tests.support.folding import Printout
 from tests.support.pdf_text import pdf_faults
@@ -34,7 +36,7 @@ def board(request):
         patch.setattr(assembly, "_portrait", lambda _: portrait)
         patch.setattr(document, "PictureMasks", lambda *_: masks)
         patch.setattr(document.gc, "collect", lambda: 0)
-        yield pack, scene
+        yield pack, scene, place_marks(pack, scene)
 
 
 def _remembered(covers, answers, points_mm):
@@ -60,14 +62,14 @@ def drawn(draw, language="en"):
 @pytest.mark.parametrize("language", offered())
 def test_every_word_of_every_page_can_be_read(board, language, tmp_path):
     """The papers share one layout, so they take turns."""
-    pack, scene = board
+    pack, scene, marks = board
     plan = plan_pages(scene.solids, scene.side_mm)
     paper = list(Paper)[(offered().index(language) + (plan.size is Size.QUICK)) % 2]
     if language != "en":
         pack = with_labels(pack, [(Label(credit="© Zoë Ångström, Musée des Arts, CC BY 4.0"),)] * 9)
     path = tmp_path / "board.pdf"
     warnings = document.write_board_pdf(
-        path, pack, scene, lambda face, _: scene.textures[face.id], paper, language=language
+        path, pack, scene, lambda face, _: scene.textures[face.id], paper, language=language, marks=marks
     )
     assert warnings == []
     assert pdf_faults(path, tiles=[tile.page for tile in plan.tiles]) == []
@@ -75,6 +77,10 @@ def test_every_word_of_every_page_can_be_read(board, language, tmp_path):
     text = " ".join(printout.text(number) for number in range(1, plan.page_count + 1))
     for english in (" the ", "Gaze board", "Solid", "Whale", "Easy"):
         assert (english in text) == (language == "en"), english
+    path.write_bytes(drawn(lambda sheet: draw_lesson(sheet, scene, plan, pack.name), language))
+    assert pdf_faults(path) == []
+    assert len((lesson := Printout(path)).document) == 1
+    assert (f"Make {len(scene.solids) + 1} groups" in lesson.text(1)) == (language == "en")
 
 
 @pytest.mark.parametrize(

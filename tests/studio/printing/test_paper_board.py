@@ -55,6 +55,22 @@ def test_solids_glued_out_of_place_still_pass(matcher, board, pack):
     assert np.mean(found) >= 0.95 * len(pack.targets)
 
 
+def test_five_millimetres_off_still_plays_as_the_steps_say(matcher, board, pack, printout):
+    assert "5 mm off still plays" in printout.text(2)
+    found = accepted(matcher, glued_badly(board, np.random.RandomState(0), shift_mm=5))
+    assert len(found) >= len(pack.targets) - 1
+
+
+def test_the_answer_key_names_the_solids_that_carry_each_picture(printout, plan, pack, scene):
+    key = printout.text(plan.page_count)
+    for sight in boards.sights(pack):
+        title = f"{sight.target.name} {sight.target.difficulty.title()}"
+        named = re.search(rf"{title}, .*? up On solids? (\w(?:, \w)*)", key)[1].split(", ")
+        for number, solid in enumerate(scene.solids):
+            share = (scene.owners[sight.faces] == number).mean()
+            assert (letter(solid) in named) == (share > 0.02) or 0.01 < share < 0.03
+
+
 def test_each_folded_face_is_its_texture_in_the_pack(board, scene):
     """To half a millimetre: moved by a whole one, it fits worse."""
     feet = [(polygons.hull(scene.base.to_flat(solid.vertices_mm)), 0) for solid in scene.solids]
@@ -73,7 +89,7 @@ def test_each_folded_face_is_its_texture_in_the_pack(board, scene):
         assert exact < min(9, *moved), face.id
 
 
-def test_no_mark_but_the_dashes_of_a_fold_stays_on_show(pack, scene, plan, tmp_path):
+def test_without_turn_marks_no_mark_but_the_dashes_of_a_fold_stays_on_show(pack, scene, plan, tmp_path):
     red = (60, 60, 220)
     write_board_pdf(
         tmp_path / "red.pdf", pack, scene, lambda f, _: np.full((*f.size_px(1)[::-1], 3), red, np.uint8)

@@ -9,6 +9,7 @@ from device.gluing import Flaw, Mistake, Taken
 from device.hardware import Frame
 from device.infer.board import BoardCheck, Locator
 from formats.pack import read_pack
+from studio.board.brief import Brief
 from studio.board.build import build_board
 from studio.printing import Size
 from studio.scene import Pose, Renderer, Scene
@@ -87,7 +88,7 @@ def test_a_solid_with_no_paint_is_neither_passed_nor_blamed_and_the_walk_ends(qu
 @pytest.mark.soak
 @pytest.mark.parametrize("seed", range(2, 12))
 def test_new_boards_are_checked_whatever_their_faults(seed, tmp_path, quick):
-    build_board(tmp_path, seed=seed, size=Size.CLASSIC if seed % 5 == 0 else Size.QUICK)
+    build_board(tmp_path, Brief(Size.CLASSIC if seed % 5 == 0 else Size.QUICK, seed))
     pack, rng = read_pack(tmp_path / "board.gaze"), np.random.default_rng(seed)
     scene, locator = Scene.from_pack(pack), Locator(pack)
     for kinds in ([], ["turned"], ["slid"], ["missing"], rng.choice(list(Mistake), 2).tolist()):

@@ -15,7 +15,7 @@ _GLIMPSE_PX = 40
 _SLACK_PX = 2  # How far one picture may be shifted against the other.
 _TWINS_FROM = 0.7  # Two different umbrellas score 0.62, and a picture with a spot added over 0.9.
 _SAME_SHAPE = 1.25  # The ratio of their ratios of width to height.
-_NEAREST = 6  # How many others each picture is closely compared with.
+_NEAREST = 10  # How many others each picture is closely compared with.
 _LOOK_PX, _FRAME_PX, _PATCHES = 240, 10, 16
 _SAME_FROM, _SAME_COLOUR_LEVELS = 0.9, 32
 

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
+import cv2
 import numpy as np
 from numpy.random import RandomState
 
@@ -88,6 +89,14 @@ class Subject:
     def stencil(self) -> Stencil:
         return Stencil(self.artwork)
 
+    @property
+    def bulk(self) -> float:
+        """The share of a square that it takes up. No other picture fits between a drawing's strokes."""
+        covered = self.stencil.covered.astype(np.uint8)
+        if self.picture.is_lifted:
+            cv2.fillConvexPoly(covered, cv2.convexHull(cv2.findNonZero(covered)), [1])
+        return float(covered.mean())
+
 
 @dataclass(frozen=True, eq=False)
 class Placement:
@@ -121,7 +130,7 @@ class Planner:
         self._random = random
         self._surface = Surface(structure)
         self._scout = Scout(structure, self._surface, random, highest_eye_mm)
-        bulk = sum(subject.stencil.covered.mean() for subject in subjects)
+        bulk = sum(subject.bulk for subject in subjects)
         self._span_deg = _FULL_SPAN_DEG * min(1, math.sqrt(_ROOM_AT_FULL_SPAN[size] / bulk))
         turns = sorted(((n + 0.5) / count, level) for level, count in quota.items() for n in range(count))
         self._seats = {seat: level for seat, (_, level) in enumerate(turns, start=1)}  # 0 claims nothing.

@@ -24,15 +24,22 @@ def find_ink(flat: Levels, inside: Levels, bare: Levels) -> Levels:
     low, middle = np.percentile(taken[bare][::7], [10, 50])
     faint = min(max(_FAINT, middle + 3.5 * (middle - low)), 0.2)
     marks = inside & (taken > faint)
+    # A line that hugs the photo's edge is the page's own, even where the drawing touches it.
+    inset = _depth_in(np.pad(inside, 1))[1:-1, 1:-1]
+    marks &= _depth_in(~marks | (inset < 0.012)) < 0.06
     count, groups = cv2.connectedComponents(grown(marks, round(4 * pixel)).astype(np.uint8))
     area = np.bincount(groups[marks], minlength=count) / pixel**2
     plain = np.bincount(groups[marks & (taken > faint + _PLAIN - _FAINT)], minlength=count) / pixel**2
     kept = (plain > 2) | (area > 40)
     # What lies only along the sheet's edge is the table, a curled corner or a fingertip.
-    inner = resized(shrunk(resized(inside, inside[::4, ::4]), round(0.02 * max(inside.shape))), inside)
-    kept &= np.bincount(groups[marks & inner], minlength=count) > 0
+    kept &= np.bincount(groups[marks & (inset > 0.04)], minlength=count) > 0
     kept[0] = False
     return grown(_without_strays(_without_sheets_edge(groups * (kept[groups] & marks), flat), taken), 3)
+
+
+def _depth_in(mask: Levels) -> Levels:
+    """How far each pixel is from any that is not in it, as a share of the image's length."""
+    return cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3) / max(mask.shape)
 
 
 def _without_strays(ink: Levels, taken: Levels) -> Levels:
@@ -90,8 +97,8 @@ def has_strokes(taken: Levels, ink: Levels) -> bool:
     depth = fitted((255 * np.clip(taken - 0.02, 0, 1) * ink).astype(np.uint8), SMALL_PX // 2)
     area = resized(ink, depth)
     hatched = cv2.morphologyEx(depth, cv2.MORPH_TOPHAT, disc(7)).sum() / max(depth.sum(), 1)
-    in_lines = (area & ~grown(shrunk(area, 15), 21)).sum() / area.sum()
-    in_patches = grown(shrunk(area, 27), 27).sum() / area.sum()
+    in_lines = (area & ~grown(shrunk(area, 15), 21)).sum() / max(area.sum(), 1)
+    in_patches = grown(shrunk(area, 27), 27).sum() / max(area.sum(), 1)
     return bool(hatched > 0.3 or in_lines > 0.015 or in_patches < 0.5)
 
 
@@ -100,7 +107,7 @@ def as_picture(flat: Levels, ink: Levels) -> Pixels:
     length_px = max(cv2.boundingRect(ink.astype(np.uint8))[2:])
     taken = np.clip(1 - flat / 0.98, 0, 0.99) * ink[..., None]
     sample = taken[ink][::5]
-    firmest, darkest = np.percentile([sample.max(axis=1), sample @ _LUMINANCE], 92, axis=1).clip(0.02, None)
+    firmest, darkest = np.percentile([sample.max(axis=1), sample @ _LUMINANCE], 95, axis=1).clip(0.02, None)
     lacking_px = round(
         _BOLD_SHARE * length_px - _stroke_px(np.maximum.reduce(cv2.split(taken)) > firmest / 2)
     )

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from numpy.random import RandomState
+from PIL import Image, ImageDraw
 
 from formats.errors import GazeError
 from formats.game import Difficulty
@@ -49,6 +50,13 @@ def designed(pictures):
 @pytest.mark.parametrize("size", Size)
 def test_every_layout_can_be_folded(seed, size):
     boards.assert_can_be_folded(lay_out(RandomState(seed), size))
+
+
+def test_a_line_drawing_needs_the_room_between_its_strokes_too(pictures):
+    cross = Image.new("RGBA", (200, 200))
+    ImageDraw.Draw(cross).line([(0, 0), (200, 200), (100, 100), (200, 0), (0, 200)], "black", 3)
+    drawn = placement.Subject(replace(pictures[0], image=cross, is_lifted=True))
+    assert drawn.bulk > 0.9 > 0.4 > drawn.stencil.covered.mean()
 
 
 def test_a_seed_fixes_the_layout_and_another_changes_it():

@@ -6,6 +6,7 @@ import hmac
 import random
 import time
 from itertools import count
+from weakref import WeakSet
 
 import aiohttp
 import msgspec
@@ -14,6 +15,7 @@ from msgspec.structs import replace
 from formats.errors import GazeError
 from formats.languages import ENGLISH
 from formats.names import Names, clean_name, offered_names
+from formats.pack import Pack
 from formats.phones import MAX_PHONES, Lease, LeaseRequest, Leases, WhichLease
 from formats.phrase import phrase
 from hub.rules.transitions import ROUND_IDLE_S
@@ -93,12 +95,23 @@ class Guests:
                 (self.phones.get(lease.id) or self._admit(lease)).lease = lease
             for phone in list(filter(_has_lapsed, self.phones.values())):
                 await self._release(phone)
+            self._shared.pool.keep_only({phone.pack for phone in self.phones.values()})
 
     async def keep_following(self) -> None:
         while True:
             await asyncio.sleep(ASK_HUB_EVERY_S)
             with contextlib.suppress(GazeError):  # Each phone shows for itself that the hub is lost.
                 await self.follow_hub()
+
+    async def keep_ready_for_rounds(self) -> None:
+        """A round's boards are prepared while its class is being seated."""
+        ready: WeakSet[Pack] = WeakSet()
+        while True:
+            await asyncio.sleep(TICK_S)
+            for pack in {one.pack for one in self.phones.values() if one.in_round and one.pack} - set(ready):
+                ready.add(pack)
+                with contextlib.suppress(GazeError):  # Whoever chooses that target is told.
+                    await self._shared.pool.prepare_board(pack)
 
     async def keep_time(self, watchdog: Watchdog) -> None:
         while True:

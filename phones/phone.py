@@ -38,7 +38,7 @@ from phones.screens import PhoneScreen
 from phones.sounds import PageSounder
 from phones.used_photos import UsedPhotos
 from system.connection import Connection, Trust
-from system.mqtt import MqttLink
+from system.mqtt import Link, MakeLink
 from web.http import Refusal
 from web.server import LOOPBACK
 
@@ -57,6 +57,7 @@ class Shared:
     pool: MatcherPool
     packs: SharedPacks
     used_photos: UsedPhotos
+    link: MakeLink
 
 
 class Phone:
@@ -72,7 +73,7 @@ class Phone:
         self.ended = False
         self._shared = shared
         self._connection = _connection(shared.access, lease)
-        self._link: MqttLink | None = None
+        self._link: Link | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._shot: Judge | None = None
         self._hint: AskHint | None = None
@@ -259,7 +260,7 @@ class Phone:
 
     def _connect(self) -> None:
         unit, loop = self.lease.id, asyncio.get_running_loop()
-        self._link = link = MqttLink(self._connection, subscriptions(unit), last_will(unit))
+        self._link = link = self._shared.link(self._connection, subscriptions(unit), last_will(unit))
 
         def take(event: Event) -> None:
             if self._link is link:

@@ -7,18 +7,18 @@ while a shot is judged. However many phones want hints, each merely gets fewer.
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from itertools import islice
 from typing import TypeVar
 
 from device.infer import Matcher
+from device.infer.matcher import KEPT_REFERENCES
 from device.infer.network import Features, Network, Pixels
 from formats.pack import Pack
 
 _T = TypeVar("_T")
 
-PACKS_KEPT = 2  # A game goes on with its board after the operator has activated another.
 HINT_SHARE = 0.5  # Of one core. The rest keeps the server and the hub answering.
 
 
@@ -38,8 +38,8 @@ class _NetworkForEachThread(threading.local):
 
 class MatcherPool:
     def __init__(self) -> None:
-        network = _NetworkForEachThread()
-        self._matcher = lru_cache(PACKS_KEPT)(lambda pack: Matcher(pack, describer=network))
+        self._network = network = _NetworkForEachThread()
+        self._matchers: dict[Pack, Matcher] = {}
         self._shots = 0
         self._no_shots = threading.Event()
         self._no_shots.set()
@@ -52,6 +52,10 @@ class MatcherPool:
         self._no_shots.set()
         for thread in (self._shot_thread, self._hint_thread):
             thread.shutdown(cancel_futures=True)
+
+    def keep_only(self, packs: Container[Pack | None]) -> None:
+        """Each board that is in play keeps what has been prepared for it, however many there are."""
+        self._matchers = {pack: matcher for pack, matcher in self._matchers.items() if pack in packs}
 
     async def now(self, pack: Pack, job: Callable[[Matcher], _T]) -> _T:
         self._shots += 1
@@ -78,3 +82,13 @@ class MatcherPool:
 
     async def prepare(self, pack: Pack, target: str) -> None:
         await self.when_idle(pack, lambda matcher: matcher.prepare(target))
+
+    async def prepare_board(self, pack: Pack) -> None:
+        """A target takes as long to prepare as fifteen shots to judge, and a class chooses all at once."""
+        for target in islice(pack.targets, KEPT_REFERENCES):
+            await self.prepare(pack, target)
+
+    def _matcher(self, pack: Pack) -> Matcher:
+        if pack not in self._matchers:
+            self._matchers[pack] = Matcher(pack, describer=self._network)
+        return self._matchers[pack]

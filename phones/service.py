@@ -21,6 +21,7 @@ from phones.phone import Shared
 from phones.pool import MatcherPool
 from phones.routes import PhoneRoutes
 from phones.used_photos import UsedPhotos
+from system.mqtt import MakeLink, MqttLink
 from system.watchdog import Watchdog
 from web.server import listen, serve
 from web.tls import own_certificate
@@ -40,14 +41,16 @@ class Ports:
 
 
 @contextlib.asynccontextmanager
-async def serve_phones(access: Access, data: Path, ports: Ports) -> AsyncIterator[PhoneRoutes]:
+async def serve_phones(
+    access: Access, data: Path, ports: Ports, link: MakeLink = MqttLink
+) -> AsyncIterator[PhoneRoutes]:
     cv2.setNumThreads(1)  # The pool's threads already fill the cores.
     async with contextlib.AsyncExitStack() as opened:
         pool = opened.enter_context(contextlib.closing(MatcherPool()))
         hub = await opened.enter_async_context(
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(HUB_LIMIT_S))
         )
-        guests = Guests(Shared(access, pool, SharedPacks(data), UsedPhotos(data / "used-photos")), hub)
+        guests = Guests(Shared(access, pool, SharedPacks(data), UsedPhotos(data / "used-photos"), link), hub)
         await _wait_for_hub(guests)  # Until the leases are known, every seat would be turned away.
         routes = PhoneRoutes(guests, ports.https.getsockname()[1], ports.certified_name, access.language)
         runner = await opened.enter_async_context(serve(routes.app, ports.http))
@@ -57,7 +60,7 @@ async def serve_phones(access: Access, data: Path, ports: Ports) -> AsyncIterato
         watchdog = Watchdog()
         watchdog.ready()
         tasks = await opened.enter_async_context(asyncio.TaskGroup())
-        for work in (guests.keep_time(watchdog), guests.keep_following()):
+        for work in (guests.keep_time(watchdog), guests.keep_following(), guests.keep_ready_for_rounds()):
             opened.callback(tasks.create_task(work).cancel)
         yield routes
 

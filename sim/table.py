@@ -25,9 +25,9 @@ from formats.settings import Credential, NetworkSettings
 from hub.core.history import GameRecord
 from hub.core.orders import RenameUnit
 from hub.runtime.service import HubService
-from phones.host.broker import embedded_broker
 from phones.host.table import local_settings
 from sim.bot import Bot, Company, Skill
+from sim.broker import embedded_broker
 from sim.cameras import MirroredCamera, RenderedCamera
 from sim.stance import Stance, opening, overview
 from sim.unit import VirtualUnit

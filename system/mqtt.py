@@ -41,9 +41,14 @@ class Link(Protocol):
 
     def start(self, deliver: Callable[[LinkEvent], None]) -> None: ...
 
+    def wait_until_up(self, timeout_s: float) -> None: ...
+
     def publish(self, message: Publish) -> None: ...
 
     def close(self) -> None: ...
+
+
+MakeLink = Callable[[Connection, Sequence[str], Publish], Link]  # With its subscriptions and its last will.
 
 
 class BrokerUnreachable(GazeError):

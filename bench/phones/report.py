@@ -1,4 +1,4 @@
-"""Many phones hunting with hints through a real `gaze host`, beside the bare matcher."""
+"""A round of many phones, hunting with hints through a real `gaze host`, beside the bare matcher."""
 
 import asyncio
 import contextlib
@@ -14,19 +14,20 @@ import cv2
 import numpy as np
 
 from bench.meters import Laps, peak_mb
+from bench.phones.teacher import signed_in
 from bench.phones.visitor import Visitor, visit
 from bench.renders.trials import Trials
-from bench.serving import serving
+from bench.serving import Served, serving
 from device.core.viewfinder import HINT_EVERY_S
 from device.hardware import Frame
 from device.infer import Matcher
 from formats.errors import GazeError
-from formats.game import FINDS_TO_END, MAX_PLAYERS
 from formats.pack import DEFAULT_PACK, Pack, read_pack
 from phones.photos import decode_photo
 from web.http import Refusal
 from web.server import LOOPBACK
 
+SEATED_S = 5.0  # From seating the class to starting the round.
 SHOT_EVERY_S = (2.0, 4.0)
 _KINDS = ("near-miss", "wrong-view", "near-miss", "plain")  # A hunt's shots, of which the last is a find.
 
@@ -35,14 +36,19 @@ _KINDS = ("near-miss", "wrong-view", "near-miss", "plain")  # A hunt's shots, of
 class _Tally:
     sent: int = 0
     frames: int = 0
-    finds: Counter[str] = field(default_factory=Counter)
+    accepted: int = 0
+    scored: int = 0  # The finds that the hub has, after the bell.
+    good_photos: Counter[str] = field(default_factory=Counter)
     verdict_ms: Laps = field(default_factory=Laps)
 
 
 @dataclass(frozen=True)
 class PhoneFigures:
+    """A shot is `lost` if it gets no verdict, or is accepted and does not count exactly once."""
+
     phones: int
     shots: int
+    finds: int
     lost: int
     ratio: float
     median_ms: float
@@ -53,7 +59,7 @@ class PhoneFigures:
 
     def __str__(self) -> str:
         return (
-            f"{self.phones} phones took {self.shots} shots, and {self.lost} got no verdict.\n"
+            f"{self.phones} phones took {self.shots} shots for {self.finds} finds, and lost {self.lost}.\n"
             f"Photo sent to verdict received  median {self.median_ms} ms, 95th percentile {self.p95_ms} ms\n"
             f"The bare matcher                median {self.matcher_ms} ms\n"
             f"Ratio                           {self.ratio}\n"
@@ -72,17 +78,18 @@ def measure(phones: int, seconds: int) -> PhoneFigures:
     matcher_ms = _bare_matcher_ms(pack, photos)
     with (
         tempfile.TemporaryDirectory(prefix="gaze-") as data,
-        serving("host", "--address", LOOPBACK, "--data", data, greeting="Join: ") as (join_url, host),
+        serving("host", "--address", LOOPBACK, "--data", data, greeting="Join: ") as host,
     ):
-        tally = asyncio.run(_crowd(join_url, phones, seconds, photos))
-        host_mb = peak_mb(host)
+        tally = asyncio.run(_round(host, phones, seconds, photos))
+        host_mb = peak_mb(host.process)
     if not tally.verdict_ms:
         raise GazeError(f"None of {tally.sent} shots got a verdict.")
     median_ms, p95_ms = tally.verdict_ms.median, tally.verdict_ms.percentile(95)
     return PhoneFigures(
         phones=phones,
         shots=tally.sent,
-        lost=tally.sent - len(tally.verdict_ms),
+        finds=tally.scored,
+        lost=tally.sent - len(tally.verdict_ms) + abs(tally.accepted - tally.scored),
         ratio=round(p95_ms / matcher_ms, 2),
         median_ms=round(median_ms, 2),
         p95_ms=round(p95_ms, 2),
@@ -112,24 +119,31 @@ def _bare_matcher_ms(pack: Pack, photos: dict[str, list[bytes]]) -> float:
     return times_ms.median
 
 
-async def _crowd(join_url: str, phones: int, seconds: int, photos: dict[str, list[bytes]]) -> _Tally:
-    tally = _Tally()
-    async with contextlib.AsyncExitStack() as opened:
-        visitors = [await opened.enter_async_context(visit(join_url, f"Phone {n}")) for n in range(phones)]
-        rooms = -(-phones // MAX_PLAYERS)
-        for room in range(rooms):
-            await start_game(visitors[room::rooms])
+async def _round(host: Served, phones: int, seconds: int, photos: dict[str, list[bytes]]) -> _Tally:
+    tally, enter = _Tally(), (opened := contextlib.AsyncExitStack()).enter_async_context
+    async with opened:
+        teacher = await enter(signed_in(host.after("Console: "), host.after("Password: ")))
+        visitors = [await enter(visit(host.after("Join: "), f"Phone {n}")) for n in range(phones)]
+        await asyncio.gather(*(visitor.until(lambda page: page["kind"] == "rooms") for visitor in visitors))
+        await teacher.order("/api/rounds/seat")
+        room = (await teacher.room())["id"]
+        await asyncio.gather(asyncio.sleep(SEATED_S), *map(_ask_for_hints, visitors))
+        await teacher.order("/api/rounds/start", room=room)
+        await asyncio.gather(*(visitor.tap("choose") for visitor in visitors))
         ends_s = time.monotonic() + seconds
-        playing = [
-            asyncio.create_task(work)
-            for seed, visitor in enumerate(visitors)
-            for work in (
-                _hunt(visitor, Random(seed), photos, tally, ends_s),
-                _look(visitor, photos, tally, ends_s),
-            )
-        ]
-        await asyncio.gather(*playing)
+        await asyncio.gather(
+            *(_hunt(visitor, Random(seed), photos, tally, ends_s) for seed, visitor in enumerate(visitors)),
+            *(_look(visitor, photos, tally, ends_s) for visitor in visitors),
+        )
+        await teacher.order("/api/rounds/bell", room=room)
+        await asyncio.gather(*(visitor.until(lambda page: page["kind"] == "result") for visitor in visitors))
+        tally.scored = sum(len(player["finds"]) for player in (await teacher.room())["players"])
     return tally
+
+
+async def _ask_for_hints(visitor: Visitor) -> None:
+    await visitor.tap("skip")
+    await visitor.tap("hints:on")
 
 
 async def start_game(players: list[Visitor]) -> None:
@@ -144,7 +158,6 @@ async def start_game(players: list[Visitor]) -> None:
 async def _hunt(
     visitor: Visitor, random: Random, photos: dict[str, list[bytes]], tally: _Tally, ends_s: float
 ) -> None:
-    """Nobody takes the find that would end the game, so that every phone hunts to the end."""
     await asyncio.sleep(random.uniform(0, SHOT_EVERY_S[0]))
     for number in itertools.count(random.randrange(len(_KINDS))):
         page = await visitor.until(
@@ -153,17 +166,16 @@ async def _hunt(
         if page["kind"] == "offer":
             await visitor.tap("choose")
         target = await visitor.hunting()
-        finds = next(player["finds"] for player in visitor.page["players"] if player.get("you"))
-        shots = photos[target] if finds < FINDS_TO_END - 1 else photos[target][:-1]
         if time.monotonic() >= ends_s:
             return
-        if (photo := shots[number % len(shots)]) is photos[target][-1]:
-            photo = _aimed_afresh(photo, tally.finds[target])
-            tally.finds[target] += 1
+        if (photo := photos[target][number % len(_KINDS)]) is photos[target][-1]:
+            tally.good_photos[target] += 1
+            photo = await asyncio.to_thread(_aimed_afresh, photo, tally.good_photos[target] - 1)
         tally.sent, began_s = tally.sent + 1, time.perf_counter()
         with contextlib.suppress(Refusal, aiohttp.ClientError, TimeoutError):
-            await visitor.ask(f"/api/shot/{target}", photo)
+            verdict = await visitor.ask(f"/api/shot/{target}", photo)
             tally.verdict_ms.append(1000 * (time.perf_counter() - began_s))
+            tally.accepted += verdict["miss"] is None
         await asyncio.sleep(random.uniform(*SHOT_EVERY_S))
 
 

@@ -46,10 +46,10 @@ def drag_times_ms(page: Page) -> Iterator[float]:
 
 
 if __name__ == "__main__":
-    with sync_playwright() as playwright, serving("play", "--seed", "1", greeting="Play at ") as (address, _):
+    with sync_playwright() as playwright, serving("play", "--seed", "1", greeting="Play at ") as table:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         window = browser.new_page(viewport={"width": 1280, "height": 800})
-        window.goto(address)
+        window.goto(table.after("Play at "))
         drag_ms = Laps(drag_times_ms(window))
     cv2.setNumThreads(1)
     scene = Scene.from_pack(read_pack(DEFAULT_PACK))

@@ -101,7 +101,7 @@ def _hub(arguments: argparse.Namespace) -> None:
 
 
 def _phones(arguments: argparse.Namespace) -> None:
-    """Load `gaze host` with phones, beside the bare matcher."""
+    """Load `gaze host` with a round of phones, beside the bare matcher."""
     from bench.phones.report import measure
 
     figures = measure(arguments.phones, arguments.seconds)

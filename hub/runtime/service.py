@@ -38,7 +38,7 @@ from hub.storage.database import Database
 from hub.storage.folder import DataFolder
 from hub.storage.phones import PhonesFile
 from system.connection import Connection, Trust, is_loopback
-from system.mqtt import MqttLink
+from system.mqtt import MakeLink, MqttLink
 from system.requests import Request, ask_system
 from system.watchdog import Watchdog
 from web.background import in_background
@@ -64,6 +64,7 @@ class HubService:
         *,
         board: Path = DEFAULT_PACK,
         plain_broker: bool = False,
+        link: MakeLink = MqttLink,
         random: Random | None = None,
         watchdog: Watchdog | None = None,
         window: Callable[..., PairingWindow] = PairingWindow,
@@ -80,7 +81,7 @@ class HubService:
         fingerprint = hub_key(settings.password).fingerprint
         from_here = replace(network, hub_host=host or LOOPBACK)
         connection = Connection(from_here, HUB_USERNAME, settings.password, Trust(fingerprint), plain_broker)
-        self._link = MqttLink(connection, SUBSCRIPTIONS, WILL)
+        self._link = link(connection, SUBSCRIPTIONS, WILL)
 
         with ExitStack() as opened:
             # The ports come first: a second hub started by mistake stops here, before it touches any file.

@@ -1,6 +1,6 @@
-"""Laying a real table: a broker, the hub and the phones' service, in this process.
+"""Laying a real table: the hub and the phones' service, in this process.
 
-Broker and console listen on loopback alone, so all that the network reaches is the phones' own page.
+The console listens on loopback alone, so all that the network reaches is the phones' own page.
 """
 
 import secrets
@@ -15,14 +15,14 @@ from formats.pack import read_pack
 from formats.settings import Credential, HubSettings, NetworkSettings
 from hub.runtime.service import HubService
 from phones.host.address import certified_name
-from phones.host.broker import embedded_broker
+from phones.host.switchboard import Switchboard
 from phones.routes import PhoneRoutes
 from phones.service import Ports, make_folder, read_access, serve_phones
 from web.background import in_background
 from web.server import LOOPBACK, listen
 from web.tls import load_certificate, own_certificate
 
-BROKER_WAIT_S = 10.0
+HUB_WAIT_S = 10.0
 
 
 @dataclass(frozen=True)
@@ -73,28 +73,27 @@ def hosted_table(
             ports = Ports(http, https, own_certificate(data / "phones.pem", address))
             url = f"http://{address}:{http.getsockname()[1]}/"
 
-        broker = opened.enter_context(in_background(embedded_broker()))
-        network = NetworkSettings(hub_host=LOOPBACK, console_port=port and port + 2, broker_port=broker.port)
+        link = Switchboard().link
+        network = NetworkSettings(hub_host=LOOPBACK, console_port=port and port + 2)
         hub = opened.enter_context(
             HubService(
                 local_settings(network, language=language),
                 data / "hub",
-                plain_broker=True,
+                link=link,
                 phones_url=url,
                 on_laptop=True,
                 clock=time.time,
             )
         )
-        broker.follow(hub.admin.settings.password, hub.admin.roster)
         hub.start()
-        hub.wait_until_up(BROKER_WAIT_S)
+        hub.wait_until_up(HUB_WAIT_S)
         if boards:
             hub.jobs.boards.set_out_only([_upload(hub, board) for board in boards])
         if not hub.leasing.state.allowed:  # They were stopped, and nobody has chosen to let the old code in.
             hub.leasing.renew_code()
         hub.leasing.allow(True)
         access = read_access(hub.phones_file.access)
-        phones = opened.enter_context(in_background(serve_phones(access, data / "phones", ports)))
+        phones = opened.enter_context(in_background(serve_phones(access, data / "phones", ports, link)))
         yield HostedTable(hub, phones, http.getsockname()[1], https.getsockname()[1])
 
 

@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import threading
+from dataclasses import replace
 
 from device.infer import Tracker
 from phones.photos import decode_photo
@@ -53,3 +54,16 @@ def test_a_hint_stands_still_while_a_shot_is_judged_and_both_share_what_is_prepa
             assert await pool.now(PACK, shot) is await hinting
 
     asyncio.run(both())
+
+
+def test_a_round_over_many_boards_keeps_a_matcher_for_each_until_its_board_is_left():
+    packs = [replace(PACK, hash=digit * 64) for digit in "1234"]
+
+    async def matchers(pool):
+        return [await pool.now(pack, lambda matcher: matcher) for pack in packs]
+
+    with contextlib.closing(MatcherPool()) as pool:
+        before = asyncio.run(matchers(pool))
+        pool.keep_only(packs[1:])
+        kept = [old is new for old, new in zip(before, asyncio.run(matchers(pool)), strict=True)]
+    assert kept == [False, True, True, True]

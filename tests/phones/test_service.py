@@ -237,6 +237,16 @@ async def test_a_class_keeps_its_places_with_its_tablets_put_away_for_half_an_ho
 
 
 @story
+async def test_a_rounds_board_is_prepared_before_anybody_has_chosen(table, monkeypatch):
+    prepared = set()
+    monkeypatch.setattr("device.infer.Matcher.prepare", lambda _, target: prepared.add(target))
+    async with visit(table.join_url, "Ana"):
+        await eventually(lambda: table.hub.admin.ask(lambda hub: hub.present))
+        table.hub.admin.order(SeatRound())
+        await eventually(lambda: prepared == PACK.targets.keys())
+
+
+@story
 async def test_a_crash_of_one_core_is_shown_and_its_hunt_goes_on(table, monkeypatch):
     async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
         await start_game([ana, bo])
@@ -340,6 +350,6 @@ def test_a_host_that_cannot_start_says_why(tmp_path):
 
 def test_the_benchmark_loses_nothing_and_gives_its_ratio():
     figures = json.loads(gaze("bench", "phones", "--phones", 2, "--seconds", 3, "--json").stdout)
-    assert figures["shots"] >= 2
+    assert figures["shots"] >= max(2, figures["finds"])
     assert figures["lost"] == 0
     assert figures["ratio"] == pytest.approx(figures["p95_ms"] / figures["matcher_ms"], rel=0.01)

@@ -1,4 +1,4 @@
-"""The broker inside `gaze host` and `gaze play`, as units and strangers on the same computer meet it."""
+"""The broker inside `gaze play`, as units and strangers on the same computer meet it."""
 
 import queue
 from contextlib import ExitStack
@@ -11,7 +11,7 @@ from formats.game import Colour
 from formats.settings import Credential
 from formats.topics import HUB_PRESENCE, HUB_USERNAME, Channel, readable, topic_pattern, unit_topic
 from hub.core.roster import Roster
-from phones.host.broker import embedded_broker
+from sim.broker import embedded_broker
 from tests.support.servers import is_listening
 from web.background import in_background
 

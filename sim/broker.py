@@ -1,4 +1,4 @@
-"""A broker in this process, so that a laptop needs none installed. The appliance runs Mosquitto."""
+"""A broker in this process, so that the virtual table needs none installed. The appliance runs Mosquitto."""
 
 import asyncio
 import contextlib
@@ -15,7 +15,7 @@ from paho.mqtt.client import topic_matches_sub
 from formats.topics import HUB_USERNAME
 from hub.console.auth import same_secret
 from hub.core.roster import Roster
-from phones.host.gate import Admits, Gate
+from sim.gate import Admits, Gate
 from web.server import LOOPBACK
 
 _CONFIG = {
@@ -61,7 +61,8 @@ class EmbeddedBroker(amqtt.broker.Broker):  # type: ignore[misc]
             self._kept.pop(topic, None)
 
     async def add_subscription(self, subscription: tuple[str, int], session: Session) -> int:
-        granted: int = await super().add_subscription(subscription, session)
+        """At QoS 0. Loopback loses nothing, and waiting for acknowledgements swamps a busy machine."""
+        granted: int = await super().add_subscription((subscription[0], 0), session)
         # A task, so that the subscription is acknowledged first.
         self._greetings.add(task := asyncio.create_task(self._send_kept(subscription[0], session)))
         task.add_done_callback(self._greetings.discard)

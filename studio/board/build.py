@@ -14,7 +14,7 @@ from studio.board.folder import FILES, Built, board_folder, board_folders, place
 from studio.board.identity import Source
 from studio.board.notes import FORMAT, Notes, Remark
 from studio.board.paint.grounds import BoardLook
-from studio.board.progress import BuildStage, Progress, unwatched
+from studio.board.progress import BuildProgress, BuildStage, unwatched
 from studio.board.prove.proof import Proof
 from studio.board.saved import Saved, built_in
 from studio.board.search import design
@@ -34,7 +34,7 @@ def build_board(
     out: Path,
     brief: Brief,
     pictures: Path | None = None,
-    progress: Progress = unwatched,
+    progress: BuildProgress = unwatched,
     foresee: Foresee = list,
 ) -> Built:
     """Write a board's files into the folder `out`, all of them or none. `progress` may raise, to cancel."""
@@ -53,7 +53,7 @@ def build_shared(
     out: Path,
     brief: Brief,
     pictures: Path | None = None,
-    progress: Progress = unwatched,
+    progress: BuildProgress = unwatched,
     foresee: Foresee = list,
     *,
     after: int | None = None,
@@ -85,7 +85,7 @@ def build_shared(
 
 
 def _build(
-    folder: Path, lot: Lot, brief: Brief, pictures: Path | None, progress: Progress, ours: set[str]
+    folder: Path, lot: Lot, brief: Brief, pictures: Path | None, progress: BuildProgress, ours: set[str]
 ) -> Built:
     """`ours` has the ids of the pictures on the other boards of a share, and gains this one's."""
     assert brief.name

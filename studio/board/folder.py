@@ -18,7 +18,7 @@ from formats.pack import read_pack
 from formats.phrase import phrase
 from studio.board.export import MODEL_FILES, board_json, model_files
 from studio.board.notes import NOTES, Notes, Remark, Reprint, read_notes, write_notes
-from studio.board.progress import BuildStage, Progress
+from studio.board.progress import BuildProgress, BuildStage
 from studio.board.prove.proof import Proof
 from studio.board.prove.proof_sheet import proof_sheet
 from studio.board.recovery import recover
@@ -45,7 +45,7 @@ class Built:
         return self.notes.warnings_in(load_language(ENGLISH))
 
 
-def write_folder(folder: Path, saved: Saved, proof: Proof, notes: Notes, progress: Progress) -> Built:
+def write_folder(folder: Path, saved: Saved, proof: Proof, notes: Notes, progress: BuildProgress) -> Built:
     board, pack = saved.board, saved.pack
     plan, pages = plan_pages(board.scene.solids, board.scene.side_mm), itertools.count(1)
 

@@ -19,7 +19,7 @@ class BuildStage(Enum):
     PRINTING = phrase("Laying out the pages"), 75, 100
 
 
-class Progress(Protocol):
+class BuildProgress(Protocol):
     def __call__(self, stage: BuildStage, done: float, /, board: int = 1, boards: int = 1) -> None:
         """`done` is the share of that stage, on that board of so many."""
 
@@ -37,7 +37,7 @@ def standing(stage: BuildStage, done: float, board: int, boards: int) -> tuple[P
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator[BuildProgress]:
     """On the standard error stream. It starts late, so that a quick refusal stands alone."""
     shape = "{desc:<25} {percentage:3.0f}% |{bar:30}| {elapsed}"
     with tqdm(total=100, bar_format=shape, delay=1e-3, mininterval=0.5, miniters=0, leave=False) as bar:

@@ -15,7 +15,7 @@ from studio.board.folder import open_folder, write_folder
 from studio.board.identity import PictureFiles, Source
 from studio.board.notes import Notes, Remark, Reprint, read_notes
 from studio.board.place.placement import Subject
-from studio.board.progress import BuildStage, Progress, unwatched
+from studio.board.progress import BuildProgress, BuildStage, unwatched
 from studio.board.prove.proof import Proof
 from studio.intake.choices import CHOICES_FILE, list_pictures
 from studio.intake.folders import ImageFile
@@ -25,7 +25,7 @@ from system.changes import all_or_nothing
 
 
 def relabel_board(
-    folder: Path, pictures: Path, progress: Progress = unwatched, *, allow_strays: bool = False
+    folder: Path, pictures: Path, progress: BuildProgress = unwatched, *, allow_strays: bool = False
 ) -> Notes:
     """Rewrite the folder, whole or not at all. `progress` may raise, to cancel."""
     files = list_pictures(pictures, check=False, allow_strays=allow_strays).images

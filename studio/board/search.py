@@ -14,7 +14,7 @@ from studio.board.brief import Brief
 from studio.board.paint.painting import decorate
 from studio.board.place.layout import lay_out
 from studio.board.place.placement import NoRoom, Planner, Subject
-from studio.board.progress import BuildStage, Progress
+from studio.board.progress import BuildProgress, BuildStage
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.intake import Picture
 from studio.printing import Size, plan_pages
@@ -29,7 +29,7 @@ class NoLayout(GazeError):
 
 
 def design(
-    pictures: Sequence[Picture], quota: Counter[Difficulty], brief: Brief, progress: Progress
+    pictures: Sequence[Picture], quota: Counter[Difficulty], brief: Brief, progress: BuildProgress
 ) -> tuple[PaintedBoard, Proof]:
     subjects = [Subject(picture) for picture in pictures]
     misfits: Counter[str] = Counter()
@@ -59,7 +59,7 @@ def printable_layout(random: RandomState, size: Size) -> Structure:
     return next(layout for layout in layouts if plan_pages(layout.solids, layout.side_mm).fits)
 
 
-def _place_and_prove(planner: Planner, brief: Brief, progress: Progress) -> tuple[PaintedBoard, Proof]:
+def _place_and_prove(planner: Planner, brief: Brief, progress: BuildProgress) -> tuple[PaintedBoard, Proof]:
     """Move whatever fails, until every target has passed on one and the same board."""
     moves: Counter[str] = Counter()
     while True:
@@ -86,7 +86,7 @@ def _place_and_prove(planner: Planner, brief: Brief, progress: Progress) -> tupl
             planner.remove(target)
 
 
-def _faults(proof: Proof, moved: list[str], unmoved: list[str], progress: Progress) -> dict[str, str]:
+def _faults(proof: Proof, moved: list[str], unmoved: list[str], progress: BuildProgress) -> dict[str, str]:
     """Those of the first batch that has any. A move repaints the board, so the likeliest to fail go first."""
     done = itertools.count()
     faults = {}

@@ -15,7 +15,7 @@ from formats.game import DIFFICULTY_WORDS, PLAYABLE_MINIMUM, Difficulty
 from formats.phrase import Phrase, Text, phrase
 from studio.board.brief import Brief
 from studio.board.paint.grounds import BoardLook
-from studio.board.progress import BuildStage, Progress, unwatched
+from studio.board.progress import BuildProgress, BuildStage, unwatched
 from studio.enrol.details import lacking, share_out
 from studio.intake.choices import list_pictures
 from studio.intake.folders import ImageFile
@@ -82,7 +82,7 @@ def playable_lot(files: Sequence[ImageFile], brief: Brief) -> Lot:
 
 
 def select_pictures(
-    lot: Lot, brief: Brief, progress: Progress = unwatched, elsewhere: Container[str] = ()
+    lot: Lot, brief: Brief, progress: BuildProgress = unwatched, elsewhere: Container[str] = ()
 ) -> Selection:
     """Read them, and add ours. Those with ids that are `elsewhere`, on a sister board, are added last."""
     count, warnings = len(lot.files) + lot.added, [*lot.warnings]

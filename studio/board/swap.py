@@ -19,7 +19,7 @@ from studio.board.paint.mending import mend_decor, mend_underlay
 from studio.board.paint.painting import Underlay
 from studio.board.place.placement import Placement, Subject
 from studio.board.place.refit import refit
-from studio.board.progress import BuildStage, Progress, unwatched
+from studio.board.progress import BuildProgress, BuildStage, unwatched
 from studio.board.prove.proof import Proof, elsewhere, nearby
 from studio.board.saved import Saved
 from studio.intake import Picture, find_target
@@ -34,7 +34,7 @@ from system.changes import all_or_nothing
 _MAX_PROOFS = 6
 
 
-def swap_picture(folder: Path, target: str, file: ImageFile, progress: Progress = unwatched) -> Notes:
+def swap_picture(folder: Path, target: str, file: ImageFile, progress: BuildProgress = unwatched) -> Notes:
     """Rewrite the folder, whole or not at all. `progress` may raise, to cancel."""
     progress(BuildStage.READING, 0)
     with all_or_nothing(folder) as draft:
@@ -80,7 +80,9 @@ def _find(saved: Saved, target: str) -> str:
         return match_id({id_: one.subject.picture.name_in(saved.language) for id_, one in placed}, target)
 
 
-def _proved(saved: Saved, old: Placement, subject: Subject, progress: Progress) -> tuple[PaintedBoard, Proof]:
+def _proved(
+    saved: Saved, old: Placement, subject: Subject, progress: BuildProgress
+) -> tuple[PaintedBoard, Proof]:
     board, language = saved.board, saved.language
     kept = [placed for placed in board.placements.values() if placed is not old]
     fault = None

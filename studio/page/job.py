@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from formats.errors import GazeError
 from formats.phrase import Phrase, phrase
-from studio.board.progress import BuildStage, Progress, standing
+from studio.board.progress import BuildProgress, BuildStage, standing
 from studio.page.causes import explained
 
 log = logging.getLogger(__name__)
@@ -17,7 +17,7 @@ class _Cancelled(Exception):
 
 
 class Job:
-    def __init__(self, work: Callable[[Progress], object]) -> None:
+    def __init__(self, work: Callable[[BuildProgress], object]) -> None:
         self.words = phrase("Starting")
         self.percent = 0
         self.failure: Phrase | None = None
@@ -38,7 +38,7 @@ class Job:
         self.cancel()
         self._thread.join()
 
-    def _run(self, work: Callable[[Progress], object]) -> None:
+    def _run(self, work: Callable[[BuildProgress], object]) -> None:
         try:
             work(self._progress)
         except _Cancelled:

@@ -26,7 +26,7 @@ from studio.board.folder import (
     mark_printed,
 )
 from studio.board.notes import read_notes
-from studio.board.progress import Progress
+from studio.board.progress import BuildProgress
 from studio.board.relabel import relabel_board
 from studio.board.sharing import boards_for
 from studio.board.swap import swap_picture
@@ -153,7 +153,7 @@ class Workspace:
         brief = self._stored.options.brief(language)
         next_seed = (brief.seed + boards_for(files, brief.size)) % 2**32
 
-        def work(progress: Progress) -> None:
+        def work(progress: BuildProgress) -> None:
             try:
                 build_shared(self._folder, brief, self.album.folder if files else None, progress, after=last)
             except GazeError:
@@ -229,7 +229,7 @@ class Workspace:
             "has_old_labels": bool(pairing and pairing.changed()),
         }
 
-    def _start(self, work: Callable[[Progress], object]) -> None:
+    def _start(self, work: Callable[[BuildProgress], object]) -> None:
         self._job_files, self._job = self.album.described().files, Job(work)
 
     def _said(self, line: Text, language: Language) -> str:

@@ -64,8 +64,8 @@ export function picturesStep(state) {
   return h(".step",
     h("fieldset.list", { disabled }, drop, state.remarks.length > 0 && h(".list", warnings(state.remarks)),
       h("ul.pictures", state.pictures.map((picture) => pictureCard(picture, state))), removed(state.removed)),
-    h("aside.card", h("h3", t("Your board")), h("fieldset.list", { disabled }, options(state)),
-      state.job ? progress(state.job) : buildButton(state)));
+    h("aside.card", h("h3", t("Your board")), state.job ? progress(state.job) : buildButton(state),
+      h("fieldset.list", { disabled }, options(state))));
 }
 
 /** `files` are pairs of a number and a name, the latest first. @param {Studio.Numbered[]} files */

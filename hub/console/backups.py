@@ -22,9 +22,9 @@ from hub.console.leases import RETIRED_CODES
 from hub.console.screens import MAX_SCREENS
 from hub.core import boards, orders
 from hub.core.hub import Hub
-from hub.core.names import Renaming
+from hub.core.names import PlayerLabel, Renaming
 from hub.core.store import Options
-from hub.rules.state import Board
+from hub.rules.state import Board, Series
 from hub.storage import backup, files
 from hub.storage.folder import DataFolder
 from hub.storage.phones import PhonesFile, PhoneState
@@ -84,7 +84,7 @@ class Backups:
                     phones.publish()
 
             self._admin.order(
-                orders.Restore(saved.pairings, options, saved.games, saved.tallies),
+                _restoring(saved, options),
                 self._data.changes,
                 draft,
                 adopt,
@@ -145,6 +145,7 @@ class Backups:
             self._history.tallies(),
             backup.Joining(state.allowed, state.code, state.key, state.screens, state.retired),
             lacks_older_games=older > 0,
+            players=self._admin.ask(_players),
         )
 
     def _is_whole(self, pack: str) -> bool:
@@ -172,6 +173,7 @@ class Backups:
             options,
             boards=found,
             checks=checks,
+            also_out=tuple(pack for pack in options.also_out if pack in found),
             active_pack=active if active in found.keys() - {own} else None,
         )
 
@@ -191,6 +193,23 @@ class Backups:
         if content.hash != pack:
             raise backup.BadBackup("a pack in it is not the one that it names")
         return content
+
+
+def _players(hub: Hub) -> backup.Players:
+    """A phone's level goes with its lease, which no backup holds."""
+    world, units = hub.ledger.world, (unit for unit in hub.roster.units if unit not in hub.roster.phones)
+    levels = {unit: world.slate(unit).level for unit in units}
+    return backup.Players(world.series.rounds, world.series.totals, levels)
+
+
+def _restoring(saved: backup.Backup, options: Options) -> orders.Restore:
+    order = orders.Restore(saved.pairings, options, saved.games, saved.tallies)
+    if (players := saved.players) is None:
+        return order
+    standings = (one for game in saved.games for one in game.standings) if players.totals else ()
+    labels = {s.unit: PlayerLabel(s.name, s.colour, s.typed) for s in standings if s.unit in players.totals}
+    series = Series(players.rounds, players.totals)
+    return dataclasses.replace(order, series=series, labels=labels, levels=players.levels)
 
 
 def draft_copies(data: DataFolder, edit: Callable[[backup.Backup], backup.Backup | None]) -> None:
@@ -217,4 +236,5 @@ def renamed(saved: backup.Backup, renaming: Renaming) -> backup.Backup | None:
 
 
 def without_games(saved: backup.Backup) -> backup.Backup:
-    return dataclasses.replace(saved, games=(), lacks_older_games=False)
+    players = saved.players and replace(saved.players, rounds=0, totals={})
+    return dataclasses.replace(saved, games=(), lacks_older_games=False, players=players)

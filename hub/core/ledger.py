@@ -4,7 +4,7 @@ Nothing in here may reach a unit before `save` has returned. If it raises, the h
 and makes a new one from the store, so that no unsaved change is left to be seen.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 from msgspec.structs import replace
@@ -111,6 +111,13 @@ class Ledger:
         self.hall.set_totals(Series())
         self.note_labels()
         self.batch.erases_games = self.batch.has_traces = self.batch.synced = True
+
+    def restore_totals(self, series: Series, labels: Mapping[str, PlayerLabel]) -> None:
+        """A typed name's day runs from the restored game that has it, and not from now."""
+        listed = self.batch.typed_names.copy()
+        self._set_labels({**labels, **self._labels})
+        self.batch.typed_names = listed
+        self.hall.set_totals(series)
 
     def set_options(self, options: Options) -> None:
         self._adopt(options)

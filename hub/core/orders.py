@@ -1,6 +1,6 @@
 """What the operator can tell the hub. An order that is refused raises `GazeError` and changes nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,11 +14,11 @@ from formats.switches import Switches
 from hub.core import boards, hosting
 from hub.core.history import GameRecord, TargetTally
 from hub.core.ledger import Ledger
-from hub.core.names import Renaming
+from hub.core.names import PlayerLabel, Renaming
 from hub.core.roster import Pairings, Roster
 from hub.core.store import Options
 from hub.rules import transitions
-from hub.rules.state import Board, Lobby, Over, Room
+from hub.rules.state import Board, Lobby, Over, Room, Series
 
 # How far a room had come when the operator was asked to confirm. It never goes back to an earlier stage.
 Stage = Literal["lobby", "play", "over"]
@@ -134,6 +134,9 @@ class Restore:
     options: Options = field(repr=False)
     games: Iterable[GameRecord] = field(repr=False)
     tallies: Sequence[TargetTally] = field(repr=False)
+    series: Series | None = field(default=None, repr=False)
+    labels: Mapping[str, PlayerLabel] = field(default_factory=dict, repr=False)  # Of those in the series.
+    levels: Mapping[str, Level] = field(default_factory=dict, repr=False)
 
 
 Order = (
@@ -205,6 +208,10 @@ def follow(order: Order, ledger: Ledger, roster: Roster, present: Sequence[str])
         case Restore():
             roster.merged_with(order.pairings)  # Which may refuse.
             _set_boards(ledger, boards.restore(ledger.options, order.options))
+            if order.series:
+                ledger.restore_totals(order.series, order.labels)
+            for unit, level in order.levels.items():
+                ledger.hall.set_level(unit, level)
             batch = ledger.batch
             batch.replaces_history, batch.restored, batch.tallies = True, order.games, list(order.tallies)
 

@@ -1,4 +1,4 @@
-"""A backup: one ZIP with the pairings, the options, how phones join, the history and the uploaded packs.
+"""A backup: one ZIP with the pairings, the options, how phones join, the history, totals and uploaded packs.
 
 It is JSON, not a copy of the database, so that what an operator uploads is checked field by field, and so
 that it stays readable whatever becomes of the tables. It holds no password, only hashes.
@@ -22,6 +22,8 @@ from msgspec.structs import replace
 
 from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
 from formats.errors import GazeError
+from formats.game import Level
+from formats.messages import UnitId
 from formats.pack import MAX_NAME_LENGTH, MAX_PACK_BYTES
 from formats.phrase import Phrase, Text, english, phrase
 from formats.switches import Switches
@@ -29,8 +31,9 @@ from formats.version import VERSION
 from formats.versioned import Format, Migration, WrongVersion
 from hub.core.boards import MAX_BOARDS
 from hub.core.history import MAX_GAME_BYTES, MAX_TALLIES, GameRecord, TargetTally
-from hub.core.roster import Pairings
+from hub.core.roster import MAX_UNITS, Pairings
 from hub.core.store import Options
+from hub.rules.scores import MAX_TOTALS
 from hub.storage.format_1 import read_game
 from hub.storage.phones import Screen
 
@@ -65,11 +68,22 @@ class Joining(Struct, frozen=True):
     retired: tuple[_Code, ...]
 
 
+_Sum = Annotated[int, Meta(ge=0, le=_MAX_TALLY)]
+
+
+class Players(Struct, frozen=True):
+    """The totals over some `rounds`, and the units' levels. Their names are in the games."""
+
+    rounds: _Sum
+    totals: Annotated[dict[UnitId, _Sum], Meta(max_length=MAX_TOTALS)]
+    levels: Annotated[dict[UnitId, Level], Meta(max_length=MAX_UNITS)]
+
+
 @dataclass(frozen=True)
 class Backup:
     """`games` are oldest first, and there were others before them if it `lacks_older_games`.
 
-    One of format 1 has no `joining`, and names no active board if that was its hub's own.
+    One of format 1 has no `joining` or `players`, and names no active board if that was its hub's own.
     """
 
     pairings: Pairings
@@ -78,6 +92,7 @@ class Backup:
     tallies: Sequence[TargetTally]
     joining: Joining | None = None
     lacks_older_games: bool = False
+    players: Players | None = None
 
 
 def write_backup(
@@ -111,6 +126,7 @@ class _Head(_Head1):
     joining: Raw
     lacks_older_games: bool
     switches_are_loose: bool = False  # Among the options.
+    players: Raw = Raw(b"null")
 
 
 class _Parts(Struct):
@@ -160,10 +176,9 @@ class BackupReader:
                 options,
                 _Games(_split(manifest.games, MAX_GAMES, "games")),
                 _tallies(manifest.tallies),
-                None
-                if bytes(head.joining) == b"null"
-                else _decode(head.joining, Joining, _MAX_PART_BYTES, "joining"),
+                _decode_if_there(head.joining, Joining, "joining"),
                 head.lacks_older_games,
+                _decode_if_there(head.players, Players, "players"),
             )
             self.game_count = sum(1 for _ in self.backup.games)  # Which checks each.
         except WrongVersion as error:
@@ -209,6 +224,10 @@ def open_backup(file: IO[bytes]) -> Iterator[BackupReader]:
 def _decode(text: Raw, kind: type[_T], most_bytes: int, where: str) -> _T:
     with _at(where, text, most_bytes):
         return msgspec.json.decode(text, type=kind)
+
+
+def _decode_if_there(text: Raw, kind: type[_T], where: str) -> _T | None:
+    return None if bytes(text) == b"null" else _decode(text, kind, _MAX_PART_BYTES, where)
 
 
 @contextmanager

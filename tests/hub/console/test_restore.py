@@ -1,6 +1,7 @@
 """After a restore, printed cards and TVs go on working, and the operator is told what did not come back."""
 
 import json
+import time
 
 from formats.boards import BUILT_IN
 from formats.pack import parse_pack
@@ -9,7 +10,7 @@ from hub.console.support import zipped
 from hub.core.orders import SetSwitches
 from tests.hub.storage.test_database import SAMPLES
 from tests.hub.table import EASY
-from tests.hub.venue import Browser, Venue, unzipped
+from tests.hub.venue import Browser, Host, Venue, unzipped
 from tests.support.packs import small_pack
 
 
@@ -90,3 +91,42 @@ def test_a_backup_of_format_2_is_restored(venue):
         ["Zoë", "Otter"],
     )
     assert (venue.service.leasing.state.allowed, venue.service.leasing.state.code) == (True, "SAMP2345")
+
+
+def test_totals_levels_best_times_and_the_boards_that_are_out_come_back(venue):
+    def kept():
+        status, best = host.status, host.browser.get("/api/best-times").json
+        levels, out = [unit["level"] for unit in status["units"]], [one["out"] for one in status["boards"]]
+        return status["totals"], levels, out, best, host.browser.get("/api/games").json
+
+    venue.options["clock"] = time.time
+    venue.restart()
+    host, red, (phone,) = Host(venue), venue.players["red"], venue.phones("Zedekiah")
+    host.sets_out("Other")
+    host.post("players/level", unit="blue", level="expert")
+    red.alone()
+    red.finds_any(4)
+    host.plays({phone: [EASY]})
+    before, backup = kept(), host.browser.get("/api/backup.zip").body
+    assert (before[0]["players"][0]["name"], len(before[3]["lists"])) == ("Zedekiah", 1)
+    assert on_a_new_card(venue, backup) == {"games": 2}
+    for _ in range(2):
+        host = Host(venue)
+        assert kept() == before
+        venue.restart()
+
+    host = Host(venue)
+    host.post("rounds/seat")
+    assert host.room["round"] == 2
+    host.browser.post("/api/restore", backup)  # Which puts a copy by.
+    host.post("games/erase")
+    host.browser.post("/api/restore", host.browser.get("/api/kept/before-restore-2.zip").body)
+    assert (host.status["totals"], host.room["round"]) == ({"rounds": 0, "players": []}, 1)
+
+
+def test_absurd_totals_are_refused(venue):
+    parts = unzipped(venue.operator().get("/api/backup.zip").body)
+    content = json.loads(parts["backup.json"])
+    content["players"]["totals"] = {"red": -1}
+    answer = venue.operator().post("/api/restore", zipped(parts | {"backup.json": json.dumps(content)}))
+    assert "$.players.totals" in answer.json["error"]

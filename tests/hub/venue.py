@@ -24,6 +24,13 @@ from tests.support.servers import HUB_PASSWORD, Mosquitto, connection, wait_for
 
 OPERATOR_PASSWORD = "secret-of-the-operator"
 PIN = "90817263"
+# As long as names get. The first is as wide as any can be.
+LONG_NAMES = [
+    f"{first} {last}"[:16]
+    for first in ("Maximiliane", "Wolfram", "Mohammed", "Anne-Marie")
+    for last in ("Wagemann", "Brommer", "Hammond", "Ommerborn", "Gomez", "Dammann", "Kumamoto", "Newman")
+]
+LONG_NAMES[0] = "W" * 16
 
 
 def settings(broker_port, units=4, console_port=0, broker_host=None, **more):

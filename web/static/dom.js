@@ -56,6 +56,7 @@ export function show(parent, ...children) {
 function patch(old, node) {
   if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
   if (old === node || !(old instanceof HTMLElement && node instanceof HTMLElement)) return old;
+  if (old instanceof HTMLDetailsElement) node.toggleAttribute("open", old.open); // It is the user's to fold.
   for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of node.attributes) {
     if (old.getAttribute(name) === value) continue;

@@ -16,7 +16,10 @@ const unfolded = new Set(); // The inactive boards whose targets are shown.
 export function boards(status, redraw) {
   return [
     h("h2", t("Boards")),
-    status.boards.map((board) => boardCard(board, redraw)),
+    status.boards.length > 1
+    && h("p.quiet.small.wide",
+      t("New players go to the active board. To play at several tables at once, set out the other boards too.")),
+    status.boards.map((board) => boardCard(board, status, redraw)),
     card(
       t("Another board"),
       note(
@@ -29,8 +32,9 @@ export function boards(status, redraw) {
   ];
 }
 
-/** @type {(board: Hub.Board, redraw: Act) => Child} */
-function boardCard(board, redraw) {
+/** @type {(board: Hub.Board, status: Hub.Status, redraw: Act) => Child} */
+function boardCard(board, { boards, joining }, redraw) {
+  const hasOwnCard = board.out && joining.allowed && boards.filter(({ out }) => out).length > 1;
   const off = board.targets.filter((target) => !target.on).length;
   const about = dotted(tn("{count} target", "{count} targets", board.targets.length),
     off && t("{number} off", { number: off }), board.built_in && t("Built in"), board.pack.slice(0, 8));
@@ -40,11 +44,16 @@ function boardCard(board, redraw) {
     h(
       ".row",
       h(".grow", h("h3", board.name), note(about)),
-      board.active && h("span.tag.good", t("Active")),
+      board.out && h("span.tag.good", board.active ? t("Active") : t("On a table")),
     ),
     board.check && checkReport(board.check, board.targets),
     boxesWarning(board),
     !board.active && boardActions(board, redraw),
+    hasOwnCard && actions(h("a.button", {
+      href: `/card?board=${board.pack}`,
+      target: "_blank",
+      "aria-label": t("Table card of {name}", board),
+    }, t("Table card"))),
     (board.active || unfolded.has(board.pack)) && targets(board),
   );
 }
@@ -113,10 +122,15 @@ function tile({ id, picture, on, failed, ...target }, { pack }) {
 }
 
 /** @type {(board: Hub.Board, redraw: Act) => Child} */
-function boardActions({ pack, name, built_in }, redraw) {
+function boardActions({ pack, name, built_in, out }, redraw) {
   const activate = () =>
     order("/api/boards/activate", { pack },
       t("New games use {name}. Running games keep their board.", { name }));
+  const setOut = () =>
+    order("/api/boards/set-out", { pack, out: !out },
+      out
+        ? t("{name} is put away. Running games keep it.", { name })
+        : t("Players can now go to {name}.", { name }));
   const remove = () =>
     confirmOrder(t("Remove {name}?", { name }), t("Its pack is deleted from the hub. Its history stays."),
       t("Remove"), "/api/boards/remove", { pack });
@@ -131,6 +145,9 @@ function boardActions({ pack, name, built_in }, redraw) {
       "aria-label": t("Targets of {name}", { name }),
     }, t("Targets")),
     !built_in && button(t("Remove"), remove, { style: "danger", name: t("Remove {name}", { name }) }),
+    out
+      ? button(t("Put away"), setOut, { name: t("Put away {name}", { name }) })
+      : button(t("Set out"), setOut, { name: t("Set out {name}", { name }) }),
     button(t("Activate"), activate, { style: "primary", name: t("Activate {name}", { name }) }),
   );
 }

@@ -4,17 +4,22 @@ import { order } from "../../../web/static/orders.js";
 import { t } from "../../../web/static/words.js";
 import { nameButton } from "./names.js";
 import { confirmOrder } from "./parts.js";
-import { doing, phase, UNKNOWN } from "./terms.js";
+import { levelButton, remove, stage } from "./players.js";
+import { rounds, totals } from "./rounds.js";
+import { doing, dotted, levelOf, phase, UNKNOWN } from "./terms.js";
 
 /** @type {[string, string][]} */
 const STRICTNESS = [["relaxed", t("Relaxed")], ["normal", t("Normal")], ["strict", t("Strict")]];
 
 /** @param {Hub.Shown} status */
 export function games(status) {
+  const [controls, players] = rounds(status);
   return [
     h("h2", t("Games")),
+    h(".list", { class: !players && "wide" }, controls, totals(status)),
+    players,
     status.rooms.length
-      ? status.rooms.map((room) => roomCard(room, status.stale))
+      ? status.rooms.map((room) => room.mode !== "round" && roomCard(room, status))
       : h("section.card.wide", h("p.quiet", status.stale ? UNKNOWN : t("Nobody is playing."))),
     h("h2", t("House rules")),
     card(
@@ -40,36 +45,34 @@ export function games(status) {
   ];
 }
 
-/** @type {(room: Hub.Room, stale: boolean) => Child} */
-function roomCard(room, stale) {
+/** @type {(room: Hub.Room, status: Hub.Shown) => Child} */
+function roomCard(room, status) {
+  const { stale } = status;
   const inPlay = room.playing_s != null;
   return h(
     "section.card.room",
     { key: room.id },
     h(".row", h("h3", t("Room {number}", room)), h("p.quiet.small.grow", stale ? UNKNOWN : phase(room))),
-    h("ul.list", room.players.map((player) => playerRow(player, room, stale))),
+    h("ul.list", room.players.map((player) => playerRow(player, room, status))),
     actions(button(inPlay ? t("End game") : t("Close room"), () => end(room, inPlay), { style: "danger" })),
   );
 }
 
-/** @type {(player: Hub.Player, room: Hub.Room, stale: boolean) => Child} */
-function playerRow(player, room, stale) {
+/** @type {(player: Hub.Player, room: Hub.Room, status: Hub.Shown) => Child} */
+function playerRow(player, room, status) {
   const removable = player.seated && room.phase !== "over";
   return h(
     "li.row",
     { key: player.unit },
-    disc(player),
-    h(".grow", nameButton(player), !stale && note(doing(player, room))),
-    room.phase !== "lobby" && h("b.score", player.score),
+    disc(player, room.players),
+    h(".grow", nameButton(player),
+      !status.stale && note(dotted(room.phase !== "lobby" && levelOf(player), doing(player, room)))),
+    room.phase === "lobby"
+      ? levelButton({ ...player, id: player.unit }, status)
+      : room.mode === "race" && h("b.score", player.score),
     removable && button(t("Remove"), () => remove(player, room), { name: t("Remove {name}", player) }),
   );
 }
-
-/**
- * Sent with an order, which the hub refuses if the room has moved on while the question was open.
- * @param {Hub.Room} room
- */
-const stage = ({ phase }) => (phase === "lobby" || phase === "over" ? phase : "play");
 
 /** @type {(room: Hub.Room, inPlay: boolean) => void} */
 function end(room, inPlay) {
@@ -82,16 +85,4 @@ function end(room, inPlay) {
     ]
     : [t("Close room {number}?", { number }), t("Its units go back to the list of rooms."), t("Close room")];
   confirmOrder(question, detail, verb, "/api/rooms/end", { room: id, stage: stage(room) });
-}
-
-/** @type {(player: Hub.Player, room: Hub.Room) => void} */
-function remove({ name, unit }, room) {
-  const detail = t(
-    "They lose their seat and their points. If only one player is left in a game, that one wins.",
-  );
-  confirmOrder(t("Remove {name}?", { name }), detail, t("Remove"), "/api/rooms/remove", {
-    room: room.id,
-    unit,
-    stage: stage(room),
-  });
 }

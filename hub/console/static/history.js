@@ -4,7 +4,9 @@ import { disc, h } from "../../../web/static/dom.js";
 import { locale, pictureName, t, tn } from "../../../web/static/words.js";
 import { nameButton, namesCard } from "./names.js";
 import { dated } from "./parts.js";
-import { DIFFICULTIES, dotted, ENDINGS, entries, minutes } from "./terms.js";
+import { DIFFICULTIES, dotted, ENDINGS, entries, levelOf, minutes } from "./terms.js";
+
+const SHOWN_AT_ONCE = 4; // Of a result's players.
 
 /** @param {number} rate */
 const percent = (rate) => rate.toLocaleString(locale, { style: "percent" });
@@ -90,18 +92,35 @@ function results(games, { units }) {
 
 /** @type {(game: Hub.Game, units: Hub.Unit[]) => Child} */
 function result(game, units) {
+  const isTeam = game.mode === "together";
   // A unit passes from hand to hand, so renaming it changes no result.
   const standings = game.players.map((player) => {
     const isUnit = units.some(({ id }) => id === player.unit);
-    const label = h(player.winner ? "b" : "span", `${player.name}: ${player.score}`, player.winner && " ★");
-    return h("li", disc(player), nameButton(isUnit ? { name: player.name } : player, label));
+    const label = h(player.winner ? "b" : "span", isTeam ? player.name : `${player.name}: ${player.score}`,
+      player.winner && " ★");
+    return h("li", disc(player, game.players), nameButton(isUnit ? { name: player.name } : player, label),
+      levelOf(player) && h("span.quiet.small", levelOf(player)));
   });
+  const rest = standings.splice(SHOWN_AT_ONCE);
+  const boards = [...new Set(game.players.map((player) => player.board))].sort();
   return h(
     ".result",
     { key: game.number },
     h("ol.standings", standings),
-    note(dotted(date(game.ended_unix_s), ENDINGS[game.ending], minutes(game.duration_s), game.board)),
+    rest.length > 0
+      && h("details", h("summary", tn("{count} more player", "{count} more players", rest.length)),
+        h("ol.standings", rest)),
+    note(
+      dotted(date(game.ended_unix_s), ENDINGS[game.ending], minutes(game.duration_s), way(game),
+        game.whole_board && t("The whole board"), ...boards),
+    ),
   );
+}
+
+/** @param {Hub.Game} game */
+function way({ mode, round, players }) {
+  if (mode === "round") return t("Round {number}", { number: round });
+  return mode === "race" ? t("Race") : players.length > 1 ? t("Together") : t("Alone");
 }
 
 /** @type {(targets: Hub.Figures[], status: Hub.Status, redraw: Act) => Child} */

@@ -53,23 +53,31 @@ export function fetchJoiningNow() {
   }
 }
 
-/** @param {Hub.Invitation} invitation */
-export function joinSteps({ address, code, wifi }) {
+/** @type {(label: string, value: string) => Child} */
+const line = (label, value) => h("p", label, " ", h("b", value));
+
+/** For those who type. @param {Hub.Invitation} invitation */
+export const joinLine = ({ address, code }) => [
+  line(t("Address"), address.replace(/^http:\/\/|\/$/g, "")),
+  line(t("Code"), code),
+];
+
+/** With a `pack`, the game's QR code leads to that board. @param {Hub.Invitation} invitation */
+export function joinSteps(invitation, pack = "") {
+  const { code, wifi } = invitation;
   const query = keyQuery(row.turn);
+  if (pack) query.set("board", pack);
   query.set("v", code); // So that a new code brings a new picture.
   /** @type {(what: string, title: string, ...lines: Child[]) => Child} */
   const step = (what, title, ...lines) =>
     h("li", h("h3", title),
       h("img.qr", { src: `/api/join/${what}.svg?${query}`, alt: t("QR code: {what}", { what: title }) }),
       lines);
-  /** @type {(label: string, value: string) => Child} */
-  const line = (label, value) => h("p", label, " ", h("b", value));
   return h(
     "ol.join",
     wifi
       && step("wifi", t("1. Join the Wi-Fi"), line(t("Network"), wifi.name),
         line(t("Password"), wifi.password)),
-    step("game", wifi ? t("2. Scan to play") : t("Scan to play"),
-      line(t("Address"), address.replace(/^http:\/\/|\/$/g, "")), line(t("Code"), code)),
+    step("game", wifi ? t("2. Scan to play") : t("Scan to play"), joinLine(invitation)),
   );
 }

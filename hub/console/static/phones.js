@@ -4,11 +4,13 @@ import { order } from "../../../web/static/orders.js";
 import { t, tn } from "../../../web/static/words.js";
 import { nameButton } from "./names.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
+import { levelButton } from "./players.js";
 import { dotted, UNKNOWN, whereIs } from "./terms.js";
 
 /** @param {Hub.Shown} status */
-export function phones({ phones, joining, units, stale }) {
-  const rows = phones.map((phone) => [phoneRow(phone, stale), units.length > 0 && boxesWarning(phone)]);
+export function phones(status) {
+  const { phones, joining, units } = status;
+  const rows = phones.map((phone) => [phoneRow(phone, status), units.length > 0 && boxesWarning(phone)]);
   return [
     h("h2", t("Phones"), " ",
       joining.allowed
@@ -73,14 +75,15 @@ function keptOut({ removed }) {
     && h(".row", h(".grow", said), button(t("Let back in"), () => order("/api/phones/readmit", {})));
 }
 
-/** @type {(phone: Hub.Member, stale: boolean) => Child} */
-function phoneRow(phone, stale) {
+/** @type {(phone: Hub.Member, status: Hub.Shown) => Child} */
+function phoneRow(phone, status) {
   return h(
     ".row",
     { key: phone.id },
-    disc(phone),
+    disc(phone, status.phones),
     h(".grow", nameButton({ name: phone.name, unit: phone.id }),
-      note(stale ? UNKNOWN : dotted(whereIs(phone), !phone.online && t("Away")))),
+      note(status.stale ? UNKNOWN : dotted(whereIs(phone), !phone.online && t("Away")))),
+    levelButton(phone, status),
     button(t("Remove"), () => remove(phone), { name: t("Remove {name}", phone), style: "danger" }),
   );
 }

@@ -2,22 +2,52 @@
 
 declare namespace Hub {
   type Find = { name: string; picture: string; points: number };
-  type Standing = Named & { unit: string; score: number; winner: boolean };
+  type Level = "junior" | "standard" | "expert";
+  type Ranked = Named & { unit: string; rank: number; total: number };
+  type Standing = Ranked & { score: number; winner: boolean; level: Level; board: string };
   type Flags = Record<"online" | "seated" | "ready" | "hints" | "contender" | "choosing", boolean>;
-  type Player = Standing & Flags & { finds: Find[]; hunting: Difficulty | null };
-  type Ending = "points" | "sudden_death" | "last_one" | "idle" | "stopped" | "interrupted";
-  type Phase = { phase: "lobby" | "firstchoice" | "search" | "suddendeath" } | {
+  type Player = Standing & Flags & { finds: Find[]; hunting: Difficulty | null; pack: string };
+  type Finished = "points" | "sudden_death" | "last_one" | "all_found" | "bell";
+  type Ending = Finished | "idle" | "stopped" | "interrupted" | "deserted";
+  type Phase = { phase: "lobby" | "firstchoice" | "search" | "suddendeath" | "pause" } | {
     phase: "over";
     ending: Ending;
   };
-  type Room = Phase & { id: string; number: number; playing_s: number | null; players: Player[] };
+  type Way = { mode: "race" | "together" | "round"; round: number | null; whole_board: boolean };
+  type BoardName = { pack: string; name: string };
+  type Room = Phase & Way & Record<"playing_s" | "finds_to_end" | "minutes", number | null> & {
+    id: string;
+    number: number;
+    players: Player[];
+    boards: BoardName[];
+    clock: { elapsed_s: number; left_s: number | null; running: boolean };
+  };
+  type Totals = { rounds: number; players: Ranked[] };
+  type BestTimes = { board: string; whole_board: boolean; games: Game[] };
   type Ended = { ending: Ending; ended_unix_s: number | null; duration_s: number };
-  type Game = Ended & { number: number; board: string; players: Standing[] };
+  type Game = Ended & Way & { number: number; board: string; players: Standing[] };
   type Rules = { finds_to_end: number; points: Record<Difficulty, number> };
-  type Scoreboard = Rules & { rooms: Room[]; paused: boolean; recent: Game[]; interrupted: Game[] };
-  type Invitation = { address: string; code: string; wifi: { name: string; password: string } | null };
+  type Scoreboard = Rules & {
+    rooms: Room[];
+    paused: boolean;
+    recent: Game[];
+    interrupted: Game[];
+    totals: Totals | null;
+  };
+  type Invitation = {
+    address: string;
+    code: string;
+    wifi: { name: string; password: string } | null;
+    boards?: BoardName[];
+  };
 
-  type Member = Named & { id: string; online: boolean; room: number | null; undrawable: string };
+  type Member = Named & {
+    id: string;
+    online: boolean;
+    room: number | null;
+    level: Level;
+    undrawable: string;
+  };
   type Vitals =
     & Record<"battery_percent" | "signal_dbm", number | null>
     & Record<"camera" | "version", string>;
@@ -41,7 +71,7 @@ declare namespace Hub {
   type Fault = "turned" | "slid" | "missing" | "unseen";
   type Check = { by: string; unix_s: number | null; solids: Record<string, Fault> | null };
   type Pack = { pack: string; name: string; built_in: boolean; undrawable: string };
-  type Board = Pack & { active: boolean; targets: Target[]; check: Check | null };
+  type Board = Pack & { active: boolean; out: boolean; targets: Target[]; check: Check | null };
   type Measure = "find_rate" | "mean_find_s" | "misses" | "abandons";
   type Figures = Picture & Record<Measure, number | null> & Record<"pack" | "board" | "target", string> & {
     hunts: number;
@@ -52,6 +82,7 @@ declare namespace Hub {
     units: Unit[];
     phones: Member[];
     boards: Board[];
+    totals: Totals;
     pairing: Pairing;
     joining: Joining;
     strictness: string;

@@ -1,15 +1,28 @@
+// The television: which page has its turn, and keeping it up to date.
+
 import { get } from "../../../web/static/api.js";
 import { $, disc, h, repeat, show } from "../../../web/static/dom.js";
-import { languageChoice, pictureName, t, tn } from "../../../web/static/words.js";
-import { fetchJoining, joinSteps } from "./join.js";
-import { DIFFICULTIES, doing, dotted, ENDINGS, entries, phase } from "./terms.js";
+import { languageChoice, t } from "../../../web/static/words.js";
+import { goal, invitation } from "./idle.js";
+import { fetchJoining, joinLine, joinSteps } from "./join.js";
+import { roomCards } from "./rooms.js";
+import { needsWholeScreen, roundPage, totalsPage } from "./standings.js";
+import { countdown, dotted, ENDINGS, minutes, names, ofTurn } from "./terms.js";
+
+/** @typedef {{ content: Child, foot?: Child, isWide?: boolean }} Page */
 
 const ROOMS_A_PAGE = 4;
 const PAGE_MS = 8000;
-// By the number of rooms shown: how many columns, and how large.
-const LAYOUTS = [[], [1, 2.15], [2, 1.25], [2, 1.1], [2, 1.1]];
+const MOST_IN_FOOTER = 4;
 
 const [main, aside, footer, note] = ["main", "aside", "footer", "#note"].map((selector) => $(selector));
+
+/** @type {Hub.Invitation | null} */
+let joining = null;
+/** @type {Hub.BestTimes[]} */
+let bestTimes = [];
+/** When the bell will ring, by `performance.now`, while a round's clock runs. @type {number | null} */
+let bellMs = null;
 
 const toConsole = $("header a");
 document.title = t("Gaze scoreboard");
@@ -23,104 +36,107 @@ repeat(500, async () => {
   } catch {
     show(note, t("Waiting for the hub…"));
     document.body.classList.add("stale");
+    aside.hidden = true; // Nobody can join a hub that is away.
+    bellMs = null;
   }
 });
 
 repeat(2000, async () => {
-  const joining = await fetchJoining().catch(() => null); // Nobody can join a hub that is away.
-  aside.hidden = !joining;
-  document.body.classList.toggle("inviting", Boolean(joining));
-  show(aside, joining && joinSteps(joining));
+  const midnight = new Date().setHours(0, 0, 0, 0) / 1000;
+  joining = await fetchJoining().catch(() => null);
+  bestTimes = (await get(`/api/best-times?midnight_unix_s=${midnight}`).catch(() => null))?.lists ?? [];
 });
+
+repeat(100, tick);
+
+/** The hub's answers come too unevenly for a clock. */
+function tick() {
+  const clock = main.querySelector(".clock");
+  if (clock && bellMs != null) show(clock, countdown((bellMs - performance.now()) / 1000));
+}
 
 /** @param {Hub.Scoreboard} board */
 function draw(board) {
-  const pages = Math.ceil(board.rooms.length / ROOMS_A_PAGE);
   const turn = Math.floor(performance.now() / PAGE_MS);
-  const page = pages && turn % pages;
-  const rooms = board.rooms.slice(page * ROOMS_A_PAGE, (page + 1) * ROOMS_A_PAGE);
-  show(note,
-    dotted(board.paused && pages && t("Play is paused"),
-      pages > 1 && t("Page {number} of {pages}", { number: page + 1, pages })));
+  const pages = pagesOf(board, turn);
+  const page = ofTurn(pages, turn);
+  const clock = board.rooms.find((room) => room.mode === "round")?.clock;
+  bellMs = clock?.running && !board.paused ? performance.now() + 1000 * (clock.left_s ?? 0) : null;
   document.body.classList.remove("stale");
-  if (pages) {
-    const [columns, scale] = LAYOUTS[rooms.length];
-    show(main,
-      h(".rooms", { vars: { columns, scale }, class: rooms.length === 2 && "tall" },
-        rooms.map((room) => roomCard(room, board))));
-  } else {
-    show(main, invitation(board));
-  }
-  const winners = board.recent.flatMap((game) => game.players.find((player) => player.winner) ?? []);
-  const cut = board.interrupted[turn % board.interrupted.length];
-  const [title, players] = cut ? [ENDINGS.interrupted, cut.players] : [t("Latest winners"), winners];
-  show(footer,
-    players.length > 0 && [h("p.quiet", title), h("ol", { class: cut && "whole" }, players.map(standing))]);
+  show(note,
+    dotted(board.paused && board.rooms.length && t("Play is paused"),
+      pages.length > 1
+        && t("Page {number} of {pages}", { number: pages.indexOf(page) + 1, pages: pages.length })));
+  aside.hidden = !joining || Boolean(page.isWide);
+  document.body.classList.toggle("inviting", !aside.hidden);
+  show(aside, joining && joinSteps(joining));
+  show(main, page.content);
+  show(footer, page.foot ?? news(board, turn), page.isWide && joining && h(".typed", joinLine(joining)));
   fitNames();
+  fitFooter();
 }
 
-/** A name that is too wide is set smaller, never cut. */
+/**
+ * A round in play has the screen to itself.
+ * @type {(board: Hub.Scoreboard, turn: number) => Page[]}
+ */
+function pagesOf(board, turn) {
+  const round = board.rooms.find((room) => room.mode === "round");
+  /** @type {Page[]} */
+  const pages = round ? [{ ...roundPage(round), isWide: needsWholeScreen(round) }] : [];
+  if (round?.playing_s != null) return pages;
+  const { totals } = board;
+  if (totals && (!round || (round.phase === "over" && totals.rounds > 1)))
+    pages.push({ ...totalsPage(totals), isWide: needsWholeScreen(totals) });
+  const rooms = board.rooms.filter((room) => room !== round);
+  for (let at = 0; at < rooms.length; at += ROOMS_A_PAGE)
+    pages.push({ content: roomCards(rooms.slice(at, at + ROOMS_A_PAGE)) });
+  if (pages.length) return pages;
+  return [{ content: invitation(board, ofTurn(bestTimes, turn), Boolean(joining)) }];
+}
+
+/**
+ * A game that was interrupted has no room to show it. An idle table has the best times on its page.
+ * @type {(board: Hub.Scoreboard, turn: number) => Child}
+ */
+function news({ interrupted, recent, rooms }, turn) {
+  /** @type {(title: string, items: Child[], style?: string) => Child} */
+  const line = (title, items, style) => [h("p.quiet", title), h("ol", { class: style }, items)];
+  const cut = ofTurn(interrupted, turn);
+  if (cut)
+    return line(ENDINGS.interrupted,
+      cut.players.slice(0, MOST_IN_FOOTER).map((player) => entry([player], player.score)), "whole");
+  const best = rooms.length ? bestTimes : [];
+  const lines = best.map((list) =>
+    line(dotted(t("Best today"), goal(list), best.length > 1 && list.board), list.games.map(win))
+  );
+  return ofTurn(recent.length ? [line(t("Latest winners"), recent.map(win)), ...lines] : lines, turn);
+}
+
+/** @param {Hub.Game} game */
+function win({ mode, players, duration_s }) {
+  const winners = players.filter((player) => player.winner);
+  return entry(winners, mode === "together" ? minutes(duration_s) : winners[0].score);
+}
+
+/** @type {(players: Named[], figure: Child) => Child} */
+function entry(players, figure) {
+  return h("li", disc(players[0]), h("span", names(players, 2)), h("b", figure));
+}
+
+/** As many as fit whole on one line. */
+function fitFooter() {
+  const items = /** @type {HTMLElement[]} */ ([...footer.querySelectorAll("ol:not(.whole) li")]);
+  for (const item of items.filter((one) => one.offsetTop > items[0].offsetTop)) item.classList.add("spare");
+}
+
+/** A name that is too wide is set smaller, and then on two lines. It is never cut. */
 function fitNames() {
-  const names = [...main.querySelectorAll(".name")].map((room) => ({ room, name: $("span", room) }));
-  const shares = names.map(({ room, name }) => room.clientWidth / name.offsetWidth);
-  names.forEach(({ name }, index) => {
-    if (shares[index] < 1) name.style.fontSize = `${0.96 * shares[index]}em`;
+  const all = [...main.querySelectorAll(".name")].map((room) => ({ room, name: $("span", room) }));
+  const shares = all.map(({ room, name }) => room.clientWidth / name.offsetWidth);
+  all.forEach(({ name }, index) => {
+    if (shares[index] >= 1) return;
+    name.style.setProperty("--fit", `${0.96 * shares[index]}em`);
+    name.classList.add("tight");
   });
-}
-
-/** @type {(room: Hub.Room, board: Hub.Scoreboard) => Child} */
-function roomCard(room, board) {
-  // A result comes ranked. In play the leader rises, and equals keep their seats.
-  const players = room.phase === "over" ? room.players : [...room.players].sort((a, b) => b.score - a.score);
-  return h(
-    "section.room",
-    { class: room.phase },
-    h("h2", h("span", t("Room {number}", room)), h("span.quiet.grow.clip", phase(room))),
-    h("ol", players.map((player) => playerRow(player, room, board))),
-  );
-}
-
-/** @type {(player: Hub.Player, room: Hub.Room, board: Hub.Scoreboard) => Child} */
-function playerRow(player, room, board) {
-  const slots = Array.from({ length: board.finds_to_end }, (_, index) => slot(player.finds[index]));
-  return h(
-    "li.player",
-    { class: (player.winner && "winner") || (!player.online && room.phase !== "over" && "away") },
-    disc(player),
-    h(".grow", h("p.name", h("span", player.name)), h("p.doing.quiet.clip", doing(player, room))),
-    room.phase !== "lobby" && [h("ol.finds", slots), h("p.score", player.score)],
-  );
-}
-
-/** @param {Hub.Find | undefined} find */
-function slot(find) {
-  if (!find) return h("li.empty");
-  return h("li", h("img.picture", { src: find.picture, alt: pictureName(find.name) }),
-    h("b", `+${find.points}`));
-}
-
-/** @param {Hub.Standing} player */
-function standing(player) {
-  return h("li", disc(player), h("span", player.name), h("b", player.score));
-}
-
-/** @param {Hub.Scoreboard} board */
-function invitation(board) {
-  const steps = [
-    aside.hidden ? t("Pick up a camera and choose a picture.") : t("Scan the code and choose a picture."),
-    t("Walk round the board until its pieces join."),
-    tn("Photograph it. {count} find ends the game.", "Photograph it. {count} finds end the game.",
-      board.finds_to_end),
-  ];
-  const points = entries(board.points).map(([kind, worth]) =>
-    tn("{kind}: {count} point", "{kind}: {count} points", worth, { kind: DIFFICULTIES[kind] })
-  );
-  return h(
-    "section.invitation",
-    h("h2", t("It depends where you stand")),
-    h("p.quiet", t("Every picture on the board comes together from one spot only.")),
-    h("ol.steps", steps.map((step, index) => h("li", h("b", index + 1), step))),
-    h("p", dotted(...points)),
-    h("p", t("The highest score wins.")),
-  );
 }

@@ -6,6 +6,7 @@ import { order, toast } from "../../../web/static/orders.js";
 import { t, tn } from "../../../web/static/words.js";
 import { nameField } from "./names.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
+import { levelButton } from "./players.js";
 import { dotted, minutes, UNKNOWN, whereIs } from "./terms.js";
 
 const LOW_BATTERY_PERCENT = 20;
@@ -39,7 +40,8 @@ export function units(status) {
 }
 
 /** @type {(unit: Hub.Unit, status: Hub.Shown) => Child} */
-function unitCard(unit, { version: hubVersion, outside_broker, stale }) {
+function unitCard(unit, status) {
+  const { version: hubVersion, outside_broker, stale } = status;
   const { name } = unit;
   const online = unit.online && !stale;
   return h(
@@ -47,7 +49,7 @@ function unitCard(unit, { version: hubVersion, outside_broker, stale }) {
     { key: unit.id, class: !online && "offline" },
     h(
       ".row",
-      disc(unit),
+      disc(unit, status.units),
       h(".grow", h("h3", name), note(dotted(COLOURS[unit.colour_name], !stale && whereIs(unit)))),
       h("span.tag", { class: online ? "good" : "quiet" },
         stale ? UNKNOWN : online ? t("Online") : t("Offline")),
@@ -69,6 +71,7 @@ function unitCard(unit, { version: hubVersion, outside_broker, stale }) {
     actions(
       button(t("Identify"), () => identify(unit), { name: t("Identify {name}", unit) }),
       button(t("Rename"), () => rename(unit), { name: t("Rename {name}", unit) }),
+      levelButton(unit, status),
       button(t("Revoke"), () => revoke(unit, outside_broker), {
         name: t("Revoke {name}", unit),
         style: "danger",

@@ -1,6 +1,5 @@
 """The scoreboard and the console in Chromium, used as an operator uses them."""
 
-import os
 import re
 import sqlite3
 import threading
@@ -18,23 +17,28 @@ from formats.settings.file import read_settings
 from hub.console.backups import Backups
 from hub.core import orders
 from hub.pairing import PairingWindow
+from tests.hub.console.thumb import (
+    PHONE,
+    PICTURES,
+    TOO_SMALL,
+    confirm,
+    fits_across,
+    go_to,
+    looks_right,
+    press,
+    sign_in,
+)
 from tests.hub.table import EASY, HARD, MEDIUM
-from tests.hub.venue import OPERATOR_PASSWORD, Venue
-from tests.support.accessibility import accessibility_faults
+from tests.hub.venue import Venue
 from tests.support.packs import small_pack
 from tests.support.page_clock import a_moment_passes
 from tests.support.radio import Air, Spare
 from tests.support.servers import wait_for
 
-PHONE = {"width": 390, "height": 720}
 TELEVISION = {"width": 1920, "height": 1080}
 MARKUP = "<img src=x>&lt;"
 NAMES_ARE_WHOLE = """() => [...document.querySelectorAll(".name")].every(
     (name) => name.firstChild.offsetWidth <= name.clientWidth)"""
-TOO_SMALL = """() => [...document.querySelectorAll("a, button, .button, select")]
-    .filter((one) => one.offsetWidth && Math.min(one.offsetWidth, one.offsetHeight) < 44)
-    .map((one) => one.textContent)"""
-PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
 
 expect.set_options(timeout=30_000)
 
@@ -53,41 +57,6 @@ def venue(tmp_path, air, request):
         yield venue
 
 
-@pytest.fixture
-def page(browser, venue):
-    """Fails the test on a script's error, a breach of the security policy, or a request to anywhere else."""
-    faults = []
-    with closing(browser.new_context(viewport=PHONE, has_touch=True)) as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
-        yield page
-    assert faults == []
-
-
-def sign_in(page, venue, section):
-    page.goto(f"{venue.url}/console")
-    page.get_by_label("Password").fill(OPERATOR_PASSWORD)
-    press(page, "Sign in")
-    go_to(page, section)
-
-
-def go_to(page, section):
-    page.get_by_role("link", name=section, exact=True).tap()
-    expect(page.locator("main > h2").first).to_contain_text(section)
-
-
-def press(page, name, within=None):
-    button = (within or page).get_by_role("button", name=name, exact=True)
-    a_moment_passes(page)
-    button.tap()
-
-
-def confirm(page, name):
-    press(page, name, within=page.get_by_role("dialog"))
-
-
 def middle(locator):
     locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
@@ -102,17 +71,6 @@ def double_tap(page, x, y):
         for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
             touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at_s})
         page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
-
-
-def looks_right(page, name):
-    if PICTURES:
-        page.screenshot(path=Path(PICTURES) / f"{name}.png", animations="disabled")
-    assert accessibility_faults(page) == []
-    assert fits_across(page)
-
-
-def fits_across(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_the_scoreboard_follows_a_game_with_no_password(page, venue):

@@ -21,6 +21,30 @@ class Button(_Part, frozen=True):
     checked: bool | None = None
 
 
+class Chooser(_Part, frozen=True):
+    """One of its `options` is checked, and the `note` explains that one."""
+
+    name: str
+    options: tuple[Button, ...]
+    note: str = ""
+
+
+class Kept(_Part, frozen=True):
+    """An accepted photo, for the page's own album."""
+
+    room: str
+    target: str
+    name: str
+
+
+class Card(_Part, frozen=True):
+    """The words over the photos that the page has kept of this `room`."""
+
+    room: str
+    title: str
+    lines: tuple[str, ...]
+
+
 class PictureCard(_Part, frozen=True):
     target: str
     src: str
@@ -31,6 +55,8 @@ class PictureCard(_Part, frozen=True):
 
 
 class PlayerRow(_Part, frozen=True):
+    """So many `finds` `of` those that would end the game."""
+
     name: str
     colour: str
     you: bool = False
@@ -38,6 +64,8 @@ class PlayerRow(_Part, frozen=True):
     done: bool = False
     score: int | None = None
     finds: int | None = None
+    of: int | None = None
+    rank: int | None = None
 
 
 class Advice(_Part, frozen=True):
@@ -58,6 +86,7 @@ class SearchPanel(_Part, frozen=True):
     cross_in_s: int = 0
     miss: Advice | None = None
     hint: Advice | None = None
+    coaching: str = ""
 
 
 class Find(_Part, frozen=True):
@@ -91,10 +120,13 @@ class Page(_Part, frozen=True):
     above: str = ""
     lines: tuple[str, ...] = ()
     countdown: str = ""
+    tally: tuple[str, ...] = ()
     pictures: tuple[PictureCard, ...] = ()
     players: tuple[PlayerRow, ...] = ()
     finds: tuple[Find, ...] = ()
+    choosers: tuple[Chooser, ...] = ()
     buttons: tuple[Button, ...] = ()
+    card: Card | None = None
     way_out: Button | None = None
     search: SearchPanel | None = None
     busy: bool = False

@@ -31,7 +31,7 @@ from formats.phones import Access, Lease
 from formats.phrase import phrase
 from formats.settings import NetworkSettings
 from phones.packs import SharedPacks
-from phones.page import Page
+from phones.page import Kept, Page
 from phones.photos import decode_photo
 from phones.pool import MatcherPool
 from phones.screens import PhoneScreen
@@ -118,6 +118,10 @@ class Phone:
     def note_closed_page(self) -> None:
         """It may be a reload, or one tab of two, so the phone is not lost at once."""
         self._page_closed = True
+        self._step(events.Left())
+
+    def arrive(self, arrival: events.Arrived) -> None:
+        self._step(arrival)
 
     def tick(self) -> None:
         view = self._unit.view
@@ -140,14 +144,18 @@ class Phone:
         intent = self._shown.taps.get(name)
         self._step(events.Moved() if intent is None else events.Tapped(intent))
 
-    async def shoot(self, target: str, photo: bytes) -> None:
-        """Returns once the verdict is on the screen."""
+    async def shoot(self, target: str, photo: bytes) -> Kept | None:
+        """Returns once the verdict is on the screen, with what the page should keep an accepted photo as."""
         await self._wait_for_the_hunt()
         screen = self._unit.screen
         if not isinstance(screen, model.SearchScreen) or screen.choice.target != target or not self.pack:
             raise Refusal(409, phrase("That picture is not being hunted any more."))
         if screen.shutter is not model.Shutter.ARMED:
             raise Refusal(429, phrase("One photo at a time. Try again in a second."))
+        view = self._unit.view
+        assert view is not None
+        assert isinstance(view.stage, InRoom)
+        kept = Kept(view.stage.room, target, self.page.pictures[0].name)
         self._step(events.Tapped(Do.SHOOT))
         shot, verdict = self._shot, None
         assert shot is not None
@@ -163,6 +171,7 @@ class Phone:
             verdict = await self._shared.pool.now(self.pack, judge)
         finally:
             self._step(events.Judged(shot.ticket, verdict))
+        return kept if verdict.accepted else None
 
     async def look(self, photo: bytes) -> None:
         """A viewfinder's frame. It returns when the next is wanted, which is how hints thin out."""
@@ -194,7 +203,9 @@ class Phone:
 
     def _boot(self) -> None:
         lease, pack = self.lease, self._shared.packs.latest
-        profile = Profile(unit=lease.id, pack=pack, name=lease.name, colour=lease.colour, has_sound=True)
+        profile = Profile(
+            unit=lease.id, pack=pack, name=lease.name, colour=lease.colour, follows_page=True, has_sound=True
+        )
         self._unit = Unit(profile, SystemRandom(), time.monotonic())
         self._sounder.tick(None)
         self._advance(events.CameraWorks())

@@ -14,6 +14,7 @@ from aiohttp.typedefs import Handler
 from msgspec import Struct
 from yarl import URL
 
+from device.core.events import Arrived
 from formats.image import thumbnail
 from formats.phones import LeaseRequest
 from formats.phrase import phrase
@@ -71,6 +72,7 @@ class PhoneRoutes:
                 words_route(language, for_guests=True),
                 web.get("/api/hello", self._hello),
                 web.post("/api/join", self._join),
+                web.post("/api/begin", self._begin),
                 web.post("/api/quit", self._quit),
                 web.post("/api/closed", self._closed),
                 web.post("/api/carry", self._carry),
@@ -143,6 +145,11 @@ class PhoneRoutes:
         self._seat(request, response := http.json({}), phone)
         return response
 
+    async def _begin(self, request: web.Request) -> web.Response:
+        phone = self._phone(request)
+        phone.arrive(await http.form(request, Arrived))
+        return http.json({})
+
     async def _quit(self, request: web.Request) -> web.Response:
         await self._guests.leave(self._phone(request))
         response = http.json({})
@@ -195,8 +202,8 @@ class PhoneRoutes:
     async def _shot(self, request: web.Request) -> web.Response:
         """The answer has the verdict too, since a page just back from the camera app has no stream yet."""
         phone = self._phone(request)
-        await phone.shoot(request.match_info["target"], await receive_photo(request))
-        return http.json({"miss": phone.page.search and phone.page.search.miss})
+        kept = await phone.shoot(request.match_info["target"], await receive_photo(request))
+        return http.json({"miss": phone.page.search and phone.page.search.miss, "kept": kept})
 
     async def _frame(self, request: web.Request) -> web.Response:
         phone = self._phone(request)

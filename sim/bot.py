@@ -18,7 +18,7 @@ from device.screens import model
 from device.screens.intents import BOTTOM, OK, TOP, Do, meaning_of
 from device.screens.model import Screen, SearchScreen, Shutter
 from formats.game import Difficulty
-from formats.messages import Choice, Seat, Stay
+from formats.messages import Choice, Dismiss, Seat, Stay
 from sim.cameras import RenderedCamera
 from sim.hardware import VirtualButtons
 from sim.stance import between
@@ -82,8 +82,6 @@ class Bot:
             match screen := self.look():
                 case model.RoomsScreen() if self.company.is_in(screen.company):
                     yield from self._answer(OK)
-                case model.TeachingScreen():
-                    yield from self._answer(BOTTOM)
                 case _ if self._is_deserted(screen):
                     yield from self._leave()
                 case model.LobbyScreen():
@@ -209,7 +207,7 @@ def _is_passing(screen: Screen) -> bool:
 def _only_asks(screen: Screen) -> bool:
     """To be read, or whether the player is still there: OK leads back to the game."""
     intent = meaning_of(OK, screen.intents())
-    return isinstance(intent, Stay) or intent in (Do.DISMISS, Do.NO)
+    return isinstance(intent, Stay | Dismiss) or intent in (Do.DISMISS, Do.NO)
 
 
 def _is_hunting(screen: Screen, choice: Choice) -> bool:

@@ -53,7 +53,7 @@ def next_tip(pose: Pose, viewpoint: Pose, window: Window, *, has_gone_nearer: bo
     sideways = Tip(NextMove.WALK, Step.RIGHT if around_deg > 0 else Step.LEFT)
 
     if Pose(pose.look_at_mm, pose.eye_mm).angle_to(viewpoint.look_at_mm) > AIMED_DEG:
-        return sideways if abs(around_deg) > RIGHT_SIDE_DEG else _aim(pose, viewpoint, window)
+        return sideways if abs(around_deg) > RIGHT_SIDE_DEG else aiming_tip(pose, viewpoint, window)
     if pose.distance_mm < there.distance_mm / DISTANCE_RATIO:
         return Tip(NextMove.FARTHER)
     if there.angle_to(pose.eye_mm) > THERE_DEG:
@@ -63,11 +63,13 @@ def next_tip(pose: Pose, viewpoint: Pose, window: Window, *, has_gone_nearer: bo
         return Tip(NextMove.NEARER if pose.distance_mm > there.distance_mm else NextMove.FARTHER)
     # They may have walked round a spot that is in line with the picture, but well before or behind it.
     return (
-        Tip(NextMove.SHOOT) if viewpoint.angle_to(pose.eye_mm) <= THERE_DEG else _aim(pose, viewpoint, window)
+        Tip(NextMove.SHOOT)
+        if viewpoint.angle_to(pose.eye_mm) <= THERE_DEG
+        else aiming_tip(pose, viewpoint, window)
     )
 
 
-def _aim(pose: Pose, viewpoint: Pose, window: Window) -> Tip:
+def aiming_tip(pose: Pose, viewpoint: Pose, window: Window) -> Tip:
     if (place := window.place(pose, viewpoint.look_at_mm)) is None:
         return Tip(NextMove.FARTHER)
     x, y = np.clip(place, *RING_BOUNDS).tolist()

@@ -15,7 +15,7 @@ from device.core.context import Profile
 from device.runtime.pack_cache import PackCache
 from device.screens.model import FoundScreen, Lesson, SearchScreen
 from formats.errors import GazeError
-from formats.game import COLOUR_NAMES, Colour
+from formats.game import COLOUR_NAMES, Colour, Miss
 from formats.hub_key import hub_key
 from formats.languages import Language, offered
 from formats.messages import InRoom, Lobby
@@ -46,7 +46,7 @@ UNWATCHED_FRAMES_PER_S = 40.0
 
 @dataclass
 class Table:
-    """People have the first units. A table for practice has no hub."""
+    """People have the first units. A table with a webcam has no hub."""
 
     units: list[VirtualUnit] = field(default_factory=list)
     bots: dict[int, Bot] = field(default_factory=dict)  # By the place of their unit.
@@ -54,13 +54,15 @@ class Table:
     _boards: dict[int, str] = field(default_factory=dict)  # By place, the pack in sight if it has changed.
     _games: dict[int, str | None] = field(default_factory=dict)  # By place, the room that a person plays in.
     _finders: set[int] = field(default_factory=set)  # The places of the people who have made a find.
-    _names: dict[str, str] = field(default_factory=dict)  # By unit, its colour in the latest page's language.
+    _names: dict[str, str] = field(default_factory=dict)  # By unit, its colour in a page's language.
 
-    def name_units(self, language: Language) -> None:
-        """Each by its colour, unless the operator has renamed it. This blocks."""
+    def name_units(self, language: Language, only: int | None = None) -> None:
+        """Each, or `only` that place, by its colour, unless the operator has renamed it. This blocks."""
         if self.hub is None:
             return
         for unit in list(self.hub.admin.roster.units.values()):
+            if only is not None and unit.id != self.units[only].profile.unit:
+                continue
             name = language(COLOUR_NAMES[unit.colour])
             if name != unit.name == self._names.get(unit.id, english(COLOUR_NAMES[unit.colour])):
                 with suppress(GazeError):  # Another has that name.
@@ -87,6 +89,14 @@ class Table:
         if is_new and stance and isinstance(screen, SearchScreen) and screen.warmth:
             return stance.scene.viewpoints.get(screen.choice.target)
         return None
+
+    def off_centre(self, place: int) -> Pose | None:
+        """The viewpoint of a picture that the unit has in sight, but asks its player to aim at."""
+        screen, stance = self.units[place].screen(), self.units[place].stance
+        if not (stance and isinstance(screen, SearchScreen)):
+            return None
+        is_off = Miss.OFF_CENTRE in (screen.miss, screen.warmth and screen.warmth.miss)
+        return stance.scene.viewpoints.get(screen.choice.target) if is_off else None
 
     def follow_people(self) -> None:
         """Note who has made a find, and take each back to their own side when a game begins or is left."""
@@ -203,7 +213,7 @@ def game_table(
 
 
 @contextmanager
-def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
+def webcam_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
     """One unit on a webcam, for a printed board."""
     pack = read_pack(board, scene=False)
     with ExitStack() as opened:
@@ -212,8 +222,7 @@ def practice_table(board: Path, camera: int, random: Random) -> Iterator[Table]:
         profile = Profile(
             unit=None,
             pack=pack.hash,
-            name="Practice",
-            practice_only=True,
+            alone_only=True,
             languages=offered(),
             has_sound=True,
         )

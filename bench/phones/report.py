@@ -142,13 +142,12 @@ async def _round(host: Served, phones: int, seconds: int, photos: dict[str, list
 
 
 async def _ask_for_hints(visitor: Visitor) -> None:
-    await visitor.tap("skip")
     await visitor.tap("hints:on")
 
 
 async def start_game(players: list[Visitor]) -> None:
     for player in players:
-        for tap in ("play", "skip", "hints:on", "ready"):
+        for tap in ("play", "hints:on", "ready"):
             await player.tap(tap)
     await players[0].tap("start")
     await asyncio.gather(*(player.tap("choose") for player in players))

@@ -36,7 +36,7 @@ def add(commands: Commands) -> None:
         "--camera",
         type=whole_number(0, 99),
         metavar="N",
-        help="practise on a printed board, with this webcam",
+        help="play alone on a printed board, with this webcam",
     )
     option("--no-browser", action="store_true", help="only print the page's address")
 
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
     load_runtime()  # If it is broken, say so here and not on a small screen.
     pack, random = arguments.board or DEFAULT_PACK, Random(arguments.seed)
     if arguments.camera is not None:
-        laid = table.practice_table(pack, arguments.camera, random)
+        laid = table.webcam_table(pack, arguments.camera, random)
     else:
         watched, skill = not arguments.headless, Skill(arguments.skill or ("gentle" if people else "sharp"))
         laid = table.game_table(
@@ -76,7 +76,7 @@ def _players(arguments: argparse.Namespace) -> tuple[int, int]:
     if arguments.camera is not None:
         for flag in ("bots", "broker", "headless", "json", "people", "skill"):
             if getattr(arguments, flag):
-                raise GazeError(f"--camera is for one player's practice, so it does not go with --{flag}.")
+                raise GazeError(f"--camera is for one player alone, so it does not go with --{flag}.")
         return 1, 0
     if arguments.headless:
         if people:

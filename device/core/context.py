@@ -21,13 +21,13 @@ LONG_AGO = -math.inf
 class Profile:
     """What a unit knows when it starts.
 
-    With no `unit` id it waits to be paired, unless it is for `practice_only` or has a `fault` that it
+    With no `unit` id it waits to be paired, unless it is `alone_only` or has a `fault` that it
     cannot start with.
-    `pack` is the hash of the board to practise on until a hub names one. With no `pin` the technician's
+    `pack` is the hash of the board to play on until a hub names one. With no `pin` the technician's
     menu is open to all, and changes nothing. With `hints`, they are on in a lobby until the player switches
-    them off. A lobby opens with the `lessons`. A unit that has no `power_switch` offers to restart instead.
+    them off. Its help has the `lessons`. A unit that has no `power_switch` offers to restart instead.
     It starts in the first of its `languages`, and its player can switch to the others. If it `follows_page`,
-    language and sound are the page's to keep.
+    it is one person's: it never rests, and language and sound are the page's to keep.
     """
 
     unit: str | None
@@ -37,7 +37,7 @@ class Profile:
     pin: str | None = field(default=None, repr=False)
     camera_rotation: int = 0
     dim_after_s: float = 60
-    practice_only: bool = False
+    alone_only: bool = False
     hints: bool = False
     lessons: tuple[Lesson, ...] = tuple(Lesson)
     power_switch: bool = True
@@ -81,7 +81,7 @@ class Context:
 
 
 class Activity:
-    """Something that has the screen: the game, practice, pairing, or a technician's task."""
+    """Something that has the screen: a game, pairing, or a technician's task."""
 
     done = False
 

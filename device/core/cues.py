@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from device.cues import Cue
-from formats.game import FINDS_TO_END
-from formats.messages import Hunt, InRoom, Lobby, Offer, Result, Stage, Waiting, Watching
+from device.screens.ways import near_the_end
+from formats.game import Mode, Ruleset
+from formats.messages import Hunt, InRoom, Lobby, Offer, Paused, Result, Stage, Waiting, Watching
 
 
-def cues_between(before: Stage | None, stage: Stage, unit: str | None) -> Iterator[Cue]:
+def cues_between(before: Stage | None, stage: Stage, rules: Ruleset, unit: str | None) -> Iterator[Cue]:
     """A unit that has just started, or come into the room, has no news."""
     if not (isinstance(before, InRoom) and isinstance(stage, InRoom) and before.room == stage.room):
         return
@@ -17,9 +18,12 @@ def cues_between(before: Stage | None, stage: Stage, unit: str | None) -> Iterat
     elif _is_sudden_death(stage):
         if not _is_sudden_death(before):
             yield Cue.SUDDEN_DEATH
+    elif rules.mode is Mode.ROUND:
+        if isinstance(before, Lobby | Paused) and isinstance(stage, Offer | Hunt):
+            yield Cue.START
     elif isinstance(stage, Hunt) and _is_before_the_race(before):
         yield Cue.START
-    elif _near_the_end(stage) - _near_the_end(before) - {unit}:
+    elif _rivals(stage, rules) - _rivals(before, rules) - {unit}:
         yield Cue.RIVAL
 
 
@@ -29,9 +33,9 @@ def _is_before_the_race(stage: InRoom) -> bool:
     )
 
 
+def _rivals(stage: InRoom, rules: Ruleset) -> set[str | None]:
+    return {seat.unit for seat in near_the_end(stage.seats, rules)}
+
+
 def _is_sudden_death(stage: InRoom) -> bool:
     return isinstance(stage, Watching) or (isinstance(stage, Hunt) and stage.sudden_death)
-
-
-def _near_the_end(stage: InRoom) -> set[str | None]:
-    return {seat.unit for seat in stage.seats if seat.finds == FINDS_TO_END - 1}

@@ -35,6 +35,17 @@ class Speak(Struct, frozen=True):
     language: str
 
 
+class Arrived(Struct, frozen=True):
+    """A page has opened by the table card of the `board` whose hash starts so, or to play `alone`."""
+
+    board: str = ""
+    alone: bool = False
+
+
+class Left(Struct, frozen=True):
+    """The player's page has been closed, or is being loaded again."""
+
+
 class PackProgress(Struct, frozen=True):
     pack: str
     percent: int
@@ -106,6 +117,8 @@ Event = (
     | Tapped
     | Moved
     | Speak
+    | Arrived
+    | Left
     | LinkEvent
     | PackProgress
     | PackOpened

@@ -6,10 +6,17 @@ from device.core.context import Activity, Context
 from device.core.packs import Packs
 from device.screens.intents import Browse, Do, Intent, Onward, Scroll
 from device.screens.model import JOINING_STEPS, Lesson, ReadingScreen, Screen, TeachingScreen
+from formats.game import Ruleset
 from formats.messages import Seat
 
 STEP_S = 0.12
 PAUSE_STEPS = 8  # The fragments rest apart for this long, and together for twice as long.
+
+
+def joined_after(seconds: float) -> int:
+    """How far a picture that keeps coming together has got."""
+    step = int(seconds / STEP_S) % (JOINING_STEPS + 3 * PAUSE_STEPS)
+    return min(max(step - PAUSE_STEPS, 0), JOINING_STEPS)
 
 
 class Leaflet(Activity):
@@ -30,17 +37,17 @@ class Leaflet(Activity):
 
 
 class Teaching(Leaflet):
-    def __init__(self, context: Context, packs: Packs) -> None:
+    def __init__(self, context: Context, packs: Packs, rules: Ruleset) -> None:
         super().__init__(len(context.profile.lessons))
         self._context = context
         self._packs = packs
+        self._rules = rules
         self._began_s = context.now_s
 
     def screen(self) -> Screen:
         if (lesson := self._context.profile.lessons[self._place]) is not Lesson.FRAGMENTS:
-            return TeachingScreen(lesson)
-        step = int((self._context.now_s - self._began_s) / STEP_S) % (JOINING_STEPS + 3 * PAUSE_STEPS)
-        joined = min(max(step - PAUSE_STEPS, 0), JOINING_STEPS)
+            return TeachingScreen(lesson, rules=self._rules)
+        joined = joined_after(self._context.now_s - self._began_s)
         return TeachingScreen(lesson, self._packs.targets[0].target, joined)
 
 

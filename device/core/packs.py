@@ -3,7 +3,7 @@
 from device.core.context import NEVER, Context
 from device.core.events import Event, OpenPack, PackFailed, PackOpened, PackProgress
 from device.screens.model import FaultScreen, LoadingScreen, Screen
-from formats.game import POINTS
+from formats.game import TOGETHER
 from formats.messages import Choice
 
 FIRST_RETRY_S = 2.0
@@ -43,7 +43,7 @@ class Packs:
             case PackOpened(opened) if opened.hash == self.wanted:
                 targets = opened.targets.values()
                 self.targets = tuple(
-                    Choice(one.id, one.difficulty, POINTS[one.difficulty]) for one in targets
+                    Choice(one.id, one.difficulty, TOGETHER.points.of(one.difficulty)) for one in targets
                 )
                 self.captioned = frozenset(
                     one.id for one in targets if any(label.caption for label in one.labels)

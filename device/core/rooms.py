@@ -1,34 +1,60 @@
-"""The room list: Play, which needs no thought, then other rooms, a new one, practice, language and sound."""
+"""The lists before a game: the rooms, led by Play, which needs no thought, and a lobby's options."""
+
+from collections.abc import Sequence
 
 from device.core.context import Context
 from device.screens.intents import Browse, Do, Intent
-from device.screens.model import RoomsScreen, intent_of
-from formats.messages import OpenRoom, Rooms, View
+from device.screens.model import Options, OptionsScreen, RoomsScreen, intent_of
+from formats.messages import Lobby, OpenRoom, Rooms, View
 
 
-class RoomList:
+def options_in(view: View) -> Options:
+    if isinstance(view.stage, Lobby) and view.round is None:
+        return Options(view.level, view.boards, view.pack, view.rules.mode, view.stage.lobby)
+    return Options(view.level, view.boards, view.pack)
+
+
+class Lists:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._cursor: Intent = Do.PLAY  # Not a place in the list, which changes under it.
+        self._cursor: Intent | None = None  # Not a place in the list, which changes under it.
 
-    def screen(self, view: View, stage: Rooms, busy: bool) -> RoomsScreen:
-        context, profile = self._context, self._context.profile
-        entries: list[Do | OpenRoom] = [Do.PLAY, *stage.open[1:]]
-        if stage.open:
+    def rooms(self, view: View, stage: Rooms, busy: bool) -> RoomsScreen:
+        context, profile, options = self._context, self._context.profile, options_in(view)
+        first = () if stage.round else stage.open[:1]
+        entries: list[Do | OpenRoom] = [Do.PLAY, Do.ALONE, *stage.open[len(first) :]]
+        if stage.open or stage.round:
             entries.append(Do.NEW_ROOM)
-        entries.append(Do.PRACTICE)
+        entries += [*options.settings(), Do.HELP]
         if len(profile.languages) > 1:
             entries.append(Do.LANGUAGE)
         if profile.has_sound and view.switches.sound_allowed and not profile.follows_page:
             entries.append(Do.UNMUTE if context.muted else Do.MUTE)
-        selected = next((place for place, one in enumerate(entries) if intent_of(one) == self._cursor), 0)
-        company = stage.open[0].seats if stage.open else ()
         return RoomsScreen(
-            view.name, view.colour, tuple(entries), selected, company, context.vitals.battery_percent, busy
+            view.name,
+            view.colour,
+            tuple(entries),
+            self._selected(entries),
+            first[0].seats if first else (),
+            context.vitals.battery_percent,
+            busy,
+            options,
+            stage.round,
         )
 
-    def stays_after(self, intent: Intent, screen: RoomsScreen) -> bool:
-        """Does what concerns the list alone. Any other entry puts the cursor back, for the next player."""
+    def options(self, view: View, busy: bool) -> OptionsScreen:
+        options = options_in(view)
+        entries = *options.settings(), Do.HELP
+        return OptionsScreen(options, entries, self._selected(entries), busy)
+
+    def rewind(self) -> None:
+        self._cursor = None
+
+    def take(self, intent: Intent, screen: RoomsScreen | OptionsScreen) -> Intent | None:
+        """Does what concerns the list alone, and returns whatever else is meant.
+
+        An entry that leads away puts the cursor back, for the next player.
+        """
         context, languages = self._context, self._context.profile.languages
         match intent:
             case Browse(by):
@@ -38,7 +64,13 @@ class RoomList:
             case Do.MUTE | Do.UNMUTE:
                 context.muted = intent is Do.MUTE
                 self._cursor = Do.UNMUTE if context.muted else Do.MUTE
+            case Do.MODE | Do.LEVEL | Do.BOARD:
+                commands, in_force = screen.options.settings()[intent]
+                return commands[(commands.index(in_force) + 1) % len(commands)]
             case _ if not screen.busy:
-                self._cursor = Do.PLAY
-                return False
-        return True
+                self.rewind()
+                return intent
+        return None
+
+    def _selected(self, entries: Sequence[Do | OpenRoom]) -> int:
+        return next((place for place, one in enumerate(entries) if intent_of(one) == self._cursor), 0)

@@ -6,7 +6,7 @@ from device.core import events
 from device.core.context import LONG_AGO, Activity, Context
 from device.core.events import Event
 from device.core.packs import Packs
-from device.core.practice import SoloHunt
+from device.core.solo import SoloHunt
 from device.core.uplink import Uplink
 from device.core.viewfinder import Viewfinder
 from device.cues import Cue

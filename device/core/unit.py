@@ -1,6 +1,6 @@
 """A whole unit as `step(event, now_s) -> effects`, with no thread, clock or I/O of its own.
 
-One activity is home: the game, pairing, or practice on a unit that is for nothing else. Practice and the
+One activity is home: the game, pairing, or a game with no hub on a unit for nothing else. That game and the
 technician's menu open beside it. Over either comes whatever interrupts: a fault, a question, a warning.
 """
 
@@ -13,9 +13,10 @@ from device.core import events
 from device.core.context import LONG_AGO, NEVER, Activity, Context, Interlude, Profile
 from device.core.events import Effect, Event, Tick
 from device.core.game import IN_PLAY, HubGame
+from device.core.leaflets import joined_after
 from device.core.packs import Packs
 from device.core.power import Power
-from device.core.practice import Practice
+from device.core.solo import SoloGame
 from device.core.technician import Lock, Technician
 from device.core.unpaired import CannotStart, Pairing
 from device.core.uplink import Uplink
@@ -30,9 +31,11 @@ from formats.link import Down, LinkEvent, Received, Up
 from formats.messages import CameraState, Command, InRoom, Lobby, Rooms, Stage, View
 
 QUESTION_S = 10.0
-SIDE_IDLE_S = 240.0  # Practice or the menu, left lying, goes home for the next visitor.
+SIDE_IDLE_S = 240.0  # A game with no hub or the menu, left lying, goes home for the next visitor.
+REST_S = 30.0
 BLINK_S = 0.5
 DIM = 0.15
+_LEAVING = (Question.LEAVE, Question.STOP)
 _NOT_TO_COVER = (model.SearchScreen, model.FoundScreen, model.SuddenDeathScreen, model.PairCodeScreen)
 
 
@@ -133,14 +136,14 @@ class Unit:
         profile = self._context.profile
         if profile.fault is not None:
             return CannotStart(self._context, profile.fault)
-        if profile.practice_only:
-            return Practice(self._context, self._packs, Strictness.NORMAL)
+        if profile.alone_only:
+            return SoloGame(self._context, self._packs, Strictness.NORMAL)
         if self._uplink is None:
             return Pairing(self._context)
         return HubGame(self._context, self._uplink, self._packs)
 
     def _pack_needed(self) -> str:
-        """Practice and the menu keep the board that they began with, or with no hub the last one to hand."""
+        """What is open beside the game keeps the board that it began with, or the last one to hand."""
         uplink, packs = self._uplink, self._packs
         if uplink is None or uplink.view is None or uplink.lost:
             return packs.last_opened
@@ -164,6 +167,8 @@ class Unit:
                 self._note_the_player()
             case events.Speak(language) if language in context.profile.languages:
                 context.language = language
+            case events.Arrived() | events.Left():
+                pass  # The game hears them.
             case events.Vitals():
                 context.vitals = event
                 self._power.read(event)
@@ -181,11 +186,18 @@ class Unit:
         self._pressed_s = self._woken_s = self._context.now_s
 
     def _forget_the_visitor(self) -> None:
-        """A unit that is left lying goes back to the venue's language and to sound, for the next."""
-        context = self._context
-        is_left = context.now_s - self._woken_s >= SIDE_IDLE_S and not isinstance(self._stage, InRoom)
-        if is_left and not context.profile.follows_page:
+        """A unit that is left lying goes back to the venue's language, to sound and so on, for the next."""
+        context, home = self._context, self._home
+        if self._is_left_for(REST_S) and isinstance(home, HubGame):
+            home.rest()
+        if self._is_left_for(SIDE_IDLE_S):
             context.language, context.muted = context.profile.languages[0], False
+            if isinstance(home, HubGame):
+                home.forget_the_visitor()
+
+    def _is_left_for(self, seconds: float) -> bool:
+        is_idle = self._context.now_s - self._woken_s >= seconds and not isinstance(self._stage, InRoom)
+        return is_idle and not self._context.profile.follows_page
 
     def _set_tick(self) -> None:
         every_s = None
@@ -208,7 +220,10 @@ class Unit:
         stage, before = news.view.stage, news.before.stage if news.before else None
         if stage != before and not (isinstance(stage, Rooms) and isinstance(before, Rooms)):
             self._woken_s = self._context.now_s
-        if self._question.screen == ConfirmScreen(Question.LEAVE) and _to_leave(stage) != _to_leave(before):
+        asks_to_leave = (
+            isinstance(asked := self._question.screen, ConfirmScreen) and asked.question in _LEAVING
+        )
+        if asks_to_leave and _to_leave(stage) != _to_leave(before):
             self._question.end()
 
     def _show_fault(self, code: Code, detail: str = "") -> None:
@@ -221,6 +236,9 @@ class Unit:
         screen = activity.screen()
         if isinstance(screen, model.SearchScreen) and self._power.low:
             return replace(screen, battery_low=True)
+        if isinstance(screen, model.RoomsScreen) and self._is_left_for(REST_S):
+            is_awaited = screen.company or screen.round
+            return screen if is_awaited else replace(screen, joined=joined_after(self._context.now_s))
         if (
             isinstance(screen, FaultScreen)
             and not screen.dismissible
@@ -259,7 +277,7 @@ class Unit:
         if intent not in (interruption or self._activity_screen()).intents():
             return
         match interruption:
-            case None if intent in (Do.LEAVE_ROOM, Do.STOP_PRACTICE):
+            case None if intent is Do.LEAVE_ROOM and not self._context.profile.alone_only:
                 self._go(self._meaning_of_hold(BOTTOM))
             case None:
                 (self._side or self._home).do(intent)
@@ -274,7 +292,7 @@ class Unit:
 
     def _meaning_of_hold(self, key: Key) -> _Way | None:
         """The bottom key is the way out of wherever one is, and the top key the technician's way in."""
-        if self._context.profile.practice_only or self._power.last_screen is not None:
+        if self._context.profile.alone_only or self._power.last_screen is not None:
             return None
         if self._side is not None:
             return _Way.CLOSE_SIDE if key is BOTTOM else None
@@ -294,7 +312,8 @@ class Unit:
                 self._side.back_out()
             case _Way.LEAVE:
                 self._home.back_out()
-                self._question.show(ConfirmScreen(Question.LEAVE), QUESTION_S)
+                is_last = isinstance(self._stage, IN_PLAY) and len(self._stage.seats) == 1
+                self._question.show(ConfirmScreen(Question.STOP if is_last else Question.LEAVE), QUESTION_S)
             case _Way.POWER_OFF:
                 question = Question.POWER_OFF if self._context.profile.power_switch else Question.RESTART
                 self._question.show(ConfirmScreen(question), QUESTION_S)
@@ -302,7 +321,7 @@ class Unit:
                 self._side = Technician(self._context, self._lock, self._packs, self._uplink)
 
     def _confirm(self, question: Question) -> None:
-        if question is Question.LEAVE and isinstance(self._home, HubGame):
+        if question in _LEAVING and isinstance(self._home, HubGame):
             self._home.leave()
         elif question is Question.POWER_OFF and not isinstance(self._stage, InRoom):
             self._power.switch_off()
@@ -316,10 +335,10 @@ class Unit:
             if self._side.done or wanted or context.now_s - self._pressed_s >= SIDE_IDLE_S:
                 self._side.close()
                 self._side = None
-        elif isinstance(home, HubGame | Pairing) and home.wants_practice:
-            home.wants_practice = False
+        elif isinstance(home, HubGame | Pairing) and home.wants_solo:
+            home.wants_solo = False
             strictness = self.view.switches.strictness if self.view else Strictness.NORMAL
-            self._side = Practice(context, self._packs, strictness)
+            self._side = SoloGame(context, self._packs, strictness)
 
 
 def _to_leave(stage: Stage | None) -> tuple[str, bool] | None:

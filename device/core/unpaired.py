@@ -19,7 +19,7 @@ class Pairing(Activity):
         self._context = context
         self._screen: Screen = PairMeScreen()
         self._deaf_until_s = LONG_AGO
-        self.wants_practice = False
+        self.wants_solo = False
 
     @property
     def comparing(self) -> bool:
@@ -36,7 +36,7 @@ class Pairing(Activity):
                 self._screen = PairCodeScreen(code, confirmed=True) if key is OK else PairMeScreen()
                 self._context.ask(AnswerPairing(code, same=key is OK))
             case PairMeScreen() if key is OK:
-                self.wants_practice = True
+                self.wants_solo = True
 
     def do(self, intent: Intent) -> None:
         """Its fault has been dismissed."""

@@ -1,13 +1,13 @@
 """One hunt through the camera: the shutter, the reason for a miss, hints, and the enlarged picture.
 
-A game, practice and the technician's check of the board all hunt the same way.
+A game, with a hub or without, and the technician's check of the board all hunt the same way.
 """
 
 from device.core.context import LONG_AGO, Context
 from device.core.events import AskHint, Event, Hinted, Judge, Judged, Prepare
 from device.cues import Cue
 from device.screens.intents import Do, Intent
-from device.screens.model import WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.screens.model import WARMTH_STEPS, Coaching, Lesson, SearchScreen, Shutter, Trend, Warmth
 from device.verdict import HOT, Hint, Step, Verdict
 from formats.game import Strictness
 from formats.messages import Choice
@@ -15,10 +15,13 @@ from formats.messages import Choice
 REARM_S = 1.0
 MISS_SHOWN_S = 3.0
 FOUND_SHOWN_S = 1.5
+RESULT_DEAF_S = 1.5  # A game ends under a thumb on the shutter, which is no answer to its result.
 HINT_EVERY_S = 0.25
 # A hand that is trying to keep still moves the warmth by a few hundredths, which must not read as a trend.
 TREND_CHANGE = 0.08
 COLD_BELOW = 0.05
+COACHING_S = 4.0
+_COACHING = (Coaching.LOOK, Coaching.JOIN, Coaching.HANDS_OFF, *[None] * 6, Coaching.STUCK)
 
 
 class Viewfinder:
@@ -31,6 +34,7 @@ class Viewfinder:
         hints: bool,
         hunt: str = "",
         advice: bool = True,
+        coaches: bool = False,
     ) -> None:
         self._context = context
         self.hunt = hunt
@@ -38,6 +42,7 @@ class Viewfinder:
         self.strictness = strictness
         self.hints = hints
         self._advice = advice
+        self._coached_from_s = context.now_s if coaches and advice else None
         self._ticket: int | None = None  # Of the shot that is being judged.
         self._miss: Verdict | None = None
         self._missed_at_s = LONG_AGO
@@ -61,6 +66,7 @@ class Viewfinder:
             step=self._way(miss) if miss and self._advice else None,
             warmth=self._warmth if self.hints else None,
             enlarged=self.enlarged,
+            coaching=None if miss else self._coaching(),
             hunt=self.hunt,
         )
 
@@ -94,6 +100,17 @@ class Viewfinder:
         if self.hints and context.now_s >= self._hint_due_s and not (self.enlarged or self.judging):
             self._hint_due_s = context.now_s + HINT_EVERY_S
             context.ask(AskHint(self.choice.target))
+
+    def _coaching(self) -> Coaching | None:
+        """It goes round and round, and gives way to any hint that has more to say than "Cold"."""
+        if self._coached_from_s is None:
+            return None
+        if self.hints and (self._warmth.trend is not Trend.COLD or self._warmth.miss):
+            return Coaching.SHOOT if self._warmth.trend is Trend.HOT and not self._warmth.miss else None
+        turn = int((self._context.now_s - self._coached_from_s) / COACHING_S)
+        coaching = _COACHING[turn % len(_COACHING)]
+        has_no_board = Lesson.HANDS_OFF not in self._context.profile.lessons
+        return None if coaching is Coaching.HANDS_OFF and has_no_board else coaching
 
     def _way(self, miss: Verdict) -> Step | None:
         """Without hints the picture's gaps show the way, so it is told only where there are none."""

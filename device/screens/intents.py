@@ -9,7 +9,7 @@ from enum import StrEnum, auto
 from msgspec import Struct
 
 from device.hardware import Key
-from formats.messages import Abandon, Action, Hints, Leave, Ready, Stay
+from formats.messages import Abandon, Action, Alone, Hints, Leave, Ready, SetBoard, SetLevel, SetMode, Stay
 
 
 class Do(StrEnum):
@@ -17,7 +17,11 @@ class Do(StrEnum):
 
     PLAY = auto()
     NEW_ROOM = auto()
-    PRACTICE = auto()
+    ALONE = auto()
+    OPTIONS = auto()
+    MODE = auto()
+    LEVEL = auto()
+    BOARD = auto()
     LANGUAGE = auto()
     MUTE = auto()
     UNMUTE = auto()
@@ -30,7 +34,6 @@ class Do(StrEnum):
     READ_CAPTION = auto()
     SEE_FINDS = auto()
     LEAVE_ROOM = auto()
-    STOP_PRACTICE = auto()
     DISMISS = auto()
     YES = auto()
     NO = auto()
@@ -52,7 +55,13 @@ class Onward(Struct, frozen=True):
     page: str
 
 
-Intent = Action | Do | Browse | Scroll | Onward
+class SwitchHints(Struct, frozen=True):
+    """In a hunt, where the top key is the red cross. A unit has them on its next offer."""
+
+    on: bool
+
+
+Intent = Action | Do | Browse | Scroll | Onward | SwitchHints
 Intents = tuple[Intent, ...]
 
 OK = Key.PRESS
@@ -71,9 +80,9 @@ def _keys_for(intent: Intent) -> Collection[Key]:
     match intent:
         case Stay():
             return list(Key)
-        case Hints() | Abandon() | Do.SEE_FINDS | Do.YES:
+        case Alone() | Hints() | Abandon() | Do.SEE_FINDS | Do.YES:
             return [TOP]
-        case Ready(ready=False) | Leave() | Do.HELP | Do.SKIP | Do.CLOSE | Do.ENLARGE | Do.READ_CAPTION:
+        case Ready(ready=False) | Leave() | Do.OPTIONS | Do.SKIP | Do.CLOSE | Do.ENLARGE | Do.READ_CAPTION:
             return [BOTTOM]
         case Do.SHRINK:
             return [OK, BOTTOM]
@@ -81,7 +90,11 @@ def _keys_for(intent: Intent) -> Collection[Key]:
             return [key for key in MOVES if MOVES[key] == by]
         case Scroll(by):
             return [Key.DOWN, TOP] if by > 0 else [Key.UP]
-        case Do.LEAVE_ROOM | Do.STOP_PRACTICE:
-            return []  # The bottom key is held for these.
+        case SwitchHints():
+            return []
+        case Do.LEAVE_ROOM:
+            return []  # The bottom key is held for it.
+        case SetMode() | SetLevel() | SetBoard():
+            return []  # An entry of a list steps through them.
         case _:
             return [OK]

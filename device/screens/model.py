@@ -8,23 +8,26 @@ A screen belongs to one of the unions below. mypy then asks for its layout on th
 """
 
 from enum import StrEnum
+from typing import TypeVar
 
 from msgspec import Struct
 
 from device.faults import Code
 from device.hardware import Key
-from device.screens.intents import Browse, Do, Intent, Intents, Onward, Scroll
+from device.screens.intents import Browse, Do, Intent, Intents, Onward, Scroll, SwitchHints
 from device.screens.texts import AIMS, MISSES, NUDGES, STEPS
+from device.screens.ways import ENDINGS
 from device.verdict import Step
 from formats import messages
-from formats.game import Colour, Miss
-from formats.messages import Choice, OpenRoom, Seat
+from formats.game import RACE, Colour, Ending, Level, Miss, Mode, Parting, Ruleset
+from formats.messages import BoardName, Choice, OpenRoom, OpenRound, Seat
 from formats.pairing.wire import Setback
 from formats.phrase import Phrase, Worded, on_key, short
 
 LOW_BATTERY_PERCENT = 15
 JOINING_STEPS = 12
 WARMTH_STEPS = 8
+SEATS_IN_SIGHT = 4
 _BROWSE = Browse(-1), Browse(1)
 
 
@@ -48,8 +51,41 @@ def intent_of(entry: Do | OpenRoom) -> Intent:
     return messages.Join(entry.room) if isinstance(entry, OpenRoom) else entry
 
 
+class Options(Struct, frozen=True):
+    """What a player can set before a game. They are at `pack`, and only a `lobby` has a `mode`."""
+
+    level: Level = Level.STANDARD
+    boards: tuple[BoardName, ...] = ()
+    pack: str = ""
+    mode: Mode | None = None
+    lobby: str = ""
+
+    def settings(self) -> dict[Do, tuple[Intents, Intent]]:
+        """For each entry of a list, the commands that it steps through, and the one that is in force."""
+        settings: dict[Do, tuple[Intents, Intent]] = {}
+        if self.mode is not None:
+            race, together = messages.SetMode(self.lobby, "race"), messages.SetMode(self.lobby, "together")
+            settings[Do.MODE] = (race, together), race if self.mode is Mode.RACE else together
+        settings[Do.LEVEL] = tuple(map(messages.SetLevel, Level)), messages.SetLevel(self.level)
+        if self.board is not None:
+            boards = tuple(messages.SetBoard(board.pack) for board in self.boards)
+            settings[Do.BOARD] = boards, messages.SetBoard(self.pack)
+        return settings
+
+    def intents(self) -> Intents:
+        return tuple(intent for intents, _ in self.settings().values() for intent in intents)
+
+    @property
+    def board(self) -> str | None:
+        """Its name, where there are several."""
+        return next((one.name for one in self.boards if one.pack == self.pack and self.boards[1:]), None)
+
+
 class RoomsScreen(_Screen, frozen=True):
-    """`company` is who waits in the room that `Do.PLAY` leads to."""
+    """`Do.PLAY` leads to the `round`, or else to the room where the `company` waits.
+
+    At rest, a picture that is on no board covers the list, and is `joined` as in a lesson.
+    """
 
     name: str
     colour: Colour
@@ -58,9 +94,25 @@ class RoomsScreen(_Screen, frozen=True):
     company: tuple[Seat, ...] = ()
     battery_percent: int | None = None
     busy: bool = False
+    options: Options = Options()
+    round: OpenRound | None = None
+    joined: int | None = None
 
     def intents(self) -> Intents:
-        return intent_of(self.entries[self.selected]), *map(intent_of, self.entries), *_BROWSE
+        entries = self.entries[self.selected], *self.entries
+        return *map(intent_of, entries), *self.options.intents(), *_BROWSE
+
+
+class OptionsScreen(_Screen, frozen=True):
+    """A lobby's, for want of room on its own screen."""
+
+    options: Options
+    entries: tuple[Do, ...]
+    selected: int = 0
+    busy: bool = False
+
+    def intents(self) -> Intents:
+        return self.entries[self.selected], *self.options.intents(), Do.CLOSE, *_BROWSE
 
 
 class Lesson(StrEnum):
@@ -76,12 +128,15 @@ class TeachingScreen(_Screen, frozen=True):
     lesson: Lesson
     target: str | None = None
     joined: int = 0
+    rules: Ruleset = RACE
 
     def intents(self) -> Intents:
         return Onward(self.lesson), Do.SKIP, *_BROWSE
 
 
 class LobbyScreen(_Screen, frozen=True):
+    """`overflow_of` is the room that had no seat left."""
+
     number: int
     seats: tuple[Seat, ...]
     me: Seat
@@ -90,21 +145,81 @@ class LobbyScreen(_Screen, frozen=True):
     busy: bool = False
     lobby: str = ""
     room: str = ""
+    rules: Ruleset = RACE
+    options: Options = Options()
+    overflow_of: int | None = None
 
     def intents(self) -> Intents:
+        alone = _if(len(self.seats) == 1, messages.Alone(self.room))
         hints = _if(self.hints_allowed, messages.Hints(self.room, not self.me.hints))
-        then = _if(self.can_start, messages.Start(self.lobby)) if self.me.ready else (Do.HELP,)
-        return *hints, messages.Ready(self.lobby, not self.me.ready), *then, Do.LEAVE_ROOM
+        then = _if(self.can_start, messages.Start(self.lobby)) if self.me.ready else (Do.OPTIONS, Do.HELP)
+        ready = messages.Ready(self.lobby, not self.me.ready)
+        return *alone, *hints, ready, *then, *self.options.intents(), Do.LEAVE_ROOM
 
 
-BeforeGame = RoomsScreen | TeachingScreen | LobbyScreen
+class SeatedScreen(_Screen, frozen=True):
+    """In a round of `clock_s`, which the host has yet to start. One who is `late` has that long left."""
+
+    round: int
+    players: int
+    me: Seat
+    clock_s: int
+    options: Options = Options()
+    hints_allowed: bool = True
+    late: bool = False
+    busy: bool = False
+    room: str = ""
+
+    def intents(self) -> Intents:
+        if self.late:
+            return (Do.DISMISS,)
+        hints = _if(self.hints_allowed, messages.Hints(self.room, not self.me.hints))
+        return *hints, Do.HELP, Do.OPTIONS, *self.options.intents(), Do.LEAVE_ROOM
 
 
-# In a game, and in practice
+BeforeGame = RoomsScreen | OptionsScreen | TeachingScreen | LobbyScreen | SeatedScreen
 
 
-class OfferScreen(_Screen, frozen=True):
-    """Only practice has `hints`, which its player sets here for want of a lobby, and `can_exit`.
+# In a game
+
+
+class Scored(_Screen, frozen=True, kw_only=True):
+    """How the game stands. `clock_s` is the time that a team has taken, or that a round has left."""
+
+    seats: tuple[Seat, ...] = ()
+    me: Seat | None = None
+    rules: Ruleset = RACE
+    clock_s: int | None = None
+
+    @property
+    def is_team(self) -> bool:
+        """Then the time is the score, and points are not shown."""
+        return self.rules.mode is Mode.TOGETHER
+
+    @property
+    def is_alone(self) -> bool:
+        return self.is_team and len(self.seats) == 1
+
+    @property
+    def found(self) -> int:
+        """The finds that bring this player's game to its end."""
+        return sum(seat.finds for seat in self.seats if self.is_team or seat == self.me)
+
+    @property
+    def in_sight(self) -> tuple[Seat, ...]:
+        """Of a ranking that is too long to show: the first, and those round this player."""
+        if len(self.seats) <= SEATS_IN_SIGHT:
+            return self.seats
+        mine = self.seats.index(self.me) if self.me in self.seats else 0
+        first = min(max(mine - 1, 1), len(self.seats) - SEATS_IN_SIGHT + 1)
+        return self.seats[0], *self.seats[first : first + SEATS_IN_SIGHT - 1]
+
+
+ScoredT = TypeVar("ScoredT", bound=Scored)
+
+
+class OfferScreen(Scored, frozen=True):
+    """`hints` is None where they cannot be switched. Only a game with no hub `can_exit`.
 
     `to_read` is the find that has brought this offer, if it has a caption.
     """
@@ -115,23 +230,24 @@ class OfferScreen(_Screen, frozen=True):
     busy: bool = False
     hints: bool | None = None
     can_exit: bool = False
-    seats: tuple[Seat, ...] = ()
-    me: Seat | None = None
     to_read: str | None = None
     offer: str = ""
+    room: str = ""
 
     def intents(self) -> Intents:
         choices = self.choices[self.selected], *self.choices
-        picks: Intents = *(messages.Choose(self.offer, choice.target) for choice in choices), *_BROWSE
-        if self.hints is None:
-            return *picks, *_if(self.to_read, Do.READ_CAPTION), Do.LEAVE_ROOM
-        return *picks, messages.Hints("", not self.hints), *_if(self.can_exit, Do.CLOSE), Do.STOP_PRACTICE
+        return (
+            *(messages.Choose(self.offer, choice.target) for choice in choices),
+            *_BROWSE,
+            *_if(self.hints is not None, messages.Hints(self.room, not self.hints)),
+            *_if(self.to_read, Do.READ_CAPTION),
+            *_if(self.can_exit, Do.CLOSE),
+            Do.LEAVE_ROOM,
+        )
 
 
-class WaitingScreen(_Screen, frozen=True):
+class WaitingScreen(Scored, frozen=True):
     choice: Choice
-    seats: tuple[Seat, ...]
-    me: Seat
     auto_pick_in_s: int
 
     def intents(self) -> Intents:
@@ -181,11 +297,21 @@ class Warmth(Struct, frozen=True):
         return _way(self.miss, self.step)
 
 
-class SearchScreen(_Screen, frozen=True):
+class Coaching(Worded):
+    """What a first hunt teaches, two lines at a time."""
+
+    LOOK = "look", short("Walk round the board"), short("and find your picture")
+    JOIN = "join", short("Move until it joins up,"), short("then take a photo!")
+    HANDS_OFF = "hands_off", short("Only you move:"), short("hands off the board!")
+    STUCK = "stuck", short("Stuck? The red cross"), short("swaps your picture")
+    SHOOT = "shoot", short("It is whole!"), short("Take the photo")
+
+
+class SearchScreen(Scored, frozen=True):
     """The viewfinder. `abandon_in_s` is None where there is no red cross, and 0 once it works.
 
-    `miss` is why the last shot was not detected, and `step` the way to go from there. Practice has no
-    `seats`. `checking` is the number of this target and of all, as a technician checks the board.
+    `miss` is why the last shot was not detected, and `step` the way to go from there. A technician who checks
+    the board has no `seats`, and is `checking` the target of that number, out of so many.
     """
 
     choice: Choice
@@ -195,12 +321,12 @@ class SearchScreen(_Screen, frozen=True):
     step: Step | None = None
     warmth: Warmth | None = None
     enlarged: bool = False
-    seats: tuple[Seat, ...] = ()
-    me: Seat | None = None
+    coaching: Coaching | None = None
     sudden_death: bool = False
     checking: tuple[int, int] | None = None
     battery_low: bool = False
     hunt: str = ""
+    can_switch_hints: bool = False
 
     def intents(self) -> Intents:
         shoot = _if(self.shutter is Shutter.ARMED, Do.SHOOT)
@@ -208,7 +334,8 @@ class SearchScreen(_Screen, frozen=True):
         return (
             *((Do.SHRINK,) if self.enlarged else shoot + enlarge),
             *_if(self.can_abandon, messages.Abandon(self.hunt)),
-            Do.LEAVE_ROOM if self.me else Do.STOP_PRACTICE,
+            *_if(self.can_switch_hints, SwitchHints(not self.warmth)),
+            Do.LEAVE_ROOM,
         )
 
     @property
@@ -221,12 +348,11 @@ class SearchScreen(_Screen, frozen=True):
         return self.abandon_in_s == 0 and self.shutter in (Shutter.ARMED, Shutter.RESTING)
 
 
-class FoundScreen(_Screen, frozen=True):
-    """Detected. `points` are those that the hub has acknowledged; unscored finds have no `me`."""
+class FoundScreen(Scored, frozen=True):
+    """Detected. `points` are those that the hub has acknowledged."""
 
     choice: Choice
     points: int = 0
-    me: Seat | None = None
 
 
 class SuddenDeathScreen(_Screen, frozen=True):
@@ -242,22 +368,70 @@ class WatchingScreen(_Screen, frozen=True):
         return (Do.LEAVE_ROOM,)
 
 
-class ResultScreen(_Screen, frozen=True):
-    seats: tuple[Seat, ...]
-    me: Seat | None
-    winner: Seat | None
+class PausedScreen(Scored, frozen=True):
+    def intents(self) -> Intents:
+        return (Do.LEAVE_ROOM,)
+
+
+class ResultScreen(Scored, frozen=True):
+    """A team that `can_go_on` has two `entries`. Only the host starts a `round` again."""
+
+    winners: tuple[Seat, ...] = ()
+    ending: Ending = Ending.POINTS
     sudden_death: bool = False
+    can_go_on: bool = False
+    selected: int = 0
+    round: int | None = None
     busy: bool = False
     game: str = ""
     room: str = ""
 
     def intents(self) -> Intents:
-        return messages.Rematch(self.game), messages.Leave(self.room), *_if(self.finds, Do.SEE_FINDS)
+        entries = self.entries
+        onward = *entries[self.selected :], *entries[: self.selected], *(_BROWSE if self.can_go_on else ())
+        return *onward, messages.Leave(self.room), *_if(self.finds, Do.SEE_FINDS)
+
+    @property
+    def entries(self) -> Intents:
+        go_on, again = messages.GoOn(self.game), messages.Rematch(self.game)
+        return *_if(self.can_go_on, go_on), *_if(self.round is None, again)
+
+    @property
+    def winner(self) -> Seat | None:
+        """If there is exactly one."""
+        return self.winners[0] if len(self.winners) == 1 else None
+
+    @property
+    def headline(self) -> Phrase:
+        if self.ending is Ending.ALL_FOUND:
+            return short("All found!")
+        if self.me in self.winners:
+            return short("You win!") if self.winner else short("You share the win!")
+        if self.winners:
+            return short("{name} wins!", name=self.winner.name) if self.winner else short("A shared win!")
+        return short("Time is up!") if self.ending is Ending.BELL else short("Not finished")
+
+    @property
+    def reason(self) -> Phrase | None:
+        if self.sudden_death and self.winners:
+            return short("in sudden death")
+        return ENDINGS.get(self.ending)
 
     @property
     def finds(self) -> tuple[tuple[str, Seat], ...]:
         """Each with its finder."""
         return tuple((target, seat) for seat in self.seats for target in seat.found)
+
+
+class FarewellScreen(Scored, frozen=True):
+    """Why the player is out of a room, with the scores if a game had begun."""
+
+    why: Parting
+    busy: bool = False
+    room: str = ""
+
+    def intents(self) -> Intents:
+        return (messages.Dismiss(self.room),)
 
 
 class ReadingScreen(_Screen, frozen=True):
@@ -280,7 +454,9 @@ InGame = (
     | FoundScreen
     | SuddenDeathScreen
     | WatchingScreen
+    | PausedScreen
     | ResultScreen
+    | FarewellScreen
     | ReadingScreen
 )
 
@@ -299,6 +475,7 @@ class Notice(Worded):
     HUB_FULL = "hub_full", short("No room free"), short("Wait for a game to end.")
     FORBIDDEN = "forbidden", short("No hints today"), short("The staff have switched them off.")
     ROOM_GONE = "room_gone", short("Out of the room"), short("It has closed, or gone on without you.")
+    NO_BOARD = "no_board", short("Board not in use"), short("Ask the staff to set it out.")
     LOW_BATTERY = "low_battery", short("Battery low"), short("Please ask the staff\nto charge me.")
 
 
@@ -321,6 +498,7 @@ class StillPlayingScreen(_Screen, frozen=True):
 
 class Question(Worded):
     LEAVE = "leave", short("Leave?"), short("The others will go on without you.")
+    STOP = "stop", short("Stop?"), short("This game will end.")
     POWER_OFF = "power_off", short("Switch off?"), short("Use the power switch to start again.")
     RESTART = "restart", short("Restart?"), short("It will be back in a moment.")
     FORGET = "forget", short("Forget the hub?"), short("This unit will have to be paired again.")
@@ -348,7 +526,7 @@ class HubLostScreen(_Screen, frozen=True):
     in_game: bool = False
 
     def intents(self) -> Intents:
-        return _if(not self.in_game, Do.PRACTICE)
+        return _if(not self.in_game, Do.ALONE)
 
 
 class LoadingScreen(_Screen, frozen=True):

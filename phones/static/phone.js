@@ -6,6 +6,7 @@ import { $, h, repeat, show } from "../../web/static/dom.js";
 import { ignoreDoubleTaps } from "../../web/static/taps.js";
 import { language, languageChoice, t } from "../../web/static/words.js";
 import { LiveCamera, MAX_FILE_BYTES, photoFrom } from "./camera.js";
+import { cardButton, eraseAlbum, keep } from "./keepsake.js";
 import { ask, ScreenStream } from "./line.js";
 import { roundButton, Screens, say, soundSwitch } from "./screens.js";
 import { forget } from "./sound.js";
@@ -15,8 +16,9 @@ const FRAMES_A_SHOT = 3;
 const HINT_EVERY_MS = 250;
 const WATCH_EVERY_MS = 10000; // Without hints, a frame now and then shows that the player is walking.
 const OFFLINE = t("No connection. Check the Wi-Fi: your place and score are kept.");
+const BEFORE_A_GAME = new Set(["rooms", "lobby", "seated"]);
 const WAY = "gaze-way";
-const AT_REST = new Set(["rooms", "result"]); // The camera is off, to spare the battery.
+const AT_REST = new Set(["rooms", "result", "farewell"]); // The camera is off, to spare the battery.
 
 const [root, fileInput, dialog] = [$("#screen"), $("input#photo"), $("dialog")];
 const camera = new LiveCamera($("video"));
@@ -58,13 +60,14 @@ function draw(page = screens.page) {
 }
 
 /** @param {Phone.Page} page */
-function extras({ kind }) {
+function extras(page) {
+  const { kind } = page;
   const quit = button(t("Leave the table"), leaveTable, { style: "quiet" });
+  const card = cardButton(page, dialog);
   return {
-    below: [
-      (kind === "rooms" || kind === "lobby") && wayChoice(),
-      kind === "rooms" && h(".settings", languageChoice(), soundSwitch(), quit),
-    ],
+    among: [kind === "rooms" && card, BEFORE_A_GAME.has(kind) && wayChoice()],
+    below: kind === "rooms" ? h(".settings", languageChoice(), soundSwitch(), quit) : card,
+    hasNoHints: !live,
     beside: live
       ? camera.lenses.length > 1 && roundButton(t("Switch lens"), "lens", switchLens)
       : roundButton(t("Live viewfinder"), "live", chooseLive),
@@ -80,7 +83,7 @@ function wayChoice() {
   return h(
     ".way",
     choice(t("Your camera"), [[false, t("Camera app")], [true, t("Live viewfinder")]], live,
-      (wanted) => (wanted ? chooseLive() : setLive(false)), "ways"),
+      (wanted) => (wanted ? chooseLive() : chooseApp()), "ways"),
     h("small",
       live
         ? t("You see the board and your picture together.")
@@ -97,6 +100,12 @@ function setLive(wanted) {
   draw();
 }
 
+/** The others should not be told of hints that this player cannot have. */
+function chooseApp() {
+  setLive(false);
+  attempt("/api/tap", { tap: "hints:off" });
+}
+
 function chooseLive() {
   if (isSecureContext) return setLive(true);
   const go = async () => {
@@ -108,12 +117,12 @@ function chooseLive() {
   const warning = t(
     "A live camera needs a secure page, and this table has no public name to prove who it is. Choose “Advanced” or “Show Details”, then go on to the page. You keep your place.",
   );
-  show(dialog, h("h2", { id: "warning" }, t("Your browser will warn you once")), h("p", warning),
+  show(dialog, h("h2", { id: "asked" }, t("Your browser will warn you once")), h("p", warning),
     button(t("Go on"), go, { style: "main" }), button(t("Cancel"), () => dialog.close(), { style: "quiet" }));
   dialog.showModal();
 }
 
-/** It opens with the lesson, so that the browser's question does not cost a player time in the race. */
+/** It opens with the lobby, so that the browser's question does not cost a player time in the race. */
 async function tendCamera() {
   if (!(seated && live && screens.page && !AT_REST.has(screens.page.kind) && !document.hidden))
     return camera.close();
@@ -163,6 +172,7 @@ async function send(target, taking) {
   const photo = await taking.catch(() => say(t("That file is not a photo that this phone can open.")));
   if (photo === null) say(t("The camera is still starting."));
   const answer = photo && (await attempt(`/api/shot/${target}`, photo));
+  if (photo && answer?.kept) await keep(answer.kept, photo);
   [sending, lastMiss] = [false, answer?.miss ? { ...answer.miss, target } : null];
   draw();
 }
@@ -203,7 +213,18 @@ function line(isUp) {
 }
 
 async function leaveTable() {
-  if (await attempt("/api/quit", {})) sitDown();
+  if (!(await attempt("/api/quit", {}))) return;
+  await eraseAlbum();
+  sitDown();
+}
+
+/** A table card's board counts once, so that a reload does not undo a later choice. @param {boolean} alone */
+async function begin(alone) {
+  const url = new URL(location.href);
+  const board = url.searchParams.get("board") ?? "";
+  if (!(board || alone) || !(await attempt("/api/begin", { board, alone }))) return;
+  url.searchParams.delete("board");
+  history.replaceState(null, "", url);
 }
 
 /**
@@ -217,7 +238,7 @@ async function sitDown(latest, notice) {
   say("");
   hello = latest ?? (await getPatiently("/api/hello"));
   if (hello.moved) return goSecure(hello.moved);
-  await welcome(root, hello, notice);
+  await begin(await welcome(root, hello, notice));
   seated = true;
   wake();
 }
@@ -239,5 +260,5 @@ document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
 // A page that is only hidden may be behind the camera app, so the table has to be told of one that has gone.
 addEventListener("pagehide", () => seated && post("/api/closed", {}, { keepalive: true }).catch(() => null));
-if (seated) wake();
+if (seated) begin(false).then(wake);
 else sitDown(hello);

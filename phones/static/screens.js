@@ -12,6 +12,8 @@ let messageTimer = 0;
 
 /**
  * @typedef {object} Extras What the caller adds to a page.
+ * @property {Child} [among] More to set, after the choosers.
+ * @property {boolean} [hasNoHints] So they are not offered.
  * @property {Child} [below] More to put under the buttons.
  * @property {Child} [beside] A button by the shutter.
  * @property {Child} [instead] What to show when there is no viewfinder.
@@ -66,8 +68,21 @@ export class Screens {
     );
   }
 
+  /** It goes back to what it was, until the hub has taken the change. @param {Phone.Chooser} chooser */
+  #chooser({ name, options }) {
+    const chosen = options.findIndex((one) => one.checked);
+    /** @param {{ target: HTMLSelectElement }} event */
+    const onchange = ({ target }) => {
+      this.on.tap(target.value);
+      target.selectedIndex = chosen;
+    };
+    return h("label", { key: name }, h("small", name),
+      h("select", { key: options[chosen].tap, onchange, disabled: this.page?.busy },
+        options.map(({ tap, label, checked }) => h("option", { value: tap, selected: checked }, label))));
+  }
+
   /** @type {(page: Phone.Page, extras: Extras) => Child} */
-  #poster(page, { below }) {
+  #poster(page, { among, below, hasNoHints }) {
     const {
       kind,
       above,
@@ -78,25 +93,37 @@ export class Screens {
       players,
       finds = [],
       buttons = [],
+      choosers = [],
+      tally,
       way_out,
     } = page;
+    const mayScroll = SCROLLING.has(kind) || (finds.length > 0 && kind !== "offer");
+    const offered = buttons.filter((one) => !(hasNoHints && isForHints(one)));
+    const quiet = [...offered.filter((one) => one.style === "quiet"), ...(way_out ? [way_out] : [])];
     const art = kind === "offer"
       ? h("ul.offers", pictures.map((one) => this.#offer(one)))
       : illustration(kind, pictures[0], lines);
     return h(
       `section.poster.${kind}`,
       h("header", above && h("p.above", above), h("h1", { tabindex: -1 }, title),
-        countdown && h("p.quiet", countdown)),
+        countdown && h("p.quiet", countdown), tallyRow(tally)),
       h(
         ".art",
-        { role: "status", tabindex: finds.length > 0 && kind !== "offer" && 0 }, // It may scroll.
+        { role: "status", tabindex: mayScroll && 0 },
         art,
         !LISTED.has(kind) && lines.map((line) => h("p.line", line)),
-        players && (kind === "offer" ? this.#scores(players) : h("ol.players", players.map(playerRow))),
+        players
+          && (kind === "offer"
+            ? this.#scores(players)
+            : h("ol.players", players.map((one) => playerRow(one, players)))),
+        choosers.length > 0 && h(".choosers", choosers.map((one) => this.#chooser(one))),
+        choosers.map(({ note }) => note && h("small.quiet", note)),
+        among,
         finds.length > 0 && h("ul.finds", finds.map((one) => this.#find(one))),
       ),
-      h("footer", buttons.map((one) => this.#button(one)), below,
-        way_out && this.#button({ ...way_out, style: "quiet" })),
+      h("footer", offered.filter((one) => !quiet.includes(one)).map((one) => this.#button(one)),
+        quiet.length > 0 && h(".asides", quiet.map((one) => this.#button({ ...one, style: "quiet" }))),
+        below),
     );
   }
 
@@ -129,18 +156,19 @@ export class Screens {
       h(
         "li",
         { key: player.name, class: player.you && "you" },
-        disc(player),
+        disc(player, players),
         h("span.unseen", `${player.name}, ${player.note}: `),
         h("b", player.score),
-        h("span.dots", { vars: { finds: player.finds } }),
+        player.of && h("span.dots", { vars: { finds: player.finds, of: player.of } }),
       );
     return players.length > 0 && h("ul.scores", { "aria-label": t("Scores") }, players.map(chip));
   }
 
   /** @type {(page: Phone.Hunt, extras: Extras) => Child} */
-  #search({ title, above, pictures: [picture], players, way_out, search }, extras) {
+  #search({ title, above, pictures: [picture], players, tally, buttons, way_out, search }, extras) {
     const { beside, instead, miss = search.miss, waiting } = extras;
-    const { cross, cross_in_s, hint, status } = search;
+    const { cross, cross_in_s, hint, coaching, status } = search;
+    const hints = !extras.hasNoHints && buttons?.find(isForHints);
     const enlarged = extras.enlarged ?? (!instead && this.#enlarged === picture.target);
     const enlarge = () => {
       this.#enlarged = enlarged ? "" : picture.target;
@@ -160,8 +188,16 @@ export class Screens {
       h(".corner",
         cross
           && h("button.cross", { ...this.#tap(cross.tap), "aria-label": cross.label },
-            cross_in_s ? cross_in_s : "✕"), soundSwitch()),
-      h(".top", h("", { role: "status" }, above && h("p.above", above)), this.#scores(players)),
+            cross_in_s ? cross_in_s : "✕"), soundSwitch(),
+        hints
+          && h("button.round.bulb", {
+            ...this.#tap(hints.tap),
+            role: "checkbox",
+            "aria-checked": String(hints.checked),
+            "aria-label": hints.label,
+          }, icon("bulb"))),
+      h(".top", h("", { role: "status" }, above && h("p.above", above)), tallyRow(tally),
+        this.#scores(players)),
       instead
         ? h(".wanted", image, caption)
         : h("button.thumbnail", {
@@ -172,10 +208,11 @@ export class Screens {
       !instead && h(".aim", { class: hint?.warmth === 1 && "hot" }),
       h(
         ".advice",
+        h("", { role: "status" }, coaching && !waiting && !miss && h("p.bubble.coaching", coaching)),
         h("", { role: "status" },
           miss ? advice(miss, "miss") : (status || waiting) && h("p.bubble", status || waiting)),
         h("", { role: "status" },
-          !miss && !status && !waiting && (instead || (hint && advice(hint, "hint")))),
+          !miss && !status && !waiting && (instead ? !coaching && instead : hint && advice(hint, "hint"))),
       ),
       h(
         ".bar",
@@ -214,6 +251,13 @@ export function soundSwitch() {
     icon("sound"));
 }
 
+/** @param {Phone.Button} button */
+const isForHints = ({ tap }) => tap?.startsWith("hints:");
+
+/** @param {string[]} [tally] */
+const tallyRow = (tally) => tally && h("ul.tally", tally.map((part) => h("li", part)));
+
+const SCROLLING = new Set(["rooms", "lobby", "seated", "result", "farewell"]);
 // The screens whose lines are part of their picture.
 const LISTED = new Set(["lesson-goal", "lesson-keys"]);
 
@@ -239,6 +283,8 @@ function illustration(kind, picture, lines) {
       return h(".emblem", icon("hand"));
     case "rooms":
       return h("img.logo", { src: "/static/icon.svg", alt: "" });
+    case "paused":
+      return h("span.pause");
     case "wait":
       return h(".spinner");
     default:
@@ -256,13 +302,14 @@ function advice({ what, do: action, step, warmth }, kind) {
   );
 }
 
-/** @param {Phone.Player} player */
-function playerRow(player) {
-  const { name, note, done, score, you } = player;
+/** @type {(player: Phone.Player, among: Phone.Player[]) => Child} */
+function playerRow(player, among) {
+  const { name, note, done, score, rank, you } = player;
   return h(
     "li",
     { key: name, class: done ? "done" : you && "you" },
-    disc(player),
+    rank && h("b.rank", rank),
+    disc(player, among),
     h(".grow", h("b.clip", name), h("small", note)),
     score != null ? h("b.score", score) : h("span.box", { "aria-hidden": "true" }, done ? "✓" : ""),
   );

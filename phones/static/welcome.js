@@ -9,8 +9,8 @@ const WRONG_CODE = 403;
 const OWN_NAME = "gaze-name";
 
 /**
- * Resolves once this browser has a seat. `notice` says why an earlier one has ended.
- * @type {(root: HTMLElement, hello: Phone.Hello, notice?: string) => Promise<void>}
+ * Resolves once this browser has a seat, to whether its player would play alone. `notice` says why an earlier one has ended.
+ * @type {(root: HTMLElement, hello: Phone.Hello, notice?: string) => Promise<boolean>}
  */
 export function welcome(root, hello, notice = "") {
   const code = new URLSearchParams(location.search).get("code") ?? "";
@@ -26,6 +26,7 @@ export function welcome(root, hello, notice = "") {
   const [nameField, kept] = [h("label"), h("small")];
   const refusal = h("p.refusal", { role: "alert" }, notice);
   const button = h("button.main", t("Join the table"));
+  const alone = h("button", t("Play alone"));
   codeField.hidden = Boolean(code);
 
   /** @type {(latest: Phone.Hello, wanted: string | null) => void} */
@@ -38,10 +39,10 @@ export function welcome(root, hello, notice = "") {
   offer(hello, localStorage.getItem(OWN_NAME));
 
   return new Promise((resolve) => {
-    /** @param {Event} event */
+    /** @param {SubmitEvent} event */
     async function onsubmit(event) {
       event.preventDefault();
-      button.disabled = true;
+      button.disabled = alone.disabled = true;
       const name = /** @type {HTMLInputElement} */ (nameField.lastChild).value;
       try {
         await ask("/api/join", { code: codeInput.value, name });
@@ -49,13 +50,13 @@ export function welcome(root, hello, notice = "") {
         const url = new URL(location.href);
         url.searchParams.set("code", codeInput.value); // So that one which was typed serves for joining again.
         history.replaceState(null, "", url);
-        resolve();
+        resolve(event.submitter === alone);
       } catch (error) {
         // Names have been taken meanwhile, or typing stopped.
         offer(await get("/api/hello").catch(() => hello), name);
         show(refusal, reason(error) || t("The table does not answer. Check the Wi-Fi."));
         if (error instanceof Refusal && error.status === WRONG_CODE) codeField.hidden = false;
-        button.disabled = false;
+        button.disabled = alone.disabled = false;
       }
     }
     root.replaceChildren(
@@ -67,7 +68,7 @@ export function welcome(root, hello, notice = "") {
           h("p.line",
             t("Every picture on the board comes together from one spot only. Find it, and take the photo.")),
           kept),
-        h("footer", refusal, nameField, codeField, button),
+        h("footer", refusal, nameField, codeField, button, alone),
       ),
     );
   });
@@ -96,7 +97,7 @@ function offeredName(names, wanted) {
 function whatIsKept({ typing, names_expire }) {
   if (typing && names_expire)
     return t(
-      "No photo is kept; a name that you type is kept for a day at most, and your scores until the staff erase them.",
+      "Photos are kept on your phone only; a name that you type is kept for a day at most, and your scores until the staff erase them.",
     );
-  return t("No photo is kept; your name and scores are, until the staff erase them.");
+  return t("Photos are kept on your phone only; your name and scores are kept until the staff erase them.");
 }

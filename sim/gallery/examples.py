@@ -11,8 +11,8 @@ from device.infer import Step
 from device.screens import model
 from device.screens.intents import Do
 from device.screens.model import Fact, Finding, Screen, Shutter, Task, Trend, Warmth
-from formats.game import POINTS, Colour, Difficulty, Miss
-from formats.messages import MAX_UNIT_NAME_LENGTH, Choice, OpenRoom, Seat
+from formats.game import POINTS, ROUND, TOGETHER, Colour, Difficulty, Ending, Level, Miss, Mode, Parting
+from formats.messages import MAX_UNIT_NAME_LENGTH, BoardName, Choice, OpenRoom, OpenRound, Seat
 from formats.pack import Label, Pack
 from formats.pairing.wire import Setback
 
@@ -22,9 +22,9 @@ WIDEST_NAME = "W" * MAX_UNIT_NAME_LENGTH
 _ME = Seat("red", "Red", Colour.RED, ready=True, score=6, finds=2)
 _SEATS = (
     _ME,
-    Seat("blue", "Bleu pétrole", Colour.BLUE, ready=True, hints=True, score=11, finds=2),
+    Seat("blue", "Bleu pétrole", Colour.BLUE, ready=True, hints=True, score=11, finds=2, level=Level.JUNIOR),
     Seat("yellow", "Yellow", Colour.YELLOW, score=2, finds=1),
-    Seat("green", "Green", Colour.GREEN, ready=True, score=8, finds=3),
+    Seat("green", "Green", Colour.GREEN, ready=True, score=8, finds=3, level=Level.EXPERT),
 )
 _AWKWARD = (
     Seat("a", WIDEST_NAME, Colour.ORANGE, ready=True, hints=True, score=28, finds=4, contender=True),
@@ -32,6 +32,15 @@ _AWKWARD = (
     Seat("c", "Бабушка", Colour.PINK, score=28, finds=3, contender=True),
     Seat("d", "Γιαγιά", Colour.WHITE, ready=True, score=28, contender=True),
 )
+_CLASS = tuple(
+    Seat(f"p{rank}", name, colour, score=132 - 4 * rank, finds=33 - rank, rank=rank, total=999 - 30 * rank)
+    for rank, name, colour in zip(
+        range(1, 33), [WIDEST_NAME, *(f"Otter {n}" for n in range(31))], list(Colour) * 4, strict=True
+    )
+)
+_BOARDS = (BoardName("a", "The zoo of class 4b, spring 2/3"), BoardName("b", "Quick"))
+_OPTIONS = model.Options(Level.JUNIOR, _BOARDS, "a")
+_LOBBY_OPTIONS = model.Options(mode=Mode.RACE)
 _LABEL = Label(
     caption="Painted from memory on the last day of term, "
     "with the only three colours that were left in the box.",
@@ -57,6 +66,8 @@ def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
     return {
         "before": dict(_before(any_target)),
         "game": dict(_game(choices)),
+        "together": dict(_together(choices)),
+        "round": dict(_round(choices)),
         "captions": dict(_captions(choices, list(pack.targets)[-1])),
         "viewfinder": dict(_viewfinder(choices[1])),
         "interruptions": dict(_interruptions()),
@@ -67,26 +78,35 @@ def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
 
 def _before(target: str) -> Examples:
     yield "splash", model.SplashScreen()
-    rooms = model.RoomsScreen("Red", Colour.RED, (Do.PLAY, Do.PRACTICE))
+    rooms = model.RoomsScreen("Red", Colour.RED, (Do.PLAY, Do.ALONE, Do.LEVEL, Do.HELP))
     yield "rooms", rooms
-    entries = (Do.PLAY, OpenRoom("r", 64, _AWKWARD[:3]), Do.NEW_ROOM, Do.PRACTICE)
+    entries = (Do.PLAY, Do.ALONE, OpenRoom("r", 64, _AWKWARD[:3]), Do.NEW_ROOM)
     yield "rooms-open", replace(rooms, entries=entries, company=_SEATS[1:], battery_percent=100)
     yield "rooms-awkward", model.RoomsScreen(WIDEST_NAME, Colour.PINK, entries, 2, (), 9, busy=True)
-    settings = (Do.PLAY, Do.PRACTICE, Do.LANGUAGE)
+    settings = (Do.PLAY, Do.ALONE, Do.LANGUAGE)
     yield "rooms-language", replace(rooms, entries=(*settings, Do.MUTE), selected=2)
     yield "rooms-muted", replace(rooms, entries=(*settings, Do.UNMUTE), selected=3)
+    options = (Do.PLAY, Do.ALONE, Do.LEVEL, Do.BOARD, Do.HELP)
+    yield "rooms-options", replace(rooms, entries=options, selected=3, options=_OPTIONS)
     for name, joined in (
         ("apart", 0),
         ("joining", model.JOINING_STEPS // 2),
         ("joined", model.JOINING_STEPS),
     ):
         yield f"teaching-{name}", model.TeachingScreen(model.Lesson.FRAGMENTS, target, joined)
+        yield f"resting-{name}", replace(rooms, joined=joined)
     yield "teaching-goal", model.TeachingScreen(model.Lesson.GOAL)
     yield "teaching-keys", model.TeachingScreen(model.Lesson.KEYS)
     yield "teaching-hands-off", model.TeachingScreen(model.Lesson.HANDS_OFF)
     alone = Seat("red", "Red", Colour.RED)
-    yield "lobby-alone", model.LobbyScreen(1, (alone,), alone)
-    yield "lobby", model.LobbyScreen(1, _SEATS, _ME)
+    yield "lobby-alone", model.LobbyScreen(1, (alone,), alone, options=_LOBBY_OPTIONS)
+    yield "lobby-fifth", model.LobbyScreen(2, (alone,), alone, options=_LOBBY_OPTIONS, overflow_of=1)
+    yield "lobby", model.LobbyScreen(1, _SEATS, _ME, options=replace(_OPTIONS, mode=Mode.RACE))
+    for mode, level in ((Mode.RACE, Level.STANDARD), (Mode.TOGETHER, Level.EXPERT)):
+        yield (
+            f"options-{mode}",
+            model.OptionsScreen(model.Options(level, mode=mode), (Do.MODE, Do.LEVEL, Do.HELP)),
+        )
     yield "lobby-ready", model.LobbyScreen(1, _SEATS[:2], _ME, can_start=True, hints_allowed=False)
     yield "lobby-awkward", model.LobbyScreen(64, _AWKWARD, _AWKWARD[0])
     yield "pair-me", model.PairMeScreen()
@@ -95,34 +115,86 @@ def _before(target: str) -> Examples:
 
 
 def _game(choices: tuple[Choice, ...]) -> Examples:
-    yield "offer", model.OfferScreen(choices, 1, seats=_SEATS, me=_ME)
+    yield "offer", model.OfferScreen(choices, 1, hints=False, seats=_SEATS, me=_ME)
     yield "offer-first", model.OfferScreen(choices, 0, auto_pick_in_s=60)
     yield "offer-of-two", model.OfferScreen(choices[1:], 1, busy=True)
-    yield "offer-practice", model.OfferScreen(choices, 2, hints=True, can_exit=True)
-    yield "waiting", model.WaitingScreen(choices[1], _SEATS, _ME, 42)
-    yield "found", model.FoundScreen(choices[1], choices[1].points, _ME)
-    yield "found-practice", model.FoundScreen(choices[2])
+    yield "waiting", model.WaitingScreen(choices[1], 42, seats=_SEATS, me=_ME)
+    yield "found", model.FoundScreen(choices[1], choices[1].points, seats=_SEATS, me=_ME)
+    yield "found-unscored", model.FoundScreen(choices[2])
     yield "sudden-death", model.SuddenDeathScreen(choices[1])
     yield "watching", model.WatchingScreen(_AWKWARD[:3])
     ranked = tuple(sorted(_SEATS, key=lambda seat: -seat.score))
-    yield "result", model.ResultScreen(ranked, _ME, ranked[0])
-    yield "result-won", model.ResultScreen(ranked[2:], _ME, _ME, busy=True)
-    yield "result-alone", model.ResultScreen((_ME,), _ME, _ME)
-    yield "result-four-way-tie", model.ResultScreen(_AWKWARD, _AWKWARD[2], _AWKWARD[0], sudden_death=True)
-    yield "result-unfinished", model.ResultScreen(ranked, _ME, None)
+    yield "result", model.ResultScreen(ranked[:1], seats=ranked, me=_ME)
+    yield "result-won", model.ResultScreen((_ME,), busy=True, seats=ranked[2:], me=_ME)
+    yield "result-last-one", model.ResultScreen((_ME,), Ending.LAST_ONE, seats=(_ME,), me=_ME)
+    tie = model.ResultScreen(_AWKWARD[:1], Ending.SUDDEN_DEATH, True, seats=_AWKWARD, me=_AWKWARD[2])
+    yield "result-four-way-tie", tie
+    for ending in (Ending.STOPPED, Ending.INTERRUPTED):
+        yield f"result-{ending}", model.ResultScreen((), ending, seats=ranked, me=_ME)
+    for why in Parting:
+        yield (
+            f"farewell-{why}",
+            model.FarewellScreen(why, seats=() if why is Parting.LOST else ranked, me=_ME),
+        )
+
+
+def _together(choices: tuple[Choice, ...]) -> Examples:
+    def team(screen: model.ScoredT, *finds: int, of: int = 4) -> model.ScoredT:
+        seats = tuple(replace(seat, finds=count) for seat, count in zip(_SEATS, finds, strict=False))
+        rules = replace(TOGETHER, finds_to_end=of)
+        return replace(screen, seats=seats, me=seats[0], rules=rules, clock_s=47 * sum(finds) + 3)
+
+    options = model.Options(mode=Mode.TOGETHER)
+    yield "together-lobby", model.LobbyScreen(1, _SEATS[:2], _ME, True, rules=TOGETHER, options=options)
+    yield "together-goal", model.TeachingScreen(model.Lesson.GOAL, rules=TOGETHER)
+    search = model.SearchScreen(choices[0], warmth=Warmth(0, Trend.COLD), can_switch_hints=True)
+    for coaching in model.Coaching:
+        yield f"coaching-{coaching}", team(replace(search, coaching=coaching), 0)
+    yield "together-search", team(search, 1, 2)
+    yield "together-search-whole-board", team(search, 6, 5, 2, 1, of=18)
+    yield "together-found", team(model.FoundScreen(choices[1], 4), 1, 2)
+    yield "together-offer", team(model.OfferScreen(choices, 2, hints=True), 1, 2)
+    yield "offer-no-hub", team(model.OfferScreen(choices, 0, hints=True, can_exit=True), 0)
+    done = model.ResultScreen(_SEATS[:2], Ending.ALL_FOUND)
+    yield "together-result", team(replace(done, can_go_on=True), 3, 1)
+    yield "together-result-whole-board", team(done, 6, 5, 4, 3, of=18)
+    yield "together-stopped", team(model.ResultScreen((), Ending.STOPPED), 2)
+    yield "together-farewell", team(model.FarewellScreen(Parting.IDLE), 2)
+
+
+def _round(choices: tuple[Choice, ...]) -> Examples:
+    def in_class(screen: model.ScoredT, place: int = 16, left_s: int | None = 3599) -> model.ScoredT:
+        return replace(screen, seats=_CLASS, me=_CLASS[place], rules=ROUND, clock_s=left_s)
+
+    entries = (Do.PLAY, Do.ALONE, Do.NEW_ROOM)
+    yield "round-open", model.RoomsScreen("Red", Colour.RED, entries, round=OpenRound(12, 28, True))
+    yield "round-seated", model.SeatedScreen(1, 28, _ME, 600)
+    yield "round-seated-at-a-board", model.SeatedScreen(12, 32, _SEATS[1], 3600, _OPTIONS)
+    yield "round-late", model.SeatedScreen(2, 29, _ME, 312, _OPTIONS, late=True)
+    yield "round-goal", model.TeachingScreen(model.Lesson.GOAL, rules=ROUND)
+    yield "round-offer", in_class(model.OfferScreen(choices, 1, hints=False))
+    yield "round-search", in_class(model.SearchScreen(choices[1]), 1, 9)
+    yield "round-found", in_class(model.FoundScreen(choices[1], 4))
+    yield "round-paused", in_class(model.PausedScreen())
+    bell = model.ResultScreen(_CLASS[:1], Ending.BELL, round=2)
+    yield "round-result", in_class(bell, 31, None)
+    yield "round-result-shared", in_class(replace(bell, winners=_CLASS[:2]), 1, None)
+    yield "round-result-tie", in_class(replace(bell, winners=_CLASS[:2]), 16, None)
+    yield "round-result-no-finds", in_class(replace(bell, winners=()), 2, None)
+    yield "round-farewell", in_class(model.FarewellScreen(Parting.REMOVED), 16, None)
 
 
 def _captions(choices: tuple[Choice, ...], captioned: str) -> Examples:
     choice = Choice(captioned, Difficulty.HARD, POINTS[Difficulty.HARD])
-    yield "found-captioned", model.FoundScreen(choice, choice.points, _ME)
+    yield "found-captioned", model.FoundScreen(choice, choice.points, seats=_SEATS, me=_ME)
     yield "offer-after-caption", model.OfferScreen(choices, 1, seats=_SEATS, me=_ME, to_read=captioned)
     yield "reading", model.ReadingScreen(captioned, _AWKWARD[0], 1, 4)
     yield "reading-on", model.ReadingScreen(captioned, page=1)
     yield "reading-no-caption", model.ReadingScreen(choices[0].target, _ME, 2, 4)
     found = (captioned, *(one.target for one in choices))
     seats = tuple(replace(seat, found=found[: seat.finds]) for seat in _SEATS)
-    yield "result-with-finds", model.ResultScreen(seats, seats[0], seats[1])
-    yield "result-won-with-finds", model.ResultScreen(seats[:2], seats[0], seats[0])
+    yield "result-with-finds", model.ResultScreen(seats[1:2], seats=seats, me=seats[0])
+    yield "result-won-with-finds", model.ResultScreen(seats[:1], seats=seats[:2], me=seats[0])
 
 
 def _viewfinder(choice: Choice) -> Examples:
@@ -136,7 +208,6 @@ def _viewfinder(choice: Choice) -> Examples:
         "search-sudden-death",
         model.SearchScreen(choice, None, seats=_AWKWARD, me=_AWKWARD[0], sudden_death=True),
     )
-    yield "search-practice", model.SearchScreen(choice, warmth=Warmth(0, Trend.COLD))
     yield "hint-warmer", replace(search, warmth=Warmth(5, Trend.WARMER, Step.LEFT))
     yield "hint-colder", replace(search, warmth=Warmth(3, Trend.COLDER, Step.UP))
     for miss in sorted(set(Miss) - {Miss.NOT_FOUND, Miss.ALMOST, Miss.FLAT_COPY}):

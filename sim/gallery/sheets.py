@@ -17,9 +17,9 @@ from sim.gallery.examples import examples, with_captions
 from sim.gallery.faults import text_faults
 
 OVERVIEW = (
-    *("rooms-open", "teaching-joining", "teaching-goal", "lobby"),
+    *("resting-joining", "rooms-open", "lobby", "coaching-look"),
     *("offer", "search", "hint-warmer", "miss-step-left"),
-    *("found", "sudden-death", "result", "hub-lost"),
+    *("found", "result", "together-result", "round-result"),
 )
 
 

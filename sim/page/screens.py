@@ -1,13 +1,9 @@
 """A unit's screen as the table's page shows it: a phone's, with the guide's tip in the place of the hint."""
 
-from typing import ClassVar
-
 from msgspec.structs import replace
 
 from device.screens import model
 from device.screens.model import Question, Screen
-from device.screens.texts import AIMS
-from device.verdict import Step
 from formats.game import Miss
 from formats.languages import Language
 from formats.pack import Pack
@@ -18,24 +14,17 @@ from sim.guide import Tip
 
 
 class TableScreen(PhoneScreen):
-    ALONE = phrase(
+    GREETING = phrase(
         "Each picture on the board comes together from one spot only. Find it, and take the photo."
     )
     LESSON = phrase("How to play")
     NO_FRIEND = phrase("Waiting for another player…")
     TROUBLE = phrase("See the terminal in which the table was started.")
-    # A drag walks, so these have no arrow.
-    ADVICE: ClassVar = {
-        AIMS[Step.LEFT]: phrase("Tap the picture, on the left."),
-        AIMS[Step.RIGHT]: phrase("Tap the picture, on the right."),
-        AIMS[Step.UP]: phrase("Tap the picture, higher up."),
-        AIMS[Step.DOWN]: phrase("Tap the picture, lower down."),
-    }
 
 
 def as_on_a_phone(screen: Screen, pack: Pack | None, words: Language) -> PhoneScreen | None:
     """None for those that only a Pi unit has, such as the technician's."""
-    if isinstance(screen, model.ConfirmScreen) and screen.question is not Question.LEAVE:
+    if isinstance(screen, model.ConfirmScreen) and screen.question not in (Question.LEAVE, Question.STOP):
         return None
     return TableScreen(screen, pack, words) if isinstance(screen, model.PlayerScreen) else None
 
@@ -45,10 +34,9 @@ def for_walking(page: Page, screen: Screen, tip: Tip | None, words: Language) ->
     if not isinstance(screen, model.SearchScreen) or page.search is None:
         return page
     miss, hint = page.search.miss, page.search.hint
-    if miss and (tip or screen.miss is Miss.OFF_CENTRE):
-        miss = replace(miss, step=None, do="" if tip else miss.do)
+    if miss and tip:
+        miss = replace(miss, step=None, do=words(tip.move.what) if screen.miss is Miss.OFF_CENTRE else "")
     if hint and tip:
         hint = Advice(words(tip.move.what), step=tip.step, warmth=hint.warmth)
-    elif hint and screen.warmth and screen.warmth.miss is Miss.OFF_CENTRE:
-        hint = replace(hint, step=None)
-    return replace(page, search=replace(page.search, miss=miss, hint=hint))
+    coaching = "" if tip else page.search.coaching
+    return replace(page, search=replace(page.search, miss=miss, hint=hint, coaching=coaching))

@@ -32,11 +32,16 @@ async def serve_page(listener: socket.socket, table: Table) -> AsyncIterator[str
         """A page that is reloaded names the unit that it had. A new one gets one that nobody holds."""
         browser = web.WebSocketResponse(max_msg_size=MAX_REQUEST_BYTES, compress=False, timeout=1)
         await browser.prepare(request)
-        await asyncio.to_thread(table.name_units, language_of(request))
-        held, had = {visit.followed for visit in visits.values()}, request.query.get("unit")
+        held, had = (
+            {visit.followed for one, visit in visits.items() if not one.closed},
+            request.query.get("unit"),
+        )
         place = min(table.people, key=lambda place: (str(place) != had, place in held), default=0)
         visits[browser] = Visit(browser, table, place, language_of(request).code)
         try:
+            # The names of those who were here first are not a newcomer's to change.
+            if place not in held:
+                await asyncio.to_thread(table.name_units, language_of(request), place if held else None)
             await visits[browser].run()
         finally:
             del visits[browser]

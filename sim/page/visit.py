@@ -17,7 +17,7 @@ from device.screens.model import SearchScreen
 from formats.game import COLOUR_HEX
 from formats.languages import load_language
 from phones.page import Page
-from sim.guide import Tip, next_tip
+from sim.guide import Tip, aiming_tip, next_tip
 from sim.page import requests
 from sim.page.pictures import Pictures
 from sim.page.requests import REQUESTS, Request
@@ -108,11 +108,8 @@ class Visit:
             case requests.Turn(right_deg, up_deg):
                 return stance.turn(right_deg, up_deg)
             case requests.Aim(x, y):
-                window, tip, viewpoint = (
-                    self._pictures.window,
-                    self._tip(),
-                    self._table.guided_to(self.followed),
-                )
+                window, tip, place = self._pictures.window, self._tip(), self.followed
+                viewpoint = self._table.guided_to(place) or self._table.off_centre(place)
                 if tip and viewpoint and tip.is_in_ring(window, x, y):
                     return stance.face(viewpoint.look_at_mm)
                 return stance.aim(window.ray(stance.pose, x, y))
@@ -177,10 +174,14 @@ class Visit:
         }
 
     def _tip(self) -> Tip | None:
-        stance, viewpoint = self._unit.stance, self._table.guided_to(self.followed)
-        if stance is None or viewpoint is None:
+        if (stance := self._unit.stance) is None:
             return None
-        return next_tip(stance.pose, viewpoint, self._pictures.window, has_gone_nearer=self._has_gone_nearer)
+        pose, window = stance.pose, self._pictures.window
+        if (viewpoint := self._table.guided_to(self.followed)) is not None:
+            return next_tip(pose, viewpoint, window, has_gone_nearer=self._has_gone_nearer)
+        if (viewpoint := self._table.off_centre(self.followed)) is not None:
+            return aiming_tip(pose, viewpoint, window)
+        return None
 
     def _unit_state(self, place: int) -> dict[str, object]:
         unit = self._table.units[place]

@@ -275,7 +275,7 @@ def test_the_image_serves_a_phone_a_find(hub, kit, rival, capsys):
 
     async def play():
         async with visit(f"http://127.0.0.1:{hub.ports[PHONES]}/?code={code}", "Otter") as otter:
-            for tap in ("play", "skip", "ready"):
+            for tap in ("play", "ready"):
                 await otter.tap(tap)
             await asyncio.to_thread(green.starts)
             await asyncio.to_thread(green.chooses)

@@ -59,7 +59,7 @@ def test_a_phone_and_a_pi_units_code_share_a_game(tmp_path, monkeypatch):
 
         async def play():
             async with visit(hub.console.phones.join_url, "Otter") as otter:
-                for tap in ("play", "skip", "ready", "start"):
+                for tap in ("play", "ready", "start"):
                     await otter.tap(tap)
                 for _ in range(FINDS_TO_END):
                     await otter.tap("choose")

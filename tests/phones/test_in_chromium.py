@@ -101,6 +101,10 @@ class Phone:
         self.tap(difficulty)
         return target
 
+    def hunts(self):
+        title = self.page.locator(".search h1").text_content()
+        return BY_NAME[re.match("Find: (.+?),", title)[1]]
+
     def upload(self, content):
         with self.page.expect_file_chooser() as chooser:
             self.tap("Take the photo")
@@ -135,6 +139,17 @@ def new_phone(browser, host):
     assert faults == []
 
 
+def get_ready(first, second):
+    """In a room of their own, whoever else is still waiting at this host."""
+    first.sees("Play alone")
+    first.tap("Create a room" if first.page.locator("[data-tap=create]").count() else "Play")
+    first.sees("Not ready yet")
+    name = first.page.locator(".players b").inner_text().removesuffix(" (you)")
+    second.tap(f"With {name}")
+    for one in (first, second):
+        one.tap("I’m ready", "checkbox")
+
+
 def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_host(new_phone, host, camera):
     live, app = new_phone(permissions=["camera"]), new_phone()
     app.snap("welcome")
@@ -142,13 +157,16 @@ def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_ho
     app.join(MARKUP)
     live.go_live()
     live.tap("Play")
+    live.tap("How to play")
     for _ in model.Lesson:
         live.tap("Next")
     live.tap("Hints", "checkbox")
     live.tap("I’m ready", "checkbox")
     app.tap("Play")
-    app.tap("Skip")
     live.sees(MARKUP)
+    app.sees("Ready · Hints")
+    app.sees("Hints need the live viewfinder")
+    expect(app.page.get_by_role("checkbox", name="Hints")).to_have_count(0)
 
     # The second half of a double tap lands on what has taken the box's place, and does nothing.
     a_moment_passes(app.page)
@@ -218,13 +236,104 @@ def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_ho
     )
 
 
+def test_a_lone_visitor_hunts_after_one_tap_and_keeps_a_card_that_never_leaves_the_phone(new_phone):
+    def card():
+        phone.tap("Your card")
+        expect(phone.page.locator("img.keepsake")).to_have_attribute("alt", ", ".join(names))
+        phone.snap("card")
+        with phone.page.expect_download() as saved:
+            phone.tap("Save", "link")
+        phone.tap("Close")
+        return cv2.imread(saved.value.path())
+
+    phone, names, sent = new_phone(), [], []
+    phone.tap("Play alone")
+    phone.sees("Walk round the board")
+    phone.snap("first-hunt")
+    phone.upload(camera_app_photo(phone.hunts(), 13))
+    phone.sees("Almost!")
+    for find in range(FINDS_TO_END):
+        target = phone.choose("Easy") if find else phone.hunts()
+        names.append(PACK.targets[target].name)
+        phone.upload(camera_app_photo(target))
+        expect(phone.page.locator(".offer, .result")).to_be_visible()
+        if find == 1:
+            phone.page.reload()
+    phone.sees("All found!")
+    phone.page.on("request", lambda request: request.post_data_buffer and sent.append(request.url))
+    first = card()
+    assert sent == []
+    # The last photo is at the bottom right, cut square.
+    taken = cv2.resize(view(target, 1, (750, 1000))[125:875], (12, 12), interpolation=cv2.INTER_AREA)
+    shown = cv2.resize(first[788:1270, 550:1032], (12, 12), interpolation=cv2.INTER_AREA)
+    assert cv2.absdiff(taken, shown).mean() < 15
+
+    phone.tap("Stop playing")
+    phone.sees("Hello")
+    phone.page.reload()
+    assert (card() == first).all()
+    phone.tap("Leave the table")
+    phone.sees("Join the table")
+    phone.page.reload()
+    phone.join()
+    expect(phone.page.get_by_role("button", name="Your card")).to_have_count(0)
+
+
+def test_hints_can_be_had_after_going_live_in_mid_game(new_phone):
+    phone, rival = new_phone(permissions=["camera"]), new_phone()
+    for one in (phone, rival):
+        one.join()
+    phone.page.get_by_label("Level").select_option(label="Junior")
+    phone.sees("Junior: an easier aim")
+    phone.page.get_by_label("Level").select_option(label="Standard")
+    get_ready(phone, rival)
+    phone.tap("Start!")
+    for one in (phone, rival):
+        one.choose("Easy")
+    phone.hunts()
+    expect(phone.page.get_by_role("checkbox", name="Hints")).to_have_count(0)
+    phone.tap("Live viewfinder")
+    phone.tap("Go on")
+    phone.tap("Hints", "checkbox")
+    expect(phone.page.locator(".hint")).to_be_visible()
+
+
+def test_a_page_that_is_closed_in_a_lobby_is_not_started_against(new_phone):
+    stays, goes = new_phone(), new_phone()
+    for one in (stays, goes):
+        one.join()
+    get_ready(stays, goes)
+    expect(stays.page.get_by_role("button", name="Start!")).to_be_visible()
+    goes.page.goto("about:blank")
+    stays.sees("Not ready yet")  # Which only the page's own last word brings about.
+    expect(stays.page.get_by_role("button", name="Start!")).to_have_count(0)
+    stays.sees("Not connected")
+
+
+def test_a_table_card_puts_a_phone_at_its_board_once(new_phone, host):
+    operator = host.operator()
+    (quick,) = {one["pack"] for one in operator.get("/api/status").json["boards"]} - {PACK.hash}
+    operator.post("/api/boards/set-out", {"pack": quick, "out": True})
+    phone = new_phone(f"{host.url}&board={quick[:12]}")
+    phone.join()
+    board = phone.page.get_by_label("Board")
+    expect(board).to_have_value(f"board:{quick}")
+    expect(board).to_be_enabled()
+    board.select_option(f"board:{PACK.hash}")
+    expect(board).to_have_value(f"board:{PACK.hash}")
+    phone.page.reload()
+    expect(board).to_have_value(f"board:{PACK.hash}")
+    assert "board" not in phone.page.url
+    operator.post("/api/boards/set-out", {"pack": quick, "out": False})
+
+
 def test_a_refused_camera_falls_back_on_the_camera_app(new_phone):
     phone = new_phone()
     phone.join()
     phone.go_live()
-    phone.tap("Practice")
+    phone.tap("Play alone")
     phone.sees("your camera app is used instead")
-    phone.upload(camera_app_photo(phone.choose("Easy")))
+    phone.upload(camera_app_photo(phone.hunts()))
     phone.sees("Found it!")
 
 
@@ -248,7 +357,7 @@ def test_a_wrong_code_can_be_typed_over_and_a_removed_phone_is_told(new_phone, h
 
 def test_a_name_typed_as_the_operator_stops_typing_gives_way_to_a_choice(new_phone, host):
     phone, operator = new_phone(), host.operator()
-    phone.sees("your name and scores are, until the staff erase them")
+    phone.sees("your name and scores are kept until the staff erase them")
     phone.page.get_by_label("Your name").fill("Mira")
     operator.post("/api/switches", {"typing_allowed": False})
     wait_for(lambda: not phone.page.evaluate("fetch('/api/hello').then((said) => said.json())")["typing"])
@@ -277,7 +386,7 @@ LONGEST = Label(
     caption=f"{MARKUP} 猫 مرحبا Peint de mémoire le dernier jour de classe. ".ljust(150, "W").ljust(300, "."),
     credit="Musée ".ljust(120, "x"),
 )
-THEIRS = "WWW|Musée x|Grand-mère|Бабушка"
+THEIRS = "WWW|The zoo|Musée x|Grand-mère|Бабушка"
 
 
 @cache
@@ -316,7 +425,7 @@ EVERY_FAULT = f"""([screens, theirs]) => screens.flatMap(([name, page]) =>
 
 def with_own_stream(new_phone, **options):
     phone = new_phone(script=OWN_STREAM, reduced_motion="reduce", **options)
-    phone.page.locator(".welcome button").tap()
+    phone.page.locator(".welcome .main").tap()
     phone.page.wait_for_function("() => window.stream")
     return phone
 
@@ -330,7 +439,7 @@ def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_pho
     for size in SIZES:
         phone.page.set_viewport_size(size)
         faults += text_faults(phone.page)
-    phone.page.locator(".welcome button").tap()
+    phone.page.locator(".welcome .main").tap()
     for way in ("app", "live"):
         phone.page.wait_for_function("() => window.stream")
         if way == "live":
@@ -353,12 +462,11 @@ def test_a_phone_follows_its_browser_until_its_player_chooses(new_phone, host):
     french.sees("Ce code est faux")
     french.page.get_by_label("Le code").fill(host.url.partition("=")[2])
     french.tap("Rejoindre la table")
-    french.tap("Créer un salon")
-    french.tap("Passer")
+    french.tap("Jouer")
     japanese.join("Ugo")
     japanese.page.get_by_label("Language").select_option(label="Deutsch")
     japanese.tap("Spielen")
-    japanese.sees("So geht’s")
+    japanese.tap("So geht’s")
     japanese.page.reload()
     japanese.tap("Überspringen")
     japanese.sees("Ugo (du)")
@@ -398,10 +506,10 @@ def test_a_phone_plays_each_cue_once_ticks_vibrates_and_can_be_muted(new_phone, 
     phone = new_phone(script=SPY, permissions=["camera"])
     phone.join()
     phone.go_live()
-    phone.tap("Practice")
-    camera.look(phone.choose("Easy"), 13)
+    phone.tap("Play alone")
+    camera.look(phone.hunts(), 13)
     phone.page.wait_for_function(f"() => pitches.filter((hz) => hz == {TICK[0][0]}).length > 1")
-    assert [hz for hz in misses() if hz != TICK[0][0]] == tune(Cue.SHUTTER, Cue.MISS)
+    assert [hz for hz in misses() if hz != TICK[0][0]] == tune(Cue.START, Cue.SHUTTER, Cue.MISS)
 
     phone.tap("Sound")
     made("pitches")

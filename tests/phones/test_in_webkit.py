@@ -78,7 +78,7 @@ def test_webkit_plays_a_whole_game_with_the_camera_app(webkit, tmp_path):
     @contextlib.asynccontextmanager
     async def rival(url):
         async with visit(url, "Rival") as visitor:
-            for tap in ("play", "skip", "ready"):
+            for tap in ("play", "ready"):
                 await visitor.tap(tap)
             choosing = asyncio.create_task(visitor.tap("choose"))
             yield
@@ -89,7 +89,7 @@ def test_webkit_plays_a_whole_game_with_the_camera_app(webkit, tmp_path):
         phone.tap("Join the table")
         phone.tap("Camera app")  # At 127.0.0.1 the live viewfinder is on offer too.
         with in_background(rival(host.url)):
-            for label in ("Play", "Skip", "I’m ready", "Start!"):
+            for label in ("Play", "I’m ready", "Start!"):
                 phone.tap(label)
             for find in range(FINDS_TO_END):
                 target = BY_NAME[phone.tap("Medium").partition("★")[0].strip()]

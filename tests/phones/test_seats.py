@@ -157,20 +157,22 @@ def test_a_photo_that_has_scored_scores_for_nobody_after_a_restart(tmp_path):
             await bo.until(lambda page: page["players"][0]["finds"])
             return target, photo
 
+    async def offer_after_a_swap(visitor):
+        await visitor.tap("abandon")
+        return await visitor.until(lambda page: page["kind"] == "offer")
+
     async def try_again(table, target, photo):
         smaller = cv2.resize(decode_photo(photo).pixels, (480, 360), interpolation=cv2.INTER_AREA)
         async with visit(table.join_url, "Cy") as cy:
-            await cy.tap("practise")
-            while f"choose:{target}" not in str(
-                offer := await cy.until(lambda page: page["kind"] == "offer")
-            ):
-                await cy.tap(offer["way_out"]["tap"])
-                await cy.tap("practise")
+            await cy.tap("alone")
+            while f"choose:{target}" not in str(await offer_after_a_swap(cy)):
+                for tap in ("leave", "yes", "alone"):
+                    await cy.tap(tap)
             await cy.tap(f"choose:{target}")
             for copy in (photo, cv2.imencode(".jpg", smaller, [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes()):
                 with pytest.raises(Refusal, match="used already"):
                     await cy.ask(f"/api/shot/{await cy.hunting()}", copy)
-            assert await cy.ask(f"/api/shot/{await cy.hunting()}", jpeg(target)) == {"miss": None}
+            assert (await cy.ask(f"/api/shot/{await cy.hunting()}", jpeg(target)))["kept"]["target"] == target
 
     with hosted_table(tmp_path, "127.0.0.1", 0) as table:
         scored = asyncio.run(score(table))

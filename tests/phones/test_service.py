@@ -64,8 +64,7 @@ def blank_jpeg(size):
 @story
 async def test_a_bad_photo_gets_a_plain_message_and_costs_nothing(table, monkeypatch):
     async with visit(table.join_url, "Ana") as ana:
-        await ana.tap("practise")
-        await ana.tap("choose")
+        await ana.tap("alone")
         target = await ana.hunting()
         good = jpeg(target)
         for photo, status, words in [
@@ -81,7 +80,7 @@ async def test_a_bad_photo_gets_a_plain_message_and_costs_nothing(table, monkeyp
             assert (refused[0], words in refused[1]) == (status, True), refused
         other = next(one for one in PACK.targets if one != target)
         assert (await refusal(ana.ask(f"/api/shot/{other}", jpeg(other))))[0] == 409
-        assert await ana.ask(f"/api/shot/{target}", good) == {"miss": None}
+        assert (await ana.ask(f"/api/shot/{target}", good))["miss"] is None
         await ana.until(lambda page: page["kind"] == "found")
 
 
@@ -140,7 +139,6 @@ async def test_a_flood_is_refused_and_troubles_no_other_phone(table, monkeypatch
         answers = await asyncio.gather(*taps, return_exceptions=True)
         assert {str(answer) for answer in answers} == {"{}", "Too many requests. Wait a moment."}
         await bo.tap("play")
-        await bo.tap("skip")
 
 
 @story
@@ -155,7 +153,6 @@ async def test_an_old_code_a_taken_name_and_closed_doors_each_say_so(table, monk
         await asyncio.to_thread(table.hub.leasing.renew_code)
         assert "wrong or old" in (await refusal(join_and_go(old, "Bo")))[1]
         await zoe.tap("play")
-        await zoe.tap("skip")
         await asyncio.to_thread(table.hub.leasing.allow, False)
         assert "switched off" in (await refusal(join_and_go(table.join_url, "Bo")))[1]
         assert not table.hub.admin.roster.units
@@ -203,7 +200,7 @@ async def test_a_photo_taken_during_a_long_absence_still_counts(table, monkeypat
             away.setattr(phone, "SHORT_PATIENCE_S", 0.0)
             await eventually(lambda: not table.hub.admin.ask(lambda hub: len(hub.heard_at_s)))
         monkeypatch.setattr(phone, "WAKE_S", 60.0)
-        assert await ana.ask(f"/api/shot/{target}", jpeg(target)) == {"miss": None}
+        assert (await ana.ask(f"/api/shot/{target}", jpeg(target)))["miss"] is None
         await bo.until(lambda page: page["kind"] == "search" and page["players"][0]["score"] == 2)
 
 
@@ -212,7 +209,7 @@ async def test_leases_that_lapse_together_leave_a_dated_and_unfinished_game(tabl
     async with visit(table.join_url, "Ana") as ana, visit(table.join_url, "Bo") as bo:
         await start_game([ana, bo])
         target = await ana.hunting()
-        assert await ana.ask(f"/api/shot/{target}", jpeg(target)) == {"miss": None}
+        assert (await ana.ask(f"/api/shot/{target}", jpeg(target)))["miss"] is None
         await bo.until(lambda page: page["kind"] == "search" and page["players"][0]["score"] == 2)
         for one in table.phones._guests.phones.values():  # As after a pause of the host.
             one.heard_s -= guests.LEASE_S
@@ -265,7 +262,7 @@ async def test_nobody_starts_against_a_phone_whose_page_has_gone(table, monkeypa
     async with visit(table.join_url, "Ana") as ana:
         async with visit(table.join_url, "Bo") as bo:
             for one in (ana, bo):
-                for tap in ("play", "skip", "ready"):
+                for tap in ("play", "ready"):
                     await one.tap(tap)
             await ana.until(lambda page: any(button["tap"] == "start" for button in page["buttons"]))
         monkeypatch.setattr(phone, "SHORT_PATIENCE_S", 1.0)

@@ -97,8 +97,13 @@ class Person:
         wait_for(lambda: self.pose != before, what=f"the view to move from {before}, at {arguments}")
 
     def joins(self):
-        for name in ("^Play(?! as)", "Skip", "I’m ready"):
+        for name in ("^Play(?! as| alone)", "I’m ready"):
             self.taps(name)
+
+    def stops(self, label="Stop playing"):
+        self.taps(label)
+        expect(self.page.locator(".notice")).to_be_visible(timeout=PATIENCE_MS)
+        self.taps(label)
 
     def chooses_easy(self):
         """Returns the picture's name."""

@@ -65,11 +65,11 @@ def test_a_newcomer_with_one_finger_makes_a_find_leaves_and_plays_again(browser)
         start = red.pose
         expect(red.page.get_by_role("button", name="Gentle bots")).to_have_attribute("aria-pressed", "true")
         assert_it_fits(red)
-        red.taps("^Play")
+        red.taps("How to play")
         for lesson in ("joins up", "Most points", "round button"):
             red.sees(lesson)
             red.taps("Next")
-        red.taps("I’m ready")
+        red.joins()
         red.sees("Blue.*Yellow|Yellow.*Blue")
         assert_it_fits(red)
         red.taps("Start!")
@@ -119,11 +119,10 @@ def test_the_table_and_its_units_follow_the_browsers_language_and_the_words_fit(
     with visit(browser, address, SIZES[-1], locale=language) as person:
         person.sees(words(phrase("Hello, {name}!", name=red)))
         assert_it_fits(person)
-        person.taps(words(short("Practice")))
-        person.taps(person.page.locator(".choice"))
+        person.taps(words(short("Play alone")))
         expect(person.page.locator(".hint")).to_be_visible()
         assert_it_fits(person)
-        person.taps(words(phrase("Stop practising")))
+        person.stops(words(phrase("Stop playing")))
         person.sees(words(phrase("Hello, {name}!", name=red)))
         person.page.locator("#top > button").last.press("Enter")
         assert text_faults(person.page) == []
@@ -138,6 +137,17 @@ def test_a_second_window_gets_the_unit_that_nobody_holds(browser, address):
         first.sees("Hello, Red")
         with visit(browser, address) as second:
             second.sees("Hello, Blue")
+
+
+def test_a_second_window_in_another_language_renames_only_its_own_player(browser):
+    with table("--people", 2, "--bots", 1) as (_, address), visit(browser, address, locale="es") as first:
+        first.taps("^Jugar(?! como| a solas)")
+        first.sees("Rojo.*Amarillo")
+        with visit(browser, address) as second:
+            second.joins()
+            first.sees("Rojo.*Amarillo.*Blue")
+            first.page.reload()
+            second.sees("Rojo.*Amarillo.*Blue")
 
 
 def test_the_keyboard_walks_and_aims(browser, address):
@@ -160,10 +170,10 @@ def test_fingers_walk_the_way_they_drag_pinch_aim_and_are_told_what_stops_them(b
     with visit(browser, address, (390, 720), has_touch=True) as red:
         red.sees("Hello")
         red.page.keyboard.press("ArrowDown")
-        expect(red.page.locator(".by-keys .selected")).to_contain_text("Practice")
+        expect(red.page.locator(".by-keys .selected")).to_contain_text("Play alone")
         red.page.keyboard.press("Enter")
         red.taps("Hints")
-        red.chooses_easy()
+        expect(red.page.locator(".hint")).to_have_count(0)
         start = red.pose
         red.moves(red.drags, 39, -39)
         turned = red.pose.bearing_deg - start.bearing_deg, red.pose.down_deg - start.down_deg
@@ -173,6 +183,7 @@ def test_fingers_walk_the_way_they_drag_pinch_aim_and_are_told_what_stops_them(b
         pinched = red.pose
         red.moves(red.taps_at, 250, 400)
         assert red.pose.eye_mm == pinched.eye_mm
+        red.taps("Menu")
         red.taps("Back to the start")
         wait_for(lambda: red.pose == start)
 
@@ -183,8 +194,8 @@ def test_fingers_walk_the_way_they_drag_pinch_aim_and_are_told_what_stops_them(b
         assert red.pose == start
         red.page.keyboard.press("Digit3")
         red.taps("Back to the camera")
-        red.taps("Stop practising")
-        red.sees("Pick a picture|Hello")
+        red.stops()
+        red.sees("Hello")
 
 
 def test_the_pi_unit_has_its_panel_and_keys_and_comes_on_again(browser, address):
@@ -201,7 +212,7 @@ def test_the_pi_unit_has_its_panel_and_keys_and_comes_on_again(browser, address)
         assert accessibility_faults(person.page) == []
         assert_it_fits(person)
         person.taps("Stick down")
-        person.reads("Practice, selected")
+        person.reads("Play alone, selected")
         person.page.keyboard.down("Digit3")
         person.reads("Restart")
         person.page.keyboard.up("Digit3")

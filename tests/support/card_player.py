@@ -6,7 +6,7 @@ from formats.pack import DEFAULT_PACK, read_pack
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Renderer, Scene
 from tests.support.card import eventually
 
-OK, SKIP = Key.SHUTTER, Key.KEY3
+OK = Key.SHUTTER
 
 
 class Table:
@@ -44,9 +44,7 @@ class Player:
 
     def joins(self):
         def move(screen):
-            if isinstance(screen, model.TeachingScreen):
-                self.rig.tap(SKIP)
-            elif isinstance(screen, model.RoomsScreen):
+            if isinstance(screen, model.RoomsScreen | model.FarewellScreen):
                 self.rig.tap(OK)
 
         self.sees(model.LobbyScreen, meanwhile=move)

@@ -15,7 +15,7 @@ FIELDS = """(names) => show(document.body,
 @pytest.fixture
 def page(browser):
     with closing(browser.new_page()) as page:
-        page.add_script_tag(content=f"{DOM}\nObject.assign(window, {{ h, show }});", type="module")
+        page.add_script_tag(content=f"{DOM}\nObject.assign(window, {{ h, show, disc }});", type="module")
         page.wait_for_function("() => window.show")
         yield page
 
@@ -28,6 +28,13 @@ def test_the_focus_and_typing_stay_with_their_item(page, after):
     page.keyboard.type(" on")
     shown = page.locator("input").evaluate_all("(all) => all.map((one) => one.value)")
     assert shown == ["typed on" if name == "b" else name for name in after]
+
+
+@pytest.mark.parametrize("names", ["Azul Amarillo Rojo Rosa", "Rouge Rose Bleu Blanc", "Ana Anton A 😀"])
+def test_no_two_players_discs_read_alike(page, names):
+    players = [{"name": name, "colour": "red"} for name in names.split()]
+    read = page.evaluate("(all) => all.map((one) => disc(one, all).textContent)", players)
+    assert len(set(read)) == len(players)
 
 
 def test_a_field_keeps_the_focus_when_something_appears_before_it(page):

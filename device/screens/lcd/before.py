@@ -1,25 +1,26 @@
-"""The layouts before a game: rooms, how to play, and the lobby."""
+"""The layouts before a game: rooms, options, how to play, and the lobby."""
 
 from typing import assert_never
 
-from device.screens import model
+from device.screens import model, ways
 from device.screens.intents import Do
 from device.screens.lcd import parts
 from device.screens.lcd.icons import Icon
-from device.screens.lcd.lettering import width_of
-from device.screens.lcd.palette import GOLD, GREEN, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE
+from device.screens.lcd.lettering import SMALLEST, shorten, width_of
+from device.screens.lcd.palette import GOLD, GREEN, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Rgb
 from device.screens.lcd.sheet import Align, Box, LcdSheet
 from device.screens.model import JOINING_STEPS, LOW_BATTERY_PERCENT, Lesson
 from device.screens.texts import worth
-from formats.game import FINDS_TO_END, MAX_PLAYERS, MIN_PLAYERS, POINTS, Difficulty
-from formats.messages import OpenRoom, Seat
-from formats.phrase import Text, on_key, phrase, plural, short
+from formats.game import Difficulty, Mode, Ruleset
+from formats.messages import OpenRoom, OpenRound, Seat
+from formats.phrase import Text, on_key, phrase, short
 
 _ROOMS_IN_SIGHT = 3
 _ENTRIES = {
     Do.PLAY: (Icon.POINTER, short("Play")),
     Do.NEW_ROOM: (Icon.PLUS, short("New room")),
-    Do.PRACTICE: (Icon.CAMERA, short("Practice")),
+    Do.ALONE: (Icon.CAMERA, ways.ALONE),
+    Do.HELP: (Icon.BULB, short("How to play")),
     Do.MUTE: (Icon.SOUND, short("Sound on")),
     Do.UNMUTE: (Icon.MUTED, short("Sound off")),
 }
@@ -27,6 +28,14 @@ _ENTRIES = {
 
 def draw(sheet: LcdSheet, screen: model.BeforeGame) -> None:
     match screen:
+        case model.RoomsScreen(joined=int(joined)):
+            _resting(sheet, joined)
+        case model.OptionsScreen():
+            parts.title(sheet, short("Options"))
+            _list(sheet, screen)
+            parts.bottom_key(sheet, on_key("Back"))
+        case model.SeatedScreen():
+            _seated(sheet, screen)
         case model.RoomsScreen():
             _rooms(sheet, screen)
         case model.TeachingScreen():
@@ -42,25 +51,73 @@ def _rooms(sheet: LcdSheet, screen: model.RoomsScreen) -> None:
     right = 236 if screen.battery_percent is None else _battery(sheet, screen.battery_percent)
     sheet.name(screen.name, Box(35, 0, right - 35, parts.BAR), size=26)
     sheet.say(phrase("This is {name}", name=screen.name))
+    _list(sheet, screen)
+    parts.off_key(sheet)
+
+
+def _resting(sheet: LcdSheet, joined: int) -> None:
+    sheet.picture(None, Box(45, 4, 150, 150), 1 - joined / JOINING_STEPS)
+    sheet.text(short("It depends where you stand"), Box(6, 156, 228, 50), GOLD)
+    parts.ok_key(sheet, on_key("Play"))
+
+
+def _list(sheet: LcdSheet, screen: model.RoomsScreen | model.OptionsScreen) -> None:
+    settings = screen.options.settings()
     for number, row, ink in parts.list_rows(sheet, len(screen.entries), screen.selected, _ROOMS_IN_SIGHT):
-        entry = screen.entries[number]
-        label: Text
-        if isinstance(entry, OpenRoom):
-            icon, label, seats = Icon.POINTER, short("Room {number}", number=entry.number), entry.seats
-        elif entry is Do.LANGUAGE:
-            icon, label, seats = Icon.GLOBE, sheet.language.own_name, ()
-        else:
-            (icon, label), seats = _ENTRIES[entry], screen.company if entry is Do.PLAY else ()
+        entry, selected = screen.entries[number], number == screen.selected
+        if isinstance(entry, Do) and entry in settings:
+            parts.say_entry(sheet, _setting(sheet, entry, screen.options, row, ink), selected=selected)
+            continue
+        icon, label, seats = _entry(sheet, entry, screen)
         sheet.icon(icon, (row.x + 22, row.middle[1]), 26, ink)
         right = _company(sheet, seats, row)
         sheet.text(label, Box(row.x + 42, row.y, right - row.x - 42, 53), ink, 28, Align.LEFT, silent=True)
-        parts.say_entry(sheet, label, selected=number == screen.selected)
+        parts.say_entry(sheet, label, selected=selected)
         if seats:
             sheet.say(phrase("With {names}", names=", ".join(seat.name for seat in seats)))
     parts.scroll_bar(sheet, len(screen.entries), screen.selected, _ROOMS_IN_SIGHT)
-    is_setting = screen.entries[screen.selected] in (Do.LANGUAGE, Do.MUTE, Do.UNMUTE)
+    is_setting = screen.entries[screen.selected] in (*settings, Do.LANGUAGE, Do.MUTE, Do.UNMUTE)
     parts.ok_key(sheet, on_key("Change") if is_setting else on_key("Go"), enabled=not screen.busy)
-    parts.off_key(sheet)
+
+
+def _entry(
+    sheet: LcdSheet, entry: Do | OpenRoom, screen: model.RoomsScreen | model.OptionsScreen
+) -> tuple[Icon, Text, tuple[Seat, ...]]:
+    match entry, screen:
+        case OpenRoom(number=number, seats=seats), _:
+            return Icon.POINTER, short("Room {number}", number=number), seats
+        case Do.LANGUAGE, _:
+            return Icon.GLOBE, sheet.language.own_name, ()
+        case Do.PLAY, model.RoomsScreen(round=OpenRound(round=number)):
+            return Icon.POINTER, ways.round_name(number), ()
+        case Do.PLAY, model.RoomsScreen(company=company):
+            return *_ENTRIES[Do.PLAY], company
+    assert isinstance(entry, Do)
+    return *_ENTRIES[entry], ()
+
+
+def _setting(sheet: LcdSheet, entry: Do, options: model.Options, row: Box, ink: Rgb) -> Text:
+    """Its name over its value. Returns both in words."""
+    value: Text
+    if entry is Do.LEVEL:
+        icon, value = parts.LEVEL_SIGNS.get(options.level, (Icon.STAR,))[0], ways.LEVELS[options.level]
+    elif entry is Do.BOARD:
+        icon, value = Icon.BOARD, options.board or ""
+    else:
+        icon, value = Icon.TROPHY, ways.MODES[options.mode or Mode.RACE]
+    sheet.icon(icon, (row.x + 22, row.middle[1]), 26, ink)
+    line = Box(row.x + 42, row.y + 2, row.width - 46, 24)
+    sheet.text(ways.SETTINGS[entry], line, KEY if ink == NIGHT else SOFT, align=Align.LEFT, silent=True)
+    _board_name(sheet, sheet.language(value), line._replace(y=line.bottom), ink, Align.LEFT)
+    return phrase("{name}: {value}", name=ways.SETTINGS[entry], value=value)
+
+
+def _board_name(sheet: LcdSheet, name: str, box: Box, ink: Rgb, align: Align) -> None:
+    """Boards of one set differ only in their last word, so it is the rest that is shortened."""
+    start, _, last = name.rpartition(" ")
+    if start and (room := box.width - width_of(f" {last}")) > box.width // 3:
+        name = f"{shorten(start, SMALLEST, room)} {last}"
+    sheet.name(name, box, ink, align=align)
 
 
 def _battery(sheet: LcdSheet, percent: int) -> int:
@@ -92,7 +149,7 @@ def _teaching(sheet: LcdSheet, screen: model.TeachingScreen) -> None:
         case Lesson.FRAGMENTS:
             _fragments(sheet, screen)
         case Lesson.GOAL:
-            _goal(sheet)
+            _goal(sheet, screen.rules)
         case Lesson.KEYS:
             _keys(sheet)
         case Lesson.HANDS_OFF:
@@ -118,22 +175,24 @@ def _fragments(sheet: LcdSheet, screen: model.TeachingScreen) -> None:
     sheet.text(short("Move until it joins up,\nthen take a photo!"), Box(6, 152, 228, 54))
 
 
-def _goal(sheet: LcdSheet) -> None:
-    parts.finds(sheet, FINDS_TO_END, (120, 22), 24)
-    # Translators: one line of a unit's small display.
-    sheet.text(
-        plural("{count} find ends the game.", "{count} finds end the game.", FINDS_TO_END),
-        Box(4, 38, 232, 30),
-    )
-    for place, difficulty in enumerate(Difficulty):
+def _goal(sheet: LcdSheet, rules: Ruleset) -> None:
+    end, win = ways.goal(rules)
+    parts.finds(sheet, rules.finds_to_end or 0, rules.finds_to_end, (120, 22), 24)
+    if rules.finds_to_end is None:
+        sheet.text(end, Box(4, 10, 232, 58))
+    else:
+        sheet.text(end, Box(4, 38, 232, 30))
+    if rules.mode is Mode.TOGETHER:
+        sheet.icon(Icon.CLOCK, (120, 114), 66)
+    for place, difficulty in enumerate(() if rules.mode is Mode.TOGETHER else Difficulty):
         card = Box(6 + 77 * place, 80, 72, 68)
         sheet.panel(card, PANEL)
         parts.stars(sheet, difficulty, (card.middle[0], card.y + 18), 21)
-        gain = short("+{points}", points=POINTS[difficulty])
+        gain = short("+{points}", points=rules.points.of(difficulty))
         sheet.text(gain, Box(card.x, card.y + 30, card.width, 36), size=30, silent=True)
-        sheet.say(worth(difficulty, POINTS[difficulty]))
+        sheet.say(worth(difficulty, rules.points.of(difficulty)))
     sheet.icon(Icon.TROPHY, (24, 177), 32, GOLD)
-    sheet.text(short("Most points wins!"), Box(44, 152, 192, 52), GOLD, 24)
+    sheet.text(win, Box(44, 152, 192, 52), GOLD, 24)
 
 
 def _keys(sheet: LcdSheet) -> None:
@@ -153,14 +212,20 @@ def _keys(sheet: LcdSheet) -> None:
 
 
 def _lobby(sheet: LcdSheet, screen: model.LobbyScreen) -> None:
-    right = parts.hints_key(sheet, screen.me.hints) if screen.hints_allowed else 240
+    if is_alone := len(screen.seats) == 1:
+        right = parts.top_key(sheet, on_key("Alone"), Icon.CAMERA, enabled=not screen.busy)
+    else:
+        right = parts.hints_key(sheet, screen.me.hints) if screen.hints_allowed else 240
     sheet.sentences.insert(0, heading := sheet.language(short("Room {number}", number=screen.number)))
     sheet.text(heading, Box(6, 0, right - 10, parts.BAR), size=26, align=Align.LEFT, silent=True)
-    rows = [Box(6, 37 + 42 * number, 226, 39) for number in range(MAX_PLAYERS)]
-    for seat, row in zip(screen.seats, rows, strict=False):
-        _lobby_row(sheet, seat, screen.me, row)
-    if len(screen.seats) < MIN_PLAYERS:
-        sheet.text(short("Waiting for a friend to press Play…"), Box(12, 84, 216, 116), SOFT)
+    sheet.text(ways.MODES[screen.rules.mode], Box(6, 32, 226, 26), GOLD, align=Align.LEFT)
+    for number, seat in enumerate(screen.seats):
+        _lobby_row(sheet, seat, screen.me, Box(6, 60 + 37 * number, 226, 34))
+    if screen.overflow_of is not None and len(screen.seats) <= 2:
+        top = 60 + 37 * len(screen.seats)
+        sheet.text(ways.overflow(screen.overflow_of, screen.rules), Box(8, top, 224, 206 - top), WARM)
+    elif is_alone:
+        sheet.text(short("Wait for a friend, or play alone with the top key."), Box(8, 98, 224, 108), SOFT)
     if not screen.me.ready:
         parts.ok_key(sheet, on_key("I’m ready"), enabled=not screen.busy)
     else:
@@ -169,7 +234,28 @@ def _lobby(sheet: LcdSheet, screen: model.LobbyScreen) -> None:
             on_key("Start!") if screen.can_start else on_key("Waiting…"),
             enabled=screen.can_start and not screen.busy,
         )
-    parts.bottom_key(sheet, on_key("Undo") if screen.me.ready else on_key("Help"))
+    parts.bottom_key(sheet, on_key("Undo") if screen.me.ready else on_key("More"))
+
+
+def _seated(sheet: LcdSheet, screen: model.SeatedScreen) -> None:
+    right = parts.hints_key(sheet, screen.me.hints) if screen.hints_allowed and not screen.late else 240
+    parts.title(sheet, ways.round_name(screen.round), right)
+    me, time = screen.me, ways.on_the_clock(screen.clock_s)
+    parts.seat_row(sheet, me, me, Box(6, 38, 226, 34), 228)
+    sheet.text(ways.round_size(screen.players), Box(6, 76, 134, 28), SOFT, align=Align.LEFT)
+    sheet.icon(Icon.CLOCK, (160, 90), 20, SOFT)
+    sheet.text(time, Box(172, 76, 60, 28), SOFT, silent=True)
+    sheet.say(phrase("Time left: {time}", time=time))
+    if (board := screen.options.board) is not None:
+        sheet.panel(Box(6, 108, 226, 40), GOLD)
+        sheet.icon(Icon.BOARD, (27, 128), 28, NIGHT)
+        _board_name(sheet, board, Box(48, 108, 180, 40), NIGHT, Align.LEFT)
+        sheet.say(phrase("{name}: {value}", name=ways.SETTINGS[Do.BOARD], value=board))
+    top = 108 if board is None else 152
+    sheet.text(ways.BEGUN if screen.late else ways.FOR_THE_HOST, Box(6, top, 228, 206 - top), size=28)
+    parts.ok_key(sheet, on_key("Go") if screen.late else on_key("Help"))
+    if not screen.late:
+        parts.bottom_key(sheet, on_key("More"))
 
 
 def _lobby_row(sheet: LcdSheet, seat: Seat, me: Seat, row: Box) -> None:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from device.screens import model
-from device.screens.lcd import parts, viewfinder
+from device.screens import model, ways
+from device.screens.lcd import parts, scores, viewfinder
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import SMALLEST, line_height, shorten, width_of, wrap
 from device.screens.lcd.palette import GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, Rgb
 from device.screens.lcd.sheet import WHOLE, Align, Box, LcdSheet
 from device.screens.texts import DIFFICULTIES
-from formats.messages import Choice
+from formats.messages import Choice, GoOn
 from formats.phrase import on_key, phrase, plural, short
 
 _LARGE = Box(58, 44, 124, 124)
@@ -33,6 +33,10 @@ def draw(sheet: LcdSheet, screen: model.InGame) -> None:
             _watching(sheet, screen)
         case model.ResultScreen():
             _result(sheet, screen)
+        case model.PausedScreen():
+            _paused(sheet, screen)
+        case model.FarewellScreen():
+            _farewell(sheet, screen)
         case model.ReadingScreen():
             _reading(sheet, screen)
         case model.SearchScreen():
@@ -43,7 +47,7 @@ def draw(sheet: LcdSheet, screen: model.InGame) -> None:
 
 def _offer(sheet: LcdSheet, screen: model.OfferScreen) -> None:
     _offer_heading(sheet, screen)
-    scored = screen.hints is None
+    scored = not screen.is_team
     choices, selected = screen.choices, screen.selected
     sheet.panel(_LARGE.grown(3), GOLD, 11)
     sheet.picture(choices[selected].target, _LARGE)
@@ -78,17 +82,13 @@ def _offer(sheet: LcdSheet, screen: model.OfferScreen) -> None:
 
 
 def _offer_heading(sheet: LcdSheet, screen: model.OfferScreen) -> None:
-    """Once there are scores, they are what a choice hangs on: an easy fourth find can lose the game."""
-    if screen.hints is not None:
-        parts.title(sheet, short("Practice"), parts.hints_key(sheet, screen.hints))
-    elif any(seat.finds for seat in screen.seats):
+    right = 240 if screen.hints is None else parts.bulb_key(sheet, screen.hints)
+    if screen.auto_pick_in_s is not None:
+        parts.title(sheet, short("Pick a picture"), parts.countdown(sheet, screen.auto_pick_in_s))
+    elif screen.clock_s is not None or any(seat.score for seat in screen.seats):
         sheet.say(short("Pick a picture"))
-        for place, seat in enumerate(screen.seats):
-            chip = Box(122 - 29 * len(screen.seats) + 58 * place, 0, 54, 38)
-            parts.score(sheet, seat, screen.me, chip)
-            parts.say_score(sheet, seat, screen.me)
+        scores.bar(sheet, screen, right)
     else:
-        right = 240 if screen.auto_pick_in_s is None else parts.countdown(sheet, screen.auto_pick_in_s)
         parts.title(sheet, short("Pick a picture"), right)
 
 
@@ -107,7 +107,7 @@ def _worth(sheet: LcdSheet, choice: Choice, scored: bool) -> None:
 def _waiting(sheet: LcdSheet, screen: model.WaitingScreen) -> None:
     parts.title(sheet, short("Get ready!"), parts.countdown(sheet, screen.auto_pick_in_s))
     sheet.picture(screen.choice.target, Box(62, 38, 116, 116))
-    parts.say_hunt(sheet, screen.choice, scored=True)
+    parts.say_hunt(sheet, screen.choice, scored=not screen.is_team)
     sheet.text(short("Others are choosing…"), Box(4, 160, 232, 28), SOFT)
     left = 122 - 29 * len(screen.seats)
     for number, seat in enumerate(screen.seats):
@@ -124,7 +124,7 @@ def _found(sheet: LcdSheet, screen: model.FoundScreen) -> None:
     sheet.fill(WHOLE, GREEN)
     sheet.icon(Icon.TICK, (34, 27), 36, NIGHT)
     sheet.text(short("Found it!"), Box(58, 4, 176, 44), NIGHT, 38, Align.LEFT)
-    label, me = sheet.label_of(screen.choice.target), screen.me if screen.points else None
+    label, me = sheet.label_of(screen.choice.target), screen.me if screen.points or screen.is_team else None
     if label.caption:
         picture, gain, finds = Box(12, 54, 80, 80), Box(104, 50, 128, 56), (168, 122)
     else:
@@ -133,9 +133,17 @@ def _found(sheet: LcdSheet, screen: model.FoundScreen) -> None:
     sheet.panel(picture.grown(3), NIGHT, 11)
     sheet.picture(screen.choice.target, picture)
     sheet.say(label.name)
-    if me:
+    if screen.is_team:
+        scores.clock(sheet, screen, gain, 36, NIGHT)
+        scores.team_finds(sheet, screen, finds, 24, NIGHT)
+    elif me:
         sheet.text(short("+{points}", points=screen.points), gain, NIGHT, 50 if label.caption else 52)
-        parts.finds(sheet, me.finds, finds, 24, NIGHT)
+        parts.finds(sheet, me.finds, screen.rules.finds_to_end, finds, 24, NIGHT)
+        if screen.rules.finds_to_end is None:
+            place = short("{number}/{of}", number=me.rank, of=len(screen.seats))
+            sheet.text(place, Box(finds[0] - 34, finds[1] - 16, 90, 32), NIGHT, 28, silent=True)
+            sheet.icon(Icon.TROPHY, (finds[0] - 52, finds[1]), 24, NIGHT)
+            sheet.say(ways.place(me.rank, len(screen.seats)))
         parts.say_score(sheet, me, me)
     if label.caption:
         lines = wrap(label.caption, SMALLEST, _TOLD.width)
@@ -190,38 +198,70 @@ def _watching(sheet: LcdSheet, screen: model.WatchingScreen) -> None:
         parts.say_score(sheet, seat, None)
 
 
+def _paused(sheet: LcdSheet, screen: model.PausedScreen) -> None:
+    scores.bar(sheet, screen, 240)
+    parts.poster(sheet, Icon.PAUSE, GOLD, *ways.PAUSED)
+
+
+def _farewell(sheet: LcdSheet, screen: model.FarewellScreen) -> None:
+    heading, why = ways.PARTINGS[screen.why]
+    if not screen.seats:
+        parts.poster(sheet, Icon.DOOR, GOLD, heading, why)
+    else:
+        parts.title(sheet, heading, icon=Icon.DOOR, colour=GOLD)
+        sheet.text(why, Box(4, 32, 232, 50), SOFT)
+        if screen.is_team:
+            scores.clock(sheet, screen, Box(6, 92, 228, 60), 52)
+            scores.team_finds(sheet, screen, (120, 176), 26)
+        else:
+            scores.ranking(sheet, screen, 85, 31)
+    parts.ok_key(sheet, on_key("OK"), enabled=not screen.busy)
+
+
 def _result(sheet: LcdSheet, screen: model.ResultScreen) -> None:
-    _verdict_of_game(sheet, screen, parts.finds_key(sheet) if screen.finds else 240)
-    top, pitch = (62, 36) if screen.sudden_death else (42, 41)
-    if screen.winner is not None and len(screen.seats) <= 2:  # There is room to make more of it.
-        parts.badge(sheet, screen.winner.colour, (82, top + 34), 52)
-        sheet.icon(Icon.TROPHY, (152, top + 34), 62, GOLD)
-        top += 2 * pitch
-    for number, seat in enumerate(screen.seats):
-        row = Box(6, top + pitch * number, 226, pitch - 3)
-        won = screen.winner is not None and seat.unit == screen.winner.unit
-        parts.seat_row(sheet, seat, screen.me, row, row.right - (68 if won else 42))
-        if won:
-            sheet.icon(Icon.TROPHY, (row.right - 54, row.middle[1]), 24, GOLD)
-        score = Box(row.right - 40, row.y, 32, row.height)
-        sheet.text(str(seat.score), score, GOLD if won else WHITE, 28, Align.RIGHT, silent=True)
-        parts.say_score(sheet, seat, screen.me)
-    if screen.winner is not None and len(screen.seats) == 1:
-        sheet.text(short("The others have left."), Box(4, top + pitch, 230, pitch - 3), SOFT)
-    parts.ok_key(sheet, on_key("Play again"), enabled=not screen.busy)
+    _headline(sheet, screen, parts.finds_key(sheet) if screen.finds else 240)
+    me, second = screen.me, screen.reason
+    if second is None and screen.round is not None and me:
+        second = ways.place(me.rank, len(screen.seats))
+    if second is not None:
+        sheet.text(second, Box(4, 35, 232, 26), SOFT)
+    top, pitch = (42, 41) if second is None else (62, 36)
+    if screen.is_team:
+        _team_result(sheet, screen, top)
+    else:
+        if screen.winner is not None and len(screen.seats) <= 2:  # There is room to make more of it.
+            parts.badge(sheet, screen.winner.colour, (82, top + 34), 52)
+            sheet.icon(Icon.TROPHY, (152, top + 34), 62, GOLD)
+            top += 2 * pitch
+        scores.ranking(sheet, screen, top, pitch, screen.winners)
+    if screen.entries:
+        parts.ok_key(
+            sheet, on_key("Go") if screen.can_go_on else on_key("Play again"), enabled=not screen.busy
+        )
+    elif me and me.total is not None:
+        sheet.text(ways.total(me.total), Box(6, parts.FOOT_Y, 140, parts.BAR), GOLD, 24, Align.LEFT)
     parts.bottom_key(sheet, on_key("Done"), enabled=not screen.busy)
 
 
-def _verdict_of_game(sheet: LcdSheet, screen: model.ResultScreen, right: int) -> None:
-    winner, head = screen.winner, Box(4, 0, right - 8, 38)
-    if winner is None:
-        sheet.text(short("Not finished"), head, size=30)
-    elif screen.me is not None and winner.unit == screen.me.unit:
-        sheet.text(short("You win!"), head, GOLD, 34)
-    else:
-        wins = short("{name} wins!")
-        name = shorten(winner.name, SMALLEST, head.width - 4 - width_of(sheet.language(wins.given(name=""))))
-        sheet.text(wins.given(name=name), head, GOLD, 32, silent=True)
-        sheet.say(wins.given(name=winner.name))
-    if screen.sudden_death:
-        sheet.text(short("in sudden death"), Box(4, 34, 232, 26), SOFT)
+def _team_result(sheet: LcdSheet, screen: model.ResultScreen, top: int) -> None:
+    scores.clock(sheet, screen, Box(6, top - 4, 228, 58), 52)
+    if not screen.can_go_on:
+        scores.team_finds(sheet, screen, (120, top + 74), 24)
+        for number, seat in enumerate(screen.in_sight):
+            parts.badge(sheet, seat.colour, (140 - 20 * len(screen.in_sight) + 40 * number, top + 118), 30)
+        return
+    for number, entry in enumerate(screen.entries):
+        row, selected = Box(24, 104 + 51 * number, 208, 47), number == screen.selected
+        label = ways.WHOLE_BOARD if isinstance(entry, GoOn) else on_key("Play again")
+        ink = parts.list_row(sheet, row, selected=selected)
+        sheet.text(label, row.grown(-4), ink, 26, silent=True)
+        parts.say_entry(sheet, label, selected=selected)
+
+
+def _headline(sheet: LcdSheet, screen: model.ResultScreen, right: int) -> None:
+    said, head = screen.headline, Box(4, 0, right - 8, 36)
+    sheet.say(said)
+    if (winner := screen.winner) and winner != screen.me and not screen.is_team:
+        room = head.width - 4 - width_of(sheet.language(said.given(name="")))
+        said = said.given(name=shorten(winner.name, SMALLEST, room))
+    sheet.text(said, head, GOLD if screen.winners else WHITE, 32, silent=True)

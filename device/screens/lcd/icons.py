@@ -23,8 +23,9 @@ class Icon(Enum):
     HEART = auto()
     RING = auto()
 
-    ARROW = auto()  # This and the next point right until they are turned.
+    ARROW = auto()  # This and the next two point right until they are turned.
     POINTER = auto()
+    AIM = auto()
     BATTERY = auto()
     BLUETOOTH = auto()
     BOARD = auto()
@@ -35,6 +36,7 @@ class Icon(Enum):
     CORNER = auto()
     CORNER_EDGE = auto()
     CROSS = auto()
+    CROWN = auto()
     DOOR = auto()
     EYE = auto()
     FLASH = auto()
@@ -44,8 +46,10 @@ class Icon(Enum):
     LENS = auto()
     MUTED = auto()
     OK = auto()
+    PAUSE = auto()
     POWER = auto()
     SOUND = auto()
+    SPROUT = auto()
     STAR = auto()
     TICK = auto()
     TROPHY = auto()
@@ -115,6 +119,16 @@ _DRAWINGS: dict[Icon, Callable[[_Pen], _Pen]] = {
     Icon.RING: lambda pen: pen.disc(50, 50, 47).disc(50, 50, 25, 0),
     Icon.ARROW: lambda pen: pen.box(4, 35, 56, 65, 4).shape([(48, 6), (98, 50), (48, 94)]),
     Icon.POINTER: lambda pen: pen.shape([(22, 4), (86, 50), (22, 96)]),
+    Icon.AIM: lambda pen: (
+        pen.disc(34, 50, 33).disc(34, 50, 22, 0).disc(34, 50, 10).shape([(74, 26), (100, 50), (74, 74)])
+    ),
+    Icon.CROWN: lambda pen: pen.shape([(12, 86), (0, 22), (30, 48), (50, 10), (70, 48), (100, 22), (88, 86)]),
+    Icon.PAUSE: lambda pen: pen.box(14, 8, 42, 92, 6).box(58, 8, 86, 92, 6),
+    Icon.SPROUT: lambda pen: (
+        pen.line([(50, 92), (50, 52)], 12)
+        .shape([*_arc(2, 66, 48, 0, 90), *_arc(50, 18, 48, 180, 270)])
+        .shape([*_arc(98, 54, 48, 270, 360), *_arc(50, 6, 48, 90, 180)])
+    ),
     Icon.BATTERY: lambda pen: (
         pen.box(0, 24, 90, 76, 10).box(9, 33, 81, 67, 3, 0).box(88, 40, 99, 60, 3).box(14, 38, 32, 62, 2)
     ),

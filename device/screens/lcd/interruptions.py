@@ -21,10 +21,12 @@ _NOTICE_ICONS = {
     Notice.HUB_FULL: Icon.FORBIDDEN,
     Notice.FORBIDDEN: Icon.BULB,
     Notice.ROOM_GONE: Icon.DOOR,
+    Notice.NO_BOARD: Icon.BOARD,
     Notice.LOW_BATTERY: Icon.BATTERY,
 }
 _QUESTION_ICONS = {
     Question.LEAVE: Icon.DOOR,
+    Question.STOP: Icon.DOOR,
     Question.POWER_OFF: Icon.POWER,
     Question.RESTART: Icon.POWER,
     Question.FORGET: Icon.WARNING,
@@ -76,7 +78,7 @@ def draw(sheet: LcdSheet, screen: model.Interruption | model.Upkeep) -> None:
         case model.PairMeScreen(setback):
             body = SETBACKS[setback] if setback else short("In the hub’s console, open Pair a unit.")
             parts.poster(sheet, Icon.BLUETOOTH, COOL, short("Pair me"), body)
-            parts.ok_key(sheet, on_key("Practice"))
+            parts.ok_key(sheet, on_key("Alone"))
             parts.off_key(sheet)
         case _:
             assert_never(screen)
@@ -102,7 +104,7 @@ def _hub_lost(sheet: LcdSheet, screen: model.HubLostScreen) -> None:
         if screen.in_game:
             sheet.text(HUB_LOST[1], Box(8, 160, 224, 76), SOFT)
     if not screen.in_game:
-        parts.ok_key(sheet, on_key("Practice"))
+        parts.ok_key(sheet, on_key("Alone"))
         parts.off_key(sheet)
 
 

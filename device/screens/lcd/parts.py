@@ -11,10 +11,11 @@ from PIL import ImageColor
 from device.hardware import SCREEN_PX
 from device.screens.lcd.icons import Icon
 from device.screens.lcd.lettering import width_of
-from device.screens.lcd.palette import GOLD, KEY, NIGHT, PANEL, SOFT, WHITE, Rgb
+from device.screens.lcd.palette import GOLD, GREEN, KEY, NIGHT, PANEL, SOFT, WARM, WHITE, Rgb
 from device.screens.lcd.sheet import Align, Box, LcdSheet
 from device.screens.texts import DIFFICULTIES
-from formats.game import COLOUR_HEX, FINDS_TO_END, Colour, Difficulty
+from device.screens.ways import LEVELS
+from formats.game import COLOUR_HEX, Colour, Difficulty, Level
 from formats.messages import Choice, Seat
 from formats.phrase import Phrase, Text, on_key, phrase, plural, short
 
@@ -24,6 +25,7 @@ FOOT_Y = SCREEN_PX - BAR
 _TAB_RADIUS = 10
 _TAB_ICON = 20
 _WIDEST_LABEL = 150
+_MOST_DOTS = 6
 
 SHAPES = {
     Colour.RED: Icon.DISC,
@@ -36,6 +38,7 @@ SHAPES = {
     Colour.WHITE: Icon.RING,
 }
 STARS = {Difficulty.EASY: 1, Difficulty.MEDIUM: 2, Difficulty.HARD: 3}
+LEVEL_SIGNS = {Level.JUNIOR: (Icon.SPROUT, GREEN), Level.EXPERT: (Icon.CROWN, WARM)}
 KEYS = {
     "ok": phrase("OK key: {label}"),
     "top": phrase("Top key: {label}"),
@@ -80,11 +83,20 @@ def off_key(sheet: LcdSheet) -> None:
 
 
 def finds_key(sheet: LcdSheet) -> int:
-    """A tab with no word, since the winner's name needs the room. Returns where it begins."""
+    return _wordless_key(sheet, Icon.LENS, phrase("see what was found"), KEY, WHITE)
+
+
+def bulb_key(sheet: LcdSheet, on: bool) -> int:
+    sheet.say(short("Hints are on") if on else short("Hints are off"))
+    return _wordless_key(sheet, Icon.BULB, on_key("Hints"), *((WHITE, NIGHT) if on else (KEY, SOFT)))
+
+
+def _wordless_key(sheet: LcdSheet, icon: Icon, label: Phrase, tab: Rgb, ink: Rgb) -> int:
+    """The top key, where names or scores need the room. Returns where its tab begins."""
     left = SCREEN_PX - 36
-    sheet.panel(Box(left, 0, 36 + _TAB_RADIUS, BAR - 1), KEY, _TAB_RADIUS)
-    sheet.icon(Icon.LENS, (left + 19, 16), _TAB_ICON)
-    sheet.key_labels["top"] = phrase("see what was found")
+    sheet.panel(Box(left, 0, 36 + _TAB_RADIUS, BAR - 1), tab, _TAB_RADIUS)
+    sheet.icon(icon, (left + 19, 16), _TAB_ICON, ink)
+    sheet.key_labels["top"] = label
     return left
 
 
@@ -142,10 +154,17 @@ def stars(sheet: LcdSheet, difficulty: Difficulty, middle: tuple[int, int], side
         sheet.icon(Icon.STAR, (middle[0] + (2 * number + 1 - count) * side // 2, middle[1]), side, GOLD)
 
 
-def finds(sheet: LcdSheet, count: int, middle: tuple[int, int], side: int, colour: Rgb = WHITE) -> None:
-    """A dot for each find, and a ring for each still needed to end the game."""
-    for number in range(FINDS_TO_END):
-        x = middle[0] + (2 * number + 1 - FINDS_TO_END) * (side + 2) // 2
+def finds(
+    sheet: LcdSheet, count: int, of: int | None, middle: tuple[int, int], side: int, colour: Rgb = WHITE
+) -> None:
+    """A dot for each find, and a ring for each still needed to end the game. Many make a bar."""
+    if of is not None and of > _MOST_DOTS:
+        bar = Box(middle[0] - 2 * (side + 2), middle[1] - side // 2, 4 * (side + 2), side)
+        sheet.panel(bar, colour, side // 2, outline=max(1, side // 8))
+        sheet.panel(bar._replace(width=side + (bar.width - side) * min(count, of) // of), colour, side // 2)
+        return
+    for number in range(of or 0):
+        x = middle[0] + (2 * number + 1 - (of or 0)) * (side + 2) // 2
         found = number < count
         sheet.panel(
             Box(x - side // 2, middle[1] - side // 2, side, side),
@@ -155,7 +174,7 @@ def finds(sheet: LcdSheet, count: int, middle: tuple[int, int], side: int, colou
         )
 
 
-def score(sheet: LcdSheet, seat: Seat, me: Seat | None, chip: Box) -> None:
+def score(sheet: LcdSheet, seat: Seat, me: Seat | None, chip: Box, finds_to_end: int | None) -> None:
     """A badge and the points over the finds. One's own is outlined."""
     if me and seat.unit == me.unit:
         sheet.panel(chip, WHITE, 7, outline=2)
@@ -165,7 +184,7 @@ def score(sheet: LcdSheet, seat: Seat, me: Seat | None, chip: Box) -> None:
     else:
         away(sheet, (x - 12, y - 5), 19)
     sheet.text(str(seat.score), Box(x - 2, y - 17, 25, 24), silent=True)
-    finds(sheet, seat.finds, (x, y + 11), 9)
+    finds(sheet, seat.finds, finds_to_end, (x, y + 11), 9)
 
 
 def say_choice(sheet: LcdSheet, said: Phrase, choice: Choice) -> None:
@@ -205,7 +224,7 @@ def called(seat: Seat, me: Seat | None) -> Text:
 
 
 def seat_row(sheet: LcdSheet, seat: Seat, me: Seat | None, row: Box, name_right: int) -> None:
-    """A badge and a name. One's own row is outlined, and a lost unit's badge gives way to a sign."""
+    """A badge, a name and a level. One's own row is outlined, and a lost unit's badge gives way to a sign."""
     sheet.panel(row, PANEL)
     if me and seat.unit == me.unit:
         sheet.panel(row, WHITE, outline=2)
@@ -214,6 +233,11 @@ def seat_row(sheet: LcdSheet, seat: Seat, me: Seat | None, row: Box, name_right:
         badge(sheet, seat.colour, middle)
     else:
         away(sheet, middle)
+    if seat.level in LEVEL_SIGNS:
+        icon, colour = LEVEL_SIGNS[seat.level]
+        name_right -= 24
+        sheet.icon(icon, (name_right + 11, row.middle[1]), 20, colour)
+        sheet.say(phrase("{name}: {value}", name=seat.name, value=LEVELS[seat.level]))
     sheet.name(
         seat.name, Box(row.x + 36, row.y, name_right - row.x - 36, row.height), WHITE if seat.online else SOFT
     )
@@ -237,8 +261,13 @@ def list_rows(sheet: LcdSheet, count: int, selected: int, shown: int) -> Iterato
     pitch = (BODY.height + 4) // shown
     for number in range(first, min(first + shown, count)):
         row = Box(BODY.x + 18, BODY.y + (number - first) * pitch, BODY.width - 20, pitch - 4)
-        sheet.panel(row, WHITE if number == selected else PANEL)
-        if number == selected:
-            sheet.icon(Icon.POINTER, (12, row.middle[1] - 9), 14, WHITE, 90)
-            sheet.icon(Icon.POINTER, (12, row.middle[1] + 9), 14, WHITE, 270)
-        yield number, row, NIGHT if number == selected else WHITE
+        yield number, row, list_row(sheet, row, selected=number == selected)
+
+
+def list_row(sheet: LcdSheet, row: Box, *, selected: bool) -> Rgb:
+    """Returns the ink to write on it in."""
+    sheet.panel(row, WHITE if selected else PANEL)
+    if selected:
+        sheet.icon(Icon.POINTER, (12, row.middle[1] - 9), 14, WHITE, 90)
+        sheet.icon(Icon.POINTER, (12, row.middle[1] + 9), 14, WHITE, 270)
+    return NIGHT if selected else WHITE

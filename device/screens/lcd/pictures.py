@@ -3,12 +3,13 @@
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from device import pinhole
 from device.hardware import Frame
 from device.screens.lcd.icons import panel_mask
 from device.screens.lcd.sheet import CameraWindow
+from formats import invitation
 from formats.image import open_image
 from formats.pack import Pack
 
@@ -37,10 +38,22 @@ def tile(encoded: bytes | None, side_px: int) -> Image.Image:
     return paper
 
 
-def picture_of(pack: Pack | None, target: str, side_px: int, scatter: float) -> Image.Image:
+def picture_of(pack: Pack | None, target: str | None, side_px: int, scatter: float) -> Image.Image:
     """Blank paper if the pack has no such target."""
+    if target is None:
+        return _invitation(side_px, scatter)
     whole = tile(pack.picture(target) if pack and target in pack.targets else None, side_px)
     return _scattered(whole, scatter) if scatter else whole
+
+
+def _invitation(side_px: int, scatter: float) -> Image.Image:
+    large = Image.new("RGB", (2 * side_px,) * 2, invitation.PAPER)
+    scale = large.width / invitation.SIDE
+    for shard in invitation.SHARDS:
+        ImageDraw.Draw(large).polygon(
+            [(x * scale, y * scale) for x, y in shard.outline(scatter)], shard.colour
+        )
+    return large.reduce(2)
 
 
 def _scattered(whole: Image.Image, scatter: float) -> Image.Image:

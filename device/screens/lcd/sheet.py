@@ -67,10 +67,10 @@ class Ink:
 
 @dataclass(frozen=True, slots=True)
 class PictureMark:
-    """A target's picture, its fragments `scatter`ed from 0 (whole) to 1."""
+    """A target's picture, or with none the invitation, its fragments `scatter`ed from 0 (whole) to 1."""
 
     box: Box
-    target: str
+    target: str | None
     scatter: float = 0.0
 
 
@@ -137,7 +137,7 @@ class LcdSheet:
         box = Box(middle[0] - side // 2, middle[1] - side // 2, side, side)
         self.marks.append(Ink(box, colour, icon_mask(icon, side, turn_deg)))
 
-    def picture(self, target: str, box: Box, scatter: float = 0.0) -> None:
+    def picture(self, target: str | None, box: Box, scatter: float = 0.0) -> None:
         self.marks.append(PictureMark(box, target, scatter))
 
     def live(self, box: Box, focal_px: float | None = None, clear_px: int | None = None) -> None:

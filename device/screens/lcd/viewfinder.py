@@ -1,14 +1,14 @@
 """The layout of the viewfinder. Scores, hints and the thumbnail all keep out of the aiming frame."""
 
-from device.screens.lcd import parts
+from device.screens.lcd import parts, scores
 from device.screens.lcd.icons import Icon
-from device.screens.lcd.palette import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE
+from device.screens.lcd.palette import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Rgb
 from device.screens.lcd.sheet import Align, Box, LcdSheet
-from device.screens.model import AT_WORK, WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.screens.model import AT_WORK, SEATS_IN_SIGHT, WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
 from device.screens.texts import MISSES
 from device.verdict import Step
-from formats.game import MAX_PLAYERS, Miss
-from formats.phrase import Phrase, on_key, phrase, short
+from formats.game import Miss
+from formats.phrase import Phrase, Text, on_key, phrase, short
 
 LIVE = Box(0, parts.BAR, 240, 176)
 # The whole frame would leave a picture 5 mm high, too small to see its pieces join. At this focal length one
@@ -23,7 +23,7 @@ _TREND_COLOURS = {Trend.COLD: COOL, Trend.COLDER: COOL, Trend.WARMER: WARM, Tren
 
 
 def search(sheet: LcdSheet, screen: SearchScreen) -> None:
-    scored = screen.me is not None and not screen.sudden_death
+    scored = screen.me is not None and not (screen.sudden_death or screen.is_team)
     parts.say_hunt(sheet, screen.choice, scored=scored)
     _top_bar(sheet, screen)
     if screen.enlarged:
@@ -31,19 +31,17 @@ def search(sheet: LcdSheet, screen: SearchScreen) -> None:
         parts.ok_key(sheet, on_key("Camera"))
         parts.bottom_key(sheet, on_key("Back"))
         return
-    seats = [seat for seat in screen.seats if seat.contender or not screen.sudden_death]
-    live = LIVE._replace(x=_SCORES_PX, width=LIVE.width - _SCORES_PX) if seats else LIVE
+    live = LIVE._replace(x=_SCORES_PX, width=LIVE.width - _SCORES_PX) if screen.seats else LIVE
     sheet.live(live, FOCAL_PX, _AIM_PX)
     _aiming_frame(sheet, Box(*live.middle, 0, 0).grown(_AIM_PX // 2))
-    # One's own score is at the foot, since the reason for a miss needs the whole width of the top row.
-    own_last = sorted(seats, key=lambda seat: screen.me is not None and seat.unit == screen.me.unit)
-    for place, seat in enumerate(own_last, MAX_PLAYERS - len(seats)):
-        if place > 0 or screen.miss is None:
-            parts.score(sheet, seat, screen.me, Box(0, 35 + 43 * place, _SCORES_PX - 2, 41))
-    for seat in seats:
-        parts.say_score(sheet, seat, screen.me)
+    if screen.clock_s is None or screen.me is None:
+        _chips(sheet, screen)
+    else:
+        scores.column(sheet, screen, screen.me, _SCORES_PX)
     if screen.miss and screen.advice:
         _miss(sheet, screen.miss, screen.advice, screen.step)
+    elif screen.coaching:
+        _banner(sheet, screen.coaching.what, screen.coaching.more, COOL, 240)
     elif screen.warmth is not None:
         _warmth(sheet, screen.warmth, live._replace(height=30))
     label = AT_WORK.get(screen.shutter, on_key("Photo"))
@@ -53,6 +51,18 @@ def search(sheet: LcdSheet, screen: SearchScreen) -> None:
     parts.bottom_key(sheet, on_key("Big"), enabled=works, inset=240 - _THUMBNAIL.x)
     sheet.panel(Box(_THUMBNAIL.x - 3, _THUMBNAIL.y - 3, 70, 70), KEY if works else PANEL, 9)
     sheet.picture(screen.choice.target, _THUMBNAIL)
+
+
+def _chips(sheet: LcdSheet, screen: SearchScreen) -> None:
+    """One's own score is at the foot, since a banner needs the whole width of the top row."""
+    seats = [seat for seat in screen.seats if seat.contender or not screen.sudden_death]
+    own_last = sorted(seats, key=lambda seat: screen.me is not None and seat.unit == screen.me.unit)
+    for place, seat in enumerate(own_last, SEATS_IN_SIGHT - len(seats)):
+        if place > 0 or not (screen.miss or screen.coaching):
+            chip = Box(0, 35 + 43 * place, _SCORES_PX - 2, 41)
+            parts.score(sheet, seat, screen.me, chip, screen.rules.finds_to_end)
+    for seat in seats:
+        parts.say_score(sheet, seat, screen.me)
 
 
 def _top_bar(sheet: LcdSheet, screen: SearchScreen) -> None:
@@ -103,7 +113,7 @@ def _warmth(sheet: LcdSheet, warmth: Warmth, strip: Box) -> None:
     else:
         _trend(sheet, warmth, room._replace(width=82))
     if warmth.step and warmth.way:
-        sheet.icon(Icon.ARROW, (room.right + 13, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
+        sheet.icon(_arrow(warmth.miss), (room.right + 13, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
         sheet.say(warmth.way)
 
 
@@ -118,11 +128,18 @@ def _trend(sheet: LcdSheet, warmth: Warmth, word: Box) -> None:
     sheet.say(phrase("Warmth {level} of {of}", level=warmth.level, of=WARMTH_STEPS))
 
 
+def _arrow(miss: Miss | None) -> Icon:
+    """A plain arrow always means a step, so aiming has a sign of its own."""
+    return Icon.AIM if miss is Miss.OFF_CENTRE else Icon.ARROW
+
+
 def _miss(sheet: LcdSheet, miss: Miss, advice: Phrase, step: Step | None) -> None:
-    sheet.fill(Box(0, LIVE.y + 1, 240, 46), WARM)
-    room = 240
+    _banner(sheet, MISSES[miss][0], advice, WARM, 240 if step is None else 196)
     if step is not None:
-        room = 196
-        sheet.icon(Icon.ARROW, (212, LIVE.y + 24), 36, NIGHT, _TURNS[step])
-    sheet.text(MISSES[miss][0], Box(3, LIVE.y, room - 6, 24), NIGHT)
-    sheet.text(advice, Box(3, LIVE.y + 22, room - 6, 24), NIGHT)
+        sheet.icon(_arrow(miss), (212, LIVE.y + 24), 36, NIGHT, _TURNS[step])
+
+
+def _banner(sheet: LcdSheet, first: Phrase, second: Text, colour: Rgb, room: int) -> None:
+    sheet.fill(Box(0, LIVE.y + 1, 240, 46), colour)
+    sheet.text(first, Box(3, LIVE.y, room - 6, 24), NIGHT)
+    sheet.text(second, Box(3, LIVE.y + 22, room - 6, 24), NIGHT)

@@ -32,7 +32,7 @@ export function topBar({ units, followed, base_mm }, inUnitView, on) {
       "aria-pressed": String(held),
       "aria-label": label,
       onclick: () => on.follow(unit.place),
-    }, disc(unit), h("span.clip", label));
+    }, disc(unit, units), h("span.clip", label));
   };
   const seats = base_mm ? placed(units).filter(({ bot, place }) => !bot || place === followed) : [];
   return [
@@ -70,6 +70,7 @@ export function menu(state, on) {
     h("header", h("h2.brand", h("img", { src: "/static/icon.svg", alt: "" }), "Gaze"),
       button(t("Close"), on.closeMenu)),
     settings(),
+    base_mm && button(t("Back to the start"), on.goHome),
     skillChoice(state, on),
     bots.length > 0
       && h(".watch", bots.map((bot) => button(t("Watch {name}", bot), () => on.follow(bot.place)))),

@@ -9,7 +9,7 @@ declare namespace Table {
   type Hub = { skill: string | null; console_url: string | null; operator_password: string | null };
   type State = Shown & Board & Hub & { units: Unit[]; followed: number };
   type Send = (request: { type: string; [field: string]: unknown }) => unknown;
-  type Wishes = Record<"switchView" | "openMenu" | "closeMenu", Act> & {
+  type Wishes = Record<"switchView" | "openMenu" | "closeMenu" | "goHome", Act> & {
     follow(place: number): void;
     skill(skill: string): void;
   };

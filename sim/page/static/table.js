@@ -43,6 +43,11 @@ const on = {
     blurFocus();
     draw();
   },
+  goHome() {
+    send({ type: "home" });
+    dialog.close();
+    blurFocus();
+  },
   openMenu: () => dialog.showModal(),
   closeMenu: () => dialog.close(),
 };

@@ -1,6 +1,5 @@
 // What lies on the board in a hunt: the buttons that stand for a wheel, and the guide's gestures.
 
-import { icon } from "../../../phones/static/screens.js";
 import { h } from "../../../web/static/dom.js";
 import { t } from "../../../web/static/words.js";
 
@@ -21,7 +20,6 @@ export function walkingAids(tip, send) {
       ".strides",
       button(t("Go nearer"), "+", { type: "walk", away: -STRIDE }, tip?.move === "nearer"),
       button(t("Step back"), "−", { type: "walk", away: STRIDE }, tip?.move === "farther"),
-      button(t("Back to the start"), icon("home"), { type: "home" }),
     ),
     tip?.step && h(".swipe", { class: tip.step, "aria-hidden": "true" }, h("span.track"), h("span.finger")),
     tip?.ring && h(".ring", { vars: { x: tip.ring[0], y: tip.ring[1] } }, h("span.finger")),

@@ -92,7 +92,7 @@ class Player:
         self.hear(Up())
 
     def join(self):
-        self.press(OK, BOTTOM)  # Play, and skip the teaching.
+        self.press(OK)
 
     def choose(self, difficulty):
         while self.sees.choices[self.sees.selected].difficulty is not difficulty:

@@ -1,4 +1,4 @@
-"""Practice, pairing, the battery, dimming and switching off."""
+"""A game with no hub, pairing, the battery, dimming and switching off."""
 
 import pytest
 
@@ -7,7 +7,6 @@ from device.core import events
 from device.core.events import PowerOff, Vitals
 from device.core.unit import DIM
 from device.faults import Code, Fault
-from device.hardware import Key
 from device.screens import model
 from device.screens.model import ConfirmScreen, FaultScreen, NoticeScreen, OfferScreen, Question, SearchScreen
 from formats.pairing.wire import Setback
@@ -16,19 +15,31 @@ from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, command
 LOW_BATTERY = NoticeScreen(model.Notice.LOW_BATTERY)
 
 
-def test_practice_needs_no_hub_and_gives_no_points(table):
+def test_with_no_hub_a_unit_plays_alone_against_the_clock_and_on_to_the_whole_board(table):
     table.kill_hub()
     red = table.switch_on()
     red.press(OK)
     assert [choice.difficulty for choice in red.sees.choices] == [EASY, MEDIUM, HARD]
+    table.wait(9)
     red.choose(HARD)
-    red.shoot()
-    assert (type(red.sees), red.sees.points) == (model.FoundScreen, 0)
+    table.wait(20)
+    red.find(EASY, EASY, MEDIUM)
+    table.wait(30)
+    assert (str(red.sees.headline), red.sees.clock_s, red.sees.found) == ("All found!", 26, 4)
+    red.press(OK)
+    while isinstance(red.sees, OfferScreen):
+        red.press(OK)
+        red.find()
+    table.wait(2)
+    assert (sorted(red.sees.me.found), red.sees.can_go_on) == (sorted(pack().targets), False)
+    assert red.sees.clock_s == 26 + 2 * (len(pack().targets) - 5)
+    red.press(OK)
+    assert (red.sees.found, red.sees.clock_s, red.sees.rules.finds_to_end) == (0, 0, 4)
     assert not any(map(commands, red.sent))
 
 
-def test_practice_brings_every_picture_round_and_its_cross_never_waits(table):
-    red = table.switch_on(unit=None, practice_only=True)
+def test_with_no_hub_every_picture_comes_round_and_the_cross_never_waits(table):
+    red = table.switch_on(unit=None, alone_only=True)
     hunted = set()
     for difficulty in [EASY, MEDIUM, HARD] * 6:
         red.choose(difficulty)
@@ -37,29 +48,32 @@ def test_practice_brings_every_picture_round_and_its_cross_never_waits(table):
     assert hunted == set(pack().targets)
 
 
-def test_hints_can_be_switched_off_in_practice(table):
-    red = table.switch_on(unit=None, practice_only=True)
+def test_hints_can_be_switched_off_with_no_hub(table):
+    red = table.switch_on(unit=None, alone_only=True)
     red.press(TOP, OK)
     assert (red.sees.warmth, red.asked(events.AskHint)) == (None, [])
 
 
-def test_a_unit_that_is_only_for_practice_has_no_way_out_of_it(table):
-    red = table.switch_on(unit=None, practice_only=True)
+def test_a_unit_that_only_plays_alone_has_no_way_out_of_it(table):
+    red = table.switch_on(unit=None, alone_only=True)
     red.hold(BOTTOM)
     red.hold(TOP)
     table.wait(300)
     assert isinstance(red.sees, OfferScreen)
 
 
-def test_practice_left_lying_goes_back_to_the_room_list(table):
+def test_a_game_with_no_hub_that_is_left_lying_goes_back_to_the_room_list(table):
+    table.kill_hub()
     red = table.switch_on()
-    red.press(Key.DOWN, OK, OK)
+    red.press(OK, OK)
+    table.start_hub()
+    table.wait(230)
     assert isinstance(red.sees, SearchScreen)
-    table.wait(240)
+    table.wait(10)
     assert (type(red.sees), red.sees.selected) == (model.RoomsScreen, 0)
 
 
-def test_a_game_that_comes_back_takes_over_from_practice(table):
+def test_a_game_that_comes_back_takes_over_from_one_with_no_hub(table):
     red, _ = table.start(HARD, EASY)
     target = red.sees.choice.target
     table.kill_hub()
@@ -92,10 +106,11 @@ def test_in_a_game_the_same_hold_only_asks_about_leaving(table):
 
 
 def test_a_hold_that_began_on_another_screen_does_nothing_more(table):
+    table.kill_hub()
     red = table.switch_on()
-    red.press(Key.DOWN, OK)
+    red.press(OK)
     red.hold(BOTTOM)
-    assert isinstance(red.sees, model.RoomsScreen)
+    assert isinstance(red.sees, model.HubLostScreen)
 
 
 def test_a_system_that_does_not_shut_down_is_a_fault(table):
@@ -191,7 +206,7 @@ def test_a_spare_shows_pair_me_then_the_code_and_starts_afresh_once_paired(table
 
 def test_a_code_that_differs_is_refused_and_the_search_goes_on(table):
     spare = table.switch_on(unit=None, pin=None)
-    spare.press(OK, OK)  # Even from practice.
+    spare.press(OK, OK)  # Even from a game alone.
     spare.hear(Compare("123456"))
     table.wait(1)
     spare.press(TOP)

@@ -15,21 +15,14 @@ from hub.core import orders
 from tests.device.core.table import BOTTOM, EASY, HARD, MEDIUM, OK, TOP, commands, views
 
 
-def test_ok_alone_leads_from_the_room_list_to_the_viewfinder(table):
+def test_a_pair_is_hunting_after_four_presses_of_ok(table):
     red, blue = table.switch_on(), table.switch_on()
-    seen = []
-    for _ in range(9):
+    for _ in range(4):
         for player in (red, blue):
             if not isinstance(player.sees, model.SearchScreen):
                 player.press(OK)
         table.wait(1)
-        seen.append(type(red.sees))
-    assert list(dict.fromkeys(seen)) == [
-        model.TeachingScreen,
-        model.LobbyScreen,
-        model.OfferScreen,
-        model.SearchScreen,
-    ]
+    assert type(red.sees) is type(blue.sees) is model.SearchScreen
 
 
 @pytest.mark.parametrize("key", [Key.PRESS, Key.KEY2, Key.SHUTTER])
@@ -41,30 +34,30 @@ def test_the_stick_the_middle_key_and_the_shutter_all_take_the_photo(table, key)
 
 def test_the_room_list_offers_other_rooms_and_a_new_one(table):
     red, blue, yellow = table.switch_on(), table.switch_on(), table.switch_on()
-    assert red.sees.entries == (Do.PLAY, Do.PRACTICE)
+    assert red.sees.entries == (Do.PLAY, Do.ALONE, Do.LEVEL, Do.HELP)
     red.join()
     table.wait(1)
     assert [seat.name for seat in blue.sees.company] == ["Red"]
-    blue.press(Key.DOWN, OK, BOTTOM)
+    blue.pick(Do.NEW_ROOM)
     table.wait(1)
-    assert yellow.sees.entries[2:] == (Do.NEW_ROOM, Do.PRACTICE)
-    second = yellow.sees.entries[1]
-    yellow.press(Key.DOWN, OK, BOTTOM)
+    assert yellow.sees.entries[3] is Do.NEW_ROOM
+    second = yellow.sees.entries[2]
+    yellow.press(Key.DOWN, Key.DOWN, OK)
     assert (yellow.sees.number, len(yellow.sees.seats)) == (second.number, 2)
 
 
 def test_the_cursor_stays_on_its_entry_when_the_list_grows(table):
     red, blue = table.switch_on(), table.switch_on()
-    blue.press(Key.DOWN)
+    blue.press(Key.DOWN, Key.DOWN)
     red.join()
     table.wait(1)
-    assert blue.sees.entries == (Do.PLAY, Do.NEW_ROOM, Do.PRACTICE)
-    assert blue.sees.selected == 2
+    assert blue.sees.entries == (Do.PLAY, Do.ALONE, Do.NEW_ROOM, Do.LEVEL, Do.HELP)
+    assert blue.sees.selected == 3
 
 
-def test_every_lobby_teaches_fragments_the_goal_keys_and_hands_off(table):
+def test_the_help_teaches_fragments_the_goal_keys_and_hands_off(table):
     red = table.switch_on()
-    red.press(OK)
+    red.pick(Do.HELP)
     joined = []
     for _ in range(25):
         joined.append(red.sees.joined)
@@ -75,7 +68,8 @@ def test_every_lobby_teaches_fragments_the_goal_keys_and_hands_off(table):
         lessons.append(red.sees.lesson)
         red.press(OK)
     assert lessons == [Lesson.FRAGMENTS, Lesson.GOAL, Lesson.KEYS, Lesson.HANDS_OFF]
-    red.press(BOTTOM)
+    red.press(OK, BOTTOM)
+    red.pick(Do.HELP)
     assert red.sees.lesson is Lesson.FRAGMENTS
 
 
@@ -284,6 +278,7 @@ def test_a_player_who_walks_is_not_idle(table):
 
 
 def test_hints_that_start_on_stay_off_once_switched_off(table):
+    table.lobby(1)
     red = table.switch_on(hints=True)
     red.join()
     assert red.sees.me.hints
@@ -300,10 +295,11 @@ def test_a_unit_may_speak_of_neither_hands_nor_power(table):
     assert red.sees == model.ConfirmScreen(model.Question.RESTART)
     red.press(TOP)
     assert red.asked(events.PowerOff)
-    red.press(OK, OK, OK)
+    red.pick(Do.HELP)
+    red.press(OK, OK)
     assert red.sees.lesson is Lesson.KEYS
     red.press(OK)
-    assert isinstance(red.sees, model.LobbyScreen)
+    assert isinstance(red.sees, model.RoomsScreen)
 
 
 def test_sudden_death_is_announced_has_no_cross_and_is_watched_by_the_rest(table):
@@ -372,14 +368,6 @@ def test_keys_that_send_no_command_still_keep_a_room_open(table):
     assert isinstance(blue.sees, model.SearchScreen)
 
 
-def test_a_player_whom_the_operator_removes_is_told(table):
-    red, _, _ = table.start(EASY, HARD, EASY)
-    table.order(orders.RemovePlayer(red.unit.view.stage.room, "red"))
-    assert red.sees == NoticeScreen(Notice.ROOM_GONE)
-    table.wait(3)
-    assert isinstance(red.sees, model.RoomsScreen)
-
-
 def test_a_tap_reaches_its_entry_wherever_the_cursor_is(table):
     red, _ = table.start(EASY, HARD)
     red.press(TOP, Key.RIGHT)
@@ -410,7 +398,7 @@ def test_a_late_tap_on_the_way_out_does_not_offer_to_switch_off(table):
 
 def test_a_double_tap_turns_one_page(table):
     red = table.switch_on()
-    red.tap(Do.PLAY)
+    red.tap(Do.HELP)
     onward = red.sees.intents()[0]
     red.tap(onward, onward)
     assert red.sees.lesson is Lesson.GOAL

@@ -9,7 +9,7 @@ from device.screens.intents import Do
 from device.verdict import Hint
 from formats.switches import Switches
 from hub.core import orders
-from tests.device.core.table import EASY, MEDIUM, OK, Table
+from tests.device.core.table import EASY, MEDIUM, Table
 
 
 @pytest.fixture
@@ -86,8 +86,7 @@ def test_a_player_mutes_their_own_unit(table):
     red = table.switch_on()
     red.pick(Do.MUTE)
     assert red.sees.entries[red.sees.selected] is Do.UNMUTE
-    red.pick(Do.PRACTICE)
-    red.press(OK)
+    red.pick(Do.ALONE)
     red.hear(events.Hinted(red.sees.choice.target, Hint(1.0)))
     red.find()
     assert heard(red) == red.asked(events.SetTick) == []

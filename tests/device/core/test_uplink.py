@@ -2,6 +2,7 @@
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from device.core import events
 from device.faults import Code
@@ -97,7 +98,7 @@ def test_a_restarted_unit_is_back_in_the_same_hunt_with_its_countdown(table):
     table.wait(10)
     before = red.sees
     red.boot()
-    assert (red.sees, red.sees.abandon_in_s) == (before, 20)
+    assert (replace(red.sees, coaching=before.coaching), red.sees.abandon_in_s) == (before, 20)
 
 
 def test_a_view_kept_by_the_broker_is_not_believed(table):
@@ -268,7 +269,7 @@ def test_a_new_pack_is_fetched_by_hash_with_progress_and_retried(table):
     assert isinstance(red.sees, model.RoomsScreen)
 
 
-def test_with_the_hub_lost_in_mid_fetch_practice_is_on_the_last_board(table):
+def test_with_the_hub_lost_in_mid_fetch_a_game_alone_is_on_the_last_board(table):
     red = table.switch_on()
     activate(table, pack("New board"))
     table.kill_hub()

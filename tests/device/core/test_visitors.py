@@ -16,7 +16,6 @@ def test_one_room_mixes_languages():
     blue.press(OK)
     for player in (red, blue):
         player.pick(Do.PLAY)
-        player.press(BOTTOM)
     assert len(red.sees.seats) == 2
     assert (red.unit.language, blue.unit.language) == ("fr", "de")
 
@@ -80,14 +79,12 @@ def test_the_result_leads_through_each_players_finds():
     assert isinstance(red.sees, model.ResultScreen)
 
 
-def test_in_practice_a_caption_stays_until_it_has_been_read():
-    table = Table(labels=CAPTIONED)
-    red = table.switch_on()
-    red.pick(Do.PRACTICE)
+def test_with_no_hub_too_a_caption_is_within_reach_while_choosing():
+    red = Table(labels=CAPTIONED).switch_on(unit=None, alone_only=True)
     red.press(OK)
     found = red.sees.choice.target
     red.find()
-    table.wait(30)
+    red.press(BOTTOM)
     assert red.sees == model.ReadingScreen(found)
     red.press(OK)
     assert isinstance(red.sees, model.OfferScreen)

@@ -195,7 +195,6 @@ def test_a_whole_game_on_mock_pins_puts_no_secret_on_the_air(players, heard, tmp
     red, blue = players
     for player in players:
         player.presses(Key.PRESS, model.RoomsScreen)
-        player.presses(Key.KEY3, model.TeachingScreen)
     for player in players:
         player.presses(Key.KEY2, model.LobbyScreen, lambda lobby: len(lobby.seats) == 2)
     red.presses(Key.KEY2, model.LobbyScreen, lambda lobby: lobby.can_start)

@@ -106,7 +106,7 @@ def test_a_pack_damaged_on_the_card_is_fetched_again(packs, console):
     assert packs.pack_store.path(HASH).read_bytes() == DATA
 
 
-def test_the_last_few_packs_are_kept_and_the_latest_is_for_practice(packs, console, tmp_path):
+def test_the_last_few_packs_are_kept_and_the_latest_is_played_with_no_hub(packs, console, tmp_path):
     assert packs.last_used() == default_pack_hash()
     hashes = []
     for number in range(pack_cache.PACKS_KEPT + 1):

@@ -67,8 +67,6 @@ def test_a_unit_joins_its_hub_fetches_its_board_and_outlasts_the_broker(tmp_path
                 tmp_path / f"unit/packs/{parse_pack(small_pack()).hash}.gaze"
             ).read_bytes() == small_pack()
             rig.press(OK)
-            rig.sees(model.TeachingScreen)
-            rig.press(BOTTOM)
             lobby = rig.sees(model.LobbyScreen)
             mosquitto.kill()
             rig.sees(HubLostScreen)

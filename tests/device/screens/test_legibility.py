@@ -26,6 +26,7 @@ from device.screens.texts import MISSES
 from formats.game import Colour, Miss
 from formats.languages import Language, load_language, offered
 from formats.languages.catalogue import forms
+from formats.messages import BoardName
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.pairing.wire import Setback
 from formats.typeface import font
@@ -111,12 +112,25 @@ def test_no_two_screens_differ_by_colour_alone():
         ("search", {"me": GALLERY["search"].seats[1]}),
         ("hint-warmer", {"warmth": model.Warmth(5, model.Trend.COLDER, Step.LEFT)}),
         ("rooms", {"selected": 1}),
-        ("result", {"winner": GALLERY["result"].seats[1]}),
-        ("offer-practice", {"hints": False}),
+        ("result", {"winners": GALLERY["result"].seats[1:2]}),
+        ("offer-no-hub", {"hints": False}),
     ],
 )
 def test_each_state_shows_in_grey(name, change):
     assert differ_in_grey(grey(GALLERY[name]), grey(replace(GALLERY[name], **change)))
+
+
+@pytest.mark.parametrize("step", Step)
+def test_the_sign_for_aiming_is_not_the_arrow_for_walking(step):
+    def signs(screen):
+        return [mark.mask for mark in lay_out(screen, PACK, "en").marks if hasattr(mark, "mask")]
+
+    arrows = [icon_mask(Icon.ARROW, side, turn) for side in (26, 36) for turn in (0, 90, 180, 270)]
+    for miss in (Miss.ALMOST, Miss.OFF_CENTRE):
+        hint = model.Warmth(6, model.Trend.WARMER, step, miss if miss is Miss.OFF_CENTRE else None)
+        for told in ({"warmth": hint}, {"miss": miss, "step": step}):
+            has_arrow = any(sign in arrows for sign in signs(replace(GALLERY["search"], **told)))
+            assert has_arrow == (miss is Miss.ALMOST)
 
 
 def test_each_colour_of_player_has_its_own_shape():
@@ -146,7 +160,8 @@ def test_any_name_is_drawn_as_text(name):
     seat = model.Seat("a", name, Colour.RED)
     for screen in (
         model.LobbyScreen(1, (seat,), seat),
-        model.ResultScreen((seat,), None, seat),
+        model.ResultScreen((seat,), seats=(seat,)),
+        model.SeatedScreen(1, 1, seat, 60, model.Options(boards=(BoardName("", name),) * 2)),
         model.IdentifyScreen(name, Colour.RED),
         model.ReportScreen(model.Task.ABOUT, (model.Finding(model.Fact.NAME, name),)),
     ):
@@ -158,8 +173,8 @@ class Blank(Language):
     """Has a digit for every text, and notes which were asked for."""
 
     def __init__(self):
-        super().__init__("en", NullTranslations())
         self.asked = set()
+        super().__init__("en", NullTranslations())
 
     def text(self, one, many=None, count=1, context=None):
         self.asked.add((context, one))

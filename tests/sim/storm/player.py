@@ -7,6 +7,8 @@ from device.screens.intents import Do
 from formats.languages import load_language
 from phones.screens import PhoneScreen
 
+_ASIDES = (Do.ALONE, Do.LEVEL, Do.HELP)
+
 
 class Player:
     """A `restless` one also opens new rooms and walks out. One who is not `keen` begins no new game."""
@@ -34,8 +36,10 @@ class Player:
                 return Held(Key.KEY3)
             case model.SearchScreen():
                 return Pressed(Key.KEY1 if chance < 0.1 else Key.SHUTTER)
-            case model.TeachingScreen():
+            case model.TeachingScreen() | model.OptionsScreen():
                 return Pressed(Key.KEY3)
+            case model.FarewellScreen():
+                return Pressed(Key.PRESS)
             case _ if self.keen:
                 return self._get_a_game(screen, chance)
         return None
@@ -43,11 +47,11 @@ class Player:
     def _get_a_game(self, screen, chance):
         match screen:
             case model.RoomsScreen(entries=entries, selected=selected):
-                browsing = entries[selected] is Do.PRACTICE or (self.restless and chance < 0.1)
+                browsing = entries[selected] in _ASIDES or (self.restless and chance < 0.1)
                 return Pressed(Key.DOWN if browsing else Key.PRESS)
             case model.LobbyScreen(seats=(_,)) if chance < 0.15:
                 return Held(Key.KEY3)  # Alone, so the others may be waiting elsewhere.
-            case model.LobbyScreen() if self.restless and chance > 0.9:
+            case model.LobbyScreen(seats=(_, _, *_)) if self.restless and chance > 0.9:
                 return Pressed(self._random.choice([Key.KEY1, Key.KEY3]))
             case model.LobbyScreen(can_start=can_start) if not can_start or chance < 0.4:
                 return Pressed(Key.PRESS)
@@ -76,7 +80,7 @@ class PhonePlayer(Player):
             case model.LobbyScreen(seats=(_,)) if self.keen and chance < 0.15:
                 wanted = ["leave"]
             case _:
-                wanted = ["yes", "choose", "abandon", "skip"]
+                wanted = ["yes", "choose", "abandon", "dismiss"]
                 wanted += ["play", "ready", "start", "rematch"] if self.keen else []
                 wanted += (
                     ["join", "create", "hints", "unready", "exit"] if self.restless and chance < 0.1 else []

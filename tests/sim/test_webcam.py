@@ -26,7 +26,7 @@ sys.exit(cli.main.main(["play", "--camera", "3", "--port", "0"]))
 """
 
 
-def test_a_printed_board_is_practised_on_through_a_webcam(browser, tmp_path):
+def test_a_printed_board_is_played_alone_through_a_webcam(browser, tmp_path):
     pack, in_front_of_the_lens = read_pack(DEFAULT_PACK), tmp_path / "view.bmp"
     scene = Scene.from_pack(pack)
 

@@ -14,7 +14,7 @@ from device.infer.reference import read_viewpoint
 from formats.errors import GazeError
 from formats.pack import MAX_TARGETS, Pack
 
-MEDIAN_LIMIT = 0.4
+MEDIAN_LIMIT = 0.3
 HINT_LIMIT = 0.5
 P99_LIMIT = 3.0
 _GROWTH_RUNS = 15

@@ -14,7 +14,7 @@ from device.infer.network import COARSE_PX, MARGIN_PX, Floats, Pixels
 # which a shot that is aimed off or rolled would lose anyway.
 VIEW_FOCAL_PX = 212
 VIEW_SIZE = (224, 168)
-QUICK_SIZE, QUICK_SCALE = (168, 120), 0.78  # Nearly that view in half the pixels: enough for a clear case.
+QUICK_SIZE, QUICK_SCALE = (152, 112), 0.74  # Nearly that view in half the pixels: enough for a clear case.
 VIEW_CENTRE = np.array([VIEW_SIZE[0] - 1, VIEW_SIZE[1] - 1]) / 2
 _DENSEST = 1.7  # Bilinear sampling copes with so many pixels of a photo to one of a view.
 _SMALLEST_PX = 16

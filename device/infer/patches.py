@@ -45,7 +45,8 @@ _ACROSS, _DOWN = (_OFFSETS + REACH_CELLS).T
 _HANDICAP = np.where(np.abs(_OFFSETS).max(1) == REACH_CELLS, 2, 0.002 * (_OFFSETS**2).sum(1)).astype(
     np.float32
 )
-_PATCH_X, _PATCH_Y = (grid.ravel() for grid in np.meshgrid(*2 * [np.arange(PATCH_CELLS, dtype=np.float32)]))
+_PATCH_LINE = np.arange(PATCH_CELLS, dtype=np.float32) + 0.5 / FINE_PX - PATCH_CELLS / 2
+_PATCH = np.reshape(np.meshgrid(_PATCH_LINE, _PATCH_LINE), (2, 1, -1))  # In fine cells from a landmark.
 
 
 class Landmarks(NamedTuple):
@@ -128,9 +129,9 @@ def follow(landmarks: Landmarks, features: Features) -> Matches:
         return Matches(landmarks.places, np.empty(0), np.empty(0))
     places, context = _search(landmarks, features.coarse)
     for _ in range(_STEPS):
-        corners = ((places + 0.5) / FINE_PX - PATCH_CELLS / 2).astype(np.float32)
-        x, y = corners[:, :1] + _PATCH_X, corners[:, 1:] + _PATCH_Y
-        patches = cv2.remap(features.fine, x, y, cv2.INTER_LINEAR).reshape(len(places), -1) * _FLAT_WINDOW
+        x, y = (places.T[..., None] / FINE_PX).astype(np.float32) + _PATCH
+        patches = cv2.remap(features.fine, x, y, cv2.INTER_LINEAR).reshape(len(places), -1)
+        patches *= _FLAT_WINDOW
         readings = (landmarks.probes @ patches[..., None])[..., 0] / _length(patches)[:, None]
         places -= np.minimum(np.maximum(readings[:, 1:], -_LONGEST_STEP_PX), _LONGEST_STEP_PX)
     return Matches(places, readings[:, 0], context)

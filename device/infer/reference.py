@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -24,7 +24,8 @@ _EDGE_PX = 8
 _GRAIN = 0.016  # Of white.
 
 
-class Aspect(NamedTuple):
+@dataclass(frozen=True)
+class Aspect:
     """A target's landmarks in a view of this `size` (width, height), whose lens is `focal_px`."""
 
     size: tuple[int, int]
@@ -32,7 +33,7 @@ class Aspect(NamedTuple):
     landmarks: Landmarks
     depths: Depths
 
-    @property
+    @cached_property
     def rays(self) -> Floats:
         """(landmarks, 2): their (x, y) at unit depth."""
         return _rays(self.landmarks.places, self.size, self.focal_px)

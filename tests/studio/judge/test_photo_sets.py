@@ -12,13 +12,15 @@ from pathlib import Path
 import pytest
 
 from cli.main import main
+from formats.boards import BUILT_IN
 from formats.pack import DEFAULT_PACK
 
 SETS = [Path(__file__).with_name("samples") / f"board-{name}" for name in ("phone", "home", "dusk", "ring")]
 if more := os.environ.get("GAZE_PHOTOS"):
     SETS += [Path(more) / folder.name for folder in SETS]
     SETS += [
-        pytest.param(Path(more) / name, marks=pytest.mark.soak) for name in ("colour", "ink", "rough", "real")
+        pytest.param(Path(more) / name, marks=pytest.mark.soak)
+        for name in ("quick-grey", "colour", "ink", "rough", "real")
     ]
 
 
@@ -28,6 +30,8 @@ def test_good_shots_are_accepted_and_bad_ones_are_not(folder, tmp_path, capsys):
     lens = [] if name in ("real", "board-phone") else ["--hfov", "62.2"]
     if name.startswith("board-"):
         pack = DEFAULT_PACK
+    elif name.startswith("quick-"):
+        pack = BUILT_IN["quick"]
     else:
         assert main(["enrol", str(folder / "references"), "--out", str(pack), *lens]) == 0
     capsys.readouterr()

@@ -23,7 +23,7 @@ from device.screens.model import SearchScreen
 from formats.errors import GazeError
 from formats.game import POINTS
 from formats.messages import Choice
-from formats.pack import read_pack
+from formats.pack import SCENE, Pack, read_pack
 
 LIMIT_MB = 130
 _KEPT_FRAMES = 6
@@ -68,12 +68,17 @@ def _work(pack_file: Path, cache: Path) -> float | None:
             pack,
             sample.frame,
         )
-    if pack.geometry:
-        check = BoardCheck(pack, Locator(read_pack(pack_file), network, cache))
+    if locator := _locator(read_pack(pack_file), network, cache):
+        check = BoardCheck(pack, locator)
         for frame in frames:
             check.add(frame)
         check.findings()
     return peak_mb()
+
+
+def _locator(pack: Pack, network: Network, cache: Path) -> Locator | None:
+    painted = any(member.startswith(SCENE) and member.endswith(".png") for member in pack.members)
+    return Locator(pack, network, cache) if painted else None
 
 
 if __name__ == "__main__":

@@ -130,8 +130,7 @@ def follow(landmarks: Landmarks, features: Features) -> Matches:
     places, context = _search(landmarks, features.coarse)
     for _ in range(_STEPS):
         x, y = (places.T[..., None] / FINE_PX).astype(np.float32) + _PATCH
-        patches = cv2.remap(features.fine, x, y, cv2.INTER_LINEAR).reshape(len(places), -1)
-        patches *= _FLAT_WINDOW
+        patches = cv2.remap(features.fine, x, y, cv2.INTER_LINEAR).reshape(len(places), -1) * _FLAT_WINDOW
         readings = (landmarks.probes @ patches[..., None])[..., 0] / _length(patches)[:, None]
         places -= np.minimum(np.maximum(readings[:, 1:], -_LONGEST_STEP_PX), _LONGEST_STEP_PX)
     return Matches(places, readings[:, 0], context)

@@ -39,5 +39,6 @@ def test_a_few_landmarks_say_almost_only_if_no_other_matches_deny_it(evidence):
 
 
 def test_the_doubt_that_a_finger_adds_does_not_send_the_player_away(evidence):
-    covered = replace(evidence, agrees=evidence.agrees & (evidence.reach > 1))
+    around = evidence.agrees & (evidence.reach > 1)
+    covered = replace(evidence, agrees=around, matched=around)
     assert [miss_at(covered, angle_deg, 0.9) for angle_deg in (4.8, 6)] == [Miss.COVERED, Miss.ALMOST]

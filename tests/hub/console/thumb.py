@@ -26,6 +26,7 @@ def sign_in(page, venue, section):
 
 
 def go_to(page, section):
+    page.wait_for_function("() => !history.state?.dialog")  # A dialog that closes goes Back, a moment later.
     page.get_by_role("link", name=section, exact=True).tap()
     expect(page.locator("main > h2").first).to_contain_text(section)
 

@@ -232,13 +232,14 @@ async function begin(alone) {
  * @type {(latest?: Phone.Hello, notice?: string) => Promise<void>}
  */
 async function sitDown(latest, notice) {
+  const last = screens.page;
   [seated, screens.page, camera.video.hidden] = [false, null, true];
   stream.close();
   forget();
   say("");
   hello = latest ?? (await getPatiently("/api/hello"));
   if (hello.moved) return goSecure(hello.moved);
-  await begin(await welcome(root, hello, notice));
+  await begin(await welcome(root, hello, notice, last));
   seated = true;
   wake();
 }

@@ -115,7 +115,7 @@ export class Screens {
         players
           && (kind === "offer"
             ? this.#scores(players)
-            : h("ol.players", players.map((one) => playerRow(one, players)))),
+            : playerList(players)),
         choosers.length > 0 && h(".choosers", choosers.map((one) => this.#chooser(one))),
         choosers.map(({ note }) => note && h("small.quiet", note)),
         among,
@@ -255,7 +255,7 @@ export function soundSwitch() {
 const isForHints = ({ tap }) => tap?.startsWith("hints:");
 
 /** @param {string[]} [tally] */
-const tallyRow = (tally) => tally && h("ul.tally", tally.map((part) => h("li", part)));
+export const tallyRow = (tally) => tally && h("ul.tally", tally.map((part) => h("li", part)));
 
 const SCROLLING = new Set(["rooms", "lobby", "seated", "result", "farewell"]);
 // The screens whose lines are part of their picture.
@@ -301,6 +301,9 @@ function advice({ what, do: action, step, warmth }, kind) {
     warmth != null && h("span.warmth", { vars: { warmth } }),
   );
 }
+
+/** @param {Phone.Player[]} players */
+export const playerList = (players) => h("ol.players", players.map((one) => playerRow(one, players)));
 
 /** @type {(player: Phone.Player, among: Phone.Player[]) => Child} */
 function playerRow(player, among) {

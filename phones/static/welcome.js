@@ -4,15 +4,19 @@ import { get, Refusal, reason } from "../../web/static/api.js";
 import { h, show } from "../../web/static/dom.js";
 import { languageChoice, t } from "../../web/static/words.js";
 import { ask } from "./line.js";
+import { playerList, tallyRow } from "./screens.js";
 
 const WRONG_CODE = 403;
 const OWN_NAME = "gaze-name";
 
 /**
- * Resolves once this browser has a seat, to whether its player would play alone. `notice` says why an earlier one has ended.
- * @type {(root: HTMLElement, hello: Phone.Hello, notice?: string) => Promise<boolean>}
+ * Resolves once this browser has a seat, to whether its player would play alone. `notice` says why an earlier one has ended,
+ * and the `last` page of that has the scores.
+ * @type {(root: HTMLElement, hello: Phone.Hello, notice?: string, last?: Phone.Page | null) => Promise<boolean>}
  */
-export function welcome(root, hello, notice = "") {
+export function welcome(root, hello, notice = "", last = null) {
+  const scores = last?.players?.filter((player) => player.score != null) ?? [];
+  const standing = (scores.length > 0 || last?.tally) && [tallyRow(last?.tally), playerList(scores)];
   const code = new URLSearchParams(location.search).get("code") ?? "";
   const codeInput = h("input", {
     value: code,
@@ -64,10 +68,13 @@ export function welcome(root, hello, notice = "") {
         "form.poster.welcome",
         { onsubmit },
         h("header", languageChoice(), h("h1", "Gaze"), h("p.above", t("It depends where you stand"))),
-        h(".art", h("img.logo", { src: "/static/icon.svg", alt: "" }),
-          h("p.line",
-            t("Every picture on the board comes together from one spot only. Find it, and take the photo.")),
-          kept),
+        h(".art", { tabindex: 0 },
+          standing
+            || [
+              h("img.logo", { src: "/static/icon.svg", alt: "" }),
+              h("p.line",
+                t("Every picture on the board comes together from one spot only. Find it, and take the photo.")),
+            ], kept),
         h("footer", refusal, nameField, codeField, button, alone),
       ),
     );

@@ -344,11 +344,14 @@ def test_a_wrong_code_can_be_typed_over_and_a_removed_phone_is_told(new_phone, h
     code = host.url.partition("=")[2].lower()
     phone.page.get_by_label("The code").fill(f" {code[:4]} {code[4:]}")
     phone.join("Ana")
+    phone.tap("Play alone")
+    phone.hunts()
 
     operator = host.operator()
     (unit,) = (one["id"] for one in operator.get("/api/status").json["phones"] if one["name"] == "Ana")
     operator.post("/api/phones/remove", {"unit": unit})
     phone.sees("Your place at the table has ended")
+    phone.sees("0 of 4 found")
     assert phone.page.context.cookies() == []
     phone.tap("Join the table")
     phone.sees("This phone was removed")

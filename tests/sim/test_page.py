@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 from formats.languages import load_language, offered
 from formats.pack import DEFAULT_PACK, read_pack
 from formats.phrase import phrase, short
-from studio.scene import Scene
-from tests.sim.person import DRAG_DEG, table, visit
+from studio.scene import Pose, Scene
+from tests.sim.person import DRAG_DEG, GESTURE, PATIENCE_MS, table, visit
 from tests.support.accessibility import accessibility_faults
 from tests.support.page_text import text_faults
 from tests.support.servers import wait_for
@@ -21,7 +21,12 @@ from tests.support.servers import wait_for
 PACK = read_pack(DEFAULT_PACK)
 SCENE = Scene.from_pack(PACK)
 TARGETS = {target.name: target.id for target in PACK.targets.values()}
+ASIDE_DEG = 21  # In sight, but off centre.
 SIZES = [(1280, 800), (844, 390), (390, 720), (375, 553)]
+UNDER_THE_RING = """() => {
+    const box = document.querySelector(".ring").getBoundingClientRect();
+    return document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).id;
+}"""
 LAYOUT_FAULTS = Path(__file__).with_name("layout_faults.js").read_text()
 
 
@@ -48,8 +53,20 @@ def test_a_person_plays_a_whole_game_against_a_bot(browser):
         for _ in range(3):
             red.shoots()
             hunted.append(TARGETS[red.chooses_easy()])
-            expect(red.page.locator(".swipe, .ring, .beckons")).to_have_count(0)
+            expect(red.page.locator(".swipe, .beckons")).to_have_count(0)
             red.walks_to(SCENE.viewpoints[hunted[-1]])
+        while (
+            Pose(SCENE.viewpoints[hunted[-1]].look_at_mm, red.pose.eye_mm).angle_to(red.pose.look_at_mm)
+            < ASIDE_DEG
+        ):
+            red.moves(red.page.keyboard.press, "KeyL")
+        for _ in ("a phone's screens", "the Pi unit"):
+            expect(red.page.locator(".ring")).to_be_visible(timeout=PATIENCE_MS)
+            assert red.page.evaluate(UNDER_THE_RING) == "view"
+            red.taps("Pi unit")
+        red.sees("Tap the ring to aim")
+        expect(red.page.locator(".hint .arrow")).to_have_count(0)
+        red.moves(red.taps_at, *red.page.evaluate(GESTURE)[1:3])
         red.shoots()
         red.sees("You win")
         game = json.loads(process.stdout.readline())

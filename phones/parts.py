@@ -106,7 +106,8 @@ class PageParts:
         of = None if screen.is_team else screen.rules.finds_to_end
         found = phrase("{finds} found") if of is None else phrase("{finds} of {of} found")
         notes = (
-            phrase("Winner") if won else found.given(finds=seat.finds, of=of or 0),
+            phrase("Winner") if won else None,
+            found.given(finds=seat.finds, of=of or 0) if seat.total is None and not won else None,
             None if seat.total is None else ways.total(seat.total),
         )
         row = self._player(seat, screen.me, *notes, done=won, is_missed=not won)

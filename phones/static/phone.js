@@ -43,6 +43,8 @@ let lastMiss = null;
 /** @type {WakeLockSentinel | null} */
 let wakeLock = null;
 let watchAtMs = 0;
+/** For a phone that loses its place at the table. @type {Phone.Page | null} */
+let lastScores = null;
 
 const screens = new Screens(root, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
 const stream = new ScreenStream({
@@ -54,6 +56,7 @@ const stream = new ScreenStream({
 function draw(page = screens.page) {
   if (!seated || !page) return;
   if (page.search && lastMiss?.target !== page.pictures?.[0].target) lastMiss = null;
+  if (page.players || page.tally || page.kind === "rooms") lastScores = page;
   screens.draw(page);
   camera.video.hidden = !(live && page.search);
   tendCamera();
@@ -232,14 +235,14 @@ async function begin(alone) {
  * @type {(latest?: Phone.Hello, notice?: string) => Promise<void>}
  */
 async function sitDown(latest, notice) {
-  const last = screens.page;
   [seated, screens.page, camera.video.hidden] = [false, null, true];
   stream.close();
   forget();
   say("");
   hello = latest ?? (await getPatiently("/api/hello"));
   if (hello.moved) return goSecure(hello.moved);
-  await begin(await welcome(root, hello, notice, last));
+  await begin(await welcome(root, hello, notice, lastScores));
+  lastScores = null;
   seated = true;
   wake();
 }

@@ -212,7 +212,10 @@ export class Screens {
         h("", { role: "status" },
           miss ? advice(miss, "miss") : (status || waiting) && h("p.bubble", status || waiting)),
         h("", { role: "status" },
-          !miss && !status && !waiting && (instead ? !coaching && instead : hint && advice(hint, "hint"))),
+          !miss && !status && !waiting
+            && (instead
+              ? !coaching && instead
+              : hint && !(coaching && !hint.warmth) && advice(hint, "hint"))),
       ),
       h(
         ".bar",

@@ -19,7 +19,7 @@ from studio.scene.arrays import Pixels
 from studio.scene.structure import Structure
 
 CLEARING = 0.08  # Kept blank round a picture, in picture widths, so that it stands out when it joins.
-_WHITE = (255, 255, 255)
+_GREY_TINT = 0.4  # Of a ground's. With none, white confetti is lost, and the matcher refuses a yellow sun.
 # By brightness, which is what the matcher compares. Pale tones keep their strength, and middle ones are
 # lightened, since toner spreads.
 _GREYS = np.interp(np.arange(256), (0, 128, 222, 250), (25, 165, 220, 255)).round().astype(np.uint8)
@@ -85,8 +85,11 @@ class Painter:
         return self._on(self._decor[face.id].palette.ground, face, px_per_mm)
 
     def paint_grey(self, face: Face, px_per_mm: float) -> Pixels:
-        """In grey levels, on bare card: a tint would print as speckle, and take much of the toner."""
-        return cv2.LUT(cv2.cvtColor(self._on(_WHITE, face, px_per_mm), cv2.COLOR_BGR2GRAY), _GREYS)
+        """In grey levels, on a paler ground: a tint takes much of the toner, and hides a pale drawing."""
+        blue, green, red = (round(255 - (255 - c) * _GREY_TINT) for c in self._decor[face.id].palette.ground)
+        return cv2.LUT(
+            cv2.cvtColor(self._on((blue, green, red), face, px_per_mm), cv2.COLOR_BGR2GRAY), _GREYS
+        )
 
     def _on(self, ground: grounds.Colour, face: Face, px_per_mm: float) -> Pixels:
         size = face.size_px(px_per_mm)

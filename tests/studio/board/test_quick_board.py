@@ -72,7 +72,7 @@ def test_grey_pages_have_no_colour_and_take_less_ink_than_the_others_printed_in_
         return sum((~cv2.cvtColor(printout.pixels(n), cv2.COLOR_BGR2GRAY)).mean() for n in range(3, 13))
 
     assert max(np.ptp(printouts[True].pixels(n)[::3, ::3], axis=2).max() for n in range(1, 15)) <= 1
-    assert ink(printouts[True]) < 0.75 * ink(printouts[False])
+    assert ink(printouts[True]) < 0.8 * ink(printouts[False])
     assert "black-and-white printer" in printouts[True].text(1)
     assert "black and white plays too" in printouts[False].text(1)
 
@@ -106,7 +106,7 @@ def test_a_mark_stays_where_it_is_on_card_and_its_pages_are_named_if_a_picture_m
     assert (pages.card, pages.solids) == ([6, 10], ["D"])
 
 
-@pytest.mark.parametrize("is_grey", [False])
+@pytest.mark.parametrize("is_grey", [False, True])
 def test_folded_from_its_pages_by_an_unsteady_hand_it_plays(pack, saved, printouts, is_grey):
     scene, printout = Scene.from_pack(pack), printouts[is_grey]
     plan = plan_pages(scene.solids, scene.side_mm)

@@ -17,7 +17,7 @@ from device.runtime.camera_feed import FRAMES_KEPT
 from device.screens import model
 from device.screens.intents import BOTTOM, OK, TOP, Do, meaning_of
 from device.screens.model import Screen, SearchScreen, Shutter
-from formats.game import Difficulty
+from formats.game import Difficulty, Mode
 from formats.messages import Choice, Dismiss, Seat, Stay
 from sim.cameras import RenderedCamera
 from sim.hardware import VirtualButtons
@@ -55,13 +55,21 @@ Script = Generator[float | Until, None, None]
 
 @dataclass(frozen=True)
 class Company:
-    """Bots stay in a room only with one of `people`, who also start the game. With none, `size` bots do."""
+    """Bots stay in a room only with one of `people`, who also start the game. With none, `size` bots do.
+
+    A round is its host's affair: bots neither join nor leave one.
+    """
 
     size: int
     people: Collection[str] = ()
+    mode: Mode = Mode.RACE
 
     def is_in(self, seats: tuple[Seat, ...]) -> bool:
-        return not self.people or any(seat.unit in self.people for seat in seats)
+        return not self.people or any(seat.unit in self.people and seat.online for seat in seats)
+
+    @property
+    def only_plays_rounds(self) -> bool:
+        return self.mode is Mode.ROUND and not self.people
 
 
 @dataclass
@@ -74,23 +82,29 @@ class Bot:
     skill: Skill = Skill.SHARP
     _hunts: int = 0
     _gave_up: bool = False  # Once a game, when the red cross is free.
+    _proposed_in: str = ""  # Once a lobby, so that a person has the last word on the mode.
 
     def play(self) -> Script:
         while True:
             yield Rest(GLANCE_S * self.random.uniform(1, 2))
             yield Until(lambda: not _is_passing(self.look()))
             match screen := self.look():
-                case model.RoomsScreen() if self.company.is_in(screen.company):
-                    yield from self._answer(OK)
+                case model.RoomsScreen(round=None) if self.company.is_in(screen.company):
+                    if not self.company.only_plays_rounds:
+                        yield from self._answer(OK)
                 case _ if self._is_deserted(screen):
                     yield from self._leave()
                 case model.LobbyScreen():
                     yield from self._wait_in_lobby(screen)
+                case model.OptionsScreen():
+                    yield from self._answer(BOTTOM)
+                case model.SeatedScreen(late=False):
+                    self._hunts, self._gave_up = 0, False
                 case model.OfferScreen():
                     yield from self._choose(screen)
                 case SearchScreen() if screen.choice.target in self.camera.stance.scene.viewpoints:
                     yield from self._hunt(screen.choice)
-                case model.ResultScreen():
+                case model.ResultScreen() if not self.company.only_plays_rounds:
                     yield 0.0 if self.company.people else 6.0  # Nobody is kept waiting for a rematch.
                     yield from self._answer(BOTTOM)
                 case _ if _only_asks(screen):
@@ -99,7 +113,9 @@ class Bot:
     def _is_deserted(self, screen: Screen) -> bool:
         """By the people, who would otherwise have to wait for the bots to finish without them."""
         seated = model.LobbyScreen | model.OfferScreen | model.WaitingScreen | SearchScreen
-        return isinstance(screen, seated) and not self.company.is_in(screen.seats)
+        if not isinstance(screen, seated) or screen.rules.mode is Mode.ROUND:
+            return False
+        return not self.company.is_in(screen.seats)
 
     def _leave(self) -> Script:
         """If the game has just ended, the key's press is enough, and nothing is asked."""
@@ -111,10 +127,21 @@ class Bot:
 
     def _wait_in_lobby(self, lobby: model.LobbyScreen) -> Script:
         self._hunts, self._gave_up = 0, False
-        if not lobby.me.ready:
+        if self._should_propose(lobby):
+            self._proposed_in = lobby.lobby
+            yield from self._answer(BOTTOM)
+            if _mode(self.look()) is Mode.RACE:
+                yield from self._press(OK, lambda now: _mode(now) is not Mode.RACE)
+        elif not lobby.me.ready:
             yield from self._press(OK, lambda now: not isinstance(now, model.LobbyScreen) or now.me.ready)
         elif lobby.can_start and not self.company.people and len(lobby.seats) >= self.company.size:
             yield from self._answer(OK)
+
+    def _should_propose(self, lobby: model.LobbyScreen) -> bool:
+        """The first bot in a lobby turns its race into a game together, if that is what the table is for."""
+        first = next(seat for seat in lobby.seats if seat.unit not in self.company.people)
+        is_wanted = self.company.mode is Mode.TOGETHER and lobby.rules.mode is Mode.RACE
+        return is_wanted and lobby.me == first and not first.ready and lobby.lobby != self._proposed_in
 
     def _choose(self, offer: model.OfferScreen) -> Script:
         daring = [
@@ -122,7 +149,7 @@ class Bot:
             for one in offer.choices
             if self.skill is not Skill.GENTLE or one.difficulty is not Difficulty.HARD
         ]
-        for _ in range(self.random.randrange(len(daring))):
+        for _ in range(self.random.randrange(len(daring) or 1)):
             yield from self._next_picture()
             yield GLANCE_S
         if _selected(self.look()) is not None:
@@ -152,11 +179,13 @@ class Bot:
                 viewpoint.orbited(aside_deg, chance.uniform(-8, 8), chance.uniform(1.1, 1.6))
             )
             yield from self._linger(chance.uniform(2, 5))
-
-        if not self._gave_up and chance.random() < GIVING_UP and _can_abandon(self.look()):
-            self._gave_up = True
-            yield from self._answer(TOP)
-            return
+            if _is_warm(self.look()):  # Hints spare it the other places, but do not hurry it.
+                break
+        else:
+            if not self._gave_up and chance.random() < GIVING_UP and _can_abandon(self.look()):
+                self._gave_up = True
+                yield from self._answer(TOP)
+                return
         hasty = self._hunts == 1 or chance.random() < HASTE
         off_deg = chance.uniform(12, 18) if hasty else chance.uniform(1, 5)
         while True:
@@ -212,6 +241,14 @@ def _only_asks(screen: Screen) -> bool:
 
 def _is_hunting(screen: Screen, choice: Choice) -> bool:
     return isinstance(screen, SearchScreen) and screen.choice == choice
+
+
+def _is_warm(screen: Screen) -> bool:
+    return isinstance(screen, SearchScreen) and screen.warmth is not None and screen.warmth.level > 0
+
+
+def _mode(screen: Screen) -> Mode | None:
+    return screen.options.mode if isinstance(screen, model.OptionsScreen) else None
 
 
 def _can_abandon(screen: Screen) -> bool:

@@ -1,5 +1,6 @@
 """What a unit looks through at the virtual table. Each also gives the page its large view."""
 
+import math
 import time
 
 import numpy as np
@@ -11,9 +12,14 @@ from sim.window import Window
 from studio.scene import UNIT_HFOV_DEG, UNIT_SIZE_PX, Pose, Renderer, Scene
 from studio.scene.arrays import Pixels
 
+SAME_FRAME_S = 1.0
+
 
 class RenderedCamera:
-    """Photographs the scene from a stance. It renders again only when that has moved."""
+    """Photographs the scene from a stance. It renders again only when that has moved.
+
+    Until then it gives the same frame for a while, which spares its unit drawing it again.
+    """
 
     def __init__(self, renderer: Renderer, stance: Stance, frames_per_s: float) -> None:
         self.stance = stance
@@ -22,6 +28,7 @@ class RenderedCamera:
         self._next_s = 0.0
         self._quarter_turns = 0
         self._pixels: Pixels = np.empty(0, np.uint8)
+        self._frame, self._framed_s = Frame(self._pixels, None), -math.inf
         self._held: tuple[Pose | None, int] = (None, 0)  # The last frame's pose, and how many have had it.
 
     @property
@@ -51,11 +58,14 @@ class RenderedCamera:
         if pose is not last_pose:
             self._pixels, frames = self._renderer.render(pose, UNIT_SIZE_PX, UNIT_HFOV_DEG), 0
         self._held = pose, frames + 1
-        pixels = np.ascontiguousarray(np.rot90(self._pixels, -self._quarter_turns))
-        return Frame(pixels, span_deg(pixels.shape[1], focal_px(UNIT_SIZE_PX[0], UNIT_HFOV_DEG)))
+        if not frames or time.monotonic() >= self._framed_s + SAME_FRAME_S:
+            pixels = np.ascontiguousarray(np.rot90(self._pixels, -self._quarter_turns))
+            hfov_deg = span_deg(pixels.shape[1], focal_px(UNIT_SIZE_PX[0], UNIT_HFOV_DEG))
+            self._frame, self._framed_s = Frame(pixels, hfov_deg), time.monotonic()
+        return self._frame
 
     def rotate(self, degrees: int) -> None:
-        self._quarter_turns = degrees // 90
+        self._quarter_turns, self._framed_s = degrees // 90, -math.inf
 
     def close(self) -> None:
         self._held = (None, 0)

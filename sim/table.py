@@ -15,20 +15,22 @@ from device.core.context import Profile
 from device.runtime.pack_cache import PackCache
 from device.screens.model import FoundScreen, Lesson, SearchScreen
 from formats.errors import GazeError
-from formats.game import COLOUR_NAMES, Colour, Miss
+from formats.game import COLOUR_NAMES, MAX_PLAYERS, ROUND_MINUTES, Colour, Miss, Mode
 from formats.hub_key import hub_key
 from formats.languages import Language, offered
-from formats.messages import InRoom, Lobby
+from formats.messages import InRoom, Lobby, Result
 from formats.pack import PackError, read_pack
-from formats.phrase import english
+from formats.phrase import Text, english, joined
 from formats.settings import Credential, NetworkSettings
 from hub.core.history import GameRecord
+from hub.core.hosting import SeatRound, StartRound
 from hub.core.orders import RenameUnit
 from hub.runtime.service import HubService
 from phones.host.table import local_settings
 from sim.bot import Bot, Company, Skill
 from sim.broker import embedded_broker
 from sim.cameras import MirroredCamera, RenderedCamera
+from sim.pace import POLL_S
 from sim.stance import Stance, opening, overview
 from sim.unit import VirtualUnit
 from studio.scene import Pose, Renderer, Scene
@@ -39,9 +41,11 @@ from web.server import LOOPBACK
 log = logging.getLogger(__name__)
 
 BROKER_WAIT_S = 5.0
+UNITS_WAIT_S = 120.0  # For a whole class to fetch the board.
 FRAMES_PER_S = 15.0
 WATCHED_BOT_FRAMES_PER_S = 8.0  # Rendering for them should not slow the person's own view.
 UNWATCHED_FRAMES_PER_S = 40.0
+CROWD_SLOWING = 4  # At most. Beyond a race's number of bots, they share its frames.
 
 
 @dataclass
@@ -60,11 +64,12 @@ class Table:
         """Each, or `only` that place, by its colour, unless the operator has renamed it. This blocks."""
         if self.hub is None:
             return
+        ours = {unit.profile.unit for place, unit in enumerate(self.units) if only in (None, place)}
         for unit in list(self.hub.admin.roster.units.values()):
-            if only is not None and unit.id != self.units[only].profile.unit:
+            if unit.id not in ours:
                 continue
-            name = language(COLOUR_NAMES[unit.colour])
-            if name != unit.name == self._names.get(unit.id, english(COLOUR_NAMES[unit.colour])):
+            name = language(_name(unit.id))
+            if name != unit.name == self._names.get(unit.id, english(_name(unit.id))):
                 with suppress(GazeError):  # Another has that name.
                     self.hub.admin.order(RenameUnit(unit.id, name))
                     self._names[unit.id] = name
@@ -77,6 +82,28 @@ class Table:
     @property
     def skill(self) -> Skill | None:
         return next((bot.skill for bot in self.bots.values()), None)
+
+    @property
+    def round(self) -> str | None:
+        """Its room, if one has been seated."""
+        return self.hub and self.hub.admin.ask(lambda hub: hub.ledger.hall.round and hub.ledger.hall.round.id)
+
+    def seat_round(self, minutes: float) -> None:
+        """Once every unit has the board, so that none spends the round's time on fetching it."""
+        assert self.hub is not None
+        deadline_s = time.monotonic() + UNITS_WAIT_S
+        for unit in self.units:
+            while not (unit.loop.view and unit.loop.showing[1]):
+                self.check()
+                if time.monotonic() > deadline_s:
+                    raise GazeError(f"{unit.profile.name}'s unit is not ready. It says: {unit.loop.reading}")
+                time.sleep(POLL_S)
+        self.hub.admin.order(SeatRound(minutes))
+
+    def start_round(self) -> None:
+        """If one has been seated."""
+        if self.hub and (room := self.round):
+            self.hub.admin.order(StartRound(room))
 
     def set_skill(self, skill: Skill) -> None:
         for bot in self.bots.values():
@@ -114,7 +141,10 @@ class Table:
     def settled(self) -> bool:
         """Whether the last move shows on every unit that it concerns."""
         stages = [unit.loop.view.stage for unit in self.units if unit.loop.view]
-        return len({stage.seats for stage in stages if isinstance(stage, InRoom)}) <= 1
+        seats = [
+            stage.seats for stage in stages if isinstance(stage, InRoom) and not isinstance(stage, Result)
+        ]
+        return all(one == seats[0] for one in seats)
 
     def change_boards(self) -> None:
         """Put before each player the board that their unit plays on, since the console can change it."""
@@ -158,12 +188,17 @@ def game_table(
     broker: tuple[str, int] | None = None,
     watched: bool = True,
     skill: Skill = Skill.SHARP,
+    mode: Mode = Mode.RACE,
+    minutes: float = ROUND_MINUTES,
 ) -> Iterator[Table]:
+    """A round is seated, and left for its host to start."""
     pack = read_pack(board)
     scene = Scene.from_pack(pack)
     renderer = Renderer(scene)
-    credentials = [_credential(colour) for colour in list(Colour)[: people + bots]]
-    company = Company(len(credentials), [person.id for person in credentials[:people]])
+    credentials = [_credential(place) for place in range(people + bots)]
+    company = Company(len(credentials), [person.id for person in credentials[:people]], mode)
+    slowing = min(max(1, bots / MAX_PLAYERS), CROWD_SLOWING)
+    bots_rate = (WATCHED_BOT_FRAMES_PER_S if watched else UNWATCHED_FRAMES_PER_S) / slowing
 
     with ExitStack() as opened:
         data = _scratch_folder(opened)
@@ -187,9 +222,9 @@ def game_table(
         table = Table(hub=hub)
         for place, who in enumerate(credentials):
             is_person = place < people
-            rate, start = (FRAMES_PER_S, opening) if is_person else (WATCHED_BOT_FRAMES_PER_S, overview)
+            rate, start = (FRAMES_PER_S, opening) if is_person else (bots_rate, overview)
             stance = Stance(scene, start(scene, bearing_deg=-80 + 360 * place / company.size))
-            camera = RenderedCamera(renderer, stance, rate if watched else UNWATCHED_FRAMES_PER_S)
+            camera = RenderedCamera(renderer, stance, rate)
             connection = Connection(network, who.id, who.password, trust, plain_broker=True)
             pack_cache = PackCache(data / who.id, connection)
             profile = Profile(
@@ -209,6 +244,8 @@ def game_table(
             table.units.append(unit)
             if not is_person:
                 table.bots[place] = Bot(unit.screen, unit.buttons, camera, company, _own(random), skill)
+        if mode is Mode.ROUND:
+            table.seat_round(minutes)
         yield table
 
 
@@ -235,8 +272,16 @@ def _scratch_folder(opened: ExitStack) -> Path:
         return Path(opened.enter_context(TemporaryDirectory(prefix="gaze-", ignore_cleanup_errors=True)))
 
 
-def _credential(colour: Colour) -> Credential:
-    return Credential(id=colour.value, name=colour.title(), colour=colour, password=secrets.token_urlsafe())
+def _credential(place: int) -> Credential:
+    """The colours go round: the ninth unit is "red-2"."""
+    lap, colour = place // len(Colour), list(Colour)[place % len(Colour)]
+    unit = f"{colour}-{lap + 1}" if lap else colour.value
+    return Credential(id=unit, name=english(_name(unit)), colour=colour, password=secrets.token_urlsafe())
+
+
+def _name(unit: str) -> Text:
+    colour, *lap = unit.split("-")
+    return joined(" ", (COLOUR_NAMES[Colour(colour)], *lap))
 
 
 def _own(random: Random) -> Random:

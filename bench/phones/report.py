@@ -127,7 +127,7 @@ async def _round(host: Served, phones: int, seconds: int, photos: dict[str, list
         await asyncio.gather(*(visitor.until(lambda page: page["kind"] == "rooms") for visitor in visitors))
         await teacher.order("/api/rounds/seat")
         room = (await teacher.room())["id"]
-        await asyncio.gather(asyncio.sleep(SEATED_S), *map(_ask_for_hints, visitors))
+        await asyncio.gather(asyncio.sleep(SEATED_S), *(visitor.tap("hints:on") for visitor in visitors))
         await teacher.order("/api/rounds/start", room=room)
         await asyncio.gather(*(visitor.tap("choose") for visitor in visitors))
         ends_s = time.monotonic() + seconds
@@ -139,10 +139,6 @@ async def _round(host: Served, phones: int, seconds: int, photos: dict[str, list
         await asyncio.gather(*(visitor.until(lambda page: page["kind"] == "result") for visitor in visitors))
         tally.scored = sum(len(player["finds"]) for player in (await teacher.room())["players"])
     return tally
-
-
-async def _ask_for_hints(visitor: Visitor) -> None:
-    await visitor.tap("hints:on")
 
 
 async def start_game(players: list[Visitor]) -> None:

@@ -60,6 +60,32 @@ def test_four_bots_play_a_game_by_the_book(game):
     leaders = [player["name"] for player in players if player["score"] == max(p["score"] for p in players)]
     assert game["winner"] in leaders
     assert game["sudden_death"] is (len(leaders) > 1)
+    assert (game["mode"], game["winners"]) == ("race", [game["winner"]])
+    assert game["ending"] == ("sudden_death" if game["sudden_death"] else "points")
+    assert 100 < game["duration_s"] < 400  # At a person's pace.
+
+
+def finds_of(game):
+    return [find["target"] for player in game["players"] for find in player["finds"]]
+
+
+@pytest.mark.parametrize("bots", [3, pytest.param(1, marks=pytest.mark.soak)])
+def test_bots_play_together(bots):
+    game = game_of(gaze("play", "--headless", "--mode", "together", "--bots", bots, "--json"))
+    assert (game["mode"], game["ending"], len(game["players"])) == ("together", "all_found", bots)
+    assert game["winners"] == [player["name"] for player in game["players"]]
+    assert len(set(finds_of(game))) == len(finds_of(game)) == FINDS_TO_END
+    assert game["duration_s"] > 20
+
+
+@pytest.mark.parametrize(("bots", "minutes"), [(9, 0.3), pytest.param(32, 2, marks=pytest.mark.soak)])
+def test_bots_play_a_round_to_its_bell(bots, minutes):
+    game = game_of(gaze("play", "--headless", "--mode=round", "--bots", bots, "--minutes", minutes, "--json"))
+    scores = {player["name"]: player["score"] for player in game["players"]}
+    assert (game["mode"], game["ending"], game["duration_s"]) == ("round", "bell", 60 * minutes)
+    assert (len(scores), "Red 2" in scores) == (bots, True)
+    assert game["winners"] == [name for name, score in scores.items() if score == max(scores.values()) > 0]
+    assert finds_of(game)
 
 
 def test_the_matcher_has_refused_a_shot_of_each_bot(game):
@@ -181,6 +207,12 @@ def test_a_pack_that_cannot_be_played(tmp_path, content, cause):
     [
         ("--headless --bots 1", "2 to 4 players, not 1"),
         ("--people 3 --bots 2", "2 to 4 players, not 5"),
+        ("--headless --bots 5", "2 to 4 players, not 5: change --bots, or use --mode round"),
+        ("--mode together --bots 5", "together has 1 to 4 players, not 5"),
+        ("--mode round --people 1 --bots 32", "round has 1 to 32 players, not 33"),
+        ("--mode round --headless --bots 0", "1 to 32 players, not 0"),
+        ("--mode together --minutes 5", "--minutes needs --mode round"),
+        ("--camera 0 --mode round", "does not go with --mode"),
         ("--headless --people 1", "no page"),
         ("--camera 0 --skill even", "does not go with --skill"),
         ("--camera 0 --headless", "does not go with --headless"),
@@ -189,6 +221,13 @@ def test_a_pack_that_cannot_be_played(tmp_path, content, cause):
 def test_flags_that_do_not_go_together(capsys, arguments, cause):
     assert main(["play", *arguments.split()]) == 1
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("minutes", ["0", "-1", "60.5", "nan", "inf", "ten", ""])
+def test_a_round_lasts_up_to_an_hour(capsys, minutes):
+    with pytest.raises(SystemExit):
+        main(["play", "--mode", "round", f"--minutes={minutes}"])
+    assert "is not a number above 0 and up to 60" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("broker", ["localhost", "localhost:0", "localhost:99999", ":1883", "a..b:1883"])

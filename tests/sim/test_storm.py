@@ -1,18 +1,22 @@
 """Whatever goes wrong, no point is lost or doubled, and the table comes right once it stops."""
 
 from collections import Counter
+from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 from device.core import uplink
+from formats.game import Level, Mode
+from hub.core import hosting
 from hub.core.ledger import Ledger
-from hub.rules import transitions
+from hub.rules import rounds, transitions
 from tests.sim.storm import BrokenPromise, weather
 from tests.support.memory_store import MemoryStore
 
 
-def weather_all(seeds, phones=0):
-    return sum((weather(seed, phones) for seed in seeds), Counter())
+def weather_all(seeds, phones=0, **ways):
+    return sum((weather(seed, phones, **ways) for seed in seeds), Counter())
 
 
 def test_three_hundred_games_come_through_every_kind_of_fault():
@@ -37,6 +41,27 @@ def test_phones_come_through_storms_beside_units(storms):
     assert tally["games"] >= storms
     assert tally["games that lost their phones"] >= storms // 5
     assert tally.keys() >= {"stop_phones", "let_every_lease_lapse", "damage_the_list_of_phones"}
+
+
+@pytest.mark.parametrize(
+    "storms", [60, pytest.param(2000, marks=[pytest.mark.soak, pytest.mark.timeout(3600)])]
+)
+def test_every_way_to_play_comes_through_storms_under_a_host(storms):
+    tally = sum((weather(seed, phones=seed % 3, every_way=True) for seed in range(storms)), Counter())
+    assert tally.keys() >= {
+        *Mode,
+        *Level,
+        *("all_found", "bell", "points", "stopped", "whole boards", "rounds on two boards", "reboot_the_hub"),
+        *(order.__name__ for order in get_args(hosting.Order)),
+        *("GiveLevel", "ActivateBoard", "SetOut", "SwitchTarget", "EndGame", "RemovePlayer"),
+    }
+
+
+def test_a_round_that_forgets_whoever_comes_back_is_caught(monkeypatch):
+    admit = rounds.admit
+    monkeypatch.setattr(rounds, "admit", lambda room, *more: admit(replace(room, departed=()), *more))
+    with pytest.raises(BrokenPromise, match=r"finds of|a leaver's finds"):
+        weather_all(range(200), every_way=True)
 
 
 def test_a_hub_that_unseats_phones_one_by_one_is_caught(monkeypatch):

@@ -1,6 +1,7 @@
 """What the console does to a virtual table."""
 
 import itertools
+import json
 from dataclasses import replace
 from random import Random
 
@@ -8,14 +9,20 @@ import msgspec
 import numpy as np
 import pytest
 
+from device.core.events import Tapped
 from device.faults import Code
 from device.screens import model
-from formats.game import Colour, Difficulty
+from device.screens.intents import Do
+from formats.boards import BUILT_IN
+from formats.game import Colour, Difficulty, Mode
 from formats.languages import load_language
-from formats.messages import Choice, Seat
+from formats.messages import Choice, Seat, SetMode
 from formats.pack import DEFAULT_PACK, encode_pack, read_pack
+from hub.core.hosting import RingBell, SeatRound
 from hub.core.orders import RenameUnit
+from sim import report
 from sim.bot import Rest, Skill
+from sim.pace import take_turn
 from sim.table import game_table
 from sim.window import Window
 from studio.scene import Scene
@@ -98,3 +105,34 @@ def test_units_take_their_colours_names_in_the_pages_language(table):
     for language, red in (("fr", "Rouge"), ("de", "Rot")):
         table.name_units(load_language(language))
         assert [unit.name for unit in table.hub.admin.roster.units.values()] == [red, "Zoë"]
+
+
+def test_bots_wait_for_the_host_and_play_a_round_on_a_second_board():
+    with game_table(
+        DEFAULT_PACK, people=1, bots=1, random=Random(1), watched=False, mode=Mode.ROUND
+    ) as table:
+        blue, script, order = table.units[1], table.bots[1].play(), table.hub.admin.order
+        quick = table.hub.jobs.boards.add(BUILT_IN["quick"].read_bytes(), "The upload")
+        order(SeatRound(packs=(blue.profile.pack, quick.pack)))
+        wait_for(lambda: blue.loop.view.pack == quick.pack and isinstance(blue.screen(), model.SeatedScreen))
+        table.change_boards()
+        for _ in range(3):
+            take_turn(script)
+        assert isinstance(blue.screen(), model.SeatedScreen)
+        table.start_round()
+        wait_for(lambda: take_turn(script) and isinstance(blue.screen(), model.FoundScreen))
+        order(RingBell(table.round))
+        result = json.loads(report.as_json(table.last_game(), table.hub.admin.options().boards))
+    assert (result["winners"], len(result["players"][0]["finds"])) == (["Blue"], 1)
+
+
+def test_a_bot_proposes_playing_together_and_a_person_has_the_last_word():
+    with game_table(DEFAULT_PACK, people=1, bots=1, random=Random(1), mode=Mode.TOGETHER) as table:
+        (red, blue), script = table.units, table.bots[1].play()
+        wait_for(lambda: isinstance(red.screen(), model.RoomsScreen))
+        red.loop.tell(Tapped(Do.PLAY))
+        wait_for(lambda: take_turn(script) and red.loop.view.rules.mode is Mode.TOGETHER)
+        red.loop.tell(Tapped(SetMode(red.loop.view.stage.lobby, "race")))
+        wait_for(lambda: blue.loop.view.rules.mode is Mode.RACE)
+        wait_for(lambda: take_turn(script) and blue.loop.view.stage.seats[1].ready)
+        assert blue.loop.view.rules.mode is Mode.RACE

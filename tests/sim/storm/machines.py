@@ -47,13 +47,13 @@ class Machine:
 class HubMachine(Machine):
     subscriptions, will = hub.SUBSCRIPTIONS, hub.WILL
 
-    def __init__(self, clock, network, random, pack, roster, witness):
+    def __init__(self, clock, network, random, packs, roster, witness):
         self.store = MemoryStore()
-        self._board, self._roster, self._witness = Board.of(pack), roster, witness
+        self._boards, self._roster, self._witness = [Board.of(pack) for pack in packs], roster, witness
         super().__init__(clock, network, random)
 
     def start(self, random):
-        self.core = hub.Hub(self.store, self._roster, self._board, random)
+        self.core = hub.Hub(self.store, self._roster, self._boards[0], random, self._boards[1:])
 
     def cut_power(self):
         super().cut_power()
@@ -72,13 +72,14 @@ class HubMachine(Machine):
 class UnitMachine(Machine):
     """There is no board here, so a toss of a coin stands in for the photo."""
 
-    def __init__(self, clock, network, random, pack, unit, witness):
+    def __init__(self, clock, network, random, packs, unit, witness):
         self.id, self.subscriptions, self.will = unit, uplink.subscriptions(unit), uplink.last_will(unit)
-        self._pack, self._witness = pack, witness
+        self._packs, self._witness = {pack.hash: pack for pack in packs}, witness
         super().__init__(clock, network, random)
 
     def start(self, random):
-        self.core = Unit(Profile(unit=self.id, pack=self._pack.hash), random, self.now_s)
+        self.pack = next(iter(self._packs.values()))  # The one that is open.
+        self.core = Unit(Profile(unit=self.id, pack=self.pack.hash), random, self.now_s)
         self.hear(events.CameraWorks())
 
     def tick(self):
@@ -92,12 +93,20 @@ class UnitMachine(Machine):
                 case Publish():
                     self._witness.unit_says(effect)
                     self.network.publish(self, effect)
-                case events.OpenPack():
-                    self.clock.after(0.2, self._answer, self.core, events.PackOpened(self._pack))
+                case events.OpenPack(pack):
+                    self.clock.after(0.2, self._answer, self.core, events.PackOpened(self._packs[pack]))
                 case events.Judge(ticket):
-                    verdict = Verdict(None if self.random.random() < 0.6 else Miss.ALMOST)
-                    self.clock.after(0.3, self._answer, self.core, events.Judged(ticket, verdict))
+                    self.clock.after(0.3, self._answer, self.core, events.Judged(ticket, self.judge(effect)))
+                case events.AskHint(target) if hint := self.hint(target):
+                    self.clock.after(0.0, self._answer, self.core, events.Hinted(target, hint))
+
+    def judge(self, _shot):
+        return Verdict(None if self.random.random() < 0.6 else Miss.ALMOST)
+
+    def hint(self, _target):
+        return None
 
     def _answer(self, asker, event):
         if asker is self.core:
+            self.pack = event.pack if isinstance(event, events.PackOpened) else self.pack
             self.hear(event)

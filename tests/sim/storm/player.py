@@ -7,14 +7,18 @@ from device.screens.intents import Do
 from formats.languages import load_language
 from phones.screens import PhoneScreen
 
-_ASIDES = (Do.ALONE, Do.LEVEL, Do.HELP)
+_ASIDES = (Do.ALONE, Do.LEVEL, Do.BOARD, Do.HELP)
 
 
 class Player:
-    """A `restless` one also opens new rooms and walks out. One who is not `keen` begins no new game."""
+    """A `restless` one also opens new rooms and walks out. One who is not `keen` begins no new game.
+
+    One who is `curious` tries the other modes, levels and boards too.
+    """
 
     def __init__(self, unit, witness):
         self.restless = self.keen = True
+        self.curious = False
         self._unit, self._witness, self._random = unit, witness, unit.random
         self._look()
 
@@ -29,16 +33,22 @@ class Player:
             case model.FoundScreen():
                 self._witness.check_points_shown(self._unit.id, screen)
             case model.ConfirmScreen(question):
-                return Pressed(Key.KEY1 if question is model.Question.LEAVE else Key.PRESS)
+                return Pressed(
+                    Key.KEY1 if question in (model.Question.LEAVE, model.Question.STOP) else Key.PRESS
+                )
             case model.OfferScreen():
                 return Pressed(Key.RIGHT if chance < 0.3 else Key.PRESS)
             case model.SearchScreen() if self.restless and chance > 0.997:
                 return Held(Key.KEY3)
             case model.SearchScreen():
                 return Pressed(Key.KEY1 if chance < 0.1 else Key.SHUTTER)
+            case model.OptionsScreen() | model.RoomsScreen() if self.curious and chance < 0.7:
+                return Pressed(Key.DOWN if chance < 0.35 else Key.PRESS)
+            case model.LobbyScreen() if self.curious and chance < 0.3:
+                return Pressed(Key.KEY3 if chance < 0.25 else Key.KEY1)
             case model.TeachingScreen() | model.OptionsScreen():
                 return Pressed(Key.KEY3)
-            case model.FarewellScreen():
+            case model.FarewellScreen() | model.SeatedScreen(late=True):
                 return Pressed(Key.PRESS)
             case _ if self.keen:
                 return self._get_a_game(screen, chance)
@@ -63,10 +73,6 @@ class Player:
 class PhonePlayer(Player):
     """Has only the buttons of a phone's page. It taps what it saw a moment ago, and sometimes twice."""
 
-    def __init__(self, unit, witness, pack):
-        self._pack = pack
-        super().__init__(unit, witness)
-
     def _react(self, screen):
         chance, taps = self._random.random(), self._taps(screen)
         match screen:
@@ -80,8 +86,11 @@ class PhonePlayer(Player):
             case model.LobbyScreen(seats=(_,)) if self.keen and chance < 0.15:
                 wanted = ["leave"]
             case _:
-                wanted = ["yes", "choose", "abandon", "dismiss"]
+                wanted = ["yes", "choose", "abandon", "dismiss", "skip"]
                 wanted += ["play", "ready", "start", "rematch"] if self.keen else []
+                wanted += (
+                    ["alone", "mode", "level", "board", "go-on"] if self.curious and chance < 0.5 else []
+                )
                 wanted += (
                     ["join", "create", "hints", "unready", "exit"] if self.restless and chance < 0.1 else []
                 )
@@ -96,4 +105,4 @@ class PhonePlayer(Player):
             self._unit.hear(Tapped(intent))
 
     def _taps(self, screen):
-        return PhoneScreen(screen, self._pack, load_language()).taps
+        return PhoneScreen(screen, self._unit.pack, load_language()).taps

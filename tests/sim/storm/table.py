@@ -6,12 +6,13 @@ from random import Random
 
 from device.screens import model
 from formats.errors import GazeError
-from formats.game import Colour, Ending
+from formats.game import Colour, Ending, Mode
 from formats.pack import parse_pack
 from formats.settings import Credential
 from hub.core import orders
 from hub.core.roster import Roster
 from hub.rules.state import InPlay, Lobby, Over
+from tests.sim.storm.host import Host
 from tests.sim.storm.machines import HubMachine, UnitMachine
 from tests.sim.storm.network import Air, Clock, Network
 from tests.sim.storm.player import PhonePlayer, Player
@@ -27,10 +28,13 @@ class BrokenPromise(AssertionError):
     pass
 
 
-def weather(seed, phones=0):
-    """How often each fault struck, and how each game ended. The first few players may hold `phones`."""
+def weather(seed, phones=0, *, every_way=False):
+    """How often each fault struck, and how each game ended. The first few players may hold `phones`.
+
+    They race on one board, unless they play `every_way`, under a host.
+    """
     try:
-        table = _Table(Random(seed), phones)
+        table = _Table(Random(seed), phones, every_way)
         table.storm()
         table.calm()
         table.check()
@@ -40,12 +44,12 @@ def weather(seed, phones=0):
 
 
 @cache
-def _pack():
-    return parse_pack(small_pack())
+def _packs():
+    return parse_pack(small_pack()), parse_pack(small_pack(5, 6, 5, "Other board"))
 
 
 class _Table:
-    def __init__(self, random, phones):
+    def __init__(self, random, phones, every_way):
         self.random, self.clock, self.witness, self.tally = random, Clock(), Witness(), Counter()
         self.network = Network(self.clock, random)
         colours = list(Colour)[: random.choice([2, 2, 3, 3, 4, 4, 4, 6])]
@@ -53,11 +57,14 @@ class _Table:
         self.roster = Roster(credentials[phones:])
         self.phones = tuple(credentials[:phones])
         self.roster.set_phones(self.phones)
-        parts = self.clock, self.network, random, _pack()
+        parts = self.clock, self.network, random, _packs()
         self.hub = HubMachine(*parts, self.roster, self.witness)
         self.units = [UnitMachine(*parts, str(colour), self.witness) for colour in colours]
-        self.players = [PhonePlayer(unit, self.witness, _pack()) for unit in self.units[:phones]]
+        self.players = [PhonePlayer(unit, self.witness) for unit in self.units[:phones]]
         self.players += [Player(unit, self.witness) for unit in self.units[phones:]]
+        self.host = Host(self.hub, _packs(), self.tally) if every_way else None
+        for player in self.players:
+            player.curious = every_way
         self.erased = set()  # Games that were over, and that a restore has taken out of the history.
         self.copy_the_card()
 
@@ -78,7 +85,7 @@ class _Table:
             faults |= {self.stop_phones: 3, self.let_every_lease_lapse: 3, self.damage_the_list_of_phones: 3}
         self.change_the_air()
         for fault in self.random.choices(list(faults), list(faults.values()), k=self.random.randint(3, 12)):
-            self.clock.run(self.random.expovariate(1 / 4))
+            self.clock.run(self.random.expovariate(1 / (8 if self.host else 4)))
             self.tally[fault.__name__] += 1
             fault()
         self.clock.run(self.random.uniform(0, 4))
@@ -158,10 +165,11 @@ class _Table:
         self.lose_the_phones(1, restart_without_them)
 
     def lose_the_phones(self, least, how):
-        """Each game with at `least` so many in it must be unfinished, and whole. Then they join again."""
+        """Each race with at `least` so many in it must be unfinished, and whole. Then they join again."""
         if self.hub.core is None or self.hub.store.full or self.hub.core.cannot_save:
             return
         rooms = [room for room in self.hub.store.load().rooms.values() if isinstance(room.phase, InPlay)]
+        rooms = [room for room in rooms if room.rules.mode is Mode.RACE]
         struck = [room for room in rooms if sum(p.unit in self.roster.phones for p in room.players) >= least]
         how(self.hub.core)
         self.hub.tick()
@@ -179,11 +187,13 @@ class _Table:
     def calm(self):
         self.network.air = Air()
         for player in self.players:
-            player.restless = False
+            player.restless = player.curious = False
+        if self.host:
+            self.host.busy = False
         self.held = self.games_in_play()
         self.clock.run(LONGEST_FAULT_S + ANSWER_S)
         deadline_s = self.clock.now_s + PATIENCE_S
-        while self.players[0].keen or self.games_in_play() or any(u.core.pending for u in self.units):
+        while self.players[0].keen or self.is_playing():
             assert self.clock.now_s < deadline_s, f"a game does not end: {self.hub.store.load().rooms}"
             self.held |= self.games_in_play()
             for player in self.players:
@@ -194,6 +204,13 @@ class _Table:
                 assert unit.core.pending != command, f"{unit.id} is never answered: {command}"
         self.clock.run(4)  # For the last "found" and "too late" to leave the screens.
 
+    def is_playing(self):
+        return (
+            self.games_in_play()
+            or self.hub.core.ledger.hall.open_round
+            or any(u.core.pending for u in self.units)
+        )
+
     def games_in_play(self):
         phases = (room.phase for room in self.hub.store.load().rooms.values())
         return {phase.game.id for phase in phases if isinstance(phase, InPlay)}
@@ -203,11 +220,15 @@ class _Table:
         played = self.held | {deed.game for deed in self.witness.deeds.values()}
         assert played - self.erased <= games.keys(), "a game has vanished"
         for game in games.values():
-            assert (game.winner is None) == (game.ending is Ending.INTERRUPTED), f"the winner of {game}"
+            assert self.host or game.ending not in (Ending.STOPPED, Ending.DESERTED), game
             self.witness.check_record(game)
-            self.tally.update(["games", game.ending])
+            self.tally.update(["games", game.ending, game.rules.mode, *{one.level for one in game.standings}])
+            self.tally["whole boards"] += game.rules.whole_board
+            self.tally["rounds on two boards"] += len({one.board for one in game.standings}) > 1
+        hall = self.hub.core.ledger.hall
         for unit in self.units:
-            self.check_screen(unit.id, unit.core.screen, self.hub.core.ledger.hall.room_of(unit.id))
+            assert unit.pack.hash == hall.pack_of(unit.id), f"{unit.id} has the wrong board open"
+            self.check_screen(unit.id, unit.core.screen, hall.room_of(unit.id))
 
     def check_screen(self, unit, screen, room):
         if room is None:
@@ -224,4 +245,4 @@ class _Table:
             )  # A restore may have removed it.
             scores = [(player.unit, player.score) for player in room.phase.ranking]
             assert [(seat.unit, seat.score) for seat in screen.seats] == scores, screen
-            assert (screen.winner and screen.winner.unit) == game.winner, screen
+            assert {seat.unit for seat in screen.winners} == set(game.winners), screen

@@ -25,6 +25,7 @@ from tests.sim.storm.network import Clock, Network
 from tests.sim.storm.witness import Witness
 
 LONGEST_RACE_S = 3600
+LINGERING_S = 6  # A bot reads its hint after lingering, which takes all but a sharp one longer than this.
 
 
 def race(seed, red, blue):
@@ -63,7 +64,7 @@ class _HeldUnit(UnitMachine):
         return _matcher().judge(self._photo(), shot.target, shot.strictness)
 
     def hint(self, target):
-        if self.clock.now_s - self._moved_s <= 2 * STEP_S:
+        if self.clock.now_s - self._moved_s < LINGERING_S:
             return Hint(0.0)
         if target not in self._seen:
             self._seen[target] = _matcher().hint(self._photo(), target, tracker=Tracker())

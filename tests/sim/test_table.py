@@ -120,7 +120,7 @@ def test_bots_wait_for_the_host_and_play_a_round_on_a_second_board():
             take_turn(script)
         assert isinstance(blue.screen(), model.SeatedScreen)
         table.start_round()
-        wait_for(lambda: take_turn(script) and isinstance(blue.screen(), model.FoundScreen))
+        wait_for(lambda: take_turn(script) and blue.loop.view.answer and blue.loop.view.answer.points)
         order(RingBell(table.round))
         result = json.loads(report.as_json(table.last_game(), table.hub.admin.options().boards))
     assert (result["winners"], len(result["players"][0]["finds"])) == (["Blue"], 1)

@@ -86,7 +86,8 @@ class Table:
     @property
     def round(self) -> str | None:
         """Its room, if one has been seated."""
-        return self.hub and self.hub.admin.ask(lambda hub: hub.ledger.hall.round and hub.ledger.hall.round.id)
+        room = self.hub.admin.ask(lambda hub: hub.ledger.hall.round) if self.hub else None
+        return room.id if room else None
 
     def seat_round(self, minutes: float) -> None:
         """Once every unit has the board, so that none spends the round's time on fetching it."""

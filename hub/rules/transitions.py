@@ -238,8 +238,9 @@ def _count_points(room: Room, world: World) -> Room:
 
 
 def ring_bell(room: Room, world: World) -> Room:
-    """Ties are shared. Nobody wins a round in which nothing was found."""
-    ahead = leaders(room.counted) if any(player.finds for player in room.counted) else []
+    """Ties are shared. It takes a find to win, so a head start alone wins nothing."""
+    finders = [player for player in room.counted if player.finds]
+    ahead = leaders(finders) if finders else []
     return pressed(end(room, Ending.BELL, world, tuple(player.unit for player in ahead)), world)
 
 

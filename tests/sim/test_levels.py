@@ -2,20 +2,22 @@
 
 import pytest
 
-from formats.game import Level
+from formats.game import FINDS_TO_END, RACE, Level
 from sim.bot import Skill
 from tests.sim.races import race
 
 CHILD, PARENT = (Skill.GENTLE, Level.JUNIOR), (Skill.EVEN, Level.STANDARD)
 
 
-def test_a_junior_bot_follows_its_hints_and_so_finds_more():
-    junior, standard = (
-        race(1, (Skill.GENTLE, level), (Skill.GENTLE, Level.EXPERT))
-        for level in (Level.JUNIOR, Level.STANDARD)
-    )
-    assert junior.winner == "red"
-    assert junior.duration_s < standard.duration_s
+def test_a_junior_who_finds_nothing_wins_no_race():
+    assert RACE.head_start < FINDS_TO_END * RACE.points.easy
+
+
+def test_a_race_on_the_virtual_clock_takes_minutes_and_has_its_misses():
+    game = race(1, CHILD, PARENT)
+    assert {one.unit: one.level for one in game.standings} == {"red": Level.JUNIOR, "blue": Level.STANDARD}
+    assert all(one.shots > len(one.finds) > 0 for one in game.standings)
+    assert 120 < game.duration_s < 900
 
 
 @pytest.mark.soak

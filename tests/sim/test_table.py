@@ -80,17 +80,21 @@ def test_a_board_with_no_scene_is_named_and_leaves_the_bots_standing(table, capl
     assert isinstance(first_moves(table.bots[1], "easy1")[-1], Rest)
 
 
-def seconds_to_a_first_photo(bot, skill):
-    hunting = model.SearchScreen(Choice("rocket", Difficulty.EASY, 2), abandon_in_s=None, seats=WITH_RED)
+def seconds_to_a_first_photo(bot, skill, warmth=None):
+    hunting = model.SearchScreen(
+        Choice("rocket", Difficulty.EASY, 2), abandon_in_s=None, warmth=warmth, seats=WITH_RED
+    )
     script = replace(bot, look=lambda: hunting, skill=skill, random=Random(1)).play()
     return sum(
         itertools.takewhile(lambda pause: not isinstance(pause, Rest), itertools.islice(script, 2, None))
     )
 
 
-def test_gentler_bots_search_for_longer(table):
+def test_gentler_bots_search_for_longer_and_a_warm_hint_spares_them_places(table):
     gentle, even, sharp = (seconds_to_a_first_photo(table.bots[1], skill) for skill in Skill)
     assert gentle > 100 > even > 45 > sharp
+    warm = model.Warmth(1, model.Trend.WARMER)
+    assert 20 < seconds_to_a_first_photo(table.bots[1], Skill.GENTLE, warm) < gentle / 2
 
 
 def test_a_revoked_unit_says_so(table):

@@ -150,14 +150,15 @@ class Venue(RuleBasedStateMachine):
     def winners_follow_from_the_ending_and_totals_from_the_bells(self):
         games, totals = list(self.table.store.games.values()), Counter()
         for game in games:
-            best = max(one.score for one in game.standings)
-            if game.ending in UNFINISHED or not any(one.finds for one in game.standings):
+            finders = [one for one in game.standings if one.finds]
+            best = max((one.score for one in finders), default=0)
+            if game.ending in UNFINISHED or not finders:
                 assert game.winners == () or game.ending is Ending.LAST_ONE
             elif game.ending is Ending.ALL_FOUND:
                 assert set(game.winners) == {one.unit for one in game.standings}
                 assert sum(len(one.finds) for one in game.standings) == game.rules.finds_to_end
             elif game.ending in (Ending.BELL, Ending.POINTS):
-                assert set(game.winners) == {one.unit for one in game.standings if one.score == best}
+                assert set(game.winners) == {one.unit for one in finders if one.score == best}
             assert game.duration_s <= (game.rules.time_limit_s or game.duration_s)
         for game in games[self.counted_from :]:
             totals.update({one.unit: one.score for one in game.standings if game.ending is Ending.BELL})

@@ -255,3 +255,12 @@ def test_a_second_board_gets_its_half_of_the_class(table):
     table.order(orders.AddBoard(OTHER))
     table.order(hosting.SeatRound(packs=(table.board.pack, OTHER.pack)))
     assert [player.view.pack for player in players].count(OTHER.pack) == 4
+
+
+def test_a_juniors_tablet_that_lies_in_a_drawer_does_not_win_by_its_head_start(table):
+    table.order(orders.GiveLevel("red", Level.JUNIOR))
+    red, blue = table.round(2)
+    blue.finds(MEDIUM)
+    table.host(hosting.RingBell)
+    assert red.seat.score > blue.seat.score
+    assert (red.sees.winners, red.seat.rank) == (("blue",), 2)

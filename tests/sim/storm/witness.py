@@ -95,14 +95,14 @@ class Witness:
 
 
 def _check_winners(game):
-    winners, best = set(game.winners), max(standing.score for standing in game.standings)
-    leaders = {standing.unit for standing in game.standings if standing.score == best}
+    winners, scores = set(game.winners), {one.unit: one.score for one in game.standings if one.finds}
+    leaders = {unit for unit, score in scores.items() if score == max(scores.values())}
     finds = sum(len(standing.finds) for standing in game.standings)
     match game.ending:
         case Ending.ALL_FOUND:
             is_right = len(winners) == len(game.standings) and finds == game.rules.finds_to_end
         case Ending.BELL:
-            is_right = winners == (leaders if finds else set()) and game.duration_s <= game.rules.time_limit_s
+            is_right = winners == leaders and game.duration_s <= game.rules.time_limit_s
         case Ending.POINTS:
             is_right = winners == leaders and len(winners) == 1
         case Ending.SUDDEN_DEATH | Ending.LAST_ONE:

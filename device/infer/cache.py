@@ -33,20 +33,21 @@ class Cache:
             data = self._path(name).read_bytes()
         except OSError:
             return None
-        digest, body = data[:_DIGEST_BYTES], data[_DIGEST_BYTES:]
-        if _digest(body) != digest:
+        data, digest = data[:-_DIGEST_BYTES], data[-_DIGEST_BYTES:]
+        if _digest(data) != digest:
             return None
-        with np.load(io.BytesIO(body)) as archive:
+        with np.load(io.BytesIO(data)) as archive:
             return list(archive.values())
 
     def save(self, name: str, arrays: Iterable[NDArray[Any]]) -> None:
         np.savez(buffer := io.BytesIO(), *arrays)
+        buffer.write(_digest(buffer.getvalue()))  # At the end, where it costs a unit no copy of the rest.
         with contextlib.suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             others = sorted(self._folder.glob(f"*{self._suffix}"), key=lambda path: path.stat().st_mtime)
             for stale in others[: 1 - self._limit]:
                 stale.unlink()
-            write_atomically(self._path(name), _digest(buffer.getvalue()) + buffer.getvalue())
+            write_atomically(self._path(name), buffer.getvalue())
 
     def _path(self, name: str) -> Path:
         return self._folder / f"{_digest(self._key + name.encode()).hex()[:32]}{self._suffix}"

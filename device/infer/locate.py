@@ -150,12 +150,12 @@ def locate(coarse: Floats, templates: Floats, search: TemplateSearch, focal_px: 
 
 
 @cache
-def _taps(search: TemplateSearch) -> NDArray[np.intp]:
+def _taps(search: TemplateSearch) -> NDArray[np.int16]:
     """(places, places, taps, taps): the rows of the `padded` globe that a template reads at each place."""
     cells, reach = search.side_px // COARSE_PX, search.poses.reach_cells
     places = np.arange(search.border_cells, cells - search.border_cells)
     lines = places[:, None] + np.arange(0, 2 * reach + 1, search.poses.tap_cells)
-    return np.asarray(lines[:, None, :, None] * (cells + 2 * reach) + lines[None, :, None, :])
+    return np.asarray(lines[:, None, :, None] * (cells + 2 * reach) + lines[None, :, None, :], np.int16)
 
 
 def _between(scores: Floats, peak: tuple[int, ...], axis: int) -> float:

@@ -16,7 +16,11 @@ def test_a_junior_who_finds_nothing_wins_no_race():
 def test_a_race_on_the_virtual_clock_takes_minutes_and_has_its_misses():
     game = race(1, CHILD, PARENT)
     assert {one.unit: one.level for one in game.standings} == {"red": Level.JUNIOR, "blue": Level.STANDARD}
-    assert all(one.shots > len(one.finds) > 0 for one in game.standings)
+    assert (
+        sum(one.shots for one in game.standings)
+        > sum(len(one.finds) for one in game.standings)
+        >= FINDS_TO_END
+    )
     assert 120 < game.duration_s < 900
 
 

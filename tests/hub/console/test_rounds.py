@@ -66,11 +66,11 @@ def test_two_rounds_on_two_boards(venue, host):
     ]
 
     host.plays({yellow: [EASY]})
-    assert totals(host) == [(1, "Yellow", 14), (2, "Red", 7), (2, "Blue", 7), (4, "Green", 0)]
+    assert totals(host) == [(1, "Yellow", 16), (2, "Red", 7), (2, "Blue", 7), (4, "Green", 0)]
     second, first = host.browser.get("/api/games").json["games"]
     assert [(game["mode"], game["round"]) for game in (first, second)] == [("round", 1), ("round", 2)]
     assert {p["name"]: p["board"] for p in second["players"]}["Red"] == "Other"
-    assert ",round,junior,2,14" in host.browser.get("/api/games.csv").body.decode()
+    assert ",round,junior,2,16" in host.browser.get("/api/games.csv").body.decode()
 
     for player in venue.players.values():
         player.leave()

@@ -70,7 +70,7 @@ def add(commands: Commands) -> None:
     option("--grey", action="store_true", help="pages for a black-and-white printer; the pack is the same")
     option(
         "--highest-eye",
-        type=whole_number(100, 100_000),
+        type=whole_number(125, 100_000),
         metavar="MM",
         help="no viewpoint higher than this above the base of the board on card (default: 340)",
     )

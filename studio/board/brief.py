@@ -12,7 +12,7 @@ from studio.scene import Pose
 DEFAULT_SEED = 1
 REACH_MM = (380, 1220)  # From a wheelchair, above the floor.
 USUAL_TABLE_MM = 700
-LEAST_HIGHEST_EYE_MM = 100  # From lower down, too little of the base is seen squarely enough to paint on.
+LEAST_HIGHEST_EYE_MM = 125  # From lower down, too little of the base is seen squarely enough to paint on.
 
 
 @dataclass(frozen=True)

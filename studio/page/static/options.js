@@ -48,8 +48,16 @@ function measures(exhibit, set) {
     /** @param {{ target: HTMLInputElement }} event */
     const onchange = ({ target }) =>
       target.reportValidity() && set({ ...exhibit, [key]: target.valueAsNumber });
-    return h("label.field", h("span", label),
-      h("input", { type: "number", required: true, min, max, value: exhibit[key], onchange }));
+    return field(label,
+      h("input", {
+        type: "number",
+        "aria-label": label,
+        required: true,
+        min,
+        max,
+        value: exhibit[key],
+        onchange,
+      }));
   }
   return [
     h(".pair", measure(t("Board’s width, cm"), "width_cm", 20, 1000),

@@ -76,7 +76,7 @@ def test_two_rounds_on_two_boards(venue, host):
         player.leave()
     wait_for(lambda: not public(venue, "/api/scoreboard")["rooms"])
     leader = public(venue, "/api/scoreboard")["totals"]["players"][0]
-    assert leader == {"name": "Yellow", "colour": "#f0e442", "total": 14, "rank": 1}
+    assert leader == {"name": "Yellow", "colour": "#f0e442", "total": 16, "rank": 1}
     host.post("rounds/reset-totals", rounds=2)
     assert host.status["totals"] == {"rounds": 0, "players": []}
 

@@ -322,6 +322,17 @@ def test_each_format_of_the_leases_opens(tmp_path, version):
         assert Browser(table.hub.console_port).get("/api/join?key=KEYKEY2345").json["code"] == "ABCD2345"
 
 
+def test_every_board_that_is_given_is_set_out_until_others_are_given(tmp_path):
+    def out(*names):
+        for name in names:
+            (tmp_path / name).write_bytes(small_pack(name=name))
+        with hosted_table(tmp_path / "data", "127.0.0.1", 0, [tmp_path / name for name in names]) as table:
+            return [board.name for board in table.hub.jobs.boards.out()]
+
+    assert out("Zoo", "Farm", "Sea") == out() == ["Zoo", "Farm", "Sea"]
+    assert out("Sea", "Sea") == ["Sea"]
+
+
 def test_a_board_and_the_code_last_and_a_venues_certificate_names_the_address(tmp_path):
     board, pem = tmp_path / "enrolled.gaze", tmp_path / "venue.pem"
     board.write_bytes(small_pack(name="Our wall"))  # As an enrolled pack, it has no scene.

@@ -13,6 +13,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from segno.helpers import make_wifi_data
 
+from formats.messages import BoardName
 from formats.phones import MAX_PHONES, LeaseRequest, WhichLease
 from hub.console import screens
 from hub.console.admin import Admin
@@ -20,7 +21,7 @@ from hub.console.auth import same_secret
 from hub.console.boards import Boards
 from hub.console.leases import Leasing
 from hub.console.posts import post
-from hub.console.replies import BoardName, Invitation, JoiningReply, WifiReply
+from hub.console.replies import Invitation, JoiningReply, WifiReply
 from hub.storage.phones import PhoneState, Screen
 from web import http
 

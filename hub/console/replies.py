@@ -6,7 +6,7 @@ A field that is `UNSET` is left out: the scoreboard is for anyone to see, so it 
 from msgspec import UNSET, Struct, UnsetType
 
 from formats.game import Colour, Difficulty, Ending, Level, Mode
-from formats.messages import CameraState, Clock, SolidFaults
+from formats.messages import BoardName, CameraState, Clock, SolidFaults
 from formats.phrase import Phrase, Text
 from formats.switches import Switches
 from hub.core.contact import Dropped
@@ -43,11 +43,6 @@ class PlayerReply(StandingReply):
     contender: bool
     seated: bool | UnsetType
     pack: str
-
-
-class BoardName(Struct):
-    pack: str
-    name: str
 
 
 class RoomReply(Struct):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from formats.game import COLOUR_HEX, FINDS_TO_END, POINTS, Ending
+from formats.messages import BoardName
 from formats.phrase import Phrase, phrase
 from formats.typeface import undrawable
 from hub.console import replies
@@ -104,7 +105,7 @@ def _room(hub: Hub, room: Room, ids: bool) -> replies.RoomReply:
         players=[_player(hub, room, player, ranks[player.unit], ids) for player in in_order(room)],
         mode=rules.mode,
         round=room.round,
-        boards=[replies.BoardName(p, world.boards[p].name) for p in room.packs or [room.pack(world)]],
+        boards=[BoardName(p, world.boards[p].name) for p in room.packs or [room.pack(world)]],
         finds_to_end=rules.finds_to_end,
         whole_board=rules.whole_board,
         minutes=rules.time_limit_s and rules.time_limit_s / 60,

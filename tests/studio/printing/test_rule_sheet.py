@@ -23,8 +23,8 @@ KEYS = {"Top": Key.KEY1, "Middle": Key.KEY2, "Bottom": Key.KEY3}  # Down the HAT
 def pages(pack, scene, plan, tmp_path_factory):
     file, path = io.BytesIO(), tmp_path_factory.mktemp("rules") / "pages.pdf"
     sheet = Sheet(file, Paper.A4, pack.name, "0b5e55ed", 2)
-    draw_rule_sheet(sheet, pack, scene)
-    draw_steps(sheet, scene, plan)
+    draw_rule_sheet(sheet, pack, scene, pack.name)
+    draw_steps(sheet, scene, plan, has_marks=True)
     sheet.save()
     path.write_bytes(file.getvalue())
     return Printout(path)
@@ -74,4 +74,5 @@ def test_in_a_hunt_each_key_does_what_the_sheet_says(rules):
 
 
 def test_the_last_step_of_assembly_names_an_entry_of_the_technicians_menu(pages):
-    assert f'run "{model.Task.BOARD.what}"' in pages.text(2)
+    assert f'choose "{model.Task.BOARD.what}"' in pages.text(2)
+    assert "answer key" not in pages.text(2)

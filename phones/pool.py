@@ -67,21 +67,21 @@ class MatcherPool:
             if not self._shots:
                 self._no_shots.set()
 
-    async def when_idle(self, pack: Pack, job: Callable[[Matcher], _T]) -> _T:
+    async def when_idle(self, pack: Pack, job: Callable[[Matcher], _T], share: float = HINT_SHARE) -> _T:
         def after_the_shots(matcher: Matcher) -> _T:
             self._no_shots.wait()
             began_s = time.thread_time()
             try:
                 return job(matcher)
             finally:
-                self._rested_s = time.monotonic() + (time.thread_time() - began_s) * (1 / HINT_SHARE - 1)
+                self._rested_s = time.monotonic() + (time.thread_time() - began_s) * (1 / share - 1)
 
         async with self._turn:
             await asyncio.sleep(self._rested_s - time.monotonic())
             return await asyncio.wrap_future(self._hint_thread.submit(after_the_shots, self._matcher(pack)))
 
     async def prepare(self, pack: Pack, target: str) -> None:
-        await self.when_idle(pack, lambda matcher: matcher.prepare(target))
+        await self.when_idle(pack, lambda matcher: matcher.prepare(target), share=1.0)
 
     async def prepare_board(self, pack: Pack) -> None:
         """A target takes as long to prepare as fifteen shots to judge, and a class chooses all at once."""

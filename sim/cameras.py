@@ -18,16 +18,21 @@ SAME_FRAME_S = 1.0
 class RenderedCamera:
     """Photographs the scene from a stance. It renders again only when that has moved.
 
-    Until then it gives the same frame for a while, which spares its unit drawing it again.
+    Until then it gives the same frame for a while, which spares its unit drawing it again. One of a crowd
+    renders only `when_still`.
     """
 
-    def __init__(self, renderer: Renderer, stance: Stance, frames_per_s: float) -> None:
+    def __init__(
+        self, renderer: Renderer, stance: Stance, frames_per_s: float, *, when_still: bool = False
+    ) -> None:
         self.stance = stance
+        self._when_still = when_still
         self._renderer = renderer
         self._period_s = 1 / frames_per_s
         self._next_s = 0.0
         self._quarter_turns = 0
         self._pixels: Pixels = np.empty(0, np.uint8)
+        self._rendered: Pose | None = None
         self._frame, self._framed_s = Frame(self._pixels, None), -math.inf
         self._held: tuple[Pose | None, int] = (None, 0)  # The last frame's pose, and how many have had it.
 
@@ -55,10 +60,12 @@ class RenderedCamera:
         self._next_s = time.monotonic() + self._period_s
         pose = self.stance.pose
         last_pose, frames = self._held
-        if pose is not last_pose:
-            self._pixels, frames = self._renderer.render(pose, UNIT_SIZE_PX, UNIT_HFOV_DEG), 0
-        self._held = pose, frames + 1
-        if not frames or time.monotonic() >= self._framed_s + SAME_FRAME_S:
+        is_still = pose is last_pose
+        if pose is not self._rendered and (is_still or not self._when_still or self._rendered is None):
+            self._pixels = self._renderer.render(pose, UNIT_SIZE_PX, UNIT_HFOV_DEG)
+            self._rendered, self._framed_s = pose, -math.inf
+        self._held = pose, frames + 1 if is_still else 1
+        if time.monotonic() >= self._framed_s + SAME_FRAME_S:
             pixels = np.ascontiguousarray(np.rot90(self._pixels, -self._quarter_turns))
             hfov_deg = span_deg(pixels.shape[1], focal_px(UNIT_SIZE_PX[0], UNIT_HFOV_DEG))
             self._frame, self._framed_s = Frame(pixels, hfov_deg), time.monotonic()

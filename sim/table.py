@@ -18,7 +18,7 @@ from formats.errors import GazeError
 from formats.game import COLOUR_NAMES, MAX_PLAYERS, ROUND_MINUTES, Colour, Miss, Mode
 from formats.hub_key import hub_key
 from formats.languages import Language, offered
-from formats.messages import InRoom, Lobby, Result
+from formats.messages import InRoom, Lobby
 from formats.pack import PackError, read_pack
 from formats.phrase import Text, english, joined
 from formats.settings import Credential, NetworkSettings
@@ -140,12 +140,9 @@ class Table:
                     unit.stance.go_home()
 
     def settled(self) -> bool:
-        """Whether the last move shows on every unit that it concerns."""
-        stages = [unit.loop.view.stage for unit in self.units if unit.loop.view]
-        seats = [
-            stage.seats for stage in stages if isinstance(stage, InRoom) and not isinstance(stage, Result)
-        ]
-        return all(one == seats[0] for one in seats)
+        """Whether the last move shows on every unit that it concerns. A round need not wait for that."""
+        stages = [view.stage for unit in self.units if (view := unit.loop.view) and view.round is None]
+        return len({stage.seats for stage in stages if isinstance(stage, InRoom)}) <= 1
 
     def change_boards(self) -> None:
         """Put before each player the board that their unit plays on, since the console can change it."""
@@ -225,7 +222,7 @@ def game_table(
             is_person = place < people
             rate, start = (FRAMES_PER_S, opening) if is_person else (bots_rate, overview)
             stance = Stance(scene, start(scene, bearing_deg=-80 + 360 * place / company.size))
-            camera = RenderedCamera(renderer, stance, rate)
+            camera = RenderedCamera(renderer, stance, rate, when_still=bots > MAX_PLAYERS and not is_person)
             connection = Connection(network, who.id, who.password, trust, plain_broker=True)
             pack_cache = PackCache(data / who.id, connection)
             profile = Profile(

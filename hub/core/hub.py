@@ -162,7 +162,7 @@ class Hub:
         elif self.now_s >= self._save_at_s:
             self.ledger.touch_everything()
         self._inbox.tick(self.now_s)
-        self._outbox.list_rooms_again()
+        self._outbox.tick()
 
     def _receive(self, message: Received) -> None:
         match self._inbox.admit(message, self.now_s):

@@ -29,6 +29,10 @@ from hub.core.roster import Roster
 from hub.rules.hall import Change
 from hub.rules.state import Lobby, Room, World
 
+# In a larger room, rivals learn of a find a few at a time. A burst of views would hold up the next shot.
+TOLD_AT_ONCE = 8
+TOLD_EACH_TICK = 4
+
 
 class Outbox:
     def __init__(
@@ -37,6 +41,7 @@ class Outbox:
         self._epoch, self._roster, self._contacts, self._online = epoch, roster, contacts, online
         self._seq = 0
         self._owed: dict[str, None] = {}  # Ordered, unlike a set, so that a seeded game replays exactly.
+        self._owed_soon: dict[str, None] = {}
         self._withdrawn: list[Publish] = []
         self._listed: dict[str, Rooms] = {}  # What each unit in no room was last shown.
         self._lobbies_changed = False
@@ -50,18 +55,23 @@ class Outbox:
 
     def owe_rooms(self, changes: Iterable[Change], world: World) -> None:
         for before, after in changes:
-            if before and self._shared(before, world) == self._shared(after, world):
-                # Such as a miss, the commonest command of all: the rivals have nothing new to see.
-                concerned = [player for player in after.players if player not in before.players]
-            else:
-                concerned = [*(before.players if before else ()), *after.players]
+            was, now = before.players if before else (), after.players
+            has_moved_on = before is None or _course(before) != _course(after)
+            # After a miss, the commonest command of all, the rivals have nothing new to see.
+            has_news = has_moved_on or (before and self._seats(before, world) != self._seats(after, world))
+            is_urgent = has_moved_on or (has_news and len(now) <= TOLD_AT_ONCE)
+            for player in (*was, *now):
+                if is_urgent or player not in was or player not in now:
+                    self.owe(player.unit)
+                elif has_news:
+                    self._owed_soon[player.unit] = None
+            if has_news:
                 is_listed = isinstance((before or after).phase, Lobby) or after.rules.mode is Mode.ROUND
                 self._lobbies_changed |= is_listed
-            for player in concerned:
-                self.owe(player.unit)
 
-    def list_rooms_again(self) -> None:
+    def tick(self) -> None:
         """Units in no room follow the lobbies once a tick, so that their number costs a command nothing."""
+        self._owed.update(dict.fromkeys(islice(self._owed_soon, TOLD_EACH_TICK)))
         self._listing_due |= self._lobbies_changed
         self._lobbies_changed = False
 
@@ -77,6 +87,7 @@ class Outbox:
             for unit, shown in self._listed.items():
                 if unit in self._online and shown != listing(ledger.hall.pack_of(unit)):
                     self.owe(unit)
+        self._owed_soon = {unit: None for unit in self._owed_soon if unit not in self._owed}
         messages, owed = self._withdrawn, [unit for unit in self._owed if unit in self._contacts]
         self._withdrawn, self._owed, self._listing_due = [], {}, False
 
@@ -93,9 +104,8 @@ class Outbox:
             messages.append(self._view(unit, stage, ledger, now_s, cannot_save))
         return messages
 
-    def _shared(self, room: Room, world: World) -> tuple[object, ...]:
-        """What everyone in the room sees of it."""
-        return room.phase, room.rules, room.asking, len(room.players), views.seats(room, self._roster, world)
+    def _seats(self, room: Room, world: World) -> tuple[Seat, ...]:
+        return views.seats(room, self._roster, world)
 
     def _listing(self, ledger: Ledger, pack: str) -> Rooms:
         lobbies = tuple(
@@ -143,3 +153,8 @@ def _designed(ledger: Ledger) -> tuple[str, ...]:
     boards = ledger.world.boards
     packs = dict.fromkeys([*ledger.world.packs_out, *reversed(list(boards))])
     return tuple(pack for pack in packs if boards[pack].bearings_deg)[:MAX_LISTED_BOARDS]
+
+
+def _course(room: Room) -> tuple[object, ...]:
+    """What everyone in the room sees of it, beside the seats."""
+    return room.phase, room.rules, room.asking, len(room.players)

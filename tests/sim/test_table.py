@@ -22,10 +22,13 @@ from hub.core.hosting import RingBell, SeatRound
 from hub.core.orders import RenameUnit
 from sim import report
 from sim.bot import Rest, Skill
+from sim.cameras import RenderedCamera
 from sim.pace import take_turn
+from sim.stance import Stance, overview
 from sim.table import game_table
 from sim.window import Window
 from studio.scene import Scene
+from tests.phones.table import scene_and_renderer
 from tests.support.packs import small_pack
 from tests.support.servers import wait_for
 
@@ -140,3 +143,13 @@ def test_a_bot_proposes_playing_together_and_a_person_has_the_last_word():
         wait_for(lambda: blue.loop.view.rules.mode is Mode.RACE)
         wait_for(lambda: take_turn(script) and blue.loop.view.stage.seats[1].ready)
         assert blue.loop.view.rules.mode is Mode.RACE
+
+
+def test_one_of_a_crowd_renders_only_where_it_stops():
+    scene, renderer = scene_and_renderer()
+    camera = RenderedCamera(renderer, Stance(scene, overview(scene, 0)), 1000, when_still=True)
+    first = camera.capture().pixels
+    camera.stance.walk(around_deg=40)
+    walking, still = camera.capture().pixels, camera.capture().pixels
+    assert (walking == first).all()
+    assert (still != first).any()

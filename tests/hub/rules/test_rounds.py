@@ -13,6 +13,7 @@ from formats.messages import Outcome
 from formats.pack import DEFAULT_PACK, MAX_NAME_LENGTH, MAX_TARGETS, read_pack
 from hub.core import hosting, orders
 from hub.core.history import MAX_GAME_BYTES
+from hub.core.hub import Tick
 from hub.core.roster import Roster
 from hub.rules.state import Board, Target
 from tests.hub.table import EASY, HARD, MEDIUM, Table, board, kit
@@ -264,3 +265,18 @@ def test_a_juniors_tablet_that_lies_in_a_drawer_does_not_win_by_its_head_start(t
     table.host(hosting.RingBell)
     assert red.seat.score > blue.seat.score
     assert (red.sees.winners, red.seat.rank) == (("blue",), 2)
+
+
+def test_a_class_learns_of_a_find_within_eight_ticks_and_of_the_bell_at_once():
+    table = Table(units=32)
+    red, *others = table.round()
+    red.finds(HARD)
+    assert (red.seat.score, len(table.published)) == (7, 1)
+    for _ in range(8):
+        table.step(Tick())
+        assert len(table.published) <= 4
+    assert {other.sees.seats[0].score for other in others} == {7}
+    table.wait(599)
+    table.now_s += 1
+    table.step(Tick())
+    assert {type(other.sees) for other in others} == {m.Result}

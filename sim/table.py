@@ -10,6 +10,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
 from device.capture.usb import webcam
 from device.core.context import Profile
 from device.runtime.pack_cache import PackCache
@@ -26,6 +28,7 @@ from hub.core.history import GameRecord
 from hub.core.hosting import SeatRound, StartRound
 from hub.core.orders import RenameUnit
 from hub.runtime.service import HubService
+from phones.host.switchboard import Switchboard
 from phones.host.table import local_settings
 from sim.bot import Bot, Company, Skill
 from sim.broker import embedded_broker
@@ -35,6 +38,7 @@ from sim.stance import Stance, opening, overview
 from sim.unit import VirtualUnit
 from studio.scene import Pose, Renderer, Scene
 from system.connection import Connection, Trust
+from system.mqtt import MakeLink, MqttLink
 from web.background import in_background
 from web.server import LOOPBACK
 
@@ -200,16 +204,25 @@ def game_table(
 
     with ExitStack() as opened:
         data = _scratch_folder(opened)
-        own_broker = None
-        if broker is None:
+        own_broker, network = None, NetworkSettings(hub_host=LOOPBACK, console_port=0)
+        link: MakeLink = MqttLink
+        if broker is not None:
+            host, port = broker
+            network = replace(network, broker_host=None if host == LOOPBACK else host, broker_port=port)
+        elif company.size > MAX_PLAYERS:  # A class would swamp a broker in this process.
+            link = Switchboard().link
+        else:
             own_broker = opened.enter_context(in_background(embedded_broker()))
-            broker = LOOPBACK, own_broker.port
-        host, port = broker
-        elsewhere = None if host == LOOPBACK else host
-        network = NetworkSettings(hub_host=LOOPBACK, console_port=0, broker_host=elsewhere, broker_port=port)
+            network = replace(network, broker_port=own_broker.port)
         settings = local_settings(network, tuple(credentials))
         hub = HubService(
-            settings, data / "hub", board=board, plain_broker=True, random=_own(random), clock=time.time
+            settings,
+            data / "hub",
+            board=board,
+            plain_broker=True,
+            link=link,
+            random=_own(random),
+            clock=time.time,
         )
         network, trust = hub.admin.settings.network, Trust(hub_key(settings.password).fingerprint)
         if own_broker:
@@ -237,7 +250,9 @@ def game_table(
                 languages=offered(),
                 has_sound=is_person,
             )
-            unit = opened.enter_context(VirtualUnit(profile, camera, pack_cache, connection, _own(random)))
+            unit = opened.enter_context(
+                VirtualUnit(profile, camera, pack_cache, connection, _own(random), link)
+            )
             unit.wait_until_up(BROKER_WAIT_S)
             table.units.append(unit)
             if not is_person:

@@ -14,7 +14,7 @@ from sim.cameras import MirroredCamera, RenderedCamera
 from sim.hardware import MemoryDisplay, VirtualButtons, VirtualMachine
 from sim.stance import Stance
 from system.connection import Connection
-from system.mqtt import MqttLink
+from system.mqtt import MakeLink, MqttLink
 
 
 class VirtualUnit:
@@ -27,7 +27,9 @@ class VirtualUnit:
         pack_cache: PackCache,
         connection: Connection | None,
         random: Random,
+        link: MakeLink = MqttLink,
     ) -> None:
+        self._make_link = link
         self.profile = profile
         self.camera = camera
         self.display = MemoryDisplay()
@@ -64,7 +66,7 @@ class VirtualUnit:
 
     def _boot(self) -> None:
         unit, to = self.profile.unit, self._connection
-        self._link = MqttLink(to, subscriptions(unit), last_will(unit)) if unit and to else None
+        self._link = self._make_link(to, subscriptions(unit), last_will(unit)) if unit and to else None
         hardware = Hardware(
             self.camera, self.display, self.buttons, VirtualMachine(self._switch_off), self.sounder
         )

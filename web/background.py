@@ -23,7 +23,9 @@ def in_background(server: AbstractAsyncContextManager[_T]) -> Iterator[_T]:
 
     def run() -> None:
         try:
-            asyncio.run(serve())
+            # Windows' usual loop closes a listener for good when a client resets while it is accepted.
+            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(serve())
         except Exception as error:
             if opened.done():
                 raise

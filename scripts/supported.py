@@ -20,7 +20,12 @@ def obstacle(version: "tuple[int, int]", build: str, machine: str) -> str:
     if build in ("win32", "win-arm64"):
         return "On Windows, Gaze needs the 64-bit x86 Python: its libraries are not all built for this one."
     if not OLDEST <= version <= NEWEST:
-        return "Gaze needs Python {}.{} to {}.{}, and this is {}.{}.".format(*OLDEST, *NEWEST, *version)
+        newest = "{}.{}".format(*NEWEST)
+        python = "py -" + newest if build.startswith("win") else "python" + newest
+        return (
+            "Gaze needs Python {}.{} to {}, and this is {}.{}. ".format(*OLDEST, newest, *version)
+            + f"Install Python {newest} beside it, and start again with: {python} -m venv --clear .venv"
+        )
     return ""
 
 

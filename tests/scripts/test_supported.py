@@ -28,6 +28,8 @@ sysconfig.get_platform = lambda: "macosx-10.13-universal2"
     ("version", "build", "machine", "cause"),
     [
         ((3, 15), "linux-x86_64", "x86_64", "needs Python 3.11 to 3.14, and this is 3.15"),
+        ((3, 15), "win-amd64", "AMD64", "start again with: py -3.14 -m venv --clear .venv"),
+        ((3, 15), "macosx-14.0-arm64", "arm64", "start again with: python3.14 -m venv --clear .venv"),
         ((3, 9), "macosx-10.9-universal2", "arm64", "this is 3.9"),
         ((3, 9), "macosx-10.9-universal2", "x86_64", "Intel Macs"),
         ((3, 13), "win32", "AMD64", "64-bit x86"),

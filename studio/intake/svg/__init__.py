@@ -34,6 +34,7 @@ _COMPLAINT = re.compile(
 _HARMLESS = re.compile(
     r"value: '(none|normal|auto|initial|unset|null|undefined|url\(#.*|)'|color-interp|-rendering"
 )
+_NO_MEMORY = re.compile(r"memory allocation of \d+ bytes failed|MemoryError")  # From Rust, and from Python.
 
 ElementTree.register_namespace("", SVG)
 
@@ -100,10 +101,12 @@ def _render(drawing: Drawing, source: bytes, long_side_px: int) -> Image.Image:
     said = done.stderr.decode(errors="replace")
     if done.returncode == worker.NOT_SVG:
         raise _damaged(drawing, said.splitlines()[-1])
+    if done.returncode and _NO_MEMORY.search(said):
+        raise _too_hungry(drawing)
     if done.returncode:
-        raise drawing.too_complex(
-            phrase("it could not be drawn in {size} MB of memory", size=worker.LIMIT_MB)
-        )
+        cause = said.strip().rpartition("\n")[2][:200] or done.returncode
+        failed = phrase("The program that draws SVG files failed on {file} ({cause}). Export it as a PNG.")
+        raise GazeError(failed.given(file=drawing.path, cause=cause))
     complaints = [line[:100] for line in _COMPLAINT.findall(said) if not _HARMLESS.search(line)]
     drawing.faults.extend(line[0].lower() + line[1:] for line in complaints)
     return Image.open(io.BytesIO(done.stdout)).convert("RGBA")
@@ -120,9 +123,29 @@ def _run(drawing: Drawing, command: list[str], source: bytes) -> subprocess.Comp
                         out, said = process.communicate(timeout=0.2)
                         return subprocess.CompletedProcess(command, process.returncode, out, said)
                     with contextlib.suppress(psutil.Error):  # It has just ended.
-                        drawing.check_time(sum(psutil.Process(process.pid).cpu_times()[:2]))
+                        _check_limits(drawing, _family(process.pid))
             finally:
-                process.kill()
+                if process.poll() is None:
+                    for member in reversed(_family(process.pid)):
+                        with contextlib.suppress(psutil.Error):
+                            member.kill()
+
+
+def _family(pid: int) -> list[psutil.Process]:
+    """In a virtual environment on Windows, the process that we start only launches the one that works."""
+    with contextlib.suppress(psutil.Error):
+        return [first := psutil.Process(pid), *first.children(recursive=True)]
+    return []
+
+
+def _check_limits(drawing: Drawing, workers: list[psutil.Process]) -> None:
+    drawing.check_time(sum(sum(one.cpu_times()[:2]) for one in workers))
+    if sum(one.memory_info().rss for one in workers) > worker.LIMIT_MB << 20:
+        raise _too_hungry(drawing)
+
+
+def _too_hungry(drawing: Drawing) -> GazeError:
+    return drawing.too_complex(phrase("it could not be drawn in {size} MB of memory", size=worker.LIMIT_MB))
 
 
 def _damaged(drawing: Drawing, cause: object) -> GazeError:

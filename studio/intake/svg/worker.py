@@ -19,7 +19,7 @@ def main(size: str, *fonts: str) -> int:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    if sys.platform == "linux":  # The others have no such limits, or ignore them.
+    if sys.platform == "linux":  # The others have no such limits, and rely on being watched.
         import resource
 
         for kind, most in (

@@ -169,6 +169,32 @@ def test_a_drawing_that_asks_too_much_is_refused(tmp_path, monkeypatch, cause):
         drawn(tmp_path, TOO_MUCH[cause], 1024)
 
 
+@pytest.mark.parametrize(
+    ("work", "cause"),
+    [
+        ("while True: pass", "not drawn in 0.5 seconds"),
+        ("import time; held = b'x' * (80 << 20); time.sleep(60)", "in 60 MB of memory"),
+        ("raise ImportError('DLL load failed')", r"failed on .*a.svg \(ImportError: DLL load failed\)"),
+    ],
+    ids=["slow", "hungry", "broken"],
+)
+def test_a_worker_behind_a_launcher_as_on_windows_is_watched_and_ended(tmp_path, monkeypatch, work, cause):
+    (pid := tmp_path / "pid").touch()
+    (script := tmp_path / "work.py").write_text(
+        f"import os; open('{pid}', 'w').write(str(os.getpid()))\n{work}"
+    )
+    (launcher := tmp_path / "python").write_text(f"#!/bin/sh\n{sys.executable} {script}\nexit $?\n")
+    launcher.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    monkeypatch.setattr(worker, "LIMIT_S", 0.5 if "seconds" in cause else 60)
+    monkeypatch.setattr(worker, "LIMIT_MB", 60)
+    with pytest.raises(GazeError, match=cause):
+        drawn(tmp_path, square(""), 64)
+    with contextlib.suppress(psutil.NoSuchProcess):
+        left = psutil.Process(int(pid.read_text()))
+        wait_for(lambda: left.status() == psutil.STATUS_ZOMBIE, what="the worker to end")
+
+
 def worker_of(command):
     with contextlib.suppress(psutil.NoSuchProcess):
         return next((child for child in command.children() if worker.__file__ in child.cmdline()), None)

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from formats.game import Colour
 from formats.messages import UnitId, UnitName
+from formats.phrase import Phrase
 from formats.settings import Credential, Fingerprint, LanguageCode, Port
 from formats.versioned import Format
 
@@ -63,3 +64,11 @@ class LeaseRequest(Struct, frozen=True):
 
 class WhichLease(Struct, frozen=True):
     unit: str
+
+
+class Reach(Struct, frozen=True):
+    """Whether any phone has got through to a laptop. What there is `to_try` is in the order of trying."""
+
+    reached: bool
+    to_try: list[Phrase]
+    warnings: list[Phrase]

@@ -115,7 +115,8 @@ class PhoneRoutes:
 
     async def _hello(self, request: web.Request) -> web.Response:
         """A page asks as it opens, and whenever its stream fails. So a seat's cookie moves or ends here."""
-        self.visited = True
+        if request.remote != request.get_extra_info("sockname", [None])[0]:  # Our own browser proves nothing.
+            self.visited = True
         phone = self._seated(request)
         plain = self._guests.phone_at(request.cookies.get(COOKIE, ""), secure=False)
         if request.secure and plain and not phone and await self._guests.secure(plain):

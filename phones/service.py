@@ -40,10 +40,29 @@ class Ports:
     certified_name: str | None = None
 
 
+class PhoneService:
+    """Made on the service's own loop."""
+
+    def __init__(self, routes: PhoneRoutes, runner: web.AppRunner, ports: Ports) -> None:
+        self.routes, self.ports = routes, ports
+        self._runner, self._loop = runner, asyncio.get_running_loop()
+
+    def move(self, ports: Ports) -> None:
+        """From another thread: listen on those instead, and close them at the end."""
+        asyncio.run_coroutine_threadsafe(self._listen(ports), self._loop).result(HUB_LIMIT_S)
+        self.ports = ports
+
+    async def _listen(self, ports: Ports) -> None:
+        for site in self._runner.sites:
+            await site.stop()
+        await web.SockSite(self._runner, ports.http).start()
+        await web.SockSite(self._runner, ports.https, ssl_context=ports.context).start()
+
+
 @contextlib.asynccontextmanager
 async def serve_phones(
     access: Access, data: Path, ports: Ports, link: MakeLink = MqttLink
-) -> AsyncIterator[PhoneRoutes]:
+) -> AsyncIterator[PhoneService]:
     cv2.setNumThreads(1)  # The pool's threads already fill the cores.
     async with contextlib.AsyncExitStack() as opened:
         pool = opened.enter_context(contextlib.closing(MatcherPool()))
@@ -62,7 +81,7 @@ async def serve_phones(
         tasks = await opened.enter_async_context(asyncio.TaskGroup())
         for work in (guests.keep_time(watchdog), guests.keep_following(), guests.keep_ready_for_rounds()):
             opened.callback(tasks.create_task(work).cancel)
-        yield routes
+        yield PhoneService(routes, runner, ports)
 
 
 def run_phones(access_file: Path, data: Path, host: str | None, port: int) -> None:

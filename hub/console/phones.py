@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from segno.helpers import make_wifi_data
 
 from formats.messages import BoardName
-from formats.phones import MAX_PHONES, LeaseRequest, WhichLease
+from formats.phones import MAX_PHONES, LeaseRequest, Reach, WhichLease
 from hub.console import screens
 from hub.console.admin import Admin
 from hub.console.auth import same_secret
@@ -30,7 +30,7 @@ BOARD_DIGITS = 12  # Of a pack's hash, in a card's address. All 64 would make it
 
 
 class JoiningRoutes:
-    """`url` is where phones find their service."""
+    """`url` is where phones find their service. A laptop changes it, and gives `reach`, while it hosts."""
 
     def __init__(
         self,
@@ -40,7 +40,9 @@ class JoiningRoutes:
         url: str,
         is_operator: Callable[[web.Request], bool],
     ) -> None:
-        self._admin, self._leasing, self._url, self._is_operator = admin, leasing, url, is_operator
+        self._admin, self._leasing, self._is_operator = admin, leasing, is_operator
+        self.url = url
+        self.reach: Callable[[], Reach] | None = None
         self._boards, self._wifi = boards, admin.settings.wifi
         self._service_heard_s = -math.inf
 
@@ -69,11 +71,11 @@ class JoiningRoutes:
 
     @property
     def join_url(self) -> str:
-        return f"{self._url}?code={self._leasing.state.code}"
+        return f"{self.url}?code={self._leasing.state.code}"
 
     def status(self) -> JoiningReply:
         """It blocks."""
-        state = self._leasing.state
+        state, reach = self._leasing.state, self.reach
         return JoiningReply(
             allowed=state.allowed,
             serving=time.monotonic() < self._service_heard_s + SERVICE_SILENT_S,
@@ -84,13 +86,14 @@ class JoiningRoutes:
             code=state.code,
             url=self.join_url,
             scoreboard=f"/?key={state.key}",
+            reach=reach() if reach else None,
         )
 
     async def _invitation(self, request: web.Request) -> web.Response:
         state, key = await self._use_key(request)
         said = Invitation(state.allowed, key_ended=bool(key) and not screens.opens(state, key))
         if self._may_invite(request, state, key):
-            said.address, said.code = self._url, state.code
+            said.address, said.code = self.url, state.code
             said.wifi = WifiReply(self._wifi.ssid, self._wifi.password) if self._wifi else None
             if self._is_operator(request):
                 said.boards = [
@@ -100,7 +103,7 @@ class JoiningRoutes:
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         state, key = await self._use_key(request)
-        texts = {"game": f"{self._url}?code={state.code}"}
+        texts = {"game": f"{self.url}?code={state.code}"}
         if board := request.query.get("board"):
             texts["game"] += f"&{urlencode({'board': board[:BOARD_DIGITS]})}"
         if self._wifi:
@@ -120,7 +123,7 @@ class JoiningRoutes:
         return state, used.key
 
     def _may_invite(self, request: web.Request, state: PhoneState, key: str) -> bool:
-        return state.allowed and (screens.opens(state, key) or self._is_operator(request))
+        return state.allowed and bool(self.url) and (screens.opens(state, key) or self._is_operator(request))
 
     def _for_the_service(self, handler: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from formats.game import Colour, Difficulty, Ending, Level, Mode
 from formats.messages import BoardName, CameraState, Clock, SolidFaults
+from formats.phones import Reach
 from formats.phrase import Phrase, Text
 from formats.switches import Switches
 from hub.core.contact import Dropped
@@ -160,6 +161,7 @@ class JoiningReply(Struct):
     code: str
     url: str
     scoreboard: str
+    reach: Reach | None
 
 
 class HubStatus(Switches, frozen=True, kw_only=True):

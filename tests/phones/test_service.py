@@ -345,7 +345,7 @@ def test_a_board_and_the_code_last_and_a_venues_certificate_names_the_address(tm
         assert "firewall" in host.said
         served = ssl.get_server_certificate(("127.0.0.1", host.port + 1))
         assert pem.read_text().startswith(served)
-        assert "█" in host.process.stdout.readline()
+        assert "▀" in host.process.stdout.readline()
 
 
 def test_a_host_that_cannot_start_says_why(tmp_path):

@@ -10,3 +10,6 @@ type Handlers<E> = { [K in keyof Events as `on${K}`]?: false | ((on: Events[K] &
 type Attributes<E> = Handlers<E> & { key?: unknown; vars?: object; [name: string]: unknown };
 type Named = { name: string; colour: string };
 type Difficulty = "easy" | "medium" | "hard";
+
+/** Whether any phone has got through to a laptop. */
+type Reach = { reached: boolean; to_try: string[]; warnings: string[] };

@@ -64,10 +64,10 @@ export const joinLine = ({ address, code }) => [
 
 /** With a `pack`, the game's QR code leads to that board. @param {Hub.Invitation} invitation */
 export function joinSteps(invitation, pack = "") {
-  const { code, wifi } = invitation;
+  const { address, code, wifi } = invitation;
   const query = keyQuery(row.turn);
   if (pack) query.set("board", pack);
-  query.set("v", code); // So that a new code brings a new picture.
+  query.set("v", address + code); // So that a new address or code brings a new picture.
   /** @type {(what: string, title: string, ...lines: Child[]) => Child} */
   const step = (what, title, ...lines) =>
     h("li", h("h3", title),

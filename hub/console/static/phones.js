@@ -1,6 +1,7 @@
 import { actions, button, card, choice, note } from "../../../web/static/controls.js";
 import { disc, h } from "../../../web/static/dom.js";
 import { order } from "../../../web/static/orders.js";
+import { reachReport } from "../../../web/static/reach.js";
 import { t, tn } from "../../../web/static/words.js";
 import { nameButton } from "./names.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
@@ -36,15 +37,19 @@ function closedCard() {
 }
 
 /** @param {Hub.Joining} joining */
-function joiningCard({ code, url, scoreboard, serving, on_laptop }) {
+function joiningCard({ url, scoreboard, serving, on_laptop, reach }) {
   /** @type {(label: string, href: string) => Child} */
   const link = (label, href) => h("a.button", { href, target: "_blank" }, label);
   return card(
     t("How to join"),
     !serving
       && h("p.bad", t("The phones’ service is not running. On a Pi hub it takes half a minute to start.")),
-    h("img.qr", { src: `/api/join/game.svg?v=${code}`, alt: t("QR code for {url}", { url }) }),
+    h("img.qr", {
+      src: `/api/join/game.svg?v=${encodeURIComponent(url)}`,
+      alt: t("QR code for {url}", { url }),
+    }),
     h("p", url),
+    reach && reachReport(reach),
     note(
       t(
         "For a television to show the code too, open the scoreboard at this hub’s address followed by {path}. Each television needs a key of its own, and the next appears here.",

@@ -65,7 +65,8 @@ declare namespace Hub {
     unit: string | null;
   };
   type Service = Record<"allowed" | "serving" | "on_laptop" | "typing_allowed", boolean>;
-  type Joining = Service & { code: string; url: string; scoreboard: string; most: number; removed: number };
+  type Code = Record<"code" | "url" | "scoreboard", string>;
+  type Joining = Service & Code & { most: number; removed: number; reach: Reach | null };
   type Picture = { name: string; difficulty: Difficulty };
   type Target = Picture & { id: string; picture: string; on: boolean; failed: boolean };
   type Fault = "turned" | "slid" | "missing" | "unseen";

@@ -134,7 +134,8 @@ def _run(drawing: Drawing, command: list[str], source: bytes) -> subprocess.Comp
 def _family(pid: int) -> list[psutil.Process]:
     """In a virtual environment on Windows, the process that we start only launches the one that works."""
     with contextlib.suppress(psutil.Error):
-        return [first := psutil.Process(pid), *first.children(recursive=True)]
+        first = psutil.Process(pid)
+        return [first, *first.children(recursive=True)]
     return []
 
 

@@ -181,6 +181,7 @@ async def _look(visitor: Visitor, photos: dict[str, list[bytes]], tally: _Tally,
             return
         if visitor.page.get("search", {}).get("armed"):
             shots = photos[visitor.page["pictures"][0]["target"]]
-            await visitor.ask("/api/frame", shots[number % len(shots)])
-            tally.frames += 1
+            with contextlib.suppress(Refusal):  # On a busy machine, its turn may never come.
+                await visitor.ask("/api/frame", shots[number % len(shots)])
+                tally.frames += 1
         await asyncio.sleep(HINT_EVERY_S)

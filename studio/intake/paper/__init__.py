@@ -21,6 +21,7 @@ from studio.scene.arrays import Pixels
 _SOME_BARE, _MOSTLY_BARE = 0.2, 0.4
 _COVERED_RIM, _INKED_RIM, _DARK_RIM = 0.3, 0.15, 0.1
 _GLINTING = 0.06
+_WHITER, _WHITE_SHARE = 1.1, 0.05  # Than the paper; and of what lies in or beside the ink.
 _SHADOW = 0.3  # The log of the most light on the ink over the least.
 
 
@@ -64,9 +65,10 @@ def lift(photo: Pixels) -> Lifted | None:
         and (np.mean(channels, axis=0)[on_sheet] > 1.08).mean() < _GLINTING
     )
     is_shadowed = solid.any() and np.ptp(np.log(np.percentile(light[solid, 1], [3, 97]))) > _SHADOW
-    is_doubtful = (
-        unruled is not None or is_shadowed or inked[rim].mean() > _INKED_RIM or _has_scraps(inked, rim)
-    )
+    # White chalk, or the white part of a thing on a grey table, would go with the paper.
+    has_white = (np.mean(channels, axis=0)[grown(inked, 15)] > _WHITER).mean() > _WHITE_SHARE
+    is_cut_off = inked[rim].mean() > _INKED_RIM or _has_scraps(inked, rim)
+    is_doubtful = unruled is not None or is_shadowed or has_white or is_cut_off
     return Lifted(
         as_picture(flat, ink),
         cv2.convertScaleAbs(lit, alpha=255),

@@ -150,6 +150,14 @@ def test_a_photo_with_a_plain_background_stays_whole_and_says_so_until_it_is_cho
     assert cut.image.size == pytest.approx((220, 220), abs=6)
 
 
+def test_a_part_that_is_whiter_than_the_paper_is_not_lost_in_silence(tmp_path):
+    sheet = heart((200, 40, 40), -1, paper=200)
+    assert read(tmp_path, close_up(sheet)).warnings == ()
+    cv2.circle(sheet, (320, 330), 70, (255, 255, 255), -1)
+    (warning,) = read(tmp_path, close_up(sheet)).warnings
+    assert "may have lost" in str(warning)
+
+
 def test_artwork_can_be_kept_whole_and_a_busy_photo_cut_out(tmp_path):
     assert read(tmp_path, draw("paint"), background="whole").is_whole
     grass = cv2.resize(np.random.RandomState(1).uniform(0.2, 1, (60, 80)), (400, 300))[..., None] * (

@@ -9,7 +9,7 @@ import numpy as np
 
 from formats.errors import GazeError
 from formats.languages import load_language
-from formats.versioned import Format
+from formats.versioned import Format, Migration
 from studio.board.brief import (
     LEAST_HIGHEST_EYE_MM,
     REACH_MM,
@@ -38,7 +38,7 @@ class _Exported(msgspec.Struct):
     solids: list[Annotated[str, msgspec.Meta(pattern=r"\A[A-Z]{1,2}\Z")]]
 
 
-FORMAT = Format(_Exported)
+FORMAT = Format(_Exported, Migration(_Exported, lambda stored: stored))  # Gaze reads none of the keys of 2.
 
 
 def export_board(folder: Path, out: Path, scale: float = 1.0, table_mm: int = USUAL_TABLE_MM) -> list[str]:

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import cv2
@@ -18,6 +19,7 @@ from PIL import Image
 from cli.main import main
 from device.infer import Matcher
 from formats.pack import read_pack
+from studio.board.workshop import FORMAT
 from studio.scene import Renderer, Scene, Solid, polygons
 from studio.scene.shapes import Face
 from tests.support import boards
@@ -157,6 +159,12 @@ def test_a_scale_that_makes_no_board_is_refused(quick_folder, tmp_path, capsys, 
     )
     assert "from 0.05 to 100" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_summary_of_each_version_opens(version):
+    summary = FORMAT.read(Path(__file__).parent / f"samples/workshop-{version}.json")
+    assert (summary.format, summary.solids) == (2, list("ABCDEF"))
 
 
 def test_an_export_into_a_used_folder_keeps_no_solid_of_the_other_board(out, quick_folder, tmp_path):

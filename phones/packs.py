@@ -16,6 +16,10 @@ class SharedPacks:
         self._open: WeakValueDictionary[str, Pack] = WeakValueDictionary()
         self._opening = asyncio.Lock()
 
+    def with_scene(self, connection: Connection, pack_hash: str) -> Pack:
+        """It blocks, and raises `GazeError`."""
+        return PackCache(self._data, connection).with_scene(pack_hash)
+
     async def open(self, pack_hash: str, connection: Connection) -> Pack:
         """Raises `Fault`."""
         async with self._opening:

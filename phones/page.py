@@ -89,6 +89,27 @@ class SearchPanel(_Part, frozen=True):
     coaching: str = ""
 
 
+class WalkPanel(_Part, frozen=True):
+    """Where to stand next. `refused` is whether the last photo was of no use. A `status` disarms it."""
+
+    advice: Advice
+    refused: bool = False
+    status: str = ""
+
+
+class PlanShape(_Part, frozen=True):
+    """An outline, a stroke of an arrow or, with one point, a place to stand. Points run from 0 to 100."""
+
+    kind: Literal["base", "foot", "marked", "arrow", "done", "next"]
+    points: tuple[tuple[float, float], ...]
+    letter: str = ""
+
+
+class PlanFigure(_Part, frozen=True):
+    about: str
+    shapes: tuple[PlanShape, ...]
+
+
 class Find(_Part, frozen=True):
     """`language` is the caption's, where its author has named one."""
 
@@ -129,6 +150,8 @@ class Page(_Part, frozen=True):
     card: Card | None = None
     way_out: Button | None = None
     search: SearchPanel | None = None
+    walk: WalkPanel | None = None
+    plan: PlanFigure | None = None
     busy: bool = False
     sounds: tuple[Sound, ...] = ()
     tick: Ticking | None = None

@@ -4,8 +4,9 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
 from dataclasses import dataclass
+from functools import partial
 from random import SystemRandom
 from typing import assert_never
 
@@ -18,7 +19,9 @@ from device.core.game import IN_PLAY
 from device.core.unit import Unit
 from device.core.uplink import last_will, subscriptions
 from device.faults import Code, Fault
-from device.infer import Matcher, Tracker, Verdict
+from device.hardware import Frame
+from device.infer import Hint, Matcher, Tracker, Verdict
+from device.runtime.lookout import Lookout, Sighting
 from device.runtime.motion import Motion
 from device.screens import model
 from device.screens.intents import Do
@@ -49,6 +52,7 @@ PATIENCE_S = 300.0
 SHORT_PATIENCE_S = 8.0  # Out of a game, or once the page has been closed. An open page is pinged sooner.
 WATCH_EVERY_S = 5.0  # For a sign that its player is walking.
 WAKE_S = 5.0  # How long a photo waits for a unit that was offline to find its hunt again.
+EXPLAIN_S = 2.0  # How long the answer to a miss waits to learn where it was taken.
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,9 @@ class Phone:
         self._shot: Judge | None = None
         self._hint: AskHint | None = None
         self._hinting = False
+        self._lookout = Lookout(shared.pool.locators, partial(shared.packs.with_scene, self._connection))
+        self._sighting: Sighting | None = None  # Until it is given its photo.
+        self._explained: Sighting | None = None  # The last photo's, which ends the search for any before.
         self._tracker = Tracker()
         self._motion, self._watch_at_s = Motion(), 0.0
         self._screen: model.Screen | None = None
@@ -152,10 +159,8 @@ class Phone:
             raise Refusal(409, phrase("That picture is not being hunted any more."))
         if screen.shutter is not model.Shutter.ARMED:
             raise Refusal(429, phrase("One photo at a time. Try again in a second."))
-        view = self._unit.view
-        assert view is not None
-        assert isinstance(view.stage, InRoom)
-        kept = Kept(view.stage.room, target, self.page.pictures[0].name)
+        stage = None if screen.checking or not self._unit.view else self._unit.view.stage
+        kept = Kept(stage.room, target, self.page.pictures[0].name) if isinstance(stage, InRoom) else None
         self._step(events.Tapped(Do.SHOOT))
         shot, verdict = self._shot, None
         assert shot is not None
@@ -171,7 +176,20 @@ class Phone:
             verdict = await self._shared.pool.now(self.pack, judge)
         finally:
             self._step(events.Judged(shot.ticket, verdict))
+        if (sighting := self._take_sighting()) is not None:
+            await asyncio.wait([self._start(self._sight(sighting, self.pack, photo))], timeout=EXPLAIN_S)
         return kept if verdict.accepted else None
+
+    async def inspect(self, photo: bytes) -> None:
+        """One of a walk round the board. Returns once the screen says what became of it."""
+        screen = self._unit.screen
+        if not isinstance(screen, model.WalkScreen) or not self.pack:
+            raise Refusal(409, phrase("The check is over. Start it again from the first screen."))
+        frame = await asyncio.to_thread(decode_photo, photo)
+        self._step(events.Tapped(Do.SHOOT))
+        if (sighting := self._take_sighting()) is None:
+            raise Refusal(429, phrase("One photo at a time. Try again in a second."))
+        await asyncio.wait([self._start(self._sight(sighting, self.pack, frame))], timeout=EXPLAIN_S)
 
     async def look(self, photo: bytes) -> None:
         """A viewfinder's frame. It returns when the next is wanted, which is how hints thin out."""
@@ -183,13 +201,38 @@ class Phone:
         if asked is None or pack is None or self._hinting or asked.target not in pack.targets:
             return
         self._hint, self._hinting = None, True
+
+        def hint(matcher: Matcher) -> Hint:
+            return matcher.hint(decode_photo(photo), asked.target, tracker=self._tracker)
+
         try:
-            hint = await self._shared.pool.when_idle(
-                pack, lambda matcher: matcher.hint(decode_photo(photo), asked.target, tracker=self._tracker)
-            )
+            self._step(events.Hinted(asked.target, await self._shared.pool.when_idle(pack, hint)))
+            if (sighting := self._take_sighting()) is not None:
+                await self._sight(sighting, pack, photo)
         finally:
             self._hinting = False
-        self._step(events.Hinted(asked.target, hint))
+
+    def _take_sighting(self) -> Sighting | None:
+        sighting, self._sighting = self._sighting, None
+        return sighting
+
+    async def _sight(self, job: Sighting, pack: Pack, photo: bytes | Frame | None) -> None:
+        def steps() -> Iterator[Event | None]:
+            frame = decode_photo(photo) if isinstance(photo, bytes) else photo
+            yield from self._lookout.work(job, pack, frame)
+
+        is_search = isinstance(job, events.Locate | events.Inspect) and job.ticket is not None
+        if is_search:
+            self._explained = job
+        try:
+            async for event in self._shared.pool.step_by_step(pack, steps()):
+                self._step(event or events.Tick())
+                if not is_search or self.ended or self._explained is not job:
+                    break
+        except Exception:
+            if isinstance(job, events.Inspect):
+                self._step(events.Inspected(job.ticket))
+            raise
 
     async def _wait_for_the_hunt(self) -> None:
         """Back from a long time in the camera app, a photo is itself the answer to "Still playing?"."""
@@ -204,7 +247,13 @@ class Phone:
     def _boot(self) -> None:
         lease, pack = self.lease, self._shared.packs.latest
         profile = Profile(
-            unit=lease.id, pack=pack, name=lease.name, colour=lease.colour, follows_page=True, has_sound=True
+            unit=lease.id,
+            pack=pack,
+            name=lease.name,
+            colour=lease.colour,
+            follows_page=True,
+            has_sound=True,
+            offers_check=True,
         )
         self._unit = Unit(profile, SystemRandom(), time.monotonic())
         self._sounder.tick(None)
@@ -245,6 +294,11 @@ class Phone:
                 self._shot = effect
             case AskHint():
                 self._hint = effect
+            case events.Locate() | events.Inspect():
+                self._sighting = effect
+            case events.BeginWalk():
+                if self.pack is not None:
+                    self._start(self._sight(effect, self.pack, None))
             case events.Play(cue, audible):
                 self._sounder.play(cue, audible=audible)
                 self._screen = None
@@ -288,7 +342,7 @@ class Phone:
             self._start(asyncio.to_thread(link.close))
             self._step(Down())
 
-    def _start(self, work: Coroutine[None, None, None]) -> None:
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         async def run() -> None:
             try:
                 await work
@@ -298,6 +352,7 @@ class Phone:
 
         self._tasks.add(task := asyncio.create_task(run()))
         task.add_done_callback(self._tasks.discard)
+        return task
 
 
 def _connection(access: Access, lease: Lease) -> Connection:

@@ -7,18 +7,21 @@ while a shot is judged. However many phones want hints, each merely gets fewer.
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Container
+from collections.abc import AsyncIterator, Callable, Container, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
 from device.infer import Matcher
 from device.infer.matcher import KEPT_REFERENCES
 from device.infer.network import Features, Network, Pixels
+from device.runtime.lookout import Locators
 from formats.pack import Pack
 
 _T = TypeVar("_T")
 
+BOARDS_KEPT = 16  # For locating: as many as a view lists, at under 2 MB each.
 HINT_SHARE = 0.5  # Of one core. The rest keeps the server and the hub answering.
 
 
@@ -37,9 +40,13 @@ class _NetworkForEachThread(threading.local):
 
 
 class MatcherPool:
-    def __init__(self) -> None:
+    """`locators` are for the work of `step_by_step` alone."""
+
+    def __init__(self, atlases: Path | None = None) -> None:
         self._network = network = _NetworkForEachThread()
         self._matchers: dict[Pack, Matcher] = {}
+        self.locators = Locators(network, atlases, BOARDS_KEPT)
+        self._later_steps = asyncio.Lock()
         self._shots = 0
         self._no_shots = threading.Event()
         self._no_shots.set()
@@ -79,6 +86,14 @@ class MatcherPool:
         async with self._turn:
             await asyncio.sleep(self._rested_s - time.monotonic())
             return await asyncio.wrap_future(self._hint_thread.submit(after_the_shots, self._matcher(pack)))
+
+    async def step_by_step(self, pack: Pack, steps: Iterator[_T]) -> AsyncIterator[_T]:
+        """Each step takes a turn as a hint does. Of all the phones' later steps, only one is in the queue."""
+        taken = await self.when_idle(pack, lambda _: [*islice(steps, 1)])
+        while taken:
+            yield taken[0]
+            async with self._later_steps:
+                taken = await self.when_idle(pack, lambda _: [*islice(steps, 1)])
 
     async def prepare(self, pack: Pack, target: str) -> None:
         await self.when_idle(pack, lambda matcher: matcher.prepare(target), share=1.0)

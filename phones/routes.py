@@ -80,6 +80,7 @@ class PhoneRoutes:
                 web.get("/api/screens", self._screens),
                 web.post("/api/tap", self._tap),
                 web.post("/api/shot/{target}", self._shot),
+                web.post("/api/check", self._check),
                 web.post("/api/frame", self._frame),
                 web.get("/pictures/{pack}/{target}", self._picture),
             ]
@@ -205,6 +206,11 @@ class PhoneRoutes:
         phone = self._phone(request)
         kept = await phone.shoot(request.match_info["target"], await receive_photo(request))
         return http.json({"miss": phone.page.search and phone.page.search.miss, "kept": kept})
+
+    async def _check(self, request: web.Request) -> web.Response:
+        phone = self._phone(request)
+        await phone.inspect(await receive_photo(request))
+        return http.json({})
 
     async def _frame(self, request: web.Request) -> web.Response:
         phone = self._phone(request)

@@ -15,8 +15,8 @@ from formats.languages import Language
 from formats.messages import Choice, OpenRoom, Seat
 from formats.pack import Pack
 from formats.phrase import Phrase, on_key, phrase, short
+from phones.checking import CheckPages
 from phones.page import Advice, Button, Page, PlayerRow, SearchPanel
-from phones.parts import PageParts
 
 # A unit is refused until its broker has read the new passwords, and a phone's Wi-Fi is not the unit's.
 _PASSING = (Code.REFUSED, Code.NO_WIFI, Code.NO_HUB)
@@ -25,7 +25,7 @@ _CROSS = phrase("Stuck? The red cross swaps your picture. It then rests for {sec
 _LEAVE, _STOP = phrase("Leave the room"), phrase("Stop playing")
 
 
-class PhoneScreen(PageParts):
+class PhoneScreen(CheckPages):
     """`taps` has the intent of each button of `page`."""
 
     # The virtual table puts these another way.
@@ -41,6 +41,8 @@ class PhoneScreen(PageParts):
         self._leave = words(
             _STOP if is_alone or screen == model.ConfirmScreen(model.Question.STOP) else _LEAVE
         )
+        if isinstance(screen, model.WalkScreen) or getattr(screen, "checking", None):
+            self._leave = words(phrase("Stop the check"))
         page, buttons, way_out = self._describe(screen), [], None
         for intent in screen.intents():
             if intent is Do.LEAVE_ROOM:
@@ -95,6 +97,12 @@ class PhoneScreen(PageParts):
                 watch = words(short("A tie at the top! Watch who finds one first."))
                 players = tuple(self._scored(seat, model.Scored()) for seat in contenders)
                 return Page("watching", title, lines=(watch,), players=players)
+            case model.WalkScreen():
+                return self._walk(screen)
+            case model.FindingsScreen():
+                return self._findings(screen)
+            case model.TouredScreen():
+                return self._toured(screen)
             case model.NoticeScreen(notice):
                 return Page("notice", words(notice.what), lines=(words(notice.more),))
             case model.StillPlayingScreen(seconds):
@@ -118,6 +126,8 @@ class PhoneScreen(PageParts):
         match intent:
             case Onward(page) if isinstance(self._screen, model.ReadingScreen):
                 return Button(f"read:{page}", words(on_key("OK")), "main")
+            case Onward(page) if isinstance(self._screen, model.FindingsScreen) and self._screen.is_last:
+                return Button(f"done:{page}", words(on_key("OK")), "main")
             case Onward(page):
                 return Button(f"next:{page}", words(on_key("Next")), "main")
             case messages.Hints(on=on) | SwitchHints(on):
@@ -144,6 +154,10 @@ class PhoneScreen(PageParts):
                 return Button("skip", words(phrase("Skip")), "quiet")
             case Do.HELP:
                 return Button("help", words(phrase("How to play")), "quiet")
+            case Do.CHECK if isinstance(self._screen, model.FindingsScreen):
+                return Button("again", words(phrase("Check again")))
+            case Do.CHECK:
+                return Button("check", words(model.Task.BOARD.what), "quiet")
             case Do.DISMISS:
                 return Button("dismiss", words(on_key("OK")), "main")
             case Do.NO:
@@ -284,8 +298,11 @@ class PhoneScreen(PageParts):
             abandon = messages.Abandon(screen.hunt)
             tap = self._tap(f"abandon:{picture.target}", abandon) if screen.can_abandon else None
             later = phrase("Swap this picture, in {seconds} s", seconds=screen.abandon_in_s)
-            cross = Button(tap, words(later if screen.abandon_in_s else phrase("Swap this picture")))
-        if screen.miss:
+            now = phrase("Mark this picture as failed") if screen.checking else phrase("Swap this picture")
+            cross = Button(tap, words(later if screen.abandon_in_s else now))
+        if screen.astray:
+            miss = self._astray(screen.astray)
+        elif screen.miss:
             miss = Advice(words(MISSES[screen.miss][0]), words(screen.advice or ""), screen.step)
         if (warmth := screen.warmth) is not None:
             what, do = words(warmth.advice or warmth.trend.what), words(warmth.way or "")

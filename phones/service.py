@@ -13,6 +13,7 @@ import aiohttp
 import cv2
 from aiohttp import web
 
+from device.runtime.pack_cache import PackCache
 from formats.errors import GazeError
 from formats.phones import ACCESS_FORMAT, Access
 from phones.guests import Guests
@@ -65,7 +66,7 @@ async def serve_phones(
 ) -> AsyncIterator[PhoneService]:
     cv2.setNumThreads(1)  # The pool's threads already fill the cores.
     async with contextlib.AsyncExitStack() as opened:
-        pool = opened.enter_context(contextlib.closing(MatcherPool()))
+        pool = opened.enter_context(contextlib.closing(MatcherPool(PackCache(data).atlases)))
         hub = await opened.enter_async_context(
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(HUB_LIMIT_S))
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from device.core.events import Effect, Event, Play, Vitals
+from device.core.whereabouts import HubBoards
 from device.cues import Cue
 from device.faults import Fault
 from device.hardware import Key
@@ -28,6 +29,7 @@ class Profile:
     them off. Its help has the `lessons`. A unit that has no `power_switch` offers to restart instead.
     It starts in the first of its `languages`, and its player can switch to the others. If it `follows_page`,
     it is one person's: it never rests, and language and sound are the page's to keep.
+    One that `offers_check` has the board's check in its first list, for want of a technician's menu.
     """
 
     unit: str | None
@@ -44,6 +46,7 @@ class Profile:
     follows_page: bool = False
     languages: tuple[str, ...] = ("en",)
     has_sound: bool = False
+    offers_check: bool = False
     fault: Fault | None = None
 
 
@@ -59,6 +62,7 @@ class Context:
         self.camera = CameraState.STARTING
         self.camera_fault: FaultScreen | None = None
         self.camera_rotation = profile.camera_rotation
+        self.boards = HubBoards()
         self.presses = 0
         self.language = profile.languages[0]
         self.muted = False

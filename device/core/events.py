@@ -5,6 +5,7 @@ from msgspec import Struct
 from device.ble.events import PairingEvent
 from device.cues import Cue
 from device.faults import Code
+from device.gluing import Findings, Progress, Way
 from device.hardware import Held, Pressed
 from device.screens.intents import Intent
 from device.verdict import Hint, Verdict
@@ -73,6 +74,29 @@ class Hinted(Struct, frozen=True):
     hint: Hint
 
 
+class Located(Struct, frozen=True):
+    """`way` is None if the board is not seen. `distance` is the camera's, over the viewpoint's."""
+
+    target: str
+    ticket: int | None = None
+    way: Way | None = None
+    distance: float = 1.0
+
+
+class Inspected(Struct, frozen=True):
+    """There is no `progress` without a photo, and there are `findings` once the walk is done."""
+
+    ticket: int
+    progress: Progress | None = None
+    findings: Findings | None = None
+
+
+class OtherBoardSeen(Struct, frozen=True):
+    ticket: int
+    pack: str
+    name: str
+
+
 class CameraWorks(Struct, frozen=True):
     """The first frame has come, or the first since a fault."""
 
@@ -125,6 +149,9 @@ Event = (
     | PackFailed
     | Judged
     | Hinted
+    | Located
+    | Inspected
+    | OtherBoardSeen
     | CameraWorks
     | CameraFailed
     | Faulted
@@ -162,6 +189,28 @@ class AskHint(Struct, frozen=True):
     """Answered by `Hinted`, or not at all when there is more urgent work."""
 
     target: str
+
+
+class Locate(Struct, frozen=True):
+    """Where the camera was for the last hint or, with its `ticket`, the last shot. Answered by `Located`.
+
+    If that does not show the open board but one of the `others`, `OtherBoardSeen` follows.
+    """
+
+    target: str
+    ticket: int | None = None
+    others: tuple[str, ...] = ()
+
+
+class BeginWalk(Struct, frozen=True):
+    """A check of the open board, from its first photo."""
+
+
+class Inspect(Struct, frozen=True):
+    """The shutter was pressed on that walk. Always answered, by `Inspected`. `others` are as for `Locate`."""
+
+    ticket: int
+    others: tuple[str, ...] = ()
 
 
 class Play(Struct, frozen=True):
@@ -221,6 +270,9 @@ Effect = (
     | Prepare
     | Judge
     | AskHint
+    | Locate
+    | BeginWalk
+    | Inspect
     | Play
     | SetTick
     | MeasureFocus

@@ -79,7 +79,7 @@ class HubGame(Activity):
         self._viewfinder: Viewfinder | None = None  # Outlives its stage, for a shot that is too late.
         self._captioned_find: str | None = None  # The latest, while the next picture is being chosen.
         self._leaflet: Leaflet | None = None
-        self.wants_solo = False
+        self.wants_solo = self.wants_check = False
 
     @property
     def stage(self) -> Stage | None:
@@ -365,6 +365,8 @@ class HubGame(Activity):
                 self._leaflet = Captions([(target, None)])
             case model.ResultScreen(finds=finds), Do.SEE_FINDS:
                 self._leaflet = Captions(finds)
+            case _, Do.CHECK:
+                self.wants_check = True
             case _, Do.HELP if view is not None:
                 self._leaflet = Teaching(self._context, self._packs, view.rules)
             case _, Do.OPTIONS | Do.CLOSE:

@@ -27,6 +27,7 @@ class Packs:
         if pack != self.wanted:
             self.wanted, self.targets, self.obstacle = pack, (), LoadingScreen()
             self._retry_s = FIRST_RETRY_S
+            self._context.boards.open(pack, designed=False)
         elif self._context.now_s < self._retry_at_s:
             return
         self._retry_at_s = NEVER
@@ -48,4 +49,5 @@ class Packs:
                 self.captioned = frozenset(
                     one.id for one in targets if any(label.caption for label in one.labels)
                 )
+                self._context.boards.open(opened.hash, designed=opened.geometry is not None)
                 self.last_opened, self.obstacle, self._retry_at_s = opened.hash, None, NEVER

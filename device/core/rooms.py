@@ -26,6 +26,8 @@ class Lists:
         if stage.open or stage.round:
             entries.append(Do.NEW_ROOM)
         entries += [*options.settings(), Do.HELP]
+        if profile.offers_check:
+            entries.append(Do.CHECK)
         if len(profile.languages) > 1:
             entries.append(Do.LANGUAGE)
         if profile.has_sound and view.switches.sound_allowed and not profile.follows_page:

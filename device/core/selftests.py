@@ -202,7 +202,7 @@ class About(_Report):
 
 
 class BoardTour(SoloHunt):
-    """Every target in turn, with hints. The cross gives one up, and the console is told of those.
+    """An enrolled board's check: every target in turn, with hints. The console is told of those given up.
 
     Only a whole check is reported: the console would take the targets that were not reached for sound ones.
     """
@@ -231,11 +231,12 @@ class BoardTour(SoloHunt):
         elif self._uplink is not None and self._report is not None:
             sent = self._report not in self._uplink.outbox
             findings.append(Finding(Fact.REPORTED, passed=True) if sent else Finding(Fact.REPORTING))
-        return ReportScreen(Task.BOARD, tuple(findings))
+        return model.TouredScreen(Task.BOARD, tuple(findings))
 
     def do(self, intent: Intent) -> None:
-        assert self._viewfinder is not None
-        if isinstance(intent, Abandon):
+        if self._viewfinder is None:
+            self.done = True
+        elif isinstance(intent, Abandon):
             self._failed.append(self._viewfinder.choice.target)
             self._deal()
         else:

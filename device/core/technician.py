@@ -2,9 +2,10 @@
 
 from device.core import selftests
 from device.core.context import LONG_AGO, Activity, Context
-from device.core.events import Event
+from device.core.events import Event, PackOpened
 from device.core.packs import Packs
 from device.core.uplink import Uplink
+from device.core.walk import board_check
 from device.hardware import Key
 from device.screens.intents import MOVES, OK, TOP, Intent
 from device.screens.model import MenuScreen, PinScreen, Screen, Task
@@ -93,6 +94,8 @@ class Technician(Activity):
             self._selected = (self._selected + MOVES.get(key, 0)) % len(self._tasks)
 
     def hear(self, event: Event) -> None:
+        if isinstance(event, PackOpened) and isinstance(self._task, selftests.BoardTour):
+            self._task = self._begin(Task.BOARD)  # Only now is it known which check the board needs.
         if self._task is not None:
             self._task.hear(event)
             self._end_task_if_done()
@@ -133,7 +136,7 @@ class Technician(Activity):
             case Task.BLUETOOTH:
                 return selftests.BluetoothCheck(context)
             case Task.BOARD:
-                return selftests.BoardTour(context, packs, uplink)
+                return board_check(context, packs, uplink)
             case Task.ABOUT:
                 return selftests.About(context, packs, uplink)
             case Task.FORGET:

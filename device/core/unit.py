@@ -20,6 +20,7 @@ from device.core.solo import SoloGame
 from device.core.technician import Lock, Technician
 from device.core.unpaired import CannotStart, Pairing
 from device.core.uplink import Uplink
+from device.core.walk import board_check
 from device.cues import tick_every_s
 from device.faults import Code
 from device.hardware import Held, Key, Pressed
@@ -169,6 +170,8 @@ class Unit:
                 context.language = language
             case events.Arrived() | events.Left():
                 pass  # The game hears them.
+            case events.OtherBoardSeen(pack=pack):
+                context.boards.see(pack, context.now_s)
             case events.Vitals():
                 context.vitals = event
                 self._power.read(event)
@@ -215,6 +218,7 @@ class Unit:
         if news is None or not isinstance(self._home, HubGame):
             return
         self._context.sound_allowed = news.view.switches.sound_allowed
+        self._context.boards.view = news.view
         self._home.take(news)
         self._identify_until_s = self._context.now_s + news.view.identify_s
         stage, before = news.view.stage, news.before.stage if news.before else None
@@ -339,6 +343,9 @@ class Unit:
             home.wants_solo = False
             strictness = self.view.switches.strictness if self.view else Strictness.NORMAL
             self._side = SoloGame(context, self._packs, strictness)
+        elif isinstance(home, HubGame) and home.wants_check:
+            home.wants_check = False
+            self._side = board_check(context, self._packs, self._uplink)
 
 
 def _to_leave(stage: Stage | None) -> tuple[str, bool] | None:

@@ -198,6 +198,7 @@ class Uplink:
             battery_percent=context.vitals.battery_percent,
             signal_dbm=context.vitals.signal_dbm,
             first_use=self._first_use,
+            other_board=context.boards.other_seen(context.now_s),
         )
 
     def _publish(self, channel: Channel, message: Command | UnitPresence) -> None:

@@ -1,7 +1,8 @@
 """The judge thread. It alone touches the matcher, so judging never holds up the screen.
 
 Work is done in order. A hint has a place of its own, for the latest only, and is taken up when nothing else
-waits: a shot is never behind more than the one hint that has already begun.
+waits: a shot is never behind more than the one hint that has already begun. What needs the whole board
+is passed on to the lookout with its frame, and stands still while a shot is judged.
 """
 
 import logging
@@ -21,6 +22,8 @@ from device.faults import Code, Fault
 from device.hardware import Frame, reference_frame
 from device.infer import Matcher, sharpest
 from device.runtime.camera_feed import CameraFeed
+from device.runtime.lookout import Sighting
+from device.runtime.lookout_thread import LookoutThread
 from device.runtime.pack_cache import PackCache
 from formats.pack import Pack
 
@@ -31,7 +34,7 @@ STUCK_AFTER_S = 60.0
 SPEED_RUNS = 5
 FRAME_WIDTH_PX = 640
 
-Job = OpenPack | Prepare | Judge | AskHint | MeasureFocus | MeasureSpeed
+Job = OpenPack | Prepare | Judge | AskHint | MeasureFocus | MeasureSpeed | Sighting
 
 
 class JudgeThread:
@@ -46,17 +49,21 @@ class JudgeThread:
         self._stuck_at_s = math.inf
         self._opened: tuple[Pack, Matcher] | None = None
         self._hinted_on: Frame | None = None
+        self._missed_on: Frame | None = None
+        self._lookout = LookoutThread(pack_cache, deliver)
         self._hints_fail = False
         self._thread = threading.Thread(target=self._run, name="judge", daemon=True)
 
     def start(self) -> None:
         self._thread.start()
+        self._lookout.start()
 
     def close(self) -> None:
         with self._changed:
             self._closing = True
             self._changed.notify()
         self._thread.join(FRAME_WAIT_S)
+        self._lookout.close()
 
     @property
     def stuck(self) -> Fault | None:
@@ -79,11 +86,14 @@ class JudgeThread:
             job, asked_s = taken
             # A download has time limits of its own, and may rightly be long.
             self._stuck_at_s = math.inf if isinstance(job, OpenPack) else time.monotonic() + STUCK_AFTER_S
+            if isinstance(job, Judge):
+                self._lookout.free.clear()
             try:
                 answer = self._do(job, asked_s)
             except Exception as error:
                 answer = self._failed(job, error)
             self._stuck_at_s = math.inf
+            self._lookout.free.set()
             if answer is not None:
                 self._deliver(answer)
 
@@ -110,10 +120,19 @@ class JudgeThread:
             case Prepare(target):
                 matcher.prepare(target)
             case Judge(ticket, target, strictness):
-                frames = self._feed.around(asked_s, FRAME_WAIT_S)
-                return events.Judged(
-                    ticket, matcher.judge(sharpest(frames), target, strictness) if frames else None
-                )
+                frame = self._photo(asked_s)
+                verdict = matcher.judge(frame, target, strictness) if frame else None
+                self._missed_on = None if verdict is None or verdict.accepted else frame
+                return events.Judged(ticket, verdict)
+            case events.Locate(ticket=None):
+                self._lookout.ask(job, pack, self._hinted_on)
+            case events.Locate():
+                self._lookout.ask(job, pack, self._missed_on)
+                self._missed_on = None
+            case events.BeginWalk():
+                self._lookout.ask(job, pack, None)
+            case events.Inspect():
+                self._lookout.ask(job, pack, self._photo(asked_s))
             case AskHint(target):
                 if (frame := self._feed.latest()) is not None and frame is not self._hinted_on:
                     self._hinted_on = frame
@@ -121,6 +140,10 @@ class JudgeThread:
             case MeasureSpeed():
                 return events.SpeedMeasured(_verdict_ms(pack, matcher))
         return None
+
+    def _photo(self, pressed_s: float) -> Frame | None:
+        frames = self._feed.around(pressed_s, FRAME_WAIT_S)
+        return sharpest(frames) if frames else None
 
     def _open(self, pack_hash: str) -> Pack:
         def report(percent: int) -> None:
@@ -131,7 +154,8 @@ class JudgeThread:
         if self._opened is None or self._opened[0].hash != pack_hash:
             self._opened = None  # Two packs need not be in memory at once.
             pack = self._pack_cache.open(pack_hash, report)
-            self._opened = pack, Matcher(pack, cache=self._pack_cache.features(pack_hash))
+            cache = self._pack_cache.features(pack_hash)
+            self._opened = pack, Matcher(pack, cache=cache, describer=self._lookout.network)
         return self._opened[0]
 
     def _failed(self, job: Job, error: Exception) -> Event | None:
@@ -145,6 +169,8 @@ class JudgeThread:
             return events.PackFailed(job.pack, fault.code, fault.detail)
         if isinstance(job, Judge):
             self._deliver(events.Judged(job.ticket, None))
+        elif isinstance(job, events.Inspect):
+            self._deliver(events.Inspected(job.ticket))
         return events.Faulted(fault.code, fault.detail)
 
 

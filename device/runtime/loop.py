@@ -234,6 +234,8 @@ class UnitLoop:
                 self._hardware.board.power_off()
             case events.OpenPack() | events.Prepare() | events.Judge() | events.AskHint():
                 self._judge.ask(effect)
+            case events.Locate() | events.BeginWalk() | events.Inspect():
+                self._judge.ask(effect)
             case events.MeasureFocus() | events.MeasureSpeed():
                 self._judge.ask(effect)
             case _:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from device.faults import Code, Fault
 from formats.files import write_atomically
-from formats.pack import MAX_PACK_BYTES, Pack, PackError
+from formats.pack import MAX_PACK_BYTES, Pack, PackError, parse_pack
 from system.connection import Connection, WrongHub
 from system.pack_store import PackStore, default_pack_hash
 
@@ -30,6 +30,7 @@ class PackCache:
         self.pack_store = PackStore(data / "packs")
         self._connection = connection
         self._features = data / "features"
+        self.atlases = data / "atlases"  # Of any board that has been looked for.
         self._order = data / "packs" / "recent.txt"  # Latest first. File dates say nothing without a clock.
 
     def last_used(self) -> str:
@@ -48,6 +49,18 @@ class PackCache:
             log.warning("Cannot tidy %s: %s", self.pack_store.folder, error)
         return pack
 
+    def with_scene(self, pack_hash: str) -> Pack:
+        """For a look at the whole board, which may not be one to play on, so nothing is kept.
+
+        Raises `GazeError`.
+        """
+        if self.pack_store.path(pack_hash) is not None:
+            return self.pack_store.open(pack_hash, scene=True)
+        pack = parse_pack(self._download(pack_hash, lambda _: None))
+        if pack.hash != pack_hash:
+            raise Fault(Code.PACK_DAMAGED, f"{pack_hash[:8]} was wanted, and {pack.hash[:8]} came")
+        return pack
+
     def _from_store(self, pack_hash: str) -> Pack | None:
         if self.pack_store.path(pack_hash) is None:
             return None
@@ -59,11 +72,14 @@ class PackCache:
             log.warning("%s It will be fetched again.", error)
             return None
 
-    def _from_hub(self, pack_hash: str, progress: Progress) -> Pack:
+    def _download(self, pack_hash: str, progress: Progress) -> bytes:
         # It is the broker that settles which hub is the first.
         if self._connection is None or self._connection.trust.fingerprint is None:
             raise Fault(Code.PACK_UNAVAILABLE, "there is no hub to ask")
-        data = _download(self._connection, pack_hash, progress)
+        return _download(self._connection, pack_hash, progress)
+
+    def _from_hub(self, pack_hash: str, progress: Progress) -> Pack:
+        data = self._download(pack_hash, progress)
         try:
             return self.pack_store.add(data, source="It", expected_hash=pack_hash)
         except PackError as error:

@@ -26,6 +26,7 @@ class Do(StrEnum):
     MUTE = auto()
     UNMUTE = auto()
     HELP = auto()
+    CHECK = auto()
     SKIP = auto()
     CLOSE = auto()
     SHOOT = auto()
@@ -83,6 +84,8 @@ def _keys_for(intent: Intent) -> Collection[Key]:
         case Alone() | Hints() | Abandon() | Do.SEE_FINDS | Do.YES:
             return [TOP]
         case Ready(ready=False) | Leave() | Do.OPTIONS | Do.SKIP | Do.CLOSE | Do.ENLARGE | Do.READ_CAPTION:
+            return [BOTTOM]
+        case Do.CHECK:
             return [BOTTOM]
         case Do.SHRINK:
             return [OK, BOTTOM]

@@ -13,9 +13,10 @@ from typing import TypeVar
 from msgspec import Struct
 
 from device.faults import Code
+from device.gluing import Findings, Flaw, Taken
 from device.hardware import Key
 from device.screens.intents import Browse, Do, Intent, Intents, Onward, Scroll, SwitchHints
-from device.screens.texts import AIMS, MISSES, NUDGES, STEPS
+from device.screens.texts import AIMS, MISSES, NUDGES, ROUNDS, STEPS
 from device.screens.ways import ENDINGS
 from device.verdict import Step
 from formats import messages
@@ -271,20 +272,22 @@ class Trend(Worded):
     HOT = "hot", short("Hot!")
 
 
-def _way(miss: Miss | None, step: Step | None) -> Phrase | None:
-    return (AIMS if miss is Miss.OFF_CENTRE else STEPS)[step] if step else None
+def _way(miss: Miss | None, step: Step | None, far: bool) -> Phrase | None:
+    return (ROUNDS if far else AIMS if miss is Miss.OFF_CENTRE else STEPS)[step] if step else None
 
 
 class Warmth(Struct, frozen=True):
     """A hint. `level` runs from 0 to WARMTH_STEPS.
 
-    `miss` is what would spoil a shot from here. `step` is the way to move or, if off centre, to aim.
+    `miss` is what would spoil a shot from here. `step` is the way to move or, if off centre, to aim. From
+    `far` it is the way round the table.
     """
 
     level: int
     trend: Trend
     step: Step | None = None
     miss: Miss | None = None
+    far: bool = False
 
     @property
     def advice(self) -> Phrase | None:
@@ -294,7 +297,18 @@ class Warmth(Struct, frozen=True):
     @property
     def way(self) -> Phrase | None:
         """The words for the arrow."""
-        return _way(self.miss, self.step)
+        return _way(self.miss, self.step, self.far)
+
+
+class Astray(Struct, frozen=True):
+    """A photo is of the board of this `name`. Unless that `is_out` too, the hub is set to the wrong one."""
+
+    name: str
+    is_out: bool
+
+    @property
+    def what(self) -> Phrase:
+        return short("Another board") if self.is_out else short("Wrong board set")
 
 
 class Coaching(Worded):
@@ -311,7 +325,8 @@ class SearchScreen(Scored, frozen=True):
     """The viewfinder. `abandon_in_s` is None where there is no red cross, and 0 once it works.
 
     `miss` is why the last shot was not detected, and `step` the way to go from there. A technician who checks
-    the board has no `seats`, and is `checking` the target of that number, out of so many.
+    the board has no `seats`, and is `checking` the target of that number, out of so many. `far` is as for
+    a `Warmth`, and `astray` takes the place of the miss.
     """
 
     choice: Choice
@@ -327,6 +342,8 @@ class SearchScreen(Scored, frozen=True):
     battery_low: bool = False
     hunt: str = ""
     can_switch_hints: bool = False
+    far: bool = False
+    astray: Astray | None = None
 
     def intents(self) -> Intents:
         shoot = _if(self.shutter is Shutter.ARMED, Do.SHOOT)
@@ -341,7 +358,7 @@ class SearchScreen(Scored, frozen=True):
     @property
     def advice(self) -> Phrase | None:
         """What to do about the miss."""
-        return _way(self.miss, self.step) or MISSES[self.miss][1] if self.miss else None
+        return _way(self.miss, self.step, self.far) or MISSES[self.miss][1] if self.miss else None
 
     @property
     def can_abandon(self) -> bool:
@@ -687,9 +704,66 @@ class ReportScreen(_Screen, frozen=True):
 
 InMenu = PinScreen | MenuScreen | CameraTestScreen | DisplayTestScreen | KeyTestScreen | ReportScreen
 
-PlayerScreen = BeforeGame | InGame | Interruption
+
+# Checking the board, from a unit's menu or a phone's first screen
+
+
+class WalkScreen(_Screen, frozen=True):
+    """A walk round the board, as its `Progress` has it. `taken` is what became of the last photo."""
+
+    bearings_deg: tuple[int, ...] = ()
+    here_deg: int = 0
+    walk_deg: int | None = None
+    taken: Taken | None = None
+    judging: bool = False
+    astray: Astray | None = None
+
+    def intents(self) -> Intents:
+        return *_if(not self.judging, Do.SHOOT), Do.LEAVE_ROOM
+
+
+class FindingsScreen(_Screen, frozen=True):
+    """A page for each fault, and one for all that is unseen. `sent` is None where there is no hub to tell."""
+
+    findings: Findings
+    here_deg: int = 0
+    page: int = 0
+    sent: bool | None = None
+    busy: bool = False
+
+    def intents(self) -> Intents:
+        return Onward(str(self.page)), Do.CHECK
+
+    @property
+    def pages(self) -> int:
+        return len(self.findings.faults) + bool(self.findings.unseen) or 1
+
+    @property
+    def is_last(self) -> bool:
+        return self.page + 1 == self.pages
+
+    @property
+    def flaw(self) -> Flaw | None:
+        return next(iter(self.findings.faults[self.page :]), None)
+
+    @property
+    def marked(self) -> tuple[str, ...]:
+        return (self.flaw.solid,) if self.flaw else self.findings.unseen
+
+
+class TouredScreen(ReportScreen, frozen=True):
+    """What came of hunting every picture of an enrolled board."""
+
+    def intents(self) -> Intents:
+        return (Do.DISMISS,)
+
+
+Checking = WalkScreen | FindingsScreen | TouredScreen
+
+PlayerScreen = BeforeGame | InGame | Interruption | Checking
 Screen = PlayerScreen | Upkeep | InMenu
 
 
 def shows_camera(screen: Screen) -> bool:
-    return isinstance(screen, CameraTestScreen) or (isinstance(screen, SearchScreen) and not screen.enlarged)
+    is_hunting = isinstance(screen, SearchScreen) and not screen.enlarged
+    return is_hunting or isinstance(screen, CameraTestScreen | WalkScreen)

@@ -31,6 +31,7 @@ STEPS = {
     Step.UP: short("Move a little higher"),
     Step.DOWN: short("Move a little lower"),
 }
+ROUNDS = {Step.LEFT: short("Walk round left"), Step.RIGHT: short("Walk round right")}
 AIMS = {
     Step.LEFT: short("Aim further left"),
     Step.RIGHT: short("Aim further right"),

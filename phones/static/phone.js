@@ -18,7 +18,7 @@ const WATCH_EVERY_MS = 10000; // Without hints, a frame now and then shows that 
 const OFFLINE = t("No connection. Check the Wi-Fi: your place and score are kept.");
 const BEFORE_A_GAME = new Set(["rooms", "lobby", "seated"]);
 const WAY = "gaze-way";
-const AT_REST = new Set(["rooms", "result", "farewell"]); // The camera is off, to spare the battery.
+const AT_REST = new Set(["rooms", "result", "farewell", "findings", "passed"]); // The camera is off, to spare the battery.
 
 const [root, fileInput, dialog] = [$("#screen"), $("input#photo"), $("dialog")];
 const camera = new LiveCamera($("video"));
@@ -48,7 +48,10 @@ let lastScores = null;
 
 const screens = new Screens(root, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
 const stream = new ScreenStream({
-  screen: draw,
+  screen(page) {
+    if (lastMiss && page.search?.miss) lastMiss = { ...page.search.miss, target: lastMiss.target }; // It may say more.
+    draw(page);
+  },
   line,
   unseated: (latest) => sitDown(latest, t("Your place at the table has ended. Join again to play.")),
 });
@@ -58,7 +61,7 @@ function draw(page = screens.page) {
   if (page.search && lastMiss?.target !== page.pictures?.[0].target) lastMiss = null;
   if (page.players || page.tally || page.kind === "rooms") lastScores = page;
   screens.draw(page);
-  camera.video.hidden = !(live && page.search);
+  camera.video.hidden = !(live && (page.search || page.walk));
   tendCamera();
 }
 
@@ -70,7 +73,6 @@ function extras(page) {
   return {
     among: [kind === "rooms" && card, BEFORE_A_GAME.has(kind) && wayChoice()],
     below: kind === "rooms" ? h(".settings", languageChoice(), soundSwitch(), quit) : card,
-    hasNoHints: !live,
     beside: live
       ? camera.lenses.length > 1 && roundButton(t("Switch lens"), "lens", switchLens)
       : roundButton(t("Live viewfinder"), "live", chooseLive),
@@ -86,11 +88,11 @@ function wayChoice() {
   return h(
     ".way",
     choice(t("Your camera"), [[false, t("Camera app")], [true, t("Live viewfinder")]], live,
-      (wanted) => (wanted ? chooseLive() : chooseApp()), "ways"),
+      (wanted) => (wanted ? chooseLive() : setLive(false)), "ways"),
     h("small",
       live
         ? t("You see the board and your picture together.")
-        : t("Your phone’s camera opens for each photo. Hints need the live viewfinder.")),
+        : t("Your phone’s camera opens for each photo. With hints, a miss says which way to go.")),
   );
 }
 
@@ -101,12 +103,6 @@ function setLive(wanted) {
   live = wanted;
   localStorage.setItem(WAY, live ? "live" : "app");
   draw();
-}
-
-/** The others should not be told of hints that this player cannot have. */
-function chooseApp() {
-  setLive(false);
-  attempt("/api/tap", { tap: "hints:off" });
 }
 
 function chooseLive() {
@@ -151,7 +147,7 @@ function switchLens() {
   tendCamera();
 }
 
-/** @param {string} target */
+/** A photo for the board's check has no target. @param {string} target */
 async function shoot(target) {
   if (live) return send(target, camera.photo(FRAMES_A_SHOT));
   sessionStorage.setItem("gaze-target", target); // A phone short of memory reloads the page behind its camera app.
@@ -174,7 +170,7 @@ async function send(target, taking) {
   draw();
   const photo = await taking.catch(() => say(t("That file is not a photo that this phone can open.")));
   if (photo === null) say(t("The camera is still starting."));
-  const answer = photo && (await attempt(`/api/shot/${target}`, photo));
+  const answer = photo && (await attempt(target ? `/api/shot/${target}` : "/api/check", photo));
   if (photo && answer?.kept) await keep(answer.kept, photo);
   [sending, lastMiss] = [false, answer?.miss ? { ...answer.miss, target } : null];
   draw();

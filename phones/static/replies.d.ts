@@ -14,12 +14,16 @@ declare namespace Phone {
   type Find = Label & { src?: string; by?: Player; tap?: string };
   type Shutter = { armed: boolean; status?: string; miss?: Advice; hint?: Advice };
   type Search = Shutter & { cross?: Button; cross_in_s?: number; coaching?: string };
+  type Walk = { advice: Advice; refused?: boolean; status?: string };
+  type Shape = { kind: string; points: number[][]; letter?: string };
+  type Plan = { about: string; shapes: Shape[] };
+  type Check = { walk?: Walk; plan?: Plan };
   type Tick = { every_ms: number; notes: Notes };
   type Sounds = { sounds?: { number: number; notes: Notes; audible: boolean }[]; tick?: Tick };
   type Words = { kind: string; title: string; above?: string; lines?: string[]; countdown?: string };
   type Lists = { pictures?: Picture[]; players?: Player[]; finds?: Find[]; buttons?: Button[] };
   type Game = { tally?: string[]; choosers?: Chooser[]; card?: Card };
-  type Page = Words & Lists & Game & Sounds & { way_out?: Button; search?: Search; busy?: boolean };
+  type Page = Check & Words & Lists & Game & Sounds & { way_out?: Button; search?: Search; busy?: boolean };
   type Hunt = Page & { pictures: Picture[]; way_out: Button; search: Search };
   type Naming = { names: string[]; typing: boolean; names_expire: boolean };
   type Hello = Naming & { seated: boolean; warns: boolean; moved: string | null };

@@ -3,6 +3,7 @@
 import { button } from "../../web/static/controls.js";
 import { $, disc, h, show } from "../../web/static/dom.js";
 import { t } from "../../web/static/words.js";
+import { planFigure } from "./plan.js";
 import { follow, isMuted, mute } from "./sound.js";
 
 const ARROWS = { left: "←", right: "→", up: "↑", down: "↓" };
@@ -13,7 +14,6 @@ let messageTimer = 0;
 /**
  * @typedef {object} Extras What the caller adds to a page.
  * @property {Child} [among] More to set, after the choosers.
- * @property {boolean} [hasNoHints] So they are not offered.
  * @property {Child} [below] More to put under the buttons.
  * @property {Child} [beside] A button by the shutter.
  * @property {Child} [instead] What to show when there is no viewfinder.
@@ -44,8 +44,8 @@ export class Screens {
     this.page = page;
     if (isNew) this.root.replaceChildren(); // So that each screen makes its entrance.
     const extras = this.extras(page);
-    show(this.root,
-      page.search ? this.#search(/** @type {Phone.Hunt} */ (page), extras) : this.#poster(page, extras));
+    if (page.search) show(this.root, this.#search(/** @type {Phone.Hunt} */ (page), extras));
+    else show(this.root, page.walk ? this.#walk(page, page.walk, extras) : this.#poster(page, extras));
     follow(page, { ticks: !extras.instead }); // Without a viewfinder there are no hints.
     if (isNew) $("h1", this.root).focus({ preventScroll: true }); // Where a screen reader starts.
   }
@@ -82,7 +82,7 @@ export class Screens {
   }
 
   /** @type {(page: Phone.Page, extras: Extras) => Child} */
-  #poster(page, { among, below, hasNoHints }) {
+  #poster(page, { among, below }) {
     const {
       kind,
       above,
@@ -98,10 +98,11 @@ export class Screens {
       way_out,
     } = page;
     const mayScroll = SCROLLING.has(kind) || (finds.length > 0 && kind !== "offer");
-    const offered = buttons.filter((one) => !(hasNoHints && isForHints(one)));
-    const quiet = [...offered.filter((one) => one.style === "quiet"), ...(way_out ? [way_out] : [])];
+    const quiet = [...buttons.filter((one) => one.style === "quiet"), ...(way_out ? [way_out] : [])];
     const art = kind === "offer"
       ? h("ul.offers", pictures.map((one) => this.#offer(one)))
+      : page.plan
+      ? plan(page.plan)
       : illustration(kind, pictures[0], lines);
     return h(
       `section.poster.${kind}`,
@@ -121,7 +122,7 @@ export class Screens {
         among,
         finds.length > 0 && h("ul.finds", finds.map((one) => this.#find(one))),
       ),
-      h("footer", offered.filter((one) => !quiet.includes(one)).map((one) => this.#button(one)),
+      h("footer", buttons.filter((one) => !quiet.includes(one)).map((one) => this.#button(one)),
         quiet.length > 0 && h(".asides", quiet.map((one) => this.#button({ ...one, style: "quiet" }))),
         below),
     );
@@ -164,11 +165,39 @@ export class Screens {
     return players.length > 0 && h("ul.scores", { "aria-label": t("Scores") }, players.map(chip));
   }
 
+  /** @type {(page: Phone.Page, walk: Phone.Walk, extras: Extras) => Child} */
+  #walk({ title, above, plan: board, way_out }, walk, { beside, instead, waiting }) {
+    const status = walk.status || waiting;
+    return h(
+      "section.search.walk",
+      { class: instead ? "still" : "live" },
+      h(".top", h("h1.above", { tabindex: -1 }, `${title} · ${above}`)),
+      board && h(instead ? ".wanted" : ".thumbnail", plan(board)),
+      h(".advice", { role: "status" },
+        status ? h("p.bubble", status) : advice(walk.advice, walk.refused ? "miss" : "step")),
+      way_out && this.#bar(way_out, !status && (() => this.on.shoot("")), beside),
+    );
+  }
+
+  /** @type {(way_out: Phone.Button, shoot: Act | false, beside: Child) => Child} */
+  #bar(way_out, shoot, beside) {
+    return h(
+      ".bar",
+      h("button.round", { ...this.#tap(way_out.tap), "aria-label": way_out.label }, icon("exit")),
+      h("button.shutter", {
+        "aria-label": t("Take the photo"),
+        "aria-disabled": !shoot && "true",
+        onclick: shoot,
+      }, icon("camera")),
+      beside || h("span"),
+    );
+  }
+
   /** @type {(page: Phone.Hunt, extras: Extras) => Child} */
   #search({ title, above, pictures: [picture], players, tally, buttons, way_out, search }, extras) {
     const { beside, instead, miss = search.miss, waiting } = extras;
     const { cross, cross_in_s, hint, coaching, status } = search;
-    const hints = !extras.hasNoHints && buttons?.find(isForHints);
+    const hints = buttons?.find(isForHints);
     const enlarged = extras.enlarged ?? (!instead && this.#enlarged === picture.target);
     const enlarge = () => {
       this.#enlarged = enlarged ? "" : picture.target;
@@ -217,19 +246,13 @@ export class Screens {
               ? !coaching && instead
               : hint && !(coaching && !hint.warmth) && advice(hint, "hint"))),
       ),
-      h(
-        ".bar",
-        h("button.round", { ...this.#tap(way_out.tap), "aria-label": way_out.label }, icon("exit")),
-        h("button.shutter", {
-          "aria-label": t("Take the photo"),
-          "aria-disabled": !armed && "true",
-          onclick: armed && shoot,
-        }, icon("camera")),
-        beside || h("span"),
-      ),
+      this.#bar(way_out, armed && shoot, beside),
     );
   }
 }
+
+/** `show` does not look inside a drawing, so a changed one has a new key. @param {Phone.Plan} board */
+const plan = (board) => h(".drawing", { key: JSON.stringify(board) }, planFigure(board));
 
 /** @param {string} name */
 export const icon = (name) => h(`span.icon.${name}-icon`, { "aria-hidden": "true" });

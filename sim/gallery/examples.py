@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from device.faults import Code
+from device.gluing import Findings, Flaw, Mistake, Taken
 from device.hardware import Key
 from device.infer import Step
 from device.screens import model
@@ -73,6 +74,7 @@ def examples(pack: Pack) -> dict[str, dict[str, Screen]]:
         "interruptions": dict(_interruptions()),
         "faults": dict(_faults()),
         "technician": dict(_technician(choices[1])),
+        **({"check": dict(_check(choices))} if pack.geometry else {}),
     }
 
 
@@ -215,6 +217,11 @@ def _viewfinder(choice: Choice) -> Examples:
         yield f"hint-{miss}", replace(search, warmth=Warmth(6, Trend.WARMER, aim, miss))
     for aim in Step:
         yield f"aim-{aim}", replace(search, miss=Miss.OFF_CENTRE, step=aim)
+    for step in (Step.LEFT, Step.RIGHT):
+        yield f"hint-round-{step}", replace(search, warmth=Warmth(2, Trend.WARMER, step, far=True))
+        yield f"miss-round-{step}", replace(search, miss=Miss.NOT_FOUND, step=step, far=True)
+    yield "another-board", replace(search, miss=Miss.NOT_FOUND, astray=model.Astray("Zoo 2/3", True))
+    yield "wrong-board", replace(search, miss=Miss.NOT_FOUND, astray=model.Astray("Quick board", False))
     yield "hint-hot", replace(search, warmth=Warmth(model.WARMTH_STEPS, Trend.HOT))
     for miss in Miss:
         yield f"miss-{miss}", replace(search, miss=miss, shutter=Shutter.RESTING)
@@ -279,9 +286,9 @@ def _technician(choice: Choice) -> Examples:
         Finding(Fact.FAILED, "2", False),
         Finding(Fact.NAME, "cat, whale"),
     )
-    yield "check-board-done", model.ReportScreen(Task.BOARD, (*checked, Finding(Fact.REPORTED, passed=True)))
-    yield "check-board-unsent", model.ReportScreen(Task.BOARD, (checked[0], Finding(Fact.REPORTING)))
-    yield "check-board-cut-short", model.ReportScreen(Task.BOARD, (*checked, Finding(Fact.CUT_SHORT)))
+    yield "check-board-done", model.TouredScreen(Task.BOARD, (*checked, Finding(Fact.REPORTED, passed=True)))
+    yield "check-board-unsent", model.TouredScreen(Task.BOARD, (checked[0], Finding(Fact.REPORTING)))
+    yield "check-board-cut-short", model.TouredScreen(Task.BOARD, (*checked, Finding(Fact.CUT_SHORT)))
     yield "resetting", model.ReportScreen(Task.RESET, (Finding(Fact.RESETTING),))
     about = {
         Fact.NAME: WIDEST_NAME,
@@ -291,3 +298,30 @@ def _technician(choice: Choice) -> Examples:
         Fact.PACK: "0b5e55ed",
     }
     yield "about", model.ReportScreen(Task.ABOUT, tuple(Finding(*fact) for fact in about.items()))
+
+
+def _check(choices: tuple[Choice, ...]) -> Examples:
+    yield "walk-start", model.WalkScreen()
+    walk = model.WalkScreen((10, 55, 100), 100, 45, Taken.USED)
+    yield "walk-step", walk
+    yield "walk-judging", replace(walk, judging=True, taken=None)
+    yield "walk-step-back", replace(walk, walk_deg=-45)
+    yield "walk-round", replace(walk, walk_deg=120)
+    yield "walk-same-place", replace(walk, here_deg=55, walk_deg=-90, taken=Taken.SAME_PLACE)
+    yield "walk-no-board", replace(walk, taken=Taken.NO_BOARD)
+    yield (
+        "walk-wrong-board",
+        model.WalkScreen(taken=Taken.NO_BOARD, astray=model.Astray("Quick board", False)),
+    )
+    yield "walk-sound", model.FindingsScreen(Findings((), ()), sent=True)
+    spoils = tuple(choice.target for choice in choices)
+    faults = {
+        "turned": Flaw("D", Mistake.TURNED, -120, -1, spoils=spoils),
+        "turned-twice": Flaw("A", Mistake.TURNED, 180, 2, spoils=spoils),
+        "twisted": Flaw("E", Mistake.TURNED, 20),
+        "slid": Flaw("B", Mistake.SLID, slide_mm=(12, -5), spoils=spoils[:1]),
+        "missing": Flaw("C", Mistake.MISSING, spoils=spoils),
+    }
+    for page, name in enumerate([*faults, "unseen"]):
+        findings = Findings(tuple(faults.values()), ("F",))
+        yield f"walk-{name}", model.FindingsScreen(findings, 100, page, sent=page > 0)

@@ -26,6 +26,8 @@ def as_on_a_phone(screen: Screen, pack: Pack | None, words: Language) -> PhoneSc
     """None for those that only a Pi unit has, such as the technician's."""
     if isinstance(screen, model.ConfirmScreen) and screen.question not in (Question.LEAVE, Question.STOP):
         return None
+    if isinstance(screen, model.Checking):
+        return None
     return TableScreen(screen, pack, words) if isinstance(screen, model.PlayerScreen) else None
 
 

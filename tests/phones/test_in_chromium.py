@@ -18,6 +18,7 @@ from device.screens import model
 from formats.game import FINDS_TO_END
 from formats.languages import load_language, offered
 from formats.pack import Label
+from hub.rules.state import Board
 from phones.screens import PhoneScreen
 from sim.gallery.examples import examples
 from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, view
@@ -25,11 +26,13 @@ from tests.support.accessibility import accessibility_faults
 from tests.support.page_clock import a_moment_passes
 from tests.support.page_text import TEXT_FAULTS, text_faults
 from tests.support.servers import program, wait_for
+from tests.support.walks import from_bearing, renderer
 
 MARKUP = "<b>Zoë&amp;"
 NAME = "table.test"  # At 127.0.0.1 itself, a browser allows a camera without HTTPS.
 PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
 PICTURES_OF = os.environ.get("GAZE_PICTURES_OF", "en-360|en-844")  # Languages and widths.
+NEXT_FRAME = "new Promise(shown => document.querySelector('video').requestVideoFrameCallback(() => shown()))"
 
 expect.set_options(timeout=30_000)
 
@@ -45,8 +48,11 @@ class FakeCamera:
         self.look(next(iter(PACK.targets)), 40)
 
     def look(self, target, off_deg):
+        self.show(view(target, off_deg))
+
+    def show(self, pixels):
         with self.file.open("r+b") as file:
-            file.write(self.HEADER + cv2.cvtColor(view(target, off_deg), cv2.COLOR_BGR2YUV_I420).tobytes())
+            file.write(self.HEADER + cv2.cvtColor(pixels, cv2.COLOR_BGR2YUV_I420).tobytes())
 
 
 @pytest.fixture(scope="module")
@@ -165,7 +171,7 @@ def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_ho
     app.tap("Play")
     live.sees(MARKUP)
     app.sees("Ready · Hints")
-    app.sees("Hints need the live viewfinder")
+    app.sees("With hints, a miss says which way to go")
     expect(app.page.get_by_role("checkbox", name="Hints")).to_have_count(0)
 
     # The second half of a double tap lands on what has taken the box's place, and does nothing.
@@ -291,11 +297,74 @@ def test_hints_can_be_had_after_going_live_in_mid_game(new_phone):
     for one in (phone, rival):
         one.choose("Easy")
     phone.hunts()
-    expect(phone.page.get_by_role("checkbox", name="Hints")).to_have_count(0)
+    expect(phone.page.get_by_role("checkbox", name="Hints")).not_to_be_checked()
     phone.tap("Live viewfinder")
     phone.tap("Go on")
     phone.tap("Hints", "checkbox")
     expect(phone.page.locator(".hint")).to_be_visible()
+
+
+def test_a_guest_checks_the_board_with_the_camera_app_and_then_live(new_phone, host, camera):
+    def walk(board, take):
+        for number, bearing_deg in enumerate(range(0, 360, 45), 1):
+            phone.sees(f"Photo {number}")
+            phone.snap(f"check-{take.__name__}-{number}")
+            take(from_bearing(board, bearing_deg).pixels)
+            after = phone.page.locator(".findings, .passed").or_(
+                phone.page.get_by_text(f"Photo {number + 1}")
+            )
+            expect(after).to_be_visible()
+            if not phone.page.locator(".walk").count():
+                return
+            phone.sees("Take a step to the right")
+
+    def app(pixels):
+        phone.upload(cv2.imencode(".jpg", pixels)[1].tobytes())
+
+    def live(pixels):
+        camera.show(pixels)
+        for _ in range(5):
+            phone.page.evaluate(NEXT_FRAME)
+        phone.tap("Take the photo")
+
+    def reported():
+        phone.sees("Sent to the console")
+        return next(board for board in operator.get("/api/status").json["boards"] if board["active"])
+
+    phone, operator = new_phone(permissions=["camera"]), host.operator()
+    phone.join(MARKUP)
+    phone.tap("Check the board")
+    walk(renderer("classic", B=90), app)
+    phone.sees("B is turned.")
+    phone.sees("Lift it and turn it 90° clockwise.")
+    expect(phone.page.locator(".plan-marked")).to_have_text("B")
+    board = reported()
+    phone.snap("check-turned")
+    assert (board["check"]["by"], board["check"]["solids"]) == (MARKUP, {"B": "turned"})
+    assert {target["on"] for target in board["targets"] if target["failed"]} == {True}
+    phone.tap("OK")
+    phone.go_live()
+    phone.tap("Check the board")
+    walk(renderer("classic"), live)
+    phone.sees("The board is sound.")
+    assert reported()["check"]["solids"] == {}
+
+
+def test_a_miss_with_the_camera_app_says_which_way_round_or_that_the_board_is_another(new_phone, host):
+    def shoot(board, bearing_deg):
+        phone.upload(cv2.imencode(".jpg", from_bearing(renderer(board), bearing_deg).pixels)[1].tobytes())
+
+    phone, operator = new_phone(), host.operator()
+    phone.tap("Play alone")
+    shoot("classic", Board.of(PACK).bearings_deg[phone.hunts()] - 100)
+    phone.sees("Walk round right")
+    phone.snap("miss-round")
+    shoot("quick", 0)
+    phone.sees("Wrong board set")
+    phone.sees("Gaze quick")
+    phone.snap("miss-wrong-board")
+    wait_for(lambda: "Gaze quick" in " ".join(operator.get("/api/status").json["notices"]))
+    phone.tap("Stop playing")
 
 
 def test_a_page_that_is_closed_in_a_lobby_is_not_started_against(new_phone):
@@ -448,7 +517,9 @@ def test_every_screen_fits_upright_and_sideways_with_buttons_for_a_thumb(new_pho
         if way == "live":
             phone.page.goto(phone.page.evaluate(CARRIED)["url"])
             phone.page.wait_for_function("() => window.stream")
-            screens = [(name, page) for name, page in screens if json.loads(page)["kind"] == "search"]
+            screens = [
+                (name, page) for name, page in screens if json.loads(page)["kind"] in ("search", "walk")
+            ]
         for size in SIZES:
             phone.page.set_viewport_size(size)
             where = f"{language}-{size['width']}-{way}"

@@ -6,7 +6,7 @@ from PIL import Image
 
 from device.hardware import Frame
 from device.screens import model
-from device.screens.lcd import before, during, interruptions, technician
+from device.screens.lcd import before, checking, during, interruptions, technician
 from device.screens.lcd.paint import paint
 from device.screens.lcd.parts import KEYS
 from device.screens.lcd.sheet import LcdSheet
@@ -20,6 +20,10 @@ def draw(sheet: LcdSheet, screen: Screen) -> None:
         before.draw(sheet, screen)
     elif isinstance(screen, model.InGame):
         during.draw(sheet, screen)
+    elif isinstance(screen, model.WalkScreen):
+        checking.walk(sheet, screen)
+    elif isinstance(screen, model.FindingsScreen):
+        checking.findings(sheet, screen)
     elif isinstance(screen, model.InMenu):
         technician.draw(sheet, screen)
     else:

@@ -2,9 +2,19 @@
 
 from device.screens.lcd import parts, scores
 from device.screens.lcd.icons import Icon
+from device.screens.lcd.lettering import SMALLEST, shorten, width_of
 from device.screens.lcd.palette import COOL, GOLD, KEY, NIGHT, PANEL, RED, SOFT, WARM, WHITE, Rgb
 from device.screens.lcd.sheet import Align, Box, LcdSheet
-from device.screens.model import AT_WORK, SEATS_IN_SIGHT, WARMTH_STEPS, SearchScreen, Shutter, Trend, Warmth
+from device.screens.model import (
+    AT_WORK,
+    SEATS_IN_SIGHT,
+    WARMTH_STEPS,
+    Astray,
+    SearchScreen,
+    Shutter,
+    Trend,
+    Warmth,
+)
 from device.screens.texts import MISSES
 from device.verdict import Step
 from formats.game import Miss
@@ -38,7 +48,9 @@ def search(sheet: LcdSheet, screen: SearchScreen) -> None:
         _chips(sheet, screen)
     else:
         scores.column(sheet, screen, screen.me, _SCORES_PX)
-    if screen.miss and screen.advice:
+    if screen.astray:
+        _banner(sheet, *astray_lines(sheet, screen.astray), WARM, 240)
+    elif screen.miss and screen.advice:
         _miss(sheet, screen.miss, screen.advice, screen.step)
     elif screen.coaching:
         _banner(sheet, screen.coaching.what, screen.coaching.more, COOL, 240)
@@ -114,6 +126,9 @@ def _warmth(sheet: LcdSheet, warmth: Warmth, strip: Box) -> None:
         _trend(sheet, warmth, room._replace(width=82))
     if warmth.step and warmth.way:
         sheet.icon(_arrow(warmth.miss), (room.right + 13, strip.middle[1]), 26, WHITE, _TURNS[warmth.step])
+        if warmth.far:  # An arrow alone would be taken for a lean.
+            sheet.fill(below := strip._replace(y=strip.bottom, height=24), NIGHT)
+            sheet.text(warmth.way, below, silent=True)
         sheet.say(warmth.way)
 
 
@@ -137,6 +152,14 @@ def _miss(sheet: LcdSheet, miss: Miss, advice: Phrase, step: Step | None) -> Non
     _banner(sheet, MISSES[miss][0], advice, WARM, 240 if step is None else 196)
     if step is not None:
         sheet.icon(_arrow(miss), (212, LIVE.y + 24), 36, NIGHT, _TURNS[step])
+
+
+def astray_lines(sheet: LcdSheet, astray: Astray) -> tuple[Phrase, Phrase]:
+    if not astray.is_out or sheet.pack is None:
+        return astray.what, short("Please tell the staff")
+    yours = short("Yours: {name}")
+    room = 230 - width_of(sheet.language(yours.given(name="")))
+    return astray.what, yours.given(name=shorten(sheet.pack.name, SMALLEST, room))
 
 
 def _banner(sheet: LcdSheet, first: Phrase, second: Text, colour: Rgb, room: int) -> None:

@@ -248,7 +248,7 @@ def test_under_systemd_it_says_ready_feeds_the_watchdog_and_stops_cleanly(tmp_pa
 def test_a_unit_that_finds_the_whole_board_stays_small_and_loads_no_web_server(language):
     command = [sys.executable, "-m", "tests.device.runtime.footprint", language]
     footprint = json.loads(subprocess.run(command, capture_output=True, cwd=ROOT, check=True).stdout)
-    assert footprint["found"] == 18
+    assert (footprint["faults"], footprint["found"]) == (["B turned"], 18)
     assert footprint["peak_mb"] <= 130
     unwanted = {"aiohttp", "amqtt", "babel", "hub", "studio", "sim", "cryptography", "bleak"}
     assert unwanted & set(footprint["packages"]) == set()

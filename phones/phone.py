@@ -52,7 +52,7 @@ PATIENCE_S = 300.0
 SHORT_PATIENCE_S = 8.0  # Out of a game, or once the page has been closed. An open page is pinged sooner.
 WATCH_EVERY_S = 5.0  # For a sign that its player is walking.
 WAKE_S = 5.0  # How long a photo waits for a unit that was offline to find its hunt again.
-EXPLAIN_S = 2.0  # How long the answer to a miss waits to learn where it was taken.
+INSPECT_S = 2.0  # How long the answer to a photo of a check waits for its outcome.
 
 
 @dataclass(frozen=True)
@@ -177,11 +177,11 @@ class Phone:
         finally:
             self._step(events.Judged(shot.ticket, verdict))
         if (sighting := self._take_sighting()) is not None:
-            await asyncio.wait([self._start(self._sight(sighting, self.pack, photo))], timeout=EXPLAIN_S)
+            self._start(self._sight(sighting, self.pack, photo))  # The stream brings what comes of it.
         return kept if verdict.accepted else None
 
     async def inspect(self, photo: bytes) -> None:
-        """One of a walk round the board. Returns once the screen says what became of it."""
+        """One of a walk round the board. The screen says what became of it."""
         screen = self._unit.screen
         if not isinstance(screen, model.WalkScreen) or not self.pack:
             raise Refusal(409, phrase("The check is over. Start it again from the first screen."))
@@ -189,7 +189,7 @@ class Phone:
         self._step(events.Tapped(Do.SHOOT))
         if (sighting := self._take_sighting()) is None:
             raise Refusal(429, phrase("One photo at a time. Try again in a second."))
-        await asyncio.wait([self._start(self._sight(sighting, self.pack, frame))], timeout=EXPLAIN_S)
+        await asyncio.wait([self._start(self._sight(sighting, self.pack, frame))], timeout=INSPECT_S)
 
     async def look(self, photo: bytes) -> None:
         """A viewfinder's frame. It returns when the next is wanted, which is how hints thin out."""

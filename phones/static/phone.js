@@ -49,7 +49,9 @@ let lastScores = null;
 const screens = new Screens(root, { tap: (tap) => attempt("/api/tap", { tap }), shoot }, extras);
 const stream = new ScreenStream({
   screen(page) {
-    if (lastMiss && page.search?.miss) lastMiss = { ...page.search.miss, target: lastMiss.target }; // It may say more.
+    // The stream may say more of a miss than the shot's answer did, and may say it sooner or later.
+    if (page.search?.miss && page.pictures)
+      lastMiss = { ...page.search.miss, target: page.pictures[0].target };
     draw(page);
   },
   line,
@@ -172,7 +174,7 @@ async function send(target, taking) {
   if (photo === null) say(t("The camera is still starting."));
   const answer = photo && (await attempt(target ? `/api/shot/${target}` : "/api/check", photo));
   if (photo && answer?.kept) await keep(answer.kept, photo);
-  [sending, lastMiss] = [false, answer?.miss ? { ...answer.miss, target } : null];
+  [sending, lastMiss] = [false, answer?.miss ? lastMiss ?? { ...answer.miss, target } : null];
   draw();
 }
 

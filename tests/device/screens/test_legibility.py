@@ -185,7 +185,7 @@ def test_every_word_drawn_can_be_translated():
     """With every text blanked, the only letters are in names, captions and codes."""
     for name, screen in GALLERY.items():
         draw(sheet := LcdSheet(Blank(), PACK), screen)
-        given = f"{screen!r} English {list(PACK.targets.values())}"
+        given = f"{screen!r} English {PACK.name} {list(PACK.targets.values())}"
         strays = [w for line in sheet.lines for w in re.findall(r"[^\W\d]+", line.text) if w not in given]
         assert (name, strays) == (name, [])
 

@@ -15,7 +15,7 @@ from formats.pack import read_pack
 from formats.phrase import DISPLAY, KEY, PICTURE
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = ("device", "formats", "hub", "images", "phones", "sim", "studio", "system", "web")
+PACKAGES = ("device", "formats", "home", "hub", "images", "phones", "sim", "studio", "system", "web")
 # By the context that they give: the calls, and which of their arguments are texts.
 _CALLS = {
     None: {"phrase": (1,), "plural": (1, 2), "in_context": ((1, "c"), 2), "t": (1,), "tn": (1, 2)},

@@ -5,8 +5,8 @@ import sys
 import webbrowser
 
 
-def open_in_browser(url: str) -> None:
+def open_in_browser(url: str, *, needs_terminal: bool = True) -> None:
     """Only at a desktop. Elsewhere, `webbrowser` would take the terminal for a text browser."""
     has_screen = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
-    if has_screen and sys.stdout.isatty():
+    if has_screen and (not needs_terminal or sys.stdout.isatty()):
         webbrowser.open(url)

@@ -1,11 +1,13 @@
 """What routes share: typed JSON in and out, uploads and downloads."""
 
 import asyncio
+import io
 import logging
 from collections.abc import AsyncIterator, Callable
 from typing import IO, TypeVar, cast
 
 import msgspec
+import segno
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
@@ -77,6 +79,11 @@ def picture(png: bytes) -> web.Response:
     return web.Response(
         body=png, content_type="image/png", headers={"Cache-Control": "private, max-age=86400"}
     )
+
+
+def qr_code(text: str) -> web.Response:
+    segno.make_qr(text, encoding="utf-8").save(svg := io.BytesIO(), "svg", light="white", omitsize=True)
+    return web.Response(body=svg.getvalue(), content_type="image/svg+xml")
 
 
 def download(name: str, content_type: str, body: bytes) -> web.Response:

@@ -11,7 +11,8 @@ DEFAULT_PORT = 8650
 
 
 def add(commands: Commands) -> None:
-    option = command(commands, "host", run).add_argument
+    parser = command(commands, "host", run)
+    option = parser.add_argument
     option(
         "--board",
         type=board,
@@ -22,6 +23,15 @@ def add(commands: Commands) -> None:
         "(default: the last, at first classic)",
     )
     option("--data", type=Path, metavar="DIR", help="for games and boards (default: your own data folder)")
+    add_network(parser)
+    option("--cert", type=Path, metavar="FILE", help="a certificate that phones trust, in PEM")
+    option("--key", type=Path, metavar="FILE", help="its private key")
+    option("--language", type=language, metavar="CODE", help="of the scoreboard (default: the browser's)")
+    option("--no-browser", action="store_true", help="do not open the scoreboard")
+
+
+def add_network(parser: argparse.ArgumentParser) -> None:
+    option = parser.add_argument
     option("--address", type=_address, metavar="IP", help="this computer's, on the phones' network")
     option(
         "--port",
@@ -30,10 +40,6 @@ def add(commands: Commands) -> None:
         metavar="N",
         help=f"for phones; HTTPS and the console take the next two (default: {DEFAULT_PORT})",
     )
-    option("--cert", type=Path, metavar="FILE", help="a certificate that phones trust, in PEM")
-    option("--key", type=Path, metavar="FILE", help="its private key")
-    option("--language", type=language, metavar="CODE", help="of the scoreboard (default: the browser's)")
-    option("--no-browser", action="store_true", help="do not open the scoreboard")
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -24,12 +24,12 @@ def add(commands: Commands) -> None:
 def run(arguments: argparse.Namespace) -> None:
     """Make a board from your own pictures, in a browser."""
     from studio.page.server import serve_studio
-    from studio.page.workspace import Workspace
+    from studio.page.workspace import Workspace, own_studio_folder
     from web.background import in_background
     from web.browser import open_in_browser
     from web.server import LOOPBACK, listen
 
-    folder = (arguments.data or Path.home() / "gaze-studio").absolute()
+    folder = (arguments.data or own_studio_folder()).absolute()
     tie_children()
     with (
         contextlib.closing(Workspace(folder, [sys.executable, "-m", "cli", "play"])) as workspace,

@@ -1,14 +1,12 @@
 """The routes about phones: the operator's, the invitation on the scoreboard, and those for the service."""
 
 import asyncio
-import io
 import math
 import time
 from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlencode
 
-import segno
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from segno.helpers import make_wifi_data
@@ -42,6 +40,7 @@ class JoiningRoutes:
     ) -> None:
         self._admin, self._leasing, self._is_operator = admin, leasing, is_operator
         self.url = url
+        self.home: str | None = None  # The page of `gaze app`.
         self.reach: Callable[[], Reach] | None = None
         self._boards, self._wifi = boards, admin.settings.wifi
         self._service_heard_s = -math.inf
@@ -71,7 +70,7 @@ class JoiningRoutes:
 
     @property
     def join_url(self) -> str:
-        return f"{self.url}?code={self._leasing.state.code}"
+        return self.url and f"{self.url}?code={self._leasing.state.code}"
 
     def status(self) -> JoiningReply:
         """It blocks."""
@@ -86,6 +85,7 @@ class JoiningRoutes:
             code=state.code,
             url=self.join_url,
             scoreboard=f"/?key={state.key}",
+            home=self.home,
             reach=reach() if reach else None,
         )
 
@@ -110,9 +110,7 @@ class JoiningRoutes:
             texts["wifi"] = make_wifi_data(self._wifi.ssid, self._wifi.password, "WPA")
         if not self._may_invite(request, state, key) or request.match_info["what"] not in texts:
             raise web.HTTPNotFound
-        code = segno.make_qr(texts[request.match_info["what"]], encoding="utf-8")
-        code.save(svg := io.BytesIO(), "svg", light="white", omitsize=True)
-        return web.Response(body=svg.getvalue(), content_type="image/svg+xml")
+        return http.qr_code(texts[request.match_info["what"]])
 
     async def _use_key(self, request: web.Request) -> tuple[PhoneState, str]:
         """Answer from this state alone, since a later one may have a code that the key does not open."""

@@ -161,6 +161,7 @@ class JoiningReply(Struct):
     code: str
     url: str
     scoreboard: str
+    home: str | None
     reach: Reach | None
 
 

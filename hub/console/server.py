@@ -4,6 +4,8 @@ Guests know the Wi-Fi password, so whatever holds a secret answers another machi
 """
 
 import logging
+import math
+import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -25,6 +27,7 @@ from hub.console.public import Public
 from hub.pairing import PairingWindow
 from hub.storage.folder import DataFolder
 from web import http
+from web.door import Door, guards
 from web.server import LOOPBACK, serve
 from web.tls import server_context
 
@@ -34,7 +37,8 @@ COOKIE = "gaze_session"
 SECURE_COOKIE = "__Host-gaze_session"  # Plain HTTP could not replace a secure cookie of the same name.
 CSRF_HEADER = "X-Gaze-CSRF"
 # They need no session, but ask for a password or take one.
-_WITH_A_PASSWORD = ("/console", "/api/login", "/api/leases", "/packs/")
+_FOR_PROGRAMS = ("/api/leases", "/packs/")
+_WITH_A_PASSWORD = ("/console", "/api/login", *_FOR_PROGRAMS)
 
 
 class _Password(Struct):
@@ -42,11 +46,20 @@ class _Password(Struct):
 
 
 class Console:
+    """With a `door`, every page is for whoever it admits, and they need no password."""
+
     def __init__(
-        self, admin: Admin, data: DataFolder, jobs: Jobs, window: PairingWindow, phones_url: str
+        self,
+        admin: Admin,
+        data: DataFolder,
+        jobs: Jobs,
+        window: PairingWindow,
+        phones_url: str,
+        door: Door | None = None,
     ) -> None:
         self._admin, self._recent_log = admin, jobs.health.recent_log
         self._auth = Auth(admin.settings.operator_password)
+        self._door, self._owner = door, Session("", secrets.token_urlsafe(32), math.inf)
         self.phones = JoiningRoutes(admin, jobs.leasing, jobs.boards, phones_url, self._is_operator)
         public = [
             *Public(admin, data, jobs.history, self._is_operator).routes(),
@@ -65,7 +78,8 @@ class Console:
             disk=lambda cause: phrase("The hub cannot use its disk: {cause}.", cause=cause),
             fault=phrase("The console has met a fault. The support bundle has the details."),
         )
-        self.app = web.Application(middlewares=[errors, self._gate])
+        outer = guards(door, except_at=_FOR_PROGRAMS) if door else []
+        self.app = web.Application(middlewares=[*outer, errors, self._gate])
         self.app.add_routes([*public, *private])
 
     @asynccontextmanager
@@ -112,6 +126,8 @@ class Console:
         return self._session(request) is not None and not _in_clear(request)
 
     def _session(self, request: web.Request) -> Session | None:
+        if self._door:
+            return self._owner if self._door.admits(request) else None
         return self._auth.session(request.cookies.get(_cookie(request), ""), time.monotonic())
 
     async def _sign_in(self, request: web.Request) -> web.Response:
@@ -120,7 +136,8 @@ class Console:
             session = self._auth.sign_in(password, request.remote or "", time.monotonic())
         except WrongPassword as error:
             log.warning("A wrong operator's password came from %s.", request.remote)
-            raise http.Refusal(401, error.said) from None
+            in_terminal = phrase("That is not the password. It is in the terminal where Gaze was started.")
+            raise http.Refusal(401, in_terminal if self._admin.on_laptop else error.said) from None
         except TooManyGuesses as error:
             response = http.json({"error": error}, 429, to=request)
             response.headers["Retry-After"] = str(error.wait_s)

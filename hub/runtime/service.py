@@ -42,6 +42,7 @@ from system.mqtt import MakeLink, MqttLink
 from system.requests import Request, ask_system
 from system.watchdog import Watchdog
 from web.background import in_background
+from web.door import Door
 from web.server import LOOPBACK
 
 log = logging.getLogger(__name__)
@@ -71,6 +72,7 @@ class HubService:
         database: Callable[[Path], Database] = Database,
         phones_url: str | None = None,
         on_laptop: bool = False,
+        door: Door | None = None,
         clock: Callable[[], float] | None = None,
     ) -> None:
         network = settings.network
@@ -106,7 +108,7 @@ class HubService:
             pairing = window(jobs.units.issue, jobs.units.revoke)
             opened.callback(pairing.shutdown)
             phones_url = phones_url or f"http://{network.hub_host}:{PHONES_PORT}/"
-            self.console = Console(self.admin, folder, jobs, pairing, phones_url)
+            self.console = Console(self.admin, folder, jobs, pairing, phones_url, door)
             opened.enter_context(in_background(self.console.serving(ports)))
             self._opened = opened.pop_all()
 

@@ -26,6 +26,7 @@ from phones.host.switchboard import Switchboard
 from phones.service import PhoneService, Ports, make_folder, read_access, serve_phones
 from system.mqtt import MakeLink
 from web.background import in_background
+from web.door import Door
 from web.server import LOOPBACK, listen
 from web.tls import load_certificate, own_certificate
 
@@ -145,13 +146,15 @@ def hosted_table(
 
 
 @contextmanager
-def laptop_hub(data: Path, port: int, language: str | None = None) -> Iterator[LaptopHub]:
+def laptop_hub(
+    data: Path, port: int, language: str | None = None, door: Door | None = None
+) -> Iterator[LaptopHub]:
     """`port` is the phones'."""
     make_folder(data)
     link = Switchboard().link
     network = NetworkSettings(hub_host=LOOPBACK, console_port=port and port + 2)
     settings = local_settings(network, language=language)
-    with HubService(settings, data / "hub", link=link, on_laptop=True, clock=time.time) as hub:
+    with HubService(settings, data / "hub", link=link, on_laptop=True, door=door, clock=time.time) as hub:
         hub.console.phones.url = ""
         hub.start()
         hub.wait_until_up(HUB_WAIT_S)

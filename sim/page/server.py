@@ -15,8 +15,9 @@ from sim.page.requests import MAX_REQUEST_BYTES
 from sim.page.visit import Visit
 from sim.table import Table
 from web import http
+from web.door import Door, guards
 from web.language import language_of, words_route
-from web.server import LOOPBACK, file_routes, own_page_only, serve
+from web.server import LOOPBACK, file_routes, serve
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ async def serve_page(listener: socket.socket, table: Table) -> AsyncIterator[str
             raise web.HTTPNotFound
         return http.picture(await asyncio.to_thread(thumbnail, pack.picture(target), phone_routes.PICTURE_PX))
 
-    app = web.Application(middlewares=[own_page_only, http.answering_errors(log)])
+    app = web.Application(middlewares=[*guards(Door.inherited()), http.answering_errors(log)])
     app.add_routes(
         [
             *file_routes(STATIC, {"/": "index.html"}, phone_routes.STATIC),

@@ -25,8 +25,6 @@ from studio.board.recovery import recover
 from studio.board.saved import Saved, encode_design, read_design
 from studio.intake.labels import label_warnings
 from studio.printing import Plan, plan_pages
-from studio.printing.document import printed_name
-from studio.printing.lesson import draw_lesson
 from system import changes
 
 PACK, DESIGN, PAGES, SUMMARY = "board.gaze", "board.design", "board.pdf", "board.json"
@@ -64,8 +62,7 @@ def write_folder(folder: Path, saved: Saved, proof: Proof, notes: Notes, progres
     with ThreadPoolExecutor(1) as second_core:
         files = second_core.submit(others)
         unprinted = saved.write_pages(folder / PAGES, page_done)
-    lesson = saved.one_page(lambda sheet: draw_lesson(sheet, board.scene, plan, printed_name(pack)))
-    (folder / LESSON).write_bytes(lesson)
+    (folder / LESSON).write_bytes(saved.lesson())
     for file, content in files.result().items():
         (folder / file).write_bytes(content)
     undrawn = (line for one in pack.targets.values() for line in label_warnings(one.name, one.labels))
@@ -97,6 +94,15 @@ def place_in_share(folder: Path) -> tuple[int, int]:
     """Which of how many its name says that it is, as "Zoo 2/3" does."""
     found = re.search(r" ([1-9]\d*)/([1-9]\d{0,2})\Z", board_name(folder))
     return (int(found[1]), int(found[2])) if found else (1, 1)
+
+
+def share_of(folder: Path) -> list[Path]:
+    """It and the boards that were built with it, in order. Empty, unless all are still there."""
+    place, count = place_in_share(folder)
+    first = int(folder.name.removeprefix("board-")) - place
+    folders = {n: board_folder(folder.parent, first + n) for n in range(1, count + 1)}
+    is_whole = count > 1 and all(place_in_share(one) == (n, count) for n, one in folders.items())
+    return list(folders.values()) if is_whole else []
 
 
 def open_folder(folder: Path) -> Saved:

@@ -29,8 +29,10 @@ from studio.board.place.difficulty import Breakup
 from studio.board.place.placement import Placement, Subject
 from studio.intake import Picture
 from studio.intake.images import encode_image
-from studio.printing import Paper, Size, write_board_pdf
+from studio.printing import Paper, Size, plan_pages, write_board_pdf
 from studio.printing.changes import Painting
+from studio.printing.document import printed_name
+from studio.printing.lesson import draw_lesson
 from studio.printing.sheet import Sheet
 from studio.printing.turn_marks import TurnMark, TurnMarks, check_marks, place_marks
 from studio.scene import Scene
@@ -97,6 +99,11 @@ class Saved:
             is_grey=self.is_grey,
             marks=self.marks,
         )
+
+    def lesson(self) -> bytes:
+        scene = self.board.scene
+        plan = plan_pages(scene.solids, scene.side_mm)
+        return self.one_page(lambda sheet: draw_lesson(sheet, scene, plan, printed_name(self.pack)))
 
     def one_page(self, draw: Callable[[Sheet], None]) -> bytes:
         """A PDF that goes with its pages."""

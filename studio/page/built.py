@@ -10,7 +10,7 @@ from formats.errors import GazeError
 from formats.pack import read_pack
 from formats.phrase import phrase
 from studio.board.brief import height_mm, is_in_reach
-from studio.board.folder import PACK, SUMMARY, board_folder, place_in_share
+from studio.board.folder import PACK, SUMMARY, share_of
 from studio.board.identity import PictureFiles, Reader, Source
 from studio.intake.files import digest_of
 from studio.intake.folders import ImageFile
@@ -49,12 +49,7 @@ class BuiltBoard:
 
     @property
     def share(self) -> list[Path]:
-        """It and the boards that were built with it, in order. Empty, unless all are still there."""
-        place, count = place_in_share(self.folder)
-        first = int(self.folder.name.removeprefix("board-")) - place
-        folders = {n: board_folder(self.folder.parent, first + n) for n in range(1, count + 1)}
-        is_whole = count > 1 and all(place_in_share(folder) == (n, count) for n, folder in folders.items())
-        return list(folders.values()) if is_whole else []
+        return share_of(self.folder)
 
     def scale_for(self, exhibit: Exhibit) -> float:
         return exhibit.scale(self._scene.side_mm)

@@ -6,6 +6,7 @@ import socket
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,8 +24,9 @@ from studio.page.causes import explained
 from studio.page.stored import BuildOptions
 from studio.page.workspace import Workspace
 from web import http
+from web.door import Door, guards
 from web.language import language_of, words_route
-from web.server import LOOPBACK, file_routes, own_page_only, serve
+from web.server import LOOPBACK, file_routes, serve
 
 log = logging.getLogger(__name__)
 
@@ -52,20 +54,41 @@ class _Printed(msgspec.Struct):
     pack: str
 
 
+@dataclass(frozen=True)
+class WithinApp:
+    """What `gaze app` adds: its door, its home page, and hosting the board that is in a folder."""
+
+    door: Door
+    home: str
+    host: Callable[[Path], None]
+
+
 @asynccontextmanager
-async def serve_studio(listener: socket.socket, workspace: Workspace) -> AsyncIterator[str]:
+async def serve_studio(
+    listener: socket.socket, workspace: Workspace, within: WithinApp | None = None
+) -> AsyncIterator[str]:
     """Yields the page's address."""
     with ThreadPoolExecutor(1, "workspace") as thread:
-        app = web.Application(middlewares=[own_page_only, http.answering_errors(log, explained=explained)])
+        app = web.Application(
+            middlewares=[
+                *guards(within.door if within else None),
+                http.answering_errors(log, explained=explained),
+            ]
+        )
         app.add_routes(
-            [*file_routes(STATIC, {"/": "studio.html"}), words_route(), *_Routes(workspace, thread).all()]
+            [
+                *file_routes(STATIC, {"/": "studio.html"}),
+                words_route(),
+                *_Routes(workspace, thread, within).all(),
+            ]
         )
         async with serve(app, listener):
             yield f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
 
 class _Routes:
-    def __init__(self, workspace: Workspace, thread: ThreadPoolExecutor) -> None:
+    def __init__(self, workspace: Workspace, thread: ThreadPoolExecutor, within: WithinApp | None) -> None:
+        self._within = within
         self._workspace, self._album, self._thread = workspace, workspace.album, thread
 
     def all(self) -> list[web.RouteDef]:
@@ -94,6 +117,7 @@ class _Routes:
             web.post("/board/labels", self._relabel),
             web.post("/board/printed", self._printed),
             web.post("/board/play", self._play),
+            web.post("/board/host", self._host),
         ]
 
     async def _ask(self, work: Callable[[], _T]) -> _T:
@@ -109,7 +133,8 @@ class _Routes:
         return http.json(await self._ask(if_idle))
 
     async def _state(self, request: web.Request) -> web.Response:
-        return http.json(await self._ask(lambda: self._workspace.state(language_of(request).code)))
+        state = await self._ask(lambda: self._workspace.state(language_of(request).code))
+        return http.json(state | {"home": self._within and self._within.home})
 
     async def _options(self, request: web.Request) -> web.Response:
         options = await http.form(request, BuildOptions)
@@ -211,4 +236,10 @@ class _Routes:
         return await self._change(lambda: self._workspace.mark_printed(printed.pack))
 
     async def _play(self, _: web.Request) -> web.Response:
-        return await self._change(self._workspace.play)
+        let_in = self._within.door.with_key if self._within else str
+        return await self._change(lambda: let_in(self._workspace.play()))
+
+    async def _host(self, _: web.Request) -> web.Response:
+        if not (within := self._within):
+            raise web.HTTPNotFound
+        return await self._change(lambda: within.host(self._workspace.board().folder))

@@ -1,6 +1,5 @@
 """All that the studio keeps, in one folder: pictures/, a folder for each board built, and studio.json."""
 
-import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -40,6 +39,7 @@ from studio.page.forecast import forecast
 from studio.page.gallery import Gallery
 from studio.page.job import Job
 from studio.page.stored import BuildOptions, Exhibit, read_stored
+from studio.page.virtual import VirtualTable
 from system.changes import recover
 from system.lock import sole_use
 
@@ -57,12 +57,11 @@ class Workspace:
     """For one thread at a time. While a job runs, nothing else may change."""
 
     def __init__(self, folder: Path, play_command: Sequence[str]) -> None:
-        self._folder, self._play_command = folder, play_command
+        self._folder, self.virtual = folder, VirtualTable(play_command)
         self._file = folder / "studio.json"
         self._job: Job | None = None
         self._job_files: list[ImageFile] = []
         self._opened: BuiltBoard | None = None
-        self._table: tuple[str, subprocess.Popen[str], str] | None = None
         in_use = f"Another studio is using {folder}. Use its page, or choose another folder with --data."
         try:
             with ExitStack() as held:
@@ -80,7 +79,7 @@ class Workspace:
         with self._held:
             if self._job:
                 self._job.close()
-            self._leave_table()
+            self.virtual.close()
             self._gallery.close()
 
     def state(self, code: str = ENGLISH) -> dict[str, object]:
@@ -189,23 +188,7 @@ class Workspace:
     def play(self) -> str:
         """The address of a virtual table that has this board on it."""
         board = self.board()
-        if self._table is None or self._table[0] != board.pack.hash or self._table[1].poll() is not None:
-            self._leave_table()
-            command = [
-                *self._play_command,
-                "--board",
-                str(board.folder / PACK),
-                "--port",
-                "0",
-                "--no-browser",
-            ]
-            process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-            assert process.stdout
-            address = next((word for line in process.stdout for word in line.split() if "://" in word), "")
-            self._table = board.pack.hash, process, address
-        if not self._table[2]:
-            raise GazeError(phrase("The virtual table did not start. The studio's terminal says why."))
-        return self._table[2]
+        return self.virtual.address(board.folder / PACK, board.pack.hash)
 
     def _board_state(self, files: list[ImageFile], language: Language) -> dict[str, object]:
         board, exhibit = self.board(), self._stored.options.exhibit
@@ -261,11 +244,9 @@ class Workspace:
         write_atomically(self._file, msgspec.json.encode(stored))
         self._stored = stored
 
-    def _leave_table(self) -> None:
-        if self._table:
-            with self._table[1] as process:
-                process.terminate()
-            self._table = None
+
+def own_studio_folder() -> Path:
+    return Path.home() / "gaze-studio"
 
 
 def _remarks(described: Described) -> list[Text]:

@@ -2,7 +2,7 @@
 
 import { post, Refusal, reason, session } from "./api.js";
 import { $ } from "./dom.js";
-import { t } from "./words.js";
+import { language, t } from "./words.js";
 
 const toastLine = $("#toast");
 const underWay = new Map(); // Each order that has not been answered, with what to say of it meanwhile.
@@ -51,6 +51,17 @@ export async function order(path, body, done = "") {
     drawToast();
     session.changed();
   }
+}
+
+/** Opens the virtual table, whose address the order answers with. @param {string} path @param {object} [body] */
+export async function orderPage(path, body) {
+  const tab = window.open(); // Now, while the click still allows it.
+  tab?.document.body.append(t("Laying the table…"));
+  const address = await order(path, body);
+  if (!address) return tab?.close();
+  const url = new URL(address);
+  url.searchParams.set("language", language);
+  (tab ?? window).location.href = url.href;
 }
 
 /** One that `stays` is for somebody who may have looked away. A tap on it, or the next one, ends it. */

@@ -51,12 +51,14 @@ async function refresh() {
 
 function draw() {
   const open = session.csrf ? status : null;
-  const links = Object.entries(TITLES).map(([name, title]) =>
-    h("a", { href: `#${name}`, "aria-current": name === section() && "page" }, title)
-  );
+  const { on_laptop: onLaptop, home } = open?.joining ?? {};
+  if (home) session.unreachable = t("Gaze does not answer. Start it again.");
+  const links = Object.entries(TITLES).filter(([name]) => !(onLaptop && name === "units")).map((
+    [name, title],
+  ) => h("a", { href: `#${name}`, "aria-current": name === section() && "page" }, title));
   $("#sign-in").hidden = Boolean(session.csrf);
   $("main").hidden = $("nav").hidden = !open;
-  show($("nav"), links);
+  show($("nav"), home && h("a", { href: home }, t("Home")), links);
   /** @param {Child[]} texts */
   const alerts = (texts) => texts.filter(Boolean).map((text) => h("p.alert", text));
   show($("#alerts"), h(".urgent", alerts(trouble ? [trouble] : open ? stoppages(open) : [])),
@@ -68,20 +70,28 @@ function draw() {
 }
 
 /** @param {Hub.Status} status */
-function stoppages({ cannot_save, broker_connected }) {
+function stoppages({ cannot_save, broker_connected, joining }) {
   return [
     cannot_save
-    && t("{cause} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.",
-      { cause: cannot_save }),
+    && (joining.on_laptop
+      ? t("{cause} Games wait, and no point is lost. Make room on this computer’s disk.", {
+        cause: cannot_save,
+      })
+      : t(
+        "{cause} Games wait, and no point is lost. Remove a board that you do not use, or replace the card.",
+        { cause: cannot_save },
+      )),
     !broker_connected && t("The hub cannot reach its broker. Games wait until it can."),
   ];
 }
 
 /** @param {Hub.Status} status */
-function notices({ cannot_save, free_bytes, notices }) {
+function notices({ cannot_save, free_bytes, notices, joining }) {
   return [
     !cannot_save && free_bytes < LOW_DISK_BYTES
-    && t("The hub’s card is nearly full. Remove a board that you do not use."),
+    && (joining.on_laptop
+      ? t("This computer’s disk is nearly full.")
+      : t("The hub’s card is nearly full. Remove a board that you do not use.")),
     ...notices,
   ];
 }

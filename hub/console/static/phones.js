@@ -17,20 +17,24 @@ export function phones(status) {
       joining.allowed
         && h("span.quiet.small",
           t("{number} of at most {most}", { number: phones.length, most: joining.most }))),
-    joining.allowed
+    joining.home && !joining.url
+      ? card(t("How to join"), h("p", t("Press Play on the home page first.")))
+      : joining.allowed
       ? [
         joiningCard(joining),
         card(t("At the table"), phones.length ? rows : note(t("No phone has joined yet.")), keptOut(joining)),
         namesCard(joining),
       ]
-      : closedCard(),
+      : closedCard(joining),
   ];
 }
 
-function closedCard() {
+/** @param {Hub.Joining} joining */
+function closedCard({ on_laptop }) {
   return h(
     "section.card.wide",
-    h("p", t("Guests can play on their own phones, beside your units, with nothing to install.")),
+    !on_laptop
+      && h("p", t("Guests can play on their own phones, beside your units, with nothing to install.")),
     note(t("Cards that you have printed will work again. To end them, renew the code.")),
     actions(button(t("Allow phones"), allow, { style: "primary" }), button(t("Renew the code"), renew)),
   );
@@ -50,7 +54,7 @@ function joiningCard({ url, scoreboard, serving, on_laptop, reach }) {
     }),
     h("p", url),
     reach && reachReport(reach),
-    note(
+    !on_laptop && note(
       t(
         "For a television to show the code too, open the scoreboard at this hub’s address followed by {path}. Each television needs a key of its own, and the next appears here.",
         { path: scoreboard },

@@ -66,7 +66,7 @@ declare namespace Hub {
   };
   type Service = Record<"allowed" | "serving" | "on_laptop" | "typing_allowed", boolean>;
   type Code = Record<"code" | "url" | "scoreboard", string>;
-  type Joining = Service & Code & { most: number; removed: number; reach: Reach | null };
+  type Joining = Service & Code & { most: number; removed: number; home: string | null; reach: Reach | null };
   type Picture = { name: string; difficulty: Difficulty };
   type Target = Picture & { id: string; picture: string; on: boolean; failed: boolean };
   type Fault = "turned" | "slid" | "missing" | "unseen";

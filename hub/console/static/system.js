@@ -30,17 +30,18 @@ function size(bytes) {
 
 /** @param {Hub.Shown} status */
 export function system(status) {
+  const { on_laptop: onLaptop, home } = status.joining;
   return [
     h("h2", t("Hub")),
     card(
       t("Health"),
       facts(
         [t("Version"), status.version],
-        [
+        ...(onLaptop ? [] : [[
           t("Broker"),
           status.stale ? UNKNOWN : status.broker_connected ? t("Connected") : [t("Not connected")],
-        ],
-        [t("Free on the card"), size(status.free_bytes)],
+        ]]),
+        [onLaptop ? t("Free on the disk") : t("Free on the card"), size(status.free_bytes)],
       ),
       note(t("Messages dropped since the hub started")),
       facts(...Object.entries(status.dropped).map(([why, number]) => [DROPPED[why], number])),
@@ -48,7 +49,11 @@ export function system(status) {
     card(
       t("Backup"),
       note(
-        t("Units, house rules, boards, the join code, and history with its names. It holds no password: keep the kit’s gaze.toml files too."),
+        onLaptop
+          ? t("House rules, hosted boards, the join code, and history with its names.")
+          : t(
+            "Units, house rules, boards, the join code, and history with its names. It holds no password: keep the kit’s gaze.toml files too.",
+          ),
       ),
       actions(download(t("Download a backup"), dated("/api/backup.zip")),
         upload(t("Restore a backup"), (file) => restore(file, status.outside_broker))),
@@ -77,10 +82,11 @@ export function system(status) {
       ),
       actions(download(t("Download the broker files"), "/api/broker.zip")),
     ),
-    card(
+    !home && card(
       t("End of the day"),
       note(t("Games in progress go on when the hub is next switched on.")),
-      actions(button(t("Sign out"), signOut), button(t("Shut down"), shutDown, { style: "danger" })),
+      actions(button(t("Sign out"), signOut),
+        !onLaptop && button(t("Shut down"), shutDown, { style: "danger" })),
     ),
   ];
 }

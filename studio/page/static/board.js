@@ -13,8 +13,8 @@ import {
 } from "../../../web/static/controls.js";
 import { ask, closeDialog, openDialog } from "../../../web/static/dialog.js";
 import { $, h } from "../../../web/static/dom.js";
-import { order } from "../../../web/static/orders.js";
-import { language, locale, t, tn } from "../../../web/static/words.js";
+import { order, orderPage } from "../../../web/static/orders.js";
+import { locale, t, tn } from "../../../web/static/words.js";
 import { addFiles, DIFFICULTIES, previewOf, progress, warnings } from "./pictures.js";
 
 const STEP_DEG = 20;
@@ -93,7 +93,7 @@ function lookAt(target) {
 }
 
 /** @param {Studio.Built} state */
-function summary({ board }) {
+function summary({ board, home }) {
   const time = (board.minutes < 120 ? board.minutes : board.minutes / 60).toLocaleString(locale, {
     style: "unit",
     unit: board.minutes < 120 ? "minute" : "hour",
@@ -105,11 +105,16 @@ function summary({ board }) {
     ]), h("a.button.primary", { href: "/board/files/board.pdf", download: true }, t("Download the PDF")),
     actions(download(t("Download the pack"), "/board/files/board.gaze"), button(t("Play it"), play),
       board.has_lesson && download(t("Download the lesson plan"), "/board/files/lesson.pdf")),
-    note(t("Print the PDF at 100%. Upload the pack in the console to play on the real board.")));
+    home
+      ? [
+        button(t("Play with phones"), () => host(home)),
+        note(t("Print the PDF at 100%. Its first pages say what you need, and how to fold and glue.")),
+      ]
+      : note(t("Print the PDF at 100%. Upload the pack in the console to play on the real board.")));
 }
 
 /** @param {Studio.Built} state */
-function share({ board, boards }) {
+function share({ board, boards, home }) {
   if (!board.share.length) return null;
   /** @type {[number, string][]} */
   const each = boards.filter(([number]) => board.share.includes(number));
@@ -117,7 +122,7 @@ function share({ board, boards }) {
     h("h3", tn("Your pictures are on {count} board", "Your pictures are on {count} boards", each.length)),
     choice(t("Board"), each.map(([number], at) => [number, `${at + 1}`]), board.number,
       (number) => order(`/boards/${number}`)), download(t("Download them all"), "/board/share"),
-    note(t("Make each one, and upload each pack in the console. Print their table cards there.")));
+    !home && note(t("Make each one, and upload each pack in the console. Print their table cards there.")));
 }
 
 /** @type {(state: Studio.Built, named: Studio.Target[]) => Child} */
@@ -193,10 +198,9 @@ function chooseSwap(target, { board, pictures }) {
   );
 }
 
-async function play() {
-  const tab = window.open(); // Now, while the click still allows it.
-  tab?.document.body.append(t("Laying the table…"));
-  const address = await order("/board/play");
-  if (address) (tab ?? window).location.href = `${address}?language=${language}`;
-  else tab?.close();
+const play = () => orderPage("/board/play");
+
+/** @param {string} home */
+async function host(home) {
+  if (await order("/board/host")) location.href = home;
 }

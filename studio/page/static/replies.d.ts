@@ -29,6 +29,6 @@ declare namespace Studio {
   type Fixed = { folder: string; languages: string[]; limits: Record<string, number> };
   type Album = { pictures: Picture[]; removed: Numbered[]; remarks: string[]; forecast: Forecast };
   type Work = { options: Options; job: Job | null; boards: Numbered[]; board: Board | null };
-  type State = Fixed & Album & Work & { problems: string[] };
+  type State = Fixed & Album & Work & { problems: string[]; home: string | null };
   type Built = State & { board: Board };
 }

@@ -37,7 +37,7 @@ class Kept(_Part, frozen=True):
     name: str
 
 
-class Card(_Part, frozen=True):
+class ResultCard(_Part, frozen=True):
     """The words over the photos that the page has kept of this `room`."""
 
     room: str
@@ -147,7 +147,7 @@ class Page(_Part, frozen=True):
     finds: tuple[Find, ...] = ()
     choosers: tuple[Chooser, ...] = ()
     buttons: tuple[Button, ...] = ()
-    card: Card | None = None
+    card: ResultCard | None = None
     way_out: Button | None = None
     search: SearchPanel | None = None
     walk: WalkPanel | None = None

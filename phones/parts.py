@@ -12,7 +12,7 @@ from formats.languages import Language
 from formats.messages import Choice, Seat
 from formats.pack import Pack
 from formats.phrase import Phrase, Text, in_context, phrase, plural
-from phones.page import Button, Card, Chooser, Find, PictureCard, PlayerRow
+from phones.page import Button, Chooser, Find, PictureCard, PlayerRow, ResultCard
 
 _LEVELS = {
     Level.JUNIOR: phrase("Junior: an easier aim, hints, and a head start in points."),
@@ -53,7 +53,7 @@ class PageParts:
 
     # Things to set
 
-    def _choosers(self, options: model.Options) -> tuple[Chooser, ...]:
+    def _choosers(self, options: model.PlayerOptions) -> tuple[Chooser, ...]:
         def option(intent: Intent, in_force: Intent) -> Button:
             label: Text
             match intent:
@@ -126,9 +126,9 @@ class PageParts:
         name = self._words(phrase("{name} (you)", name=seat.name)) if you else seat.name
         return PlayerRow(name, COLOUR_HEX[seat.colour], you, " · ".join(self._lines(*notes, level)), done)
 
-    def _card(self, screen: model.Scored, room: str, headline: Phrase | None = None) -> Card | None:
+    def _card(self, screen: model.Scored, room: str, headline: Phrase | None = None) -> ResultCard | None:
         """The words for the card that the page makes of its own photos."""
         if (me := screen.me) is None:
             return None
         points = None if screen.is_team else plural("{count} point", "{count} points", me.score)
-        return Card(room, me.name, (" · ".join(self._lines(headline, points, *self._tally(screen))),))
+        return ResultCard(room, me.name, (" · ".join(self._lines(headline, points, *self._tally(screen))),))

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from device.core.context import Context
 from device.screens.intents import Browse, Do, Intent
-from device.screens.model import Options, OptionsScreen, RoomsScreen, intent_of
+from device.screens.model import OptionsScreen, PlayerOptions, RoomsScreen, intent_of
 from formats.messages import Lobby, OpenRoom, Rooms, View
 
 
-def options_in(view: View) -> Options:
+def options_in(view: View) -> PlayerOptions:
     if isinstance(view.stage, Lobby) and view.round is None:
-        return Options(view.level, view.boards, view.pack, view.rules.mode, view.stage.lobby)
-    return Options(view.level, view.boards, view.pack)
+        return PlayerOptions(view.level, view.boards, view.pack, view.rules.mode, view.stage.lobby)
+    return PlayerOptions(view.level, view.boards, view.pack)
 
 
 class Lists:

@@ -52,7 +52,7 @@ def intent_of(entry: Do | OpenRoom) -> Intent:
     return messages.Join(entry.room) if isinstance(entry, OpenRoom) else entry
 
 
-class Options(Struct, frozen=True):
+class PlayerOptions(Struct, frozen=True):
     """What a player can set before a game. They are at `pack`, and only a `lobby` has a `mode`."""
 
     level: Level = Level.STANDARD
@@ -95,7 +95,7 @@ class RoomsScreen(_Screen, frozen=True):
     company: tuple[Seat, ...] = ()
     battery_percent: int | None = None
     busy: bool = False
-    options: Options = Options()
+    options: PlayerOptions = PlayerOptions()
     round: OpenRound | None = None
     joined: int | None = None
 
@@ -107,7 +107,7 @@ class RoomsScreen(_Screen, frozen=True):
 class OptionsScreen(_Screen, frozen=True):
     """A lobby's, for want of room on its own screen."""
 
-    options: Options
+    options: PlayerOptions
     entries: tuple[Do, ...]
     selected: int = 0
     busy: bool = False
@@ -147,7 +147,7 @@ class LobbyScreen(_Screen, frozen=True):
     lobby: str = ""
     room: str = ""
     rules: Ruleset = RACE
-    options: Options = Options()
+    options: PlayerOptions = PlayerOptions()
     overflow_of: int | None = None
 
     def intents(self) -> Intents:
@@ -165,7 +165,7 @@ class SeatedScreen(_Screen, frozen=True):
     players: int
     me: Seat
     clock_s: int
-    options: Options = Options()
+    options: PlayerOptions = PlayerOptions()
     hints_allowed: bool = True
     late: bool = False
     busy: bool = False

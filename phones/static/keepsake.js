@@ -13,7 +13,7 @@ const FILE_NAME = "gaze.jpg";
 /**
  * Bytes, since Safari stores no Blob in a private window.
  * @typedef {{ target: string, name: string, bytes: ArrayBuffer }} Photo
- * @typedef {{ room: string, unixMs: number, photos: Photo[], card?: Phone.Card }} Album
+ * @typedef {{ room: string, unixMs: number, photos: Photo[], card?: Phone.ResultCard }} Album
  */
 
 /** @type {Album | undefined} */
@@ -112,6 +112,6 @@ async function drawn({ photos, card, unixMs }) {
     photo.close();
   }
   const day = new Date(unixMs).toLocaleDateString(locale, { dateStyle: "long" });
-  write(`Gaze · ${day}`, "bold 38px Georgia, serif", GOLD, height - MARGIN_PX);
+  write(["Gaze", day].join(" · "), "bold 38px Georgia, serif", GOLD, height - MARGIN_PX);
   return new Promise((resolve) => canvas.toBlob((file) => file && resolve(file), "image/jpeg", 0.9));
 }

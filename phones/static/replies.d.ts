@@ -8,7 +8,7 @@ declare namespace Phone {
   type Player = Named & Score & { you?: boolean; note?: string; done?: boolean };
   type Chooser = { name: string; options: Button[]; note?: string };
   type Kept = { room: string; target: string; name: string };
-  type Card = { room: string; title: string; lines: string[] };
+  type ResultCard = { room: string; title: string; lines: string[] };
   type Advice = { what: string; do?: string; step?: "left" | "right" | "up" | "down"; warmth?: number };
   type Label = { name: string; caption?: string; language?: string; credit?: string };
   type Find = Label & { src?: string; by?: Player; tap?: string };
@@ -22,7 +22,7 @@ declare namespace Phone {
   type Sounds = { sounds?: { number: number; notes: Notes; audible: boolean }[]; tick?: Tick };
   type Words = { kind: string; title: string; above?: string; lines?: string[]; countdown?: string };
   type Lists = { pictures?: Picture[]; players?: Player[]; finds?: Find[]; buttons?: Button[] };
-  type Game = { tally?: string[]; choosers?: Chooser[]; card?: Card };
+  type Game = { tally?: string[]; choosers?: Chooser[]; card?: ResultCard };
   type Page = Check & Words & Lists & Game & Sounds & { way_out?: Button; search?: Search; busy?: boolean };
   type Hunt = Page & { pictures: Picture[]; way_out: Button; search: Search };
   type Naming = { names: string[]; typing: boolean; names_expire: boolean };

@@ -40,8 +40,8 @@ _CLASS = tuple(
     )
 )
 _BOARDS = (BoardName("a", "The zoo of class 4b, spring 2/3"), BoardName("b", "Quick"))
-_OPTIONS = model.Options(Level.JUNIOR, _BOARDS, "a")
-_LOBBY_OPTIONS = model.Options(mode=Mode.RACE)
+_OPTIONS = model.PlayerOptions(Level.JUNIOR, _BOARDS, "a")
+_LOBBY_OPTIONS = model.PlayerOptions(mode=Mode.RACE)
 _LABEL = Label(
     caption="Painted from memory on the last day of term, "
     "with the only three colours that were left in the box.",
@@ -107,7 +107,7 @@ def _before(target: str) -> Examples:
     for mode, level in ((Mode.RACE, Level.STANDARD), (Mode.TOGETHER, Level.EXPERT)):
         yield (
             f"options-{mode}",
-            model.OptionsScreen(model.Options(level, mode=mode), (Do.MODE, Do.LEVEL, Do.HELP)),
+            model.OptionsScreen(model.PlayerOptions(level, mode=mode), (Do.MODE, Do.LEVEL, Do.HELP)),
         )
     yield "lobby-ready", model.LobbyScreen(1, _SEATS[:2], _ME, can_start=True, hints_allowed=False)
     yield "lobby-awkward", model.LobbyScreen(64, _AWKWARD, _AWKWARD[0])
@@ -146,7 +146,7 @@ def _together(choices: tuple[Choice, ...]) -> Examples:
         rules = replace(TOGETHER, finds_to_end=of)
         return replace(screen, seats=seats, me=seats[0], rules=rules, clock_s=47 * sum(finds) + 3)
 
-    options = model.Options(mode=Mode.TOGETHER)
+    options = model.PlayerOptions(mode=Mode.TOGETHER)
     yield "together-lobby", model.LobbyScreen(1, _SEATS[:2], _ME, True, rules=TOGETHER, options=options)
     yield "together-goal", model.TeachingScreen(model.Lesson.GOAL, rules=TOGETHER)
     search = model.SearchScreen(choices[0], warmth=Warmth(0, Trend.COLD), can_switch_hints=True)

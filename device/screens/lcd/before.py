@@ -96,7 +96,7 @@ def _entry(
     return *_ENTRIES[entry], ()
 
 
-def _setting(sheet: LcdSheet, entry: Do, options: model.Options, row: Box, ink: Rgb) -> Text:
+def _setting(sheet: LcdSheet, entry: Do, options: model.PlayerOptions, row: Box, ink: Rgb) -> Text:
     """Its name over its value. Returns both in words."""
     value: Text
     if entry is Do.LEVEL:

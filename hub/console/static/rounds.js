@@ -141,7 +141,9 @@ function players(room, status) {
         )),
       room.phase !== "lobby" && h("b.score", player.score),
       player.seated
-        && button("⋯", () => changePlayer(player.unit, status, room), { name: t("More for {name}", player) }),
+        && button("•••", () => changePlayer(player.unit, status, room), {
+          name: t("More for {name}", player),
+        }),
     );
   const tables = room.boards.map(({ pack, name }) => {
     const there = byName(room.players.filter((player) => player.pack === pack));
@@ -155,8 +157,8 @@ function players(room, status) {
     { key: "players" },
     h("h3", tn("{count} player", "{count} players", room.players.length)),
     room.phase === "lobby" && note(room.boards.length > 1
-      ? t("Tap ⋯ to give a player a level, or to move them to another board.")
-      : t("Tap ⋯ to give a player a level.")),
+      ? t("Tap ••• to give a player a level, or to move them to another board.")
+      : t("Tap ••• to give a player a level.")),
     room.phase === "over" ? h("ol.list", room.players.map(row)) : tables,
   );
 }

@@ -161,7 +161,7 @@ def test_any_name_is_drawn_as_text(name):
     for screen in (
         model.LobbyScreen(1, (seat,), seat),
         model.ResultScreen((seat,), seats=(seat,)),
-        model.SeatedScreen(1, 1, seat, 60, model.Options(boards=(BoardName("", name),) * 2)),
+        model.SeatedScreen(1, 1, seat, 60, model.PlayerOptions(boards=(BoardName("", name),) * 2)),
         model.IdentifyScreen(name, Colour.RED),
         model.ReportScreen(model.Task.ABOUT, (model.Finding(model.Fact.NAME, name),)),
     ):

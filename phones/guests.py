@@ -108,10 +108,11 @@ class Guests:
         ready: WeakSet[Pack] = WeakSet()
         while True:
             await asyncio.sleep(TICK_S)
-            for pack in {one.pack for one in self.phones.values() if one.in_round and one.pack} - set(ready):
+            seated = {one.pack: one for one in self.phones.values() if one.in_round and one.pack}
+            for pack in seated.keys() - set(ready):
                 ready.add(pack)
                 with contextlib.suppress(GazeError):  # Whoever chooses that target is told.
-                    await self._shared.pool.prepare_board(pack)
+                    await self._shared.pool.prepare_board(pack, seated[pack].fetch)
 
     async def keep_time(self, watchdog: Watchdog) -> None:
         while True:

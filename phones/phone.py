@@ -82,7 +82,8 @@ class Phone:
         self._shot: Judge | None = None
         self._hint: AskHint | None = None
         self._hinting = False
-        self._lookout = Lookout(shared.pool.locators, partial(shared.packs.with_scene, self._connection))
+        self.fetch = partial(shared.packs.with_scene, self._connection)
+        self._lookout = Lookout(shared.pool.locators, self.fetch)
         self._sighting: Sighting | None = None  # Until it is given its photo.
         self._explained: Sighting | None = None  # The last photo's, which ends the search for any before.
         self._tracker = Tracker()

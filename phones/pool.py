@@ -16,7 +16,7 @@ from typing import TypeVar
 from device.infer import Matcher
 from device.infer.matcher import KEPT_REFERENCES
 from device.infer.network import Features, Network, Pixels
-from device.runtime.lookout import Locators
+from device.runtime.lookout import Fetch, Locators
 from formats.pack import Pack
 
 _T = TypeVar("_T")
@@ -45,11 +45,12 @@ class MatcherPool:
     def __init__(self, atlases: Path | None = None) -> None:
         self._network = network = _NetworkForEachThread()
         self._matchers: dict[Pack, Matcher] = {}
-        self.locators = Locators(network, atlases, BOARDS_KEPT)
         self._later_steps = asyncio.Lock()
+        self._preparing = asyncio.Lock()
         self._shots = 0
         self._no_shots = threading.Event()
         self._no_shots.set()
+        self.locators = Locators(network, atlases, BOARDS_KEPT, self._no_shots)
         self._shot_thread = ThreadPoolExecutor(1, "shots")
         self._hint_thread = ThreadPoolExecutor(1, "hints", setattr, (network, "gives_way", self._no_shots))
         self._turn = asyncio.Lock()
@@ -88,20 +89,32 @@ class MatcherPool:
             return await asyncio.wrap_future(self._hint_thread.submit(after_the_shots, self._matcher(pack)))
 
     async def step_by_step(self, pack: Pack, steps: Iterator[_T]) -> AsyncIterator[_T]:
-        """Each step takes a turn as a hint does. Of all the phones' later steps, only one is in the queue."""
-        taken = await self.when_idle(pack, lambda _: [*islice(steps, 1)])
+        """Each step takes a turn as a hint does. Of all the phones' later steps, only one is in the queue.
+
+        None joins it while a round's targets are being prepared, or shots would have to do that themselves.
+        """
+
+        async def step() -> list[_T]:
+            async with self._preparing:
+                pass
+            return await self.when_idle(pack, lambda _: [*islice(steps, 1)])
+
+        taken = await step()
         while taken:
             yield taken[0]
             async with self._later_steps:
-                taken = await self.when_idle(pack, lambda _: [*islice(steps, 1)])
+                taken = await step()
 
     async def prepare(self, pack: Pack, target: str) -> None:
         await self.when_idle(pack, lambda matcher: matcher.prepare(target), share=1.0)
 
-    async def prepare_board(self, pack: Pack) -> None:
+    async def prepare_board(self, pack: Pack, fetch: Fetch) -> None:
         """A target takes as long to prepare as fifteen shots to judge, and a class chooses all at once."""
-        for target in islice(pack.targets, KEPT_REFERENCES):
-            await self.prepare(pack, target)
+        async with self._preparing:
+            for target in islice(pack.targets, KEPT_REFERENCES):
+                await self.prepare(pack, target)
+        if pack.geometry is not None:
+            await self.when_idle(pack, lambda _: self.locators.of(pack.hash, fetch))
 
     def _matcher(self, pack: Pack) -> Matcher:
         if pack not in self._matchers:

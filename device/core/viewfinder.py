@@ -135,7 +135,8 @@ class Viewfinder:
         self._miss, self._missed_ticket = verdict, ticket
         self._missed_at_s, self._miss_until_s = context.now_s, context.now_s + MISS_SHOWN_S
         context.play(Cue.MISS)
-        if context.boards.designed and verdict.miss in (Miss.NOT_FOUND, Miss.FLAT_COPY):
+        is_wanted = self.hints or verdict.angle_deg is None  # With an angle, it is of the right board.
+        if is_wanted and context.boards.designed and verdict.miss in (Miss.NOT_FOUND, Miss.FLAT_COPY):
             context.ask(Locate(self.choice.target, ticket, context.boards.others(context.now_s)))
 
     def _take_hint(self, hint: Hint) -> None:

@@ -31,17 +31,6 @@ class SharedNetwork:
             return self._network.describe(levels)
 
 
-class PoliteNetwork:
-    """It stands still before each view unless it is `free`, since two threads only slow each other down."""
-
-    def __init__(self, network: SharedNetwork, free: threading.Event) -> None:
-        self._network, self._free, self.name = network, free, network.name
-
-    def describe(self, levels: Pixels) -> Features:
-        self._free.wait()
-        return self._network.describe(levels)
-
-
 class LookoutThread:
     """It works while `free` is set. Jobs take turns, and each replaces the last of its kind."""
 
@@ -98,8 +87,7 @@ class LookoutThread:
     def _steps(self, job: Sighting, pack: Pack, frame: Frame | None) -> Iterator[Event | None]:
         try:
             if self._lookout is None:
-                network = PoliteNetwork(self.network, self.free)
-                locators = Locators(network, self._pack_cache.atlases, BOARDS_KEPT)
+                locators = Locators(self.network, self._pack_cache.atlases, BOARDS_KEPT, self.free)
                 self._lookout = Lookout(locators, self._pack_cache.with_scene)
             yield from self._lookout.work(job, pack, frame)
         except Exception as error:

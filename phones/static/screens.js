@@ -171,7 +171,7 @@ export class Screens {
     return h(
       "section.search.walk",
       { class: instead ? "still" : "live" },
-      h(".top", h("h1.above", { tabindex: -1 }, `${title} · ${above}`)),
+      h(".top", h("h1.above", { tabindex: -1 }, title, h("small", above))),
       board && h(instead ? ".wanted" : ".thumbnail", plan(board)),
       h(".advice", { role: "status" },
         status ? h("p.bubble", status) : advice(walk.advice, walk.refused ? "miss" : "step")),

@@ -1,6 +1,6 @@
 """Where a camera stood, from one photo of a designed board, and which board that is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -44,12 +44,18 @@ class Locator:
     """Needs a designed board's pack, opened with its scene, and keeps no hold on it.
 
     Making one draws the board from all round, unless the folder `cache` has that from an earlier run.
-    Threads may share one only if they can share its `describer`.
+    Threads may share one only if they can share its `describer`. `give_way` is as for a `Model`.
     """
 
-    def __init__(self, pack: Pack, describer: Describer | None = None, cache: Path | None = None) -> None:
+    def __init__(
+        self,
+        pack: Pack,
+        describer: Describer | None = None,
+        cache: Path | None = None,
+        give_way: Callable[[], object] = lambda: None,
+    ) -> None:
         self._describer = describer or Network()
-        self.model = Model(pack)
+        self.model = Model(pack, give_way)
         stored = (
             Cache(cache, ".atlas", _MOST_CACHED, f"{pack.hash} {self._describer.name}") if cache else None
         )
@@ -79,6 +85,7 @@ class Locator:
 
     def _guesses(self, photo: Photo) -> Iterator[Vantage]:
         for side_px, roll_deg in _TRIES:
+            self.model.give_way()
             turn, scale = turn_towards(0, 0, roll_deg), side_px / max(photo.size)
             upright = photo.size if abs(roll_deg) < 45 else photo.size[::-1]
             width, height = np.multiply(upright, scale).clip(WINDOW, _WIDEST_PX).astype(int).tolist()

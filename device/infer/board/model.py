@@ -5,7 +5,7 @@ The paint is kept in grey, so a board from a black-and-white printer is the same
 
 import io
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -63,9 +63,13 @@ class Rendering(NamedTuple):
 
 
 class Model:
-    """Needs a pack that was opened with its scene, and keeps no hold on it."""
+    """Needs a pack that was opened with its scene, and keeps no hold on it.
 
-    def __init__(self, pack: Pack) -> None:
+    `give_way` is called before each drawing, and so every few milliseconds of any work. It may block.
+    """
+
+    def __init__(self, pack: Pack, give_way: Callable[[], object] = lambda: None) -> None:
+        self.give_way = give_way
         if pack.geometry is None:
             raise PackError(
                 f"The pack {pack.name!r} does not hold its board's shape. Packs from `gaze board build` do."
@@ -88,6 +92,7 @@ class Model:
         self, vantage: Vantage, solids: Iterable[TexturedSolid] | None = None, *, base: bool = True
     ) -> Rendering:
         """The board with these solids, or with all."""
+        self.give_way()
         shape = vantage.size[::-1]
         drawing = Rendering(np.full(shape, _TABLE if base else _WALL, np.uint8), np.zeros(shape, np.uint8))
         if base:
@@ -114,6 +119,7 @@ class Model:
     def _add(self, pack: Pack, hull: Hull) -> TexturedSolid:
         vertices, first = np.array(hull.vertices_mm), len(self._faces)
         for number, loop in enumerate(hull.loops, 1):
+            self.give_way()
             self._faces.append(
                 _face(pack, f"{hull.name}{number}", BASE + len(self._faces), vertices, [*loop])
             )

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import threading
 from functools import cache
 from itertools import pairwise
 from random import Random
@@ -37,8 +38,9 @@ FLOOR = Frame(np.random.default_rng(0).integers(90, 160, (480, 640, 3), np.uint8
 
 @cache
 def eyes():
-    network = Network()
-    return Matcher(QUICK, describer=network), Locators(network, None, 2)
+    network, free = Network(), threading.Event()
+    free.set()
+    return Matcher(QUICK, describer=network), Locators(network, None, 2, free)
 
 
 class QuickTable(Table):

@@ -361,3 +361,23 @@ def test_the_benchmark_loses_nothing_and_gives_its_ratio():
     assert figures["shots"] >= max(2, figures["finds"])
     assert figures["lost"] == 0
     assert figures["ratio"] == pytest.approx(figures["p95_ms"] / figures["matcher_ms"], rel=0.01)
+
+
+def test_a_guest_checks_an_enrolled_board_by_hunting_and_switches_nothing_off(tmp_path):
+    async def give_up_all(table):
+        async with visit(table.join_url, "Ana") as ana:
+            await ana.tap("check")
+            await ana.ask(f"/api/shot/{await ana.hunting()}", blank_jpeg((640, 480)))
+            for _ in range(18):
+                await ana.tap("abandon")
+            page = await ana.until(lambda page: "Sent to the console" in page.get("lines", ()))
+            await ana.tap("dismiss")
+            await ana.until(lambda page: page["kind"] == "rooms")
+            return page["lines"]
+
+    (board := tmp_path / "enrolled.gaze").write_bytes(small_pack())
+    with hosted_table(tmp_path / "data", "127.0.0.1", 0, boards=[board]) as table:
+        assert "18 failed" in asyncio.run(give_up_all(table))
+        options = table.hub.admin.options()
+        (pack,) = options.checks
+        assert (len(options.checks[pack].failed), options.boards[pack].off) == (18, frozenset())

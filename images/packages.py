@@ -11,7 +11,7 @@ from images.host import BuildError, run, run_inside
 PACKAGES = (
     *("avahi-daemon", "bluez", "dnsmasq-base", "dosfstools", "e2fsprogs", "hostapd", "iw", "libnss-mdns"),
     *("mosquitto", "network-manager", "nftables", "openssh-server", "python3-numpy", "python3-spidev"),
-    "rfkill",
+    *("rfkill", "systemd-timesyncd", "util-linux-extra"),
     # Debian's NumPy otherwise multiplies matrices with the plain loops of the reference BLAS.
     "libopenblas0-pthread",
 )

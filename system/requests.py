@@ -11,6 +11,7 @@ from pathlib import Path
 class Request(StrEnum):
     POWER_OFF = "power-off"  # Hub or unit.
     RELOAD_BROKER = "reload-broker"  # Hub: Mosquitto's passwords have changed.
+    SET_CLOCK = "set-clock"  # Hub: it has learnt the date.
     APPLY_NETWORK = "apply-network"  # Unit: it has been paired, or has forgotten its hub.
     FACTORY_RESET = "factory-reset"  # Unit: its technician has confirmed one.
     BATTERY_OFF = "battery-off"  # Unit. No path unit takes this one: it waits for the end of the shutdown.

@@ -14,7 +14,7 @@ class Piezo:
         from gpiozero import PWMOutputDevice
 
         try:
-            self._output = PWMOutputDevice(number, pin_factory=pins)
+            self._output = PWMOutputDevice(number, frequency=None, pin_factory=pins)
         except Exception as error:  # lgpio's own error derives from Exception alone.
             raise Fault(Code.NO_PIEZO, f"piezo_pin = {number}: {error}") from error
         self._queue: SimpleQueue[Notes | None] = SimpleQueue()
@@ -43,6 +43,8 @@ class Piezo:
                     self._output.frequency = hz
                     self._output.value = 0.5
                 time.sleep(ms / 1000)
+                # At a duty of 0 lgpio still writes the pin every period. Stopped, it may leave the pin high.
+                self._output.frequency = None
                 self._output.value = 0
                 sounded_s = time.monotonic()
 

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,16 +12,24 @@ from hub.console.admin import Admin
 from hub.core.history import GameRecord, TargetTally
 from hub.core.hub import Hub
 from hub.core.names import DAY_S
+from hub.core.store import CannotSave
 from hub.storage.folder import DataFolder
+from system import fitted_clock
+from system.fitted_clock import EARLIEST_UNIX_S
 
 GAMES_A_CALL = 200  # Few enough that reading them holds up no game.
-EARLIEST_UNIX_S = 1.6e9  # A clock that says less has never been set.
+
+Clock = Callable[[], float | None]  # The Unix time, or None while it cannot be trusted.
+
+
+def no_clock() -> None:
+    return None
 
 
 class History:
-    def __init__(self, admin: Admin, data: DataFolder, *, has_clock: bool) -> None:
+    def __init__(self, admin: Admin, data: DataFolder, clock: Clock) -> None:
         self._ask, self._database, self._put_by = admin.ask, data.database, data.put_by
-        self._has_clock = has_clock
+        self._clock = clock
 
     def latest_games(self, most: int, before: int | None = None) -> list[tuple[int, GameRecord]]:
         return self._ask(lambda _: self._database.games(most, before))
@@ -58,16 +67,22 @@ class History:
             number = page[-1][0]
 
     def set_date(self, unix_s: Annotated[float, Meta(ge=EARLIEST_UNIX_S, le=2**32)]) -> None:
-        """A hub's own clock is believed before a browser's."""
+        """A true clock is believed before a browser, and a browser before a fitted clock, which drifts."""
 
         def date(hub: Hub) -> None:
-            hub.unix_offset_s = unix_s - time.monotonic()
-            if not hub.cannot_save:
-                self._database.date_games(hub.epoch, hub.unix_offset_s)
+            if self._clock() is None:
+                hub.unix_offset_s = unix_s - time.monotonic()
+            self.date_the_past(hub)
 
-        if not self._has_clock:
-            self._ask(date)
-        self.date_files_put_by()
+        self._ask(date)
+
+    def date_the_past(self, hub: Hub) -> None:
+        """Whatever this run has left undated, and the fitted clock. This one is for the hub's loop."""
+        if hub.unix_offset_s is not None:
+            with suppress(CannotSave):  # The next sign-in tries again.
+                self._database.date_games(hub.epoch, hub.unix_offset_s)
+            self._put_by.date(hub.unix_offset_s)
+            fitted_clock.ask_to_set(hub.unix_offset_s)
 
     def date_files_put_by(self) -> None:
         if (offset_s := self._ask(lambda hub: hub.unix_offset_s)) is not None:

@@ -40,7 +40,7 @@ class Standing(Struct, frozen=True):
 class GameRecord(Struct, frozen=True):
     """`standings` are ranked. A team's score is `duration_s`. `board` is the first of a round's boards.
 
-    A Pi has no clock, so `ended_unix_s` is None until an operator's browser tells the date. `epoch` and
+    A Pi may have no clock, so `ended_unix_s` is None until the hub has been told the date. `epoch` and
     `uptime_s` then place the games that ended earlier in the same run of the hub.
     """
 

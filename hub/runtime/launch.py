@@ -15,6 +15,7 @@ from formats.settings import HubSettings
 from formats.settings.file import read_settings
 from formats.version import VERSION
 from hub.runtime.service import HubService
+from system import fitted_clock
 from system.mqtt import BrokerUnreachable
 from system.watchdog import Watchdog
 
@@ -38,8 +39,9 @@ def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: 
     PngImagePlugin.MAX_TEXT_MEMORY = 8 << 20  # Pillow would inflate 64 MB of comments in an uploaded picture.
 
     unreachable: list[BrokerUnreachable] = []
-    clock = time.time if has_true_clock() else None
-    with HubService(settings, data, board=board or DEFAULT_PACK, watchdog=Watchdog(), clock=clock) as service:
+    board, watchdog = board or DEFAULT_PACK, Watchdog()
+    clock, unix_s = (network_time, fitted_clock.read()) if is_pi() else (time.time, None)
+    with HubService(settings, data, board=board, watchdog=watchdog, clock=clock, unix_s=unix_s) as service:
 
         def give_up_without_broker() -> None:
             try:
@@ -62,9 +64,12 @@ def run_hub(settings_file: Path, data: Path, board: Path | None, broker_wait_s: 
         raise unreachable[0]
 
 
-def has_true_clock() -> bool:
-    """A Pi starts at 1970 or at the moment it was switched off, until the network has set it."""
-    is_pi = "GAZE_REQUESTS" in os.environ or (
+def is_pi() -> bool:
+    return "GAZE_REQUESTS" in os.environ or (
         MODEL.exists() and MODEL.read_bytes().startswith(b"Raspberry Pi")
     )
-    return not is_pi or SYNCHRONISED.exists()
+
+
+def network_time() -> float | None:
+    """A Pi starts at 1970 or at the moment it was switched off, until the network has set it."""
+    return time.time() if SYNCHRONISED.exists() else None

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from formats.errors import GazeError
 from formats.link import Down, LinkRefusal, Up
 from formats.phrase import phrase
+from hub.console.history import Clock, no_clock
 from hub.core.hub import Event, Hub, Tick
 from system.mqtt import Link
 from system.watchdog import Watchdog
@@ -26,14 +27,14 @@ _Call = tuple[Callable[[Hub], Any], "Future[Any]"]
 
 class Loop:
     def __init__(
-        self, hub: Hub, link: Link, watchdog: Watchdog | None = None, clock: Callable[[], float] | None = None
+        self, hub: Hub, link: Link, watchdog: Watchdog | None = None, clock: Clock = no_clock
     ) -> None:
         self._hub, self._link, self._watchdog, self._clock = hub, link, watchdog, clock
         self._queue: queue.SimpleQueue[Event | _Call] = queue.SimpleQueue()
         self._stopping = False
 
-    def run(self) -> None:
-        """Until `stop`."""
+    def run(self, when_dated: Callable[[Hub], None] | None = None) -> None:
+        """Until `stop`. `when_dated` is called once, when the clock first has the date."""
         self._link.start(self._queue.put)
         tick_at_s = 0.0
         try:
@@ -45,6 +46,12 @@ class Loop:
                     events.append(Tick())
                     if self._watchdog:
                         self._watchdog.feed(now_s)
+                # Every time, since a laptop's uptime stands still while it sleeps.
+                if (unix_s := self._clock()) is not None:
+                    self._hub.unix_offset_s = unix_s - now_s
+                    if when_dated:
+                        when_dated(self._hub)
+                        when_dated = None
                 self._step(events, now_s)
                 if call:
                     self._answer(*call)
@@ -86,8 +93,6 @@ class Loop:
         return events, None
 
     def _step(self, events: list[Event], now_s: float) -> None:
-        if self._clock:  # At every step, since a laptop's uptime stands still while it sleeps.
-            self._hub.unix_offset_s = self._clock() - now_s
         for message in self._hub.step_all(events, now_s):
             self._link.publish(message)
 

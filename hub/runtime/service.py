@@ -23,6 +23,7 @@ from formats.phones import PHONES_PORT
 from formats.settings import HubSettings
 from formats.topics import HUB_USERNAME
 from hub.console.admin import Admin
+from hub.console.history import Clock, no_clock
 from hub.console.jobs import Jobs
 from hub.console.leases import roster_of
 from hub.console.ports import console_ports
@@ -54,8 +55,8 @@ class HubService:
     Console and Mosquitto listen on every interface, unless the settings put the hub on loopback. A console
     port of 0 takes a free pair. `window` makes the pairing window, and so chooses its radio. `phones_url` is
     where phones find their service, if not at the hub's own address. A hub `on_laptop` is among friends, so
-    its players may type their names, and those are kept. With no `clock` for the Unix time, it learns the
-    date from the operator's browser.
+    its players may type their names, and those are kept. Until its `clock` has the Unix time, it goes by the
+    operator's browser, or else by `unix_s`, which a fitted clock has just given.
     """
 
     def __init__(
@@ -73,7 +74,8 @@ class HubService:
         phones_url: str | None = None,
         on_laptop: bool = False,
         door: Door | None = None,
-        clock: Callable[[], float] | None = None,
+        clock: Clock = no_clock,
+        unix_s: float | None = None,
     ) -> None:
         network = settings.network
         self._watchdog = watchdog
@@ -94,15 +96,16 @@ class HubService:
             self.data = folder = DataFolder(data.absolute(), database, opened)
             if board != DEFAULT_PACK and not folder.packs.path(own_board.pack):
                 folder.packs.add(board.read_bytes(), source=str(board))
-            if clock:
-                folder.put_by.date(clock() - time.monotonic())
             self.phones_file = phones = PhonesFile(folder.path, settings, plain_broker)
             phones.publish()
             roster = _open_roster(settings, folder, host, roster_of(phones.state))
             hub = Hub(folder.database, roster, own_board, random or Random(), _other_built_in(board))
+            if unix_s is not None:
+                hub.unix_offset_s = unix_s - time.monotonic()
+                folder.put_by.date(hub.unix_offset_s)
             self._loop = Loop(hub, self._link, watchdog, clock)
             self.admin = Admin(settings, self._loop.call, roster, on_laptop)
-            self.jobs = jobs = Jobs(self.admin, folder, phones, has_clock=clock is not None)
+            self.jobs = jobs = Jobs(self.admin, folder, phones, clock)
             jobs.boards.do_without_lost_packs(hub)
             self.leasing, self.names = jobs.leasing, opened.enter_context(jobs.names.expiring())
             pairing = window(jobs.units.issue, jobs.units.revoke)
@@ -123,7 +126,7 @@ class HubService:
         gc.freeze()  # Else each full collection goes through all that start-up made, and no unit is answered.
         if self._watchdog:
             self._watchdog.ready()
-        self._loop.run()
+        self._loop.run(when_dated=self.jobs.history.date_the_past)
 
     def start(self) -> None:
         def run() -> None:

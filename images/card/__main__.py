@@ -1,17 +1,17 @@
-"""`python -m images.card setup|network|status|battery-off`"""
+"""`python -m images.card setup|network|status|clock|battery-off`"""
 
 import argparse
 import socket
 import sys
 
 from formats.errors import GazeError
-from images.card import network, setup, status
+from images.card import clock, network, setup, status
 from images.card.system import Card
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m images.card")
-    parser.add_argument("step", choices=("setup", "network", "status", "battery-off"))
+    parser.add_argument("step", choices=("setup", "network", "status", "clock", "battery-off"))
     card = Card()
     try:
         match parser.parse_args().step:
@@ -21,6 +21,8 @@ def main() -> None:
                 network.apply(card)
             case "status":
                 status.watch(card)
+            case "clock":
+                clock.set_fitted(card)
             case "battery-off":
                 from device.drivers.machine import PiSugar3
 

@@ -85,8 +85,9 @@ def _hostapd_conf(wifi: Wifi) -> str:
     network = {"ssid2": wifi.ssid.encode().hex(), "utf8_ssid": 1, "channel": wifi.channel}
     # WPA2 alone, and no protected management frames: with them, a Pi's radio lets nobody in.
     security = {"auth_algs": 1, "wpa": 2, "wpa_key_mgmt": "WPA-PSK", "rsn_pairwise": "CCMP", "ieee80211w": 0}
-    # A phone that has been carried away keeps one of the few places until it is found to be silent.
-    clients = {"wpa_passphrase": wifi.password, "ap_isolate": 1, "ap_max_inactivity": 60}
+    # A Pi's radio may not pass on the poll that a locked phone would answer. So a silent one keeps its place
+    # on the Wi-Fi for as long as it keeps its seat in a game.
+    clients = {"wpa_passphrase": wifi.password, "ap_isolate": 1, "ap_max_inactivity": 300}
     return _lines(radio | network | security | clients)
 
 

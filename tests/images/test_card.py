@@ -10,6 +10,7 @@ from formats.settings.file import encode_settings, read_settings
 from images import appliance
 from images.card import network, setup
 from images.kit.cards import Venue, new_credentials, new_hub, unit_settings
+from phones import phone
 from system.unit_settings import UnitStore
 
 KEY = "ssh-ed25519 AAAAsampleAAAAsampleAAAAsample"
@@ -59,6 +60,7 @@ def test_a_hub_starts_its_broker_and_its_access_point(card, commands):
     hostapd = dict(line.split("=", 1) for line in (card.run / "hostapd.conf").read_text().splitlines())
     wanted = {"bridge": "gaze0", "channel": "11", "wpa": "2", "wpa_key_mgmt": "WPA-PSK", "ieee80211w": "0"}
     assert hostapd.items() >= (wanted | {"ap_isolate": "1"}).items()
+    assert int(hostapd["ap_max_inactivity"]) == phone.PATIENCE_S
     assert (bytes.fromhex(hostapd["ssid2"]).decode(), hostapd["wpa_passphrase"]) == (
         HUB.wifi.ssid,
         HUB.wifi.password,

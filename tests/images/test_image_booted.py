@@ -42,6 +42,25 @@ exec 3<>/dev/tcp/connectivitycheck.gstatic.com/80
 printf 'GET /generate_204 HTTP/1.0\r\nHost: connectivitycheck.gstatic.com\r\n\r\n' >&3
 head -1 <&3
 """
+A_CABLE_WITH_A_TIME_SERVER = """
+cat >/run/time-server.py <<'END'
+import socket, struct, time
+server = socket.socket(type=socket.SOCK_DGRAM)
+server.bind(("", 123))
+while True:
+    question, asker = server.recvfrom(48)
+    now = int((2_208_988_800 + 2_000_000_000 + time.monotonic()) % 2**32 * 2**32)  # May 2033.
+    server.sendto(struct.pack("!4b12xQ8s2Q", 0x24, 1, 0, -20, now, question[40:], now, now), asker)
+END
+ip netns add venue
+ip link add eth7 type veth peer name far netns venue
+ip -n venue address add 192.168.7.1/24 dev far; ip -n venue link set far up
+beside="systemd-run --collect --property=NetworkNamespacePath=/run/netns/venue"
+$beside --unit=time-server /usr/bin/python3 /run/time-server.py
+$beside --unit=dhcp dnsmasq --keep-in-foreground --port=0 --leasefile-ro \\
+    --dhcp-range=192.168.7.9,192.168.7.99 --dhcp-option=option:ntp-server,192.168.7.1 --dhcp-option=option:router
+nmcli connection add save no type ethernet ifname eth7
+"""
 
 
 @pytest.fixture(scope="module")
@@ -313,6 +332,27 @@ def test_the_images_phones_see_nothing_else_of_the_hub_and_stop_when_told(hub, k
     operator.post("/api/phones/allow", allowed=False)
     hub.await_log("gaze-phones.service: Deactivated successfully")
     assert hub.show("gaze-phones.path", "SubState") == "waiting"
+
+
+def test_the_images_hub_takes_the_date_from_the_operator_then_its_clock_then_its_cable(hub, kit):
+    """QEMU's clock stands in for a fitted one. A dated file's name shows what day the hub takes it for."""
+
+    def year():
+        with hub.sign_in(kit["hub"]).open("/api/games.csv?dated") as answer:
+            return re.findall(r"(\d{4})-\d\d-\d\d", answer.headers["Content-Disposition"])
+
+    def fitted_year():
+        return hub.run("cat /sys/class/rtc/rtc0/date")[:4]
+
+    assert (year(), fitted_year(), hub.show("systemd-timesyncd", "ActiveState")) == ([], "1970", "inactive")
+    hub.sign_in(kit["hub"]).post("/api/date", unix_s=1_940_000_000)
+    eventually(lambda: fitted_year() == "2031", "the clock to be set")
+    hub.run("systemctl restart gaze-hub")
+    assert year() == ["2031"]
+
+    hub.run(A_CABLE_WITH_A_TIME_SERVER)
+    eventually(lambda: year() == ["2033"] and fitted_year() == "2033", "the network's date")
+    hub.run("systemctl stop time-server dhcp; ip netns delete venue")
 
 
 def test_the_image_shuts_down_with_its_root_unchanged_and_its_log_saved(image, hub, kit, tmp_path):

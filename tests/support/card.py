@@ -295,10 +295,13 @@ class Operator:
         self._csrf = ""
         self._csrf = self.post("/api/login", password=password)["csrf"]
 
-    def ask(self, path, body=None):
+    def open(self, path, body=None):
         headers = {"Content-Type": "application/json", "X-Gaze-CSRF": self._csrf}
         request = urllib.request.Request(self._address + path, body, headers)
-        with self._browser.open(request, timeout=PATIENCE_S) as reply:
+        return self._browser.open(request, timeout=PATIENCE_S)
+
+    def ask(self, path, body=None):
+        with self.open(path, body) as reply:
             return reply.read()
 
     def read(self, path):

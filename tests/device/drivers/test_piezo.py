@@ -55,6 +55,15 @@ def test_it_ticks_until_it_is_stopped(pins):
     assert set(pitches[:-2]) == {TICK[0][0]}
 
 
+def test_no_pulses_are_timed_before_a_cue_or_after_it(pins):
+    pin = pins.pin(PIEZO_PIN)
+    with closing(Piezo(pins, PIEZO_PIN)) as piezo:
+        assert pin.frequency is None
+        piezo.play(Cue.SHUTTER, audible=True)
+        notes = [hz for hz, _ in NOTES[Cue.SHUTTER] if hz]
+        wait_for(lambda: (pin.pitches, pin.frequency, pin.state) == (notes, None, 0))
+
+
 def test_a_pin_that_is_taken_is_named(pins):
     with OutputDevice(PIEZO_PIN, pin_factory=pins), pytest.raises(Fault, match=r"E22.*piezo_pin = 12"):
         Piezo(pins, PIEZO_PIN)

@@ -18,6 +18,8 @@ from formats.settings import UnitSettings
 from formats.settings.file import encode_settings
 from hub.runtime import launch
 from hub.runtime.service import HubService
+from system import fitted_clock
+from system.requests import Request
 from tests.hub.table import EASY, HARD, kit
 from tests.hub.venue import PIN, Browser, ShippedMosquitto, Venue, settings
 from tests.released.outputs import assert_keys_kept
@@ -204,6 +206,55 @@ def test_a_hub_with_a_clock_dates_its_games_through_a_sleep_whatever_a_browser_s
     assert dates == pytest.approx([now_s[0], 1_800_000_000], abs=1)
 
 
+def play_and_date(venue):
+    """The dates of all games, the oldest first."""
+    venue.hunt(EASY, EASY)[0].leave()
+    return [game.ended_unix_s for _, game in venue.service.jobs.history.games()][::-1]
+
+
+@pytest.fixture
+def clock_is_set_to(tmp_path, monkeypatch):
+    def wanted():
+        (tmp_path / Request.SET_CLOCK).unlink()
+        return float((tmp_path / fitted_clock.WANTED_FILE).read_text()) + time.monotonic()
+
+    monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
+    return wanted
+
+
+def about(unix_s):
+    return pytest.approx(unix_s, abs=3600)
+
+
+def test_a_cable_that_comes_late_dates_the_games_before_it(tmp_path, clock_is_set_to):
+    network_s = [None]
+    with Venue(tmp_path, clock=lambda: network_s[0]) as venue:
+        assert play_and_date(venue) == [None]
+        network_s[0] = 1_800_000_000
+        assert play_and_date(venue) == about([1_800_000_000] * 2)
+        assert clock_is_set_to() == about(1_800_000_000)
+
+
+def test_a_fitted_clock_dates_games_until_the_operator_puts_it_right(tmp_path, clock_is_set_to):
+    with Venue(tmp_path, unix_s=1_800_000_000) as venue:
+        assert play_and_date(venue) == about([1_800_000_000])
+        venue.operator().post("/api/date", {"unix_s": 1_800_090_000})
+        assert play_and_date(venue) == about([1_800_000_000, 1_800_090_000])
+        assert clock_is_set_to() == about(1_800_090_000)
+
+
+@pytest.mark.parametrize(
+    ("readings", "unix_s"),
+    [([], None), ([40], None), ([946_684_840], None), ([40, None, 1_800_000_000], 1_800_000_000)],
+)
+def test_a_fitted_clock_that_has_lost_the_date_is_passed_over(tmp_path, monkeypatch, readings, unix_s):
+    monkeypatch.setattr(fitted_clock, "CLOCKS", tmp_path)
+    for number, reading in enumerate(readings):
+        (file := tmp_path / f"rtc{number}/since_epoch").parent.mkdir()
+        file.mkdir() if reading is None else file.write_text(f"{reading}\n")
+    assert fitted_clock.read() == unix_s
+
+
 @pytest.mark.parametrize(
     ("model", "on_a_card", "synchronised", "true"),
     [
@@ -220,4 +271,4 @@ def test_a_pi_does_not_believe_its_own_clock(tmp_path, monkeypatch, model, on_a_
             (tmp_path / name).write_text(content)
     if on_a_card:
         monkeypatch.setenv("GAZE_REQUESTS", str(tmp_path))
-    assert launch.has_true_clock() == true
+    assert (not launch.is_pi() or launch.network_time() is not None) == true

@@ -57,8 +57,8 @@ ip link add eth7 type veth peer name far netns venue
 ip -n venue address add 192.168.7.1/24 dev far; ip -n venue link set far up
 beside="systemd-run --collect --property=NetworkNamespacePath=/run/netns/venue"
 $beside --unit=time-server /usr/bin/python3 /run/time-server.py
-$beside --unit=dhcp dnsmasq --keep-in-foreground --port=0 --leasefile-ro \\
-    --dhcp-range=192.168.7.9,192.168.7.99 --dhcp-option=option:ntp-server,192.168.7.1 --dhcp-option=option:router
+$beside --unit=dhcp dnsmasq --keep-in-foreground --port=0 --leasefile-ro --dhcp-option=option:router \\
+    --dhcp-range=192.168.7.9,192.168.7.99 --dhcp-option=option:ntp-server,192.168.7.1
 nmcli connection add save no type ethernet ifname eth7
 """
 

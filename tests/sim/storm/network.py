@@ -3,6 +3,7 @@
 import heapq
 import itertools
 from dataclasses import dataclass
+from functools import lru_cache
 
 from paho.mqtt.client import topic_matches_sub
 
@@ -44,15 +45,14 @@ class Network:
         self.running = True
         self._clock, self._random = clock, random
         self._connected = {}  # Ordered, so that a seed replays.
-        self._retained = {}
-        self._matches = {}
+        self.retained = {}
 
     def connect(self, client):
         if self.running and client not in self._connected:
             self._connected[client] = True
             client.hear(Up())
-            for topic, payload in self._retained.items():
-                if self._wants(client, topic):
+            for topic, payload in self.retained.items():
+                if _wants(tuple(client.subscriptions), topic):
                     self._carry(self._deliver, client, Received(topic, payload, retained=True))
 
     def drop(self, client):
@@ -64,7 +64,7 @@ class Network:
     def stop(self):
         self.running = False
         if self._random.random() < 0.5:
-            self._retained.clear()
+            self.retained.clear()
         for client in list(self._connected):
             del self._connected[client]
             client.hear(Down())
@@ -76,9 +76,11 @@ class Network:
     def _route(self, message):
         if self.running:
             if message.retain:
-                self._retained[message.topic] = message.payload
+                self.retained[message.topic] = message.payload
+                if not message.payload:
+                    del self.retained[message.topic]
             for client in self._connected:
-                if self._wants(client, message.topic):
+                if _wants(tuple(client.subscriptions), message.topic):
                     self._carry(self._deliver, client, Received(message.topic, message.payload))
 
     def _deliver(self, client, event):
@@ -91,7 +93,7 @@ class Network:
             delay_s = chance() * (air.longest_delay_s if chance() < air.delayed else 0.01)
             self._clock.after(delay_s, arrive, *arguments)
 
-    def _wants(self, client, topic):
-        if (client, topic) not in self._matches:
-            self._matches[client, topic] = any(topic_matches_sub(sub, topic) for sub in client.subscriptions)
-        return self._matches[client, topic]
+
+@lru_cache(1024)
+def _wants(subscriptions, topic):
+    return any(topic_matches_sub(subscription, topic) for subscription in subscriptions)

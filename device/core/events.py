@@ -16,65 +16,69 @@ from formats.pack import Pack
 # Events
 
 
-class Tick(Struct, frozen=True):
+class _Event(Struct, frozen=True):
+    pass
+
+
+class Tick(_Event, frozen=True):
     """Time has passed. Timers fire on any event, so they are as exact as events are frequent."""
 
 
-class Tapped(Struct, frozen=True):
+class Tapped(_Event, frozen=True):
     """A page's button, which may have gone by now."""
 
     intent: Intent
 
 
-class Moved(Struct, frozen=True):
+class Moved(_Event, frozen=True):
     """The player is walking, which shows as well as a key does that somebody is there."""
 
 
-class Speak(Struct, frozen=True):
+class Speak(_Event, frozen=True):
     """The player's page has chosen a language."""
 
     language: str
 
 
-class Arrived(Struct, frozen=True):
+class Arrived(_Event, frozen=True):
     """A page has opened by the table card of the `board` whose hash starts so, or to play `alone`."""
 
     board: str = ""
     alone: bool = False
 
 
-class Left(Struct, frozen=True):
+class Left(_Event, frozen=True):
     """The player's page has been closed, or is being loaded again."""
 
 
-class PackProgress(Struct, frozen=True):
+class PackProgress(_Event, frozen=True):
     pack: str
     percent: int
 
 
-class PackOpened(Struct, frozen=True):
+class PackOpened(_Event, frozen=True):
     pack: Pack
 
 
-class PackFailed(Struct, frozen=True):
+class PackFailed(_Event, frozen=True):
     pack: str
     code: Code
     detail: str = ""
 
 
-class Judged(Struct, frozen=True):
+class Judged(_Event, frozen=True):
     """`verdict` is None if the shot could not be judged, for a fault that is reported by itself."""
 
     ticket: int
     verdict: Verdict | None
 
 
-class Hinted(Struct, frozen=True):
+class Hinted(_Event, frozen=True):
     target: str
     hint: Hint
 
 
-class Located(Struct, frozen=True):
+class Located(_Event, frozen=True):
     """`way` is None if the board is not seen. `distance` is the camera's, over the viewpoint's."""
 
     target: str
@@ -83,7 +87,7 @@ class Located(Struct, frozen=True):
     distance: float = 1.0
 
 
-class Inspected(Struct, frozen=True):
+class Inspected(_Event, frozen=True):
     """There is no `progress` without a photo, and there are `findings` once the walk is done."""
 
     ticket: int
@@ -91,76 +95,51 @@ class Inspected(Struct, frozen=True):
     findings: Findings | None = None
 
 
-class OtherBoardSeen(Struct, frozen=True):
+class OtherBoardSeen(_Event, frozen=True):
     ticket: int
     pack: str
     name: str
 
 
-class CameraWorks(Struct, frozen=True):
+class CameraWorks(_Event, frozen=True):
     """The first frame has come, or the first since a fault."""
 
 
-class CameraFailed(Struct, frozen=True):
+class CameraFailed(_Event, frozen=True):
     code: Code
     detail: str = ""
 
 
-class Faulted(Struct, frozen=True):
+class Faulted(_Event, frozen=True):
     """A fault to show until somebody presses OK."""
 
     code: Code
     detail: str = ""
 
 
-class Vitals(Struct, frozen=True):
+class Vitals(_Event, frozen=True):
     battery_percent: int | None
     signal_dbm: int | None
     on_charger: bool = False
     wifi_fault: Code | None = None
 
 
-class FocusMeasured(Struct, frozen=True):
+class FocusMeasured(_Event, frozen=True):
     sharpness: int
 
 
-class SpeedMeasured(Struct, frozen=True):
+class SpeedMeasured(_Event, frozen=True):
     verdict_ms: float
 
 
-class BluetoothTested(Struct, frozen=True):
+class BluetoothTested(_Event, frozen=True):
     """`problem` is None if the adapter works."""
 
     problem: str | None
 
 
-Event = (
-    Tick
-    | Pressed
-    | Held
-    | Tapped
-    | Moved
-    | Speak
-    | Arrived
-    | Left
-    | LinkEvent
-    | PackProgress
-    | PackOpened
-    | PackFailed
-    | Judged
-    | Hinted
-    | Located
-    | Inspected
-    | OtherBoardSeen
-    | CameraWorks
-    | CameraFailed
-    | Faulted
-    | Vitals
-    | FocusMeasured
-    | SpeedMeasured
-    | BluetoothTested
-    | PairingEvent
-)
+Event = _Event | Pressed | Held | LinkEvent | PairingEvent
+
 
 # Effects
 
@@ -264,24 +243,7 @@ class PowerOff(Struct, frozen=True):
     pass
 
 
-Effect = (
-    Publish
-    | OpenPack
-    | Prepare
-    | Judge
-    | AskHint
-    | Locate
-    | BeginWalk
-    | Inspect
-    | Play
-    | SetTick
-    | MeasureFocus
-    | MeasureSpeed
-    | CheckBluetooth
-    | TurnCamera
-    | AnswerPairing
-    | ForgetHub
-    | FactoryReset
-    | Reload
-    | PowerOff
-)
+# Jobs are for the judge, and upkeep is what no phone ever asks for.
+Job = OpenPack | Prepare | Judge | AskHint | Locate | BeginWalk | Inspect | MeasureFocus | MeasureSpeed
+Upkeep = CheckBluetooth | TurnCamera | AnswerPairing | ForgetHub | FactoryReset | Reload | PowerOff
+Effect = Publish | Play | SetTick | Job | Upkeep

@@ -17,12 +17,11 @@ import cv2
 import numpy as np
 
 from device.core import events
-from device.core.events import AskHint, Event, Judge, MeasureFocus, MeasureSpeed, OpenPack, Prepare
+from device.core.events import AskHint, Event, Job, Judge, MeasureFocus, MeasureSpeed, OpenPack, Prepare
 from device.faults import Code, Fault
 from device.hardware import Frame, reference_frame
 from device.infer import Matcher, sharpest
 from device.runtime.camera_feed import CameraFeed
-from device.runtime.lookout import Sighting
 from device.runtime.lookout_thread import LookoutThread
 from device.runtime.pack_cache import PackCache
 from formats.pack import Pack
@@ -33,8 +32,6 @@ FRAME_WAIT_S = 5.0
 STUCK_AFTER_S = 60.0
 SPEED_RUNS = 5
 FRAME_WIDTH_PX = 640
-
-Job = OpenPack | Prepare | Judge | AskHint | MeasureFocus | MeasureSpeed | Sighting
 
 
 class JudgeThread:

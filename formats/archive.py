@@ -1,9 +1,10 @@
-"""Reading a ZIP file that anybody may have made, in little memory."""
+"""Making a ZIP file, and reading one that anybody may have made, in little memory."""
 
 import io
 import shutil
 import zipfile
 import zlib
+from collections.abc import Mapping
 from typing import IO, Any, cast
 
 # What zipfile and its decompressors raise for a damaged, encrypted or exotic archive.
@@ -41,3 +42,13 @@ def extract(archive: zipfile.ZipFile, member: str) -> bytes:
     with archive.open(member) as file:
         shutil.copyfileobj(file, content)
     return content.getvalue()
+
+
+def zipped(members: Mapping[str, bytes | str]) -> bytes:
+    """Dated 1980, so that the same members give the same bytes on any day and any system."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in members.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

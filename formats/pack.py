@@ -18,7 +18,7 @@ import msgspec
 from msgspec import Meta, Struct
 from PIL import Image
 
-from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip
+from formats.archive import ZIP_FAULTS, TooManyMembers, extract, open_zip, zipped
 from formats.errors import GazeError
 from formats.files import write_atomically
 from formats.game import Difficulty
@@ -147,13 +147,7 @@ def encode_pack(name: str, targets: Iterable[Target], members: Mapping[str, byte
     manifest = msgspec.json.format(
         msgspec.json.encode(_Manifest(_FORMAT.version, name, tuple(targets), digests))
     )
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for member, content in [(MANIFEST, manifest), *sorted(members.items())]:
-            entry = zipfile.ZipInfo(member)  # Dated 1980, so that a rebuild gives the same bytes.
-            entry.create_system, entry.external_attr = 3, 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    data = buffer.getvalue()
+    data = zipped({MANIFEST: manifest, **dict(sorted(members.items()))})
     parse_pack(data, source="The new pack", scene=False)
     return data
 

@@ -4,7 +4,8 @@ import asyncio
 import io
 import logging
 from collections.abc import AsyncIterator, Callable
-from typing import IO, TypeVar, cast
+from contextlib import suppress
+from typing import IO, TypeVar, cast, get_type_hints
 
 import msgspec
 import segno
@@ -149,11 +150,26 @@ async def form(request: web.Request, kind: type[_T], most_bytes: int = MAX_FORM_
 
 
 def acting(kind: type[_T], act: Callable[[_T], object]) -> Handler:
-    """A route that hands its form to `act`, in a thread."""
+    """A route that hands its form to `act`, in a thread, and answers with what that returns, or `{}`."""
 
     async def handle(request: web.Request) -> web.Response:
-        await asyncio.to_thread(act, await form(request, kind))
-        return json({})
+        return json(await asyncio.to_thread(act, await form(request, kind)) or {})
+
+    return handle
+
+
+def post(path: str, act: Callable[..., object]) -> web.RouteDef:
+    """As `acting`. The form's keys are the parameters of `act`, and are checked against their types."""
+    parameters = get_type_hints(act, include_extras=True)
+    kind = msgspec.defstruct("Form", [field for field in parameters.items() if field[0] != "return"])
+    return web.post(path, acting(kind, lambda said: act(**msgspec.structs.asdict(said))))
+
+
+def getting(read: Callable[[], object]) -> Handler:
+    """A route that answers with what `read` returns, in a thread."""
+
+    async def handle(request: web.Request) -> web.Response:
+        return json(await asyncio.to_thread(read), to=request)
 
     return handle
 
@@ -175,9 +191,7 @@ async def upload(request: web.Request, most_bytes: int, what: Text) -> AsyncIter
 def whole_number(request: web.Request, name: str, low: int, high: int) -> int | None:
     if name not in request.query:
         return None
-    try:
+    with suppress(ValueError):
         if low <= (number := int(request.query[name])) <= high:
             return number
-    except ValueError:
-        pass
     raise GazeError(f"{name} must be a whole number from {low} to {high}.")

@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 from aiohttp import web
-from msgspec import Struct
 from msgspec.structs import replace
 
+from formats.archive import zipped
 from formats.errors import GazeError
 from formats.game import Strictness
 from formats.pack import MAX_PACK_BYTES
@@ -25,9 +25,7 @@ from hub.console import csv_export, reports
 from hub.console.admin import Admin
 from hub.console.jobs import Jobs
 from hub.console.phones import JoiningRoutes
-from hub.console.posts import post
-from hub.console.replies import GamesPage
-from hub.console.support import zipped
+from hub.console.replies import GamesPage, HubStatus
 from hub.core import hosting, orders
 from hub.pairing import PairingWindow
 from hub.storage.backup import MAX_BACKUP_BYTES
@@ -35,6 +33,7 @@ from hub.storage.folder import DataFolder
 from hub.storage.mosquitto import broker_files
 from system.requests import Request, ask_system
 from web import http
+from web.http import post
 
 GAMES_A_PAGE = 8
 OUTSIDE_BROKER_FOLDER = "/etc/mosquitto/gaze"
@@ -42,12 +41,8 @@ _CSV = "text/csv; charset=utf-8"
 _ZIP = "application/zip"
 
 
-class _Name(Struct):
-    name: str
-
-
 def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.RouteDef]:
-    """Those that answer `{}`."""
+    """Those that take a form."""
 
     def set_strictness(strictness: Strictness) -> None:
         admin.switch(strictness=strictness)
@@ -57,6 +52,9 @@ def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.Ro
 
     def allow_sound(allowed: bool) -> None:
         admin.switch(sound_allowed=allowed)
+
+    def erase_name(name: str) -> dict[str, bool]:
+        return {"found": jobs.names.erase(name)}
 
     def switch(said: dict[str, object]) -> None:
         admin.switch(**_checked_switches(said))
@@ -89,6 +87,7 @@ def order_routes(admin: Admin, jobs: Jobs, window: PairingWindow) -> list[web.Ro
         post("/api/boards/remove", jobs.boards.remove),
         web.post("/api/boards/target", http.acting(orders.SwitchTarget, admin.order)),
         post("/api/names/rename", jobs.names.rename),
+        post("/api/names/erase", erase_name),
         post("/api/games/erase", jobs.names.erase_history),
         post("/api/date", jobs.history.set_date),
         post("/api/shutdown", _shut_down),
@@ -106,13 +105,12 @@ class Operator:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.get("/api/status", self.status),
+            web.get("/api/status", http.getting(self.status)),
             web.post("/api/units/new", self.new_unit),
             web.post("/api/boards/upload", self.upload_board),
-            web.post("/api/names/erase", self.erase_name),
             web.get("/api/games", self.games),
             web.get("/api/games.csv", self.games_csv),
-            web.get("/api/targets", self.targets),
+            web.get("/api/targets", http.getting(self.targets)),
             web.get("/api/targets.csv", self.targets_csv),
             web.get("/api/backup.zip", self.backup),
             web.get("/api/kept/{name}", self.put_by),
@@ -121,10 +119,10 @@ class Operator:
             web.get("/api/broker.zip", self.broker),
         ]
 
-    async def status(self, request: web.Request) -> web.Response:
-        status = await asyncio.to_thread(self._jobs.health.status)
-        joining = await asyncio.to_thread(self._joining.status)
-        return http.json(replace(status, pairing=self._window.status(), joining=joining), to=request)
+    def status(self) -> HubStatus:
+        return replace(
+            self._jobs.health.status(), pairing=self._window.status(), joining=self._joining.status()
+        )
 
     async def new_unit(self, _: web.Request) -> web.Response:
         settings = await asyncio.to_thread(self._jobs.units.issue)
@@ -139,10 +137,6 @@ class Operator:
             board = await asyncio.to_thread(self._jobs.boards.add, buffer.getvalue(), source)
         return http.json({"pack": board.pack, "name": board.name})
 
-    async def erase_name(self, request: web.Request) -> web.Response:
-        said = await http.form(request, _Name)
-        return http.json({"found": await asyncio.to_thread(self._jobs.names.erase, said.name)})
-
     async def games(self, request: web.Request) -> web.Response:
         before = http.whole_number(request, "before", 0, 2**53)
         games = await asyncio.to_thread(self._jobs.history.latest_games, GAMES_A_PAGE + 1, before)
@@ -153,10 +147,8 @@ class Operator:
         write = partial(csv_export.write_games, games=self._jobs.history.games(), zone=_zone(request))
         return await self._send_large(request, "gaze-games.csv", _CSV, write)
 
-    async def targets(self, _: web.Request) -> web.Response:
-        return http.json(
-            {"targets": list(map(csv_export.figures, await asyncio.to_thread(self._jobs.history.tallies)))}
-        )
+    def targets(self) -> dict[str, object]:
+        return {"targets": list(map(csv_export.figures, self._jobs.history.tallies()))}
 
     async def targets_csv(self, request: web.Request) -> web.StreamResponse:
         write = partial(csv_export.write_targets, tallies=await asyncio.to_thread(self._jobs.history.tallies))

@@ -18,10 +18,10 @@ from hub.console.admin import Admin
 from hub.console.auth import same_secret
 from hub.console.boards import Boards
 from hub.console.leases import Leasing
-from hub.console.posts import post
 from hub.console.replies import Invitation, JoiningReply, WifiReply
 from hub.storage.phones import PhoneState, Screen
 from web import http
+from web.http import post
 
 SERVICE_SILENT_S = 5.0
 BOARD_DIGITS = 12  # Of a pack's hash, in a card's address. All 64 would make its QR code much finer.
@@ -57,15 +57,19 @@ class JoiningRoutes:
 
     def other_routes(self) -> list[web.RouteDef]:
         """Each has a key of its own."""
-        end = http.acting(WhichLease, lambda said: self._leasing.end(said.unit))
-        secure = http.acting(WhichLease, lambda said: self._leasing.secure(said.unit))
+        leasing, guarded = self._leasing, self._for_the_service
+        new = http.acting(
+            LeaseRequest, lambda said: leasing.lease(said.code, said.name, said.address, secure=said.secure)
+        )
+        secure = http.acting(WhichLease, lambda said: leasing.secure(said.unit))
+        end = http.acting(WhichLease, lambda said: leasing.end(said.unit))
         return [
             web.get("/api/join", self._invitation),
             web.get("/api/join/{what}.svg", self._qr_code),
-            web.get("/api/leases", self._for_the_service(self._leases)),
-            web.post("/api/leases/new", self._for_the_service(self._lease)),
-            web.post("/api/leases/secure", self._for_the_service(secure)),
-            web.post("/api/leases/end", self._for_the_service(end)),
+            web.get("/api/leases", guarded(http.getting(leasing.leases))),
+            web.post("/api/leases/new", guarded(new)),
+            web.post("/api/leases/secure", guarded(secure)),
+            web.post("/api/leases/end", guarded(end)),
         ]
 
     @property
@@ -133,11 +137,3 @@ class JoiningRoutes:
             return await handler(request)
 
         return guarded
-
-    async def _leases(self, _: web.Request) -> web.Response:
-        return http.json(await asyncio.to_thread(self._leasing.leases))
-
-    async def _lease(self, request: web.Request) -> web.Response:
-        said = await http.form(request, LeaseRequest)
-        lease = partial(self._leasing.lease, said.code, said.name, said.address, secure=said.secure)
-        return http.json(await asyncio.to_thread(lease))

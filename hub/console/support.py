@@ -1,19 +1,17 @@
 """How the hub is: its status, and a support bundle for someone far away, with no secret or name in it."""
 
-import io
 import logging
 import platform
 import shutil
 import sqlite3
 import time
-import zipfile
 from collections import deque
-from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
 
+from formats.archive import zipped
 from formats.languages import ENGLISH, load_language, unknown
 from formats.phrase import Phrase, phrase
 from formats.version import VERSION
@@ -142,13 +140,3 @@ def _nameless(status: HubStatus) -> HubStatus:
         if board.check:
             board.check.by = ""
     return status
-
-
-def zipped(members: Mapping[str, bytes | str]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            entry = zipfile.ZipInfo(name)  # Undated: the hub has no clock.
-            entry.external_attr = 0o644 << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 import msgspec
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from studio.board.folder import LESSON, PACK, PAGES
 from studio.intake.images import MAX_FILE_MB, encode_image
@@ -92,30 +93,31 @@ class _Routes:
         self._workspace, self._album, self._thread = workspace, workspace.album, thread
 
     def all(self) -> list[web.RouteDef]:
+        workspace, album, changing = self._workspace, self._album, self._changing
         return [
             web.get("/state", self._state),
-            web.post("/options", self._options),
+            web.post("/options", changing(workspace.set_options, BuildOptions)),
             web.post("/pictures", self._add),
             web.get("/pictures/{id}", self._preview),
-            web.post("/pictures/{id}", self._choose),
+            web.post("/pictures/{id}", changing(album.choose, Choices)),
             web.get("/pictures/{id}/layers", self._layers),
             web.get("/pictures/{id}/mends", self._mends),
-            web.post("/pictures/{id}/mends", self._mend),
-            web.post("/pictures/{id}/remove", self._remove),
-            web.post(r"/removed/{number:\d{1,9}}", self._put_back),
-            web.post("/removed/delete", self._delete_removed),
+            web.post("/pictures/{id}/mends", changing(album.mend, Mends, _MAX_MENDS_BYTES)),
+            web.post("/pictures/{id}/remove", changing(album.remove)),
+            web.post(r"/removed/{number:\d{1,9}}", changing(lambda number: album.put_back(int(number)))),
+            web.post("/removed/delete", changing(album.delete_removed)),
             web.post("/build", self._build),
             web.post("/cancel", self._cancel),
             web.post("/dismiss", self._dismiss),
-            web.post(r"/boards/{number:\d{1,9}}", self._show),
+            web.post(r"/boards/{number:\d{1,9}}", changing(lambda number: workspace.show(int(number)))),
             web.get("/board/view", self._view),
             web.get("/board/pictures/{id}", self._icon),
             web.get("/board/files/{name}", self._download),
             web.get("/board/share", self._download_share),
             web.get("/board/workshop", self._download_workshop),
-            web.post("/board/swap", self._swap),
-            web.post("/board/labels", self._relabel),
-            web.post("/board/printed", self._printed),
+            web.post("/board/swap", changing(lambda said: workspace.swap(said.target, said.picture), _Swap)),
+            web.post("/board/labels", changing(workspace.relabel)),
+            web.post("/board/printed", changing(lambda said: workspace.mark_printed(said.pack), _Printed)),
             web.post("/board/play", self._play),
             web.post("/board/host", self._host),
         ]
@@ -132,13 +134,20 @@ class _Routes:
 
         return http.json(await self._ask(if_idle))
 
+    def _changing(
+        self, work: Callable[..., object], kind: type | None = None, most_bytes: int = http.MAX_FORM_BYTES
+    ) -> Handler:
+        """`work` is given what the braces of its path stand for, and then the form, if it has a `kind`."""
+
+        async def handle(request: web.Request) -> web.Response:
+            forms: list[object] = [await http.form(request, kind, most_bytes)] if kind else []
+            return await self._change(lambda: work(*request.match_info.values(), *forms))
+
+        return handle
+
     async def _state(self, request: web.Request) -> web.Response:
         state = await self._ask(lambda: self._workspace.state(language_of(request).code))
         return http.json(state | {"home": self._within and self._within.home})
-
-    async def _options(self, request: web.Request) -> web.Response:
-        options = await http.form(request, BuildOptions)
-        return await self._change(lambda: self._workspace.set_options(options))
 
     async def _add(self, request: web.Request) -> web.Response:
         name = request.query.get("name", "")
@@ -150,10 +159,6 @@ class _Routes:
             raise web.HTTPNotFound
         return web.Response(body=png, content_type="image/png")
 
-    async def _choose(self, request: web.Request) -> web.Response:
-        choices = await http.form(request, Choices)
-        return await self._change(lambda: self._album.choose(request.match_info["id"], choices))
-
     async def _layers(self, request: web.Request) -> web.Response:
         file = await self._ask(lambda: self._album.file(request.match_info["id"]))
         png = await asyncio.to_thread(lambda: encode_image(layers_of(file), "PNG", compress_level=1))
@@ -161,19 +166,6 @@ class _Routes:
 
     async def _mends(self, request: web.Request) -> web.Response:
         return http.json(await self._ask(lambda: self._album.file(request.match_info["id"]).mends))
-
-    async def _mend(self, request: web.Request) -> web.Response:
-        mends = await http.form(request, Mends, _MAX_MENDS_BYTES)
-        return await self._change(lambda: self._album.mend(request.match_info["id"], mends))
-
-    async def _remove(self, request: web.Request) -> web.Response:
-        return await self._change(lambda: self._album.remove(request.match_info["id"]))
-
-    async def _put_back(self, request: web.Request) -> web.Response:
-        return await self._change(lambda: self._album.put_back(int(request.match_info["number"])))
-
-    async def _delete_removed(self, _: web.Request) -> web.Response:
-        return await self._change(self._album.delete_removed)
 
     async def _build(self, request: web.Request) -> web.Response:
         return await self._change(lambda: self._workspace.build(language_of(request).code))
@@ -186,9 +178,6 @@ class _Routes:
         closed = await http.form(request, _Closed)
         await self._ask(lambda: self._workspace.dismiss(closed.line, language_of(request).code))
         return http.json(None)
-
-    async def _show(self, request: web.Request) -> web.Response:
-        return await self._change(lambda: self._workspace.show(int(request.match_info["number"])))
 
     async def _view(self, request: web.Request) -> web.Response:
         turn, tilt = (http.whole_number(request, name, -360, 360) or 0 for name in ("turn", "tilt"))
@@ -223,17 +212,6 @@ class _Routes:
             workshop_zip, board.folder, board.scale_for(exhibit), exhibit.table_mm
         )
         return http.download(f"{id_for(board.pack.name)}-{exhibit.width_cm}cm.zip", "application/zip", files)
-
-    async def _swap(self, request: web.Request) -> web.Response:
-        swap = await http.form(request, _Swap)
-        return await self._change(lambda: self._workspace.swap(swap.target, swap.picture))
-
-    async def _relabel(self, _: web.Request) -> web.Response:
-        return await self._change(self._workspace.relabel)
-
-    async def _printed(self, request: web.Request) -> web.Response:
-        printed = await http.form(request, _Printed)
-        return await self._change(lambda: self._workspace.mark_printed(printed.pack))
 
     async def _play(self, _: web.Request) -> web.Response:
         let_in = self._within.door.with_key if self._within else str

@@ -16,12 +16,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from formats import messages as m
+from formats.archive import zipped
 from formats.errors import GazeError
 from formats.pack import parse_pack
 from formats.settings import UnitSettings, Wifi
 from formats.settings.file import encode_settings, parse_settings
 from formats.topics import Channel, unit_topic
-from hub.console.support import zipped
 from hub.storage.backup import open_backup
 from tests.hub import venue
 from tests.hub.table import EASY, HARD, Table, kit

@@ -24,10 +24,10 @@ from msgspec.structs import replace
 
 from cli.main import main
 from device.screens import model
+from formats.archive import zipped
 from formats.pack import parse_pack
 from formats.settings import NetworkSettings
 from formats.settings.file import encode_settings, parse_settings
-from hub.console.support import zipped
 from images import disk
 from images.host import run
 from system.unit_settings import UnitStore

@@ -3,10 +3,10 @@
 import json
 import time
 
+from formats.archive import zipped
 from formats.boards import BUILT_IN
 from formats.pack import parse_pack
 from formats.switches import Switches
-from hub.console.support import zipped
 from hub.core.orders import SetSwitches
 from tests.hub.storage.test_database import SAMPLES
 from tests.hub.table import EASY

@@ -14,10 +14,10 @@ import pytest
 from PIL import Image
 
 from formats import messages as m
+from formats.archive import zipped
 from formats.pack import MAX_PACK_BYTES, parse_pack
 from formats.settings import Wifi
 from formats.settings.file import parse_settings
-from hub.console.support import zipped
 from hub.core.passwords import hash_password
 from tests.hub.table import EASY, HARD
 from tests.hub.venue import OPERATOR_PASSWORD, PIN, Browser, Venue, unzipped

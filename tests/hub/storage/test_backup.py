@@ -12,10 +12,10 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from formats.archive import zipped
 from formats.errors import GazeError
 from formats.pack import parse_pack
 from hub.console import csv_export
-from hub.console.support import zipped
 from hub.core.store import Batch
 from hub.storage import backup
 from hub.storage.database import Database

@@ -17,8 +17,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from formats.archive import zipped
 from formats.settings.file import encode_settings
-from hub.console.support import zipped
 from hub.storage.backup import MANIFEST, MAX_GAMES
 from images.appliance import SYSTEMD
 from tests.hub.venue import Browser, settings, unzipped

@@ -6,11 +6,13 @@ import io
 import pkgutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TextIO, TypeAlias
+from typing import TextIO, TypeAlias, TypeVar
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Run: TypeAlias = Callable[[argparse.Namespace], int | None]  # With the exit status, if it may not be 0.
+_N = TypeVar("_N", int, float)
 
 
 def add_commands_from(package: str, commands: Commands) -> None:
@@ -47,13 +49,15 @@ def table_output() -> TextIO:
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        try:
-            if low <= (number := int(text)) <= high:
+    return _between(int, low, high, f"a whole number from {low} to {high}")
+
+
+def _between(kind: Callable[[str], _N], low: _N, high: _N, what: str) -> Callable[[str], _N]:
+    def parse(text: str) -> _N:
+        with suppress(ValueError):
+            if low <= (number := kind(text)) <= high:
                 return number
-        except ValueError:
-            pass
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {low} to {high}")
+        raise argparse.ArgumentTypeError(f"{text!r} is not {what}")
 
     return parse
 
@@ -73,13 +77,5 @@ def language(text: str) -> str:
     return closest([text]) or ENGLISH
 
 
-def field_of_view(text: str) -> float:
-    try:
-        if 10 <= (degrees := float(text)) <= 140:
-            return degrees
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"{text!r} is not an angle from 10 to 140 degrees")
-
-
+field_of_view = _between(float, 10.0, 140.0, "an angle from 10 to 140 degrees")
 seed = whole_number(0, 2**32 - 1)

@@ -465,7 +465,7 @@ class HubPresence(Struct, frozen=True):
 # The codec
 
 Message = Command | View | UnitPresence | HubPresence
-_M = TypeVar("_M", Command, View, UnitPresence, HubPresence)
+_M = TypeVar("_M", bound=Message)
 
 
 class BadMessage(GazeError):

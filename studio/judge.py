@@ -30,10 +30,9 @@ class Entry:
 
     def frame(self, hfov_deg: float | None) -> Frame:
         try:
-            photo = read_photo(self.photo, hfov_deg=hfov_deg)
+            return read_photo(self.photo, hfov_deg=hfov_deg)
         except GazeError as error:
             raise GazeError(f"{english(self.row.where)}: {error}") from error
-        return Frame(photo.pixels, photo.hfov_deg)
 
 
 def judge_table(

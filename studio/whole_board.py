@@ -10,7 +10,6 @@ from typing import TextIO
 import cv2
 
 from device.gluing import Findings, Flaw, Mistake, Taken
-from device.hardware import Frame
 from device.infer.board import BoardCheck, Locator
 from formats.errors import GazeError
 from formats.pack import Pack
@@ -24,11 +23,6 @@ COLUMNS = ("photo", "x_mm", "y_mm", "z_mm", "ms")
 MAX_PHOTOS = 200
 
 
-def read_frame(path: Path) -> Frame:
-    photo = read_photo(path)
-    return Frame(photo.pixels, photo.hfov_deg)
-
-
 def locate_photos(pack: Pack, photos: Iterable[Path], out: TextIO) -> list[GazeError]:
     """Write a row a photo. One that cannot be read gets no row; its error is returned."""
     cv2.setNumThreads(1)
@@ -37,7 +31,7 @@ def locate_photos(pack: Pack, photos: Iterable[Path], out: TextIO) -> list[GazeE
     writer.writerow(COLUMNS)
     for path in photos:
         try:
-            frame = read_frame(path)
+            frame = read_photo(path)
         except GazeError as error:
             unreadable.append(error)
             continue
@@ -60,7 +54,7 @@ def check_folder(pack: Pack, folder: Path) -> tuple[Findings, list[str]]:
     check, warnings = BoardCheck(pack, Locator(pack)), []
     for path in photos:
         try:
-            if check.add(read_frame(path)).taken is Taken.NO_BOARD:
+            if check.add(read_photo(path)).taken is Taken.NO_BOARD:
                 warnings.append(f"The board {pack.name!r} is not seen in {path}.")
         except GazeError as error:
             warnings.append(str(error))

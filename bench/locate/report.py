@@ -16,9 +16,8 @@ from device.infer.board.vantage import Vantage
 from formats.errors import GazeError
 from formats.pack import read_pack
 from formats.phrase import english
-from studio.intake import read_table
+from studio.intake import read_photo, read_table
 from studio.scene import Scene
-from studio.whole_board import read_frame
 
 RATIO_LIMIT = 0.2
 NEAR_DEG, WRONG_DEG = 3, 10
@@ -109,4 +108,4 @@ def _read(poses: Path) -> Iterator[Stop]:
             x, y, z = (float(row[column].replace(",", ".")) for column in columns)
         except ValueError:
             raise GazeError(f"{english(row.where)}: x_mm, y_mm and z_mm must be numbers.") from None
-        yield Stop(read_frame(row.file("photo")), (x, y, z))
+        yield Stop(read_photo(row.file("photo")), (x, y, z))

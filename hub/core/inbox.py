@@ -47,9 +47,8 @@ class Inbox:
                 self.count(unit, Dropped.OUT_OF_TURN)
         else:
             try:
-                return unit, decode(message.payload, Command) if is_command else decode(
-                    message.payload, UnitPresence
-                )
+                kind: type[Command | UnitPresence] = Command if is_command else UnitPresence
+                return unit, decode(message.payload, kind)
             except BadMessage:
                 self.count(unit, Dropped.MALFORMED)
         return None

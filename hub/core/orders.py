@@ -24,21 +24,25 @@ from hub.rules.state import Board, Lobby, Over, Room, Series
 Stage = Literal["lobby", "play", "over"]
 
 
+class _Order:
+    """`follow` has what each does."""
+
+
 @dataclass(frozen=True)
-class EndGame:
+class EndGame(_Order):
     room: str
     stage: Stage | None = None
 
 
 @dataclass(frozen=True)
-class RemovePlayer:
+class RemovePlayer(_Order):
     room: str
     unit: str
     stage: Stage | None = None
 
 
 @dataclass(frozen=True)
-class GiveLevel:
+class GiveLevel(_Order):
     """A game in play keeps the level that it began with."""
 
     unit: str
@@ -46,22 +50,22 @@ class GiveLevel:
 
 
 @dataclass(frozen=True)
-class SetSwitches:
+class SetSwitches(_Order):
     switches: Switches
 
 
 @dataclass(frozen=True)
-class AddBoard:
+class AddBoard(_Order):
     board: Board = field(repr=False)
 
 
 @dataclass(frozen=True)
-class ActivateBoard:
+class ActivateBoard(_Order):
     pack: str
 
 
 @dataclass(frozen=True)
-class SetOut:
+class SetOut(_Order):
     """Whether a board stands on a table of its own, beside the active one."""
 
     pack: str
@@ -69,52 +73,52 @@ class SetOut:
 
 
 @dataclass(frozen=True)
-class RemoveBoard:
+class RemoveBoard(_Order):
     pack: str
 
 
 @dataclass(frozen=True)
-class SwitchTarget:
+class SwitchTarget(_Order):
     pack: str
     target: str
     on: bool
 
 
 @dataclass(frozen=True)
-class AddUnit:
+class AddUnit(_Order):
     credential: Credential
 
 
 @dataclass(frozen=True)
-class RenameUnit:
+class RenameUnit(_Order):
     unit: str
     name: str = field(repr=False)  # Orders are logged.
 
 
 @dataclass(frozen=True)
-class IdentifyUnit:
+class IdentifyUnit(_Order):
     unit: str
 
 
 @dataclass(frozen=True)
-class RevokeUnit:
+class RevokeUnit(_Order):
     unit: str
 
 
 @dataclass(frozen=True)
-class SetPhones:
+class SetPhones(_Order):
     phones: tuple[Credential, ...] = field(repr=False)
     typed: frozenset[str] = frozenset()
     stopped: bool = False
 
 
 @dataclass(frozen=True)
-class ReplaceUnitNames:
+class ReplaceUnitNames(_Order):
     renaming: Renaming = field(repr=False)
 
 
 @dataclass(frozen=True)
-class ReplaceNames:
+class ReplaceNames(_Order):
     """In the history, and of those who have gone. `unit` is set if it concerns that one alone."""
 
     renaming: Renaming = field(repr=False)
@@ -122,12 +126,12 @@ class ReplaceNames:
 
 
 @dataclass(frozen=True)
-class EraseHistory:
+class EraseHistory(_Order):
     pass
 
 
 @dataclass(frozen=True)
-class Restore:
+class Restore(_Order):
     """Games in progress are no part of a backup, and go on. The roster follows once the rest is saved."""
 
     pairings: Pairings = field(repr=False)
@@ -139,27 +143,7 @@ class Restore:
     levels: Mapping[str, Level] = field(default_factory=dict, repr=False)
 
 
-Order = (
-    EndGame
-    | RemovePlayer
-    | hosting.Order
-    | GiveLevel
-    | SetSwitches
-    | AddBoard
-    | ActivateBoard
-    | SetOut
-    | RemoveBoard
-    | SwitchTarget
-    | AddUnit
-    | RenameUnit
-    | IdentifyUnit
-    | RevokeUnit
-    | SetPhones
-    | ReplaceUnitNames
-    | ReplaceNames
-    | EraseHistory
-    | Restore
-)
+Order = _Order | hosting.Order
 
 # A file of their own decides these, so they hold even while the store cannot save, which catches up later.
 DecidedByFile = AddUnit | RenameUnit | RevokeUnit | SetPhones | ReplaceUnitNames | RemoveBoard

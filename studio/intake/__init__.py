@@ -5,8 +5,8 @@ file and the cause. docs/enrol.md lists the formats and the limits.
 """
 
 from studio.intake.names import find_target
-from studio.intake.photos import UprightPhoto, read_photo
+from studio.intake.photos import read_photo
 from studio.intake.pictures import Picture
 from studio.intake.tables import Row, read_table
 
-__all__ = ["Picture", "Row", "UprightPhoto", "find_target", "read_photo", "read_table"]
+__all__ = ["Picture", "Row", "find_target", "read_photo", "read_table"]

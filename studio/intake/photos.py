@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from PIL.ExifTags import Base as Tag
 
+from device.hardware import Frame
 from studio.intake.decoding import decode_image
 
 _FILM_DIAGONAL_MM = math.hypot(36, 24)
@@ -18,22 +17,14 @@ _MM_PER_UNIT = {2: 25.4, 3: 10.0, 4: 1.0}  # EXIF's FocalPlaneResolutionUnit.
 _CREDIBLE_HFOV_DEG = (10, 140)
 
 
-@dataclass(frozen=True, eq=False)
-class UprightPhoto:
-    """Upright BGR pixels, and the angle that their width spans, if known."""
-
-    pixels: NDArray[np.uint8]
-    hfov_deg: float | None
-
-
-def read_photo(path: Path, *, hfov_deg: float | None = None, long_side_px: int = 640) -> UprightPhoto:
+def read_photo(path: Path, *, hfov_deg: float | None = None, long_side_px: int = 640) -> Frame:
     """The photo in its own shape, shrunk if need be. `hfov_deg` overrides what its EXIF says."""
     decoded = decode_image(path, long_side_px)
     image = decoded.image
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
     pixels = np.ascontiguousarray(np.asarray(image)[..., 2::-1])
-    return UprightPhoto(pixels, hfov_deg or _recorded_hfov_deg(decoded.exif, *image.size))
+    return Frame(pixels, hfov_deg or _recorded_hfov_deg(decoded.exif, *image.size))
 
 
 def _recorded_hfov_deg(exif: Mapping[int, object], width: int, height: int) -> float | None:

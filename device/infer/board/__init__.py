@@ -9,7 +9,7 @@
 """
 
 from device.infer.board.check import BoardCheck
-from device.infer.board.locator import Locator, which_board
+from device.infer.board.locator import Locator
 from device.infer.board.targets import way_to
 
-__all__ = ["BoardCheck", "Locator", "way_to", "which_board"]
+__all__ = ["BoardCheck", "Locator", "way_to"]

@@ -1,8 +1,7 @@
-"""Where a camera stood, from one photo of a designed board, and which board that is."""
+"""Where a camera stood, from one photo of a designed board."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from device.infer.matcher import photo_of
 from device.infer.network import MARGIN_PX, Describer, Network
 from device.infer.optics import Photo, centred_lens, turn_towards
 from formats.pack import Pack
-
-_Key = TypeVar("_Key")
 
 _USUAL_FOCAL = 0.78  # Over the longer side: between a phone's and a unit's.
 # The pixels to which the photo's longer side is shrunk, and its roll in degrees: the likeliest first.
@@ -96,12 +93,6 @@ class Locator:
             if guess and guess.pairs >= _FEWEST_PAIRS:
                 lens = centred_lens(guess.vantage.focal_px / scale, photo.size)
                 yield Vantage(guess.vantage.eye_mm, turn @ guess.vantage.axes, lens, photo.size)
-
-
-def which_board(frame: Frame, locators: Mapping[_Key, Locator]) -> _Key | None:
-    """The key of the board that a photo shows. Of boards that are much alike, it is the likest."""
-    seen = {key: agreement.share for key, locator in locators.items() if (agreement := locator.locate(frame))}
-    return max(seen, key=seen.__getitem__, default=None)
 
 
 def grey_photo(frame: Frame) -> Photo:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from device.hardware import Frame, reference_frame
-from device.infer.board import Locator, way_to, which_board
+from device.infer.board import Locator, way_to
 from device.infer.network import Network
 from formats.boards import BUILT_IN
 from formats.pack import PackError, read_pack
@@ -40,11 +40,10 @@ def test_a_camera_is_located_through_an_unknown_lens(quick, renderer, pose, size
 
 
 def test_the_same_picture_on_another_board_tells_that_board(quick, classic):
-    locators = {"quick": quick.locator, "classic": classic.locator}
     for target in ("cat", "whale", "castle"):
         here, there = reference_frame(quick.pack, target), reference_frame(classic.pack, target)
         assert (quick.locator.locate(there), classic.locator.locate(here)) == (None, None)
-    assert [which_board(frame, locators) for frame in (here, there)] == ["quick", "classic"]
+    assert None not in (quick.locator.locate(here), classic.locator.locate(there))
 
 
 def test_the_same_solids_with_other_paint_are_another_board(quick):
@@ -59,7 +58,7 @@ def test_the_same_solids_with_other_paint_are_another_board(quick):
 @pytest.mark.parametrize("levels", [1, 256])
 def test_a_photo_of_nothing_shows_no_board(quick, shape, levels):
     pixels = np.random.default_rng(0).integers(0, levels, shape, np.uint8)
-    assert which_board(Frame(pixels, None), {"quick": quick.locator}) is None
+    assert quick.locator.locate(Frame(pixels, None)) is None
 
 
 def test_a_stale_vantage_does_not_mislead(quick, renderer):

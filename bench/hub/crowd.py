@@ -16,20 +16,11 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from bench.hub.player import next_action
 from bench.hub.stand import ECHO_TOPIC
+from formats import messages
 from formats.errors import GazeError
 from formats.game import MAX_PLAYERS
 from formats.hub_key import hub_key
-from formats.messages import (
-    HEARTBEAT_S,
-    Command,
-    Outcome,
-    Stay,
-    UnitPresence,
-    View,
-    decode,
-    encode,
-    new_token,
-)
+from formats.messages import HEARTBEAT_S, Command, UnitPresence, View, new_token
 from formats.settings import Credential, HubSettings
 from formats.topics import HUB_PRESENCE, Channel, unit_topic
 from system.connection import Trust
@@ -60,7 +51,7 @@ class _Unit:
 
     def beat(self) -> None:
         presence = UnitPresence(True, self._session, self.view.stamp if self.view else None)
-        self.client.publish(unit_topic(self.id, Channel.PRESENCE), encode(presence), 1)
+        self.client.publish(unit_topic(self.id, Channel.PRESENCE), messages.encode(presence), 1)
 
     def command(self, tally: Tally) -> None:
         """Never resent, so a command that the hub loses stays lost."""
@@ -70,16 +61,16 @@ class _Unit:
         command = Command(new_token(self._random), next_action(self.id, self.view, self._random))
         self.pending = command.id, time.perf_counter(), tally
         tally.sent += 1
-        self.client.publish(unit_topic(self.id, Channel.COMMAND), encode(command), 1)
+        self.client.publish(unit_topic(self.id, Channel.COMMAND), messages.encode(command), 1)
 
     def _on_message(self, _client: Client, _userdata: object, message: MQTTMessage) -> None:
         if message.topic == HUB_PRESENCE:
             return
-        self.view = view = decode(bytes(message.payload), View)
+        self.view = view = messages.decode(bytes(message.payload), View)
         if self.pending and view.answer and view.answer.command == self.pending[0]:
             (_, sent_s, tally), self.pending = self.pending, None
             tally.answer_s.append(time.perf_counter() - sent_s)
-            tally.refused += view.answer.outcome is not Outcome.DONE
+            tally.refused += view.answer.outcome is not messages.Outcome.DONE
 
 
 class Crowd:
@@ -142,7 +133,9 @@ class Crowd:
         def send() -> None:
             for _ in range(round(per_s * FLOOD_EVERY_S)):
                 token = new_token(self._random)
-                self._flooding.publish(self._flood_topic, encode(Command(token, Stay(token))))
+                self._flooding.publish(
+                    self._flood_topic, messages.encode(Command(token, messages.Stay(token)))
+                )
 
         self._every(FLOOD_EVERY_S, time.perf_counter() + seconds, send)
 

@@ -23,23 +23,7 @@ from device.screens.model import Notice, Screen
 from device.verdict import Verdict
 from formats import messages
 from formats.game import Ending, Level, Parting
-from formats.messages import (
-    Action,
-    Answer,
-    Hunt,
-    InRoom,
-    Lobby,
-    Offer,
-    Outcome,
-    Paused,
-    Result,
-    Rooms,
-    Seat,
-    Stage,
-    View,
-    Waiting,
-    Watching,
-)
+from formats.messages import Hunt, InRoom, Lobby, Offer, Paused, Result, Rooms, View, Waiting, Watching
 
 NOTICE_S = 2.5
 SUDDEN_DEATH_SHOWN_S = 2.5
@@ -48,17 +32,17 @@ HUB_PATIENCE_S = 10.0
 GAME_GIVEN_UP_S = 60.0  # With the hub lost for so long, the unit may play alone or be switched off.
 
 IN_PLAY = (Offer, Waiting, Hunt, Watching, Paused)
-_JOINING: dict[Intent, Action] = {
+_JOINING: dict[Intent, messages.Action] = {
     Do.PLAY: messages.Join(),
     Do.NEW_ROOM: messages.Create(),
     Do.ALONE: messages.Alone(),
 }
 NOTICES = {
-    Outcome.TOO_LATE: Notice.TOO_LATE,
-    Outcome.NOT_READY: Notice.NOT_READY,
-    Outcome.ROOM_FULL: Notice.ROOM_FULL,
-    Outcome.HUB_FULL: Notice.HUB_FULL,
-    Outcome.FORBIDDEN: Notice.FORBIDDEN,
+    messages.Outcome.TOO_LATE: Notice.TOO_LATE,
+    messages.Outcome.NOT_READY: Notice.NOT_READY,
+    messages.Outcome.ROOM_FULL: Notice.ROOM_FULL,
+    messages.Outcome.HUB_FULL: Notice.HUB_FULL,
+    messages.Outcome.FORBIDDEN: Notice.FORBIDDEN,
 }
 
 
@@ -82,7 +66,7 @@ class HubGame(Activity):
         self.wants_solo = self.wants_check = False
 
     @property
-    def stage(self) -> Stage | None:
+    def stage(self) -> messages.Stage | None:
         """None when there is no hub, or has not been for so long that nobody is waiting for it."""
         view, lost_for_s = self._uplink.view, self._uplink.lost_for_s
         if view is None or not self._uplink.lost:
@@ -171,7 +155,7 @@ class HubGame(Activity):
         if is_out and view and isinstance(view.stage, Lobby) and self._me(view).ready:
             uplink.send(messages.Ready(view.stage.lobby, False))
 
-    def _enter(self, view: View, before: Stage | None) -> None:
+    def _enter(self, view: View, before: messages.Stage | None) -> None:
         if type(view.stage) is not type(before):
             self._captioned_find = self._leaflet = None
             self._shows_options = False
@@ -207,10 +191,10 @@ class HubGame(Activity):
             case Result() if not isinstance(before, Result):
                 self._deaf_until_s, self._selected = self._context.now_s + RESULT_DEAF_S, 0
 
-    def _settle(self, action: Action, answer: Answer, view: View) -> None:
+    def _settle(self, action: messages.Action, answer: messages.Answer, view: View) -> None:
         if isinstance(action, messages.Shot) and action.miss is not None:
             return  # A miss has been shown already, and is none the worse for being late.
-        viewfinder, is_done = self._viewfinder, answer.outcome is Outcome.DONE
+        viewfinder, is_done = self._viewfinder, answer.outcome is messages.Outcome.DONE
         if (notice := NOTICES.get(answer.outcome)) is not None:
             self._interlude.show(model.NoticeScreen(notice), NOTICE_S)
         elif isinstance(action, messages.Alone) and is_done and isinstance(view.stage, Offer):
@@ -332,7 +316,7 @@ class HubGame(Activity):
     def _scored(self, screen: model.ScoredT, view: View) -> model.ScoredT:
         return scores.scored(screen, view, self._me(view), self._context.now_s - self._uplink.view_at_s)
 
-    def _me(self, view: View) -> Seat:
+    def _me(self, view: View) -> messages.Seat:
         return scores.seat_of(self._context.profile.unit or "", view)
 
     def _may_have_hints(self, view: View) -> bool:
@@ -382,7 +366,7 @@ class HubGame(Activity):
         if isinstance(intent, messages.Hints):
             self._wants_hints = self._context.profile.hints and intent.on
         self._chose_level |= isinstance(intent, messages.SetLevel)
-        if isinstance(intent, Action):
+        if isinstance(intent, messages.Action):
             self._uplink.send(intent)
 
 

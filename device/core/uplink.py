@@ -10,21 +10,9 @@ from dataclasses import dataclass
 
 from device.core.context import LONG_AGO, Context
 from device.faults import Code
+from formats import messages
 from formats.link import Down, LinkEvent, LinkRefusal, Publish, Received, Up
-from formats.messages import (
-    HEARTBEAT_S,
-    SILENCE_S,
-    Action,
-    Answer,
-    BadMessage,
-    Command,
-    HubPresence,
-    UnitPresence,
-    View,
-    decode,
-    encode,
-    new_token,
-)
+from formats.messages import Action, Answer, Command, HubPresence, UnitPresence, View, new_token
 from formats.topics import HUB_PRESENCE, PROTOCOL, Channel, unit_topic
 from formats.version import VERSION
 
@@ -37,7 +25,7 @@ def subscriptions(unit: str) -> tuple[str, str]:
 
 
 def last_will(unit: str) -> Publish:
-    return Publish(unit_topic(unit, Channel.PRESENCE), encode(UnitPresence(online=False)))
+    return Publish(unit_topic(unit, Channel.PRESENCE), messages.encode(UnitPresence(online=False)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,16 +105,16 @@ class Uplink:
             case Received() if self.connected:
                 try:
                     return self._receive(event)
-                except BadMessage:
+                except messages.BadMessage:
                     pass  # If it was a view, the heartbeat goes on naming an older one.
         return None
 
     def tick(self) -> None:
         now_s = self._context.now_s
-        if now_s - self._heard_s >= SILENCE_S:
+        if now_s - self._heard_s >= messages.SILENCE_S:
             self._lose()
         if self.connected and now_s >= self._heartbeat_due_s:
-            self._heartbeat_due_s = now_s + HEARTBEAT_S
+            self._heartbeat_due_s = now_s + messages.HEARTBEAT_S
             self._publish(Channel.PRESENCE, self._presence())
         if self.outbox and self._epoch is not None and now_s >= self._resend_due_s:
             self._resend_due_s = now_s + RESEND_S
@@ -135,13 +123,13 @@ class Uplink:
     def _receive(self, message: Received) -> News | None:
         if message.topic == self._topics[Channel.VIEW]:
             if message.payload:
-                return self._take_view(decode(message.payload, View))
+                return self._take_view(messages.decode(message.payload, View))
             # Revoked. An outside broker may keep us connected, but the hub will answer nothing more.
             self._refusal = Code.REFUSED
             self._say_hello()
             self._lose()
         elif message.topic == HUB_PRESENCE:
-            self._take_presence(decode(message.payload, HubPresence), message.retained)
+            self._take_presence(messages.decode(message.payload, HubPresence), message.retained)
         return None
 
     def _take_presence(self, hub: HubPresence, retained: bool) -> None:
@@ -202,4 +190,4 @@ class Uplink:
         )
 
     def _publish(self, channel: Channel, message: Command | UnitPresence) -> None:
-        self._context.ask(Publish(self._topics[channel], encode(message)))
+        self._context.ask(Publish(self._topics[channel], messages.encode(message)))

@@ -20,27 +20,10 @@ from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 
+from formats.pairing import keys, wire
 from formats.pairing.grant import decode_grant, encode_grant
-from formats.pairing.keys import (
-    COMMITMENT_BYTES,
-    KEY_BYTES,
-    NONCE_BYTES,
-    Entropy,
-    Secret,
-    Share,
-    SharedSecret,
-)
-from formats.pairing.wire import (
-    PREFACE,
-    VERSION,
-    FrameReader,
-    Garbled,
-    Kind,
-    Setback,
-    farewell,
-    frame,
-    pieces,
-)
+from formats.pairing.keys import Entropy, Secret, Share, SharedSecret
+from formats.pairing.wire import Garbled, Kind, Setback
 from formats.settings import UnitSettings
 
 STALL_S = 10.0  # For the other end's next piece.
@@ -67,7 +50,7 @@ class _Exchange:
         self.setback: Setback | None = None
         self._secret = Secret(entropy)
         self._session: SharedSecret | None = None
-        self._reader = FrameReader()
+        self._reader = wire.FrameReader()
         self._outbox: deque[bytes] = deque()
         self._expected: dict[int, Callable[[bytes], None]] = {}
         self._still_since_s: float | None = None
@@ -113,7 +96,7 @@ class _Exchange:
             self.phase, self.setback = Phase.ENDED, setback
 
     def _take_leave(self, setback: Setback) -> None:
-        self._outbox = deque([farewell(setback)])
+        self._outbox = deque([wire.farewell(setback)])
 
     def _handle(self, kind: int, body: bytes) -> None:
         if kind == Kind.END:
@@ -125,7 +108,7 @@ class _Exchange:
             raise Garbled(f"A frame of kind {kind} is out of turn.")
 
     def _send(self, kind: Kind, body: bytes) -> None:
-        self._outbox += pieces(frame(kind, body))
+        self._outbox += wire.pieces(wire.frame(kind, body))
 
     def _send_sealed(self, kind: Kind, plain: bytes) -> None:
         assert self._session is not None
@@ -141,7 +124,7 @@ class UnitExchange(_Exchange):
         super().__init__(entropy)
         self.settings: UnitSettings | None = None
         self._hub_key = self._commitment = b""
-        self._outbox.append(PREFACE + bytes([VERSION]))
+        self._outbox.append(wire.PREFACE + bytes([wire.VERSION]))
         self._send(Kind.KEY, self._secret.share.key)
         self._expected = {Kind.COMMITMENT: self._on_commitment}
 
@@ -158,13 +141,13 @@ class UnitExchange(_Exchange):
             self.phase = Phase.PAIRED
 
     def _on_commitment(self, body: bytes) -> None:
-        body = _sized(body, KEY_BYTES + COMMITMENT_BYTES)
-        self._hub_key, self._commitment = body[:KEY_BYTES], body[KEY_BYTES:]
+        body = _sized(body, keys.KEY_BYTES + keys.COMMITMENT_BYTES)
+        self._hub_key, self._commitment = body[: keys.KEY_BYTES], body[keys.KEY_BYTES :]
         self._send(Kind.NONCE, self._secret.share.nonce)
         self._expected = {Kind.NONCE: self._on_nonce}
 
     def _on_nonce(self, body: bytes) -> None:
-        hub = Share(self._hub_key, _sized(body, NONCE_BYTES))
+        hub = Share(self._hub_key, _sized(body, keys.NONCE_BYTES))
         hub.check(self._commitment, to_key=self._secret.share.key)
         self._session = self._secret.agree(unit=self._secret.share, hub=hub)
         self.phase = Phase.COMPARING
@@ -214,13 +197,13 @@ class HubExchange(_Exchange):
         return super().next_piece()
 
     def _on_key(self, body: bytes) -> None:
-        self._unit_key = _sized(body, KEY_BYTES)
+        self._unit_key = _sized(body, keys.KEY_BYTES)
         ours = self._secret.share
         self._send(Kind.COMMITMENT, ours.key + ours.commitment(to_key=self._unit_key))
         self._expected = {Kind.NONCE: self._on_nonce}
 
     def _on_nonce(self, body: bytes) -> None:
-        unit = Share(self._unit_key, _sized(body, NONCE_BYTES))
+        unit = Share(self._unit_key, _sized(body, keys.NONCE_BYTES))
         self._session = self._secret.agree(unit=unit, hub=self._secret.share)
         self._send(Kind.NONCE, self._secret.share.nonce)
         self._expected = {Kind.CONFIRMATION: self._on_confirmation}

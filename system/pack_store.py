@@ -32,11 +32,6 @@ class PackStore:
             return stored
         return next((path for path in BUILT_IN.values() if _hash_of(path) == pack_hash), None)
 
-    def hashes(self) -> list[str]:
-        """The default pack first, then those in the folder."""
-        stored = {path.stem for path in self.folder.glob("*.gaze") if self.path(path.stem)}
-        return [default_pack_hash(), *sorted(stored - {default_pack_hash()})]
-
     def open(self, pack_hash: str, *, scene: bool = False) -> Pack:
         path = self.path(pack_hash)
         if path is None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 from collections.abc import AsyncIterator
 
 from bleak import BleakClient, BleakScanner
@@ -14,8 +13,6 @@ from dbus_fast import DBusFastError
 from device.ble.radio import Central, GattLink, LinkLost
 from formats.pairing.wire import CHARACTERISTIC_UUID, SERVICE_UUID, NoBluetooth
 from system.bluez import ADAPTER, Adapter, powered_adapter
-
-log = logging.getLogger(__name__)
 
 SCAN_S = 3.0  # Two of the 1.28 s between advertisements that a hub may be left with.
 CONNECT_S = 15.0

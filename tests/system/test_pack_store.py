@@ -7,14 +7,14 @@ from tests.support.packs import small_pack
 
 def test_the_default_pack_is_in_an_empty_store(tmp_path):
     pack_store = PackStore(tmp_path / "packs")
-    assert pack_store.hashes() == [default_pack_hash()]
+    assert not pack_store.folder.exists()
     assert pack_store.path(default_pack_hash()) == DEFAULT_PACK
 
 
 def test_a_pack_is_found_again_by_its_hash(tmp_path):
     added = PackStore(tmp_path).add(small_pack())
     assert PackStore(tmp_path).open(added.hash).name == "Small board"
-    assert PackStore(tmp_path).hashes() == [default_pack_hash(), added.hash]
+    assert [file.name for file in tmp_path.iterdir()] == [f"{added.hash}.gaze"]
 
 
 def test_another_pack_than_the_one_expected_is_not_kept(tmp_path):

@@ -115,7 +115,7 @@ def test_the_last_few_packs_are_kept_and_the_latest_is_played_with_no_hub(packs,
         packs.features(hashes[-1]).mkdir(parents=True)
     assert PackCache(tmp_path).last_used() == hashes[-1]
     assert (
-        set(packs.pack_store.hashes()[1:])
+        {path.stem for path in tmp_path.glob("packs/*.gaze")}
         == {path.name for path in tmp_path.glob("features/*")}
         == set(hashes[1:])
     )

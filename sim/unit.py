@@ -67,13 +67,9 @@ class VirtualUnit:
     def _boot(self) -> None:
         unit, to = self.profile.unit, self._connection
         self._link = self._make_link(to, subscriptions(unit), last_will(unit)) if unit and to else None
-        hardware = Hardware(
-            self.camera, self.display, self.buttons, VirtualMachine(self._switch_off), self.sounder
-        )
+        machine = VirtualMachine(switch_off=lambda: self.loop.stop())
+        hardware = Hardware(self.camera, self.display, self.buttons, machine, self.sounder)
         self.loop = UnitLoop(self.profile, hardware, self._pack_cache, self._link, random=self._random)
-
-    def _switch_off(self) -> None:
-        self.loop.stop()
 
     def _run(self) -> None:
         try:

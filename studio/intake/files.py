@@ -4,6 +4,7 @@ import hashlib
 import os
 import stat
 import unicodedata
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,21 +12,21 @@ from formats.errors import GazeError
 from formats.phrase import Text, phrase
 from formats.text import decode_text
 
+CANNOT_READ = phrase("Cannot read {file}: {cause}.")
+
 # What Excel's plain "CSV" is on Windows in Europe, the Americas and East Asia, and on a Mac.
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "big5", "mac_roman")
 # What systems leave beside images, which nobody needs to hear about.
 _LITTER_NAMES = frozenset({"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "@eadir", "icon\r"})
 
 
-def unreadable(path: Path | Text, error: OSError) -> GazeError:
-    return GazeError(phrase("Cannot read {file}: {cause}.", file=path, cause=error.strerror))
+def _reading(path: Path) -> AbstractContextManager[None]:
+    return GazeError.if_disk_fails(CANNOT_READ.given(file=path))
 
 
 def check_size(path: Path, limit_mb: int) -> None:
-    try:
+    with _reading(path):
         status = path.stat()
-    except OSError as error:
-        raise unreadable(path, error) from error
     if not stat.S_ISREG(status.st_mode):
         raise GazeError(f"{path} is not a file.")
     if status.st_size == 0:
@@ -44,19 +45,15 @@ def check_size(path: Path, limit_mb: int) -> None:
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
     check_size(path, limit_mb)
-    try:
+    with _reading(path):
         return path.read_bytes()
-    except OSError as error:
-        raise unreadable(path, error) from error
 
 
 def digest_of(path: Path) -> str:
     """The SHA-256 of a file, which is read again only if it has changed."""
-    try:
+    with _reading(path):
         status = path.stat()
         return _digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    except OSError as error:
-        raise unreadable(path, error) from error
 
 
 @lru_cache(maxsize=2048)
@@ -75,10 +72,8 @@ def text_of(path: Path, data: bytes, kind: Text) -> str:
 
 
 def visible_entries(folder: Path) -> list[Path]:
-    try:
+    with _reading(folder):
         names = sorted(os.listdir(folder))  # noqa: PTH208 - Path.iterdir may defer the error to the loop.
-    except OSError as error:
-        raise unreadable(folder, error) from error
     return [folder / n for n in names if not n.startswith((".", "~$")) and n.lower() not in _LITTER_NAMES]
 
 

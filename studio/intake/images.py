@@ -16,7 +16,7 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from formats.errors import GazeError
 from formats.phrase import Text, phrase
 from studio.intake.colour import Coding, as_srgb
-from studio.intake.files import check_size, unreadable
+from studio.intake.files import CANNOT_READ, check_size
 
 MAX_FILE_MB = 200
 MAX_SVG_MB = 10
@@ -121,7 +121,7 @@ def _opened(source: Path | io.BytesIO, name: Text) -> Iterator[Image.Image]:
             phrase("{file} is damaged, or is not an image. Save it again as {kinds}.", file=name, kinds=KINDS)
         ) from error
     except PermissionError as error:
-        raise unreadable(name, error) from error
+        raise GazeError(CANNOT_READ.given(file=name, cause=error.strerror)) from error
     except _DAMAGE as error:
         raise GazeError(
             phrase(

@@ -29,7 +29,7 @@ class Code(Worded):
     NO_WIFI = "E30", short("Wi-Fi not found"), short("Switch the hub on, or move nearer.")
     NO_HUB = "E31", short("No hub"), short("Restart the hub.")
     REFUSED = "E32", short("Hub says no"), short("Forget the hub, then pair this unit again.")
-    WRONG_PROTOCOL = "E33", short("Versions differ"), short("Flash hub and unit with one release.")
+    WRONG_PROTOCOL = "E33", short("Versions differ"), short("Leave it on to update, or see the console.")
     HUB_CANNOT_SAVE = "E34", short("Hub cannot save"), short("Tell the staff. See the hub's console.")
     WRONG_WIFI_PASSWORD = "E35", short("Wrong password"), short("Correct the Wi-Fi password in gaze.toml.")
     NO_ADDRESS = "E36", short("No address"), short("Restart the hub, or the Wi-Fi router.")

@@ -8,6 +8,7 @@ from images import boot_files, libraries
 from images.base import System
 from images.card import check
 from images.card.network import BRIDGE
+from images.card.system import Card
 from images.disk import Layout
 from images.host import run, run_inside
 
@@ -60,6 +61,7 @@ def install_gaze(tree: Path, system: System) -> None:
     _install((_HERE / "__init__.py").read_bytes(), tree / site / "images/__init__.py")
     _install(_LAUNCHER.encode(), tree / libraries.ENVIRONMENT / "bin/gaze")
     _link(tree / "usr/local/bin/gaze", to=f"/{libraries.ENVIRONMENT}/bin/gaze")
+    _install(f"{system.base}\n".encode(), tree / Card.base.relative_to("/"))
     libraries.compile_bytecode(tree, *(site / folder.parts[0] for folder in folders))
 
 

@@ -9,6 +9,7 @@ import urllib.request
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from formats.settings import FORMAT
 from images import disk
 from images.cache import cached
 from images.host import BuildError
@@ -26,6 +27,9 @@ OFFICIAL = Download(
     "62d025b9bc7ca0e1facfec74ae56ac13978b6745c58177f081d39fbb8041ed45",
 )
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
+# An update brings only Gaze and its wheels. Raise this when they come to need more of a card than earlier
+# ones have: another Debian package, or a change in systemd/, images/overlay/ or images/card/.
+BASE_LEVEL = 1
 STAND_IN_MARK = "etc/gaze-stand-in"
 
 _XZ_MAGIC = b"\xfd7zXZ\x00"
@@ -39,6 +43,11 @@ class System(NamedTuple):
     @property
     def python(self) -> str:
         return PYTHONS[self.release]
+
+    @property
+    def base(self) -> str:
+        """Which an update must name. The flashed copy has to read any settings that the update writes."""
+        return f"{self.release}{'-stand-in' * self.is_stand_in}.{BASE_LEVEL}.{FORMAT}"
 
 
 def fetch(download: Download) -> Path:

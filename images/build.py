@@ -61,8 +61,9 @@ def assemble(base_file: Path, work: Path, say: Say) -> release.CardImage:
 
     say("Writing the partitions")
     _write_partitions(image, layout, tree)
+    disk.make_squashfs(slot := work / "slot.raw", tree / libraries.ENVIRONMENT)
     shutil.rmtree(tree)
-    return release.CardImage(image, system, contents, notices)
+    return release.CardImage(image, system, contents, notices, slot)
 
 
 def _with_libraries(base_file: Path) -> Path:

@@ -80,6 +80,11 @@ def make_data(image: Path, at: Extent) -> None:
     _make_ext4(image, at, "-L", DATA_LABEL, "-N", "16384", "-m", "1")
 
 
+def make_squashfs(image: Path, tree: Path) -> None:
+    """With gzip, which every kernel reads, and a Zero 2 W far faster than xz."""
+    run("mksquashfs", tree, image, "-comp", "gzip", "-all-root", "-no-xattrs", "-noappend", "-quiet")
+
+
 def copy_root(image: Path, at: Extent, tree: Path) -> None:
     tree.mkdir()
     with tempfile.TemporaryDirectory() as mounted:

@@ -32,6 +32,7 @@ _TOOLS = {
     "mke2fs": "e2fsprogs",
     "mkfs.vfat": "dosfstools",
     "mcopy": "mtools",
+    "mksquashfs": "squashfs-tools",
     "xz": "xz-utils",
 }
 

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from formats.update.file import UNSIGNED, write_unsigned
 from formats.version import VERSION
 from images.base import System, digest
 from images.host import run
@@ -22,6 +23,7 @@ class CardImage(NamedTuple):
     system: System
     packages: str
     notices: str
+    slot: Path  # Gaze and its wheels alone, for cards that are flashed already.
 
     @property
     def name(self) -> str:
@@ -53,6 +55,7 @@ def write_image_files(card: CardImage, folder: Path, folder_url: str) -> None:
     }
     for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
+    write_unsigned(card.slot, VERSION, card.system.base, folder / f"{card.name}{UNSIGNED}")
 
 
 def _manifest(card: CardImage, packed: Path, checksum: str, folder_url: str) -> str:

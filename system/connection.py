@@ -3,10 +3,13 @@
 A hub is known by its certificate's fingerprint alone. No authority vouches for it, and no Pi knows the date.
 """
 
+import base64
 import hashlib
+import http.client
 import ipaddress
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 
 from formats.settings import NetworkSettings
@@ -70,6 +73,18 @@ class Connection:
     @property
     def console(self) -> tuple[str, int]:
         return self.network.hub_host, self.network.https_port
+
+    @contextmanager
+    def request(
+        self, method: str, path: str, timeout_s: float, headers: Mapping[str, str] = {}, body: bytes = b""
+    ) -> Iterator[http.client.HTTPResponse]:
+        """http.client follows no redirect and no proxy, so the credential goes to the hub alone."""
+        credential = base64.b64encode(f"{self.username}:{self.password}".encode()).decode()
+        hub = http.client.HTTPSConnection(*self.console, timeout=timeout_s, context=self.trust.context)
+        with closing(hub):
+            hub.request(method, path, body or None, {"Authorization": f"Basic {credential}", **headers})
+            with hub.getresponse() as response:
+                yield response
 
 
 def is_loopback(host: str) -> bool:

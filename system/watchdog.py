@@ -3,6 +3,12 @@
 import contextlib
 import os
 import socket
+from pathlib import Path
+
+import msgspec
+
+from formats.files import write_atomically
+from system.pulse import Pulse
 
 FEED_EVERY_S = 1.0
 WELL = "No fault"
@@ -15,6 +21,8 @@ class Watchdog:
         self._address = os.environ.get("NOTIFY_SOCKET")
         self._next_feed_s = float("-inf")
         self._status = ""
+        self._pulse_file = os.environ.get("GAZE_PULSE")
+        self._pulse: Pulse | None = None
 
     def ready(self) -> None:
         self._notify(b"READY=1")
@@ -29,6 +37,13 @@ class Watchdog:
         if status != self._status:
             self._status = status
             self._notify(f"STATUS={status}".encode())
+
+    def show(self, pulse: Pulse) -> None:
+        """To the card's updater."""
+        if self._pulse_file and pulse != self._pulse:
+            with contextlib.suppress(OSError):
+                write_atomically(Path(self._pulse_file), msgspec.json.encode(pulse))
+                self._pulse = pulse
 
     def _notify(self, state: bytes) -> None:
         if self._address:

@@ -76,9 +76,7 @@ def _run(arguments: argparse.Namespace) -> None:
     _check(arguments)
     if arguments.refresh:
         *cards, sheet = refresh_kit(arguments.out)
-        advice = (
-            "Copy each of these gaze.toml files to its unit's card." if cards else "No gaze.toml has changed."
-        )
+        advice = "Copy each of these gaze.toml files to its card." if cards else "No gaze.toml has changed."
         print(*cards, sheet, f"{advice} Print the sheet again.", sep="\n")
         return
     usual = kit_fittings(arguments.out)

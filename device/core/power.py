@@ -6,6 +6,7 @@ from device.faults import Code
 from device.screens.model import LOW_BATTERY_PERCENT, FaultScreen, GoodbyeScreen, Notice, NoticeScreen, Screen
 
 EMPTY_PERCENT = 3
+UPDATE_PERCENT = 40  # Enough to fetch an update, try it and, if need be, drop it.
 EMPTY_READINGS = 3  # In a row: the level dips for a moment when the camera starts.
 WARN_EVERY_S = 180.0
 WARNING_SHOWN_S = 3.0
@@ -19,7 +20,7 @@ class Power:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self.low = False
+        self.low = self.too_low_to_update = False
         self._empty_readings = 0
         self._warn_at_s = LONG_AGO
         self._off_at_s = NEVER
@@ -29,7 +30,7 @@ class Power:
 
     def read(self, vitals: Vitals) -> None:
         percent = 100 if vitals.battery_percent is None or vitals.on_charger else vitals.battery_percent
-        self.low = percent <= LOW_BATTERY_PERCENT
+        self.low, self.too_low_to_update = percent <= LOW_BATTERY_PERCENT, percent < UPDATE_PERCENT
         self._empty_readings = self._empty_readings + 1 if percent <= EMPTY_PERCENT else 0
         if self._empty_readings >= EMPTY_READINGS and self.last_screen is None:
             self._go_off(FaultScreen(Code.BATTERY_EMPTY), EMPTY_SHOWN_S)

@@ -116,6 +116,20 @@ class Unit:
         return self._uplink.fault if self._uplink else None
 
     @property
+    def is_linked(self) -> bool:
+        return self._uplink is not None and not self._uplink.lost
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether anybody would notice a restart."""
+        is_in_hand = self._context.now_s - self._pressed_s < REST_S or self._side is not None
+        return is_in_hand or isinstance(self._stage, (Lobby, *IN_PLAY))
+
+    @property
+    def is_flat(self) -> bool:
+        return self._power.too_low_to_update
+
+    @property
     def wants_frames(self) -> bool:
         """Beyond the viewfinder's needs, the camera is tried at the start and until a fault clears."""
         return self._context.camera is not CameraState.OK or model.shows_camera(self.screen)

@@ -31,6 +31,7 @@ from formats.link import Down, Publish, Up
 from formats.messages import View
 from formats.pack import Pack
 from system.mqtt import Link
+from system.pulse import Pulse
 from system.watchdog import WELL, Watchdog
 from system.wifi import WifiFault, read_wifi
 
@@ -40,6 +41,7 @@ TICK_S = 1 / 15  # Also the viewfinder's frame time.
 VITALS_EVERY_S = 2.0
 SETTLING_S = 5.0  # Until then, having no hub or camera says nothing.
 CRASH_PAUSE_S = 1.0  # Between crashes, in case every view causes one.
+CRASH_SHOWN_S = 30.0  # In the pulse, so that the card's updater cannot miss one.
 
 _WIFI_CODES: dict[WifiFault | None, Code] = {
     WifiFault.WRONG_PASSWORD: Code.WRONG_WIFI_PASSWORD,
@@ -176,6 +178,13 @@ class UnitLoop:
             self._watchdog.feed(now_s)
             if now_s >= self._settled_s:
                 self._watchdog.say(str(Fault(code)) if (code := self._unit.fault) else WELL)
+                self._watchdog.show(self._pulse(now_s))
+
+    def _pulse(self, now_s: float) -> Pulse:
+        """A core that keeps crashing is always new, and would never seem idle enough for its cure."""
+        unit, crashed = self._unit, now_s - self._crashed_s < CRASH_SHOWN_S
+        in_use, fault = (False, Code.CRASHED) if crashed else (unit.is_in_use, unit.fault)
+        return Pulse(in_use=in_use, linked=unit.is_linked, fault=fault or "", flat=unit.is_flat)
 
     def _vitals(self) -> Vitals:
         board, percent = self._hardware.board, None

@@ -1,7 +1,5 @@
 """A unit's packs: the last few that it has used, and any other from the hub, by hash."""
 
-import base64
-import contextlib
 import http.client
 import logging
 import shutil
@@ -108,17 +106,10 @@ class PackCache:
 
 
 def _download(connection: Connection, pack_hash: str, progress: Progress) -> bytes:
-    """Through http.client, which follows no redirect and no proxy: the credential goes to the hub alone."""
-    credential = base64.b64encode(f"{connection.username}:{connection.password}".encode()).decode()
-    hub = http.client.HTTPSConnection(
-        *connection.console, timeout=SILENCE_LIMIT_S, context=connection.trust.context
-    )
     progress(0)
     try:
-        with contextlib.closing(hub):
-            hub.request("GET", f"/packs/{pack_hash}", headers={"Authorization": f"Basic {credential}"})
-            with hub.getresponse() as response:
-                return _read(response, progress)
+        with connection.request("GET", f"/packs/{pack_hash}", SILENCE_LIMIT_S) as response:
+            return _read(response, progress)
     except WrongHub as error:
         raise Fault(Code.WRONG_HUB) from error
     except (OSError, http.client.HTTPException) as error:

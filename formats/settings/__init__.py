@@ -14,7 +14,7 @@ from formats.game import Colour
 from formats.languages import ENGLISH
 from formats.messages import UnitId, UnitName
 
-FORMAT = 2  # Format 1 is the same without `hub_fingerprint`.
+FORMAT = 2  # Format 1 is the same without `hub_fingerprint` and `update_key`.
 PIEZO_PIN = 12  # Of the four that have PWM, the keys take 13 and 19.
 
 Place = tuple[str | int, ...]  # Of a value in the file, such as ("units", 2, "name").
@@ -108,6 +108,7 @@ class _Card(_Section, frozen=True, kw_only=True, tag_field="role"):
     network: NetworkSettings
     wifi: Wifi | None = None  # Without it, the machine's networking is left alone.
     ssh_key: Annotated[str, Meta(pattern=r"\A(ssh|ecdsa|sk)-[ -~]{20,4000}\Z")] | None = None
+    update_key: Fingerprint | None = None  # The public half of the kit's signing key.
 
     def conflicts(self) -> Conflicts:
         if self.wifi and len(self.wifi.ssid.encode()) > 32:

@@ -29,6 +29,10 @@ KEYS = {
     "format": KeyHelp(f"a number from 1 to {FORMAT}"),
     "pin": KeyHelp("4 to 8 digits, in quotes", "Opens the technician's menu on a unit."),
     "ssh_key": KeyHelp("one line of a public key file (.pub), in quotes", "Lets this key log in as root."),
+    "update_key": KeyHelp(
+        "the 64 digits and letters that gaze kit wrote, in quotes",
+        "Only what this key has signed updates the card.",
+    ),
     "password": KeyHelp(_SECRET, "The hub's key is made from it. Change it, and no unit knows the hub."),
     "operator_password": KeyHelp(_SECRET, "Opens the console. If it is lost, type a new one here."),
     "hub_fingerprint": KeyHelp(

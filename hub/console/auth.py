@@ -10,8 +10,11 @@ import math
 import re
 import secrets
 import unicodedata
+from base64 import b64decode
 from collections import deque
 from dataclasses import dataclass
+
+from aiohttp import web
 
 from formats.errors import GazeError
 from formats.phrase import phrase
@@ -89,3 +92,16 @@ def same_secret(one: str, other: str) -> bool:
     """In a time that says nothing about either, not even its length."""
     first, second = (hashlib.sha256(text.encode(errors="surrogatepass")).digest() for text in (one, other))
     return hmac.compare_digest(first, second)
+
+
+def basic_credential(request: web.Request) -> tuple[str, str]:
+    scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
+    try:
+        unit, _, password = b64decode(encoded, validate=True).decode().partition(":")
+    except ValueError:
+        return "", ""
+    return (unit, password) if scheme.lower() == "basic" else ("", "")
+
+
+def unknown_unit() -> web.HTTPUnauthorized:
+    return web.HTTPUnauthorized(headers={"WWW-Authenticate": 'Basic realm="Gaze units", charset="UTF-8"'})

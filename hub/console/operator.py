@@ -26,6 +26,7 @@ from hub.console.admin import Admin
 from hub.console.jobs import Jobs
 from hub.console.phones import JoiningRoutes
 from hub.console.replies import GamesPage, HubStatus
+from hub.console.updates import Updates
 from hub.core import hosting, orders
 from hub.pairing import PairingWindow
 from hub.storage.backup import MAX_BACKUP_BYTES
@@ -98,9 +99,16 @@ class Operator:
     """The routes that have something to say, or a file to give or take."""
 
     def __init__(
-        self, admin: Admin, data: DataFolder, jobs: Jobs, window: PairingWindow, joining: JoiningRoutes
+        self,
+        admin: Admin,
+        data: DataFolder,
+        jobs: Jobs,
+        window: PairingWindow,
+        joining: JoiningRoutes,
+        updates: Updates,
     ) -> None:
         self._admin, self._data, self._jobs, self._window, self._joining = admin, data, jobs, window, joining
+        self._updates = updates
         self._large_file = asyncio.Lock()  # One at a time, for the sake of the hub's memory.
 
     def routes(self) -> list[web.RouteDef]:
@@ -120,9 +128,8 @@ class Operator:
         ]
 
     def status(self) -> HubStatus:
-        return replace(
-            self._jobs.health.status(), pairing=self._window.status(), joining=self._joining.status()
-        )
+        pairing, joining, updates = self._window.status(), self._joining.status(), self._updates.status()
+        return replace(self._jobs.health.status(), pairing=pairing, joining=joining, updates=updates)
 
     async def new_unit(self, _: web.Request) -> web.Response:
         settings = await asyncio.to_thread(self._jobs.units.issue)

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from base64 import b64decode
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from formats.pack import PackError
 from formats.phrase import phrase
 from hub.console import reports
 from hub.console.admin import Admin
+from hub.console.auth import basic_credential, unknown_unit
 from hub.console.history import History
 from hub.console.replies import BestTimes, Scoreboard
 from hub.core.hub import Hub
@@ -83,10 +83,8 @@ class Public:
         return http.picture(body)
 
     async def pack(self, request: web.Request) -> web.StreamResponse:
-        if not self._admin.roster.admits(*_basic_credential(request)):
-            raise web.HTTPUnauthorized(
-                headers={"WWW-Authenticate": 'Basic realm="Gaze units", charset="UTF-8"'}
-            )
+        if not self._admin.roster.admits(*basic_credential(request)):
+            raise unknown_unit()
         path = await asyncio.to_thread(self._data.packs.path, request.match_info["pack"])
         if path is None:
             raise web.HTTPNotFound
@@ -111,12 +109,3 @@ class Public:
                 pack = self._data.packs.open(pack_hash)
                 drawn[pack_hash] = {one: thumbnail(pack.picture(one), THUMBNAIL_PX) for one in pack.targets}
         return drawn[pack_hash]
-
-
-def _basic_credential(request: web.Request) -> tuple[str, str]:
-    scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
-    try:
-        unit, _, password = b64decode(encoded, validate=True).decode().partition(":")
-    except ValueError:
-        return "", ""
-    return (unit, password) if scheme.lower() == "basic" else ("", "")

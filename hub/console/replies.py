@@ -10,6 +10,7 @@ from formats.messages import BoardName, CameraState, Clock, SolidFaults
 from formats.phones import Reach
 from formats.phrase import Phrase, Text
 from formats.switches import Switches
+from formats.update import UpdateStep
 from hub.core.contact import Dropped
 from hub.pairing.status import Status
 from hub.storage.files import FilePutBy
@@ -165,8 +166,21 @@ class JoiningReply(Struct):
     reach: Reach | None
 
 
+class CardReply(Struct):
+    version: str
+    step: UpdateStep | None = None
+    note: Phrase | None = None
+    trouble: bool = False
+
+
+class UpdatesReply(Struct):
+    hub: CardReply
+    units: dict[str, CardReply]
+    previous: str | None
+
+
 class HubStatus(Switches, frozen=True, kw_only=True):
-    """Each switch is a key of its own. A support bundle has neither `pairing` nor `joining`."""
+    """Each switch is a key of its own. A support bundle has none of the last three."""
 
     version: str
     broker_connected: bool
@@ -184,6 +198,7 @@ class HubStatus(Switches, frozen=True, kw_only=True):
     totals: Totals
     pairing: Status | UnsetType = UNSET
     joining: JoiningReply | UnsetType = UNSET
+    updates: UpdatesReply | UnsetType | None = UNSET
 
 
 class WifiReply(Struct):

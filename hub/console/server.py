@@ -24,6 +24,7 @@ from hub.console.phones import JoiningRoutes
 from hub.console.ports import ConsolePorts
 from hub.console.probes import probe_routes
 from hub.console.public import Public
+from hub.console.updates import Updates
 from hub.pairing import PairingWindow
 from hub.storage.folder import DataFolder
 from web import http
@@ -37,7 +38,7 @@ COOKIE = "gaze_session"
 SECURE_COOKIE = "__Host-gaze_session"  # Plain HTTP could not replace a secure cookie of the same name.
 CSRF_HEADER = "X-Gaze-CSRF"
 # They need no session, but ask for a password or take one.
-_FOR_PROGRAMS = ("/api/leases", "/packs/")
+_FOR_PROGRAMS = ("/api/leases", "/packs/", "/updates/")
 _WITH_A_PASSWORD = ("/console", "/api/login", *_FOR_PROGRAMS)
 
 
@@ -61,14 +62,20 @@ class Console:
         self._auth = Auth(admin.settings.operator_password)
         self._door, self._owner = door, Session("", secrets.token_urlsafe(32), math.inf)
         self.phones = JoiningRoutes(admin, jobs.leasing, jobs.boards, phones_url, self._is_operator)
+        updates = Updates(admin, data.path)
         public = [
             *Public(admin, data, jobs.history, self._is_operator).routes(),
             *self.phones.other_routes(),
+            *updates.card_routes(),
             *probe_routes(),
         ]
         public.append(web.post("/api/login", self._sign_in))
-        private = Operator(admin, data, jobs, window, self.phones).routes()
-        private += [*order_routes(admin, jobs, window), *self.phones.operator_routes()]
+        private = Operator(admin, data, jobs, window, self.phones, updates).routes()
+        private += [
+            *order_routes(admin, jobs, window),
+            *self.phones.operator_routes(),
+            *updates.operator_routes(),
+        ]
         private += [web.get("/api/session", self._describe_session), web.post("/api/logout", self._sign_out)]
         self.private_routes = private
         self._public_handlers = {route.handler for route in public}

@@ -40,6 +40,7 @@ class Units:
             pin=card.pin,
             network=card.network,
             wifi=card.wifi,
+            update_key=card.update_key,
             hub_fingerprint=hub_key(card.password).fingerprint,
             unit=credential,
             language=language.code,

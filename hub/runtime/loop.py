@@ -12,7 +12,9 @@ from formats.link import Down, LinkRefusal, Up
 from formats.phrase import phrase
 from hub.console.history import Clock, no_clock
 from hub.core.hub import Event, Hub, Tick
+from hub.rules.state import InPlay
 from system.mqtt import Link
+from system.pulse import Pulse
 from system.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
@@ -46,6 +48,7 @@ class Loop:
                     events.append(Tick())
                     if self._watchdog:
                         self._watchdog.feed(now_s)
+                        self._watchdog.show(_pulse(self._hub))
                 # Every time, since a laptop's uptime stands still while it sleeps.
                 if (unix_s := self._clock()) is not None:
                     self._hub.unix_offset_s = unix_s - now_s
@@ -106,6 +109,11 @@ class Loop:
                 # The hub may be half changed. A restart recovers it from its store.
                 future.set_exception(GazeError(phrase("The hub has met a fault and is restarting.")))
                 raise bug
+
+
+def _pulse(hub: Hub) -> Pulse:
+    in_play = any(isinstance(room.phase, InPlay) for room in hub.ledger.hall.rooms.values())
+    return Pulse(in_use=in_play, linked=hub.connected, fault="cannot save" if hub.cannot_save else "")
 
 
 _WHY_DOWN = {

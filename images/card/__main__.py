@@ -1,4 +1,4 @@
-"""`python -m images.card setup|network|status|clock|battery-off`"""
+"""`python -m images.card setup|network|status|clock|update|battery-off`"""
 
 import argparse
 import socket
@@ -11,7 +11,7 @@ from images.card.system import Card
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m images.card")
-    parser.add_argument("step", choices=("setup", "network", "status", "clock", "battery-off"))
+    parser.add_argument("step", choices=("setup", "network", "status", "clock", "update", "battery-off"))
     card = Card()
     try:
         match parser.parse_args().step:
@@ -23,6 +23,10 @@ def main() -> None:
                 status.watch(card)
             case "clock":
                 clock.set_fitted(card)
+            case "update":
+                from images.card.update import service
+
+                service.run(card)
             case "battery-off":
                 from device.drivers.machine import PiSugar3
 

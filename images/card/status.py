@@ -1,7 +1,7 @@
 """`gaze-status.txt` and `gaze-log.txt`: how a card with no screen tells a laptop what is wrong.
 
 FAT survives a power cut badly, so they are written seldom: when the start has settled, when a problem has
-lasted or gone, after new warnings, and at a shutdown.
+lasted or gone, after an update, after new warnings, and at a shutdown.
 """
 
 import signal
@@ -13,10 +13,12 @@ import msgspec
 
 from formats.errors import GazeError
 from formats.files import write_atomically
+from formats.phrase import english
 from formats.settings import HubSettings, Settings, UnitSettings
 from formats.version import VERSION
 from images.card import logs, network, radio
 from images.card.system import DATA_DAMAGED, RESET_UNCONFIRMED, STATUS_FILE, Card, Reading, call
+from images.card.update.slots import read_state
 from system.watchdog import WELL
 from system.wifi import WifiFault, WifiState
 
@@ -55,11 +57,15 @@ class Reporter:
         self._saved_s = now_s
         self._agreed_s = now_s  # When the file last said what was so.
         self._warnings_seen = ""
+        self._version, self._dropped = _updated_to(card)
 
     def look(self, now_s: float) -> None:
         if (paired := self._card.pairing_stamp) != self._paired:
             self._paired, self._settings = paired, self._card.settings_in_force()
             self._logs.hide_secrets_of(self._settings)
+        if (updated := _updated_to(self._card)) != (self._version, self._dropped):
+            self._version, self._dropped = updated
+            self.save()
         lasting = self._lasting_problems()
         problems = lasting + self._running_problems(self._settings)
         if problems == self._saved:
@@ -79,7 +85,9 @@ class Reporter:
         log = self._logs.recent()
         with self._card.writable_boot():
             if self._saved is not None:
-                status = self._logs.without_secrets(report(self._reading, self._saved))
+                status = self._logs.without_secrets(
+                    report(self._reading, self._saved, self._version, self._dropped)
+                )
                 write_atomically(self._card.boot / STATUS_FILE, logs.for_any_computer(status))
             self._logs.keep(log)
         print(f"Wrote {STATUS_FILE}: {len(self._saved or [])} problems", flush=True)
@@ -126,7 +134,7 @@ def running_problems(card: Card, settings: Settings | None, wifi: WifiState) -> 
             yield f"The unit shows {said}" if said else "The unit is still starting."
 
 
-def report(reading: Reading, problems: list[str]) -> str:
+def report(reading: Reading, problems: list[str], version: str, dropped: str | None) -> str:
     match reading.settings:
         case UnitSettings(unit=unit):
             role = f"unit {unit.name}"
@@ -134,12 +142,18 @@ def report(reading: Reading, problems: list[str]) -> str:
             role = "hub"
         case _:
             role = "unit" if reading.problem else "unit with no gaze.toml, to be paired over Bluetooth"
-    lines = [f"Gaze {VERSION}, {role}", *(f"PROBLEM: {problem}" for problem in problems)]
+    lines = [f"Gaze {version}, {role}", *(f"PROBLEM: {problem}" for problem in problems)]
     if not problems:
         lines.append("It is running with no problem.")
-    if reading.warning:
-        lines.append(f"WARNING: {reading.warning}")
+    lines += [f"WARNING: {warning}" for warning in (reading.warning, dropped) if warning]
     return "\n\n".join(lines) + "\n"
+
+
+def _updated_to(card: Card) -> tuple[str, str | None]:
+    """The card's good version, and what became of the last one that it dropped."""
+    if (state := read_state(card.data)) is None:
+        return VERSION, None
+    return state.good.release.version, english(state.dropped.said) if state.dropped else None
 
 
 def _services(card: Card, settings: Settings | None) -> list[str]:

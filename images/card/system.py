@@ -52,6 +52,7 @@ class Card:
     profiles: Path = Path("/run/NetworkManager/system-connections")
     sys: Path = Path("/sys")
     firmware: Path = Path("/lib/firmware")
+    base: Path = Path("/usr/lib/gaze/base")  # Names the system, which an update must have been made for.
 
     @property
     def data_is_damaged(self) -> bool:
@@ -68,6 +69,10 @@ class Card:
         record = self.data / "unit/pairing.json"
         return record.stat().st_mtime_ns if record.exists() else 0
 
+    @property
+    def unit_store(self) -> UnitStore:
+        return UnitStore(self.boot / FILE_NAME, self.data / "unit")
+
     @contextlib.contextmanager
     def writable_boot(self) -> Iterator[None]:
         call("mount", "-o", "remount,rw", self.boot)
@@ -82,7 +87,7 @@ class Card:
         if reading.is_hub:
             return reading.settings
         try:
-            return UnitStore(self.boot / FILE_NAME, self.data / "unit").load()
+            return self.unit_store.load()
         except SettingsError:
             return None  # The unit shows it.
 

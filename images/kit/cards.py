@@ -47,7 +47,7 @@ class Fittings:
 BARE = Fittings()
 
 
-def new_hub(venue: Venue) -> HubSettings:
+def new_hub(venue: Venue, update_key: str | None = None) -> HubSettings:
     tag = _legible(groups=1)
     ssid, password = venue.outside_wifi or (f"Gaze-{tag}", _legible(groups=4))
     broker_host, broker_port = venue.broker or (None, 1883)
@@ -56,6 +56,7 @@ def new_hub(venue: Venue) -> HubSettings:
         password=secrets.token_hex(16),
         operator_password=_legible(groups=3),
         ssh_key=venue.ssh_key,
+        update_key=update_key,
         language=venue.language,
         network=NetworkSettings(
             hub_host=venue.hub_host or (f"gaze-{tag}.local" if venue.outside_wifi else HUB_ADDRESS),
@@ -101,6 +102,7 @@ def unit_settings(
         network=hub.network,
         wifi=hub.wifi,
         ssh_key=hub.ssh_key,
+        update_key=hub.update_key,
         hub_fingerprint=hub_key(hub.password).fingerprint,
         unit=unit,
         language=language,

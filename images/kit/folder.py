@@ -1,4 +1,4 @@
-"""A kit on disk: `hub/`, a `unit-COLOUR/` for each unit, and the sheet. It is written whole or not at all."""
+"""A kit on disk: `hub/`, each `unit-COLOUR/`, the sheet and the signing key. It changes all at once."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TypeVar
 
 import tomlkit
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from formats.errors import GazeError
 from formats.hub_key import hub_key
 from formats.languages import ENGLISH
-from formats.settings import FORMAT, HubSettings, UnitSettings, syntax
+from formats.settings import FORMAT, HubSettings, Settings, UnitSettings, syntax
 from formats.settings.file import (
     FILE_NAME,
     SettingsError,
@@ -24,8 +25,10 @@ from formats.settings.file import (
     with_units,
 )
 from formats.settings.keys import KEYS
+from formats.update.file import public_half
 from images.kit.cards import BARE, Fittings, Venue, new_credentials, new_hub, unit_settings
 from images.kit.sheet import draw_sheet
+from images.kit.signing import KEY_FILE, encode_key, read_key
 from system.changes import all_or_nothing
 
 _T = TypeVar("_T")
@@ -42,14 +45,18 @@ def make_kit(
     folder: Path, venue: Venue, units: int, fittings: Fittings = BARE
 ) -> tuple[HubSettings, list[Path]]:
     """The hub's settings, and the files written."""
-    hub_file = encode_settings(new_hub(venue))
+    key = Ed25519PrivateKey.generate()
+    hub_file = encode_settings(new_hub(venue, public_half(key)))
     with all_or_nothing(folder) as draft:
-        if any((folder / name).exists() for name in (HUB_FOLDER, SHEET)) or any(folder.glob("unit-*")):
+        if any((folder / name).exists() for name in (HUB_FOLDER, SHEET, KEY_FILE)) or any(
+            folder.glob("unit-*")
+        ):
             raise GazeError(
                 f"{folder} already holds a kit, which is never overwritten. "
                 "Choose another folder, or use --add to give it one more unit."
             )
-        return _write(folder, draft, folder / HUB_FOLDER / FILE_NAME, hub_file, units, fittings)
+        hub, written = _write(folder, draft, folder / HUB_FOLDER / FILE_NAME, hub_file, units, fittings)
+        return hub, written + _drafted(folder, draft, {folder / KEY_FILE: encode_key(key)})
 
 
 def add_units(folder: Path, units: int, fittings: Fittings = BARE) -> tuple[HubSettings, list[Path]]:
@@ -60,20 +67,27 @@ def add_units(folder: Path, units: int, fittings: Fittings = BARE) -> tuple[HubS
 
 
 def refresh_kit(folder: Path) -> list[Path]:
-    """Write the hub's key into each unit's file, and redraw the sheet, which is listed last."""
+    """The cards' files that lacked the hub's key or the kit's, and last the sheet, which is redrawn."""
     hub_path = _hub_path(folder)
     with all_or_nothing(folder) as draft:
         hub = _hub_settings(read_settings_bytes(hub_path), hub_path)
-        fingerprint, files = hub_key(hub.password).fingerprint, {}
+        if (key := read_key(folder)) is None:
+            _drafted(folder, draft, {folder / KEY_FILE: encode_key(key := Ed25519PrivateKey.generate())})
+        of_all = {"update_key": public_half(key)}
+        of_units, files = {"hub_fingerprint": hub_key(hub.password).fingerprint, **of_all}, {}
         for path in (path for place in sorted(folder.glob("*/")) for path in settings_files(place)):
             card = parse_settings(data := read_settings_bytes(path), source=str(path))
-            if isinstance(card, UnitSettings) and card.hub_fingerprint != fingerprint:
-                # One that the console has issued is not in the hub's file, but it has the hub's PIN.
-                if card.unit.id not in {unit.id for unit in hub.units} and card.pin != hub.pin:
+            keys = of_units if isinstance(card, UnitSettings) else of_all
+            if lacking := {name: value for name, value in keys.items() if getattr(card, name) != value}:
+                if not _belongs(card, hub):
                     raise GazeError(f"{path} belongs to another kit. Move it out of {folder}, and try again.")
-                files[path] = _with_fingerprint(data, fingerprint)
+                files[path] = _with_keys(data, lacking)
         files[folder / SHEET] = draw_sheet(hub, kit_fittings(folder).battery, _language(folder, hub))
         return _drafted(folder, draft, files)
+
+
+def kit_hub(folder: Path) -> HubSettings:
+    return _hub_settings(read_settings_bytes(path := _hub_path(folder)), path)
 
 
 def kit_fittings(folder: Path) -> Fittings:
@@ -122,11 +136,18 @@ def _drafted(folder: Path, draft: Path, files: dict[Path, bytes]) -> list[Path]:
     return list(files)
 
 
-def _with_fingerprint(unit_file: bytes, fingerprint: str) -> bytes:
+def _belongs(card: Settings, hub: HubSettings) -> bool:
+    """A unit that the console has issued is not in the hub's file, but it has the hub's PIN."""
+    is_listed = isinstance(card, UnitSettings) and card.unit.id in {unit.id for unit in hub.units}
+    return is_listed or card.pin == hub.pin
+
+
+def _with_keys(card_file: bytes, keys: dict[str, str]) -> bytes:
     """Every other line stays as somebody has typed it."""
-    document = tomlkit.parse(syntax.mended(decode_settings(unit_file).text))
+    document = tomlkit.parse(syntax.mended(decode_settings(card_file).text))
     document["format"] = FORMAT
-    document["hub_fingerprint"] = tomlkit.string(fingerprint).comment(KEYS["hub_fingerprint"].note)
+    for name, value in keys.items():
+        document[name] = tomlkit.string(value).comment(KEYS[name].note)
     return tomlkit.dumps(document).encode()
 
 

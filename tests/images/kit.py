@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+from cli.main import main
 from formats.settings.file import read_settings
 from images.host import run
 from tests.support.card import PROJECT
@@ -30,6 +31,14 @@ class Kit:
 
     def refresh(self):
         _gaze_kit(PROJECT, "--out", self._folder, "--refresh")
+
+    def sign(self, unsigned):
+        """The bytes of an update for this kit."""
+        out = self._folder.with_name("update")
+        assert (
+            main(["update", "build", f"--kit={self._folder}", f"--release={unsigned}", f"--out={out}"]) == 0
+        )
+        return out.read_bytes()
 
     def __getitem__(self, card):
         return read_settings(self._folder / card / "gaze.toml")

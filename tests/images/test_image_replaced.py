@@ -248,6 +248,7 @@ def test_the_images_hub_keeps_all_or_nothing_through_power_cuts(hub, old, capsys
             "hub",
             "lost+found",
             "machine-id",
+            "slots",
             "ssh",
         ]
         outcome = "not made" if state == allowed[0] else "made"

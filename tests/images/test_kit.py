@@ -14,6 +14,8 @@ from formats.hub_key import hub_key
 from formats.languages import offered
 from formats.settings import PIEZO_PIN
 from formats.settings.file import encode_settings, read_settings
+from formats.update.file import public_half
+from images.kit.signing import read_key
 from tests.support.pdf_text import pdf_faults
 
 SAMPLES = Path(__file__).parents[1] / "formats/samples"
@@ -137,9 +139,14 @@ def test_refreshing_names_the_hubs_key_and_keeps_all_else(kit, older_kit, capsys
     before, lines = read_settings(older_kit), set(older_kit.read_text(encoding="utf-16").splitlines())
     assert gaze_kit(kit, "--refresh") == 0
     fingerprint = hub_key(cards(kit)["hub"].password).fingerprint
-    assert read_settings(older_kit) == replace(before, hub_fingerprint=fingerprint)
+    update_key = public_half(read_key(kit))
+    assert read_settings(older_kit) == replace(before, hub_fingerprint=fingerprint, update_key=update_key)
     assert lines - set(older_kit.read_text(encoding="utf-8").splitlines()) == {"format = 1", "pin = “7777”"}
-    assert (kit / "hub/gaze.toml").read_bytes() == (SAMPLES / "format-1-hub.toml").read_bytes()
+    old_hub = SAMPLES / "format-1-hub.toml"
+    assert cards(kit)["hub"] == replace(read_settings(old_hub), update_key=update_key)
+    assert set(old_hub.read_bytes().splitlines()) - set(
+        (kit / "hub/gaze.toml").read_bytes().splitlines()
+    ) == {b"format = 1"}
     assert "https://192.168.77.1:8443/console" in sheet(kit)[2]
     once = contents(kit)
     assert gaze_kit(kit, "--refresh") == 0

@@ -10,6 +10,8 @@ from system.unit_settings import UnitStore
 from system.watchdog import WELL
 from system.wifi import WifiFault, WifiState, read_wifi
 from tests.images.test_card import AT_A_VENUE, HUB, UNIT, flags, insert
+from tests.images.update.cards import Update
+from tests.images.update.test_slots import Offering, updated
 
 WRONG_KEY = (
     'wlan0: CTRL-EVENT-SSID-TEMP-DISABLED id=0 ssid="Gaze" auth_failures=1 duration=10 reason=WRONG_KEY\n'
@@ -200,3 +202,13 @@ def test_the_access_point_holds_what_its_boards_firmware_does(pi, card, board, c
 def test_a_file_whose_code_page_was_guessed_is_named(pi):
     (pi.card.boot / "gaze.toml").write_bytes(b"# Caf\xe9\n" + encode_settings(UNIT).decode().encode("cp1252"))
     assert "WARNING: gaze.toml is not Unicode, and was read as Windows-1252." in pi.boots()
+
+
+def test_the_status_names_the_good_version_and_one_that_was_dropped(pi):
+    pi.boots(UNIT)
+    card = updated(pi.card.data, Update("2.1.0"))
+    assert pi.passes(10).startswith("Gaze 2.1.0, unit")
+    card.line = Offering(Update("2.2.0", "crash"))
+    card.passes()
+    assert "Gaze 2.1.0" in (said := pi.passes(10))
+    assert "WARNING: Version 2.2.0 crashed or hung, and was dropped" in said

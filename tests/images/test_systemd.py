@@ -8,7 +8,9 @@ import pytest
 
 from cli.main import build_parser
 from formats.phones import PHONES_PORT
+from formats.update import SLOTS
 from images import appliance
+from images.card.system import Card
 from system.requests import Request
 from tests.support.servers import program
 
@@ -112,3 +114,15 @@ def test_what_the_base_had_enabled_is_switched_off(tmp_path):
     assert [link.name for link in wants.iterdir() if "gaze" not in link.name] == ["NetworkManager.service"]
     assert (wants / "gaze-unit.service").is_symlink()
     assert list(scripts.iterdir()) == []
+
+
+def test_the_games_services_run_the_chosen_update_and_the_updater_never_does():
+    mounts = {name: settings_of(name).get("MountImages") for name in UNITS}
+    chosen = f"-{Card.data / SLOTS}/current:/opt/gaze"
+    games = [f"gaze-{name}.service" for name in ("hub", "phones", "unit")]
+    assert {name: mount for name, mount in mounts.items() if mount} == dict.fromkeys(games, chosen)
+    assert sorted(settings_of("gaze-update.service")["Before"].split()) == games
+    for name in ("gaze-hub", "gaze-unit"):
+        text = (appliance.SYSTEMD / f"{name}.service").read_text(encoding="utf-8")
+        assert f"\nRuntimeDirectory={name}\n" in text
+        assert f" GAZE_PULSE=/run/{name}/pulse.json" in text

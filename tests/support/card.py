@@ -53,7 +53,7 @@ _QEMU = (
     *("-device", "i6300esb", "-watchdog-action", "none"),
 )
 _LET_GO_OF_THE_CARD = """
-systemctl stop gaze-status gaze-broker gaze-hub
+systemctl stop gaze-status gaze-update gaze-phones.path gaze-phones gaze-broker gaze-hub
 cp -a /var/lib/gaze/ssh /run/kept-ssh
 umount /boot/firmware /var/lib/gaze
 test ! -e /sys/fs/ext4/vda3
@@ -179,9 +179,10 @@ class Machine:
         self.switch_on("-incoming", "exec:cat memory")
         eventually(lambda: (self.card.folder / "monitor").exists() and self._continues(), "QEMU to load")
 
-    def start_hub(self):
+    def start_hub(self, *, wait=True):
         """What checking the partitions printed."""
-        return self.run("umount /var/lib/gaze; /usr/lib/gaze/mount-card 2>&1; systemctl start gaze-broker")
+        first = "umount /var/lib/gaze; /usr/lib/gaze/mount-card 2>&1; systemctl start gaze-update"
+        return self.run(f"{first}; systemctl start {'' if wait else '--no-block'} gaze-broker")
 
     def _continues(self):
         with suppress(ConnectionError), socket.socket(socket.AF_UNIX) as monitor:

@@ -32,6 +32,7 @@ let status = null;
 let trouble = "";
 let asked = 0;
 let shown = 0;
+let version = ""; // Of the hub that sent this page.
 
 async function refresh() {
   const number = ++asked;
@@ -45,6 +46,8 @@ async function refresh() {
       && (isBusy ? t("The hub is slow to answer while it has your file to work on.") : explain(error));
   }
   if (number < shown) return; // A later answer has overtaken this one.
+  version ||= fresh?.version ?? "";
+  if (fresh && fresh.version !== version) return location.reload();
   [shown, status, trouble] = [number, fresh, why];
   draw();
 }

@@ -78,6 +78,8 @@ declare namespace Hub {
     hunts: number;
   };
   type Kept = { name: string; bytes: number; unix_s: number | null };
+  type Card = { version: string; note: string | null; trouble: boolean };
+  type Updates = { hub: Card; units: Record<string, Card | undefined>; previous: string | null };
   type Status = {
     rooms: Room[];
     units: Unit[];
@@ -86,6 +88,7 @@ declare namespace Hub {
     totals: Totals;
     pairing: Pairing;
     joining: Joining;
+    updates: Updates | null;
     strictness: string;
     hints_allowed: boolean;
     sound_allowed: boolean;

@@ -6,6 +6,7 @@ import { order } from "../../../web/static/orders.js";
 import { locale, t } from "../../../web/static/words.js";
 import { confirmOrder, dated } from "./parts.js";
 import { dotted, UNKNOWN } from "./terms.js";
+import { updates } from "./updates.js";
 
 /** @type {Record<string, string>} */
 const DROPPED = {
@@ -46,6 +47,7 @@ export function system(status) {
       note(t("Messages dropped since the hub started")),
       facts(...Object.entries(status.dropped).map(([why, number]) => [DROPPED[why], number])),
     ),
+    updates(status),
     card(
       t("Backup"),
       note(

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from device.ble.pairer import Pairer, self_test
+from device.core.events import Vitals
 from device.faults import Code
 from device.hardware import Key
 from device.runtime import assembly
@@ -28,6 +29,7 @@ from formats.settings import CameraSettings, HubSettings, NetworkSettings
 from formats.settings.file import read_settings
 from hub.pairing import PairingWindow
 from hub.runtime.service import HubService
+from system.pulse import Pulse, read_pulse
 from tests.device.runtime.rig import PIN, RED, Rig, card
 from tests.support.packs import small_pack
 from tests.support.ports import reserved_port
@@ -159,6 +161,23 @@ def test_the_systems_word_on_the_wifi_comes_back_as_the_units_status(tmp_path, m
         with unit(tmp_path):
             said = next(note for note in iter(lambda: systemd.recv(200), b"") if note.startswith(b"STATUS="))
     assert said.startswith(b"STATUS=E35 Wrong password.")
+
+
+def test_the_pulse_tells_the_updater_of_the_battery_and_of_a_crash_that_the_unit_survives(
+    tmp_path, monkeypatch
+):
+    def shows(**facts):
+        wait_for(lambda: read_pulse(tmp_path / "pulse") == Pulse(linked=False, flat=True, **facts))
+
+    monkeypatch.setenv("GAZE_PULSE", str(tmp_path / "pulse"))
+    monkeypatch.setattr("device.runtime.loop.SETTLING_S", 0)
+    monkeypatch.setattr("device.runtime.loop.VITALS_EVERY_S", 0.1)
+    card(tmp_path, reserved_port())
+    with unit(tmp_path) as rig:
+        rig.board.battery = 30
+        shows(in_use=True, fault="E31")
+        rig.loop.tell(Vitals("a bug", None))
+        shows(in_use=False, fault="E04")
 
 
 def test_a_unit_that_has_forgotten_its_hub_is_still_built_as_its_card_says(tmp_path):

@@ -18,7 +18,10 @@ from web.language import language_of
 from web.server import own_page_only
 
 _PASS, _VARIABLE = "pass", "GAZE_DOOR"
-_SHUT = phrase("This page is only for whoever started Gaze. Start Gaze again, and it opens for you.")
+_SHUT = phrase(
+    "This page is only for whoever started Gaze. Start Gaze again, and it opens for you. "
+    "If it does not, let this browser keep cookies for 127.0.0.1."
+)
 
 
 class Door:

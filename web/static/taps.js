@@ -7,7 +7,7 @@ const SAME_SPOT_PX = 44;
  * Within `root`, a click or tap that closely follows another at the same spot does nothing. Buttons that are
  * meant to be pressed again and again go inside an element with `data-repeats`.
  */
-export function ignoreDoubleTaps(root = document.documentElement) {
+export function ignoreDoubleTaps(root = document.documentElement, withinMs = DOUBLE_TAP_MS) {
   let last = { atMs: -Infinity, x: 0, y: 0 };
   let isRepeat = false;
 
@@ -16,7 +16,7 @@ export function ignoreDoubleTaps(root = document.documentElement) {
    * @param {MouseEvent} event
    */
   function down({ timeStamp, x, y }) {
-    isRepeat = timeStamp - last.atMs < DOUBLE_TAP_MS && Math.hypot(x - last.x, y - last.y) < SAME_SPOT_PX;
+    isRepeat = timeStamp - last.atMs < withinMs && Math.hypot(x - last.x, y - last.y) < SAME_SPOT_PX;
   }
 
   /** @param {MouseEvent} event */

@@ -2,18 +2,11 @@
 
 import { getPatiently } from "./api.js";
 import { h } from "./dom.js";
+import { inBrowser } from "./storage.js";
 
 const CHOSEN = "gaze-language";
 
-/** @type {Storage | null} */
-export let storage = null;
-try {
-  storage = localStorage;
-} catch {
-  // A television or a kiosk may allow none. The choice then stays in the address.
-}
-
-const chosen = new URLSearchParams(location.search).get("language") ?? storage?.getItem(CHOSEN) ?? "";
+const chosen = new URLSearchParams(location.search).get("language") ?? inBrowser.get(CHOSEN) ?? "";
 const wishes = new URLSearchParams({ chosen, browser: navigator.languages.join() });
 /** @type {{ language: string, forms: number[] } & Record<"texts" | "pictures" | "offered", object>} */
 const words = await getPatiently(`/words.json?${wishes}`);
@@ -47,10 +40,9 @@ export const pictureName = (name) => pictures.get(name) ?? name;
 export function languageChoice() {
   /** @param {{ target: HTMLSelectElement }} event */
   function onchange({ target }) {
-    storage?.setItem(CHOSEN, target.value);
     const url = new URL(location.href);
-    if (storage) url.searchParams.delete("language");
-    else url.searchParams.set("language", target.value);
+    if (inBrowser.set(CHOSEN, target.value)) url.searchParams.delete("language");
+    else url.searchParams.set("language", target.value); // A television or a kiosk may keep nothing.
     history.replaceState(history.state, "", url);
     location.reload();
   }

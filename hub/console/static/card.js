@@ -64,10 +64,8 @@ function card(joining, board) {
     board && h("p.board", board.name),
     h("h2", t("Every picture on the board comes together from one spot only. Find it, and take the photo.")),
     joinSteps(joining, board?.pack),
-    h("p",
-      joining.wifi
-        ? t("If your phone says that the Wi-Fi has no internet, choose to stay on it.")
-        : t("Your phone must be on the same Wi-Fi as the scoreboard.")),
+    h("p", !joining.wifi && [t("Your phone must be on the same Wi-Fi as the scoreboard."), " "],
+      t("If the phone says that the Wi-Fi has no internet, choose to stay, or turn off mobile data.")),
     h("p", t("There is nothing to install, and no photo is kept.")),
     board && !only && h("a.button", { href: `?board=${board.pack}` }, t("Only this card")),
   );

@@ -4,6 +4,7 @@ import { get, post, Refusal, session } from "../../../web/static/api.js";
 import { closeDialog } from "../../../web/static/dialog.js";
 import { $, h, repeat, show } from "../../../web/static/dom.js";
 import { explain, isSendingFile, toast } from "../../../web/static/orders.js";
+import { keepsCookies } from "../../../web/static/storage.js";
 import { ignoreDoubleTaps } from "../../../web/static/taps.js";
 import { languageChoice, t } from "../../../web/static/words.js";
 import { boards } from "./boards.js";
@@ -24,6 +25,7 @@ const TITLES = {
   hub: t("Hub"),
 };
 const LOW_DISK_BYTES = 50e6;
+const SLOW_DOUBLE_TAP_MS = 750; // Nothing here is done against the clock, and much is hard to undo.
 
 const section = () => Object.keys(SECTIONS).find((name) => location.hash === `#${name}`) ?? "games";
 
@@ -108,6 +110,8 @@ async function begin({ csrf }) {
 
 $("#sign-in").onsubmit = async (event) => {
   event.preventDefault();
+  if (!keepsCookies())
+    return show($("#refusal"), t("This browser blocks cookies. Allow them for this page, then try again."));
   try {
     await begin(await post("/api/login", { password: $("input#password").value }));
     $("input#password").value = $("#refusal").textContent = "";
@@ -133,7 +137,7 @@ show($("header a"), t("Scoreboard"));
 show($("#sign-in h2"), t("The operator’s console"));
 show($("#sign-in label"), t("Password"));
 show($("#sign-in button"), t("Sign in"));
-ignoreDoubleTaps();
+ignoreDoubleTaps(document.documentElement, SLOW_DOUBLE_TAP_MS);
 session.changed = refresh;
 session.unreachable = t("The hub does not answer. Check the Wi-Fi.");
 await get("/api/session").then(begin, (error) => error instanceof Refusal || (trouble = explain(error)));

@@ -2,7 +2,8 @@
 
 import { get } from "../../../web/static/api.js";
 import { h } from "../../../web/static/dom.js";
-import { storage, t } from "../../../web/static/words.js";
+import { inBrowser } from "../../../web/static/storage.js";
+import { t } from "../../../web/static/words.js";
 import { hex, sha256 } from "./sha256.js";
 
 // The key in the address is the first of a row, whose others never leave this browser before their turn.
@@ -20,7 +21,7 @@ const keyQuery = (turn) =>
 /** @param {number} turn */
 function keep(turn) {
   row.turn = turn;
-  if (firstKey) storage?.setItem(ROW, JSON.stringify(row));
+  if (firstKey) inBrowser.set(ROW, JSON.stringify(row));
 }
 
 /**
@@ -29,7 +30,7 @@ function keep(turn) {
 export async function fetchJoining() {
   /** @param {number} turn */
   const ask = (turn) => get(`/api/join?${keyQuery(turn)}`, 4000);
-  const stored = storage?.getItem(ROW); // Another tab may have moved on.
+  const stored = inBrowser.get(ROW); // Another tab may have moved on.
   if (stored) row = JSON.parse(stored);
   else keep(row.turn);
   const { turn } = row;
@@ -78,6 +79,7 @@ export function joinSteps(invitation, pack = "") {
     wifi
       && step("wifi", t("1. Join the Wi-Fi"), line(t("Network"), wifi.name),
         line(t("Password"), wifi.password)),
-    step("game", wifi ? t("2. Scan to play") : t("Scan to play"), joinLine(invitation)),
+    step("game", wifi ? t("2. Scan to play") : t("Scan to play"), joinLine(invitation),
+      h("p.permission", t("If Android asks, allow “Nearby devices”."))),
   );
 }

@@ -3,6 +3,7 @@
 import { Screens, say } from "../../../phones/static/screens.js";
 import { follow, forget } from "../../../phones/static/sound.js";
 import { $, h, show } from "../../../web/static/dom.js";
+import { inTab } from "../../../web/static/storage.js";
 import { ignoreDoubleTaps } from "../../../web/static/taps.js";
 import { language, t } from "../../../web/static/words.js";
 import { isOn, listenToKeys, listenToWalking } from "./controls.js";
@@ -27,7 +28,7 @@ let drawn = ""; // What the screens were last drawn from. In a walk, most states
 /** @type {Table.Send} */
 const send = (request) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(request));
 const blurFocus = () => document.activeElement instanceof HTMLElement && document.activeElement.blur();
-const inUnitView = () => UNIT_VIEW in sessionStorage || state?.page === null; // A phone lacks some screens.
+const inUnitView = () => inTab.get(UNIT_VIEW) !== null || state?.page === null; // A phone lacks some screens.
 
 /** @type {Table.Wishes} */
 const on = {
@@ -38,8 +39,7 @@ const on = {
   },
   skill: (skill) => send({ type: "bots", skill }),
   switchView() {
-    if (UNIT_VIEW in sessionStorage) sessionStorage.removeItem(UNIT_VIEW);
-    else sessionStorage[UNIT_VIEW] = "on";
+    inTab.set(UNIT_VIEW, inTab.get(UNIT_VIEW) ? null : "on");
     blurFocus();
     draw();
   },
@@ -68,7 +68,7 @@ const screens = new Screens(root, {
 function connect() {
   let painting = Promise.resolve();
   socket = new WebSocket(
-    `ws://${location.host}/live?unit=${sessionStorage[SEAT] ?? ""}&language=${language}`,
+    `ws://${location.host}/live?unit=${inTab.get(SEAT) ?? ""}&language=${language}`,
   );
   socket.binaryType = "arraybuffer";
   socket.onopen = () => {
@@ -115,7 +115,7 @@ function take(next) {
   if (state && next.bumps > state.bumps) say(next.obstacle, BUMP_MS);
   if (next.followed !== state?.followed) forget();
   state = next;
-  if (!state.units[state.followed].bot) sessionStorage[SEAT] = state.followed;
+  if (!state.units[state.followed].bot) inTab.set(SEAT, `${state.followed}`);
   draw();
 }
 

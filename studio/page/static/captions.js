@@ -3,13 +3,14 @@
 import { post } from "../../../web/static/api.js";
 import { ask } from "../../../web/static/dialog.js";
 import { $, h, show } from "../../../web/static/dom.js";
+import { inTab } from "../../../web/static/storage.js";
 import { language, t } from "../../../web/static/words.js";
 
 const TEXTS = { name: t("Name"), caption: t("Caption"), credit: t("Credit") };
 
 const DRAFT = "captions"; // In the tab's storage while the dialog is open, so that a reload opens it again.
 
-$("dialog").addEventListener("close", () => sessionStorage.removeItem(DRAFT));
+$("dialog").addEventListener("close", () => inTab.set(DRAFT, null));
 
 /** @param {string} code */
 function languageName(code) {
@@ -20,7 +21,7 @@ function languageName(code) {
 
 /** @param {Studio.State} state */
 export function resumeCaptions(state) {
-  const draft = JSON.parse(sessionStorage.getItem(DRAFT) ?? "null");
+  const draft = JSON.parse(inTab.get(DRAFT) ?? "null");
   const picture = state.pictures.find(({ file }) => file === draft?.file);
   if (picture) editCaptions(picture, state, draft.labels);
 }
@@ -55,7 +56,7 @@ export function editCaptions(picture, { languages, limits }, typed = []) {
       function oninput({ target }) {
         label[text] = target.value;
         changed.add(code);
-        sessionStorage.setItem(DRAFT,
+        inTab.set(DRAFT,
           JSON.stringify({
             file: picture.file,
             labels: [...changed].map((each) => [each, labels.get(each)]),

@@ -24,6 +24,7 @@ SECTIONS = {
     "history": ".chart",
     "hub": ".facts",
 }
+BAR_ROWS = "new Set([...document.querySelectorAll('nav a')].map((link) => link.offsetTop)).size"
 THEIRS = r"http|\?key="
 PICTURES = os.environ.get("GAZE_PICTURES")  # A folder, in which to look at every screen.
 
@@ -70,6 +71,12 @@ def test_no_words_are_cut_or_overlap(browser, venue, language):
                 button.press("Enter")
                 look(f"{section}-dialog", "dialog[open]")
                 page.go_back()
+        page.set_viewport_size(PHONE | {"width": 320})
+        for section in SECTIONS:  # The one that is open is in bold.
+            page.locator(f"nav [href='#{section}']").click()
+            expect(page.locator("nav [aria-current]")).to_have_attribute("href", f"#{section}")
+            assert page.evaluate(BAR_ROWS) == 1, section
+        page.set_viewport_size(PHONE)
         page.goto(f"{venue.url}/card")
         look("card", ".qr")
         page.goto(venue.url)

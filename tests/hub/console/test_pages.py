@@ -64,10 +64,10 @@ def middle(locator):
 
 
 def double_tap(page, x, y):
-    """Stamped 200 ms apart, however slow this machine is."""
+    """A slow one: stamped 550 ms apart, however slow this machine is."""
     a_moment_passes(page)
     touches, now_s = page.context.new_cdp_session(page), time.time()
-    for at_s in (now_s, now_s + 0.2):
+    for at_s in (now_s, now_s + 0.55):
         for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
             touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at_s})
         page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
@@ -451,4 +451,6 @@ def test_every_section_passes_axe_has_targets_for_a_thumb_and_fits_with_large_te
         page.evaluate("document.documentElement.style.fontSize = ''")
     page.goto(f"{venue.url}/card")
     expect(page.get_by_text("Scan to play")).to_be_visible()
+    for advice in ("Nearby devices", "turn off mobile data"):
+        expect(page.get_by_text(advice)).to_be_visible()
     looks_right(page, "card")

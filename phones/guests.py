@@ -58,11 +58,24 @@ class Guests:
         first = next(self._turns) % len(names)
         return names[first:] + names[:first]
 
+    def left_at(self, address: str, *, secure: bool) -> Phone | None:
+        """The seat that another browser on that phone has left, as the one in iOS's code scanner does.
+
+        An address is all that shows it. So it must have no other seat, and HTTPS promises more than that.
+        """
+        there = [phone for phone in self.phones.values() if phone.lease.address == address]
+        is_left = len(there) == 1 and there[0].is_unattended and not _has_lapsed(there[0])
+        return there[0] if is_left and not (secure or there[0].lease.secure) else None
+
     async def join(self, request: LeaseRequest, language: str) -> Phone:
         async with self._changing:
             try:
                 answer = await self._ask("/api/leases/new", request, language)
             except Refusal as refusal:
+                own = self.left_at(request.address, secure=request.secure)
+                if refusal.status == _NAME_TAKEN and own and own.lease.name == request.name:
+                    own.hear()
+                    return own  # The hub has found the code right, or it would not have come to the name.
                 gone = [phone for phone in self._unheard_for(GONE_S) if not phone.in_room]
                 if refusal.status == _NAME_TAKEN:  # Most often by the same player, in another browser.
                     gone = [phone for phone in gone if phone.lease.name in Names([clean_name(request.name)])]

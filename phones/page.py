@@ -148,6 +148,7 @@ class Page(_Part, frozen=True):
     choosers: tuple[Chooser, ...] = ()
     buttons: tuple[Button, ...] = ()
     card: ResultCard | None = None
+    too_late: str = ""
     way_out: Button | None = None
     search: SearchPanel | None = None
     walk: WalkPanel | None = None

@@ -11,6 +11,7 @@ from random import SystemRandom
 from typing import assert_never
 
 import msgspec
+from msgspec.structs import replace
 
 from device.core import events
 from device.core.context import Profile
@@ -23,7 +24,7 @@ from device.hardware import Frame
 from device.infer import Hint, Matcher, Tracker, Verdict
 from device.runtime.lookout import Lookout, Sighting
 from device.runtime.motion import Motion
-from device.screens import model
+from device.screens import model, ways
 from device.screens.intents import Do
 from formats.errors import GazeError
 from formats.languages import load_language
@@ -33,6 +34,7 @@ from formats.pack import Pack
 from formats.phones import Access, Lease
 from formats.phrase import phrase
 from formats.settings import NetworkSettings
+from phones.once import Once
 from phones.packs import SharedPacks
 from phones.page import Kept, Page
 from phones.photos import decode_photo
@@ -52,7 +54,10 @@ PATIENCE_S = 300.0
 SHORT_PATIENCE_S = 8.0  # Out of a game, or once the page has been closed. An open page is pinged sooner.
 WATCH_EVERY_S = 5.0  # For a sign that its player is walking.
 WAKE_S = 5.0  # How long a photo waits for a unit that was offline to find its hunt again.
+UNATTENDED_S = 4.0  # Longer than a stream is between its pings.
 INSPECT_S = 2.0  # How long the answer to a photo of a check waits for its outcome.
+_ENDED = (model.ResultScreen, model.FarewellScreen)
+TOO_LATE = phrase("Too late: the game ended before your photo.")
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,8 @@ class Phone:
         self.json = b""
         self.changed = asyncio.Event()
         self.ended = False
+        self.photos: Once[object] = Once()
+        self._was_late = False  # With a photo, for the game whose end is on its screen.
         self._shared = shared
         self._connection = _connection(shared.access, lease)
         self._link: Link | None = None
@@ -108,6 +115,11 @@ class Phone:
     @property
     def in_round(self) -> bool:
         return self._unit.view is not None and self._unit.view.round is not None
+
+    @property
+    def is_unattended(self) -> bool:
+        """No page of its own is in sight."""
+        return self._page_closed or time.monotonic() - self._seen_s >= UNATTENDED_S
 
     def speak(self, language: str) -> None:
         self._words, self._screen = load_language(language), None
@@ -155,7 +167,12 @@ class Phone:
     async def shoot(self, target: str, photo: bytes) -> Kept | None:
         """Returns once the verdict is on the screen, with what the page should keep an accepted photo as."""
         await self._wait_for_the_hunt()
+        self._refuse_if_late()
         screen = self._unit.screen
+        if isinstance(screen, model.HubLostScreen | model.LoadingScreen):
+            raise Refusal(503, phrase("The hub does not answer. Try again in a moment."))
+        if isinstance(screen, model.PausedScreen):
+            raise Refusal(409, ways.PAUSED[1])
         if not isinstance(screen, model.SearchScreen) or screen.choice.target != target or not self.pack:
             raise Refusal(409, phrase("That picture is not being hunted any more."))
         if screen.shutter is not model.Shutter.ARMED:
@@ -176,7 +193,10 @@ class Phone:
         try:
             verdict = await self._shared.pool.now(self.pack, judge)
         finally:
-            self._step(events.Judged(shot.ticket, verdict))
+            is_late = isinstance(self._unit.screen, _ENDED)
+            self._step(events.Judged(shot.ticket, None if is_late else verdict))
+        if is_late:
+            self._refuse_if_late()
         if (sighting := self._take_sighting()) is not None:
             self._start(self._sight(sighting, self.pack, photo))  # The stream brings what comes of it.
         return kept if verdict.accepted else None
@@ -212,6 +232,12 @@ class Phone:
                 await self._sight(sighting, pack, photo)
         finally:
             self._hinting = False
+
+    def _refuse_if_late(self) -> None:
+        if isinstance(self._unit.screen, _ENDED):
+            self._was_late, self._screen = True, None
+            self._step(events.Tick())
+            raise Refusal(410, TOO_LATE)
 
     def _take_sighting(self) -> Sighting | None:
         sighting, self._sighting = self._sighting, None
@@ -275,9 +301,14 @@ class Phone:
             self.pack = event.pack
         for effect in self._unit.step(event, time.monotonic()):
             self._carry_out(effect)
-        if (screen := self._unit.screen) != self._screen and isinstance(screen, model.PlayerScreen):
+        if (screen := self._unit.screen) == model.NoticeScreen(model.Notice.TOO_LATE):
+            self._was_late, self._screen = True, None  # A phone has room for that beside the result.
+            self._advance(events.Tapped(Do.DISMISS))
+        elif screen != self._screen and isinstance(screen, model.PlayerScreen):
             self._shown, self._screen = PhoneScreen(screen, self.pack, self._words), screen
-            if (json := msgspec.json.encode(self._sounder.added_to(self.page))) != self.json:
+            self._was_late &= isinstance(screen, _ENDED)
+            page = replace(self.page, too_late=self._words(TOO_LATE)) if self._was_late else self.page
+            if (json := msgspec.json.encode(self._sounder.added_to(page))) != self.json:
                 self.json, changed, self.changed = json, self.changed, asyncio.Event()
                 changed.set()
 

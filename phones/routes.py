@@ -18,6 +18,7 @@ from device.core.events import Arrived
 from formats.image import thumbnail
 from formats.phones import LeaseRequest
 from formats.phrase import phrase
+from formats.version import VERSION
 from hub.core.contact import Allowance
 from phones.guests import Guests
 from phones.phone import Phone
@@ -123,6 +124,7 @@ class PhoneRoutes:
         if request.secure and plain and not phone and await self._guests.secure(plain):
             phone = plain
         has_moved = plain and not phone and not request.secure
+        left = self._guests.left_at(request.remote or "", secure=request.secure)
         response = http.json(
             {
                 "seated": phone is not None,
@@ -130,6 +132,8 @@ class PhoneRoutes:
                 "names": self._guests.offer_names(language_of(request).code),
                 "typing": self._guests.told.typing_allowed,
                 "names_expire": self._guests.told.names_expire,
+                "left_here": left and left.lease.name,
+                "version": VERSION,
                 "warns": self._certified_name is None,
             }
         )
@@ -203,13 +207,17 @@ class PhoneRoutes:
 
     async def _shot(self, request: web.Request) -> web.Response:
         """The answer has the verdict too, since a page just back from the camera app has no stream yet."""
-        phone = self._phone(request)
-        kept = await phone.shoot(request.match_info["target"], await receive_photo(request))
-        return http.json({"miss": phone.page.search and phone.page.search.miss, "kept": kept})
+        phone, photo = self._phone(request), await receive_photo(request)
+
+        async def shoot() -> object:
+            kept = await phone.shoot(request.match_info["target"], photo)
+            return {"miss": phone.page.search and phone.page.search.miss, "kept": kept}
+
+        return http.json(await phone.photos.do(request.query.get("photo", ""), shoot))
 
     async def _check(self, request: web.Request) -> web.Response:
-        phone = self._phone(request)
-        await phone.inspect(await receive_photo(request))
+        phone, photo = self._phone(request), await receive_photo(request)
+        await phone.photos.do(request.query.get("photo", ""), lambda: phone.inspect(photo))
         return http.json({})
 
     async def _frame(self, request: web.Request) -> web.Response:

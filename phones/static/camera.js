@@ -1,11 +1,15 @@
 // The two sources of a photo: the live camera, and a file from the camera app. Both give small upright JPEGs.
 
 import { pause } from "../../web/static/dom.js";
+import { inBrowser } from "../../web/static/storage.js";
+import { t } from "../../web/static/words.js";
 
 const SIDE_PX = 640;
 const QUALITY = 0.88;
 const LENS = "gaze-lens";
-export const MAX_FILE_BYTES = 40e6;
+const MAX_FILE_BYTES = 40e6;
+// Android's camera 0. Asked for one that faces back, Chromium opens the last, which may be unable to focus.
+const MAIN_LENS = /^camera2? 0, facing back/i;
 
 export class LiveCamera {
   /** @type {MediaDeviceInfo[]} */
@@ -23,7 +27,11 @@ export class LiveCamera {
     return this.#stream?.active === true;
   }
 
-  /** Rejects as getUserMedia does. */
+  get settings() {
+    return this.#stream?.getVideoTracks()[0].getSettings() ?? {};
+  }
+
+  /** Rejects as getUserMedia does. @returns {Promise<void>} */
   async open() {
     this.close(); // Most phones cannot open a second lens beside the first.
     const opening = this.#opened;
@@ -31,7 +39,7 @@ export class LiveCamera {
     /** @param {MediaTrackConstraints} lens */
     const ask = (lens) => navigator.mediaDevices.getUserMedia({ video: { ...size, ...lens } });
     const usual = () => ask({ facingMode: "environment" });
-    const remembered = localStorage.getItem(LENS);
+    const remembered = inBrowser.get(LENS);
     const stream = await (remembered ? ask({ deviceId: { exact: remembered } }).catch(usual) : usual());
     if (opening !== this.#opened) return stop(stream); // It was closed while the browser was asking.
     this.video.srcObject = this.#stream = stream;
@@ -40,6 +48,12 @@ export class LiveCamera {
     this.lenses = devices.filter((one) =>
       one.kind === "videoinput" && !one.getCapabilities?.().facingMode?.includes("user")
     );
+    // Lenses have no labels until one has been opened, and a browser may give them new ids on a later visit.
+    if (opening !== this.#opened || this.lenses.some((lens) => lens.deviceId === remembered)) return;
+    const main = this.lenses.find((lens) => MAIN_LENS.test(lens.label));
+    if (!main) return;
+    inBrowser.set(LENS, main.deviceId);
+    if (main.deviceId !== this.settings.deviceId) await this.open();
   }
 
   /** A phone may pause the video for a call, and every shot would then be of its last frame. */
@@ -56,9 +70,9 @@ export class LiveCamera {
   /** The browser's own choice may be an ultra-wide lens, or one that cannot focus on a table. */
   chooseNextLens() {
     // From the last one chosen, or a lens that will not open would be the next for ever.
-    const deviceId = localStorage.getItem(LENS) ?? this.#stream?.getVideoTracks()[0].getSettings().deviceId;
+    const deviceId = inBrowser.get(LENS) ?? this.settings.deviceId;
     const place = this.lenses.findIndex((lens) => lens.deviceId === deviceId);
-    localStorage.setItem(LENS, this.lenses[(place + 1) % this.lenses.length].deviceId);
+    inBrowser.set(LENS, this.lenses[(place + 1) % this.lenses.length].deviceId);
     this.close();
   }
 
@@ -78,15 +92,18 @@ export class LiveCamera {
 }
 
 /**
- * Rejects if it is no picture. The browser applies the file's EXIF rotation as it decodes.
+ * Rejects with words for the player. The browser applies the file's EXIF rotation as it decodes.
  * @param {File} file
  */
 export async function photoFrom(file) {
+  if (file.size > MAX_FILE_BYTES) throw new Error(t("That photo is larger than 40 MB."));
   const image = new Image();
   image.src = URL.createObjectURL(file);
   try {
     await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
     return await shrunk(image, image.naturalWidth, image.naturalHeight);
+  } catch {
+    throw new Error(t("That file is not a photo that this phone can open."));
   } finally {
     URL.revokeObjectURL(image.src);
   }

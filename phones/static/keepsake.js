@@ -30,13 +30,22 @@ export async function keep({ room, target, name }, photo) {
 /** For the next who has this phone. */
 export const eraseAlbum = () => save(undefined);
 
+export const hasAlbum = () => album !== undefined;
+
+export const keepsAlbums = async () =>
+  (await stored("readwrite", (store) => store.put(true, "trial"))) !== undefined;
+
 /** On a game's result, and afterwards at home. @type {(page: Phone.Page, dialog: HTMLDialogElement) => Child} */
 export function cardButton({ kind, card }, dialog) {
   const isItsResult = card !== undefined && card.room === album?.room;
   if (album && isItsResult && JSON.stringify(card) !== JSON.stringify(album.card)) save({ ...album, card });
+  return (isItsResult || kind === "rooms") && albumButton(dialog);
+}
+
+/** @param {HTMLDialogElement} dialog */
+export function albumButton(dialog) {
   const shown = album;
-  if (!shown || !(isItsResult || kind === "rooms")) return null;
-  return button(t("Your card"), () => offer(shown, dialog), { style: "keepsake" });
+  return shown && button(t("Your card"), () => offer(shown, dialog), { style: "keepsake" });
 }
 
 /** @param {Album | undefined} next */
@@ -72,6 +81,7 @@ async function offer(album, dialog) {
   const files = [new File([await drawn(album)], FILE_NAME, { type: "image/jpeg" })];
   const href = URL.createObjectURL(files[0]);
   dialog.addEventListener("close", () => URL.revokeObjectURL(href), { once: true });
+  dialog.replaceChildren();
   show(
     dialog,
     h("h2.unseen", { id: "asked" }, t("Your card")),
@@ -81,7 +91,7 @@ async function offer(album, dialog) {
     h("a.button.main", { href, download: FILE_NAME }, t("Save")),
     button(t("Close"), () => dialog.close(), { style: "quiet" }),
   );
-  dialog.showModal();
+  if (!dialog.open) dialog.showModal();
 }
 
 /** @type {(album: Album) => Promise<Blob>} */

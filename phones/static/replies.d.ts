@@ -10,6 +10,7 @@ declare namespace Phone {
   type Kept = { room: string; target: string; name: string };
   type ResultCard = { room: string; title: string; lines: string[] };
   type Advice = { what: string; do?: string; step?: "left" | "right" | "up" | "down"; warmth?: number };
+  type Miss = Advice & { target: string };
   type Label = { name: string; caption?: string; language?: string; credit?: string };
   type Find = Label & { src?: string; by?: Player; tap?: string };
   type Shutter = { armed: boolean; status?: string; miss?: Advice; hint?: Advice };
@@ -22,9 +23,9 @@ declare namespace Phone {
   type Sounds = { sounds?: { number: number; notes: Notes; audible: boolean }[]; tick?: Tick };
   type Words = { kind: string; title: string; above?: string; lines?: string[]; countdown?: string };
   type Lists = { pictures?: Picture[]; players?: Player[]; finds?: Find[]; buttons?: Button[] };
-  type Game = { tally?: string[]; choosers?: Chooser[]; card?: ResultCard };
+  type Game = { too_late?: string; tally?: string[]; choosers?: Chooser[]; card?: ResultCard };
   type Page = Check & Words & Lists & Game & Sounds & { way_out?: Button; search?: Search; busy?: boolean };
   type Hunt = Page & { pictures: Picture[]; way_out: Button; search: Search };
-  type Naming = { names: string[]; typing: boolean; names_expire: boolean };
-  type Hello = Naming & { seated: boolean; warns: boolean; moved: string | null };
+  type Naming = { names: string[]; typing: boolean; names_expire: boolean; left_here: string | null };
+  type Hello = Naming & { seated: boolean; warns: boolean; moved: string | null; version: string };
 }

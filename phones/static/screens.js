@@ -15,7 +15,7 @@ let messageTimer = 0;
  * @typedef {object} Extras What the caller adds to a page.
  * @property {Child} [among] More to set, after the choosers.
  * @property {Child} [below] More to put under the buttons.
- * @property {Child} [beside] A button by the shutter.
+ * @property {Child} [beside] Buttons by the shutter.
  * @property {Child} [instead] What to show when there is no viewfinder.
  * @property {string | false} [waiting] Why the shutter is not armed.
  * @property {Phone.Advice | null} [miss] In the place of the page's own.
@@ -107,7 +107,8 @@ export class Screens {
     return h(
       `section.poster.${kind}`,
       h("header", above && h("p.above", above), h("h1", { tabindex: -1 }, title),
-        countdown && h("p.quiet", countdown), tallyRow(tally)),
+        countdown && h("p.quiet", countdown), tallyRow(tally),
+        page.too_late && h("p.late", { role: "alert" }, page.too_late)),
       h(
         ".art",
         { role: "status", tabindex: mayScroll && 0 },
@@ -166,7 +167,7 @@ export class Screens {
   }
 
   /** @type {(page: Phone.Page, walk: Phone.Walk, extras: Extras) => Child} */
-  #walk({ title, above, plan: board, way_out }, walk, { beside, instead, waiting }) {
+  #walk({ title, above, plan: board, way_out }, walk, { beside, instead, waiting, miss }) {
     const status = walk.status || waiting;
     return h(
       "section.search.walk",
@@ -174,7 +175,7 @@ export class Screens {
       h(".top", h("h1.above", { tabindex: -1 }, title, h("small", above))),
       board && h(instead ? ".wanted" : ".thumbnail", plan(board)),
       h(".advice", { role: "status" },
-        status ? h("p.bubble", status) : advice(walk.advice, walk.refused ? "miss" : "step")),
+        status ? h("p.bubble", status) : advice(miss ?? walk.advice, miss || walk.refused ? "miss" : "step")),
       way_out && this.#bar(way_out, !status && (() => this.on.shoot("")), beside),
     );
   }
@@ -189,7 +190,7 @@ export class Screens {
         "aria-disabled": !shoot && "true",
         onclick: shoot,
       }, icon("camera")),
-      beside || h("span"),
+      h(".beside", beside),
     );
   }
 

@@ -1,5 +1,7 @@
 // Plays the notes that a page brings, and vibrates to their rhythm. A muted phone still vibrates.
 
+import { inBrowser } from "../../web/static/storage.js";
+
 const MUTED = "gaze-muted";
 const LOUDNESS = 0.2;
 const FADE_S = 0.005; // A tone that starts or stops at once clicks.
@@ -14,9 +16,9 @@ let tick = null;
 let tickedAtMs = 0;
 let tickTimer = 0;
 
-export const isMuted = () => MUTED in localStorage;
+export const isMuted = () => inBrowser.get(MUTED) !== null;
 /** @param {boolean} muted */
-export const mute = (muted) => (muted ? localStorage.setItem(MUTED, "yes") : localStorage.removeItem(MUTED));
+export const mute = (muted) => inBrowser.set(MUTED, muted ? "yes" : null);
 
 /**
  * A page has its latest few sounds, numbered. Those on the first page were made before anyone listened.

@@ -1,10 +1,12 @@
 // Joining: a name, and the code unless the QR code has brought it.
 
 import { get, Refusal, reason } from "../../web/static/api.js";
-import { h, show } from "../../web/static/dom.js";
+import { $, h, show } from "../../web/static/dom.js";
+import { inBrowser, keepsCookies } from "../../web/static/storage.js";
 import { languageChoice, t } from "../../web/static/words.js";
 import { ask } from "./line.js";
 import { playerList, tallyRow } from "./screens.js";
+import { selfTestButton } from "./selftest.js";
 
 const WRONG_CODE = 403;
 const OWN_NAME = "gaze-name";
@@ -31,6 +33,7 @@ export function welcome(root, hello, notice = "", last = null) {
   const refusal = h("p.refusal", { role: "alert" }, notice);
   const button = h("button.main", t("Join the table"));
   const alone = h("button", t("Play alone"));
+  const carryOn = h("button");
   codeField.hidden = Boolean(code);
 
   /** @type {(latest: Phone.Hello, wanted: string | null) => void} */
@@ -39,18 +42,23 @@ export function welcome(root, hello, notice = "", last = null) {
     nameField.replaceChildren(t("Your name"),
       hello.typing ? typedName(wanted ?? hello.names[0]) : offeredName(hello.names, wanted));
     show(kept, whatIsKept(hello));
+    show(carryOn, t("Carry on as {name}", { name: hello.left_here }));
+    carryOn.hidden = hello.left_here === null;
   }
-  offer(hello, localStorage.getItem(OWN_NAME));
+  offer(hello, inBrowser.get(OWN_NAME));
 
   return new Promise((resolve) => {
     /** @param {SubmitEvent} event */
     async function onsubmit(event) {
       event.preventDefault();
-      button.disabled = alone.disabled = true;
-      const name = /** @type {HTMLInputElement} */ (nameField.lastChild).value;
+      if (!keepsCookies())
+        return show(refusal, t("This browser blocks cookies. Allow them for this page, then try again."));
+      button.disabled = alone.disabled = carryOn.disabled = true;
+      const name = (event.submitter === carryOn && hello.left_here)
+        || /** @type {HTMLInputElement} */ (nameField.lastChild).value;
       try {
         await ask("/api/join", { code: codeInput.value, name });
-        if (name !== hello.names[0]) localStorage.setItem(OWN_NAME, name);
+        if (name !== hello.names[0]) inBrowser.set(OWN_NAME, name);
         const url = new URL(location.href);
         url.searchParams.set("code", codeInput.value); // So that one which was typed serves for joining again.
         history.replaceState(null, "", url);
@@ -60,7 +68,7 @@ export function welcome(root, hello, notice = "", last = null) {
         offer(await get("/api/hello").catch(() => hello), name);
         show(refusal, reason(error) || t("The table does not answer. Check the Wi-Fi."));
         if (error instanceof Refusal && error.status === WRONG_CODE) codeField.hidden = false;
-        button.disabled = alone.disabled = false;
+        button.disabled = alone.disabled = carryOn.disabled = false;
       }
     }
     root.replaceChildren(
@@ -74,8 +82,8 @@ export function welcome(root, hello, notice = "", last = null) {
               h("img.logo", { src: "/static/icon.svg", alt: "" }),
               h("p.line",
                 t("Every picture on the board comes together from one spot only. Find it, and take the photo.")),
-            ], kept),
-        h("footer", refusal, nameField, codeField, button, alone),
+            ], kept, selfTestButton($("dialog"), hello.version, isSecureContext)),
+        h("footer", refusal, nameField, codeField, button, alone, carryOn),
       ),
     );
   });

@@ -1,6 +1,6 @@
-// Shows a page on the stream that the test has taken over, and lists what is wrong with its layout.
+// Shows any page that is given on the stream that the test has taken over, and lists what is wrong with its layout.
 ((page) => {
-  stream.onmessage({ data: page });
+  if (page) stream.onmessage({ data: page });
   const faults = [], boxes = [], poster = document.querySelector(".poster");
   const isList = page.includes("\"tap\":\"create\""); // Up to eight open rooms, which may scroll.
   if (poster && poster.scrollHeight > poster.clientHeight + 1 && !isList) faults.push("it scrolls");

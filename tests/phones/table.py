@@ -50,6 +50,7 @@ def camera_app_photo(target, off_deg=1):
     upright = cv2.resize(view(target, off_deg, (750, 1000)), (3000, 4000))
     exif, file = Image.Exif(), io.BytesIO()
     exif[ExifTags.Base.Orientation] = 6
+    exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLengthIn35mmFilm] = 26
     stored = cv2.cvtColor(cv2.rotate(upright, cv2.ROTATE_90_COUNTERCLOCKWISE), cv2.COLOR_BGR2RGB)
     Image.fromarray(stored).save(file, "JPEG", exif=exif, quality=90)
     return file.getvalue()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import cv2
 import msgspec
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -18,13 +19,17 @@ from device.screens import model
 from formats.game import FINDS_TO_END
 from formats.languages import load_language, offered
 from formats.pack import Label
+from formats.version import VERSION
 from hub.rules.state import Board
+from phones.phone import TOO_LATE
 from phones.screens import PhoneScreen
 from sim.gallery.examples import examples
-from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, view
+from tests.phones.table import BY_NAME, PACK, Host, camera_app_photo, jpeg, view
 from tests.support.accessibility import accessibility_faults
+from tests.support.blocked_storage import NO_COOKIES, NO_STORAGE
 from tests.support.page_clock import a_moment_passes
 from tests.support.page_text import TEXT_FAULTS, text_faults
+from tests.support.relay import relay
 from tests.support.servers import program, wait_for
 from tests.support.walks import from_bearing, renderer
 
@@ -218,9 +223,9 @@ def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_ho
     still_hunts(app.page)
     app.page.context.set_offline(True)
     app.upload(camera_app_photo(uploaded))
-    app.sees("No connection")
+    app.sees("Sending your photo again")
+    app.snap("resending")
     app.page.context.set_offline(False)
-    app.upload(camera_app_photo(uploaded))
     app.sees("+4")
 
     for find in range(FINDS_TO_END):
@@ -242,10 +247,20 @@ def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_ho
     )
 
 
+SHARING = """() => Object.assign(navigator, {
+    canShare: ({ files }) => files[0].type === "image/jpeg",
+    async share({ files }) {
+        if (!navigator.userActivation.isActive) return;
+        window.shared = [...new Uint8Array(await files[0].arrayBuffer())];
+    },
+}) && null"""
+
+
 def test_a_lone_visitor_hunts_after_one_tap_and_keeps_a_card_that_never_leaves_the_phone(new_phone):
     def card():
         phone.tap("Your card")
         expect(phone.page.locator("img.keepsake")).to_have_attribute("alt", ", ".join(names))
+        expect(phone.page.get_by_role("button", name="Share")).to_have_count(0)  # On plain HTTP.
         phone.snap("card")
         with phone.page.expect_download() as saved:
             phone.tap("Save", "link")
@@ -278,7 +293,21 @@ def test_a_lone_visitor_hunts_after_one_tap_and_keeps_a_card_that_never_leaves_t
     phone.sees("Hello")
     phone.page.reload()
     assert (card() == first).all()
-    phone.tap("Leave the table")
+    phone.page.evaluate(SHARING)
+    phone.tap("Your card")
+    phone.tap("Share")
+    shared = np.array(phone.page.wait_for_function("() => window.shared").json_value(), np.uint8)
+    assert (cv2.imdecode(shared, cv2.IMREAD_COLOR) == first).all()
+    phone.tap("Close")
+    for way_out, warning, verb in (
+        ("Live viewfinder", "stay behind", "Cancel"),
+        ("Leave the table", "is erased", "Leave"),
+    ):
+        phone.tap(way_out)
+        phone.sees(warning)
+        phone.snap(f"card-{verb}")
+        expect(phone.page.get_by_role("dialog").get_by_role("button", name="Your card")).to_be_visible()
+        phone.tap(re.compile(f"^{verb}$"))
     phone.sees("Join the table")
     phone.page.reload()
     phone.join()
@@ -442,6 +471,189 @@ def test_a_name_typed_as_the_operator_stops_typing_gives_way_to_a_choice(new_pho
     phone.sees(f"Hello, {name}!")
 
 
+# Each POST meets the next of `fates`: "unsent", as on a dead connection, or "unanswered" once it has acted.
+FAILING_POSTS = """window.fates = []; const sound = fetch;
+    fetch = async (path, options) => {
+        const fate = options.method && !options.body.includes?.("camera-app") && fates.shift();
+        const answer = fate === "unsent" || await sound(path, options);
+        if (fate) throw new TypeError("Load failed");
+        return answer;
+    };"""
+A_MINUTE_ON = (
+    "() => { const now = performance.now.bind(performance); performance.now = () => now() + 60000; }"
+)
+
+
+def test_no_photo_is_lost_in_silence_and_none_counts_twice(new_phone, host):
+    def meet(*fates):
+        phone.page.evaluate("(next) => { fates = next; }", fates)
+
+    def tally():
+        targets = operator.get("/api/targets").json["targets"]
+        return np.array([sum(one[count] for one in targets) for count in ("finds", "misses")])
+
+    phone, operator = new_phone(script=FAILING_POSTS), host.operator()
+    meet("unsent")
+    phone.join("Lotte")
+    meet("unsent")
+    phone.tap("Play alone")
+    target, before = phone.hunts(), tally()
+
+    with phone.page.expect_file_chooser():
+        phone.tap("Take the photo")
+    phone.page.reload()  # As a phone that is short of memory does behind its camera app.
+    phone.sees("Your photo was lost when this page reloaded")
+    phone.snap("lost-by-reload")
+    meet(*["unsent"] * 999)
+    phone.upload(jpeg(target))
+    phone.sees("Sending your photo again")
+    phone.page.evaluate(A_MINUTE_ON)
+    phone.sees("Your photo did not get through")
+    phone.snap("lost-for-good")
+
+    meet("unanswered")
+    phone.upload(jpeg(target, 13))
+    expect(phone.page.locator(".shutter:not([aria-disabled])")).to_be_visible()
+    phone.sees("Almost!")
+    meet("unanswered", "unsent")
+    phone.upload(jpeg(target))
+    target = phone.choose("Easy")
+    assert phone.page.locator("#message").inner_text() == ""
+    assert list(tally() - before) == [1, 1]
+
+    with phone.page.expect_file_chooser() as chooser:
+        phone.tap("Take the photo")
+    rooms = operator.get("/api/status").json["rooms"]
+    (room,) = (one["id"] for one in rooms if one["players"][0]["name"] == "Lotte")
+    operator.post("/api/rooms/end", {"room": room})
+    expect(phone.page.locator(".farewell, .result")).to_be_visible()
+    chooser.value.set_files({"name": "IMG_0002.jpg", "mimeType": "image/jpeg", "buffer": jpeg(target)})
+    expect(phone.page.locator(".poster header")).to_contain_text("Too late")
+    phone.snap("too-late")
+    assert phone.page.locator("#message").inner_text() == ""
+    phone.tap("Your card")  # Which has the photo whose first answer was lost.
+    expect(phone.page.locator("img.keepsake")).to_be_visible()
+
+
+# A phone with the faults of both kinds. Android's first lens is not its best. iOS minds whether a tap asks.
+FUSSY_PHONE = """window.opened = [], window.locks = 0;
+    const lenses = [[2, "back"], [1, "front"], [0, "back"]].map(([id, side]) => ({
+        kind: "videoinput", deviceId: `lens-${id}`, label: `camera2 ${id}, facing ${side}`,
+        getCapabilities: () => ({ facingMode: [side === "back" ? "environment" : "user"] }),
+    }));
+    if (isSecureContext) {
+        const devices = navigator.mediaDevices, open = devices.getUserMedia.bind(devices);
+        devices.enumerateDevices = async () =>
+            lenses.map((one) => opened.length ? one : { ...one, label: "" });
+        devices.getUserMedia = async ({ video }) => {
+            const deviceId = video.deviceId?.exact ?? "lens-2";
+            opened.push([deviceId, window.event?.type === "click"]);
+            const stream = await open({ video: true });
+            stream.getVideoTracks()[0].getSettings = () => ({ deviceId });
+            return stream;
+        };
+        navigator.wakeLock.request = async () => {
+            if (window.event?.type !== "click") throw new DOMException("", "NotAllowedError");
+            return locks++, { release: () => locks-- };
+        };
+    }"""
+# What Chromium, Firefox and WebKit all ask of a video before they keep the screen on for it.
+KEEPS_AWAKE = """() => [...document.querySelectorAll("video")].some((one) =>
+    one.srcObject && one.videoWidth && !one.paused && !one.loop && one.offsetHeight === innerHeight)"""
+
+
+def test_a_fussy_phone_stays_awake_and_mute_opens_its_main_lens_in_a_tap_and_goes_back_to_its_app(new_phone):
+    phone = new_phone(script=NO_STORAGE + FUSSY_PHONE, permissions=["camera"])
+    phone.join("Ida")
+    phone.page.wait_for_function(KEEPS_AWAKE)
+    phone.tap("Sound")
+    phone.go_live()
+    expect(phone.page.get_by_role("button", name="Sound")).to_have_attribute("aria-pressed", "false")
+    phone.tap("Play alone")
+    expect(phone.page.get_by_role("button", name="Switch lens")).to_be_visible()
+    phone.page.wait_for_function("() => opened.length > 1")
+    assert phone.page.evaluate("[opened, locks]") == [[["lens-2", True], ["lens-0", False]], 1]
+    for size in SIZES[::3]:
+        phone.page.set_viewport_size(size)
+        phone.snap(f"two-lenses-{size['width']}")
+        assert phone.page.evaluate(FAULTS, "") == []
+    phone.tap("Switch lens")
+    phone.page.wait_for_function("() => opened.length > 2")
+    phone.tap("Camera app")
+    phone.upload(jpeg(phone.hunts()))
+    phone.sees("Found it!")
+    assert [lens for lens, _ in phone.page.evaluate("opened")] == ["lens-2", "lens-0", "lens-2"]
+
+
+def test_a_player_who_leaves_the_code_scanner_for_a_browser_carries_on(new_phone, host):
+    with relay(host.port, source="127.0.0.7") as (port, _):
+        url = host.url.replace(f":{host.port}", f":{port}")
+        scanner = new_phone(url)
+        scanner.page.get_by_label("Your name").fill("Noor")
+        scanner.tap("Play alone")
+        target = scanner.hunts()
+        scanner.page.goto("about:blank")
+        safari = new_phone(url)
+        wait_for(lambda: safari.page.evaluate("fetch('/api/hello').then((said) => said.json())")["left_here"])
+        safari.page.reload()
+        safari.sees("Carry on as Noor")
+        safari.snap("carry-on")
+        safari.tap("Carry on as Noor")
+        assert safari.hunts() == target
+        safari.page.close()
+
+
+def test_a_phone_that_blocks_cookies_is_told(new_phone):
+    phone = new_phone(script=NO_STORAGE + NO_COOKIES)
+    phone.tap("Join the table")
+    phone.sees("This browser blocks cookies")
+    phone.tap("Test this phone")
+    expect(phone.page.locator(".self-test .bad")).to_contain_text("blocks cookies")
+
+
+def test_a_phone_tests_itself_and_copies_a_report_that_tells_on_nobody(new_phone, host):
+    def copied(good):
+        expect(phone.page.locator(".self-test .good")).to_have_count(good)
+        phone.tap("Copy the report")
+        phone.sees("Copied.")
+        phone.snap(f"self-test-{phone.page.url[:5]}")
+        reader = phone.page.context.new_page()
+        reader.set_content("<textarea></textarea>")
+        reader.locator("textarea").press("Control+V")
+        report = reader.locator("textarea").input_value()
+        reader.close()
+        phone.tap("Close")
+        seats = [cookie["value"].partition(".")[2] for cookie in phone.page.context.cookies()]
+        for private in ("Wilhelmina", NAME, host.url.partition("=")[2], "view.y4m", "IMG_", *seats):
+            assert private not in report
+        return report
+
+    def take(content):
+        with phone.page.expect_file_chooser() as chooser:
+            phone.tap("Take a test photo")
+        chooser.value.set_files({"name": "IMG_0001.heic", "mimeType": "image/heic", "buffer": content})
+
+    phone = new_phone(permissions=["camera"])
+    phone.join("Wilhelmina")
+    phone.tap("Test this phone")
+    take(b"No picture")
+    expect(phone.page.locator(".self-test .bad")).to_contain_text("not a photo that this phone can open")
+    take(camera_app_photo(next(iter(PACK.targets))))
+    phone.sees("26 mm")
+    assert accessibility_faults(phone.page) == text_faults(phone.page) == []
+    report = copied(4)
+    assert report.startswith(f"Gaze {VERSION}, http, en, 360x640\nMozilla/")
+    assert '"equivalent_mm":26' in report
+
+    phone.go_live()
+    phone.page.route("**/icon.svg", lambda route: route.abort())
+    phone.tap("Test this phone")
+    phone.sees("The table does not answer")
+    report = copied(3)
+    assert 'connection: {"good":false' in report
+    assert 'camera: {"good":true,"way":"live","width":640' in report
+
+
 def test_a_page_whose_first_request_fails_starts_and_keeps_the_code_over_https(new_phone):
     fail_once = "const real = fetch; fetch = () => ((fetch = real), Promise.reject(new TypeError()))"
     phone = new_phone(script=fail_once)
@@ -472,7 +684,12 @@ def phone_screens(language="en"):
         for name, screen in reversed(screens.items())
         if isinstance(screen, model.PlayerScreen)
     }
-    return [(name, page) for page, name in pages.items()]
+    late = load_language(language)(TOO_LATE)
+    return [(name, page) for page, name in pages.items()] + [
+        (f"{name}-late", json.dumps(json.loads(page) | {"too_late": late}))
+        for page, name in pages.items()
+        if json.loads(page)["kind"] in ("result", "farewell")
+    ]
 
 
 # Hands the test the page's stream, so that it can be shown screens that would take a whole game to reach.

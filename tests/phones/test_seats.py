@@ -101,6 +101,29 @@ def test_a_removed_phone_stays_out_without_its_cookie_and_one_that_left_does_not
         assert Handset(table).join("Nice") == 200
 
 
+def test_a_seat_goes_to_another_browser_only_from_its_own_phone_with_the_code_once_it_is_left(
+    tmp_path, monkeypatch
+):
+    def gets_it(browser, name="Ana", code=None):
+        return browser.hello()["left_here"], browser.join(name, code)
+
+    monkeypatch.setattr("phones.phone.UNATTENDED_S", 600.0)
+    with hosted_table(tmp_path, "127.0.0.1", 0) as table:
+        scanner, safari = Handset(table), Handset(table)
+        scanner.join("Ana")
+        assert gets_it(safari) == (None, 409)
+        scanner.ask("/api/closed", {})
+        assert gets_it(Handset(table, "127.0.0.3")) == gets_it(Handset(table, secure=True)) == (None, 409)
+        assert gets_it(safari, code="WRONG") == ("Ana", 403)
+        assert gets_it(safari) == ("Ana", 200)
+        assert safari.cookies == scanner.cookies
+
+        monkeypatch.setattr("phones.phone.UNATTENDED_S", 0.0)
+        Handset(table).join("Bo")  # So that address is a router's.
+        Handset(table, "127.0.0.4", secure=True).join("Cy")
+        assert gets_it(Handset(table)) == gets_it(Handset(table, "127.0.0.4"), "Cy") == (None, 409)
+
+
 @pytest.mark.parametrize("by_ticket", [True, False])
 def test_once_a_phone_is_on_https_what_was_overheard_is_worthless(tmp_path, by_ticket):
     with hosted_table(tmp_path, "127.0.0.1", 0) as table:

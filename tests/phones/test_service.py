@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import ssl
+import threading
 import time
 
 import aiohttp
@@ -14,10 +15,10 @@ from bench.phones.report import start_game
 from bench.phones.visitor import visit
 from formats.phones import MAX_PHONES
 from hub.core import contact
-from hub.core.hosting import SeatRound
+from hub.core.hosting import RingBell, SeatRound, StartRound
 from phones import guests, phone
 from phones.host.table import hosted_table
-from phones.photos import MAX_PHOTO_BYTES, MAX_SIDE_PX
+from phones.photos import MAX_PHOTO_BYTES, MAX_SIDE_PX, decode_photo
 from tests.hub.venue import Browser
 from tests.phones.table import PACK, SAMPLES, Host, jpeg
 from tests.support.command import assert_one_line, gaze
@@ -99,6 +100,65 @@ async def test_a_repeated_tap_or_photo_acts_once(table, monkeypatch):
         page = await bo.until(lambda page: page["players"][0]["finds"])
         assert [(player["score"], player["finds"]) for player in page["players"]] == [(2, 1), (0, 0)]
         assert sum(tally.abandons for tally in table.hub.jobs.history.tallies()) == 1
+
+
+@story
+async def test_a_photo_that_is_sent_again_gets_the_same_answer_and_counts_once(table, monkeypatch):
+    async def sent_thrice(name, photo):
+        def send():
+            return ana.ask(f"/api/shot/{target}?photo={name}", photo)
+
+        first, meanwhile = await asyncio.gather(send(), send())
+        await ana.until(lambda page: page.get("search", {"armed": True})["armed"])
+        assert first == meanwhile == await send()
+        return first
+
+    async with visit(table.join_url, "Ana") as ana:
+        await ana.tap("alone")
+        target = await ana.hunting()
+        assert (await sent_thrice("near", jpeg(target, 13)))["miss"]["what"] == "Almost!"
+        assert (await sent_thrice("good", jpeg(target)))["kept"]["target"] == target
+        await ana.until(lambda page: page["kind"] == "offer")
+        assert [(one.finds, one.misses) for one in table.hub.jobs.history.tallies() if one.hunts] == [(1, 1)]
+
+
+@story
+async def test_a_photo_is_too_late_beside_the_result_wherever_the_end_overtakes_it(table, monkeypatch):
+    def decode_slowly(photo):
+        judging.set()
+        rung.wait(60)
+        return decode_photo(photo)
+
+    judging, rung = threading.Event(), threading.Event()
+    url = table.join_url
+    async with visit(url, "Ana") as ana, visit(url, "Bo") as bo, visit(url, "Cy") as cy:
+        await eventually(lambda: table.hub.admin.ask(lambda hub: len(hub.present) == 3))
+        table.hub.admin.order(SeatRound())
+        table.hub.admin.order(StartRound(room := table.hub.admin.ask(lambda hub: hub.ledger.hall.round.id)))
+        await asyncio.gather(*(one.tap("choose") for one in (ana, bo, cy)))
+        hers, his, its = [await one.hunting() for one in (ana, bo, cy)]
+
+        held, link = [], list(table.phones._guests.phones.values())[2]._link
+        with monkeypatch.context() as slow:  # Cy's is on its way to the hub, Bo's is being judged.
+            slow.setattr(link, "publish", held.append)
+            await cy.ask(f"/api/shot/{its}", jpeg(its))
+            slow.setattr(phone, "decode_photo", decode_slowly)
+            shot = asyncio.create_task(refusal(bo.ask(f"/api/shot/{his}", jpeg(his))))
+            await asyncio.to_thread(judging.wait, 60)
+            table.hub.admin.order(RingBell(room))
+            await bo.until(lambda page: page["kind"] == "result")
+            rung.set()
+            assert (await shot)[0] == 410
+        await ana.until(lambda page: page["kind"] == "result" and "too_late" not in page)
+        assert (await refusal(ana.ask(f"/api/shot/{hers}", jpeg(hers))))[0] == 410
+        for one in (ana, bo, cy):
+            page = await one.until(lambda page: "too_late" in page or page["kind"] == "notice")
+            assert (page["kind"], [player["score"] for player in page["players"]]) == (
+                "result",
+                [0, 0, 0],
+            )
+        table.hub.admin.order(SeatRound())
+        assert "too_late" not in await ana.until(lambda page: page["kind"] == "seated")
 
 
 @story

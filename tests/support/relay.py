@@ -8,7 +8,7 @@ from web.background import in_background
 
 
 @contextlib.contextmanager
-def relay(to_port, port=0, opened_with=None):
+def relay(to_port, port=0, opened_with=None, source="127.0.0.1"):
     """Yields its port, and a list that gains a `bytearray` for each direction of each connection.
 
     Given a server's TLS context, it answers with that key, and so hears in clear whoever believes it.
@@ -28,7 +28,9 @@ def relay(to_port, port=0, opened_with=None):
 
     async def carry(reader, writer):
         with contextlib.suppress(OSError, asyncio.CancelledError), contextlib.closing(writer):
-            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", to_port, ssl=onward)
+            far_reader, far_writer = await asyncio.open_connection(
+                "127.0.0.1", to_port, ssl=onward, local_addr=(source, 0)
+            )
             await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
 
     @contextlib.asynccontextmanager

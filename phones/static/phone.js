@@ -54,11 +54,10 @@ let lastMiss = null;
 /** Why a photo never reached the table. It stays until the next. @type {Phone.Miss | null} */
 let lost = null;
 if (history.state?.photoOf !== undefined) {
-  const what = t("Your photo was lost when this page reloaded.");
   const remedy = live
-    ? t("Take it again.")
-    : t("Take it again. If this keeps happening, use the live viewfinder.");
-  lost = { what, do: remedy, target: history.state.photoOf };
+    ? t("The page reloaded. Take it again.")
+    : t("The page reloaded. Take it again, or use the live viewfinder.");
+  lost = { what: t("Photo lost"), do: remedy, target: history.state.photoOf };
   expectPhoto();
 }
 let watchAtMs = 0;
@@ -83,6 +82,7 @@ function draw(page = screens.page) {
   if (page.search && lastMiss?.target !== target) lastMiss = null;
   if (page.search || page.walk ? lost?.target !== target : AT_REST.has(page.kind)) lost = null;
   if (page.kind !== screens.page?.kind) cameraUntilMs = 0;
+  if (page.kind === "offer" && screens.page?.kind !== "offer") dialog.close(); // Somebody else has started a game.
   if (page.players || page.tally || page.kind === "rooms") lastScores = page;
   screens.draw(page);
   camera.video.hidden = !(live && (page.search || page.walk));
@@ -125,9 +125,10 @@ function tap(name) {
 /** @type {(question: string, lines: (string | false)[], verb: string, act: Act) => void} */
 function confirm(question, lines, verb, act) {
   dialog.replaceChildren();
-  show(dialog, h("h2", { id: "asked" }, question), lines.map((line) => line && h("p", line)),
-    albumButton(dialog), button(verb, act, { style: "main" }),
-    button(t("Cancel"), () => dialog.close(), { style: "quiet" }));
+  show(dialog, h("h2", { id: "asked", tabindex: -1, autofocus: true }, question),
+    lines.map((line) => line && h("p", line)), albumButton(dialog),
+    h(".foot", button(verb, act, { style: "main" }),
+      button(t("Cancel"), () => dialog.close(), { style: "quiet" })));
   dialog.showModal();
 }
 
@@ -225,11 +226,7 @@ async function send(target, taking) {
   /** @param {unknown} error */
   function failed(error) {
     if (error instanceof Refusal) return void (error.status === TOO_LATE || say(reason(error) || OFFLINE));
-    lost = {
-      what: t("Your photo did not get through."),
-      do: t("Check the Wi-Fi, and take it again."),
-      target,
-    };
+    lost = { what: t("Photo lost"), do: t("Check the Wi-Fi, and take it again."), target };
   }
 
   [sending, lastMiss, lost] = [t("Checking…"), null, null];

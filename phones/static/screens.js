@@ -107,11 +107,11 @@ export class Screens {
     return h(
       `section.poster.${kind}`,
       h("header", above && h("p.above", above), h("h1", { tabindex: -1 }, title),
-        countdown && h("p.quiet", countdown), tallyRow(tally),
-        page.too_late && h("p.late", { role: "alert" }, page.too_late)),
+        countdown && h("p.quiet", countdown), tallyRow(tally)),
       h(
         ".art",
         { role: "status", tabindex: mayScroll && 0 },
+        page.too_late && h("p.late", page.too_late),
         art,
         !LISTED.has(kind) && lines.map((line) => h("p.line", line)),
         players

@@ -69,8 +69,9 @@ async function run(dialog, version, live) {
   dialog.replaceChildren();
   show(dialog, h("h2", { id: "asked", tabindex: -1, autofocus: true }, t("Test this phone")),
     h("", { role: "status" }, list), picture, file, button(t("Take a test photo"), () => file.click()),
-    report, button(t("Copy the report"), copy), copied,
-    button(t("Close"), () => dialog.close(), { style: "quiet" }));
+    report,
+    h(".foot", copied, button(t("Copy the report"), copy),
+      button(t("Close"), () => dialog.close(), { style: "quiet" })));
   const untried = { said: t("Take a test photo.") };
   learn(live ? {} : { camera: untried, lens: untried });
   dialog.showModal();

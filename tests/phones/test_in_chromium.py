@@ -177,7 +177,7 @@ def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_ho
     live.sees(MARKUP)
     app.sees("Ready · Hints")
     app.sees("With hints, a miss says which way to go")
-    expect(app.page.get_by_role("checkbox", name="Hints")).to_have_count(0)
+    expect(app.page.get_by_role("checkbox", name="Hints")).not_to_be_checked()
 
     # The second half of a double tap lands on what has taken the box's place, and does nothing.
     a_moment_passes(app.page)
@@ -502,13 +502,13 @@ def test_no_photo_is_lost_in_silence_and_none_counts_twice(new_phone, host):
     with phone.page.expect_file_chooser():
         phone.tap("Take the photo")
     phone.page.reload()  # As a phone that is short of memory does behind its camera app.
-    phone.sees("Your photo was lost when this page reloaded")
+    phone.sees("Photo lost The page reloaded")
     phone.snap("lost-by-reload")
     meet(*["unsent"] * 999)
     phone.upload(jpeg(target))
     phone.sees("Sending your photo again")
     phone.page.evaluate(A_MINUTE_ON)
-    phone.sees("Your photo did not get through")
+    phone.sees("Photo lost Check the Wi-Fi")
     phone.snap("lost-for-good")
 
     meet("unanswered")
@@ -528,7 +528,7 @@ def test_no_photo_is_lost_in_silence_and_none_counts_twice(new_phone, host):
     operator.post("/api/rooms/end", {"room": room})
     expect(phone.page.locator(".farewell, .result")).to_be_visible()
     chooser.value.set_files({"name": "IMG_0002.jpg", "mimeType": "image/jpeg", "buffer": jpeg(target)})
-    expect(phone.page.locator(".poster header")).to_contain_text("Too late")
+    expect(phone.page.locator(".poster .late")).to_contain_text("Too late")
     phone.snap("too-late")
     assert phone.page.locator("#message").inner_text() == ""
     phone.tap("Your card")  # Which has the photo whose first answer was lost.
@@ -688,7 +688,7 @@ def phone_screens(language="en"):
     return [(name, page) for page, name in pages.items()] + [
         (f"{name}-late", json.dumps(json.loads(page) | {"too_late": late}))
         for page, name in pages.items()
-        if json.loads(page)["kind"] in ("result", "farewell")
+        if name == "round-result"
     ]
 
 

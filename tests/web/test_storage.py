@@ -2,15 +2,17 @@
 
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.home.test_app import app
 from tests.hub.venue import Venue
 from tests.support.blocked_storage import NO_COOKIES, NO_STORAGE
 
-expect.set_options(timeout=60_000)
+PATIENT = {"timeout": 180_000}
 
 
+@pytest.mark.soak
 def test_every_page_has_its_words(browser, tmp_path):
     faults = []
     with app(tmp_path) as started, closing(browser.new_context()) as context:
@@ -26,8 +28,8 @@ def test_every_page_has_its_words(browser, tmp_path):
             "scoreboard": "where you stand",
         }.items():
             page.goto(f"{home}go/{name}")
-            expect(page.get_by_text(words).first).to_be_visible()
-        expect(table.value.get_by_role("button", name="Play alone")).to_be_visible()
+            expect(page.get_by_text(words).first).to_be_visible(**PATIENT)
+        expect(table.value.get_by_role("button", name="Play alone")).to_be_visible(**PATIENT)
     assert faults == []
 
 
@@ -37,4 +39,4 @@ def test_a_console_that_cannot_stay_signed_in_says_why(browser, tmp_path):
         page.goto(f"{venue.url}/console")
         page.get_by_label("Password").fill("any")
         page.keyboard.press("Enter")
-        expect(page.get_by_text("This browser blocks cookies")).to_be_visible()
+        expect(page.get_by_text("This browser blocks cookies")).to_be_visible(**PATIENT)

@@ -46,7 +46,7 @@ async function run(dialog, version, live) {
     if (found.photo) picture.src = URL.createObjectURL(found.photo);
     show(list, parts.map((part) => row(PARTS[part], found[part])));
     report.value = [
-      `Gaze ${version}, ${location.protocol.slice(0, -1)}, ${language}, ${innerWidth}x${innerHeight}`,
+      `gaze: ${version}, ${location.protocol.slice(0, -1)}, ${language}, ${innerWidth}x${innerHeight}`,
       navigator.userAgent,
       ...parts.map((part) =>
         `${part}: ${JSON.stringify({ good: found[part]?.good, ...found[part]?.facts })}`
@@ -198,4 +198,4 @@ async function focalLengthMm(file) {
 }
 
 /** Its message could quote an address. @param {unknown} error */
-const nameOf = (error) => (error instanceof Error ? error.name : "Error");
+const nameOf = (error) => (error instanceof Error ? error.name : "UnknownError");

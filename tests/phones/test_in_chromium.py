@@ -642,7 +642,7 @@ def test_a_phone_tests_itself_and_copies_a_report_that_tells_on_nobody(new_phone
     phone.sees("26 mm")
     assert accessibility_faults(phone.page) == text_faults(phone.page) == []
     report = copied(4)
-    assert report.startswith(f"Gaze {VERSION}, http, en, 360x640\nMozilla/")
+    assert report.startswith(f"gaze: {VERSION}, http, en, 360x640\nMozilla/")
     assert '"equivalent_mm":26' in report
 
     phone.go_live()

@@ -1,4 +1,4 @@
-"""Debian's Firefox plays both ways, by WebDriver BiDi: it has no geckodriver, and Playwright cannot drive it."""
+"""Debian's Firefox plays both ways, by WebDriver BiDi: it has no driver, and Playwright needs its own."""
 
 import base64
 import json

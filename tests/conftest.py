@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -25,6 +26,10 @@ def pytest_collection_modifyitems(items):
     )
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Else each full collection goes through every module and test.
+
+
 @pytest.fixture(scope="module", autouse=True)
 def _ports_are_given_back():
     with ports.held:
@@ -39,11 +44,11 @@ def mosquitto(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Debian's Chromium, headless."""
+    """Debian's Chromium without its windows, which cost more than most of our pages. It has no camera."""
     from playwright.sync_api import sync_playwright
 
     flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        chromium = playwright.chromium.launch(executable_path=program("chromium-headless-shell"), args=flags)
         yield chromium
         chromium.close()

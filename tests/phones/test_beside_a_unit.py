@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import cv2
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from bench.phones.visitor import visit
 from device.core.context import Profile
@@ -30,7 +30,7 @@ from tests.phones.table import PACK, jpeg, scene_and_renderer
 from tests.phones.test_in_chromium import Phone
 from tests.support.command import GAZE, running
 from tests.support.ports import reserved_port
-from tests.support.servers import connection, program, wait_for
+from tests.support.servers import connection, wait_for
 
 
 @pytest.fixture
@@ -132,7 +132,7 @@ def score_of(unit):
     return next(seat.score for seat in unit.loop.view.stage.seats if seat.unit == unit.profile.unit)
 
 
-def test_five_phones_in_chromium_and_a_pi_units_code_play_two_rounds_on_two_boards(venue):
+def test_five_phones_in_chromium_and_a_pi_units_code_play_two_rounds_on_two_boards(venue, browser):
     def order(route, **body):
         assert venue.operator.post(f"/api/{route}", body).status == 200
 
@@ -151,32 +151,30 @@ def test_five_phones_in_chromium_and_a_pi_units_code_play_two_rounds_on_two_boar
 
     unit, faults, tables = venue.unit, [], [Table(PACK), Table(read_pack(BUILT_IN["quick"]))]
     order("boards/set-out", pack=tables[1].pack.hash, out=True)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
-        pupils = [Pupil(browser, venue.url, tables[number % 2], faults) for number in range(5)]
+    pupils = [Pupil(browser, venue.url, tables[number % 2], faults) for number in range(5)]
 
-        room = seat()
-        for pupil in pupils:
-            pupil.sees(f"Your board: {pupil.table.pack.name}")
-        order("rounds/start", room=room)
-        for pupil, difficulty in zip(pupils, ["Hard", "Easy", "Easy", "Medium", "Easy"], strict=True):
-            pupil.finds(difficulty)
-        pupils[0].finds("Easy")
-        reds = red_finds_one(tables[1])  # Where the fewest are.
-        order("rounds/bell", room=room)
-        pupils[0].sees("You win!")
-        pupils[1].sees(f"{pupils[0].name} wins!")
+    room = seat()
+    for pupil in pupils:
+        pupil.sees(f"Your board: {pupil.table.pack.name}")
+    order("rounds/start", room=room)
+    for pupil, difficulty in zip(pupils, ["Hard", "Easy", "Easy", "Medium", "Easy"], strict=True):
+        pupil.finds(difficulty)
+    pupils[0].finds("Easy")
+    reds = red_finds_one(tables[1])  # Where the fewest are.
+    order("rounds/bell", room=room)
+    pupils[0].sees("You win!")
+    pupils[1].sees(f"{pupils[0].name} wins!")
 
-        room = seat()
-        order("rounds/move", room=room, unit="red", pack=PACK.hash)
-        pupils[4].sees("Round 2")
-        order("rounds/start", room=room)
-        for pupil in pupils[1:3]:
-            pupil.finds("Hard")
-        reds += red_finds_one(tables[0])
-        order("rounds/bell", room=room)
-        pupils[1].sees("You share the win!")
-        pupils[0].sees("A shared win!")
+    room = seat()
+    order("rounds/move", room=room, unit="red", pack=PACK.hash)
+    pupils[4].sees("Round 2")
+    order("rounds/start", room=room)
+    for pupil in pupils[1:3]:
+        pupil.finds("Hard")
+    reds += red_finds_one(tables[0])
+    order("rounds/bell", room=room)
+    pupils[1].sees("You share the win!")
+    pupils[0].sees("A shared win!")
 
     totals = {**dict(zip((pupil.name for pupil in pupils), [9, 9, 9, 4, 2], strict=True)), "Red": reds}
     assert {one["name"]: one["total"] for one in status()["totals"]["players"]} == totals

@@ -29,7 +29,7 @@ pytestmark = [pytest.mark.soak, pytest.mark.timeout(7200)]
 
 GAMES = 10_000
 UNITS = PHONES = 4
-VISIT_S, ROUND_MINUTES = 300, 0.5
+VISIT_S, ROUND_MINUTES = 120, 0.3
 VISITS_A_DAY = 24
 FIVE_YEARS = 5 * 365 * 100  # Games.
 
@@ -64,9 +64,9 @@ class Museum:
         self.hub = HubOnDisk(folder / "games.db", *parts, Roster(credentials), Unwatched())
         self.hub.obey(orders.SetOut(packs[1].hash, True))
         self.phones = [UnitMachine(*parts, f"phone-{place}", Unwatched()) for place in range(PHONES)]
-        players = [Player(UnitMachine(*parts, unit.id, Unwatched()), Unwatched()) for unit in credentials]
-        for player in players + [PhonePlayer(phone, Unwatched()) for phone in self.phones]:
-            player.curious, player.restless = True, False
+        units = [UnitMachine(*parts, unit.id, Unwatched()) for unit in credentials]
+        self.players = [Player(unit, Unwatched()) for unit in units]
+        self.players += [PhonePlayer(phone, Unwatched()) for phone in self.phones]
         self._visits, self._visitors = count(1), count()
 
     @property
@@ -75,10 +75,13 @@ class Museum:
 
     def play_until(self, games):
         while self.games < games:
+            visit = next(self._visits)
             self._admit_new_visitors()
+            for player in self.players:
+                player.curious, player.restless = visit % 4 > 0, False  # Those who are not curious race.
             self.clock.run(VISIT_S)
             self._hold_a_round()
-            if next(self._visits) % VISITS_A_DAY == 0:
+            if visit % VISITS_A_DAY == 0:
                 typed = Renaming(lambda _, player: player.typed, offered_names("en"))
                 self.hub.obey(orders.ReplaceNames(typed))
                 self.hub.database.remove_traces()

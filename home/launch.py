@@ -13,8 +13,9 @@ from formats.errors import GazeError
 from formats.files import write_atomically
 from home.hosting import Hosting
 from home.server import HomeRoutes
+from phones.host.folder import own_data_folder
 from phones.host.launch import POLL_S
-from phones.host.table import laptop_hub, own_data_folder
+from phones.host.table import laptop_hub
 from phones.service import make_folder
 from studio.page.server import WithinApp, serve_studio
 from studio.page.workspace import Workspace, own_studio_folder

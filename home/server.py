@@ -13,6 +13,9 @@ from formats.phones import Reach
 from formats.phrase import Phrase, phrase
 from home.hosting import Hosting
 from home.shelf import SUGGESTED, ShelfEntry, own_pages, shelf, studio_id
+from hub.console import reports
+from hub.console.replies import BoardReply
+from hub.core.hub import Hub
 from studio.intake.names import id_for
 from studio.page.virtual import VirtualTable
 from studio.printing import Paper
@@ -41,6 +44,7 @@ class _Entry(Struct):
     boards: list[str]
     papers: list[str]
     built_in: bool
+    checked: list[BoardReply]
 
 
 class _Table(Struct):
@@ -103,11 +107,9 @@ class HomeRoutes:
         entries, allowed = shelf(self.studio, hub.service).values(), hub.service.leasing.state.allowed
         active = hub.service.jobs.boards.out()[0].pack if allowed or table else None
         having = (one.id for one in entries if any(board.pack == active for board in one.boards))
+        checked = hub.service.admin.ask(_checked_boards)
         return _State(
-            [
-                _Entry(one.id, one.name, one.about, [b.name for b in one.boards], one.papers, bool(one.size))
-                for one in entries
-            ],
+            [_listed(entry, checked) for entry in entries],
             next(having, SUGGESTED),
             _Table(table.join_url if allowed else None, table.address, table.networks, table.reach())
             if table
@@ -154,3 +156,14 @@ class HomeRoutes:
         else:
             pdf = await asyncio.to_thread(board.file.with_name(name).read_bytes)
         return http.download(f"{id_for(board.name)}-{name}", "application/pdf", pdf)
+
+
+def _checked_boards(hub: Hub) -> dict[str, BoardReply]:
+    options = hub.ledger.options
+    return {pack: reports.board(hub, one) for pack, one in options.boards.items() if pack in options.checks}
+
+
+def _listed(entry: ShelfEntry, checked: dict[str, BoardReply]) -> _Entry:
+    names = [board.name for board in entry.boards]
+    results = [checked[board.pack] for board in entry.boards if board.pack in checked]
+    return _Entry(entry.id, entry.name, entry.about, names, entry.papers, bool(entry.size), results)

@@ -23,15 +23,19 @@ def third_party_notices(tree: Path, site_packages: Path) -> str:
     wheels = sorted(distributions(path=[str(tree / site_packages)]), key=lambda wheel: wheel.name.lower())
     common = sorted(path for path in tree.glob("usr/share/common-licenses/*") if not path.is_symlink())
     sections = [
-        *map(_wheel, wheels),
+        *map(wheel_notice, wheels),
         *_packages(tree),
         *((f"/{path.relative_to(tree)}", _read(path)) for path in common),
     ]
+    return laid_out(_INTRODUCTION, sections)
+
+
+def laid_out(introduction: str, sections: list[tuple[str, str]]) -> str:
     rule = "=" * 79
-    return "\n".join([_INTRODUCTION, *(f"{rule}\n{title}\n{rule}\n{text}\n" for title, text in sections)])
+    return "\n".join([introduction, *(f"{rule}\n{title}\n{rule}\n{text}\n" for title, text in sections)])
 
 
-def _wheel(wheel: Distribution) -> tuple[str, str]:
+def wheel_notice(wheel: Distribution) -> tuple[str, str]:
     facts = [f"{field}: {value}" for field in _WHEEL_FIELDS for value in wheel.metadata.get_all(field, [])]
     files = [file for file in wheel.files or [] if _LICENCE_FILE.search(file.as_posix())]
     texts = dict.fromkeys(_read(Path(file.locate())) for file in files)

@@ -1,6 +1,7 @@
 // Make, Print, Check and Play, for whichever board is chosen.
 
 import { get, post, session } from "../../web/static/api.js";
+import { checkReport } from "../../web/static/check.js";
 import { actions, button, choice, either, note } from "../../web/static/controls.js";
 import { ask } from "../../web/static/dialog.js";
 import { $, h, repeat, show } from "../../web/static/dom.js";
@@ -47,7 +48,8 @@ function draw() {
   if (!state) return;
   const { shelf, out, folders } = state;
   const entry = shelf.find(({ id }) => id === chosen.board) ?? shelf.find(({ id }) => id === out) ?? shelf[0];
-  show($("main"), h(".list", make(shelf, entry), printing(entry)), h(".list", check(), play(state, entry)));
+  show($("main"), h(".list", make(shelf, entry), printing(entry)),
+    h(".list", checking(state, entry), play(state, entry)));
   show($("footer"), t("Your work is saved as you go, in {folder}", { folder: folders.join(", ") }));
 }
 
@@ -89,15 +91,24 @@ function printing({ id, boards, papers, built_in }) {
         either(t("Printer"), t("Colour"), t("Black and white"), !chosen.grey,
           (yes) => choose({ grey: !yes }))),
     boards.map((name, place) => [
-      boards.length > 1 && h("b", name),
+      h("b", name),
       actions(papers.map((file) => download(place, file))),
     ]));
 }
 
-function check() {
-  return step(t("3. Check"),
-    h("p",
-      t("Once it is glued, press Play and join with one phone. Choose “Check the board” there, and it names any solid that is out of place.")));
+/** @type {(state: Home.State, entry: Home.Entry) => Child} */
+function checking({ table, out }, { id, boards, checked }) {
+  const results = checked.map(({ name, check, targets }) => [
+    boards.length > 1 && h("b", name),
+    checkReport(check, targets),
+  ]);
+  const next = table && id === out
+    ? h("p", t("Scan the code below with one phone. Choose “Check the board”, and walk round as it says."))
+    : [
+      h("p", t("Once it is glued, a phone can name any solid that is out of place.")),
+      actions(button(t("Play, and check it first"), () => order("/play", { board: id }))),
+    ];
+  return step(t("3. Check"), next, h(".list", { role: "status" }, results));
 }
 
 /** @type {(state: Home.State, entry: Home.Entry) => Child} */

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from formats.phrase import english
+from phones.host.folder import own_data_folder
 from phones.host.laptop import terminal_qr
-from phones.host.table import HostedTable, hosted_table, own_data_folder
+from phones.host.table import HostedTable, hosted_table
 from web.browser import open_in_browser
 
 LONELY_S = 60.0

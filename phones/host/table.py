@@ -11,8 +11,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from socket import socket
 
-import platformdirs
-
 from formats.errors import GazeError
 from formats.pack import read_pack
 from formats.phones import Reach
@@ -122,10 +120,6 @@ class HostedTable:
             f"https://{name}:{self.https_port}/" if name else f"http://{self.address}:{self.http_port}/"
         )
         joining.reach = self.reach
-
-
-def own_data_folder() -> Path:
-    return platformdirs.user_data_path("gaze", appauthor=False)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ class TableScreen(PhoneScreen):
     )
     LESSON = phrase("How to play")
     NO_FRIEND = phrase("Waiting for another player…")
-    TROUBLE = phrase("See the terminal in which the table was started.")
+    TROUBLE = phrase("The details are in the terminal, or in gaze.log.")
 
 
 def as_on_a_phone(screen: Screen, pack: Pack | None, words: Language) -> PhoneScreen | None:

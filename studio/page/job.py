@@ -47,7 +47,7 @@ class Job:
             self.failure = explained(error)
         except Exception:
             log.exception("The studio failed")
-            self.failure = phrase("The studio has met a fault. Its terminal has the details.")
+            self.failure = phrase("The studio has met a fault. See its terminal, or gaze.log.")
 
     def _progress(self, stage: BuildStage, done: float, board: int = 1, boards: int = 1) -> None:
         if self._cancelled.is_set():

@@ -28,7 +28,7 @@ class VirtualTable:
                 words = (word for line in self._process.stdout for word in line.split())
                 self._pack, self._address = pack_hash, next((word for word in words if "://" in word), "")
             if not self._address:
-                raise GazeError(phrase("The virtual table did not start. The studio's terminal says why."))
+                raise GazeError(phrase("The virtual table did not start. See the terminal, or gaze.log."))
             return self._address
 
     def close(self) -> None:

@@ -221,11 +221,11 @@ def draw_steps(sheet: Sheet, scene: Scene, plan: Plan, *, has_marks: bool) -> No
         _Step(
             phrase("Check it and play"),
             phrase(
-                'With a laptop and phones, give the board\'s .gaze file to "gaze host --board". With a hub, '
+                "With a laptop and phones, choose this board on Gaze's home page and press Play. With a hub, "
                 "under {boards} in the console, activate the one with the id that page 1 gives; if there is "
-                "none, upload that file. Then choose \"{check}\" on a phone's home screen or in a unit's "
-                "menu, and walk round as it says. It names any solid that is turned or out of place, and how "
-                "to put it right.",
+                'none, upload its .gaze file. Then choose "{check}" on a phone\'s home screen or in a '
+                "unit's menu, and walk round as it says. It names any solid that is turned or out of place, "
+                "and how to put it right.",
                 boards=phrase("Boards"),
                 check=Task.BOARD.what,
             ),

@@ -13,3 +13,8 @@ type Difficulty = "easy" | "medium" | "hard";
 
 /** Whether any phone has got through to a laptop. */
 type Reach = { reached: boolean; to_try: string[]; warnings: string[] };
+
+type SolidFault = "turned" | "slid" | "missing" | "unseen";
+/** A board's last check. One of an enrolled board has no `solids`. */
+type Check = { by: string; unix_s: number | null; solids: Record<string, SolidFault> | null };
+type CheckedTarget = { name: string; failed: boolean };

@@ -69,8 +69,6 @@ declare namespace Hub {
   type Joining = Service & Code & { most: number; removed: number; home: string | null; reach: Reach | null };
   type Picture = { name: string; difficulty: Difficulty };
   type Target = Picture & { id: string; picture: string; on: boolean; failed: boolean };
-  type Fault = "turned" | "slid" | "missing" | "unseen";
-  type Check = { by: string; unix_s: number | null; solids: Record<string, Fault> | null };
   type Pack = { pack: string; name: string; built_in: boolean; undrawable: string };
   type Board = Pack & { active: boolean; out: boolean; targets: Target[]; check: Check | null };
   type Measure = "find_rate" | "mean_find_s" | "misses" | "abandons";

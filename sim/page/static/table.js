@@ -78,7 +78,7 @@ function connect() {
   };
   socket.onclose = () => {
     forget();
-    say(t("The table has closed. Run “gaze play” again, and this page comes back."), 0);
+    say(t("The table has closed. Open it again from Gaze’s home page, or with “gaze play”."), 0);
     setTimeout(connect, RETRY_MS);
   };
   socket.onmessage = ({ data }) => {

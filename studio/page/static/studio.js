@@ -38,7 +38,8 @@ function draw() {
   const links = Object.entries(TITLES).map(([href, label]) =>
     h("a", { href, "aria-current": href === current && "step" }, label)
   );
-  show($("nav"), state.home && h("a", { href: state.home }, t("Home")), links);
+  const shown = state.board ? `#board-${state.board.share[0] ?? state.board.number}` : "";
+  show($("nav"), state.home && h("a", { href: state.home + shown }, t("Home")), links);
   if (state.home) session.unreachable = t("Gaze does not answer. Start it again.");
   if ($("main").dataset.step !== current) {
     $("main").replaceChildren();

@@ -788,9 +788,9 @@ def test_a_phone_plays_each_cue_once_ticks_vibrates_and_can_be_muted(new_phone, 
         return [hz for cue in cues for hz, _ in NOTES[cue] if hz]
 
     def misses():
+        made("shakes")
         phone.tap("Take the photo")
         phone.page.wait_for_function("() => shakes.length == 2")
-        made("shakes")
         expect(phone.page.get_by_role("button", name="Take the photo")).to_be_enabled()
         return made("pitches")
 

@@ -32,6 +32,7 @@ def test_two_rounds_on_two_boards_with_a_thumb(page, venue):
     expect(page.locator(".board .tag")).to_have_text(["Active", "On a table"])
     go_to(page, "Games")
     press(page, "Seat everybody (3)")
+    expect(card).to_contain_text("Round 1")
     green.come_back()
     press(page, "Seat them too")
     expect(page.locator(".players h4")).to_have_text(["Small board 2", "Other 2"])

@@ -66,14 +66,18 @@ def camera(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser(camera):
+def browsers(camera):
+    """The whole Chromium, which alone has a camera, and its shell, which costs half as much."""
     flags = [
         *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"),
         *("--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera.file}"),
         f"--host-resolver-rules=MAP {NAME} 127.0.0.1",
     ]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        yield [
+            playwright.chromium.launch(executable_path=program(name), args=flags)
+            for name in ("chromium", "chromium-headless-shell")
+        ]
 
 
 @pytest.fixture(scope="module")
@@ -127,13 +131,13 @@ class Phone:
 
 
 @pytest.fixture
-def new_phone(browser, host):
+def new_phone(browsers, host):
     """Fails the test on a script's error, a breach of the security policy, or a request to anywhere else."""
-    faults = []
+    faults, (whole, shell) = [], browsers
     with contextlib.ExitStack() as opened:
 
         def new_phone(url=None, script=None, **options):
-            size = {"width": 360, "height": 640}
+            size, browser = {"width": 360, "height": 640}, whole if "permissions" in options else shell
             context = browser.new_context(viewport=size, has_touch=True, ignore_https_errors=True, **options)
             page = opened.enter_context(contextlib.closing(context)).new_page()
             page.on("pageerror", lambda error: faults.append(error))
@@ -426,7 +430,7 @@ def test_a_table_card_puts_a_phone_at_its_board_once(new_phone, host):
 
 
 def test_a_refused_camera_falls_back_on_the_camera_app(new_phone):
-    phone = new_phone()
+    phone = new_phone(permissions=[])
     phone.join()
     phone.go_live()
     phone.tap("Play alone")
@@ -457,17 +461,21 @@ def test_a_wrong_code_can_be_typed_over_and_a_removed_phone_is_told(new_phone, h
 
 
 def test_a_name_typed_as_the_operator_stops_typing_gives_way_to_a_choice(new_phone, host):
+    def allow_typing(allowed):
+        operator.post("/api/switches", {"typing_allowed": allowed})
+        greeting = "fetch('/api/hello').then((said) => said.json())"
+        wait_for(lambda: phone.page.evaluate(greeting)["typing"] == allowed)
+
     phone, operator = new_phone(), host.operator()
     phone.sees("your name and scores are kept until the staff erase them")
     phone.page.get_by_label("Your name").fill("Mira")
-    operator.post("/api/switches", {"typing_allowed": False})
-    wait_for(lambda: not phone.page.evaluate("fetch('/api/hello').then((said) => said.json())")["typing"])
+    allow_typing(False)
     phone.tap("Join the table")
     phone.sees("choose one of the names on offer")
     phone.page.get_by_label("Your name").select_option(index=20)
     name = phone.page.get_by_label("Your name").input_value()
     phone.join()
-    operator.post("/api/switches", {"typing_allowed": True})
+    allow_typing(True)
     phone.sees(f"Hello, {name}!")
 
 

@@ -3,7 +3,7 @@
 
 import { get } from "../../web/static/api.js";
 import { button } from "../../web/static/controls.js";
-import { h, pause, show } from "../../web/static/dom.js";
+import { $, h, pause, show } from "../../web/static/dom.js";
 import { inBrowser, keepsCookies } from "../../web/static/storage.js";
 import { language, t } from "../../web/static/words.js";
 import { LiveCamera, photoFrom } from "./camera.js";
@@ -58,7 +58,9 @@ async function run(dialog, version, live) {
   /** The old way, since plain HTTP has no `navigator.clipboard`. */
   function copy() {
     report.select();
-    show(copied, document.execCommand("copy") ? t("Copied.") : t("Select the report, and copy it."));
+    if (!document.execCommand("copy")) return show(copied, t("Select the report, and copy it."));
+    show(copied, t("Copied."));
+    $("dialog .foot button").focus();
   }
 
   file.onchange = async () => {

@@ -73,7 +73,7 @@ def _compile_empty(file: Path, functions: set[str], system: str) -> None:
         "win32": ["-nostdlib", "-target", "x86_64-windows-gnu"],
         "darwin": [
             *("-target", "aarch64-macos.11.0", "-headerpad_max_install_names"),
-            f"-Wl,-install_name,@rpath/{file.name},-compatibility_version,9999",
+            f"-Wl,-install_name,@rpath/{file.name},-compatibility_version,9999.0",
         ],
     }[system]
     names = sorted(name.removeprefix("_") if system == "darwin" else name for name in functions)

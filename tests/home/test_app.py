@@ -122,6 +122,9 @@ def test_a_teacher_hosts_twice_with_no_password_and_quits(started, browser):
     page.get_by_role("button", name="Play with phones").click()
     page.wait_for_url(f"http://127.0.0.1:{started.port + 3}/")
     plays_on("Gaze")
+    with page.expect_download() as pages:
+        page.get_by_role("link", name="Download the PDF").first.click()
+    assert pages.value.path().read_text().startswith("Pages of")
 
     page.get_by_role("link", name="Run a round").click()
     page.get_by_role("link", name="Hub", exact=True).click()

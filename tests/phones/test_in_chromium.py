@@ -167,8 +167,8 @@ def get_ready(first, second):
 
 def test_two_phones_play_a_whole_game_through_a_reload_lost_wifi_and_a_killed_host(new_phone, host, camera):
     live, app = new_phone(permissions=["camera"]), new_phone()
-    app.snap("welcome")
     live.join()
+    app.snap("welcome")
     app.join(MARKUP)
     live.go_live()
     live.tap("Play")

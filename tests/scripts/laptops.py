@@ -16,13 +16,15 @@ from tests.support.servers import program, wait_for
 
 PROJECT = Path(__file__).parents[2]
 
-# The script's two uses of micromamba, as they would be on Windows. Wine 8 has no CopyFile2.
-_MICROMAMBA_FOR_WINE = """#!/bin/sh
+# The script's two uses of micromamba, as they would be on Windows. Wine 8 has no CopyFile2, and its Python
+# writes only to pipes.
+_MICROMAMBA_FOR_WINE = """#!/bin/bash
+set -o pipefail
 [ "$1" = create ] && exec {micromamba} "$@" --platform win-64
 prefix=$3; shift 4
 echo 'import _winapi; vars(_winapi).pop("CopyFile2", 0)' >"$prefix/Lib/site-packages/wine.pth"
 export WINEPATH="Z:$prefix;Z:$prefix/Library/bin"
-wine "$prefix/python.exe" "$@" </dev/null >{log} 2>&1 || {{ cat {log} >&2; exit 1; }}
+wine "$prefix/python.exe" "$@" </dev/null 2>&1 | cat
 """
 # Rust's libraries ask for this, which Wine 8 lacks.
 _PROCESS_PRNG = """
@@ -120,8 +122,7 @@ class Windows(Laptop):
         subprocess.run([*compiler, source, "-ladvapi32", "-o", library], check=True)
 
     def for_building(self):
-        paths = {"micromamba": program("micromamba"), "log": self.folder / "build.log"}
-        self.script("micromamba", _MICROMAMBA_FOR_WINE.format(**paths))
+        self.script("micromamba", _MICROMAMBA_FOR_WINE.format(micromamba=program("micromamba")))
         self.script("uname", "#!/bin/sh\necho MINGW64_NT")
         return self.wine
 

@@ -24,7 +24,7 @@ from tests.support.walks import from_bearing
 pytestmark = [pytest.mark.soak, pytest.mark.timeout(3600)]
 
 FLAGS = ("--address", "127.0.0.2", "--port", 0)
-PATIENCE_MS = 600_000
+PATIENCE_MS = 180_000
 
 
 @pytest.fixture(scope="module", params=[Linux, Windows])
@@ -191,7 +191,7 @@ def test_it_brings_its_runtime_and_notices_and_nothing_of_wine_or_under_the_gpl(
     }
     assert runtime[laptop.system] <= names
     assert not [name for name in names if re.search("bcryptprim|libreadline|darkgarden", name)]
-    unwanted = re.compile(rb"Wine (builtin|placeholder) DLL|x265_encoder_open|x264 - core|--enable-gpl")
+    unwanted = re.compile(rb"Wine (builtin|placeholder) DLL|x26[45]_encoder_open|--enable-gpl")
     assert [file.name for file in files if unwanted.search(file.read_bytes())] == []
     notices = (laptop.gaze / "third-party-notices.txt").read_text()
     for part in ("package python 3", "package openssl", "library numpy", "library pyinstaller", "libde265"):

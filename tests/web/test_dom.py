@@ -65,3 +65,9 @@ def test_only_the_latest_handler_is_called(page, event):
         return called;
     }"""
     assert page.evaluate(script, event) == ["first", "second"]
+
+
+def test_what_a_handler_returns_cancels_nothing(page):
+    page.evaluate("show(document.body, h('input', { type: 'checkbox', onclick: () => false }))")
+    page.locator("input").click()
+    assert page.locator("input").is_checked()

@@ -21,7 +21,7 @@ export function h(selector, ...content) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value == null) continue;
     if (name === "class") element.classList.add(`${value}`);
-    else if (name.startsWith("on")) handlers[name] = value;
+    else if (name.startsWith("on")) handlers[name] = quietly(/** @type {Function} */ (value));
     else element.setAttribute(name, value === true ? "" : `${value}`);
   }
   // A picture that failed, as while the hub restarts, is asked for again by a later `show`.
@@ -51,6 +51,9 @@ export function show(parent, ...children) {
     } else if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
   });
 }
+
+/** A handler that happened to return false would cancel its event. @param {Function} handler */
+const quietly = (handler) => (/** @type {Event} */ event) => void handler(event);
 
 /** @type {(old: Node, node: Node) => Node} */
 function patch(old, node) {

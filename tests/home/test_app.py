@@ -98,6 +98,11 @@ def test_a_teacher_hosts_twice_with_no_password_and_quits(started, browser):
     page.goto(started.url)
     assert "pass" not in page.url
     expect(page.get_by_role("button", name="Play on Our wall")).to_be_visible(**PATIENT)
+    page.get_by_role("button", name="Zoo").click()
+    expect(page.get_by_role("button", name="Play on Zoo")).to_be_visible(**PATIENT)
+    with page.expect_download() as pages:
+        page.get_by_role("link", name="Download the PDF").first.click()
+    assert pages.value.path().read_text() == "Pages of 1"
     page.get_by_role("button", name="Gaze quick").click()
     assert addresses(started) == {"127.0.0.1"}
 
@@ -122,9 +127,6 @@ def test_a_teacher_hosts_twice_with_no_password_and_quits(started, browser):
     page.get_by_role("button", name="Play with phones").click()
     page.wait_for_url(f"http://127.0.0.1:{started.port + 3}/")
     plays_on("Gaze")
-    with page.expect_download() as pages:
-        page.get_by_role("link", name="Download the PDF").first.click()
-    assert pages.value.path().read_text().startswith("Pages of")
 
     page.get_by_role("link", name="Run a round").click()
     page.get_by_role("link", name="Hub", exact=True).click()

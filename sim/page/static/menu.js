@@ -72,12 +72,12 @@ export function menu(state, on) {
     settings(),
     base_mm && button(t("Back to the start"), on.goHome),
     skillChoice(state, on),
-    bots.length > 0
-      && h(".watch", bots.map((bot) => button(t("Watch {name}", bot), () => on.follow(bot.place)))),
     h("ul.quiet", help.map((line) => h("li", line))),
     console_url && [
       h("a.button", { href: console_url, target: "_blank", rel: "noopener" }, t("Hub console")),
       h("p", h("small.quiet", t("The console’s password")), h("code", operator_password)),
     ],
+    bots.length > 0
+      && h(".watch", bots.map((bot) => button(t("Watch {name}", bot), () => on.follow(bot.place)))),
   );
 }

@@ -68,20 +68,19 @@ def replace_gpl(files: list[Path], system: str) -> None:
 
 
 def _compile_empty(file: Path, functions: set[str], system: str) -> None:
-    flags = {
-        "linux": ["-nostdlib", f"-Wl,-soname,{file.name}"],
-        "win32": ["-nostdlib", "-target", "x86_64-windows-gnu"],
+    zig = [sys.executable, "-m", "ziglang", "cc"]
+    compiler = {
+        "linux": [*zig, "-nostdlib", f"-Wl,-soname,{file.name}"],
+        # conda-forge's, since Zig does not run under Wine, where this build is tested.
+        "win32": [str(Path(sys.prefix, "Library/mingw-w64/bin/gcc.exe")), "-nostdlib", "-Wl,-e,0"],
         "darwin": [
-            *("-target", "aarch64-macos.11.0", "-headerpad_max_install_names"),
-            f"-Wl,-install_name,@rpath/{file.name},-compatibility_version,9999.0",
+            *(*zig, "-target", "aarch64-macos.11.0", "-headerpad_max_install_names"),
+            f"-Wl,-install_name,@rpath/{file.name},-compatibility_version,9999.0.0",
         ],
     }[system]
     names = sorted(name.removeprefix("_") if system == "darwin" else name for name in functions)
-    source = "".join(f"void *{name}(void) {{ return 0; }}\n" for name in names)
-    if system == "win32":
-        source += "int _DllMainCRTStartup(void) { return 1; }\n"
     with TemporaryDirectory() as folder:
-        Path(folder, "empty.c").write_text(source)
-        compiler = [sys.executable, "-m", "ziglang", "cc", "-shared", "-s", "-O2", *flags]
-        subprocess.run([*compiler, "-o", file.name, "empty.c"], cwd=folder, check=True)
+        Path(folder, "empty.c").write_text("".join(f"void *{name}(void) {{ return 0; }}\n" for name in names))
+        flags = ["-shared", "-s", "-O2", "-o", file.name]
+        subprocess.run([*compiler, *flags, "empty.c"], cwd=folder, check=True)
         file.write_bytes(Path(folder, file.name).read_bytes())

@@ -23,7 +23,7 @@ set -o pipefail
 [ "$1" = create ] && exec {micromamba} "$@" --platform win-64
 prefix=$3; shift 4
 echo 'import _winapi; vars(_winapi).pop("CopyFile2", 0)' >"$prefix/Lib/site-packages/wine.pth"
-export WINEPATH="Z:$prefix;Z:$prefix/Library/bin"
+export WINEPATH="Z:$prefix;Z:$prefix/Library/mingw-w64/bin;Z:$prefix/Library/bin"
 wine "$prefix/python.exe" "$@" </dev/null 2>&1 | cat
 """
 # Rust's libraries ask for this, which Wine 8 lacks.
@@ -117,9 +117,15 @@ class Windows(Laptop):
         self.environment |= self.wine
         subprocess.run([program("wine"), "winecfg", "-v", "win10"], env=self.environment, check=True)
         (source := folder / "prng.c").write_text(_PROCESS_PRNG)
-        library = folder / "wine/drive_c/windows/system32/bcryptprimitives.dll"
+        self.libraries = folder / "wine/drive_c/windows/system32"
         compiler = [program("x86_64-w64-mingw32-gcc"), "-shared"]
-        subprocess.run([*compiler, source, "-ladvapi32", "-o", library], check=True)
+        subprocess.run(
+            [*compiler, source, "-ladvapi32", "-o", self.libraries / "bcryptprimitives.dll"], check=True
+        )
+
+    def install(self):
+        super().install()
+        shutil.copy(self.gaze / "_internal/ucrtbase.dll", self.libraries)  # Windows has it there.
 
     def for_building(self):
         self.script("micromamba", _MICROMAMBA_FOR_WINE.format(micromamba=program("micromamba")))

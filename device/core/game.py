@@ -83,6 +83,8 @@ class HubGame(Activity):
 
     def take(self, news: News) -> None:
         before = news.before.stage if news.before else None
+        if news.before and news.before.pack != news.view.pack:
+            self._forget_the_pictures()
         self._enter(news.view, before)
         left = self._leaving
         if news.answered is not None:
@@ -154,6 +156,12 @@ class HubGame(Activity):
         is_out = has_left or (self._context.camera_fault and not uplink.outbox)
         if is_out and view and isinstance(view.stage, Lobby) and self._me(view).ready:
             uplink.send(messages.Ready(view.stage.lobby, False))
+
+    def _forget_the_pictures(self) -> None:
+        """They were another board's, and cannot be drawn from this one's pack."""
+        self._viewfinder = self._captioned_find = self._leaflet = None
+        if isinstance(self._interlude.screen, model.FoundScreen | model.SuddenDeathScreen):
+            self._interlude.end()
 
     def _enter(self, view: View, before: messages.Stage | None) -> None:
         if type(view.stage) is not type(before):

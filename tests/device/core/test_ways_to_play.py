@@ -192,6 +192,16 @@ def test_a_table_card_leads_to_its_board_and_never_to_another(table):
     assert (type(blue.sees), blue.unit.view.pack) == (model.SearchScreen, OTHER.hash)
 
 
+def test_a_find_is_not_shown_on_the_board_that_the_host_moves_its_finder_to(table):
+    red = table.switch_on()
+    red.pick(Do.ALONE)
+    set_out_another(table)
+    red.shoot()
+    assert isinstance(red.sees, model.FoundScreen)
+    table.order(hosting.SeatRound(packs=(OTHER.hash,)))
+    assert (type(red.sees), red.unit.view.pack) == (model.FarewellScreen, OTHER.hash)
+
+
 # At rest
 
 

@@ -116,11 +116,18 @@ def test_what_the_base_had_enabled_is_switched_off(tmp_path):
     assert list(scripts.iterdir()) == []
 
 
-def test_the_games_services_run_the_chosen_update_and_the_updater_never_does():
-    mounts = {name: settings_of(name).get("MountImages") for name in UNITS}
-    chosen = f"-{Card.data / SLOTS}/current:/opt/gaze"
+def test_the_games_services_run_the_chosen_update_if_any_and_the_updater_never_does(tmp_path):
+    def mounts():
+        script = (appliance.OVERLAY / "usr/lib/systemd/system-generators/gaze-update").read_text()
+        script = script.replace(str(Card.data / SLOTS), str(tmp_path))
+        subprocess.run(["sh", "-ec", script, "generator", tmp_path], check=True)
+        return {file.parent.stem: file.read_text() for file in tmp_path.glob("*.d/*.conf")}
+
+    assert [name for name in UNITS if "MountImages" in settings_of(name)] == []
+    assert mounts() == {}
+    (tmp_path / "current").symlink_to("image.raw")
     games = [f"gaze-{name}.service" for name in ("hub", "phones", "unit")]
-    assert {name: mount for name, mount in mounts.items() if mount} == dict.fromkeys(games, chosen)
+    assert mounts() == dict.fromkeys(games, f"[Service]\nMountImages={tmp_path}/current:/opt/gaze\n")
     assert sorted(settings_of("gaze-update.service")["Before"].split()) == games
     for name in ("gaze-hub", "gaze-unit"):
         text = (appliance.SYSTEMD / f"{name}.service").read_text(encoding="utf-8")

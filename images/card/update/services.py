@@ -17,8 +17,10 @@ class Services(NamedTuple):
         # One that is stopped between two crashes would hand its count of restarts on to the next version.
         call("systemctl", "reset-failed", "gaze-*")
 
-    def start(self) -> None:
+    def start(self, *, flashed: bool) -> None:
         """Without waiting, since at a boot they wait for the updater."""
+        if flashed == bool(call("systemctl", "show", "--value", "--property=MountImages", self.main).strip()):
+            call("systemctl", "daemon-reload")  # Which runs the generator `gaze-update` again.
         call("systemctl", "start", "--no-block", self.main, *self.beside)
 
     def have_crashed(self) -> bool:

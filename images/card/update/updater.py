@@ -49,8 +49,7 @@ class Updater:
         self._slots.count_start()
         if not self._slots.is_settled:
             self._services.stop()
-        self._slots.settle()
-        self._services.start()
+        self._settle_and_start()
 
     def check_running(self) -> None:
         if not self._slots.holds(self._slots.state.running):
@@ -188,8 +187,11 @@ class Updater:
         """After an error they stay stopped, until systemd has restarted the updater and that has settled."""
         self._services.stop()
         yield
+        self._settle_and_start()
+
+    def _settle_and_start(self) -> None:
         self._slots.settle()
-        self._services.start()
+        self._services.start(flashed=self._slots.state.running.is_flashed)
 
 
 def _runs(good: Release, order: Order) -> bool:

@@ -74,7 +74,8 @@ class Card:
     def stop(self):
         self.runs = None
 
-    def start(self):
+    def start(self, *, flashed):
+        assert flashed != (self.data / "slots/current").is_symlink()
         if self.runs is None:
             self.runs, self.does = self.flashed.version, "work"
             if (link := self.data / "slots/current").exists():

@@ -84,6 +84,7 @@ class Ledger:
                 self.hall.put(transitions.unseat(room, unit, self.world, ousted=True))
             self.hall.put_slate(unit, Slate())
             self._set_answers(unit, ())
+            del self._answers[unit]
 
     def note_labels(self) -> None:
         """Keep those of the roster, and of whomever a room, a farewell or the totals still name."""

@@ -11,7 +11,7 @@ import pytest
 
 from device.core import uplink
 from formats.game import Colour, Ending, Mode
-from formats.names import offered_names
+from formats.names import _looks, offered_names
 from formats.pack import parse_pack
 from formats.settings import Credential
 from hub.core import hosting, hub, orders
@@ -42,6 +42,13 @@ class Unwatched:
     def check_points_shown(self, *_): ...
 
 
+class InOrder(Network):
+    """As MQTT is. Else a phone's last view could overtake its withdrawal, and stay retained."""
+
+    def _carry(self, arrive, *arguments):
+        self._clock.after(0.005, arrive, *arguments)
+
+
 class HubOnDisk(HubMachine):
     def __init__(self, file, *parts):
         self.database = Database(file)
@@ -58,7 +65,7 @@ class HubOnDisk(HubMachine):
 class Museum:
     def __init__(self, folder):
         self.folder, self.clock, random = folder, Clock(), Random(0)
-        self.network = Network(self.clock, random)
+        self.network = InOrder(self.clock, random)
         packs = parse_pack(small_pack()), parse_pack(small_pack(5, 6, 5, "Other board"))
         parts, credentials = (self.clock, self.network, random, packs), kit(UNITS)
         self.hub = HubOnDisk(folder / "games.db", *parts, Roster(credentials), Unwatched())
@@ -106,6 +113,7 @@ class Museum:
 
     def measure(self):
         """Python's blocks, the process's bytes, the broker's retained messages and the card's bytes."""
+        _looks.cache_clear()  # It has a limit, which these visitors are too few to reach.
         gc.collect()
         on_card = sum(file.stat().st_size for file in self.folder.iterdir())
         return (
@@ -130,7 +138,7 @@ def test_ten_thousand_games_leave_memory_flat_and_the_card_nearly_empty(tmp_path
     print(f"\nEarly: {early}. Late: {late}. {bytes_a_game:.0f} bytes a game. {played}")
     ways = (Mode.RACE, Ending.POINTS), (Mode.TOGETHER, Ending.ALL_FOUND), (Mode.ROUND, Ending.BELL)
     assert all(played[way] >= GAMES / 50 for way in ways)
-    assert blocks < GAMES / 2  # So not one object is kept for each game.
+    assert blocks < GAMES / 20  # So not one object is kept for each game, or each visitor.
     assert resident < 10e6
     assert retained == 0
     assert late[-1] + FIVE_YEARS * bytes_a_game < DATA_BYTES / 3

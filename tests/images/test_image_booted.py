@@ -406,6 +406,7 @@ def test_the_images_unit_tells_why_it_has_no_hub(unit, kit):
 def test_the_images_unit_leaves_its_network_and_is_reset_from_its_menu(unit, kit):
     forget = "from system.unit_settings import *; UnitStore(*map(Path, __import__('sys').argv[1:])).forget()"
     assert unit.run("nmcli radio wifi") == "enabled"
+    unit.run("cat /boot/firmware/gaze.toml >/run/gaze/gaze.toml")  # The refreshed one is not on its card.
     unit.run(f'{AS_THE_UNIT} /opt/gaze/bin/python -c "{forget}" /run/gaze/gaze.toml /var/lib/gaze/unit')
     eventually(lambda: unit.run("nmcli radio wifi") == "disabled", "the unit to leave its network")
 

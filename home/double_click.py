@@ -15,7 +15,7 @@ from pathlib import Path
 from socketserver import ThreadingTCPServer
 
 from formats.errors import GazeError
-from formats.languages import ENGLISH, closest, load_language
+from formats.languages import ENGLISH, closest, load_language, wishes_in
 from formats.phrase import phrase
 from formats.version import VERSION
 from phones.host.folder import own_data_folder
@@ -81,7 +81,7 @@ def _show(cause: str) -> None:
         def do_GET(self) -> None:
             if self.path != path:
                 return self.send_error(404)
-            wishes = (wish.partition(";")[0] for wish in self.headers.get("Accept-Language", "").split(","))
+            wishes = wishes_in(self.headers.get("Accept-Language", ""))
             say = load_language(closest(wishes) or ENGLISH)
             words = {"code": say.code, "failed": say(_FAILED), "next": say(_NEXT), "version": VERSION}
             self.send_response(200)

@@ -6,7 +6,7 @@ from functools import cache
 import msgspec
 from aiohttp import web
 
-from formats.languages import ENGLISH, Language, closest, load_language, offered
+from formats.languages import ENGLISH, Language, closest, load_language, offered, wishes_in
 from formats.languages.catalogue import TEMPLATE, forms, own_name, read_catalogue
 from formats.phrase import PICTURE
 
@@ -16,14 +16,14 @@ _COUNTS = range(200)  # By every language's rule for plurals, 234 goes as 134 do
 def language_of(request: web.Request) -> Language:
     """A stream cannot set a header, so it asks in its query."""
     wishes = request.query.get("language") or request.headers.get("Accept-Language", "")
-    return load_language(closest(_listed(wishes)) or ENGLISH)
+    return load_language(closest(wishes_in(wishes)) or ENGLISH)
 
 
 def words_route(default: str | None = None, *, for_guests: bool = False) -> web.RouteDef:
     """The language chosen on the page, else `default`, else the browser's. A guest's browser comes second."""
 
     async def words(request: web.Request) -> web.Response:
-        chosen, browser = (_listed(request.query.get(name, "")) for name in ("chosen", "browser"))
+        chosen, browser = (wishes_in(request.query.get(name, "")) for name in ("chosen", "browser"))
         venue = [closest([default]) or ENGLISH] if default else []
         code = closest(chosen + (browser + venue if for_guests else venue + browser)) or ENGLISH
         return web.Response(body=await asyncio.to_thread(_words, code), content_type="application/json")
@@ -48,8 +48,3 @@ def _words(code: str) -> bytes:
     return msgspec.json.encode(
         {"language": language.code, "offered": names, "texts": texts, "pictures": pictures, "forms": form_of}
     )
-
-
-def _listed(wishes: str) -> list[str]:
-    """Browsers list the best first."""
-    return [wish.partition(";")[0] for wish in wishes[:200].split(",")]

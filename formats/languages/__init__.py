@@ -66,6 +66,11 @@ def offered(first: str | None = None) -> tuple[str, ...]:
     return tuple(dict.fromkeys([closest([first]) or ENGLISH, *codes])) if first else codes
 
 
+def wishes_in(header: str) -> list[str]:
+    """Of a browser's Accept-Language, which has the best first."""
+    return [wish.partition(";")[0] for wish in header[:200].split(",")]
+
+
 def closest(wishes: Iterable[str]) -> str | None:
     """The first that is on offer. French will do for `fr-CA`, and `pt-BR` for Portuguese."""
     codes = offered()

@@ -2,7 +2,7 @@
 
 import { date, note } from "./controls.js";
 import { h } from "./dom.js";
-import { pictureName, t } from "./words.js";
+import { dotted, pictureName, t } from "./words.js";
 
 /** @type {(check: Check, targets: CheckedTarget[]) => Child} */
 export function checkReport(check, targets) {
@@ -10,7 +10,7 @@ export function checkReport(check, targets) {
   const verdict = check.solids ? walkVerdict(check.solids, failed) : huntVerdict(failed);
   const isSound = failed.length + Object.keys(check.solids ?? {}).length === 0;
   return h("", h("p", { class: isSound ? "good" : "bad" }, verdict),
-    note([t("With {name}", { name: check.by }), date(check.unix_s)].filter(Boolean).join(" · ")));
+    note(dotted(t("With {name}", { name: check.by }), date(check.unix_s))));
 }
 
 /** @param {string[]} failed */

@@ -36,6 +36,9 @@ export function tn(one, many, count, values = {}) {
 /** Only the built-in pictures' names are in the catalogues. @param {string} name */
 export const pictureName = (name) => pictures.get(name) ?? name;
 
+/** Phrases that each stand alone, on one line. @param {Child[]} phrases */
+export const dotted = (...phrases) => phrases.filter(Boolean).join(" · ");
+
 /** Every page comes back from a reload as it was, so that is how the language changes. */
 export function languageChoice() {
   /** @param {{ target: HTMLSelectElement }} event */

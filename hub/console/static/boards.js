@@ -2,9 +2,9 @@ import { checkReport } from "../../../web/static/check.js";
 import { actions, button, card, note, upload } from "../../../web/static/controls.js";
 import { h } from "../../../web/static/dom.js";
 import { order, toast } from "../../../web/static/orders.js";
-import { pictureName, t, tn } from "../../../web/static/words.js";
+import { dotted, pictureName, t, tn } from "../../../web/static/words.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
-import { DIFFICULTIES, dotted } from "./terms.js";
+import { DIFFICULTIES } from "./terms.js";
 
 const MAX_PACK_MB = 64;
 

@@ -1,12 +1,12 @@
 import { actions, button, card, choice, either, note } from "../../../web/static/controls.js";
 import { disc, h } from "../../../web/static/dom.js";
 import { order } from "../../../web/static/orders.js";
-import { t } from "../../../web/static/words.js";
+import { dotted, t } from "../../../web/static/words.js";
 import { nameButton } from "./names.js";
 import { confirmOrder } from "./parts.js";
 import { levelButton, remove, stage } from "./players.js";
 import { rounds, totals } from "./rounds.js";
-import { doing, dotted, levelOf, phase, UNKNOWN } from "./terms.js";
+import { doing, levelOf, phase, UNKNOWN } from "./terms.js";
 
 /** @type {[string, string][]} */
 const STRICTNESS = [["relaxed", t("Relaxed")], ["normal", t("Normal")], ["strict", t("Strict")]];

@@ -1,10 +1,10 @@
 import { get, session } from "../../../web/static/api.js";
 import { actions, button, choice, date, download, note } from "../../../web/static/controls.js";
 import { disc, h } from "../../../web/static/dom.js";
-import { locale, pictureName, t, tn } from "../../../web/static/words.js";
+import { dotted, locale, pictureName, t, tn } from "../../../web/static/words.js";
 import { nameButton, namesCard } from "./names.js";
 import { dated } from "./parts.js";
-import { DIFFICULTIES, dotted, ENDINGS, entries, levelOf, minutes } from "./terms.js";
+import { DIFFICULTIES, ENDINGS, entries, levelOf, minutes } from "./terms.js";
 
 const SHOWN_AT_ONCE = 4; // Of a result's players.
 

@@ -1,8 +1,8 @@
 // What the television shows while nobody plays.
 
 import { h } from "../../../web/static/dom.js";
-import { t, tn } from "../../../web/static/words.js";
-import { DIFFICULTIES, dotted, entries, minutes, names } from "./terms.js";
+import { dotted, t, tn } from "../../../web/static/words.js";
+import { DIFFICULTIES, entries, minutes, names } from "./terms.js";
 
 /** @param {Hub.BestTimes} list */
 export const goal = ({ whole_board }) => whole_board && t("The whole board");

@@ -2,11 +2,11 @@ import { actions, button, card, choice, note } from "../../../web/static/control
 import { disc, h } from "../../../web/static/dom.js";
 import { order } from "../../../web/static/orders.js";
 import { reachReport } from "../../../web/static/reach.js";
-import { t, tn } from "../../../web/static/words.js";
+import { dotted, t, tn } from "../../../web/static/words.js";
 import { nameButton } from "./names.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
 import { levelButton } from "./players.js";
-import { dotted, UNKNOWN, whereIs } from "./terms.js";
+import { UNKNOWN, whereIs } from "./terms.js";
 
 /** @param {Hub.Shown} status */
 export function phones(status) {

@@ -5,7 +5,7 @@ import { actions, button, choice, note } from "../../../web/static/controls.js";
 import { ask } from "../../../web/static/dialog.js";
 import { disc, h } from "../../../web/static/dom.js";
 import { order } from "../../../web/static/orders.js";
-import { t, tn } from "../../../web/static/words.js";
+import { dotted, t, tn } from "../../../web/static/words.js";
 import { nameButton } from "./names.js";
 import { confirmOrder } from "./parts.js";
 import { changePlayer, stage } from "./players.js";
@@ -14,7 +14,6 @@ import {
   byName,
   countdown,
   doing,
-  dotted,
   ENDINGS,
   levelOf,
   names,

@@ -2,12 +2,12 @@
 
 import { get } from "../../../web/static/api.js";
 import { $, disc, h, repeat, show } from "../../../web/static/dom.js";
-import { languageChoice, t } from "../../../web/static/words.js";
+import { dotted, languageChoice, t } from "../../../web/static/words.js";
 import { goal, invitation } from "./idle.js";
 import { fetchJoining, joinLine, joinSteps } from "./join.js";
 import { roomCards } from "./rooms.js";
 import { needsWholeScreen, roundPage, totalsPage } from "./standings.js";
-import { countdown, dotted, ENDINGS, minutes, names, ofTurn } from "./terms.js";
+import { countdown, ENDINGS, minutes, names, ofTurn } from "./terms.js";
 
 /** @typedef {{ content: Child, foot?: Child, isWide?: boolean }} Page */
 

@@ -3,9 +3,9 @@ import { actions, button, card, date, download, facts, note, upload } from "../.
 import { ask } from "../../../web/static/dialog.js";
 import { h } from "../../../web/static/dom.js";
 import { order } from "../../../web/static/orders.js";
-import { locale, t } from "../../../web/static/words.js";
+import { dotted, locale, t } from "../../../web/static/words.js";
 import { confirmOrder, dated } from "./parts.js";
-import { dotted, UNKNOWN } from "./terms.js";
+import { UNKNOWN } from "./terms.js";
 import { updates } from "./updates.js";
 
 /** @type {Record<string, string>} */

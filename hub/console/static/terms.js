@@ -1,6 +1,6 @@
 // What scoreboard and console both say.
 
-import { locale, t, tn } from "../../../web/static/words.js";
+import { dotted, locale, t, tn } from "../../../web/static/words.js";
 
 export const ENDINGS = {
   points: t("Won on points"),
@@ -35,9 +35,6 @@ const HUNTING_WITH_HINTS = {
 
 /** `Object.entries`, with the keys' type. */
 export const entries = /** @type {<K extends string, V>(table: Record<K, V>) => [K, V][]} */ (Object.entries);
-
-/** Phrases that each stand alone, on one line. @param {Child[]} phrases */
-export const dotted = (...phrases) => phrases.filter(Boolean).join(" · ");
 
 /** @param {Hub.Member} member */
 export const whereIs = ({ room }) => (room ? t("In room {room}", { room }) : t("In no room"));

@@ -3,11 +3,11 @@ import { actions, button, facts, note } from "../../../web/static/controls.js";
 import { ask } from "../../../web/static/dialog.js";
 import { disc, h } from "../../../web/static/dom.js";
 import { order, toast } from "../../../web/static/orders.js";
-import { t, tn } from "../../../web/static/words.js";
+import { dotted, t, tn } from "../../../web/static/words.js";
 import { nameField } from "./names.js";
 import { boxesWarning, confirmOrder } from "./parts.js";
 import { levelButton } from "./players.js";
-import { dotted, minutes, UNKNOWN, whereIs } from "./terms.js";
+import { minutes, UNKNOWN, whereIs } from "./terms.js";
 
 const LOW_BATTERY_PERCENT = 20;
 const WEAK_SIGNAL_DBM = -75;

@@ -84,7 +84,6 @@ class Ledger:
                 self.hall.put(transitions.unseat(room, unit, self.world, ousted=True))
             self.hall.put_slate(unit, Slate())
             self._set_answers(unit, ())
-            del self._answers[unit]
 
     def note_labels(self) -> None:
         """Keep those of the roster, and of whomever a room, a farewell or the totals still name."""
@@ -174,6 +173,8 @@ class Ledger:
 
     def _set_answers(self, unit: str, answers: tuple[Answer, ...]) -> None:
         self._answers[unit] = self.batch.answers[unit] = answers
+        if not answers:
+            del self._answers[unit]
         self.batch.synced = True
 
     def _note_check(self, unit: str, checked: Checked) -> Outcome:

@@ -148,8 +148,9 @@ class Icon(Enum):
 def icon_mask(icon: Icon, side_px: int, turn_deg: int = 0) -> Image.Image:
     """Turned anticlockwise."""
     large = Image.new("L", (side_px * OVERSAMPLING,) * 2)
+    pen = ImageDraw.Draw(large)
     for stroke in icon.value.strokes:
-        stroke(ImageDraw.Draw(large), large.width / 100)
+        stroke(pen, large.width / 100)
     return large.rotate(turn_deg).reduce(OVERSAMPLING)
 
 

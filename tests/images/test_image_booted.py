@@ -23,7 +23,7 @@ from tests.images.kit import Kit
 from tests.images.wifi_guests import TRY_EVERY_WAY, TWO_GUESTS_AND_A_CABLE, WAYS
 from tests.phones.table import jpeg
 from tests.support.card import CONSOLE, PHONES, SSH, Card, Machine, Operator, eventually
-from tests.support.card_player import Player, Table
+from tests.support.card_player import Player, Table, start_a_race
 from tests.support.packs import small_pack
 from tests.support.picamera import PICAMERA2_MB
 
@@ -233,12 +233,7 @@ def test_a_game_on_the_images_outlives_a_power_cut_at_the_hub(hub, unit, kit, ri
         rival(hub, kit["unit-blue"]),
         rival(hub, kit["unit-yellow"]),
     )
-    for move in (Player.joins, Player.is_ready):
-        for player in players:
-            move(player)
-    blue.starts()
-    for player in players:
-        player.chooses()
+    start_a_race(players, started_by=blue)
     assert red.misses()
     earned = {"Red": red.finds() + red.finds(), "Blue": blue.finds(), "Yellow": 0}
     red.chooses()

@@ -24,7 +24,7 @@ from tests.images.kit import Kit
 from tests.images.test_image_booted import LESS_ON_A_ZERO_MB, memory
 from tests.images.test_image_replaced import State
 from tests.support.card import PATIENCE_S, Card, Machine
-from tests.support.card_player import Player, Table
+from tests.support.card_player import Player, Table, start_a_race
 from tests.support.packs import small_pack
 from tests.support.picamera import PICAMERA2_MB
 from tests.support.servers import wait_for
@@ -33,7 +33,7 @@ pytestmark = [pytest.mark.guest, pytest.mark.timeout(3600)]
 
 MIGRATE_AND_CRASH = {
     "hub/storage/schema.py": "LADDER += (lambda connection: connection.execute('DELETE FROM games'),)",
-    "hub/runtime/loop.py": "Loop.run = lambda self: 1 / 0",
+    "hub/runtime/loop.py": "Loop.run = lambda self, when_dated: 1 / 0",
 }
 HANG_ON_A_UNIT = {"device/runtime/loop.py": "UnitLoop._tick = lambda self, now_s: time.sleep(9999)"}
 WATCH_MEMORY = "systemd-run -qu watch sh -c 'while sleep 1; do grep MemAv /proc/meminfo; done >/run/free'"
@@ -168,12 +168,7 @@ def test_a_hub_and_a_unit_update_and_play(hub, unit, kit, console, later, unsign
     console.operator.post("/api/phones/allow", allowed=False)
 
     players = red, blue = red, rival(hub, kit["unit-blue"])
-    for move in (Player.joins, Player.is_ready):
-        for player in players:
-            move(player)
-    blue.starts()
-    for player in players:
-        player.chooses()
+    start_a_race(players, started_by=blue)
     red.finds()
     for _ in range(4):
         blue.finds()
@@ -273,10 +268,5 @@ def test_ten_power_cuts_in_updates_leave_a_hub_that_plays(hub, kit, console, lat
     assert console.shows("hub", VERSION, "crashed")["version"] == VERSION
     assert mounted(hub, "gaze-hub") == "squashfs"
     players = blue, _ = rival(hub, kit["unit-blue"]), rival(hub, kit["unit-yellow"])
-    for move in (Player.joins, Player.is_ready):
-        for player in players:
-            move(player)
-    blue.starts()
-    for player in players:
-        player.chooses()
+    start_a_race(players, started_by=blue)
     assert blue.finds()

@@ -97,3 +97,13 @@ class Player:
 
     def _pressing_ok_on(self, kind):
         return lambda screen: isinstance(screen, kind) and self.rig.tap(OK)
+
+
+def start_a_race(players, started_by):
+    """They join in this order, and each has chosen a picture."""
+    for move in (Player.joins, Player.is_ready):
+        for player in players:
+            move(player)
+    started_by.starts()
+    for player in players:
+        player.chooses()

@@ -22,6 +22,7 @@ def test_every_page_has_its_words(browser, tmp_path):
         home = page.url
         with page.expect_popup() as table:
             page.get_by_role("button", name="Try it on screen").click()
+        page = context.new_page()  # The home page must stay, to send that tab on to the table.
         for name, words in {
             "studio": "1. Pictures",
             "console": "History",

@@ -66,7 +66,7 @@ function card(joining, board) {
     joinSteps(joining, board?.pack),
     h("p", !joining.wifi && [t("Your phone must be on the same Wi-Fi as the scoreboard."), " "],
       t("If the phone says that the Wi-Fi has no internet, choose to stay, or turn off mobile data.")),
-    h("p", t("There is nothing to install, and no photo is kept.")),
+    h("p", t("There is nothing to install, and photos are kept on your phone only.")),
     board && !only && h("a.button", { href: `?board=${board.pack}` }, t("Only this card")),
   );
 }

@@ -18,6 +18,7 @@ from formats.names import Names, clean_name, offered_names
 from formats.pack import Pack
 from formats.phones import MAX_PHONES, Lease, LeaseRequest, Leases, WhichLease
 from formats.phrase import phrase
+from hub.console.auth import same_secret
 from hub.rules.transitions import ROUND_IDLE_S
 from phones.phone import Phone, Shared
 from system.watchdog import Watchdog
@@ -67,6 +68,11 @@ class Guests:
         is_left = len(there) == 1 and there[0].is_unattended and not _has_lapsed(there[0])
         return there[0] if is_left and not (secure or there[0].lease.secure) else None
 
+    def name_left_at(self, address: str, code: str, *, secure: bool) -> str | None:
+        """Only for a browser that has the code too, since a router's address is also its strangers'."""
+        left = self.left_at(address, secure=secure)
+        return left.lease.name if left and left.joined_with and same_secret(code, left.joined_with) else None
+
     async def join(self, request: LeaseRequest, language: str) -> Phone:
         async with self._changing:
             try:
@@ -83,7 +89,9 @@ class Guests:
                     raise
                 await self._release(min(gone, key=lambda phone: phone.heard_s))
                 answer = await self._ask("/api/leases/new", request, language)
-            return self._admit(msgspec.json.decode(answer, type=Lease))
+            phone = self._admit(msgspec.json.decode(answer, type=Lease))
+            phone.joined_with = request.code
+            return phone
 
     async def secure(self, phone: Phone) -> bool:
         """Move its seat to HTTPS. False if it was there already, so that only one browser can get it."""

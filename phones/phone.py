@@ -74,6 +74,7 @@ class Phone:
 
     def __init__(self, lease: Lease, shared: Shared) -> None:
         self.lease = lease
+        self.joined_with: str | None = None  # The code, unless this service has restarted since.
         self.heard_s = self._seen_s = time.monotonic()
         self._page_closed = False
         self.pack: Pack | None = None

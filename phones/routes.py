@@ -124,7 +124,7 @@ class PhoneRoutes:
         if request.secure and plain and not phone and await self._guests.secure(plain):
             phone = plain
         has_moved = plain and not phone and not request.secure
-        left = self._guests.left_at(request.remote or "", secure=request.secure)
+        code = request.query.get("code", "")
         response = http.json(
             {
                 "seated": phone is not None,
@@ -132,7 +132,7 @@ class PhoneRoutes:
                 "names": self._guests.offer_names(language_of(request).code),
                 "typing": self._guests.told.typing_allowed,
                 "names_expire": self._guests.told.names_expire,
-                "left_here": left and left.lease.name,
+                "left_here": self._guests.name_left_at(request.remote or "", code, secure=request.secure),
                 "version": VERSION,
                 "warns": self._certified_name is None,
             }

@@ -38,7 +38,7 @@ if (location.hash) {
   history.replaceState(null, "", url);
 }
 /** @type {Phone.Hello} */
-let hello = await getPatiently("/api/hello");
+let hello = await getPatiently(`/api/hello${location.search}`);
 
 let live = isSecureContext && inBrowser.get(WAY) !== "app";
 let { seated } = hello;

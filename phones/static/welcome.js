@@ -65,7 +65,7 @@ export function welcome(root, hello, notice = "", last = null) {
         resolve(event.submitter === alone);
       } catch (error) {
         // Names have been taken meanwhile, or typing stopped.
-        offer(await get("/api/hello").catch(() => hello), name);
+        offer(await get(`/api/hello${location.search}`).catch(() => hello), name);
         show(refusal, reason(error) || t("The table does not answer. Check the Wi-Fi."));
         if (error instanceof Refusal && error.status === WRONG_CODE) codeField.hidden = false;
         button.disabled = alone.disabled = carryOn.disabled = false;

@@ -602,7 +602,8 @@ def test_a_player_who_leaves_the_code_scanner_for_a_browser_carries_on(new_phone
         target = scanner.hunts()
         scanner.page.goto("about:blank")
         safari = new_phone(url)
-        wait_for(lambda: safari.page.evaluate("fetch('/api/hello').then((said) => said.json())")["left_here"])
+        hello = "fetch(`/api/hello${location.search}`).then((said) => said.json())"
+        wait_for(lambda: safari.page.evaluate(hello)["left_here"])
         safari.page.reload()
         safari.sees("Carry on as Noor")
         safari.snap("carry-on")

@@ -52,8 +52,8 @@ class Handset:
             self.answer = json.load(response)
             return response.status
 
-    def hello(self):
-        self.ask("/api/hello")
+    def hello(self, code=None):
+        self.ask(f"/api/hello?code={self.table.hub.leasing.state.code if code is None else code}")
         return self.answer
 
     def join(self, name, code=None):
@@ -105,7 +105,7 @@ def test_a_seat_goes_to_another_browser_only_from_its_own_phone_with_the_code_on
     tmp_path, monkeypatch
 ):
     def gets_it(browser, name="Ana", code=None):
-        return browser.hello()["left_here"], browser.join(name, code)
+        return browser.hello(code)["left_here"], browser.join(name, code)
 
     monkeypatch.setattr("phones.phone.UNATTENDED_S", 600.0)
     with hosted_table(tmp_path, "127.0.0.1", 0) as table:
@@ -114,7 +114,8 @@ def test_a_seat_goes_to_another_browser_only_from_its_own_phone_with_the_code_on
         assert gets_it(safari) == (None, 409)
         scanner.ask("/api/closed", {})
         assert gets_it(Handset(table, "127.0.0.3")) == gets_it(Handset(table, secure=True)) == (None, 409)
-        assert gets_it(safari, code="WRONG") == ("Ana", 403)
+        assert gets_it(safari, code="WRONG") == (None, 403)
+        assert safari.hello(code="")["left_here"] is None
         assert gets_it(safari) == ("Ana", 200)
         assert safari.cookies == scanner.cookies
 

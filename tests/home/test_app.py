@@ -92,6 +92,17 @@ def test_what_was_stored_is_on_the_shelf_and_can_be_printed(started):
     assert (len(pages), sorted(pages[0].get_size())) == (14, [612, 792])
 
 
+def test_leaving_the_home_page_closes_a_tab_that_still_waits_for_its_table(started, browser):
+    with contextlib.closing(browser.new_context()) as context:
+        (page := context.new_page()).goto(started.url)
+        page.route("**/try", lambda unanswered: None)
+        with page.expect_popup() as waiting:
+            page.get_by_role("button", name="Try it on screen").first.click()
+        with waiting.value.expect_event("close"):
+            page.goto("about:blank")
+        assert context.pages == [page]
+
+
 def test_a_teacher_hosts_twice_with_no_password_and_quits(started, browser):
     page = browser.new_page()
     page.set_default_timeout(PATIENT["timeout"])

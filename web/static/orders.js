@@ -57,8 +57,11 @@ export async function order(path, body, done = "") {
 export async function orderPage(path, body) {
   const tab = window.open(); // Now, while the click still allows it.
   tab?.document.body.append(t("Laying the table…"));
+  const close = () => tab?.close();
+  addEventListener("pagehide", close); // Nothing would be left to send the tab on.
   const address = await order(path, body);
-  if (!address) return tab?.close();
+  removeEventListener("pagehide", close);
+  if (!address) return close();
   const url = new URL(address);
   url.searchParams.set("language", language);
   (tab ?? window).location.href = url.href;

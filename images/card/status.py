@@ -90,7 +90,7 @@ class Reporter:
                 )
                 write_atomically(self._card.boot / STATUS_FILE, logs.for_any_computer(status))
             self._logs.keep(log)
-        print(f"Wrote {STATUS_FILE}: {len(self._saved or [])} problems", flush=True)
+        print(f"Wrote {STATUS_FILE}. Problems: {len(self._saved or [])}", flush=True)
 
     def _lasting_problems(self) -> list[str]:
         """Those that only a technician can put right."""

@@ -22,7 +22,8 @@ from unittest import mock
 from formats.messages import Checked
 from hub.pairing import PairingWindow
 from tests.hub.table import EASY, HARD
-from tests.hub.venue import OPERATOR_PASSWORD, Browser, Venue, unzipped
+from tests.hub.venue import OPERATOR_PASSWORD, Browser, unzipped
+from tests.images.update.cards import Update, hub_card
 from tests.released.shapes import shape
 from tests.support.packs import small_pack
 from tests.support.radio import Air, Spare
@@ -38,7 +39,7 @@ CODES = {
 
 
 class Visit(ExitStack):
-    """A hub with four players, a radio in memory, and a folder that takes its request to power off."""
+    """A hub with four players, an updater, a radio in memory, and a folder for its request to power off."""
 
     def __init__(self, folder):
         super().__init__()
@@ -48,14 +49,17 @@ class Visit(ExitStack):
         with ExitStack() as stack:
             stack.enter_context(mock.patch.dict(os.environ, GAZE_REQUESTS=str(self._folder)))
             window = partial(self._make_window, radio=self._air.hub())
-            self.venue = stack.enter_context(Venue(self._folder, window=window))
+            self._card = stack.enter_context(hub_card(self._folder, window=window))
+            self.venue = self._card.venue
             stack.enter_context(self._spares)
             self.push(stack.pop_all())
         self._browser = Browser(self.venue.service.console_port)
-        self._files = {"pack": small_pack(name="Other"), "backup": BACKUP.read_bytes()}
+        update = Update("2.1.0", size=100)
+        self._files = {"pack": small_pack(name="Other"), "backup": BACKUP.read_bytes(), "update": update.file}
         self._values = {
             "password": OPERATOR_PASSWORD,
             "pack": self.venue.players["red"].view.pack,
+            "sha256": update.release.sha256,
             "credential": b64encode(b"red:secret-of-red").decode(),
         }
         return self
@@ -80,9 +84,9 @@ class Visit(ExitStack):
         if method == "GET":
             response = self._browser.get(path, headers)
         else:
-            response = self._browser.post(
-                path, self._files.get(step.get("file"), request.get("json")), headers
-            )
+            body = self._files.get(step.get("file"), request.get("json"))
+            post = partial(self._browser.post, path, body, headers)
+            response = self._card.answers(post) if path.startswith("/api/updates/") else post()
         for name, key in step.get("keep", {}).items():
             self._values[name] = (response.json or {}).get(key, "missing")
         return _reply(response)
@@ -112,6 +116,28 @@ class Visit(ExitStack):
         for player in self.venue.players.values():
             player.leave()
         self._values["room"] = self.venue.lobby(2)[0].sees.room
+
+    def the_round_is_seated(self):
+        self.venue.settle()
+        self._values["room"] = self.venue.players["red"].sees.room
+
+    def red_finds_one(self):
+        self.venue.settle()
+        self.venue.players["red"].finds(EASY)
+
+    def red_wins_alone(self):
+        (red := self.venue.players["red"]).leave()
+        red.alone()
+        red.finds_any(4)
+
+    def red_opens_a_room(self):
+        self.venue.players["red"].create()
+
+    def the_update_is_kept(self):
+        assert self._card.passes() == "2.1.0"
+
+    def the_scoreboard_shows_totals(self):
+        wait_for(lambda: self._browser.get("/api/scoreboard").json["totals"], what="the totals")
 
     def the_scoreboard_catches_up(self):
         """It is cached for a moment."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from formats.pack import DEFAULT_PACK, read_pack
 from tests.released.shapes import shape
+from tests.released.surface import CHECKOUT
 from tests.support.command import gaze
 
 # An output's name is its command, and the flags that give it other keys.
@@ -19,9 +20,9 @@ def run(name, arguments, folder):
     pack = read_pack(DEFAULT_PACK, scene=False)
     (folder / "cat.jpg").write_bytes(pack.reference("cat"))
     (folder / "shots.csv").write_text(SHOTS, encoding="utf-8")
-    words = [word.format(folder=folder) for word in f"{name} {arguments}".split()[1:]]
+    words = [word.format(folder=folder, checkout=CHECKOUT) for word in f"{name} {arguments}".split()[1:]]
     result = gaze(*words, "--json")
-    assert result.returncode == 0, result.stderr
+    assert result.returncode == FROZEN[name].get("status", 0), result.stderr
     return json.loads(result.stdout)
 
 

@@ -24,6 +24,13 @@ def test_the_released_requests_get_their_replies(tmp_path):
     assert broken_replies(tmp_path) == []
 
 
+def test_each_promised_route_has_a_request():
+    asked = {step["route"] for step in json.loads(exchanges.FROZEN.read_bytes()) if "route" in step}
+    assert (
+        surface.broken([fact for fact in surface.PROMISED if fact.startswith(("GET", "POST"))], asked) == []
+    )
+
+
 def test_the_manual_lists_every_route():
     page = (surface.CHECKOUT / "docs/routes.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`([A-Z]+ /[^`?]*)", page)) == surface.routes()

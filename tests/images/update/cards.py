@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from random import Random
+from unittest import mock
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec.structs import replace
@@ -117,8 +119,11 @@ class HubCard(Card):
         return replace(super().pulse(), in_use=self.feels.in_use or self.is_held)
 
     def is_asked(self, route, body=None):
+        return self.answers(self.venue.operator().post, f"/api/updates/{route}", body)
+
+    def answers(self, request, *arguments):
         with ThreadPoolExecutor() as browser:
-            answer = browser.submit(self.venue.operator().post, f"/api/updates/{route}", body)
+            answer = browser.submit(request, *arguments)
             self.meanwhile(answer.done)
             return answer.result()
 
@@ -150,10 +155,11 @@ class HubCard(Card):
 
 
 @contextmanager
-def hub_card(folder, monkeypatch):
-    monkeypatch.setenv("GAZE_PULSE", str(folder / "pulse.json"))
+def hub_card(folder, **options):
+    with mock.patch.dict(os.environ, GAZE_PULSE=str(folder / "pulse.json")):
+        watchdog = Watchdog()
     hub_settings = {"update_key": UPDATE_KEY, "console_port": reserved_console_port()}
-    venue = Venue(folder, hub_settings=hub_settings, watchdog=Watchdog())
+    venue = Venue(folder, hub_settings=hub_settings, watchdog=watchdog, **options)
     venue.data = folder / "hub"
     with venue:
         card = HubCard(venue).boots()

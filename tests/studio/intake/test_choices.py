@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -6,6 +7,7 @@ from PIL import Image
 from cli.main import main
 from formats.errors import GazeError
 from formats.game import Difficulty
+from formats.pack import Label
 from studio.intake.choices import list_pictures, picture_file
 from studio.intake.cutout import Background
 from studio.intake.pictures import read_picture
@@ -82,3 +84,13 @@ def test_board_pictures_writes_what_it_can_and_names_the_rest(folder, tmp_path, 
 def test_previews_never_replace_the_pictures(folder, capsys):
     assert main(["board", "pictures", str(folder), "--out", str(folder / "hard")]) == 1
     assert "Choose another --out" in capsys.readouterr().err
+
+
+def test_the_table_that_the_first_studio_saved_is_read_whole(tmp_path, caplog):
+    shutil.copy(Path(__file__).with_name("samples") / "pictures-1.csv", tmp_path / "pictures.csv")
+    for name in ("crayon-sweet", "garlic", "marker-figure", "pen-figure", "pencil-bug"):
+        shutil.copy(DEFAULT_PICTURES / "cat.svg", tmp_path / f"real-{name}.svg")
+    sweet, garlic, *_ = list_pictures(tmp_path).images
+    assert sweet.name == "Bonbon de Zoë"
+    assert sweet.labels == (Label(caption='Très sucré, "vraiment"', credit="Zoë, 7 ans"),)
+    assert (sweet.difficulty, garlic.difficulty, caplog.messages) == (None, Difficulty.EASY, [])

@@ -11,6 +11,7 @@ import pytest
 from cli.main import main
 from formats.boards import BUILT_IN
 from studio import whole_board
+from tests.released.outputs import assert_keys_kept
 
 PHOTOS = Path(__file__).with_name("photos")
 QUICK = str(BUILT_IN["quick"])
@@ -40,8 +41,9 @@ def test_only_a_sound_board_exits_with_0(capsys):
     assert main(["board", "check", QUICK, str(PHOTOS / "sound"), "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == {"faults": [], "unseen": []}
     assert main(["board", "check", QUICK, str(PHOTOS / "d-turned"), "--json"]) == 1
-    faults = json.loads(capsys.readouterr().out)["faults"]
-    assert [(flaw["solid"], flaw["fault"]) for flaw in faults] == [("D", "turned")]
+    report = json.loads(capsys.readouterr().out)
+    assert [(flaw["solid"], flaw["fault"]) for flaw in report["faults"]] == [("D", "turned")]
+    assert_keys_kept("gaze board check", report)
 
 
 def test_a_fault_is_told_in_words_and_a_damaged_photo_is_passed_over(tmp_path, capsys):

@@ -144,7 +144,7 @@ def _choose(room: Room, player: Player, choosing: Choosing, target_id: str, worl
     if isinstance(room.phase, FirstChoice):
         return _open_cameras_if_all_chose(room.with_player(replace(player, doing=Waiting(target))), world)
     if choosing.abandoned is not None:
-        player = replace(player, may_abandon_at_s=later(world.now_s, room.rules.abandon_cooldown_s))
+        player = _cooling_down(room, player, world)
     return room.with_player(_hunt(player, target, world))
 
 
@@ -170,7 +170,12 @@ def _abandon(room: Room, player: Player, target: Target, world: World) -> Room |
         return Outcome.STALE
     if world.now_s < player.may_abandon_at_s:
         return Outcome.TOO_SOON
-    return _offer(room, player, target.id, world)
+    return _offer(room, _cooling_down(room, player, world), target.id, world)
+
+
+def _cooling_down(room: Room, player: Player, world: World) -> Player:
+    """From the choice of a replacement. Until then from the cross itself, since that offer may be lost."""
+    return replace(player, may_abandon_at_s=later(world.now_s, room.rules.abandon_cooldown_s))
 
 
 def _find(room: Room, player: Player, target: Target, world: World) -> Room:

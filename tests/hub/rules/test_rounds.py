@@ -84,6 +84,18 @@ def test_a_pause_holds_the_clock_the_cross_and_the_hunt_even_through_a_power_cut
     assert (red.sees, red.view.clock) == (hunt, m.Clock(10, 50, True))
 
 
+def test_leaving_and_coming_back_does_not_clear_a_cross_that_was_just_used(table):
+    red, _ = table.round(2)
+    room = red.sees.room
+    red.finds(EASY)
+    red.choose(HARD)
+    red.abandon()
+    red.leave()
+    red.join(room)
+    red.choose(HARD)
+    assert red.abandon() is Outcome.TOO_SOON
+
+
 def test_the_host_can_add_minutes_but_not_take_back_those_played(table):
     red, _ = table.round(2, minutes=3)
     table.wait(130)

@@ -92,6 +92,15 @@ def test_a_target_that_a_team_mate_finds_first_gives_way_to_another(table):
     assert blue.offered[HARD] != target
 
 
+def test_going_on_to_the_whole_board_does_not_clear_a_cross_that_was_just_used(table):
+    red, blue = table.team(2)
+    blue.abandon()
+    red.finds_any(4)
+    red.go_on()
+    blue.choose(EASY)
+    assert blue.abandon() is Outcome.TOO_SOON
+
+
 def test_switching_off_the_last_target_finishes_the_board(table):
     red, _ = nearly_the_whole_board(table, left=1)
     table.order(orders.SwitchTarget(table.board.pack, red.offered[HARD], on=False))

@@ -17,6 +17,8 @@ _SPARE_CELLS = 3  # What the outer taps' descriptors see beyond themselves.
 _ROLL_STEP_DEG = 15
 _ZOOM_STEP = 1.19
 _SMALLEST_RADIUS_PX = 13
+# By chance alone, grey templates score higher. In a wider search they would crowd out a faint true sighting.
+_WIDER_GREY_WEIGHT = 0.9
 _RIDGE = 0.25  # Of the usual descriptor's mean square. Without it, mere noise would pass for unusual.
 
 
@@ -139,6 +141,8 @@ def locate(coarse: Floats, templates: Floats, search: TemplateSearch, focal_px: 
     taps = padded(coarse, poses.reach_cells).take(_taps(search), 0).reshape(side * side, -1)
     scores = taps @ templates.reshape(-1, taps.shape[1]).T
     scores = scores.reshape(side, side, -1, len(poses.zooms), len(poses.rolls))
+    if search in WIDER:
+        scores[:, :, 1:] *= _WIDER_GREY_WEIGHT
     peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))
     row, column, zoom, roll = (peak[axis] + _between(scores, peak, axis) for axis in (0, 1, 3, 4))
 

@@ -19,6 +19,7 @@ from formats.topics import PROTOCOL
 from formats.update.file import HEAD_BYTES, parse_head, write_unsigned
 from formats.version import VERSION
 from images import disk
+from images.card.update.slots import MAX_TRIES
 from images.host import run
 from tests.images.kit import Kit
 from tests.images.test_image_booted import LESS_ON_A_ZERO_MB, memory
@@ -37,12 +38,6 @@ MIGRATE_AND_CRASH = {
 }
 HANG_ON_A_UNIT = {"device/runtime/loop.py": "UnitLoop._tick = lambda self, now_s: time.sleep(9999)"}
 WATCH_MEMORY = "systemd-run -qu watch sh -c 'while sleep 1; do grep MemAv /proc/meminfo; done >/run/free'"
-# What is in the log, or None for the upload itself; and the most seconds after it that the power goes.
-CUTS = (
-    *((None, 8), (None, 25), ("Trying version", 0), ("Stopped gaze-hub", 1), ("Starting gaze-hub", 5)),
-    *(("Started gaze-hub", 10), ("Keeping version", 0)),
-    *(("Started gaze-hub", 0), ("gaze-hub.service: Scheduled restart", 5), ("was dropped", 0)),
-)
 
 
 @pytest.fixture(scope="module")
@@ -111,18 +106,24 @@ class Console:
         self.operator = None
 
     def awaits(self, such_that=lambda status: True):
-        def look():
+        def look(operator):
+            status = operator.read("/api/status")
+            return status["updates"] and such_that(status) and status
+
+        return self._patiently(look)
+
+    def _patiently(self, look):
+        def attempt():
             try:
                 self.operator = self.operator or self._hub.sign_in(self._settings)
-                status = self.operator.read("/api/status")
+                return look(self.operator)
             except (OSError, http.client.HTTPException) as error:
                 if isinstance(error, HTTPError):
                     error.close()
                 self.operator = None
                 return None
-            return status["updates"] and such_that(status) and status
 
-        return wait_for(look, PATIENCE_S, "the console", every_s=5)
+        return wait_for(attempt, PATIENCE_S, "the console", every_s=5)
 
     def uploads(self, file):
         self.awaits()
@@ -138,8 +139,7 @@ class Console:
 
     @property
     def stored(self):
-        self.awaits()
-        return State.seen_by(self.operator)
+        return self._patiently(State.seen_by)
 
 
 def mounted(machine, service):
@@ -225,43 +225,50 @@ def test_a_unit_from_a_cupboard_catches_up_across_a_change_of_protocol(hub, unit
 
 
 def test_ten_power_cuts_in_updates_leave_a_hub_that_plays(hub, kit, console, later, unsigned, rival, capsys):
-    """Seven fall in a step back to the release's own file, and the rest in an update that crashes."""
+    """Most fall in a step back to the release's own file, and the last two in an update that crashes."""
 
-    def upload(path, file):
+    def upload(operator, file):
         with suppress(OSError, http.client.HTTPException):
-            console.operator.ask(path, file)
-
-    def await_in_trial(sign, beginning):
-        wait_for(lambda: re.search(f"(?s)(?={beginning}).*{sign}", hub.log), PATIENCE_S, sign, every_s=0.1)
+            operator.ask("/api/updates/upload?back", file)
 
     def start():
         hub.wake()
         hub.start_hub(wait=False)
+        return console.awaits(lambda status: status["broker_connected"])
 
-    chance, stored, seen = random.Random(27), console.stored, []
-    files = [kit.sign(unsigned)] * 7 + [later("9.5.0", MIGRATE_AND_CRASH)] * 3
-    hub.save_for_quick_starts()
-    start()
-    for (sign, within_s), file in zip(CUTS, files, strict=True):
-        step = console.awaits()["updates"]["hub"]["step"]
-        uploading = threading.Thread(target=upload, args=["/api/updates/upload?back", file])
-        if step in (None, "crashed", "interrupted"):
+    def cut(file=None, *, at_step=None, at_log="", within_s=0):
+        """Gives the step that the card is at once it is back."""
+        uploading = threading.Thread(target=upload, args=[console.operator, file])
+        if file:
             uploading.start()
-        if sign:
-            await_in_trial(sign, "^" if step == "on_trial" else "Trying version")
+        if at_step:
+            console.awaits(lambda status: status["updates"]["hub"]["step"] == at_step)
+        wait_for(lambda: re.search(at_log, hub.log, re.DOTALL), PATIENCE_S, at_log, every_s=0.1)
         time.sleep(chance.uniform(0, within_s))
         hub.pull_plug()
-        if uploading.ident:
+        if file:
             uploading.join()
 
-        start()
-        status = console.awaits(lambda status: status["broker_connected"])
-        seen.append((sign, status["version"], status["updates"]["hub"]["step"]))
+        card = start()["updates"]["hub"]
+        seen.append((at_step or at_log or "uploading", card["version"], card["step"]))
+        with capsys.disabled():
+            print("Cut at, then running:", json.dumps(seen[-1]))
         assert console.stored == stored, seen
-    with capsys.disabled():
-        print("\nCut after, then running:", *map(json.dumps, seen), sep="\n")
+        return card["step"]
 
-    console.shows("hub", VERSION, "crashed")
+    chance, stored, seen = random.Random(27), console.stored, []
+    back, crashing = kit.sign(unsigned), later("9.5.0", MIGRATE_AND_CRASH)
+    hub.save_for_quick_starts()
+    start()
+    assert cut(back, within_s=4) is cut(back, within_s=12) is cut(back, at_step="fetching") is None
+    cut(back, at_log="Trying version")
+    assert any(cut(at_step="on_trial", within_s=5) == "interrupted" for _ in range(MAX_TRIES))
+    cut(back, at_log="Trying version.*Stopped gaze-hub", within_s=3)
+    assert cut(at_log="Keeping version") is None
+    assert cut(crashing, at_log="Trying version.*Scheduled restart", within_s=5) == "crashed"
+    assert cut(crashing, at_log="Trying version.*was dropped") == "crashed"
+    assert len(seen) >= 10
+
     hub.pull_plug()
     hub.switch_on()
     hub.await_log("Started gaze-broker")

@@ -52,8 +52,9 @@ def seats(room: Room, roster: Roster, world: World) -> tuple[Seat, ...]:
 
 
 def in_order(room: Room) -> tuple[Player, ...]:
-    """A round is always ranked, and any other game at its result."""
-    return scores.ranked(room.counted) if room.rules.mode is Mode.ROUND else room.counted
+    """A round is ranked as it goes. Any result has its own ranking, with the winners first."""
+    is_live_round = room.rules.mode is Mode.ROUND and not isinstance(room.phase, Over)
+    return scores.ranked(room.counted) if is_live_round else room.counted
 
 
 def has_hints(player: Player, world: World) -> bool:

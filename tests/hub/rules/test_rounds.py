@@ -292,3 +292,11 @@ def test_a_class_learns_of_a_find_within_eight_ticks_and_of_the_bell_at_once():
     table.now_s += 1
     table.step(Tick())
     assert {type(other.sees) for other in others} == {m.Result}
+
+
+def test_a_rounds_result_lists_its_winner_above_an_idle_juniors_head_start(table):
+    table.order(orders.GiveLevel("red", Level.JUNIOR))
+    _, blue = table.round(2)
+    blue.finds(EASY)
+    table.host(hosting.RingBell)
+    assert [(seat.unit, seat.rank, seat.score) for seat in blue.sees.seats] == [("blue", 1, 2), ("red", 2, 7)]

@@ -118,7 +118,7 @@ def test_the_longest_history_is_restored_over_another_and_the_hub_still_stops_wh
 @pytest.mark.parametrize(
     ("route", "make", "cause"),
     [
-        ("/api/restore", countless_finds, "larger than 8 KB"),
+        ("/api/restore", countless_finds, "larger than 512 KB"),
         ("/api/boards/upload", countless_members, "more than 1000 members"),
     ],
     ids=["finds", "members"],

@@ -18,16 +18,24 @@ class Host:
         self._hub, self._packs, self._tally, self._random = hub, packs, tally, hub.random
         self._look()
 
+    def leave_one_board_out(self):
+        """Players who have each asked for another board would never meet."""
+        for pack in self._packs:
+            self._give(orders.SetOut(pack.hash, out=False))
+
     def _look(self):
         hub = self._hub
         hub.clock.after(self._random.uniform(0.5, 4), self._look)
         if hub.core is not None and (
             order := self._choose(hub.core.ledger.hall, list(hub.core.roster.units))
         ):
-            with suppress(GazeError):
-                hub.core.obey(order, hub.now_s)
-                self._tally[type(order).__name__] += 1
-            hub.tick()
+            self._give(order)
+
+    def _give(self, order):
+        with suppress(GazeError):
+            self._hub.core.obey(order, self._hub.now_s)
+            self._tally[type(order).__name__] += 1
+        self._hub.tick()
 
     def _choose(self, hall, units):
         choose, now = self._random.choice, hall.round

@@ -192,6 +192,8 @@ class _Table:
             self.host.busy = False
         self.held = self.games_in_play()
         self.clock.run(LONGEST_FAULT_S + ANSWER_S)
+        if self.host and not (self.hub.store.games or self.is_playing()):
+            self.host.leave_one_board_out()
         deadline_s = self.clock.now_s + PATIENCE_S
         while self.players[0].keen or self.is_playing():
             assert self.clock.now_s < deadline_s, f"a game does not end: {self.hub.store.load().rooms}"

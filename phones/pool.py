@@ -50,7 +50,7 @@ class MatcherPool:
         self._shots = 0
         self._no_shots = threading.Event()
         self._no_shots.set()
-        self.locators = Locators(network, atlases, BOARDS_KEPT, self._no_shots)
+        self.locators = Locators(network, atlases, BOARDS_KEPT, self._no_shots.wait)
         self._shot_thread = ThreadPoolExecutor(1, "shots")
         self._hint_thread = ThreadPoolExecutor(1, "hints", setattr, (network, "gives_way", self._no_shots))
         self._turn = asyncio.Lock()

@@ -6,7 +6,6 @@ at a time, and whoever runs it lets other work in between.
 
 import logging
 import math
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -39,11 +38,13 @@ class KnownBoard(NamedTuple):
 class Locators:
     """Those of the boards last used, for the cameras that one thread serves.
 
-    They stand still unless `free` is set, since two threads of Python only slow each other down.
+    They call `give_way` between steps, since two threads of Python only slow each other down.
     """
 
-    def __init__(self, describer: Describer, cache: Path | None, keep: int, free: threading.Event) -> None:
-        self._describer, self._cache, self._keep, self._free = describer, cache, keep, free
+    def __init__(
+        self, describer: Describer, cache: Path | None, keep: int, give_way: Callable[[], object]
+    ) -> None:
+        self._describer, self._cache, self._keep, self._give_way = describer, cache, keep, give_way
         self._kept: dict[str, KnownBoard | PackError] = {}
 
     def of(self, pack_hash: str, fetch: Fetch) -> KnownBoard:
@@ -59,7 +60,7 @@ class Locators:
 
     def _prepare(self, pack: Pack) -> KnownBoard | PackError:
         try:
-            return KnownBoard(pack.name, Locator(pack, self._describer, self._cache, self._free.wait))
+            return KnownBoard(pack.name, Locator(pack, self._describer, self._cache, self._give_way))
         except PackError as error:
             log.error("%s", error)
             return PackError(str(error))  # Without the traceback, which holds the pack.

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from device.core.events import Event, Faulted, Inspect, Inspected
@@ -16,7 +17,11 @@ from formats.pack import Pack
 log = logging.getLogger(__name__)
 
 BOARDS_KEPT = 2  # Its own, and the last other.
-CLOSING_S = 1.0
+CLOSING_S = 10.0  # Only a download can take so long, since any other work stops at its next step.
+
+
+class _Closed(BaseException):
+    """No fault, so it passes the handlers of faults."""
 
 
 class SharedNetwork:
@@ -56,6 +61,7 @@ class LookoutThread:
         with self._changed:
             self._closing = True
             self._changed.notify()
+        self.free.set()
         self._thread.join(CLOSING_S)
 
     def ask(self, job: Sighting, pack: Pack, frame: Frame | None) -> None:
@@ -66,15 +72,22 @@ class LookoutThread:
             self._changed.notify()
 
     def _run(self) -> None:
-        while (taken := self._take()) is not None:
-            kind, steps = taken
-            self.free.wait()
-            for event in steps:
-                if event is not None:
-                    self._deliver(event)
-                with self._changed:
-                    self._jobs.setdefault(kind, steps)
-                break
+        with suppress(_Closed):
+            while (taken := self._take()) is not None:
+                kind, steps = taken
+                self._give_way()
+                for event in steps:
+                    if event is not None:
+                        self._deliver(event)
+                    with self._changed:
+                        self._jobs.setdefault(kind, steps)
+                    break
+
+    def _give_way(self) -> None:
+        """Or end the thread. If it were still inside OpenCV as Python exits, the process would abort."""
+        self.free.wait()
+        if self._closing:
+            raise _Closed
 
     def _take(self) -> tuple[object, Iterator[Event | None]] | None:
         with self._changed:
@@ -87,7 +100,7 @@ class LookoutThread:
     def _steps(self, job: Sighting, pack: Pack, frame: Frame | None) -> Iterator[Event | None]:
         try:
             if self._lookout is None:
-                locators = Locators(self.network, self._pack_cache.atlases, BOARDS_KEPT, self.free)
+                locators = Locators(self.network, self._pack_cache.atlases, BOARDS_KEPT, self._give_way)
                 self._lookout = Lookout(locators, self._pack_cache.with_scene)
             yield from self._lookout.work(job, pack, frame)
         except Exception as error:

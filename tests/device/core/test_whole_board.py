@@ -2,7 +2,6 @@
 
 import cmath
 import math
-import threading
 from functools import cache
 from itertools import pairwise
 from random import Random
@@ -38,9 +37,8 @@ FLOOR = Frame(np.random.default_rng(0).integers(90, 160, (480, 640, 3), np.uint8
 
 @cache
 def eyes():
-    network, free = Network(), threading.Event()
-    free.set()
-    return Matcher(QUICK, describer=network), Locators(network, None, 2, free)
+    network = Network()
+    return Matcher(QUICK, describer=network), Locators(network, None, 2, lambda: None)
 
 
 class QuickTable(Table):

@@ -15,9 +15,9 @@ def broken_replies(folder):
         return list(exchanges.broken(frozen, visit.follow(frozen)))
 
 
-def broken_routes():
+def broken_routes(among=None):
     promised = [fact for fact in surface.PROMISED if fact.startswith(("GET", "POST"))]
-    return surface.broken(promised, surface.routes())
+    return surface.broken(promised, surface.routes() if among is None else among)
 
 
 def test_the_released_requests_get_their_replies(tmp_path):
@@ -26,9 +26,7 @@ def test_the_released_requests_get_their_replies(tmp_path):
 
 def test_each_promised_route_has_a_request():
     asked = {step["route"] for step in json.loads(exchanges.FROZEN.read_bytes()) if "route" in step}
-    assert (
-        surface.broken([fact for fact in surface.PROMISED if fact.startswith(("GET", "POST"))], asked) == []
-    )
+    assert broken_routes(asked) == []
 
 
 def test_the_manual_lists_every_route():

@@ -22,7 +22,6 @@ from studio.intake.pictures import layers_of
 from studio.page.album import Choices
 from studio.page.bundles import share_zip, workshop_zip
 from studio.page.causes import explained
-from studio.page.stored import BuildOptions
 from studio.page.workspace import Workspace
 from web import http
 from web.door import Door, guards
@@ -96,7 +95,7 @@ class _Routes:
         workspace, album, changing = self._workspace, self._album, self._changing
         return [
             web.get("/state", self._state),
-            web.post("/options", changing(workspace.set_options, BuildOptions)),
+            web.post("/options", changing(workspace.set_options, dict)),
             web.post("/pictures", self._add),
             web.get("/pictures/{id}", self._preview),
             web.post("/pictures/{id}", changing(album.choose, Choices)),

@@ -43,6 +43,16 @@ class BuildOptions(Struct, frozen=True, forbid_unknown_fields=True):
     grey: bool = False
     exhibit: Exhibit | None = None
 
+    def changed(self, changes: dict[str, object]) -> "BuildOptions":
+        """What is left out stays as it is, as does a measure that is left out of `exhibit`."""
+        old = msgspec.to_builtins(self)
+        if self.exhibit and isinstance(measures := changes.get("exhibit"), dict):
+            changes = changes | {"exhibit": old["exhibit"] | measures}
+        try:
+            return msgspec.convert(old | changes, BuildOptions)
+        except msgspec.ValidationError as error:
+            raise GazeError(f"The request is wrong: {error}.") from error
+
     def brief(self, language: str) -> Brief:
         asked = msgspec.structs.asdict(self)
         if exhibit := asked.pop("exhibit"):

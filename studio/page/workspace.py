@@ -38,7 +38,7 @@ from studio.page.causes import explained
 from studio.page.forecast import forecast
 from studio.page.gallery import Gallery
 from studio.page.job import Job
-from studio.page.stored import BuildOptions, Exhibit, read_stored
+from studio.page.stored import Exhibit, read_stored
 from studio.page.virtual import VirtualTable
 from system.changes import recover
 from system.lock import sole_use
@@ -136,9 +136,8 @@ class Workspace:
             raise GazeError(phrase("The board is being made. Wait for it, or cancel it."))
         self._job = None
 
-    def set_options(self, options: BuildOptions) -> None:
-        """The seed is the studio's own affair, and a page may have an old one."""
-        self._store(options=replace(options, seed=self._stored.options.seed))
+    def set_options(self, changes: dict[str, object]) -> None:
+        self._store(options=self._stored.options.changed(changes))
 
     def show(self, number: int) -> None:
         if number not in self._boards():

@@ -14,6 +14,11 @@ const SIZES = {
 };
 const USUAL_EXHIBIT = { width_cm: 120, table_cm: 70 };
 
+/** @type {Promise<unknown>} */
+let lastOrder = Promise.resolve();
+/** No choice overtakes another, and no build overtakes a choice. @type {(path: string, body?: object) => unknown} */
+const inTurn = (path, body) => (lastOrder = lastOrder.then(() => order(path, body)));
+
 /** @type {(label: string, ...controls: Child[]) => Child} */
 const field = (label, ...controls) => h(".field", { key: label }, h("span", label), controls);
 
@@ -21,13 +26,12 @@ const field = (label, ...controls) => h(".field", { key: label }, h("span", labe
 export function options(state) {
   const { name, size, paper, grey, look, decoys, exhibit } = state.options;
   /** @type {(key: string) => (value: unknown) => unknown} */
-  const set = (key) => (value) => order("/options", Object.assign(state.options, { [key]: value }));
+  const set = (key) => (value) => inTurn("/options", { [key]: value });
   /** @type {(label: string, key: string, pairs: [unknown, string][], chosen: unknown, ...more: Child[]) => Child} */
   const oneOf = (label, key, pairs, chosen, ...more) =>
     field(label, choice(label, pairs, chosen, set(key)), more);
   return [
-    field(t("Name"),
-      nameField(t("The board’s name"), name, "/options", (name) => Object.assign(state.options, { name }))),
+    field(t("Name"), nameField(t("The board’s name"), name, "/options", (name) => ({ name }))),
     oneOf(t("Size"), "size", [["quick", t("Quick")], ["classic", t("Classic")]], size, note(SIZES[size])),
     oneOf(t("Paper"), "paper", [["a4", "A4"], ["letter", t("Letter")]], paper),
     oneOf(t("Printer"), "grey", [[false, t("Colour")], [true, t("Black and white")]], grey),
@@ -41,13 +45,12 @@ export function options(state) {
   ];
 }
 
-/** @type {(exhibit: Studio.Exhibit, set: (exhibit: Studio.Exhibit) => unknown) => Child} */
+/** @type {(exhibit: Studio.Exhibit, set: (change: Partial<Studio.Exhibit>) => unknown) => Child} */
 function measures(exhibit, set) {
   /** @type {(label: string, key: keyof Studio.Exhibit, min: number, max: number) => Child} */
   function measure(label, key, min, max) {
     /** @param {{ target: HTMLInputElement }} event */
-    const onchange = ({ target }) =>
-      target.reportValidity() && set({ ...exhibit, [key]: target.valueAsNumber });
+    const onchange = ({ target }) => target.reportValidity() && set({ [key]: target.valueAsNumber });
     return field(label,
       h("input", {
         type: "number",
@@ -93,7 +96,7 @@ export function buildButton({ pictures, forecast, boards }) {
     forecast.refusal && h("p.warning.bad", forecast.refusal),
     h("button.primary", {
       key: "build",
-      onclick: () => order("/build"),
+      onclick: () => inTurn("/build"),
       disabled: refused > 0 || Boolean(forecast.refusal),
     }, label),
     note(t("It takes up to a minute a board."), " ", boards.length > 0 && t("Your earlier boards are kept."),

@@ -148,6 +148,27 @@ def test_pictures_their_warnings_and_choices_survive_a_cancel_a_reload_and_a_res
         )
 
 
+def test_a_choice_made_on_a_page_that_is_behind_undoes_no_other(page, studio):
+    with studio() as (_, address):
+        page.goto(address)
+        press(page, "By a workshop")
+        width, height = page.get_by_label("Board’s width"), page.get_by_label("Table’s height")
+        expect(width).to_be_visible()
+        behind = page.request.get(f"{address}state").json()
+        page.route("**/state", lambda route: route.fulfill(json=behind))
+        for choose in (
+            lambda: press(page, "Letter"),
+            lambda: (width.fill("200"), width.blur()),
+            lambda: (height.fill("90"), height.blur()),
+            lambda: press(page, "Without"),
+        ):
+            with page.expect_response("**/options"):
+                choose()
+            page.wait_for_event("requestfinished", lambda request: request.url.endswith("/state"))
+        chosen = {"paper": "letter", "decoys": False, "exhibit": {"width_cm": 200, "table_cm": 90}}
+        assert page.request.get(f"{address}state").json()["options"] == behind["options"] | chosen
+
+
 @pytest.mark.timeout(600)
 def test_a_board_is_built_looked_round_downloaded_and_played(page, studio):
     with studio() as (process, address):

@@ -113,7 +113,7 @@ def test_pins_are_kept_in_the_table_and_the_forecast_follows_them(workspace, tmp
 def test_a_width_and_a_table_give_the_highest_eye_or_are_refused_before_the_build(workspace):
     options = BuildOptions(exhibit=Exhibit(120, 70))
     assert options.brief("en").highest_eye_mm == 156
-    workspace.set_options(BuildOptions(exhibit=Exhibit(200, 90)))
+    workspace.set_options({"exhibit": {"width_cm": 200, "table_cm": 90}})
     assert "narrower" in workspace.state()["forecast"].refusal
 
 

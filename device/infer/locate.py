@@ -17,8 +17,6 @@ _SPARE_CELLS = 3  # What the outer taps' descriptors see beyond themselves.
 _ROLL_STEP_DEG = 15
 _ZOOM_STEP = 1.19
 _SMALLEST_RADIUS_PX = 13
-# By chance alone, grey templates score higher. In a wider search they would crowd out a faint true sighting.
-_WIDER_GREY_WEIGHT = 0.9
 _RIDGE = 0.25  # Of the usual descriptor's mean square. Without it, mere noise would pass for unusual.
 
 
@@ -50,6 +48,8 @@ class TemplateSearch:
     side_px: int
     border_cells: int
     zoom: float = 1.0
+    # By chance alone, grey templates score higher. In a wide search they would crowd out a faint sighting.
+    grey_weight: float = 0.9
 
 
 _UPRIGHT = Poses(range(-3, 4), range(-2, 3))
@@ -57,8 +57,8 @@ _ROLLED = Poses(range(4, 21), range(-2, 2))
 _BROAD = Poses(range(-3, 4), range(-1, 2), broad=True)
 POSES = (_UPRIGHT, _ROLLED, _BROAD)
 
-USUAL = TemplateSearch(_UPRIGHT, 84, 3)
-SIDEWAYS = TemplateSearch(_ROLLED, 84, 3)  # For a phone, on the same globe.
+USUAL = TemplateSearch(_UPRIGHT, 84, 3, grey_weight=1)
+SIDEWAYS = TemplateSearch(_ROLLED, 84, 3, grey_weight=1)  # For a phone, on the same globe.
 # These are tried only when those lead nowhere, to tell the player what is wrong.
 WIDER = (
     TemplateSearch(_UPRIGHT, 140, 1),  # Aimed aside.
@@ -141,8 +141,7 @@ def locate(coarse: Floats, templates: Floats, search: TemplateSearch, focal_px: 
     taps = padded(coarse, poses.reach_cells).take(_taps(search), 0).reshape(side * side, -1)
     scores = taps @ templates.reshape(-1, taps.shape[1]).T
     scores = scores.reshape(side, side, -1, len(poses.zooms), len(poses.rolls))
-    if search in WIDER:
-        scores[:, :, 1:] *= _WIDER_GREY_WEIGHT
+    scores[:, :, 1:] *= search.grey_weight
     peak = tuple(map(int, np.unravel_index(scores.argmax(), scores.shape)))
     row, column, zoom, roll = (peak[axis] + _between(scores, peak, axis) for axis in (0, 1, 3, 4))
 

@@ -32,7 +32,10 @@ _WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 class _Reductions:
-    """A texture halved any number of times across and down, apart, so that slanted faces stay sharp."""
+    """A texture halved any number of times across and down, apart, so that slanted faces stay sharp.
+
+    One that is seen almost edge-on, along neither of those directions, is smeared by some pixels.
+    """
 
     def __init__(self, face: Face, texture: Pixels) -> None:
         self._face = face

@@ -40,8 +40,11 @@ class Sight:
         self.faces, self.distances_mm = faces[self.inked.ravel()], self._distances_mm[self.inked]
 
     def wrong_share(self):
-        """How much of the picture looks otherwise from its viewpoint, shading aside."""
-        large = self.renderer.render(self.pose, (3 * SQUARE_PX, 3 * SQUARE_PX), self.span_deg)
+        """How much of the picture looks otherwise from its viewpoint, shading aside.
+
+        A plain render would add a smear of its own to a face that is seen almost edge-on.
+        """
+        large = self.renderer.photograph(self.pose, (3 * SQUARE_PX, 3 * SQUARE_PX), self.span_deg)
         seen = cv2.resize(large, (SQUARE_PX, SQUARE_PX), interpolation=cv2.INTER_AREA).astype(float)
         painted, near = np.ascontiguousarray(self.picture[..., 2::-1]), np.ones((3, 3), np.uint8)
         wrong = (seen < 0.68 * cv2.erode(painted, near) - 25) | (seen > cv2.dilate(painted, near) + 25.0)

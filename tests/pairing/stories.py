@@ -225,11 +225,13 @@ def crowd():
         until(lambda: first.events[-1] == Compare(right.window.status().code), "the other hub")
         wrong.window.close()
         print("moved-on")
+        right.pair(first)
+        print("paired")
+        # Not sooner, since btvirt 5.82 gives a hub's two links one handle, and so breaks both.
         with spare_on("hci3") as second:
-            for spare in (first, second):
-                right.window.open()
-                right.pair(spare)
-                print("paired")
+            right.window.open()
+            right.pair(second)
+            print("paired")
             assert (wrong.units, list(right.units.values())) == ({}, first.kept + second.kept)
 
 

@@ -7,7 +7,6 @@ import msgspec
 from aiohttp import web
 
 from formats.languages import ENGLISH, Language, closest, load_language, offered, wishes_in
-from formats.languages.catalogue import TEMPLATE, forms, own_name, read_catalogue
 from formats.phrase import PICTURE
 
 _COUNTS = range(200)  # By every language's rule for plurals, 234 goes as 134 does.
@@ -34,6 +33,9 @@ def words_route(default: str | None = None, *, for_guests: bool = False) -> web.
 @cache
 def _words(code: str) -> bytes:
     """`texts` has the plural forms of each translation, by its English. `forms` says which a number takes."""
+    # Not at the top, where Babel would add to a hub's peak of memory, which comes as it derives its key.
+    from formats.languages.catalogue import TEMPLATE, forms, own_name, read_catalogue
+
     language = load_language(code)
     form_of = [language.plural_form(count) for count in _COUNTS]
     counts = [form_of.index(form) if form in form_of else 0 for form in range(max(form_of) + 1)]

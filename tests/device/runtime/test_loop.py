@@ -15,14 +15,16 @@ from device.runtime import judge, loop
 from device.screens import model
 from device.screens.model import FaultScreen, OfferScreen, SearchScreen, Shutter, Task, Trend
 from formats.game import Miss
+from system.watchdog import Watchdog
 from tests.device.runtime.rig import GREY, Rig, right_photo
 from tests.support.servers import wait_for
 
 OK, TOP, BOTTOM = Key.PRESS, Key.KEY1, Key.KEY3
 
 
-class Watchdog:
+class CountingWatchdog(Watchdog):
     def __init__(self):
+        super().__init__()
         self.is_ready, self.feeds, self.feeders = False, 0, set()
 
     def ready(self):
@@ -38,8 +40,9 @@ class Watchdog:
 
 
 @pytest.fixture
-def watchdog():
-    return Watchdog()
+def watchdog(monkeypatch):
+    monkeypatch.setattr(loop, "SETTLING_S", 0)  # A quick test and a slow one take the same path.
+    return CountingWatchdog()
 
 
 @pytest.fixture

@@ -42,13 +42,15 @@ class Sight:
     def wrong_share(self):
         """How much of the picture looks otherwise from its viewpoint, shading aside.
 
+        Its outline blends with the paper, so that is left out, also where it runs along the square's edge.
         A plain render would add a smear of its own to a face that is seen almost edge-on.
         """
         large = self.renderer.photograph(self.pose, (3 * SQUARE_PX, 3 * SQUARE_PX), self.span_deg)
         seen = cv2.resize(large, (SQUARE_PX, SQUARE_PX), interpolation=cv2.INTER_AREA).astype(float)
         painted, near = np.ascontiguousarray(self.picture[..., 2::-1]), np.ones((3, 3), np.uint8)
         wrong = (seen < 0.68 * cv2.erode(painted, near) - 25) | (seen > cv2.dilate(painted, near) + 25.0)
-        return wrong.any(axis=2)[cv2.erode(self.inked.astype(np.uint8), near) > 0].mean()
+        inside = cv2.erode(self.inked.astype(np.uint8), near, borderValue=0) > 0
+        return wrong.any(axis=2)[inside].mean()
 
     def torn_share(self):
         """From 10° off in the kindest direction: how much is hidden, or astray however it is stretched."""

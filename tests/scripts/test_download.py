@@ -145,6 +145,7 @@ def test_a_teacher_makes_prints_checks_and_plays_then_finds_it_all_again(laptop,
     phone, scene = new_page(page.locator(".address").inner_text()), Scene.from_pack(pack)
     phone.get_by_label("Your name").fill("Zoë")
     tap(phone, "Join the table")
+    tap(phone, "Camera app")  # On loopback, the page would try a live camera first.
     check_the_board(phone, scene)
     sees(page, "B is turned.")
     play_alone(phone, pack, scene)
